@@ -1,0 +1,184 @@
+// What describes an agent: its settings, its orders, its state and its events.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "throng/navmesh.hpp"
+#include "throng/types.hpp"
+
+namespace throng {
+
+using AgentId = Handle<struct AgentTag>;
+
+/// Names an order, and is carried by its events. A crowd never uses one twice. 0 names none.
+using OrderId = std::uint64_t;
+
+/// One of a crowd's filters. The default one is always there.
+struct FilterId {
+  std::uint32_t index = 0;
+  friend bool operator==(const FilterId&, const FilterId&) = default;
+};
+
+/// One of a crowd's avoidance presets. The default one is always there.
+struct AvoidanceId {
+  std::uint32_t index = 0;
+  friend bool operator==(const AvoidanceId&, const AvoidanceId&) = default;
+};
+
+struct AgentDef {
+  float radius = 0.6F;
+  float height = 2;
+  float max_speed = 3.5F;
+  float acceleration = 8;
+  float braking = 0;            ///< The hardest stop. 0 means three times the acceleration.
+  float mass = 1;               ///< How hard it is to push, against 1 for the usual agent.
+  float neighbour_range = 0;    ///< The widest gap at which it minds others. 0 means 10 radii.
+  float shortcut_range = 0;     ///< How far ahead it looks for a shortcut. 0 means 100 radii.
+  float separation_weight = 2;  ///< Used when `separate` is on.
+  FilterId filter;
+  AvoidanceId avoidance;
+  std::uint64_t user_data = 0;
+
+  bool anticipate_turns = true;  ///< Round corners smoothly, rather than walk straight at them.
+  bool avoid_others = true;      ///< Steer round other agents. Bodies push each other regardless.
+  bool separate = false;         ///< Keep extra room from neighbours while walking.
+  bool take_shortcuts = true;    ///< Head straight for a later corner that has come into sight.
+  bool improve_topology = true;  ///< Look for a better way after being pushed off the route.
+};
+
+enum class SamplePattern : std::uint32_t { rings, grid };
+
+/// How an agent chooses a velocity among others. It scores candidates and takes the cheapest.
+struct AvoidanceDef {
+  static constexpr std::uint32_t max_candidates = 256;  ///< In one round.
+
+  SamplePattern pattern = SamplePattern::rings;
+  std::uint32_t directions = 16;  ///< Rings: headings on each.
+  std::uint32_t rings = 1;        ///< Rings: how many speeds, up to the wanted one.
+  std::uint32_t depth = 1;        ///< Rounds, up to 8. Each later one looks round the best so far.
+  std::uint32_t grid_size = 9;    ///< Grid: candidates along each side, from 2 to 16.
+  float spread = 1.6F;            ///< Rings: radians to each side of the wanted heading, up to pi.
+  float bias = 0;                 ///< From 0 to 1: draws all candidates toward the wanted velocity.
+  float horizon = 1.5F;           ///< Seconds ahead at which a collision starts to count.
+  float wanted_weight = 1;        ///< The cost of leaving the wanted velocity,
+  float current_weight = 0.3F;    ///< of leaving the current one,
+  float side_weight = 0.05F;      ///< of dodging to the left rather than to the right,
+  float impact_weight = 1;        ///< and of a collision that comes soon.
+};
+
+/// What an agent is doing, or why it is not moving. Later releases may add states.
+enum class AgentState : std::uint32_t {
+  idle,      ///< It has no order.
+  planning,  ///< It waits for its path.
+  moving,
+  waiting,   ///< It waits for its turn.
+  on_link,   ///< It is crossing an off-mesh link.
+  arrived,   ///< At its goal, in the crowd round a shared goal, or within reach of its quarry.
+  nearest,   ///< As near as it can get to a goal that cannot be reached.
+  blocked,   ///< It gave up: the way is shut, or too long.
+  off_mesh,  ///< There is no floor within reach. It is placed as soon as some appears.
+};
+
+struct MoveOptions {
+  float stop_distance = 0;  ///< Stop this far short of the goal, measured along the way.
+  float max_length = 0;     ///< End with `too_far` if the path is longer. 0 means no limit.
+  bool partial = true;      ///< If the goal cannot be reached, go near it rather than give up.
+  bool queue = false;       ///< Start after the agent's other orders, rather than replace them.
+};
+
+struct RouteOptions {
+  /// Each point but the last counts as passed this near. 0 means two radii.
+  float pass_distance = 0;
+  float stop_distance = 0;  ///< For the last point.
+  float max_length = 0;     ///< For each leg.
+  bool partial = true;
+  bool queue = false;
+};
+
+struct ChaseOptions {
+  float reach = 0;  ///< Stop this far from the quarry's centre. It is never less than touching.
+  float max_length = 0;         ///< End with `too_far` once the path is longer. 0 means no limit.
+  bool end_on_arrival = false;  ///< End on first coming within reach, rather than keep up.
+  bool partial = true;
+  bool queue = false;
+};
+
+struct VelocityOptions {
+  bool queue = false;
+};
+
+/// Every order ends in exactly one of the first six. Later releases may add types.
+enum class EventType : std::uint32_t {
+  arrived,
+  nearest,      ///< The agent is as near as it can get.
+  too_far,      ///< The path is longer than the order allows.
+  blocked,      ///< There is no way, and part of the way will not do.
+  target_lost,  ///< The quarry was removed.
+  replaced,     ///< By another order, by `stop`, or by the agent's removal.
+  link_started,
+  link_ended,
+  left_mesh,     ///< The floor under the agent is gone.
+  entered_mesh,  ///< An agent that was off the mesh has been placed.
+};
+
+constexpr bool ends_order(EventType type) { return type <= EventType::replaced; }
+
+struct Event {
+  EventType type = EventType::arrived;
+  AgentId agent;
+  OrderId order = 0;
+  std::uint64_t user_data = 0;  ///< The agent's.
+  Vec3 position;                ///< Where the agent was.
+  PolygonRef link = 0;          ///< For the events of links.
+};
+
+struct AgentInfo {
+  AgentId id;
+  std::uint64_t user_data = 0;
+  Vec3 position;
+  Vec3 velocity;
+  Vec3 facing;  ///< A level unit vector.
+  float radius = 0;
+  AgentState state = AgentState::idle;
+  OrderId order = 0;  ///< The order in hand.
+  PolygonRef polygon = 0;
+};
+
+enum class PathStatus : std::uint32_t { none, planning, ready };
+
+struct AgentPath {
+  PathStatus status = PathStatus::none;
+  Path path;  ///< What is left to walk, when the status is `ready`.
+};
+
+struct Neighbour {
+  AgentId agent;
+  float gap = 0;  ///< Between the two bodies. Negative when they overlap.
+};
+
+struct Wall {
+  Vec3 start;
+  Vec3 end;
+};
+
+struct VelocitySample {
+  Vec3 velocity;
+  float time_to_impact = 0;  ///< The preset's horizon when nothing is hit.
+  float cost = 0;            ///< The sum of the four weighted costs.
+  float wanted_cost = 0;
+  float current_cost = 0;
+  float side_cost = 0;
+  float impact_cost = 0;
+};
+
+/// What an agent sees where it stands, and the choice that it would make there.
+struct AgentInspection {
+  Vec3 wanted_velocity;
+  Vec3 chosen_velocity;
+  std::vector<Neighbour> neighbours;  ///< Nearest first.
+  std::vector<Wall> walls;
+  std::vector<VelocitySample> samples;  ///< Empty when it has nobody to avoid.
+};
+
+}  // namespace throng

@@ -1,0 +1,174 @@
+// A crowd of agents on a navmesh.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <span>
+#include <vector>
+
+#include "throng/agent.hpp"
+#include "throng/navmesh.hpp"
+#include "throng/types.hpp"
+
+namespace throng {
+
+namespace sim {
+struct World;
+}
+
+struct CrowdDef {
+  Tasks tasks;
+  Allocator allocator;
+  /// How far to look for floor round an agent or a goal, along each axis. All zero means one of
+  /// the mesh's agent heights sideways and two up and down.
+  Vec3 placement_reach;
+  /// Search nodes that one step may spend on paths. 0 means an amount that grows with the crowd.
+  std::uint32_t path_budget = 0;
+  /// A longer `dt` is split into equal steps of at most this many seconds.
+  float longest_step = 0.05F;
+};
+
+struct PhaseTime {
+  const char* name = "";
+  double milliseconds = 0;
+};
+
+/// Figures of the last call of `step`.
+struct StepStats {
+  std::span<const PhaseTime> phases;
+  std::uint32_t awake = 0;     ///< Agents that were not at rest.
+  std::uint32_t planning = 0;  ///< Requests still queued. `CrowdDef::path_budget` serves more.
+  std::uint32_t searches = 0;  ///< Searches begun. Agents with one goal share one.
+  std::uint32_t search_nodes = 0;
+};
+
+/// One thread at a time may change a crowd. Any number may call its const functions in between.
+class Crowd {
+ public:
+  static constexpr std::uint32_t max_agents = 1U << 24;
+  static constexpr std::uint32_t max_presets = 4096;  ///< Filters, and avoidance presets.
+  static constexpr std::uint32_t max_route_points = 1U << 16;
+  static constexpr float max_dt = 60;
+
+  class AgentRange;
+
+  /// If `def` is not valid, `status`, `add` and `step` return the reason.
+  explicit Crowd(const NavMesh& mesh, const CrowdDef& def = {});
+  ~Crowd();
+  /// A crowd that was moved from may only be destroyed or assigned to.
+  Crowd(Crowd&& other) noexcept;
+  Crowd& operator=(Crowd&& other) noexcept;
+  Crowd(const Crowd&) = delete;
+  Crowd& operator=(const Crowd&) = delete;
+
+  Status status() const;
+  NavMesh mesh() const;
+
+  // Agents
+
+  /// Puts the agent on the nearest floor. With none in reach it is added as `off_mesh`.
+  Result<AgentId> add(Vec3 position, const AgentDef& def = {});
+  Status remove(AgentId agent);
+  Status change(AgentId agent, const AgentDef& def);
+  Result<AgentDef> def(AgentId agent) const;
+  Result<AgentInfo> agent(AgentId agent) const;
+  bool contains(AgentId agent) const;
+  std::uint32_t size() const;
+  /// Every agent, in the order of the handles' indices.
+  AgentRange agents() const;
+
+  // Orders
+
+  Result<OrderId> move_to(AgentId agent, Vec3 goal, const MoveOptions& options = {});
+  /// Passes each point in turn without stopping, and stops at the last.
+  Result<OrderId> follow_route(AgentId agent, std::span<const Vec3> points,
+                               const RouteOptions& options = {});
+  Result<OrderId> chase(AgentId agent, AgentId quarry, const ChaseOptions& options = {});
+  /// Walks at this velocity, within the agent's top speed, until the order is replaced.
+  Result<OrderId> hold_velocity(AgentId agent, Vec3 velocity, const VelocityOptions& options = {});
+  /// Ends all of the agent's orders. It brakes, and is idle.
+  Status stop(AgentId agent);
+
+  // Filters and avoidance presets
+
+  Result<FilterId> add_filter(const Filter& filter);
+  Status set_filter(FilterId id, const Filter& filter);
+  Result<Filter> filter(FilterId id) const;
+  Result<AvoidanceId> add_avoidance(const AvoidanceDef& def);
+  Status set_avoidance(AvoidanceId id, const AvoidanceDef& def);
+  Result<AvoidanceDef> avoidance(AvoidanceId id) const;
+
+  // Stepping
+
+  /// Advances by `dt` seconds, from 0 to `max_dt`. With 0 it only delivers waiting events.
+  Status step(float dt);
+  /// What happened in the last step and in the calls before it. Valid until the next step, so
+  /// orders may be given while reading it.
+  std::span<const Event> events() const;
+  StepStats stats() const;
+
+  // Inspection, which never affects a result
+
+  Result<AgentPath> path(AgentId agent) const;
+  Result<AgentInspection> inspect(AgentId agent) const;
+
+  // State
+
+  /// Equal for the same calls on the same mesh, whatever the threads and the instruction set.
+  std::uint64_t state_hash() const;
+  /// The whole state, to be restored by this `simulation_version` on the same mesh.
+  std::vector<std::byte> save() const;
+  /// Takes on a saved state, and keeps this crowd's own threads and allocator.
+  Status restore(std::span<const std::byte> snapshot);
+
+ private:
+  std::uint32_t next_agent_index(std::uint32_t from) const;
+  AgentInfo agent_at(std::uint32_t index) const;
+
+  sim::World* world_;
+};
+
+class Crowd::AgentRange {
+ public:
+  class Iterator {
+   public:
+    using iterator_category = std::input_iterator_tag;
+    using value_type = AgentInfo;
+    using difference_type = std::ptrdiff_t;
+    using pointer = void;
+    using reference = AgentInfo;
+
+    Iterator() = default;
+    AgentInfo operator*() const { return crowd_->agent_at(index_); }
+    Iterator& operator++() {
+      index_ = crowd_->next_agent_index(index_ + 1);
+      return *this;
+    }
+    Iterator operator++(int) {
+      const Iterator before = *this;
+      ++*this;
+      return before;
+    }
+    friend bool operator==(const Iterator&, const Iterator&) = default;
+
+   private:
+    friend class AgentRange;
+    Iterator(const Crowd* crowd, std::uint32_t index) : crowd_(crowd), index_(index) {}
+
+    const Crowd* crowd_ = nullptr;
+    std::uint32_t index_ = 0;
+  };
+
+  Iterator begin() const { return {crowd_, crowd_->next_agent_index(0)}; }
+  Iterator end() const { return {crowd_, max_agents}; }
+  std::size_t size() const { return crowd_->size(); }
+
+ private:
+  friend class Crowd;
+  explicit AgentRange(const Crowd* crowd) : crowd_(crowd) {}
+
+  const Crowd* crowd_;
+};
+
+}  // namespace throng

@@ -1,0 +1,8 @@
+// All of Throng's core.
+#pragma once
+
+#include "throng/agent.hpp"
+#include "throng/crowd.hpp"
+#include "throng/navmesh.hpp"
+#include "throng/thread_pool.hpp"
+#include "throng/types.hpp"

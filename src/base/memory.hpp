@@ -1,0 +1,109 @@
+// Containers whose memory comes from the host's allocator.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "throng/types.hpp"
+
+namespace throng {
+
+/// Marks the absence of an index.
+inline constexpr std::uint32_t none = 0xffffffff;
+
+/// A standard allocator over the hook. It has no default, so no container can bypass the hook.
+template <class T>
+class Hooked {
+ public:
+  using value_type = T;
+  using propagate_on_container_move_assignment = std::true_type;
+  using propagate_on_container_swap = std::true_type;
+
+  Hooked(const Allocator& hook) : hook_(hook) {}
+  template <class Other>
+  Hooked(const Hooked<Other>& other) : hook_(other.hook()) {}
+
+  T* allocate(std::size_t count) {
+    const std::size_t bytes = count * sizeof(T);
+    return static_cast<T*>(hooked() ? hook_.allocate(hook_.context, bytes, alignof(T))
+                                    : ::operator new (bytes, std::align_val_t{alignof(T)}));
+  }
+
+  void deallocate(T* block, std::size_t count) {
+    if (hooked()) {
+      hook_.release(hook_.context, block, count * sizeof(T), alignof(T));
+    } else {
+      ::operator delete (block, std::align_val_t{alignof(T)});
+    }
+  }
+
+  const Allocator& hook() const { return hook_; }
+
+  friend bool operator==(const Hooked& a, const Hooked& b) {
+    return a.hook_.allocate == b.hook_.allocate && a.hook_.context == b.hook_.context;
+  }
+
+ private:
+  bool hooked() const { return hook_.allocate != nullptr && hook_.release != nullptr; }
+
+  Allocator hook_;
+};
+
+template <class T>
+using Array = std::vector<T, Hooked<T>>;
+
+template <class T, class... Arguments>
+T* create(const Allocator& hook, Arguments&&... arguments) {
+  return new (Hooked<T>(hook).allocate(1)) T(std::forward<Arguments>(arguments)...);
+}
+
+/// The hook is taken by value, since it usually lives in the object.
+template <class T>
+void destroy(Allocator hook, T* object) {
+  object->~T();
+  Hooked<T>(hook).deallocate(object, 1);
+}
+
+template <class Container>
+std::uint32_t count_of(const Container& items) {
+  return static_cast<std::uint32_t>(items.size());
+}
+
+/// Makes room for `count` items, growing geometrically, which `reserve` alone does not.
+template <class T>
+void make_room(Array<T>& items, std::size_t count) {
+  if (count > items.capacity()) items.reserve(std::max(count, items.capacity() * 3 / 2));
+}
+
+/// A short list that lives on the stack.
+template <class T, std::uint32_t Capacity>
+class SmallList {
+ public:
+  bool empty() const { return size_ == 0; }
+  bool full() const { return size_ == Capacity; }
+  std::uint32_t size() const { return size_; }
+  void push_back(const T& item) { items_[size_++] = item; }
+  void shrink_to(std::uint32_t size) { size_ = size; }
+  bool contains(const T& item) const { return std::find(begin(), end(), item) != end(); }
+
+  T& operator[](std::uint32_t index) { return items_[index]; }
+  const T& operator[](std::uint32_t index) const { return items_[index]; }
+  const T& back() const { return items_[size_ - 1]; }
+  T* begin() { return items_.data(); }
+  T* end() { return items_.data() + size_; }
+  const T* begin() const { return items_.data(); }
+  const T* end() const { return items_.data() + size_; }
+
+ private:
+  std::array<T, Capacity> items_;
+  std::uint32_t size_ = 0;
+};
+
+}  // namespace throng

@@ -1,0 +1,25 @@
+// Finding the floor near a point.
+#pragma once
+
+#include "nav/mesh.hpp"
+
+namespace throng::nav {
+
+/// Rules that admit every polygon that has a flag.
+Rules open_rules();
+
+/// The nearest floor within `reach` of `point` along each axis, or an empty place. Floor straight
+/// below or above, within a step's height, wins over floor that lies nearer but to the side.
+Place locate(const Mesh& mesh, const Rules& rules, Vec3 point, Vec3 reach);
+
+/// As `locate`, but on any polygon whatever its flags.
+Place locate_any(const Mesh& mesh, Vec3 point, Vec3 reach);
+
+/// The floor of one connected part that lies nearest `point`, however far away.
+Place nearest_in_part(const Mesh& mesh, const Rules& rules, Vec3 point, std::uint32_t part);
+
+/// `locate` for a point of the host's, in world coordinates, with an error that calls it `name`.
+Result<Place> place_point(const Mesh& mesh, const Rules& rules, const char* name, Vec3 point,
+                          Vec3 reach);
+
+}  // namespace throng::nav

@@ -1,0 +1,223 @@
+// The flat navmesh.
+//
+// All polygons lie in one array and all edges in another. An edge is either a wall or a portal to
+// exactly one neighbour: where a tile's border is joined for only part of its length, the edge is
+// split. Coordinates are relative to `origin()`, so a level far from zero keeps its precision.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "base/math.hpp"
+#include "base/memory.hpp"
+#include "nav/box_tree.hpp"
+#include "throng/navmesh.hpp"
+
+namespace throng::nav {
+
+/// A polygon keeps its index until its tile is removed. The index may then be used again.
+using PolyIndex = std::uint32_t;
+
+/// A side of a polygon, or a jump between a polygon and an off-mesh link (then `a` equals `b`).
+/// Seen by someone who leaves the polygon through it, `a` is on the left and `b` on the right.
+struct Edge {
+  static constexpr std::uint32_t out = 1;  ///< It can be crossed to the neighbour,
+  static constexpr std::uint32_t in = 2;   ///< and from the neighbour.
+
+  Vec2 a;
+  Vec2 b;
+  Vec2 inward;  ///< Unit normal.
+  PolyIndex neighbour = none;
+  std::uint32_t ways = 0;
+
+  /// Positive on the polygon's side.
+  float depth(Vec2 p) const { return dot(p - a, inward); }
+};
+
+enum class Shape : std::uint8_t { unused, level, uneven, link };
+
+/// What walking needs of a polygon. A link is a polygon with no sides.
+struct Poly {
+  std::uint32_t first_edge = 0;  ///< Its sides, then its jumps.
+  std::uint16_t side_count = 0;
+  Shape shape = Shape::unused;
+  std::uint8_t area = 0;
+  std::uint32_t edge_count = 0;
+  std::uint32_t flags = 0;  ///< 0 in an unused polygon, so that no filter admits it.
+  float y = 0;              ///< The height of a level polygon.
+};
+
+/// The rest of a polygon.
+struct PolyDetail {
+  PolygonRef ref = 0;
+  Box box;
+  std::uint32_t tile = none;
+  std::uint32_t part = 0;  ///< Polygons of different parts have no way between them.
+  std::uint32_t born = 0;  ///< The mesh's revision when it was added.
+};
+
+/// A point on the floor.
+struct Place {
+  Vec2 at;
+  PolyIndex poly = none;
+
+  explicit operator bool() const { return poly != none; }
+  friend bool operator==(const Place&, const Place&) = default;
+};
+
+/// Which polygons a walker may enter, and at what cost.
+struct Rules {
+  const Filter* filter = nullptr;
+  /// If set, one count for each polygon. Those above zero are shut, as by a door.
+  const std::uint16_t* shut = nullptr;
+
+  bool admits(const Poly& poly, PolyIndex index) const {
+    return (poly.flags & filter->include) != 0 && (poly.flags & filter->exclude) == 0 &&
+           (shut == nullptr || shut[index] == 0);
+  }
+  float cost(const Poly& poly) const { return filter->area_costs[poly.area]; }
+};
+
+/// A tile as it was given, from which its edges are made again when a neighbour changes.
+struct Tile {
+  struct Corner {
+    static constexpr std::uint32_t open = none - 1;
+
+    Vec3 at;
+    /// Across the edge that starts here: a polygon of this tile, `none` for a wall, or `open` if
+    /// another tile may lie there.
+    std::uint32_t beyond = none;
+  };
+  struct Outline {
+    std::uint32_t first_corner = 0;
+    std::uint32_t corner_count = 0;
+    std::uint32_t first_triangle = 0;
+    std::uint32_t triangle_count = 0;
+  };
+  struct Link {
+    LinkDef def;  ///< In the mesh's coordinates.
+    Place start;
+    Place end;
+  };
+
+  explicit Tile(const Allocator& memory)
+      : outlines(memory), corners(memory), triangles(memory), links(memory), tree(memory) {}
+
+  TileKey key;
+  bool present = false;
+  PolyIndex first_poly = 0;  ///< Its polygons, then its links.
+  Array<Outline> outlines;
+  Array<Corner> corners;
+  Array<std::array<Vec3, 3>> triangles;
+  Array<Link> links;
+  BoxTree tree;
+
+  std::uint32_t poly_count() const { return count_of(outlines) + count_of(links); }
+  std::span<const Corner> corners_of(std::uint32_t outline) const {
+    return std::span(corners).subspan(outlines[outline].first_corner,
+                                      outlines[outline].corner_count);
+  }
+};
+
+class Mesh {
+ public:
+  explicit Mesh(const NavMeshDef& def) : def_(def) {}
+
+  static const Mesh& of(const NavMesh& handle) { return *handle.mesh_; }
+
+  Status change_tiles(std::span<const TileDef> add, std::span<const TileKey> remove);
+  void set_flags(PolyIndex index, std::uint32_t flags);
+  void set_area(PolyIndex index, std::uint32_t area);
+
+  const NavMeshDef& def() const { return def_; }
+  Vec3 origin() const { return origin_; }
+  Vec3 to_local(Vec3 world) const { return world - origin_; }
+  Vec3 to_world(Vec3 local) const { return local + origin_; }
+  Vec3 to_world(Place place) const { return to_world(lift(place.at, height(place))); }
+  /// Distances below this are rounding error.
+  float tolerance() const { return tolerance_; }
+  /// `reach` itself, or the default if it is all zero.
+  Vec3 reach_or_default(Vec3 reach) const;
+  Box bounds() const { return tile_tree_.bounds(); }
+  /// Rises with every change, and with every change of tiles.
+  std::uint32_t revision() const { return revision_; }
+  std::uint32_t tile_revision() const { return tile_revision_; }
+  std::uint32_t part_count() const { return part_count_; }
+  /// Equal for meshes that hold the same polygons at the same indices.
+  std::uint64_t fingerprint() const;
+
+  /// Unused polygons count too.
+  std::uint32_t poly_count() const { return count_of(polys_); }
+  const Poly& poly(PolyIndex index) const { return polys_[index]; }
+  const PolyDetail& detail(PolyIndex index) const { return details_[index]; }
+  std::span<const Tile> tiles() const { return tiles_; }
+  const Tile::Link& link(PolyIndex index) const;
+  /// `none` if no polygon has this ref.
+  PolyIndex find(PolygonRef ref) const;
+
+  std::span<const Edge> sides(PolyIndex index) const {
+    return {edges_.data() + polys_[index].first_edge, polys_[index].side_count};
+  }
+  /// The sides, then the jumps.
+  std::span<const Edge> edges(PolyIndex index) const {
+    return {edges_.data() + polys_[index].first_edge, polys_[index].edge_count};
+  }
+  /// Whether a walker with these rules can go on to `index`, which may be `none`.
+  bool admits(const Rules& rules, PolyIndex index) const {
+    return index != none && rules.admits(polys_[index], index);
+  }
+
+  /// How far `p` lies inside the polygon. Negative outside.
+  float depth(PolyIndex index, Vec2 p) const {
+    float least = huge;
+    for (const Edge& side : sides(index)) least = std::min(least, side.depth(p));
+    return least;
+  }
+  /// The polygon's point nearest `p`, seen from above.
+  Vec2 clamp(PolyIndex index, Vec2 p) const;
+  float height(Place place) const {
+    const Poly& poly = polys_[place.poly];
+    return poly.shape == Shape::uneven ? uneven_height(place) : poly.y;
+  }
+
+  /// Calls `visit(index)` for each floor polygon whose box passes `wanted(box)`.
+  template <class Wanted, class Visit>
+  void search(Wanted wanted, Visit visit) const {
+    tile_tree_.search(wanted, [&](std::uint32_t slot) {
+      const Tile& tile = tiles_[slot];
+      tile.tree.search(wanted, [&](std::uint32_t outline) { visit(tile.first_poly + outline); });
+    });
+  }
+  template <class Visit>
+  void each_poly_in(const Box& box, Visit visit) const {
+    search([&](const Box& other) { return box.overlaps(other); }, visit);
+  }
+
+ private:
+  friend class MeshEditor;
+
+  struct RefEntry {
+    PolygonRef ref = 0;
+    PolyIndex index = none;
+  };
+
+  float uneven_height(Place place) const;
+
+  NavMeshDef def_;
+  Vec3 origin_;
+  float tolerance_ = 0;
+  std::uint32_t revision_ = 0;
+  std::uint32_t tile_revision_ = 0;
+  std::uint32_t part_count_ = 0;
+  PolygonRef last_chosen_ref_ = 0;
+  Array<Poly> polys_{def_.allocator};
+  Array<PolyDetail> details_{def_.allocator};
+  Array<Edge> edges_{def_.allocator};
+  Array<Tile> tiles_{def_.allocator};
+  Array<RefEntry> refs_{def_.allocator};  ///< Sorted by ref.
+  BoxTree tile_tree_{def_.allocator};
+};
+
+}  // namespace throng::nav
