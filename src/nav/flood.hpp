@@ -1,0 +1,32 @@
+// The polygons that can be walked to without leaving a small disc.
+#pragma once
+
+#include "nav/mesh.hpp"
+
+namespace throng::nav {
+
+/// A flood ends at this many polygons, and has then covered those fewest portals away.
+using Flooded = SmallList<PolyIndex, 48>;
+
+/// Calls `wall(edge, squared distance)` for each wall of those polygons that reaches into the disc.
+template <class OnWall>
+Flooded flood(const Mesh& mesh, const Rules& rules, PolyIndex start, Vec2 centre, float radius,
+              OnWall wall) {
+  Flooded found;
+  found.push_back(start);
+  for (std::uint32_t next = 0; next < found.size(); ++next) {
+    for (const Edge& side : mesh.sides(found[next])) {
+      if (std::fabs(side.depth(centre)) > radius) continue;
+      const float squared = segment_distance_squared(centre, side.a, side.b);
+      if (squared > radius * radius) continue;
+      if (!mesh.admits(rules, side.neighbour)) {
+        wall(side, squared);
+      } else if (!found.full() && !found.contains(side.neighbour)) {
+        found.push_back(side.neighbour);
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace throng::nav

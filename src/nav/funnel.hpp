@@ -1,0 +1,59 @@
+// Pulling a corridor of polygons tight into corners.
+#pragma once
+
+#include <span>
+
+#include "nav/mesh.hpp"
+
+namespace throng::nav {
+
+/// Polygons from the goal's back to the walker's, so that those left behind drop off the end.
+using Corridor = std::span<const PolyIndex>;
+
+enum class CornerKind : std::uint32_t {
+  turn,
+  link,    ///< An off-mesh link starts here.
+  end,     ///< The end of the corridor.
+  broken,  ///< Two polygons of the corridor are no longer joined.
+};
+
+struct Corner {
+  Vec2 at;
+  CornerKind kind = CornerKind::end;
+  /// Where in the corridor the way goes on from here. For a link, that is the link itself.
+  std::uint32_t index = 0;
+  /// For a turn, the width of the portal: positive if the corner is on the walker's right.
+  float room = 0;
+};
+
+/// The edge through which a walker leaves `from` for `to`, or null.
+const Edge* find_portal(const Mesh& mesh, PolyIndex from, PolyIndex to);
+
+/// The first corner on the shortest way from `from`, in the corridor's last polygon, to `end`.
+Corner next_corner(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end);
+
+/// Calls `visit(from, corner)` for every straight stretch, links included, until it returns false.
+template <class Visit>
+void each_stretch(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end, Visit visit) {
+  while (true) {
+    Corner corner{from, CornerKind::broken};
+    if (mesh.poly(corridor.back()).shape != Shape::link) {
+      corner = next_corner(mesh, corridor, from, end);
+    } else if (const std::uint32_t index = count_of(corridor) - 2; corridor.size() > 1) {
+      const Edge* exit = find_portal(mesh, corridor.back(), corridor[index]);
+      if (exit != nullptr) corner = {exit->a, CornerKind::turn, index};
+    }
+    if (corner.kind == CornerKind::broken) return;
+    if (!visit(from, corner) || corner.kind == CornerKind::end) return;
+    from = corner.at;
+    corridor = corridor.first(corner.index + 1);
+  }
+}
+
+/// The length of the shortest way through the corridor, seen from above.
+float corridor_length(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end);
+
+/// The way as the host sees it.
+Path describe_path(const Mesh& mesh, Corridor corridor, Vec3 from, Vec2 end);
+
+}  // namespace throng::nav

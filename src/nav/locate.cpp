@@ -1,0 +1,77 @@
+#include "nav/locate.hpp"
+
+#include "base/check.hpp"
+
+namespace throng::nav {
+
+namespace {
+
+constexpr Filter open_filter{};
+
+template <class Admits>
+Place nearest_floor(const Mesh& mesh, Vec3 point, Vec3 reach, Admits admits) {
+  const Box box = Box::around(point, reach).grown(Vec3{1, 1, 1} * mesh.tolerance());
+  const Vec3 step{0, mesh.def().agent_climb, 0};
+  Place best;
+  // The second number parts floors that both lie within a step of the point.
+  std::pair least(square(huge), 0.0F);
+  mesh.search(
+      [&](const Box& other) {
+        return box.overlaps(other) && other.grown(step).distance_squared(point) <= least.first;
+      },
+      [&](PolyIndex index) {
+        if (!admits(index)) return;
+        const Place place{mesh.clamp(index, flat(point)), index};
+        const Vec3 near = lift(place.at, mesh.height(place));
+        if (!box.overlaps({near, near})) return;
+        const float aside = length_squared(place.at - flat(point));
+        const float rise = std::fabs(near.y - point.y);
+        const bool over = aside <= square(mesh.tolerance());
+        const std::pair score(over ? square(std::max(rise - step.y, 0.0F)) : aside + square(rise),
+                              rise);
+        if (score < least || (score == least && index < best.poly)) {
+          least = score;
+          best = place;
+        }
+      });
+  return best;
+}
+
+}  // namespace
+
+Rules open_rules() { return {&open_filter}; }
+
+Place locate(const Mesh& mesh, const Rules& rules, Vec3 point, Vec3 reach) {
+  return nearest_floor(mesh, point, reach,
+                       [&](PolyIndex index) { return mesh.admits(rules, index); });
+}
+
+Place locate_any(const Mesh& mesh, Vec3 point, Vec3 reach) {
+  return nearest_floor(mesh, point, reach, [](PolyIndex) { return true; });
+}
+
+Place nearest_in_part(const Mesh& mesh, const Rules& rules, Vec3 point, std::uint32_t part) {
+  const auto admits = [&](PolyIndex index) {
+    return mesh.detail(index).part == part && mesh.admits(rules, index);
+  };
+  // The box grows until it holds some floor. Nearer floor may lie just outside it, but not outside
+  // one that is twice as wide.
+  for (float reach = mesh.def().agent_height; reach < 16 * max_coordinate; reach *= 4) {
+    if (nearest_floor(mesh, point, Vec3{1, 1, 1} * reach, admits)) {
+      return nearest_floor(mesh, point, Vec3{2, 2, 2} * reach, admits);
+    }
+  }
+  return {};
+}
+
+Result<Place> place_point(const Mesh& mesh, const Rules& rules, const char* name, Vec3 point,
+                          Vec3 reach) {
+  if (Check check; check.point(name, point).failed()) return check.error();
+  const Place place = locate(mesh, rules, mesh.to_local(point), reach);
+  if (place) return place;
+  return fail(ErrorCode::off_mesh,
+              "%s (%g, %g, %g) has no floor that the filter admits within (%g, %g, %g) of it", name,
+              point.x, point.y, point.z, reach.x, reach.y, reach.z);
+}
+
+}  // namespace throng::nav

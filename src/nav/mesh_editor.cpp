@@ -1,0 +1,304 @@
+#include "nav/mesh_editor.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <tuple>
+
+#include "base/check.hpp"
+#include "nav/locate.hpp"
+#include "nav/stitch.hpp"
+#include "nav/tile_import.hpp"
+
+namespace throng::nav {
+
+namespace {
+
+auto rank(const TileKey& key) { return std::tuple(key.z, key.x, key.layer); }
+
+/// A round number near the middle of the range, or 0 if that is about as good.
+float round_middle(float low, float high) {
+  if (low > high) return 0;
+  const auto step =
+      static_cast<float>(std::bit_ceil(static_cast<std::uint32_t>(high - low) / 2 + 1));
+  const float middle = (low + high) / 2;
+  if (std::fabs(middle) <= 8 * step) return 0;
+  return static_cast<float>(floor_to_int(middle / step + 0.5F)) * step;
+}
+
+struct Jump {
+  PolyIndex owner = none;
+  std::uint32_t order = 0;
+  Edge edge;
+};
+
+}  // namespace
+
+Status MeshEditor::change_tiles(std::span<const TileDef> add, std::span<const TileKey> remove) {
+  if (Status status = plan(add, remove); !status) return status;
+  if (arriving_.empty() && leaving_.empty()) return {};
+  if (mesh_.polys_.empty()) choose_origin();
+  mesh_.tile_revision_ = ++mesh_.revision_;
+  for (const std::uint32_t slot : leaving_) take_out(mesh_.tiles_[slot]);
+  for (const TileDef* def : arriving_) put_in(*def);
+  index_refs();
+  index_tiles();
+  rebuild_sides();
+  close_one_way_sides();
+  attach_links();
+  label_parts();
+  return {};
+}
+
+Status MeshEditor::plan(std::span<const TileDef> add, std::span<const TileKey> remove) {
+  const auto slot_of = [&](const TileKey& key) {
+    for (std::uint32_t slot = 0; slot < mesh_.tiles_.size(); ++slot) {
+      if (mesh_.tiles_[slot].present && mesh_.tiles_[slot].key == key) return slot;
+    }
+    return none;
+  };
+  for (const TileKey& key : remove) {
+    leaving_.push_back(slot_of(key));
+    if (leaving_.back() == none) {
+      return fail(ErrorCode::not_found, "there is no tile (%d, %d, %d)", key.x, key.z, key.layer);
+    }
+  }
+  std::size_t total = mesh_.refs_.size();
+  for (const TileDef& def : add) total += def.polygons.size() + def.links.size();
+  if (total > NavMesh::max_polygons) {
+    return fail(ErrorCode::limit, "a mesh holds at most %u polygons", NavMesh::max_polygons);
+  }
+  for (const TileDef& def : add) {
+    if (Status status = check_tile(def, mesh_.def_); !status) return status;
+    arriving_.push_back(&def);
+    if (const std::uint32_t slot = slot_of(def.key); slot != none) leaving_.push_back(slot);
+  }
+  std::sort(leaving_.begin(), leaving_.end());
+  leaving_.erase(std::unique(leaving_.begin(), leaving_.end()), leaving_.end());
+  std::sort(arriving_.begin(), arriving_.end(),
+            [](const TileDef* a, const TileDef* b) { return rank(a->key) < rank(b->key); });
+  for (std::size_t k = 1; k < arriving_.size(); ++k) {
+    if (const TileKey& key = arriving_[k]->key; key == arriving_[k - 1]->key) {
+      return fail(ErrorCode::invalid_argument, "tile (%d, %d, %d) is given twice", key.x, key.z,
+                  key.layer);
+    }
+  }
+  return check_refs();
+}
+
+bool MeshEditor::leaves(std::uint32_t slot) const {
+  return std::binary_search(leaving_.begin(), leaving_.end(), slot);
+}
+
+Status MeshEditor::check_refs() const {
+  Array<PolygonRef> refs(memory_);
+  for (const TileDef* def : arriving_) {
+    for (const PolygonDef& polygon : def->polygons) refs.push_back(polygon.ref);
+    for (const LinkDef& link : def->links) refs.push_back(link.ref);
+  }
+  std::erase(refs, PolygonRef{0});
+  std::sort(refs.begin(), refs.end());
+  for (std::size_t k = 0; k < refs.size(); ++k) {
+    const PolyIndex holder = mesh_.find(refs[k]);
+    if ((k > 0 && refs[k] == refs[k - 1]) ||
+        (holder != none && !leaves(mesh_.details_[holder].tile))) {
+      return fail(ErrorCode::invalid_argument, "polygon ref %llu is used twice",
+                  static_cast<unsigned long long>(refs[k]));
+    }
+  }
+  return {};
+}
+
+void MeshEditor::choose_origin() {
+  Box box;
+  for (const TileDef* def : arriving_) {
+    for (const Vec3 vertex : def->vertices) box.include(vertex);
+  }
+  mesh_.origin_ = {round_middle(box.low.x, box.high.x), 0, round_middle(box.low.z, box.high.z)};
+}
+
+void MeshEditor::take_out(Tile& tile) {
+  changed_.push_back(tile.tree.bounds());
+  std::fill_n(mesh_.polys_.begin() + tile.first_poly, tile.poly_count(), Poly{});
+  std::fill_n(mesh_.details_.begin() + tile.first_poly, tile.poly_count(), PolyDetail{});
+  tile = Tile(memory_);
+}
+
+PolyIndex MeshEditor::find_room(std::uint32_t count) {
+  std::uint32_t free = 0;
+  for (; next_room_ < mesh_.polys_.size() && free < count; ++next_room_) {
+    free = mesh_.polys_[next_room_].shape == Shape::unused ? free + 1 : 0;
+  }
+  const PolyIndex first = next_room_ - free;
+  next_room_ = first + count;
+  mesh_.polys_.resize(std::max(mesh_.poly_count(), next_room_));
+  mesh_.details_.resize(mesh_.polys_.size());
+  return first;
+}
+
+void MeshEditor::put_in(const TileDef& def) {
+  while (next_slot_ < mesh_.tiles_.size() && mesh_.tiles_[next_slot_].present) ++next_slot_;
+  if (next_slot_ == mesh_.tiles_.size()) mesh_.tiles_.emplace_back(memory_);
+  Tile& tile = mesh_.tiles_[next_slot_];
+  tile = import_tile(def, mesh_.origin_, memory_);
+  tile.first_poly = find_room(tile.poly_count());
+  changed_.push_back(tile.tree.bounds());
+
+  PolyIndex index = tile.first_poly;
+  const auto put = [&](const auto& source, Shape shape, float y, const Box& box) {
+    mesh_.polys_[index] = {.shape = shape,
+                           .area = static_cast<std::uint8_t>(source.area),
+                           .flags = source.flags,
+                           .y = y};
+    mesh_.details_[index++] = {source.ref, box, next_slot_, 0, mesh_.revision_};
+  };
+  for (std::uint32_t k = 0; k < def.polygons.size(); ++k) {
+    put(def.polygons[k], tile.outlines[k].triangle_count == 0 ? Shape::level : Shape::uneven,
+        tile.corners_of(k)[0].at.y, outline_box(tile, k));
+  }
+  for (const Tile::Link& link : tile.links) {
+    put(link.def, Shape::link, link.def.start.y, {link.def.start, link.def.start});
+  }
+}
+
+void MeshEditor::index_refs() {
+  Array<Mesh::RefEntry>& refs = mesh_.refs_;
+  std::erase_if(refs, [&](const Mesh::RefEntry& entry) {
+    return mesh_.details_[entry.index].ref != entry.ref ||
+           mesh_.details_[entry.index].born == mesh_.revision_;
+  });
+  // First those that the host named, so that the chosen ones can keep clear of them.
+  for (const bool choose : {false, true}) {
+    Array<Mesh::RefEntry> added(memory_);
+    for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
+      PolyDetail& detail = mesh_.details_[index];
+      if (detail.born != mesh_.revision_ || choose != (detail.ref == 0)) continue;
+      while (choose && (detail.ref == 0 || mesh_.find(detail.ref) != none)) {
+        detail.ref = ++mesh_.last_chosen_ref_;
+      }
+      added.push_back({detail.ref, index});
+    }
+    const auto by_ref = [](const auto& a, const auto& b) { return a.ref < b.ref; };
+    std::sort(added.begin(), added.end(), by_ref);
+    Array<Mesh::RefEntry> merged(refs.size() + added.size(), memory_);
+    std::merge(refs.begin(), refs.end(), added.begin(), added.end(), merged.begin(), by_ref);
+    refs = std::move(merged);
+  }
+}
+
+void MeshEditor::index_tiles() {
+  Array<BoxTree::Item> items(memory_);
+  for (std::uint32_t slot = 0; slot < mesh_.tiles_.size(); ++slot) {
+    const Box box = mesh_.tiles_[slot].tree.bounds();
+    if (box.low.x <= box.high.x) items.push_back({box, slot});
+  }
+  mesh_.tile_tree_.build(items);
+  const Box box = items.empty() ? Box{{}, {}} : mesh_.bounds();
+  const float farthest = std::max({-box.low.x, -box.low.z, box.high.x, box.high.z});
+  // A few steps of a float at the mesh's far edge, and never less than 0.1 mm at human scale.
+  mesh_.tolerance_ = std::max(5e-5F * mesh_.def_.agent_height, 5e-7F * farthest);
+}
+
+void MeshEditor::rebuild_sides() {
+  Array<std::uint8_t> stale(mesh_.tiles_.size(), 0, memory_);
+  for (const Box& box : changed_) {
+    const Box near = box.grown(stitch_reach(mesh_));
+    mesh_.tile_tree_.search([&](const Box& other) { return near.overlaps(other); },
+                            [&](std::uint32_t slot) { stale[slot] = 1; });
+  }
+  Array<Edge> edges(memory_);
+  edges.reserve(mesh_.edges_.size());
+  for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
+    Poly& poly = mesh_.polys_[index];
+    if (poly.shape == Shape::unused) continue;
+    const std::uint32_t first = count_of(edges);
+    if (poly.shape != Shape::link && stale[mesh_.details_[index].tile] != 0) {
+      append_sides(mesh_, index, edges);
+    } else {
+      edges.insert(edges.end(), mesh_.sides(index).begin(), mesh_.sides(index).end());
+    }
+    poly.first_edge = first;
+    poly.edge_count = count_of(edges) - first;
+    poly.side_count = static_cast<std::uint16_t>(poly.edge_count);
+  }
+  mesh_.edges_ = std::move(edges);
+}
+
+// Where two layers meet one border, only one of them is joined to it. The other must agree.
+void MeshEditor::close_one_way_sides() {
+  for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
+    const Poly& poly = mesh_.polys_[index];
+    for (Edge& side : std::span(mesh_.edges_).subspan(poly.first_edge, poly.side_count)) {
+      if (side.neighbour == none) continue;
+      const auto back = mesh_.sides(side.neighbour);
+      if (std::none_of(back.begin(), back.end(),
+                       [index](const Edge& other) { return other.neighbour == index; })) {
+        side.neighbour = none;
+        side.ways = 0;
+      }
+    }
+  }
+}
+
+void MeshEditor::attach_links() {
+  Array<Jump> jumps(memory_);
+  const auto join = [&](PolyIndex link, Place floor, bool enters, bool exits) {
+    const auto add = [&](PolyIndex owner, PolyIndex neighbour, bool out, bool in) {
+      const std::uint32_t ways = (out ? Edge::out : 0) | (in ? Edge::in : 0);
+      jumps.push_back({owner, count_of(jumps), {floor.at, floor.at, {}, neighbour, ways}});
+    };
+    add(floor.poly, link, enters, exits);
+    add(link, floor.poly, exits, enters);
+  };
+  for (Tile& tile : mesh_.tiles_) {
+    PolyIndex index = tile.first_poly + count_of(tile.outlines);
+    for (Tile::Link& link : tile.links) {
+      const float radius = link.def.radius + mesh_.tolerance_;
+      const Vec3 reach{radius, std::max(radius, mesh_.def_.agent_climb), radius};
+      link.start = locate_any(mesh_, link.def.start, reach);
+      link.end = locate_any(mesh_, link.def.end, reach);
+      if (link.start && link.end) {
+        join(index, link.start, true, link.def.both_ways);
+        join(index, link.end, link.def.both_ways, true);
+      }
+      ++index;
+    }
+  }
+  if (jumps.empty()) return;
+  std::sort(jumps.begin(), jumps.end(), [](const Jump& a, const Jump& b) {
+    return std::tie(a.owner, a.order) < std::tie(b.owner, b.order);
+  });
+  Array<Edge> edges(memory_);
+  edges.reserve(mesh_.edges_.size() + jumps.size());
+  auto jump = jumps.begin();
+  for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
+    if (mesh_.polys_[index].shape == Shape::unused) continue;
+    const std::uint32_t first = count_of(edges);
+    edges.insert(edges.end(), mesh_.sides(index).begin(), mesh_.sides(index).end());
+    for (; jump != jumps.end() && jump->owner == index; ++jump) edges.push_back(jump->edge);
+    mesh_.polys_[index].first_edge = first;
+    mesh_.polys_[index].edge_count = count_of(edges) - first;
+  }
+  mesh_.edges_ = std::move(edges);
+}
+
+void MeshEditor::label_parts() {
+  for (PolyDetail& detail : mesh_.details_) detail.part = none;
+  mesh_.part_count_ = 0;
+  Array<PolyIndex> open(memory_);
+  const auto label = [&](PolyIndex index) {
+    if (index == none || mesh_.details_[index].part != none) return;
+    mesh_.details_[index].part = mesh_.part_count_;
+    open.push_back(index);
+  };
+  for (PolyIndex seed = 0; seed < mesh_.poly_count(); ++seed) {
+    if (mesh_.polys_[seed].side_count == 0 || mesh_.details_[seed].part != none) continue;
+    for (label(seed); !open.empty();) {
+      const PolyIndex index = open.back();
+      open.pop_back();
+      for (const Edge& edge : mesh_.edges(index)) label(edge.neighbour);
+    }
+    ++mesh_.part_count_;
+  }
+}
+
+}  // namespace throng::nav

@@ -1,0 +1,39 @@
+// Adding and removing tiles, and bringing everything that follows from them up to date.
+#pragma once
+
+#include "nav/mesh.hpp"
+
+namespace throng::nav {
+
+/// Serves one change.
+class MeshEditor {
+ public:
+  explicit MeshEditor(Mesh& mesh) : mesh_(mesh), memory_(mesh.def().allocator) {}
+
+  Status change_tiles(std::span<const TileDef> add, std::span<const TileKey> remove);
+
+ private:
+  Status plan(std::span<const TileDef> add, std::span<const TileKey> remove);
+  Status check_refs() const;
+  bool leaves(std::uint32_t slot) const;
+  void choose_origin();
+  void take_out(Tile& tile);
+  PolyIndex find_room(std::uint32_t count);
+  void put_in(const TileDef& def);
+  void index_refs();
+  void index_tiles();
+  void rebuild_sides();
+  void close_one_way_sides();
+  void attach_links();
+  void label_parts();
+
+  Mesh& mesh_;
+  Allocator memory_;
+  Array<const TileDef*> arriving_{memory_};  ///< In the order of their keys.
+  Array<std::uint32_t> leaving_{memory_};    ///< Slots, sorted.
+  Array<Box> changed_{memory_};
+  std::uint32_t next_slot_ = 0;  ///< No free slot lies before this,
+  PolyIndex next_room_ = 0;      ///< and no room is looked for before this.
+};
+
+}  // namespace throng::nav

@@ -1,0 +1,92 @@
+#include "nav/queries.hpp"
+
+#include "base/check.hpp"
+#include "nav/locate.hpp"
+#include "nav/random_point.hpp"
+#include "nav/search.hpp"
+#include "nav/shortcut.hpp"
+
+namespace throng::nav {
+
+Status check_filter(const Filter& filter) {
+  Check check;
+  for (const float cost : filter.area_costs) check.within("an area cost", cost, 0.001F, 1e6F);
+  return check.status();
+}
+
+Status Queries::check_options() const {
+  if (Check check; check.not_negative("reach", options_.reach).failed()) return check.error();
+  return check_filter(options_.filter);
+}
+
+Result<Place> Queries::place(const char* name, Vec3 point) const {
+  if (const Status status = check_options(); !status) return status.error();
+  return place_point(mesh_, rules_, name, point, mesh_.reach_or_default(options_.reach));
+}
+
+MeshPoint Queries::describe(Place place) const {
+  return {mesh_.to_world(place), mesh_.detail(place.poly).ref};
+}
+
+Result<MeshPoint> Queries::nearest_point(Vec3 point) const {
+  const Result<Place> found = place("the point", point);
+  if (!found) return found.error();
+  return describe(*found);
+}
+
+Result<Path> Queries::find_path(Vec3 from, Vec3 to) const {
+  const Result<Place> start = place("the start", from);
+  if (!start) return start.error();
+  const Result<Place> goal = place("the goal", to);
+  if (!goal) return goal.error();
+
+  const Vec3 wanted = lift(goal->at, mesh_.height(*goal));
+  const std::uint32_t part = mesh_.detail(start->poly).part;
+  Place end = *goal;
+  if (mesh_.detail(end.poly).part != part) end = nearest_in_part(mesh_, rules_, wanted, part);
+  Search search(mesh_.def().allocator);
+  search.start(*start, Search::Direction::from_root);
+  search.aim(mesh_, rules_, end);
+  std::uint32_t budget = none;
+  if (search.finish(mesh_, rules_, budget) != Search::Outcome::found) {
+    end = search.nearest_reached(mesh_, wanted);
+  }
+  Array<PolyIndex> corridor(search.corridor_size(end.poly), mesh_.def().allocator);
+  search.write_corridor(end.poly, corridor);
+  straighten(mesh_, rules_, corridor, start->at, end.at);
+  Path path = describe_path(mesh_, corridor, lift(start->at, mesh_.height(*start)), end.at);
+  path.partial = end != *goal;
+  return path;
+}
+
+Result<RayHit> Queries::raycast(Vec3 from, Vec3 to) const {
+  const Result<Place> start = place("the start", from);
+  if (!start) return start.error();
+  if (Check check; check.point("the end", to).failed()) return check.error();
+  const Ray ray = nav::raycast(mesh_, rules_, *start, flat(mesh_.to_local(to)));
+  return RayHit{!ray.reached(), ray.fraction, describe(ray.end),
+                ray.wall != nullptr ? lift(ray.wall->inward) : Vec3{}};
+}
+
+Result<MeshPoint> Queries::slide(Vec3 from, Vec3 to) const {
+  const Result<Place> start = place("the start", from);
+  if (!start) return start.error();
+  if (Check check; check.point("the end", to).failed()) return check.error();
+  return describe(nav::slide(mesh_, rules_, *start, flat(mesh_.to_local(to))));
+}
+
+Result<MeshPoint> Queries::random_point(std::uint64_t seed) const {
+  if (const Status status = check_options(); !status) return status.error();
+  const Place found = random_place(mesh_, rules_, seed);
+  if (!found) return fail(ErrorCode::not_found, "the filter admits no floor");
+  return describe(found);
+}
+
+Result<MeshPoint> Queries::random_point_near(Vec3 centre, float radius, std::uint64_t seed) const {
+  if (Check check; check.not_negative("radius", radius).failed()) return check.error();
+  const Result<Place> middle = place("the centre", centre);
+  if (!middle) return middle.error();
+  return describe(random_place_near(mesh_, rules_, *middle, radius, seed));
+}
+
+}  // namespace throng::nav

@@ -1,0 +1,15 @@
+// Random points, evenly spread over the floor.
+#pragma once
+
+#include "nav/mesh.hpp"
+
+namespace throng::nav {
+
+/// Empty if the rules admit no floor.
+Place random_place(const Mesh& mesh, const Rules& rules, std::uint64_t seed);
+
+/// On floor that can be walked to from `centre` without leaving the disc.
+Place random_place_near(const Mesh& mesh, const Rules& rules, Place centre, float radius,
+                        std::uint64_t seed);
+
+}  // namespace throng::nav

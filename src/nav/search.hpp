@@ -1,0 +1,70 @@
+// A* over polygons, which can pause, be saved half-way, and be aimed at one target after another.
+#pragma once
+
+#include "base/heap.hpp"
+#include "nav/mesh.hpp"
+
+namespace throng::nav {
+
+class Search {
+ public:
+  enum class Direction : std::uint32_t {
+    from_root = Edge::out,  ///< The root is a walker, and the target its goal.
+    to_root = Edge::in,     ///< The root is a goal. One tree serves every walker bound for it.
+  };
+  enum class Outcome { found, exhausted, out_of_budget, out_of_room };
+
+  explicit Search(const Allocator& memory) : nodes_(memory), open_(memory), table_(memory) {}
+
+  void start(Place root, Direction direction);
+  /// Keeps what is known of the root's surroundings. Call it before `run`.
+  void aim(const Mesh& mesh, const Rules& rules, Place target);
+
+  /// Spends `budget`, one for each polygon. It never allocates, so that it can run on any thread:
+  /// after `out_of_room`, call `grow` and run again. Room never affects the result.
+  Outcome run(const Mesh& mesh, const Rules& rules, std::uint32_t& budget);
+  void grow();
+  /// `run`, growing as needed.
+  Outcome finish(const Mesh& mesh, const Rules& rules, std::uint32_t& budget);
+
+  Place root() const { return root_; }
+  bool has_reached(PolyIndex poly) const { return find(poly) != none; }
+  /// Of all the floor that it has reached, the point nearest `point`.
+  Place nearest_reached(const Mesh& mesh, Vec3 point) const;
+
+  /// How many polygons join the root to a polygon that it has reached, both included.
+  std::uint32_t corridor_size(PolyIndex poly) const;
+  /// Writes them, goal first, into exactly that much space.
+  void write_corridor(PolyIndex poly, std::span<PolyIndex> corridor) const;
+
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(root_, target_, direction_, cheapest_, nodes_, open_);
+    if constexpr (Archive::reads) rebuild_table(nodes_.size());
+  }
+
+ private:
+  struct Node {
+    PolyIndex poly = none;
+    std::uint32_t parent = none;
+    Vec2 at;  ///< Where the way from the root enters the polygon.
+    float cost = 0;
+    std::uint32_t closed = 0;
+  };
+
+  std::size_t table_place(PolyIndex poly) const;
+  std::uint32_t find(PolyIndex poly) const;
+  void rebuild_table(std::size_t node_room);
+  float estimate(const Mesh& mesh, const Rules& rules, const Node& node) const;
+  void expand(const Mesh& mesh, const Rules& rules, std::uint32_t index);
+
+  Place root_;
+  Place target_;
+  Direction direction_ = Direction::from_root;
+  float cheapest_ = 1;  ///< The lowest area cost, which keeps the estimate a lower bound.
+  Array<Node> nodes_;
+  Heap open_;
+  Array<std::uint32_t> table_;  ///< From polygon to node, by open addressing.
+};
+
+}  // namespace throng::nav

@@ -1,0 +1,73 @@
+#include "nav/shortcut.hpp"
+
+namespace throng::nav {
+
+namespace {
+
+// Each shortcut removes a corner, but can bring new ones. This bounds the tries from one place.
+constexpr int max_tries = 16;
+
+}  // namespace
+
+bool find_shortcut(const Mesh& mesh, const Rules& rules, Corridor corridor, Vec2 from,
+                   const Corner& first, const Corner& second, float range, Shortcut& shortcut) {
+  const Vec2 to = from + limit_length(second.at - from, range);
+  Trail& trail = shortcut.trail;
+  trail.shrink_to(0);
+  trail.push_back(corridor.back());
+  const Ray ray = raycast(mesh, rules, {from, corridor.back()}, to, &trail);
+  if (ray.wall != nullptr) return false;
+
+  // The line must come back to the corridor beyond the first corner, and before any link.
+  const std::uint32_t nearest = first.index;
+  const std::uint32_t farthest = second.index + (second.kind == CornerKind::link ? 1 : 0);
+  const auto beyond = corridor.subspan(farthest, nearest + 1 - farthest);
+  auto joint = beyond.end();
+  for (; trail.size() > 1; trail.shrink_to(trail.size() - 1)) {
+    joint = std::find(beyond.begin(), beyond.end(), trail.back());
+    if (joint != beyond.end()) break;
+  }
+  if (joint == beyond.end()) return false;
+  shortcut.keep = farthest + static_cast<std::uint32_t>(joint - beyond.begin());
+  const auto replaced = corridor.subspan(shortcut.keep);
+  if (std::equal(trail.begin(), trail.end(), replaced.rbegin(), replaced.rend())) return false;
+
+  // The corridor costs at least its length at its cheapest rate.
+  float cheapest = huge;
+  for (const PolyIndex index : replaced)
+    cheapest = std::min(cheapest, rules.cost(mesh.poly(index)));
+  const float old_length = distance(from, first.at) + distance(first.at, ray.end.at);
+  return ray.cost <= cheapest * old_length * 1.0001F;
+}
+
+void straighten(const Mesh& mesh, const Rules& rules, Array<PolyIndex>& corridor, Vec2 from,
+                Vec2 end) {
+  Array<PolyIndex> passed(corridor.get_allocator());
+  const auto pass_to = [&](std::uint32_t index) {
+    for (; corridor.size() > index + 1; corridor.pop_back()) passed.push_back(corridor.back());
+  };
+  for (int tries = 0; corridor.size() > 1;) {
+    const Corner first = next_corner(mesh, corridor, from, end);
+    if (first.kind == CornerKind::link) {
+      from = find_portal(mesh, corridor[first.index], corridor[first.index - 1])->a;
+      pass_to(first.index - 1);
+      continue;
+    }
+    if (first.kind != CornerKind::turn) break;
+    const Corner second =
+        next_corner(mesh, Corridor(corridor).first(first.index + 1), first.at, end);
+    Shortcut shortcut;
+    if (++tries <= max_tries &&
+        find_shortcut(mesh, rules, corridor, from, first, second, huge, shortcut)) {
+      corridor.resize(shortcut.size());
+      shortcut.apply(corridor.data());
+    } else {
+      tries = 0;
+      from = first.at;
+      pass_to(first.index);
+    }
+  }
+  corridor.insert(corridor.end(), passed.rbegin(), passed.rend());
+}
+
+}  // namespace throng::nav

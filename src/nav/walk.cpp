@@ -1,0 +1,89 @@
+#include "nav/walk.hpp"
+
+#include "nav/flood.hpp"
+
+namespace throng::nav {
+
+namespace {
+
+// Each slide follows one wall. More than this many in one move is a dead end.
+constexpr int max_slides = 4;
+
+struct Exit {
+  const Edge* edge = nullptr;
+  float fraction = 1;
+  bool open = false;
+};
+
+/// Where the line leaves a polygon, if its end lies outside. Of the sides that the end lies beyond,
+/// it is the one that the line misses least, which also tells sides in one straight line apart.
+Exit find_exit(const Mesh& mesh, const Rules& rules, PolyIndex index, PolyIndex came_from,
+               Vec2 from, Vec2 to) {
+  Exit exit;
+  float least_miss = huge;
+  for (const Edge& side : mesh.sides(index)) {
+    const float end_depth = side.depth(to);
+    if (end_depth >= -mesh.tolerance()) continue;
+    const float start_depth = std::max(side.depth(from), 0.0F);
+    const float fraction = start_depth / (start_depth - end_depth);
+    const Vec2 crossing = mix(from, to, fraction);
+    const Vec2 along = -right_of(side.inward);
+    const bool open = side.neighbour != came_from && mesh.admits(rules, side.neighbour);
+    // At a corner between a wall and a portal, the portal wins.
+    const float miss =
+        std::max({dot(side.a - crossing, along), dot(crossing - side.b, along), 0.0F}) +
+        (open ? 0 : 2 * mesh.tolerance());
+    if (miss < least_miss) {
+      least_miss = miss;
+      exit = {&side, fraction, open};
+    }
+  }
+  return exit;
+}
+
+}  // namespace
+
+Ray raycast(const Mesh& mesh, const Rules& rules, Place from, Vec2 to, Trail* trail) {
+  Ray ray{from, 0};
+  PolyIndex came_from = none;
+  // A line enters no polygon twice, so only a damaged mesh can use up this count.
+  for (std::uint32_t left = mesh.poly_count(); left > 0; --left) {
+    const Exit exit = find_exit(mesh, rules, ray.end.poly, came_from, from.at, to);
+    const float fraction = std::max(exit.fraction, ray.fraction);
+    ray.cost += (fraction - ray.fraction) * rules.cost(mesh.poly(ray.end.poly));
+    ray.fraction = fraction;
+    if (!exit.open) ray.wall = exit.edge;
+    if (!exit.open || (trail != nullptr && trail->full())) break;
+    came_from = ray.end.poly;
+    ray.end.poly = exit.edge->neighbour;
+    if (trail != nullptr) trail->push_back(ray.end.poly);
+  }
+  ray.cost *= distance(from.at, to);
+  if (ray.wall != nullptr) ray.fraction = std::min(ray.fraction, 0.9999999F);
+  ray.end.at = ray.reached() ? to : mesh.clamp(ray.end.poly, mix(from.at, to, ray.fraction));
+  return ray;
+}
+
+Place slide(const Mesh& mesh, const Rules& rules, Place from, Vec2 to, Trail* trail) {
+  const Vec2 wanted = to - from.at;
+  for (int slides = 0; slides < max_slides; ++slides) {
+    const Ray ray = raycast(mesh, rules, from, to, trail);
+    from = ray.end;
+    if (ray.wall == nullptr) break;
+    const Vec2 along = right_of(ray.wall->inward);
+    const Vec2 rest = along * dot(to - from.at, along);
+    if (dot(rest, wanted) <= 0) break;
+    to = from.at + rest;
+  }
+  return from;
+}
+
+bool joined_nearby(const Mesh& mesh, const Rules& rules, Place a, Place b) {
+  if (a.poly == b.poly) return true;
+  // The floor's edge stands back from a real corner, so the way round it can be that much wider.
+  const float radius = 0.6F * distance(a.at, b.at) + mesh.def().agent_radius + mesh.tolerance();
+  return flood(mesh, rules, a.poly, mix(a.at, b.at, 0.5F), radius, [](const Edge&, float) {})
+      .contains(b.poly);
+}
+
+}  // namespace throng::nav
