@@ -5,8 +5,19 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
+include(CMakeDependentOption)
+include(GNUInstallDirs)
+
+# As part of another project, only the core is built.
+option(THRONG_BUILD_IO "Build throng::io: levels, baking, scenes, pictures" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(THRONG_BUILD_COMMAND "Build the throng command" ${PROJECT_IS_TOP_LEVEL}
+  THRONG_BUILD_IO OFF)
+cmake_dependent_option(THRONG_BUILD_BENCH "Build the benchmark" OFF THRONG_BUILD_IO OFF)
 option(THRONG_BUILD_TESTS "Build the tests" OFF)
+option(THRONG_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_WERROR "Treat compiler warnings as errors" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 
 # The language level and warnings of every target of ours.
 function(throng_configure target)
@@ -22,6 +33,15 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(src)
 
+if(THRONG_BUILD_IO)
+  add_subdirectory(io)
+endif()
+if(THRONG_BUILD_COMMAND)
+  add_subdirectory(tools/cli)
+endif()
+if(THRONG_INSTALL)
+  include(cmake/install.cmake)
+endif()
 if(THRONG_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,30 @@
+# The installed package. Each component has its own targets file, so that a game which uses only
+# the core needs none of the others' dependencies.
+include(CMakePackageConfigHelpers)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/throng)
+
+function(throng_install_component component target)
+  install(TARGETS ${target} EXPORT throng-${component})
+  install(EXPORT throng-${component} NAMESPACE throng:: DESTINATION ${package_folder}
+    FILE throng-${component}-targets.cmake)
+endfunction()
+
+throng_install_component(core throng_core)
+install(DIRECTORY include/throng TYPE INCLUDE)
+
+if(THRONG_BUILD_IO)
+  throng_install_component(io throng_io)
+  install(DIRECTORY io/include/throng TYPE INCLUDE)
+  install(FILES cmake/FindRecastNavigation.cmake DESTINATION ${package_folder})
+endif()
+
+if(THRONG_BUILD_COMMAND)
+  throng_install_component(command throng_command)
+endif()
+
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/throng-config-version.cmake
+  COMPATIBILITY SameMinorVersion)
+install(FILES cmake/throng-config.cmake ${PROJECT_BINARY_DIR}/throng-config-version.cmake
+  DESTINATION ${package_folder})
+install(FILES LICENSE TYPE DOC)

@@ -1,0 +1,110 @@
+// Scenes: a navmesh, agents and their orders, read from a file and played on a crowd.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "throng/agent.hpp"
+#include "throng/crowd.hpp"
+#include "throng/navmesh.hpp"
+
+namespace throng::io {
+
+/// The newest version of the scene format that this release reads.
+inline constexpr std::uint32_t scene_version = 1;
+
+struct GoalOrder {
+  Vec3 goal;
+  MoveOptions options;
+};
+
+struct RouteOrder {
+  std::vector<Vec3> points;
+  RouteOptions options{.pass_distance = 1};
+};
+
+struct ChaseOrder {
+  std::uint32_t quarry = 0;  ///< Into `Scene::agents`.
+  ChaseOptions options;
+};
+
+struct VelocityOrder {
+  Vec3 velocity;
+  VelocityOptions options;
+};
+
+using SceneOrder = std::variant<GoalOrder, RouteOrder, ChaseOrder, VelocityOrder>;
+
+struct SceneAgent {
+  Vec3 position;
+  AgentDef def;  ///< Its filter and avoidance preset index the scene's lists.
+  std::vector<SceneOrder> orders;
+  std::optional<std::uint32_t> group;  ///< The group that it was placed with.
+};
+
+template <class Def>
+struct Named {
+  std::string name;
+  Def def;
+};
+
+struct Scene {
+  static constexpr std::uint32_t max_agents = 2'000'000;
+  static constexpr std::uint32_t max_ticks = 10'000'000;
+
+  explicit Scene(const NavMesh& floor) : mesh(floor) {}
+
+  NavMesh mesh;
+  std::string path;  ///< Named in errors.
+  double tick_rate = 30;
+  std::uint32_t tick_count = 0;
+  CrowdDef crowd;
+  /// The first of each list takes the place of the crowd's default.
+  std::vector<Named<Filter>> filters{{"default", {}}};
+  std::vector<Named<AvoidanceDef>> avoidance{{"default", {}}};
+  std::vector<SceneAgent> agents;  ///< Those listed one by one, then each group's.
+};
+
+/// Reads a scene of up to 512 MiB, and loads or bakes its navmesh. Files are found relative to
+/// `path`. The threads serve the bake, and become the crowd's.
+Result<Scene> read_scene(std::string_view content, const std::string& path,
+                         const Tasks& tasks = {});
+Result<Scene> load_scene(const std::string& path, const Tasks& tasks = {});
+
+/// Plays a scene tick by tick.
+class Player {
+ public:
+  /// Adds the agents. Their orders are given at the start of the first tick.
+  static Result<Player> create(Scene scene);
+
+  Status step();
+  std::uint32_t tick() const { return tick_; }
+  double seconds() const { return tick_ / scene_.tick_rate; }
+  bool finished() const { return tick_ >= scene_.tick_count; }
+  /// What the crowd spent on the last tick, orders included.
+  double tick_milliseconds() const { return tick_milliseconds_; }
+
+  const Scene& scene() const { return scene_; }
+  Crowd& crowd() { return crowd_; }
+  const Crowd& crowd() const { return crowd_; }
+  /// The handle of each of the scene's agents.
+  std::span<const AgentId> agents() const { return agents_; }
+
+ private:
+  explicit Player(Scene scene);
+  Status populate();
+  Status give_orders();
+
+  Scene scene_;
+  Crowd crowd_;
+  std::vector<AgentId> agents_;
+  std::uint32_t tick_ = 0;
+  double tick_milliseconds_ = 0;
+};
+
+}  // namespace throng::io

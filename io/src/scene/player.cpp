@@ -1,0 +1,124 @@
+// Turns a scene into calls on a crowd, and names the place in the scene of any that is refused.
+#include <fmt/core.h>
+
+#include <chrono>
+#include <utility>
+
+#include "files/input_file.hpp"
+#include "throng/io/scene.hpp"
+
+namespace throng::io {
+namespace {
+
+Error about_agent(const Scene& scene, std::size_t index, const Error& error) {
+  const std::optional<std::uint32_t> group = scene.agents[index].group;
+  return at_place(group ? fmt::format("groups[{}]", *group) : fmt::format("agents[{}]", index),
+                  error);
+}
+
+/// The crowd's id for each preset. The first takes the place of the crowd's default.
+template <class Id, class Def>
+Result<std::vector<Id>> add_presets(Crowd& crowd, const char* key,
+                                    const std::vector<Named<Def>>& presets,
+                                    Status (Crowd::*set)(Id, const Def&),
+                                    Result<Id> (Crowd::*add)(const Def&)) {
+  std::vector<Id> ids;
+  for (const Named<Def>& preset : presets) {
+    const Result<Id> id = ids.empty() ? Id{} : (crowd.*add)({});
+    const Status status = id ? (crowd.*set)(*id, preset.def) : id.error();
+    if (!status) return at_place(fmt::format("{}.{}", key, preset.name), status.error());
+    ids.push_back(*id);
+  }
+  return ids;
+}
+
+Result<AgentId> add_agent(Crowd& crowd, const SceneAgent& agent, std::span<const FilterId> filters,
+                          std::span<const AvoidanceId> avoidance) {
+  AgentDef def = agent.def;
+  if (def.filter.index >= filters.size() || def.avoidance.index >= avoidance.size()) {
+    return Error{ErrorCode::invalid_argument, "its filter or avoidance preset is not in the scene"};
+  }
+  def.filter = filters[def.filter.index];
+  def.avoidance = avoidance[def.avoidance.index];
+  Result<AgentId> id = crowd.add(agent.position, def);
+  if (!id || crowd.agent(*id)->state != AgentState::off_mesh) return id;
+  return Error{ErrorCode::off_mesh,
+               fmt::format("there is no floor near its position ({}, {}, {})", agent.position.x,
+                           agent.position.y, agent.position.z)};
+}
+
+struct OrderGiver {
+  Crowd& crowd;
+  std::span<const AgentId> agents;
+  AgentId agent;
+
+  Result<OrderId> operator()(const GoalOrder& order) const {
+    return crowd.move_to(agent, order.goal, order.options);
+  }
+  Result<OrderId> operator()(const RouteOrder& order) const {
+    return crowd.follow_route(agent, order.points, order.options);
+  }
+  Result<OrderId> operator()(const ChaseOrder& order) const {
+    if (order.quarry < agents.size())
+      return crowd.chase(agent, agents[order.quarry], order.options);
+    return Error{ErrorCode::invalid_argument,
+                 fmt::format("it chases agent {}, but the agents count from 0 to {}", order.quarry,
+                             agents.size() - 1)};
+  }
+  Result<OrderId> operator()(const VelocityOrder& order) const {
+    return crowd.hold_velocity(agent, order.velocity, order.options);
+  }
+};
+
+}  // namespace
+
+Player::Player(Scene scene) : scene_(std::move(scene)), crowd_(scene_.mesh, scene_.crowd) {}
+
+Result<Player> Player::create(Scene scene) {
+  Player player(std::move(scene));
+  if (Status status = player.populate(); !status) {
+    return at_place(player.scene_.path, status.error());
+  }
+  return player;
+}
+
+Status Player::populate() {
+  if (Status status = crowd_.status(); !status) return at_place("crowd", status.error());
+  const auto filters =
+      add_presets(crowd_, "filters", scene_.filters, &Crowd::set_filter, &Crowd::add_filter);
+  if (!filters) return filters.error();
+  const auto avoidance = add_presets(crowd_, "avoidance", scene_.avoidance, &Crowd::set_avoidance,
+                                     &Crowd::add_avoidance);
+  if (!avoidance) return avoidance.error();
+
+  agents_.reserve(scene_.agents.size());
+  for (const SceneAgent& agent : scene_.agents) {
+    const Result<AgentId> id = add_agent(crowd_, agent, *filters, *avoidance);
+    if (!id) return about_agent(scene_, agents_.size(), id.error());
+    agents_.push_back(*id);
+  }
+  return {};
+}
+
+Status Player::give_orders() {
+  for (std::size_t i = 0; i < agents_.size(); ++i) {
+    for (const SceneOrder& order : scene_.agents[i].orders) {
+      const Result<OrderId> given = std::visit(OrderGiver{crowd_, agents_, agents_[i]}, order);
+      if (!given) return about_agent(scene_, i, given.error());
+    }
+  }
+  return {};
+}
+
+Status Player::step() {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point start = Clock::now();
+  Status status = tick_ == 0 ? give_orders() : Status{};
+  if (status) status = crowd_.step(static_cast<float>(1 / scene_.tick_rate));
+  if (!status) return at_place(scene_.path, status.error());
+  tick_milliseconds_ = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+  ++tick_;
+  return {};
+}
+
+}  // namespace throng::io

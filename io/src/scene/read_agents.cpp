@@ -1,0 +1,51 @@
+// The agents that a scene lists one by one.
+#include "scene/readers.hpp"
+
+namespace throng::io {
+namespace {
+
+template <class Def>
+Keys::Reader preset_name(const std::vector<Named<Def>>& presets, std::uint32_t& index) {
+  return [&presets, &index](const Value& value) {
+    std::vector<std::string_view> names;
+    names.reserve(presets.size());
+    for (const Named<Def>& preset : presets) names.emplace_back(preset.name);
+    index = value.choice(names);
+  };
+}
+
+}  // namespace
+
+void add_agent_keys(Keys& keys, const Value& object, const Scene& scene, SceneAgent& agent) {
+  AgentDef& def = agent.def;
+  keys.field("radius", def.radius)
+      .field("height", def.height)
+      .field("max_speed", def.max_speed)
+      .field("acceleration", def.acceleration)
+      .field("braking", def.braking)
+      .field("mass", def.mass)
+      .field("neighbour_range", def.neighbour_range)
+      .field("shortcut_range", def.shortcut_range)
+      .field("separation_weight", def.separation_weight)
+      .on("filter", preset_name(scene.filters, def.filter.index))
+      .on("avoidance", preset_name(scene.avoidance, def.avoidance.index))
+      .field("user_data", def.user_data)
+      .field("anticipate_turns", def.anticipate_turns)
+      .field("avoid_others", def.avoid_others)
+      .field("separate", def.separate)
+      .field("take_shortcuts", def.take_shortcuts)
+      .field("improve_topology", def.improve_topology);
+  add_order_keys(keys, object, agent.orders);
+}
+
+void read_agents(const Value& list, Scene& scene) {
+  for (const Value& object : list.items(Scene::max_agents)) {
+    SceneAgent& agent = scene.agents.emplace_back();
+    Keys keys;
+    add_agent_keys(keys.allow("position"), object, scene, agent);
+    keys.read(object);
+    agent.position = object.require("position").point();
+  }
+}
+
+}  // namespace throng::io

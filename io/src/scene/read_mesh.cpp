@@ -1,0 +1,50 @@
+// A scene's floor: a baked navmesh, or a level and the settings to bake it with.
+#include <algorithm>
+#include <filesystem>
+
+#include "scene/readers.hpp"
+#include "throng/io/level.hpp"
+
+namespace throng::io {
+namespace {
+
+std::string find_beside(const std::string& scene_path, const Value& value) {
+  // A scene that was written on Windows works everywhere.
+  std::string name = value.text();
+  std::replace(name.begin(), name.end(), '\\', '/');
+  if (name.empty() || name.find('\0') != std::string::npos) value.fail("expected a file's name");
+  return (std::filesystem::path(scene_path).parent_path() / name).string();
+}
+
+BakeSettings read_bake_settings(const Value& object) {
+  BakeSettings settings;
+  Keys keys;
+  for (const BakeField& field : bake_fields()) {
+    keys.on(field.name, [&](const Value& value) {
+      value.number(field.low, field.high);
+      std::visit([&](auto member) { value.read(settings.*member); }, field.member);
+    });
+  }
+  keys.read(object);
+  return settings;
+}
+
+}  // namespace
+
+NavMesh read_mesh(const Value& root, const std::string& scene_path, const Tasks& tasks) {
+  const std::optional<Value> navmesh = root.find("navmesh");
+  const std::optional<Value> level = root.find("level");
+  const std::optional<Value> settings = root.find("bake");
+  if (navmesh.has_value() == level.has_value()) {
+    root.fail(R"(a scene needs exactly one of the keys "navmesh" and "level")");
+  }
+  if (navmesh) {
+    if (settings) settings->fail(R"(these settings need a "level"; a "navmesh" is baked already)");
+    return navmesh->take(load_navmesh(find_beside(scene_path, *navmesh)));
+  }
+  const BakeSettings chosen = settings ? read_bake_settings(*settings) : BakeSettings{};
+  const Level triangles = level->take(load_level(find_beside(scene_path, *level)));
+  return level->take(read_navmesh(level->take(bake(triangles, chosen, tasks))));
+}
+
+}  // namespace throng::io

@@ -1,0 +1,87 @@
+// The top level of a scene file.
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "files/input_file.hpp"
+#include "scene/readers.hpp"
+
+namespace throng::io {
+namespace {
+
+constexpr std::uintmax_t max_scene_size = 512 * mebibyte;
+constexpr double min_tick_rate = 0.1;
+constexpr double max_tick_rate = 10'000;
+
+void check_version(const Value& value) {
+  const std::uint64_t version = value.whole(1, UINT32_MAX);
+  if (version > scene_version) {
+    value.fail(fmt::format("the scene is version {}, but this release reads up to version {}",
+                           version, scene_version));
+  }
+}
+
+std::uint32_t read_tick_count(const Value& duration, double tick_rate) {
+  const double ticks = std::round(duration.number(0) * tick_rate);
+  if (ticks > Scene::max_ticks) {
+    duration.fail(fmt::format("that is {} ticks, but the limit is {}", ticks, Scene::max_ticks),
+                  ErrorCode::limit);
+  }
+  return static_cast<std::uint32_t>(ticks);
+}
+
+Scene read_root(const Value& root, const std::string& path, const Tasks& tasks) {
+  // A newer scene has keys that are unknown here, and its version is the better explanation.
+  if (const auto version = root.find("version")) check_version(*version);
+
+  // Keys are read in this order, so each may use those above it.
+  std::optional<Scene> scene;
+  Keys keys;
+  keys.allow("version")
+      .allow("navmesh")
+      .allow("level")
+      .allow("bake")
+      .on("tick_rate",
+          [&](const Value& value) {
+            scene->tick_rate = value.number(min_tick_rate, max_tick_rate);
+          })
+      .allow("duration")
+      .on("crowd", [&](const Value& value) { read_crowd(value, scene->crowd); })
+      .on("filters", [&](const Value& value) { read_filters(value, *scene); })
+      .on("avoidance", [&](const Value& value) { read_avoidance(value, *scene); })
+      .on("agents", [&](const Value& value) { read_agents(value, *scene); })
+      .on("groups", [&](const Value& value) { read_groups(value, *scene); });
+
+  // A misspelt key is reported before a long bake, and before the key that it leaves missing.
+  keys.check(root);
+  const Value duration = root.require("duration");
+  scene.emplace(read_mesh(root, path, tasks));
+  scene->path = path;
+  scene->crowd.tasks = tasks;
+  keys.read(root);
+  scene->tick_count = read_tick_count(duration, scene->tick_rate);
+  return std::move(*scene);
+}
+
+}  // namespace
+
+Result<Scene> read_scene(std::string_view content, const std::string& path, const Tasks& tasks) {
+  if (Status status = check_size(content.size(), max_scene_size); !status) {
+    return at_place(path, status.error());
+  }
+  const Result<std::string_view> text = plain_text(content);
+  if (!text) return at_place(path, text.error());
+  try {
+    return read_root(Document(*text).root(), path, tasks);
+  } catch (const Fault& fault) {
+    return at_place(path, fault.error);
+  }
+}
+
+Result<Scene> load_scene(const std::string& path, const Tasks& tasks) {
+  const Result<std::string> content = read_file(path, max_scene_size);
+  if (!content) return content.error();
+  return read_scene(*content, path, tasks);
+}
+
+}  // namespace throng::io

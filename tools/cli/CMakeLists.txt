@@ -1,0 +1,12 @@
+find_package(CLI11 2.1 CONFIG REQUIRED)
+find_package(fmt 9 CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(throng_command ${sources})
+add_executable(throng::command ALIAS throng_command)
+throng_configure(throng_command)
+set_target_properties(throng_command PROPERTIES
+  OUTPUT_NAME throng EXPORT_NAME command RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_source_files_properties(main.cpp PROPERTIES
+  COMPILE_DEFINITIONS THRONG_VERSION="${PROJECT_VERSION}")
+target_link_libraries(throng_command PRIVATE throng::io CLI11::CLI11 fmt::fmt)

@@ -1,0 +1,94 @@
+// throng run
+#include <fmt/core.h>
+
+#include "commands.hpp"
+#include "interrupt.hpp"
+#include "outputs.hpp"
+#include "progress.hpp"
+#include "throng/io/record.hpp"
+#include "throng/thread_pool.hpp"
+
+namespace throng::cli {
+namespace {
+
+/// Follows a run, and fills the files that were asked for.
+class Recorder {
+ public:
+  Recorder(const RunOptions& options, Outputs& outputs) : options_(options), outputs_(outputs) {}
+
+  Status record(const io::Player& player) {
+    if (player.tick() > 0) meter_.record(player);
+    if (!options_.png.empty()) picture_.record(player);
+    const bool due = player.tick() % options_.trace_every == 0 || player.finished();
+    if (options_.trace.empty() || !due) return {};
+    return io::write_trace(player, outputs_[options_.trace]);
+  }
+
+  Result<io::Metrics> finish(const io::Player& player) {
+    io::Metrics metrics = meter_.metrics(player);
+    Status status;
+    if (!options_.metrics.empty()) status = outputs_[options_.metrics].write(io::to_json(metrics));
+    if (status && !options_.png.empty()) {
+      const Result<std::string> png = picture_.png(player);
+      status = png ? outputs_[options_.png].write(*png) : png.error();
+    }
+    if (status) status = outputs_.commit();
+    if (!status) return status.error();
+    return metrics;
+  }
+
+ private:
+  const RunOptions& options_;
+  Outputs& outputs_;
+  io::Meter meter_;
+  io::Picture picture_;
+};
+
+Status play(io::Player& player, Recorder& recorder) {
+  defer_interrupts();
+  Progress progress(player.scene().tick_count);
+  Status status = recorder.record(player);
+  while (status && !player.finished()) {
+    if (interrupted()) {
+      return Error{ErrorCode::file,
+                   fmt::format("interrupted at tick {}; no file was replaced", player.tick())};
+    }
+    progress.show(player.tick());
+    status = player.step();
+    if (status) status = recorder.record(player);
+  }
+  return status;
+}
+
+void print_summary(const io::Player& player, const io::Metrics& metrics, std::uint32_t threads) {
+  fmt::print("played   {} {} for {:g} s in {} ticks\n", metrics.agents,
+             metrics.agents == 1 ? "agent" : "agents", player.seconds(), metrics.ticks);
+  fmt::print("arrived  {} of {}\n", metrics.arrived, metrics.travellers);
+  fmt::print("overlap  {:.2f} % of agents; the deepest is {:.0f} % of two radii\n",
+             metrics.overlapping_percent, metrics.deepest_percent);
+  fmt::print("step     {:.3f} ms on average and {:.3f} at most, on {} {}\n", metrics.mean_ms,
+             metrics.max_ms, threads, threads == 1 ? "thread" : "threads");
+}
+
+}  // namespace
+
+Status run(const RunOptions& options) {
+  Result<Outputs> outputs =
+      Outputs::open(options.scene, {options.trace, options.metrics, options.png});
+  if (!outputs) return outputs.error();
+  ThreadPool pool(options.threads);
+  Result<io::Scene> scene =
+      io::load_scene(options.scene, pool.thread_count() > 1 ? pool.tasks() : Tasks{});
+  if (!scene) return scene.error();
+  Result<io::Player> player = io::Player::create(std::move(*scene));
+  if (!player) return player.error();
+
+  Recorder recorder(options, *outputs);
+  if (Status status = play(*player, recorder); !status) return status;
+  const Result<io::Metrics> metrics = recorder.finish(*player);
+  if (!metrics) return metrics.error();
+  print_summary(*player, *metrics, pool.thread_count());
+  return {};
+}
+
+}  // namespace throng::cli
