@@ -145,10 +145,10 @@ struct AgentInfo {
   PolygonRef polygon = 0;
 };
 
-enum class PathStatus : std::uint32_t { none, planning, ready };
+enum class PathStatus : std::uint32_t { no_path, planning, ready };
 
 struct AgentPath {
-  PathStatus status = PathStatus::none;
+  PathStatus status = PathStatus::no_path;
   Path path;  ///< What is left to walk, when the status is `ready`.
 };
 

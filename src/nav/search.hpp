@@ -28,6 +28,7 @@ class Search {
   Outcome finish(const Mesh& mesh, const Rules& rules, std::uint32_t& budget);
 
   Place root() const { return root_; }
+  Place target() const { return target_; }
   bool has_reached(PolyIndex poly) const { return find(poly) != none; }
   /// Of all the floor that it has reached, the point nearest `point`.
   Place nearest_reached(const Mesh& mesh, Vec3 point) const;

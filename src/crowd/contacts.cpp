@@ -1,0 +1,108 @@
+// Pushing overlapping bodies apart, in Jacobi passes that respect walls.
+#include "base/parallel.hpp"
+#include "crowd/phases.hpp"
+#include "crowd/tune.hpp"
+#include "nav/walk.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+TUNE(passes, 6);
+// Each pass undoes this share of an overlap. All of it would overshoot in a pack.
+TUNE(relaxation, 0.8F);
+// Overlap up to this share of the two radii is left alone, so that a pack can come to rest.
+TUNE(slack, 0.03F);
+// A pair within this share of touching may be brought together by the passes.
+TUNE(contact_margin, 0.15F);
+// No push moves an agent faster than this times its top speed.
+constexpr float fastest_push = 1.1F;
+constexpr std::uint32_t chunks_per_job = 4;
+
+/// Moves the bodies that it is about to touch to the front of its list.
+void pick_contacts(World& world, Chunk& chunk) {
+  chunk.pressed.shrink_to(0);
+  for (const std::uint32_t index : chunk.awake) {
+    Motion& motion = world.motions[index];
+    const Ball& ball = world.balls[index];
+    std::uint32_t* near = world.near.data() + motion.first_near;
+    std::uint16_t count = 0;
+    for (std::uint32_t k = 0; k < motion.near_count; ++k) {
+      const Ball& other = world.balls[near[k]];
+      const float reach = (ball.radius + other.radius) * (1 + contact_margin);
+      near[count] = near[k];
+      count =
+          static_cast<std::uint16_t>(count + (length_squared(other.at - ball.at) < reach * reach));
+    }
+    motion.contact_count = count;
+    if (count != 0) chunk.pressed.push_back(index);
+  }
+}
+
+/// Two on one spot part along a line that depends on who they are.
+Vec2 parting_direction(std::uint32_t slot, std::uint32_t other_slot) {
+  constexpr float golden_angle = 2.3999632F;
+  const auto own_way = [](std::uint32_t of) {
+    return turn_by(golden_angle * static_cast<float>(of % 4096));
+  };
+  return unit_or(own_way(slot) - own_way(other_slot), {slot < other_slot ? 1.0F : -1.0F, 0});
+}
+
+Vec2 push_on(const World& world, std::uint32_t index) {
+  const Ball& ball = world.balls[index];
+  Vec2 push;
+  for (const std::uint32_t other_index :
+       world.near_to(index).first(world.motions[index].contact_count)) {
+    const Ball& other = world.balls[other_index];
+    const Vec2 away = ball.at - other.at;
+    const float reach = (ball.radius + other.radius) * (1 - slack);
+    const float squared = length_squared(away);
+    if (squared >= reach * reach) continue;
+    const float apart = std::sqrt(squared);
+    const Vec2 direction =
+        apart > 1e-4F * reach
+            ? away * (1 / apart)
+            : parting_direction(world.bodies[index].slot, world.bodies[other_index].slot);
+    push += direction * ((reach - apart) * ball.ease / (ball.ease + other.ease));
+  }
+  return push * relaxation;
+}
+
+void relax(World& world, const Chunk& chunk) {
+  for (const std::uint32_t index : chunk.pressed) {
+    const Ball& ball = world.balls[index];
+    const Vec2 push = push_on(world, index);
+    // A push too small to see would only keep a resting pack awake.
+    if (length_squared(push) < square(2e-3F * ball.radius)) {
+      world.next_balls[index].at = ball.at;
+      continue;
+    }
+    const Body& body = world.bodies[index];
+    const float top_speed = std::max(body.max_speed, body.radius);
+    const Vec2 move =
+        limit_length(ball.at + push - body.place.at, fastest_push * top_speed * world.dt);
+    Vec2 to = body.place.at + move;
+    if (length_squared(move) > square(body.inside)) {
+      to = nav::slide(world.mesh, world.rules(body), body.place, to).at;
+    }
+    world.next_balls[index].at = to;
+  }
+}
+
+}  // namespace
+
+void solve_contacts(World& world) {
+  const auto each_chunk = [&](auto work) {
+    run_ranges(world.tasks, count_of(world.chunks), chunks_per_job,
+               [&](std::uint32_t begin, std::uint32_t end) {
+                 for (std::uint32_t at = begin; at < end; ++at) work(world, world.chunks[at]);
+               });
+  };
+  each_chunk(pick_contacts);
+  for (int pass = 0; pass < static_cast<int>(passes); ++pass) {
+    each_chunk(relax);
+    world.balls.swap(world.next_balls);
+  }
+}
+
+}  // namespace throng::sim

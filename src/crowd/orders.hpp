@@ -1,0 +1,33 @@
+// The life of an order: queued, begun, given a path, and ended by exactly one event.
+#pragma once
+
+#include "crowd/world.hpp"
+
+namespace throng::sim {
+
+void report(World& world, std::uint32_t slot, EventType type, PolygonRef link = 0);
+
+/// Puts an order, or a leg, after the agent's others. `tail` is where the last one went, if known.
+void queue_order(World& world, std::uint32_t slot, const Order& order, std::uint32_t& tail);
+
+/// Replaces the agent's orders by this one. `goal` is its point's place, if it has one.
+void replace_orders(World& world, std::uint32_t slot, const Order& order, nav::Place goal);
+
+/// Reports the end of the order in hand, and begins the next.
+void end_order(World& world, std::uint32_t slot, EventType how);
+
+/// Sets the agent going on the order in hand from where it stands, with no corridor.
+void resume_order(World& world, std::uint32_t slot);
+
+/// Moves the agent's goal. Its corridor is extended if that leads there, and planned anew if not.
+void retarget(World& world, std::uint32_t slot, nav::Place goal);
+
+void take_path(World& world, const Answer& answer, nav::Corridor corridor);
+
+/// The agent has got to the end of its corridor, or as near as a crowd there lets it.
+void reach_goal(World& world, std::uint32_t slot);
+
+/// Changes what drives a body, and wakes it.
+void set_drive(World& world, Body& body, Drive drive);
+
+}  // namespace throng::sim

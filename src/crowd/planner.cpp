@@ -1,0 +1,84 @@
+#include "crowd/planner.hpp"
+
+#include <tuple>
+
+#include "base/parallel.hpp"
+#include "crowd/orders.hpp"
+#include "crowd/world.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+constexpr std::uint32_t agents_per_lane = 1024;
+constexpr std::uint32_t most_lanes = 16;
+// A node costs about a fifth of an agent's step. So a full queue makes a step about three times
+// as long, and a small crowd still gets a long path at once.
+constexpr std::uint32_t base_budget = 2000;
+constexpr std::uint32_t budget_per_agent = 8;
+
+/// Equal goals go to one lane, next to each other.
+void deal(World& world) {
+  Planner& planner = world.planner;
+  const std::uint32_t wanted = std::min(count_of(world.bodies) / agents_per_lane + 1, most_lanes);
+  while (planner.lanes.size() < wanted) planner.lanes.emplace_back(world.memory);
+  const auto key = [](const Request& request) {
+    return std::tuple(request.goal.poly, request.goal.at.x, request.goal.at.z, request.ticket);
+  };
+  std::sort(planner.incoming.begin(), planner.incoming.end(),
+            [&](const Request& a, const Request& b) { return key(a) < key(b); });
+  Lane* lane = nullptr;
+  nav::Place goal;
+  for (const Request& request : planner.incoming) {
+    if (lane == nullptr || request.goal != goal) {
+      lane = &*std::min_element(
+          planner.lanes.begin(), planner.lanes.end(),
+          [](const Lane& a, const Lane& b) { return a.waiting() < b.waiting(); });
+    }
+    goal = request.goal;
+    lane->push(request);
+  }
+  planner.incoming.clear();
+}
+
+}  // namespace
+
+void request_path(World& world, std::uint32_t slot) {
+  Mind& mind = world.minds[slot];
+  if (mind.ticket != 0) return;
+  Planner& planner = world.planner;
+  planner.last_ticket = std::max(planner.last_ticket + 1, 1U);
+  mind.ticket = planner.last_ticket;
+  planner.incoming.push_back({slot, mind.ticket, mind.goal});
+}
+
+void serve_paths(World& world) {
+  Array<Lane>& lanes = world.planner.lanes;
+  if (!world.planner.incoming.empty()) deal(world);
+  const auto busy = static_cast<std::uint32_t>(std::count_if(
+      lanes.begin(), lanes.end(), [](const Lane& lane) { return lane.waiting() > 0; }));
+  world.stats.planning = 0;
+  if (busy == 0) return;
+
+  std::uint32_t budget = world.settings.path_budget;
+  if (budget == 0) budget = base_budget + budget_per_agent * count_of(world.bodies);
+  const std::uint32_t share = std::max(budget / busy, 1U);
+  for (Lane& lane : lanes) lane.begin_step(share);
+  for (bool again = true; again;) {
+    run_jobs(world.tasks, count_of(lanes), [&](std::uint32_t index) { lanes[index].serve(world); });
+    again = false;
+    for (Lane& lane : lanes) {
+      if (!lane.wants_room()) continue;
+      lane.grow();
+      again = true;
+    }
+  }
+  for (const Lane& lane : lanes) {
+    for (const Answer& answer : lane.answers()) take_path(world, answer, lane.corridor(answer));
+    world.stats.planning += lane.waiting();
+    world.stats.searches += lane.searches();
+    world.stats.search_nodes += share - lane.budget_left();
+  }
+}
+
+}  // namespace throng::sim

@@ -1,0 +1,169 @@
+// Serving one lane of the path queue.
+#include "crowd/planner.hpp"
+#include "crowd/world.hpp"
+#include "nav/locate.hpp"
+#include "nav/walk.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+using nav::Search;
+
+// Finding the floor nearest an island takes about as long as this many nodes.
+constexpr std::uint32_t island_charge = 100;
+constexpr std::uint32_t longest_trail = 64;
+
+}  // namespace
+
+struct Lane::Job {
+  const nav::Mesh& mesh;
+  nav::Rules rules;
+  std::uint32_t slot;
+  std::uint32_t filter;
+  nav::Place start;
+  nav::Place goal;
+
+  Vec3 point(nav::Place place) const { return lift(place.at, mesh.height(place)); }
+};
+
+void Lane::forget() {
+  stage_ = Stage::fresh;
+  has_tree_ = 0;
+  has_flood_ = 0;
+}
+
+void Lane::begin_step(std::uint32_t budget) {
+  budget_ = budget;
+  searches_ = 0;
+  answers_.clear();
+  polys_.clear();
+  if (next_ >= waiting()) {
+    queue_.erase(queue_.begin(), queue_.begin() + next_);
+    next_ = 0;
+  }
+  make_room(answers_, std::min(waiting(), budget));
+}
+
+void Lane::serve(const World& world) {
+  wants_room_ = false;
+  for (; next_ < queue_.size(); ++next_, stage_ = Stage::fresh) {
+    const Request& request = queue_[next_];
+    const Mind& mind = world.minds[request.slot];
+    if (mind.ticket != request.ticket) continue;
+    const Body& body = world.bodies[mind.body];
+    const Job job{world.mesh, world.rules(body), request.slot, body.filter, body.place, mind.goal};
+    if (!advance(job)) return;
+  }
+}
+
+void Lane::grow() {
+  if (polys_wanted_ != 0) {
+    make_room(polys_, std::exchange(polys_wanted_, 0));
+    make_room(answers_, answers_.size() + 1);
+  } else {
+    (stage_ == Stage::flooding ? flood_ : tree_).grow();
+  }
+}
+
+/// Returns whether the request has been answered.
+bool Lane::advance(const Job& job) {
+  if (stage_ == Stage::fresh) {
+    if (budget_ == 0 || !has_room(longest_trail)) return false;
+    if (try_straight(job)) return true;
+    begin(job);
+  }
+  while (true) {
+    Search::Outcome outcome{};
+    if (!run(job, stage_ == Stage::flooding ? flood_ : tree_, outcome)) return false;
+    if (stage_ == Stage::flooding) {
+      has_flood_ = 1;
+      stand_in_ = flood_.nearest_reached(job.mesh, job.point(goal_));
+      search_from(job, stand_in_, Stage::to_stand_in);
+    } else if (outcome == Search::Outcome::found) {
+      const std::uint32_t size = tree_.corridor_size(job.start.poly);
+      if (!has_room(size)) return false;
+      tree_.write_corridor(job.start.poly, answer(job, tree_.root(), size));
+      return true;
+    } else if (stage_ == Stage::to_goal) {
+      flood_.start(job.start, Search::Direction::from_root);
+      flood_.aim(job.mesh, job.rules, goal_);
+      has_flood_ = 0;
+      stage_ = Stage::flooding;
+    } else {
+      // The agent has left the flooded floor by a one-way link. It stays where it is.
+      if (!has_room(1)) return false;
+      answer(job, job.start, 1).front() = job.start.poly;
+      return true;
+    }
+  }
+}
+
+/// A straight line at the lowest rate needs no search.
+bool Lane::try_straight(const Job& job) {
+  nav::Trail trail;
+  trail.push_back(job.start.poly);
+  const nav::Ray ray = nav::raycast(job.mesh, job.rules, job.start, job.goal.at, &trail);
+  budget_ -= std::min(budget_, trail.size());
+  if (!ray.reached() || ray.end.poly != job.goal.poly) return false;
+  const auto& costs = job.rules.filter->area_costs;
+  const float cheapest = *std::min_element(costs.begin(), costs.end());
+  if (ray.cost > 1.0001F * cheapest * distance(job.start.at, job.goal.at)) return false;
+  if (goal_ != job.goal) forget();
+  goal_ = job.goal;
+  std::reverse_copy(trail.begin(), trail.end(), answer(job, job.goal, trail.size()).begin());
+  return true;
+}
+
+void Lane::begin(const Job& job) {
+  if (goal_ != job.goal || filter_ != job.filter) forget();
+  goal_ = job.goal;
+  filter_ = job.filter;
+  const std::uint32_t part = job.mesh.detail(job.start.poly).part;
+  nav::Place end = goal_;
+  if (has_flood_ != 0 && flood_.has_reached(job.start.poly)) {
+    end = stand_in_;
+  } else if (has_tree_ != 0 && job.mesh.detail(goal_.poly).part != part &&
+             job.mesh.detail(tree_.root().poly).part == part && has_flood_ == 0) {
+    end = tree_.root();
+  } else if (job.mesh.detail(goal_.poly).part != part || !job.mesh.admits(job.rules, goal_.poly)) {
+    budget_ -= std::min(budget_, island_charge);
+    end = nav::nearest_in_part(job.mesh, job.rules, job.point(goal_), part);
+  }
+  search_from(job, end ? end : job.start, Stage::to_goal);
+}
+
+void Lane::search_from(const Job& job, nav::Place end, Stage stage) {
+  if (has_tree_ == 0 || tree_.root() != end) {
+    tree_.start(end, Search::Direction::to_root);
+    has_tree_ = 1;
+    ++searches_;
+  }
+  tree_.aim(job.mesh, job.rules, job.start);
+  stage_ = stage;
+}
+
+/// Returns whether the search has ended.
+bool Lane::run(const Job& job, Search& search, Search::Outcome& outcome) {
+  // The agent may have walked or been pushed since the search began.
+  if (&search == &tree_ && search.target().poly != job.start.poly) {
+    search.aim(job.mesh, job.rules, job.start);
+  }
+  outcome = search.run(job.mesh, job.rules, budget_);
+  wants_room_ = outcome == Search::Outcome::out_of_room;
+  return outcome == Search::Outcome::found || outcome == Search::Outcome::exhausted;
+}
+
+bool Lane::has_room(std::uint32_t polys) {
+  wants_room_ = polys_.size() + polys > polys_.capacity() || answers_.size() == answers_.capacity();
+  polys_wanted_ = wants_room_ ? count_of(polys_) + polys : 0;
+  return !wants_room_;
+}
+
+std::span<nav::PolyIndex> Lane::answer(const Job& job, nav::Place end, std::uint32_t size) {
+  answers_.push_back({job.slot, goal_, end, count_of(polys_), size});
+  polys_.resize(polys_.size() + size);
+  return std::span(polys_).last(size);
+}
+
+}  // namespace throng::sim

@@ -1,0 +1,69 @@
+#include "crowd/rest.hpp"
+
+#include "crowd/tune.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+// Seconds of little progress after which an agent thinks of resting.
+TUNE(patience, 0.4F);
+// It rests when resting bodies cover this share of the disc between it and the goal. Touching one
+// is not enough: then a queue would rest where it stands, and plug a door. Walls can make the share
+// impossible, so it falls the longer the agent is held up.
+TUNE(full_share, 0.55F);
+// In radii: a gap that counts as touching,
+constexpr float touching_gap = 0.5F;
+// and how much further from its goal than it rested it may be pushed before it goes back.
+constexpr float displacement = 1;
+
+bool touches_one_who_rests_there(const World& world, std::uint32_t index, const Mind& mind) {
+  const Body& body = world.bodies[index];
+  const auto near = world.near_to(index);
+  return std::any_of(near.begin(), near.end(), [&](std::uint32_t other_index) {
+    const Body& other = world.bodies[other_index];
+    const float radii = body.radius + other.radius;
+    if (other.drive != Drive::coast ||
+        distance(body.place.at, other.place.at) > radii + touching_gap * body.radius) {
+      return false;
+    }
+    const Mind& other_mind = world.minds[other.slot];
+    return other_mind.corridor.size != 0 && distance(other_mind.end.at, mind.end.at) < radii;
+  });
+}
+
+float covered_share(const World& world, const Body& body, Vec2 centre, float radius, float hole) {
+  float covered = square(body.radius) + square(hole);
+  const Grid& grid = world.grid;
+  grid.each_run(centre, radius, [&](std::uint32_t begin, std::uint32_t end) {
+    for (std::uint32_t at = begin; at < end; ++at) {
+      const bool rests = grid.heading_x[at] == 0 && grid.heading_z[at] == 0;
+      if (rests && length_squared(Vec2{grid.x[at], grid.z[at]} - centre) < square(radius) &&
+          grid.low[at] < body.y + body.height && grid.high[at] > body.y) {
+        covered += square(grid.radius[at]);
+      }
+    }
+  });
+  return covered / square(radius);
+}
+
+}  // namespace
+
+bool joins_resting_crowd(const World& world, std::uint32_t index, const Mind& mind) {
+  const Body& body = world.bodies[index];
+  if (body.held_up < patience || mind.order.pass_distance > 0) return false;
+  const float far = distance(body.place.at, mind.end.at);
+  const bool in_sight = mind.corner_kind == nav::CornerKind::end;
+  // In a crush nobody gets to the very point, so whoever all but covers it is the first to rest.
+  if (in_sight && far < mind.order.stop_distance + 1.25F * body.radius) return true;
+  if (!touches_one_who_rests_there(world, index, mind)) return false;
+  const float share = covered_share(world, body, mind.end.at, far, mind.order.stop_distance);
+  return share * (1 + body.held_up - patience) >= full_share;
+}
+
+bool is_displaced(const Body& body, const Mind& mind) {
+  return mind.corridor.size != 0 &&
+         distance(body.place.at, mind.end.at) > mind.rest_distance + displacement * body.radius;
+}
+
+}  // namespace throng::sim

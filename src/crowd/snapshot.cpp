@@ -1,0 +1,88 @@
+// The crowd's public face: hashing, saving and restoring its state.
+#include "base/archive.hpp"
+#include "base/check.hpp"
+#include "crowd/phases.hpp"
+
+namespace throng {
+
+namespace {
+
+constexpr std::uint32_t snapshot_magic = 0x4e524854;  // "THRN"
+constexpr std::uint32_t snapshot_format = 1;
+
+struct Header {
+  std::uint32_t magic = snapshot_magic;
+  std::uint32_t format = snapshot_format;
+  std::uint32_t simulation = simulation_version;
+  /// The mesh had changed, and the crowd had yet to follow.
+  std::uint32_t behind_mesh = 0;
+  std::uint64_t mesh = 0;
+  std::uint64_t checksum = 0;  ///< Of all that follows the header.
+};
+
+std::uint64_t checksum_of(std::span<const std::byte> bytes) {
+  Hasher hasher;
+  hasher.bytes(bytes.data(), bytes.size());
+  return hasher.hash();
+}
+
+Status check_header(const Header& header, const nav::Mesh& mesh, std::span<const std::byte> rest) {
+  if (header.magic != snapshot_magic) return fail(ErrorCode::bad_data, "this is not a snapshot");
+  if (header.format != snapshot_format || header.simulation != simulation_version) {
+    return fail(ErrorCode::bad_data,
+                "the snapshot has format %u and simulation version %u, but this library has %u "
+                "and %u",
+                header.format, header.simulation, snapshot_format, simulation_version);
+  }
+  if (header.checksum != checksum_of(rest)) {
+    return fail(ErrorCode::bad_data, "the snapshot is truncated or corrupt");
+  }
+  if (header.mesh != mesh.fingerprint()) {
+    return fail(ErrorCode::bad_data, "the snapshot was saved on another mesh");
+  }
+  return {};
+}
+
+}  // namespace
+
+std::uint64_t Crowd::state_hash() const {
+  Hasher hasher;
+  hasher(static_cast<sim::State&>(*world_));
+  return hasher.hash();
+}
+
+std::vector<std::byte> Crowd::save() const {
+  std::vector<std::byte> bytes(sizeof(Header));
+  Writer writer(bytes);
+  writer(static_cast<sim::State&>(*world_));
+  const Header header{.behind_mesh = world_->seen_revision != world_->mesh.revision() ? 1U : 0U,
+                      .mesh = world_->mesh.fingerprint(),
+                      .checksum = checksum_of(std::span(bytes).subspan(sizeof(Header)))};
+  std::memcpy(bytes.data(), &header, sizeof header);
+  return bytes;
+}
+
+Status Crowd::restore(std::span<const std::byte> snapshot) {
+  sim::World& world = *world_;
+  Reader reader(snapshot);
+  Header header;
+  reader(header);
+  if (!reader.ok()) return fail(ErrorCode::bad_data, "the snapshot is truncated");
+  if (Status status = check_header(header, world.mesh, snapshot.subspan(sizeof header)); !status) {
+    return status;
+  }
+  sim::State state(world.memory);
+  reader(state);
+  if (!reader.ok() || reader.remaining() != 0) {
+    return fail(ErrorCode::bad_data, "the snapshot is corrupt");
+  }
+  static_cast<sim::State&>(world) = std::move(state);
+  // If it was behind, no polygon that it remembers can be trusted.
+  world.seen_revision = header.behind_mesh != 0 ? 0 : world.mesh.revision();
+  world.events.clear();
+  world.layout_stale = true;
+  world.grid_stale = true;
+  return {};
+}
+
+}  // namespace throng

@@ -1,0 +1,133 @@
+#include "crowd/steer.hpp"
+
+#include "crowd/phases.hpp"
+#include "crowd/tune.hpp"
+#include "nav/shortcut.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+// Corners are passed this many radii wide, where there is room, so that a turn can begin early.
+TUNE(corner_margin, 0.6F);
+// An agent slows for a corner so as to swing out by about this many radii at most.
+TUNE(corner_swing, 3.5F);
+// A turn begins up to this many margins before the corner.
+TUNE(turn_lead, 2.5F);
+// Dodging can carry an agent out of sight of its corner. It looks again every so many thoughts,
+constexpr std::uint32_t thoughts_between_corners = 4;
+// and tries again to cut a corner that it could not cut before after this many.
+constexpr std::uint32_t thoughts_between_shortcuts = 16;
+
+nav::Corner corner_after(const World& world, const Mind& mind, const nav::Corner& first) {
+  if (first.kind != nav::CornerKind::turn) return first;
+  return nav::next_corner(world.mesh, world.corridors.view(mind.corridor).first(first.index + 1),
+                          first.at, mind.end.at);
+}
+
+bool take_shortcut(World& world, const Body& body, Mind& mind, const nav::Corner& first,
+                   const nav::Corner& second) {
+  if (first.kind != nav::CornerKind::turn || second.kind == nav::CornerKind::broken) return false;
+  if (!body.has(trait::takes_shortcuts) || mind.shortcut_tried_at == first.at) return false;
+  mind.shortcut_tried_at = first.at;
+  nav::Shortcut shortcut;
+  if (!nav::find_shortcut(world.mesh, world.rules(body), world.corridors.view(mind.corridor),
+                          body.place.at, first, second, mind.shortcut_range, shortcut) ||
+      shortcut.size() >= mind.corridor.capacity) {
+    return false;
+  }
+  shortcut.apply(world.corridors.data(mind.corridor));
+  mind.corridor.size = shortcut.size();
+  return true;
+}
+
+void update_corners(World& world, Body& body) {
+  Mind& mind = world.minds[body.slot];
+  nav::Corner first;
+  nav::Corner second;
+  // The bound keeps a step's cost even. What is left to cut is cut the next time.
+  for (int shortcuts = 0;; ++shortcuts) {
+    first = nav::next_corner(world.mesh, world.corridors.view(mind.corridor), body.place.at,
+                             mind.end.at);
+    second = corner_after(world, mind, first);
+    if (shortcuts == 4 || !take_shortcut(world, body, mind, first, second)) break;
+  }
+  if (second.kind == nav::CornerKind::broken) body.news |= news::corridor_lost;
+  mind.corner_kind = first.kind;
+  body.corners_stale = 0;
+  aim_at(mind, first, second, body);
+}
+
+/// Whether the corner after the cached one has come into sight.
+bool has_rounded_corner(const Body& body) {
+  return body.margin != 0 && cross(body.onward, body.place.at - body.corner) * body.margin <= 0;
+}
+
+}  // namespace
+
+void aim_at(const Mind& mind, const nav::Corner& first, const nav::Corner& second, Body& body) {
+  const bool stops = mind.order.pass_distance == 0;
+  body.corner = first.at;
+  body.onward = {};
+  body.margin = 0;
+  body.run_on = first.kind == nav::CornerKind::link || !stops ? huge : -mind.order.stop_distance;
+  if (first.kind != nav::CornerKind::turn) return;
+
+  const Vec2 inbound = unit_or(first.at - body.place.at, body.wanted);
+  body.onward = unit_or(second.at - first.at, inbound);
+  body.run_on += distance(first.at, second.at) + distance(second.at, mind.end.at);
+  const float margin = body.has(trait::anticipates) ? corner_margin : 0.05F;
+  body.margin =
+      std::copysign(std::min(margin * body.radius, std::fabs(first.room) / 2), first.room);
+  if (body.has(trait::anticipates)) {
+    const float sharpness = std::max(1 - dot(inbound, body.onward), 1e-6F);
+    const float squared_speed = body.acceleration * corner_swing * body.radius / sharpness;
+    body.run_on = std::min(body.run_on, squared_speed / (2 * planned_braking(body)));
+  }
+}
+
+void head_for_corner(Body& body, float dt) {
+  const Vec2 offset = body.corner - body.place.at;
+  const float far = length(offset);
+  body.to_corner = far;
+  if (far > 1e-4F * body.radius) {
+    // Along the tangent to a small circle round the corner.
+    const float sine = std::clamp(body.margin / far, -0.7F, 0.7F);
+    body.wanted = rotate(offset * (1 / far), {std::sqrt(1 - sine * sine), -sine});
+  } else if (body.margin != 0) {
+    body.wanted = body.onward;
+  }
+  // Velocity lags behind the wish, so the wish turns early.
+  const float lead = std::min(turn_lead * std::fabs(body.margin),
+                              length_squared(body.velocity) / (2 * body.acceleration));
+  if (far < lead && body.has(trait::anticipates)) {
+    body.wanted = unit_or(mix(body.onward, body.wanted, far / lead), body.wanted);
+  }
+  // The speed from which braking in whole steps stops it exactly at the end.
+  const float room = std::max(far + body.run_on, 0.0F);
+  const float half_step = planned_braking(body) * dt / 2;
+  const float stoppable =
+      std::sqrt(square(half_step) + 2 * planned_braking(body) * room) - half_step;
+  body.wanted_speed = std::min({body.max_speed, stoppable, room / dt});
+}
+
+void steer(World& world, Chunk& chunk) {
+  chunk.thinking.shrink_to(0);
+  for (const std::uint32_t index : chunk.awake) {
+    Body& body = world.bodies[index];
+    if (!body.walks()) continue;
+    body.think_in -= world.dt;
+    if (body.think_in < world.dt / 2) {
+      body.think_in = std::max(body.think_in + think_period, 0.0F);
+      chunk.thinking.push_back(index);
+      Mind& mind = world.minds[body.slot];
+      if (++mind.thoughts % thoughts_between_corners == 0) body.corners_stale = 1;
+      if (mind.thoughts % thoughts_between_shortcuts == 0) mind.shortcut_tried_at = {huge, huge};
+    }
+    if (body.drive != Drive::path) continue;
+    if (body.corners_stale != 0 || has_rounded_corner(body)) update_corners(world, body);
+    head_for_corner(body, world.dt);
+  }
+}
+
+}  // namespace throng::sim

@@ -1,0 +1,19 @@
+// The way that an agent would go if it were alone.
+#pragma once
+
+#include "crowd/world.hpp"
+
+namespace throng::sim {
+
+/// The deceleration that an agent plans with. It keeps its hardest for surprises.
+inline float planned_braking(const Body& body) {
+  return std::min(body.braking, 1.4F * body.acceleration);
+}
+
+/// Caches the corner `first` in the body, with what follows from the one after it.
+void aim_at(const Mind& mind, const nav::Corner& first, const nav::Corner& second, Body& body);
+
+/// Sets `wanted`, `wanted_speed` and `to_corner` from the cached corner.
+void head_for_corner(Body& body, float dt);
+
+}  // namespace throng::sim

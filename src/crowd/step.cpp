@@ -1,0 +1,119 @@
+// The step.
+#include <chrono>
+
+#include "base/parallel.hpp"
+#include "crowd/phases.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+// Bodies drift out of cell order slowly, so they are moved back only every so many steps.
+constexpr std::uint32_t steps_between_reorders = 8;
+
+class PhaseTimer {
+ public:
+  explicit PhaseTimer(World& world) : world_(world) {}
+
+  void ended(Phase phase) {
+    const Clock::time_point now = Clock::now();
+    world_.phase_times[static_cast<std::size_t>(phase)].milliseconds +=
+        std::chrono::duration<double, std::milli>(now - last_).count();
+    last_ = now;
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  World& world_;
+  Clock::time_point last_ = Clock::now();
+};
+
+template <class Work>
+void each_chunk(World& world, Work work) {
+  run_ranges(world.tasks, count_of(world.bodies), Chunk::size,
+             [&](std::uint32_t begin, std::uint32_t end) {
+               Chunk& chunk = world.chunks[begin / Chunk::size];
+               if constexpr (std::is_invocable_v<Work, World&, Chunk&>) {
+                 work(world, chunk);
+               } else {
+                 work(world, chunk, begin, end);
+               }
+             });
+}
+
+void size_scratch(World& world) {
+  const std::size_t count = world.bodies.size();
+  world.chunks.resize((count + Chunk::size - 1) / Chunk::size);
+  world.motions.resize(count);
+  world.near.resize(count * Chunk::most_contacts);
+  world.balls.resize(count);
+  world.next_balls.resize(count);
+  world.nudged.resize(count);
+  world.spare_bodies.resize(count);
+  make_room(world.slot_list, count);
+  make_room(world.happenings, count);
+  make_room(world.events, count);
+  make_room(world.planner.incoming, count);
+  world.corridors.expect(count_of(world.bodies));
+}
+
+void sort_into_cells(World& world) {
+  if (world.layout_stale) {
+    world.grid.lay_out(world.bodies, world.mesh.bounds());
+    size_scratch(world);
+  }
+  world.grid.build(world.bodies, world.tasks);
+  world.layout_stale = false;
+  world.grid_stale = false;
+}
+
+void reorder_bodies(World& world) {
+  world.grid.reorder(world.bodies, world.spare_bodies, world.tasks);
+  each_chunk(world, [](World& own, Chunk&, std::uint32_t begin, std::uint32_t end) {
+    for (std::uint32_t at = begin; at < end; ++at) own.minds[own.bodies[at].slot].body = at;
+  });
+}
+
+}  // namespace
+
+void step(World& world, float dt) {
+  PhaseTimer timer(world);
+  world.dt = dt;
+  follow_changes(world);
+  // The grid shows agents as they were before this step's orders, however it came to be built.
+  if (world.grid_stale) sort_into_cells(world);
+  if (world.steps++ % steps_between_reorders == 0) reorder_bodies(world);
+  timer.ended(Phase::sort);
+
+  review_routes(world);
+  follow_quarries(world);
+  serve_paths(world);
+  improve_topology(world);
+  timer.ended(Phase::orders);
+
+  each_chunk(world, find_contacts);
+  timer.ended(Phase::neighbours);
+
+  each_chunk(world, steer);
+  timer.ended(Phase::steer);
+
+  each_chunk(world, avoid);
+  timer.ended(Phase::avoid);
+
+  each_chunk(world, accelerate);
+  solve_contacts(world);
+  timer.ended(Phase::contacts);
+
+  each_chunk(world, move);
+  timer.ended(Phase::move);
+
+  act_on_news(world);
+  world.time += dt;
+  timer.ended(Phase::events);
+
+  sort_into_cells(world);
+  timer.ended(Phase::sort);
+}
+
+}  // namespace throng::sim

@@ -1,0 +1,144 @@
+// Everything that a crowd holds. The phases of the step are functions on it.
+#pragma once
+
+#include <array>
+
+#include "crowd/agent_data.hpp"
+#include "crowd/grid.hpp"
+#include "crowd/planner.hpp"
+#include "crowd/sampling.hpp"
+#include "throng/crowd.hpp"
+
+namespace throng::sim {
+
+/// The parts of `CrowdDef` that affect results.
+struct Settings {
+  Vec3 placement_reach;
+  std::uint32_t path_budget = 0;
+  float longest_step = 0;
+};
+
+/// An `Event` without padding.
+struct Happening {
+  OrderId order = 0;
+  std::uint64_t user_data = 0;
+  PolygonRef link = 0;
+  AgentId agent;
+  Vec3 position;
+  EventType type = EventType::arrived;
+};
+
+/// What a snapshot holds.
+struct State {
+  explicit State(const Allocator& hook) : memory(hook) {}
+
+  Allocator memory;
+  Settings settings;
+  Array<Body> bodies{memory};
+  Array<Mind> minds{memory};
+  Array<std::uint32_t> free_slots{memory};
+  Array<Order> queued_orders{memory};
+  std::uint32_t free_order = none;  ///< Free ones are chained by `next`.
+  OrderId last_order = 0;
+  Array<std::uint32_t> chasers{memory};  ///< Slots, among them all that chase now.
+  CorridorPool corridors{memory};
+  Planner planner{memory};
+  Array<Filter> filters{memory};
+  Array<Sampler> samplers{memory};
+  Array<Happening> happenings{memory};  ///< The events of the next step, so far.
+  double time = 0;
+  std::uint32_t steps = 0;
+  std::uint32_t improvement_cursor = 0;
+  std::uint32_t rules_changed = 0;  ///< A filter was edited since the last step.
+  float review_in = huge;           ///< Seconds until every route is planned again.
+
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(settings, bodies, minds, free_slots, queued_orders, free_order, last_order, chasers,
+            corridors, planner, filters, samplers, happenings, time, steps, improvement_cursor,
+            rules_changed, review_in);
+  }
+};
+
+/// A run of bodies that one job works on, with lists that the phases of a step hand on.
+struct Chunk {
+  static constexpr std::uint32_t size = 256;
+  /// The most bodies that one can touch. Six of its own size fit round it, and 25 of a seventh.
+  static constexpr std::uint32_t most_contacts = 32;
+  using Members = SmallList<std::uint32_t, size>;
+
+  Members awake;
+  Members thinking;  ///< Those whose turn it is to choose a dodge.
+  Members pressed;   ///< Those who are about to touch someone.
+  Members with_news;
+};
+
+/// What one step works out for a body that is awake.
+struct Motion {
+  std::uint32_t first_near = 0;  ///< In `World::near`.
+  std::uint16_t near_count = 0;
+  std::uint16_t contact_count = 0;  ///< The first of the near ones.
+};
+
+/// A body as the contact solver sees it.
+struct Ball {
+  Vec2 at;  ///< Where it will be at the end of the step.
+  float radius = 0;
+  float ease = 0;  ///< How easily it is pushed: 0 for one that cannot be.
+};
+
+enum class Phase : std::uint32_t { orders, neighbours, steer, avoid, contacts, move, events, sort };
+
+struct World : State {
+  World(const NavMesh& navmesh, const CrowdDef& def);
+
+  NavMesh handle;
+  const nav::Mesh& mesh;
+  Tasks tasks;
+  Status status;
+  std::uint32_t seen_revision = 0;  ///< The mesh's, when corridors were last checked against it.
+
+  Grid grid{memory};
+  bool grid_stale = true;    ///< Bodies have come, gone or jumped since it was built.
+  bool layout_stale = true;  ///< Their number or their radii have changed.
+  Array<Event> events{memory};
+  std::array<PhaseTime, 8> phase_times;
+  StepStats stats;
+
+  // Scratch, which one step fills and uses.
+  float dt = 0;
+  Array<Chunk> chunks{memory};
+  Array<Motion> motions{memory};
+  Array<std::uint32_t> near{memory};  ///< Each chunk packs its lists at the start of its own part.
+  Array<Ball> balls{memory};
+  Array<Ball> next_balls{memory};
+  Array<std::uint8_t> nudged{memory};  ///< Set by any job for a sleeper that must wake.
+  Array<Body> spare_bodies{memory};
+  Array<std::uint32_t> slot_list{memory};
+  Array<nav::PolyIndex> poly_list{memory};
+  nav::Search local_search{memory};
+
+  nav::Rules rules(const Body& body) const { return {&filters[body.filter]}; }
+  Body& body_of(std::uint32_t slot) { return bodies[minds[slot].body]; }
+  const Body& body_of(std::uint32_t slot) const { return bodies[minds[slot].body]; }
+  AgentId id_of(std::uint32_t slot) const { return {slot, minds[slot].generation}; }
+  bool contains(AgentId id) const {
+    return id.index < minds.size() && minds[id.index].generation == id.generation &&
+           minds[id.index].body != none;
+  }
+  /// Whether a polygon that the crowd knows is still the same one in the mesh.
+  bool survives(nav::PolyIndex poly) const {
+    return poly != none && mesh.poly(poly).shape != nav::Shape::unused &&
+           mesh.detail(poly).born <= seen_revision;
+  }
+  std::span<const std::uint32_t> near_to(std::uint32_t index) const {
+    return {near.data() + motions[index].first_near, motions[index].near_count};
+  }
+};
+
+Error stale_agent(AgentId id);
+
+/// A body that wakes stays awake this many steps, which bridges the step that a nudge takes.
+inline constexpr std::uint8_t waking_steps = 3;
+
+}  // namespace throng::sim
