@@ -3,6 +3,7 @@
 
 #include "throng/agent.hpp"
 #include "throng/crowd.hpp"
+#include "throng/influence.hpp"
 #include "throng/navmesh.hpp"
 #include "throng/thread_pool.hpp"
 #include "throng/types.hpp"

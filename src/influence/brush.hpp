@@ -1,0 +1,49 @@
+// A stamp in the form in which a layer uses it: in cells, and in the layer's whole units.
+#pragma once
+
+#include "influence/lattice.hpp"
+#include "throng/influence.hpp"
+
+namespace throng::influence {
+
+/// How a source's facing and motion shape its stamp, coarse enough for sources to share patches.
+struct Form {
+  std::uint8_t facing = 0;
+  std::uint8_t heading = 0;
+  std::uint8_t stretch = 0;  ///< Cells of extra reach along the heading.
+
+  friend bool operator==(const Form&, const Form&) = default;
+};
+
+struct Brush {
+  /// The stamp must have passed `check_stamp`. `unit` is the value of one whole unit.
+  static Brush of(const Stamp& stamp, Spread spread, float unit, float cell_size);
+
+  /// Whether facing or motion matter.
+  bool is_directed() const { return shape == StampShape::cone || stretch > 0; }
+  /// The velocity is in cells a second.
+  Form form(Vec2 velocity, Vec2 facing) const;
+  /// The farthest square along either axis that can have a value.
+  std::int32_t reach(Form form) const;
+  /// The value at an offset from the source, to which walking adds a detour.
+  std::int16_t value(Form form, Coord offset, float detour) const;
+  /// False for one that no stamp gives, as a damaged snapshot may hold.
+  bool is_consistent() const;
+
+  std::uint64_t key = 0;  ///< A hash of all below.
+  Spread spread = Spread::walking;
+  StampShape shape = StampShape::disc;
+  Falloff falloff = Falloff::linear;
+  float strength = 0;
+  float inner = 0;
+  float outer = 0;
+  float cone_cosine = 0;
+  float stretch = 0;
+  std::uint32_t level_count = 0;
+  float level_width = 1;
+  std::array<std::int16_t, Stamp::max_cells> levels{};
+};
+
+Status check_stamp(const Stamp& stamp, float cap, float cell_size);
+
+}  // namespace throng::influence

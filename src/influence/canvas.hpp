@@ -1,0 +1,51 @@
+// The planes of all layers, and the painting of marks on them.
+#pragma once
+
+#include "influence/blit.hpp"
+#include "influence/layer.hpp"
+
+namespace throng::influence {
+
+/// One mark to add to a layer or to take from it.
+struct Stroke {
+  static constexpr std::uint8_t standing = slice_count;
+
+  Mark mark;
+  std::uint16_t layer = 0;
+  std::uint8_t slice = 0;  ///< Or `standing`.
+  bool erases = false;
+};
+
+class Canvas {
+ public:
+  explicit Canvas(const Allocator& memory) : planes_(memory), blits_(memory) {}
+
+  /// The sum of one cell's stamps, standing ones included.
+  std::int32_t sum(const Planes& planes, std::uint32_t slice, std::uint32_t slot) const {
+    return static_cast<std::int32_t>(planes_[planes.standing].sums[slot] +
+                                     planes_[planes.first_slice + slice].sums[slot]);
+  }
+  std::int32_t standing_sum(const Planes& planes, std::uint32_t slot) const {
+    return static_cast<std::int32_t>(planes_[planes.standing].sums[slot]);
+  }
+  const Plane& plane(std::uint32_t index) const { return planes_[index]; }
+  std::uint32_t plane_count() const { return count_of(planes_); }
+
+  /// Must come before the first read.
+  void open();
+  void paint(std::span<const Stroke> strokes, std::span<Layer> layers, const Ground& ground,
+             const Patches& patches, const Tasks& tasks);
+  void wipe();
+  /// Also takes every plane away from its layer.
+  void discard(std::span<Layer> layers);
+
+ private:
+  void add_blits(const Stroke& stroke, Layer& layer, const Ground& ground, const Patches& patches);
+  std::uint32_t plane_for(Layer& layer, std::uint32_t page, std::uint32_t slice);
+  void flush(const Tasks& tasks);
+
+  Array<Plane> planes_;
+  Array<Blit> blits_;
+};
+
+}  // namespace throng::influence

@@ -1,0 +1,104 @@
+#include "influence/flood.hpp"
+
+namespace throng::influence {
+
+namespace {
+
+/// Whole lengths of moves, so that a walk in the open has a detour of exactly zero.
+constexpr std::uint32_t straight_length = 12;
+constexpr std::uint32_t diagonal_length = 17;
+constexpr std::uint32_t unreached = 0x7fffffff;
+/// Set on a walked length while its cell is in the queue.
+constexpr std::uint32_t queued = 0x80000000;
+
+std::uint32_t open_length(Coord offset) {
+  const auto x = static_cast<std::uint32_t>(std::abs(offset.x));
+  const auto z = static_cast<std::uint32_t>(std::abs(offset.z));
+  return straight_length * std::max(x, z) + (diagonal_length - straight_length) * std::min(x, z);
+}
+
+std::uint32_t index_of(const Flood::Job& job, Cell cell) {
+  return cell.sheet * job.window.area() + job.window.index_of(cell.at);
+}
+
+/// The detour by which the stamp gets to a cell, or nothing if it does not get there.
+std::optional<float> detour_to(const Terrain& terrain, const Flood::Job& job, const Footing& source,
+                               Coord offset, Vec3 point, std::uint32_t walked) {
+  const float detour = static_cast<float>(walked - open_length(offset)) / straight_length;
+  const bool reached = walked != unreached;
+  if (job.brush->spread == Spread::walking) return reached ? std::optional(detour) : std::nullopt;
+  // A slope that leads straight there is the same storey, however high it gets.
+  const bool near = std::fabs(point.y - source.point.y) < terrain.storey() ||
+                    (reached && walked == open_length(offset));
+  const bool candidate =
+      job.brush->spread == Spread::straight ? near : reached || terrain.has_own_sight();
+  return candidate ? std::optional(0.0F) : std::nullopt;
+}
+
+}  // namespace
+
+void Flood::prepare(const Job& job) {
+  const auto grow = [](auto& items, std::size_t size) {
+    if (items.size() < size) items.resize(size);
+  };
+  grow(walked_, std::size_t{job.window.area()} * job.sheets);
+  grow(queue_, walked_.size() + 1);
+  grow(columns_, job.window.columns().area());
+}
+
+/// Relaxes cells in the order of a queue: with only two lengths of move, few come round twice.
+void Flood::walk(const Ground& ground, const Job& job) {
+  const auto longest_detour = static_cast<std::uint32_t>((job.brush->outer + 1) * straight_length);
+  std::fill_n(walked_.begin(), job.window.area() * job.sheets, unreached);
+  walked_[index_of(job, job.source)] = 0;
+  const auto after = [&](std::size_t place) { return place + 1 < queue_.size() ? place + 1 : 0; };
+  queue_[0] = job.source;
+  for (std::size_t head = 0, tail = 1; head != tail; head = after(head)) {
+    const Cell cell = queue_[head];
+    const std::uint32_t so_far = walked_[index_of(job, cell)] &= ~queued;
+    if (so_far > open_length(cell.at - job.source.at) + longest_detour) continue;
+    const auto relax = [&](std::uint32_t move, std::uint32_t sheet) {
+      const Cell next{cell.at + move_offsets[move], sheet};
+      if (!job.window.holds(next.at)) return;
+      const std::uint32_t length =
+          so_far + (move < straight_moves ? straight_length : diagonal_length);
+      std::uint32_t& known = walked_[index_of(job, next)];
+      if (length >= (known & ~queued)) return;
+      if ((known & queued) == 0) {
+        queue_[tail] = next;
+        tail = after(tail);
+      }
+      known = length | queued;
+    };
+    ground.each_move(column_at(job, cell.at), cell.sheet, slot_of(cell.at), relax);
+  }
+}
+
+std::uint64_t Flood::run(const Ground& ground, const Job& job, std::span<std::int16_t> values) {
+  const Window columns = job.window.columns();
+  columns.each([&](Coord at) { columns_[columns.index_of(at)] = ground.find(at); });
+  walk(ground, job);
+  const Terrain& terrain = ground.terrain();
+  const Footing& source = ground.page(ground.page_of(job.source)).footings[slot_of(job.source.at)];
+  std::uint64_t used = 0;
+  job.window.each([&](Coord at) {
+    const Column& column = column_at(job, at);
+    const Coord offset = at - job.source.at;
+    for (std::uint32_t sheet = 0; sheet < column.sheets; ++sheet) {
+      const Page& page = ground.page(column.first_page + sheet);
+      if ((page.flags[slot_of(at)] & Page::present) == 0) break;
+      const Vec3 point = page.footings[slot_of(at)].point;
+      const std::uint32_t index = index_of(job, {at, sheet});
+      const auto detour = detour_to(terrain, job, source, offset, point, walked_[index]);
+      const std::int16_t value =
+          detour ? job.brush->value(job.form, offset, *detour) : std::int16_t{0};
+      if (value == 0 || (job.brush->spread == Spread::sight && !terrain.sees(source, point)))
+        continue;
+      values[index] = value;
+      used |= 1ULL << sheet;
+    }
+  });
+  return used;
+}
+
+}  // namespace throng::influence

@@ -1,0 +1,171 @@
+#include "influence/ground.hpp"
+
+#include <tuple>
+
+namespace throng::influence {
+
+namespace {
+
+/// In cells. A point this near a square counts as on its border, as one on a wall often is.
+constexpr float border = 0.01F;
+
+}  // namespace
+
+Ground::Ground(const Terrain& terrain, const Allocator& memory, const Ground* base)
+    : terrain_(&terrain),
+      base_(base),
+      index_(memory),
+      columns_(memory),
+      pages_(memory),
+      stairs_(memory),
+      shares_(memory),
+      raster_(memory) {}
+
+const Column& Ground::add(Coord at) {
+  const Column* known = base_ != nullptr ? base_->find(at) : nullptr;
+  if (known != nullptr) {
+    copy(*base_, *known);
+  } else {
+    cut(at);
+  }
+  return columns_.back();
+}
+
+void Ground::copy(const Ground& from, Column column) {
+  const auto append = [](auto& to, const auto& items, std::uint32_t& first, std::uint32_t count) {
+    const auto begin = items.begin() + first;
+    first = count_of(to);
+    to.insert(to.end(), begin, begin + count);
+  };
+  append(pages_, from.pages_, column.first_page, column.sheets);
+  append(stairs_, from.stairs_, column.first_stair, column.stair_count);
+  append(shares_, from.shares_, column.first_share, column.share_count);
+  index_.insert(column.at, count_of(columns_));
+  columns_.push_back(column);
+}
+
+void Ground::cut(Coord at) {
+  raster_.cut(*terrain_, at);
+  Column column{.at = at,
+                .first_page = count_of(pages_),
+                .first_stair = count_of(stairs_),
+                .first_share = count_of(shares_),
+                .fingerprint = terrain_->fingerprint(Raster::window_of(at))};
+  for (const Raster::Piece& piece : raster_.pieces()) {
+    if (piece.sheet == none || column_of(piece.at) != at) continue;
+    if (raster_.is_leader(piece)) add_cell(column, piece);
+    if (!raster_.is_alone(piece)) {
+      shares_.push_back({slot_of(piece.at), piece.sheet, piece.footing.poly});
+    }
+  }
+  std::sort(shares_.begin() + column.first_share, shares_.end(),
+            [](const Share& a, const Share& b) {
+              return std::tie(a.slot, a.poly) < std::tie(b.slot, b.poly);
+            });
+  std::sort(stairs_.begin() + column.first_stair, stairs_.end(), [](Stair a, Stair b) {
+    return std::bit_cast<std::uint32_t>(a) < std::bit_cast<std::uint32_t>(b);
+  });
+  column.stair_count = count_of(stairs_) - column.first_stair;
+  column.share_count = count_of(shares_) - column.first_share;
+  column.open = column.sheets == 1 && column.stair_count == 0 &&
+                std::ranges::count(pages_.back().moves, all_moves) == page_cells;
+  index_.insert(at, count_of(columns_));
+  columns_.push_back(column);
+}
+
+void Ground::add_cell(Column& column, const Raster::Piece& leader) {
+  column.sheets = std::max(column.sheets, leader.sheet + 1);
+  column.lowest = std::min(column.lowest, leader.footing.point.y);
+  column.highest = std::max(column.highest, leader.footing.point.y);
+  pages_.resize(column.first_page + column.sheets);
+  Page& page = pages_[column.first_page + leader.sheet];
+  const std::uint32_t slot = slot_of(leader.at);
+  const auto byte = [](auto value) { return static_cast<std::uint8_t>(value); };
+  page.footings[slot] = leader.footing;
+  page.flags[slot] = raster_.is_alone(leader) ? Page::present : Page::present | Page::shared;
+  for (std::uint32_t move = 0; move < move_offsets.size(); ++move) {
+    const std::uint64_t sheets = raster_.leads_to(leader, move);
+    page.moves[slot] |= byte((sheets >> leader.sheet & 1) << move);
+    for (std::uint64_t rest = sheets & ~(1ULL << leader.sheet); rest != 0; rest &= rest - 1) {
+      stairs_.push_back({byte(slot), byte(leader.sheet), byte(move), byte(std::countr_zero(rest))});
+      page.flags[slot] |= Page::has_stairs;
+    }
+  }
+}
+
+const Footing& Ground::footing(Cell cell) {
+  const std::uint32_t page = need(column_of(cell.at)).first_page + cell.sheet;
+  return pages_[page].footings[slot_of(cell.at)];
+}
+
+std::uint32_t Ground::shared_sheet(const Column& column, std::uint32_t slot,
+                                   const Footing& where) const {
+  const nav::Mesh& mesh = *terrain_->mesh();
+  const Vec2 local = terrain_->to_local(flat(where.point));
+  const auto shares = std::span(shares_).subspan(column.first_share, column.share_count);
+  std::uint32_t best = none;
+  float best_distance = huge;
+  for (const Share& share : std::ranges::equal_range(shares, slot, {}, &Share::slot)) {
+    if (share.poly == where.poly) return share.sheet;
+    const Footing& own = pages_[column.first_page + share.sheet].footings[slot];
+    const float rise = own.point.y - where.point.y;
+    // The polygon may have gone since the map's last step.
+    const bool exists = share.poly < mesh.poly_count() && mesh.poly(share.poly).side_count > 0;
+    if (!exists || std::fabs(rise) > terrain_->reach()) continue;
+    // Within one storey only the distance from above counts, as on the two sides of a thin wall.
+    const float apart = length_squared(mesh.clamp(share.poly, local) - local) +
+                        (std::fabs(rise) < terrain_->storey() / 2 ? 0 : square(rise));
+    if (apart < best_distance) {
+      best_distance = apart;
+      best = share.sheet;
+    }
+  }
+  return best;
+}
+
+Cell Ground::cell_in(Coord at, const Footing& where) const {
+  const Column* column = find(column_of(at));
+  return {at, column != nullptr ? sheet_at(*column, at, where) : none};
+}
+
+Cell Ground::cell_at(const Footing& where) const {
+  const Vec2 point = flat(where.point);
+  Cell cell = cell_in(coord_of(point), where);
+  if (cell || find(column_of(cell.at)) == nullptr) return cell;
+  const Window touched{coord_of(point - Vec2{border, border}),
+                       coord_of(point + Vec2{border, border})};
+  touched.each([&](Coord at) {
+    if (!cell) cell = cell_in(at, where);
+  });
+  return cell;
+}
+
+Cell Ground::cell_near(const Footing& where) {
+  const Coord own = coord_of(flat(where.point));
+  Cell best{own, sheet_at(need(column_of(own)), own, where)};
+  if (best) return best;
+  float best_distance = huge;
+  Window::around(own, 1).each([&](Coord at) {
+    const Cell cell{at, sheet_at(need(column_of(at)), at, where)};
+    if (!cell) return;
+    const float apart = length_squared(flat(footing(cell).point - where.point));
+    if (apart < best_distance) {
+      best_distance = apart;
+      best = cell;
+    }
+  });
+  return best;
+}
+
+Cell Ground::after(Cell cell, std::uint32_t move) const {
+  Cell next{cell.at + move_offsets[move]};
+  const Column* column = find(column_of(cell.at));
+  if (column == nullptr) return next;
+  if (column->open) return {next.at, 0};
+  each_move(*column, cell.sheet, slot_of(cell.at), [&](std::uint32_t taken, std::uint32_t sheet) {
+    if (taken == move && !next) next.sheet = sheet;
+  });
+  return next;
+}
+
+}  // namespace throng::influence

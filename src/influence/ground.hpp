@@ -1,0 +1,145 @@
+// The cells of the floor, cut column by column as they are needed. It is a pure cache.
+#pragma once
+
+#include <bit>
+#include <span>
+
+#include "influence/raster.hpp"
+#include "influence/table.hpp"
+
+namespace throng::influence {
+
+/// One sheet of one column.
+struct Page {
+  static constexpr std::uint8_t present = 1;
+  static constexpr std::uint8_t has_stairs = 2;
+  static constexpr std::uint8_t shared = 4;  ///< The square has other cells too.
+
+  std::array<std::uint8_t, page_cells> moves{};  ///< Those that stay on this sheet, one bit each.
+  std::array<std::uint8_t, page_cells> flags{};
+  std::array<Footing, page_cells> footings{};
+};
+
+/// A move that changes sheet.
+struct Stair {
+  std::uint8_t slot = 0;
+  std::uint8_t sheet = 0;
+  std::uint8_t move = 0;
+  std::uint8_t to_sheet = 0;
+};
+
+/// Says which cell of a shared square a polygon belongs to.
+struct Share {
+  std::uint32_t slot = 0;
+  std::uint32_t sheet = 0;
+  nav::PolyIndex poly = none;
+};
+
+struct Column {
+  Coord at;
+  std::uint32_t first_page = 0;
+  std::uint32_t sheets = 0;
+  float lowest = huge;
+  float highest = -huge;
+  bool open = false;  ///< It is one sheet on which every move is free.
+  std::uint32_t first_stair = 0;
+  std::uint32_t stair_count = 0;
+  std::uint32_t first_share = 0;
+  std::uint32_t share_count = 0;
+  std::uint64_t fingerprint = 0;
+};
+
+class Ground {
+ public:
+  /// Columns that `base` has are copied rather than cut again. It must outlive this.
+  Ground(const Terrain& terrain, const Allocator& memory, const Ground* base = nullptr);
+
+  const Terrain& terrain() const { return *terrain_; }
+  std::span<const Column> columns() const { return columns_; }
+  std::uint32_t page_count() const { return count_of(pages_); }
+  const Page& page(std::uint32_t index) const { return pages_[index]; }
+
+  /// Null if it has not been cut. Columns and pages move when another is added.
+  const Column* find(Coord column) const {
+    const std::uint32_t index = index_.find(column);
+    return index != none ? &columns_[index] : nullptr;
+  }
+  const Column& need(Coord column) {
+    const Column* known = find(column);
+    return known != nullptr ? *known : add(column);
+  }
+  /// `none` if the cell's column has not been cut.
+  std::uint32_t page_of(Cell cell) const {
+    const Column* column = find(column_of(cell.at));
+    return column != nullptr && cell.sheet < column->sheets ? column->first_page + cell.sheet
+                                                            : none;
+  }
+  const Footing& footing(Cell cell);
+
+  /// The sheet of the floor under a point within its own square, or `none`.
+  std::uint32_t sheet_at(const Column& column, Coord at, const Footing& where) const {
+    if (column.sheets == 0) return none;
+    const Page& lowest = pages_[column.first_page];
+    const std::uint32_t slot = slot_of(at);
+    const float reach = terrain_->reach();
+    if (column.open && column.highest - reach <= where.point.y &&
+        where.point.y <= column.lowest + reach) {
+      return 0;
+    }
+    if ((lowest.flags[slot] & Page::shared) != 0) return shared_sheet(column, slot, where);
+    const bool near = std::fabs(lowest.footings[slot].point.y - where.point.y) <= reach;
+    return (lowest.flags[slot] & Page::present) != 0 && near ? 0 : none;
+  }
+  /// The cell under a point or on whose border it lies, among the columns that have been cut.
+  Cell cell_at(const Footing& where) const;
+  /// The cell under a point, or else the nearest in the eight squares round it.
+  Cell cell_near(const Footing& where);
+
+  /// Calls `visit(move, sheet)` for each move out of a cell.
+  template <class Visit>
+  void each_move(const Column& column, std::uint32_t sheet, std::uint32_t slot, Visit visit) const {
+    const Page& own = pages_[column.first_page + sheet];
+    const bool has_stairs = (own.flags[slot] & Page::has_stairs) != 0;
+    const std::uint32_t first = column.first_stair;
+    const std::uint32_t end = has_stairs ? first + column.stair_count : first;
+    // The visit may add columns, so nothing above is read again.
+    for (std::uint32_t moves = own.moves[slot]; moves != 0; moves &= moves - 1) {
+      visit(static_cast<std::uint32_t>(std::countr_zero(moves)), sheet);
+    }
+    for (std::uint32_t index = first; index < end; ++index) {
+      const Stair stair = stairs_[index];
+      if (stair.slot == slot && stair.sheet == sheet) visit(stair.move, stair.to_sheet);
+    }
+  }
+  /// Where one move leads. An empty cell at a wall, or if the column has not been cut.
+  Cell after(Cell cell, std::uint32_t move) const;
+
+  /// Drops the columns for which `wanted(column)` is false. Pages get new indices.
+  template <class Wanted>
+  void keep_if(Wanted wanted) {
+    Ground kept(*terrain_, columns_.get_allocator().hook());
+    for (const Column& column : columns_) {
+      if (wanted(column)) kept.copy(*this, column);
+    }
+    *this = std::move(kept);
+  }
+
+ private:
+  const Column& add(Coord at);
+  void cut(Coord at);
+  void copy(const Ground& from, Column column);
+  void add_cell(Column& column, const Raster::Piece& leader);
+  std::uint32_t shared_sheet(const Column& column, std::uint32_t slot, const Footing& where) const;
+  Cell cell_in(Coord at, const Footing& where) const;
+
+  const Terrain* terrain_;
+  const Ground* base_;
+  Table<Coord> index_;
+  Array<Column> columns_;
+  Array<Page> pages_;
+  Array<Stair> stairs_;
+  Array<Share> shares_;  ///< Sorted by slot within each column.
+  Raster raster_;
+};
+
+}  // namespace throng::influence

@@ -1,0 +1,102 @@
+// A layer and its sources, as they are saved.
+#pragma once
+
+#include "influence/lattice.hpp"
+#include "influence/patches.hpp"
+
+namespace throng::influence {
+
+/// What moves or is timed is stamped on slices: one for now, and the rest evenly spaced ahead.
+inline constexpr std::uint32_t slice_count = 7;
+/// In a mask of slices: the source stays as it is, and is stamped once for all of them.
+inline constexpr std::uint32_t standing_bit = 1U << slice_count;
+inline constexpr double never = 1e300;
+
+/// What a layer remembers of one page, in whole units.
+struct Recollection {
+  Cell page;  ///< Its `at` is a column.
+  std::array<float, page_cells> values{};
+};
+
+/// Where a layer's values for one page of the ground are.
+struct Planes {
+  std::uint32_t standing = 0;  ///< Planes from 0 are all zero, and stand in for absent ones.
+  std::uint32_t first_slice = 0;
+  std::uint32_t recollection = none;
+};
+
+struct Layer {
+  explicit Layer(const Allocator& memory) : name(memory), recollections(memory), pages(memory) {}
+
+  bool remembers() const { return half_life > 0; }
+  std::uint32_t slices() const { return predict > 0 ? slice_count : 1; }
+  float slice_period() const { return predict / (slice_count - 1); }
+  /// The slice nearest a time from now.
+  std::uint32_t slice_at(float ahead) const {
+    if (predict <= 0) return 0;
+    return static_cast<std::uint32_t>(
+        floor_to_int(std::min(ahead, predict) / slice_period() + 0.5F));
+  }
+  Planes planes_of(std::uint32_t page) const {
+    return page < pages.size() ? pages[page] : Planes{};
+  }
+
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(generation, live, name, cap, unit, refresh, half_life, predict, spread, source_count,
+            standing_count, standing_revision, remembered_at, remember_due, recollections);
+  }
+
+  std::uint32_t generation = 0;
+  std::uint32_t live = 0;
+  Array<char> name;
+  float cap = 1;
+  float unit = 1;  ///< A power of two, so that whole values are kept exactly.
+  float refresh = 0;
+  float half_life = 0;
+  float predict = 0;
+  Spread spread = Spread::walking;
+  std::uint32_t source_count = 0;
+  std::uint32_t standing_count = 0;
+  std::uint32_t standing_revision = 0;  ///< Rises when standing or remembered values change.
+  double remembered_at = 0;
+  double remember_due = 0;
+  Array<Recollection> recollections;  ///< Sorted by page.
+
+  Array<Planes> pages;  ///< For each page of the ground. Not state.
+};
+
+struct Pose {
+  Vec3 point;
+  Vec2 velocity;  ///< Cells a second.
+  Vec2 facing{1, 0};
+
+  friend bool operator==(const Pose&, const Pose&) = default;
+};
+
+/// A layer's sums follow from the `shown` pose and slices of its sources, and from the floor.
+struct Source {
+  double due = 0;  ///< When it is next looked at.
+  double starts = 0;
+  double ends = never;
+  double moved_at = -never;
+  std::uint64_t user_data = 0;
+  std::uint32_t generation = 0;
+  std::uint32_t layer = none;  ///< `none` while the slot is free.
+  std::uint32_t brush = none;
+  std::uint32_t shown_brush = none;  ///< `none` until its first update.
+  std::uint32_t shown_slices = 0;
+  std::uint32_t follows_agent = 0;
+  Pose pose;
+  Pose shown;
+};
+
+/// What a source has added to its layer: a mark for each slice, or one if it is standing.
+struct Imprint {
+  std::array<Mark, slice_count> marks;
+  bool standing = false;
+
+  Mark at_slice(std::uint32_t slice) const { return marks[standing ? 0 : slice]; }
+};
+
+}  // namespace throng::influence

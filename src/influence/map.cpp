@@ -1,0 +1,233 @@
+#include "influence/map.hpp"
+
+#include "base/check.hpp"
+
+namespace throng::influence {
+
+namespace {
+
+constexpr std::size_t longest_name = 256;
+/// A cap is from 2,048 to 4,095 whole units, so that eight caps fit in a patch's 16 bits.
+constexpr int cap_bits = 12;
+
+Status check_layer(const LayerDef& def) {
+  constexpr double longest = InfluenceMap::max_seconds;
+  return Check()
+      .within("the length of the layer's name", static_cast<double>(def.name.size()), 0,
+              longest_name)
+      .positive("the layer's cap", def.cap)
+      .within("the layer's refresh", def.refresh, 0, longest)
+      .within("the layer's half_life", def.half_life, 0, longest)
+      .within("the layer's predict", def.predict, 0, longest)
+      .within("the layer's spread", static_cast<double>(def.spread), 0,
+              static_cast<double>(Spread::sight))
+      .status();
+}
+
+float unit_for(float cap) {
+  int exponent = 0;
+  std::frexp(cap, &exponent);
+  return std::ldexp(1.0F, exponent - cap_bits);
+}
+
+/// A generation is never 0, which names nothing.
+std::uint32_t next_generation(std::uint32_t generation) { return std::max(generation + 1, 1U); }
+
+}  // namespace
+
+Map::Map(Terrain terrain, const InfluenceDef& def, Status status)
+    : status_(std::move(status)),
+      tasks_(def.tasks),
+      allocator_(def.allocator),
+      terrain_(std::move(terrain)),
+      state_(allocator_),
+      seen_revision_(terrain_.revision()),
+      ground_(terrain_, allocator_),
+      patches_(allocator_),
+      canvas_(allocator_),
+      imprints_(allocator_),
+      strokes_(allocator_) {}
+
+Status Map::check(LayerId id) const {
+  if (contains(id)) return {};
+  return fail(ErrorCode::stale_handle, "layer %u (generation %u) was removed or never existed",
+              id.index, id.generation);
+}
+
+Status Map::check(SourceId id) const {
+  if (contains(id)) return {};
+  return fail(ErrorCode::stale_handle,
+              "source %u (generation %u) has expired, was removed or never existed", id.index,
+              id.generation);
+}
+
+LayerDef Map::def_of(std::uint32_t index) const {
+  const Layer& own = layer(index);
+  return {{own.name.begin(), own.name.end()},
+          own.cap,
+          own.refresh,
+          own.half_life,
+          own.predict,
+          own.spread};
+}
+
+LayerId Map::find_layer(std::string_view name) const {
+  for (std::uint32_t index = 0; index < state_.layers.size() && !name.empty(); ++index) {
+    if (layer(index).live != 0 && std::ranges::equal(layer(index).name, name)) {
+      return {index, layer(index).generation};
+    }
+  }
+  return {};
+}
+
+Result<LayerId> Map::add_layer(const LayerDef& def) {
+  if (!status_) return status_.error();
+  if (const Status checked = check_layer(def); !checked) return checked.error();
+  if (find_layer(def.name)) {
+    return fail(ErrorCode::invalid_argument, "there is already a layer named \"%s\"",
+                def.name.c_str());
+  }
+  Array<Layer>& layers = state_.layers;
+  const auto index =
+      static_cast<std::uint32_t>(std::ranges::find(layers, 0U, &Layer::live) - layers.begin());
+  if (index == InfluenceMap::max_layers) {
+    return fail(ErrorCode::limit, "a map holds at most %u layers", InfluenceMap::max_layers);
+  }
+  if (index == layers.size()) layers.emplace_back(allocator_);
+  follow_terrain();
+  canvas_.open();
+  Layer& added = layers[index];
+  added.generation = next_generation(added.generation);
+  added.live = 1;
+  added.name.assign(def.name.begin(), def.name.end());
+  added.cap = def.cap;
+  added.unit = unit_for(def.cap);
+  added.refresh = def.refresh;
+  added.half_life = def.half_life;
+  // So short a time cannot be cut into slices.
+  added.predict = def.predict > 1e-6F ? def.predict : 0;
+  added.spread = def.spread;
+  added.remembered_at = added.remember_due = state_.now;
+  return LayerId{index, added.generation};
+}
+
+void Map::remove_layer(std::uint32_t index) {
+  for (std::uint32_t source = 0; source < state_.sources.size(); ++source) {
+    if (state_.sources[source].layer == index) release_source(source);
+  }
+  state_.layers[index].live = 0;
+  state_.layers[index].recollections.clear();
+  if (!follow_terrain()) rebuild();
+}
+
+std::uint32_t Map::share_brush(const Stamp& stamp, std::uint32_t index) {
+  const Brush brush =
+      Brush::of(stamp, layer(index).spread, layer(index).unit, terrain_.cell_size());
+  Array<SharedBrush>& brushes = state_.brushes;
+  auto found = std::ranges::find(brushes, brush.key, [](auto& one) { return one.brush.key; });
+  if (found == brushes.end()) found = std::ranges::find(brushes, 0U, &SharedBrush::users);
+  if (found == brushes.end()) found = brushes.emplace(found);
+  found->brush = brush;
+  ++found->users;
+  return static_cast<std::uint32_t>(found - brushes.begin());
+}
+
+void Map::release_brush(std::uint32_t brush) {
+  if (brush != none) --state_.brushes[brush].users;
+}
+
+Result<SourceId> Map::add_source(LayerId id, Vec3 position, const Stamp& stamp,
+                                 const SourceOptions& options) {
+  if (const Status checked = check(id); !checked) return checked.error();
+  Check values;
+  values.point("the source's position", position)
+      .point("the source's velocity", options.motion.velocity)
+      .point("the source's facing", options.motion.facing)
+      .within("the source's delay", options.delay, 0, InfluenceMap::max_seconds)
+      .within("the source's duration", options.duration, 0, InfluenceMap::max_seconds);
+  if (values.failed()) return values.error();
+  const Status fits = check_stamp(stamp, layer(id.index).cap, terrain_.cell_size());
+  if (!fits) return fits.error();
+  if (state_.free_sources.empty()) {
+    if (state_.sources.size() == InfluenceMap::max_sources) {
+      return fail(ErrorCode::limit, "a map holds at most %u sources", InfluenceMap::max_sources);
+    }
+    state_.free_sources.push_back(count_of(state_.sources));
+    state_.sources.emplace_back();
+    imprints_.emplace_back();
+    make_room(state_.free_sources, state_.sources.size());  // Sources expire within a step.
+  }
+  const std::uint32_t index = state_.free_sources.back();
+  state_.free_sources.pop_back();
+  Source& source = state_.sources[index];
+  const double starts = state_.now + options.delay;
+  source = {.starts = starts,
+            .ends = options.duration > 0 ? starts + options.duration : never,
+            .user_data = options.user_data,
+            .generation = next_generation(source.generation),
+            .layer = id.index,
+            .brush = share_brush(stamp, id.index)};
+  move_source(index, terrain_.from_world(position), flat(options.motion.velocity),
+              flat(options.motion.facing));
+  ++state_.layers[id.index].source_count;
+  return SourceId{index, source.generation};
+}
+
+Status Map::set_stamp(std::uint32_t index, const Stamp& stamp) {
+  Source& source = state_.sources[index];
+  if (Status fits = check_stamp(stamp, layer(source.layer).cap, terrain_.cell_size()); !fits) {
+    return fits;
+  }
+  release_brush(std::exchange(source.brush, share_brush(stamp, source.layer)));
+  source.due = state_.now;
+  return {};
+}
+
+void Map::release_source(std::uint32_t index) {
+  Source& source = state_.sources[index];
+  Layer& own = state_.layers[source.layer];
+  add_strokes(index, true);
+  if (source.shown_slices == standing_bit) {
+    --own.standing_count;
+    ++own.standing_revision;
+  }
+  --own.source_count;
+  release_brush(source.brush);
+  release_brush(source.shown_brush);
+  source = {.due = never, .generation = source.generation};
+  imprints_[index] = {};
+  state_.free_sources.push_back(index);
+}
+
+void Map::remove_source(std::uint32_t index) {
+  release_source(index);
+  paint();
+}
+
+bool MapState::is_consistent() const {
+  const auto pose_fits = [](const Pose& pose) {
+    return std::isfinite(length_squared(pose.point) + pose.velocity.x + pose.velocity.z +
+                         pose.facing.x + pose.facing.z);
+  };
+  const auto layer_fits = [](const Layer& layer) {
+    return layer.cap > 0 && layer.unit > 0 && layer.refresh >= 0 && layer.half_life >= 0 &&
+           layer.predict >= 0 && is_sane(layer.cap + layer.unit + layer.predict);
+  };
+  const auto source_fits = [&](const Source& source) {
+    if (source.layer == none) return source.due == never && source.shown_slices == 0;
+    return source.layer < layers.size() && layers[source.layer].live != 0 &&
+           source.brush < brushes.size() && pose_fits(source.pose) && pose_fits(source.shown) &&
+           (source.shown_brush < brushes.size() ||
+            (source.shown_brush == none && source.shown_slices == 0)) &&
+           (source.shown_slices == standing_bit ||
+            source.shown_slices < 1U << layers[source.layer].slices());
+  };
+  return now >= 0 && now < never && layers.size() <= InfluenceMap::max_layers &&
+         std::ranges::all_of(layers, layer_fits) && std::ranges::all_of(sources, source_fits) &&
+         std::ranges::all_of(brushes, [](auto& one) { return one.brush.is_consistent(); }) &&
+         std::ranges::all_of(free_sources, [&](std::uint32_t index) {
+           return index < sources.size() && sources[index].layer == none;
+         });
+}
+
+}  // namespace throng::influence

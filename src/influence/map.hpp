@@ -1,0 +1,147 @@
+// An influence map: its layers and sources, and the sums and caches that follow from them.
+//
+// An update looks only at the sources whose turn it is. If one has moved to another cell, its old
+// marks are taken away and new ones added, which is exact because the sums are whole numbers.
+#pragma once
+
+#include <string_view>
+
+#include "influence/canvas.hpp"
+
+namespace throng::influence {
+
+/// A brush that sources share.
+struct SharedBrush {
+  Brush brush;
+  std::uint64_t users = 0;
+};
+
+/// All that is saved, apart from a grid's blocked cells.
+struct MapState {
+  explicit MapState(const Allocator& memory)
+      : layers(memory), brushes(memory), sources(memory), free_sources(memory) {}
+
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(now, layers, brushes, sources, free_sources);
+  }
+  /// False if an index or a size is out of range, as in a damaged snapshot.
+  bool is_consistent() const;
+
+  double now = 0;
+  Array<Layer> layers;
+  Array<SharedBrush> brushes;
+  Array<Source> sources;
+  Array<std::uint32_t> free_sources;
+};
+
+class Map {
+ public:
+  Map(Terrain terrain, const InfluenceDef& def, Status status);
+  Map(const Map&) = delete;
+  Map& operator=(const Map&) = delete;
+
+  static Map& of(InfluenceMap& map) { return *map.map_; }
+  static const Map& of(const InfluenceMap& map) { return *map.map_; }
+  /// The terms, and how many were asked for, which may be more.
+  static std::pair<const Blend::Term*, std::uint32_t> terms_of(const Blend& blend) {
+    return {blend.terms_.data(), blend.count_};
+  }
+
+  const Status& status() const { return status_; }
+  const Allocator& allocator() const { return allocator_; }
+  Terrain& terrain() { return terrain_; }
+  const Terrain& terrain() const { return terrain_; }
+  /// Anyone who may change the map may cut more ground.
+  Ground& ground() { return ground_; }
+  const Ground& ground() const { return ground_; }
+  /// Null if the floor has changed since the last update.
+  const Ground* current_ground() const {
+    return seen_revision_ == terrain_.revision() ? &ground_ : nullptr;
+  }
+  const Canvas& canvas() const { return canvas_; }
+  const Patches& patches() const { return patches_; }
+  MapState& state() { return state_; }
+  const MapState& state() const { return state_; }
+  const Layer& layer(std::uint32_t index) const { return state_.layers[index]; }
+  const Imprint& imprint(std::uint32_t source) const { return imprints_[source]; }
+
+  bool belongs_to_crowd() const { return belongs_to_crowd_; }
+  void give_to_crowd() { belongs_to_crowd_ = true; }
+
+  // Layers and sources (map.cpp)
+
+  bool contains(LayerId id) const {
+    return id.index < state_.layers.size() && state_.layers[id.index].live != 0 &&
+           state_.layers[id.index].generation == id.generation;
+  }
+  bool contains(SourceId id) const {
+    return id.index < state_.sources.size() && state_.sources[id.index].layer != none &&
+           state_.sources[id.index].generation == id.generation;
+  }
+  Status check(LayerId id) const;
+  Status check(SourceId id) const;
+  LayerDef def_of(std::uint32_t layer) const;
+  LayerId find_layer(std::string_view name) const;
+
+  Result<LayerId> add_layer(const LayerDef& def);
+  void remove_layer(std::uint32_t layer);
+  Result<SourceId> add_source(LayerId layer, Vec3 position, const Stamp& stamp,
+                              const SourceOptions& options);
+  Status set_stamp(std::uint32_t source, const Stamp& stamp);
+  void remove_source(std::uint32_t source);
+  /// The point is in the terrain's terms, and the vectors in the world's.
+  void move_source(std::uint32_t source, Vec3 point, Vec2 velocity, Vec2 facing) {
+    Pose& pose = state_.sources[source].pose;
+    pose.point = point;
+    pose.velocity = velocity * (1 / terrain_.cell_size());
+    if (facing != Vec2{} || velocity != Vec2{}) pose.facing = facing != Vec2{} ? facing : velocity;
+  }
+
+  // Updates (update.cpp)
+
+  void step(float dt);
+  void refresh();
+  /// Catches up with changes to the floor. Returns whether there were any.
+  bool follow_terrain();
+
+  // Caches (upkeep.cpp)
+
+  void set_sight(const SightTest& test);
+  /// Takes on a consistent state.
+  void adopt(MapState&& state);
+
+ private:
+  std::uint32_t share_brush(const Stamp& stamp, std::uint32_t layer);
+  void release_brush(std::uint32_t brush);
+  void release_source(std::uint32_t source);
+
+  void update(bool everything);
+  void update_source(std::uint32_t index);
+  void find_marks(const Source& source, Imprint& imprint);
+  void add_strokes(std::uint32_t source, bool erases);
+  void paint();
+  void repaint();
+  void update_recollections(bool everything);
+
+  void rebuild();
+  void trim_caches();
+
+  Status status_;
+  Tasks tasks_;
+  Allocator allocator_;
+  bool belongs_to_crowd_ = false;
+  Terrain terrain_;
+  MapState state_;
+
+  std::uint64_t seen_revision_;
+  Ground ground_;
+  Patches patches_;
+  Canvas canvas_;
+  Array<Imprint> imprints_;  ///< One for each source.
+  Array<Stroke> strokes_;    ///< Empty between calls.
+  std::size_t mark_count_ = 0;
+  std::size_t trimmed_bytes_ = 0;  ///< What the caches held after they were last trimmed.
+};
+
+}  // namespace throng::influence

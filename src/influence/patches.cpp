@@ -1,0 +1,148 @@
+#include "influence/patches.hpp"
+
+#include "base/parallel.hpp"
+
+namespace throng::influence {
+
+namespace {
+
+constexpr std::size_t padding = page_side;
+/// A job gets at least this many floods, each of some microseconds, to be worth waking a thread.
+constexpr std::uint32_t floods_in_a_job = 8;
+/// Each job keeps working memory of its own.
+constexpr std::uint32_t most_flood_jobs = 16;
+
+/// What the columns under a stamp are like.
+struct Survey {
+  std::uint32_t sheets = 0;
+  bool open = true;
+  float lowest = huge;
+  float highest = -huge;
+};
+
+Survey survey(Ground& ground, const Window& window) {
+  Survey found;
+  window.columns().each([&](Coord at) {
+    const Column& column = ground.need(at);
+    found.sheets = std::max(found.sheets, column.sheets);
+    found.open &= column.open;
+    found.lowest = std::min(found.lowest, column.lowest);
+    found.highest = std::max(found.highest, column.highest);
+  });
+  return found;
+}
+
+/// Whether every move is free in these squares, whose columns have at most one sheet.
+bool is_open(const Ground& ground, const Window& window) {
+  bool open = true;
+  window.columns().each([&](Coord at) {
+    const Column& column = *ground.find(at);
+    open = open && column.sheets == 1;
+    if (!open || column.open) return;
+    const Page& page = ground.page(column.first_page);
+    window.within(Window::of_column(at)).each([&](Coord square) {
+      open &= page.moves[slot_of(square)] == all_moves;
+    });
+  });
+  return open;
+}
+
+}  // namespace
+
+Patches::Patches(const Allocator& memory)
+    : index_(memory), patches_(memory), values_(memory), pending_(memory), floods_(memory) {}
+
+Mark Patches::mark(Ground& ground, const Brush& brush, Form form, Cell source) {
+  const std::int32_t reach = brush.reach(form);
+  const Window window = Window::around(source.at, reach);
+  // With the rim cut too, no read next to a value depends on what else happens to be cut.
+  const Survey found = survey(ground, window.grown());
+  // A ray can meet a wall too small to part any cells, so sight is always worked out.
+  const bool plain = brush.spread != Spread::sight && found.sheets == 1;
+  const bool level = found.highest - found.lowest < ground.terrain().storey();
+  if (plain && (found.open || (brush.spread == Spread::straight && level))) {
+    return {source.at, template_for(brush, form)};
+  }
+  const Patch::Key key{brush.key, source, form};
+  std::uint32_t patch = index_.find(key);
+  if (patch != none) return {source.at, patch};
+  if (plain && is_open(ground, window)) return {source.at, template_for(brush, form)};
+  patch = add(key, reach, found.sheets);
+  patches_[patch].by_sight = brush.spread == Spread::sight;
+  pending_.push_back({{&brush, form, source, window, found.sheets}, patch});
+  return {source.at, patch};
+}
+
+std::uint32_t Patches::template_for(const Brush& brush, Form form) {
+  if (last_template_ != none) {
+    const Patch::Key& last = patches_[last_template_].key;
+    if (last.brush == brush.key && last.form == form) return last_template_;
+  }
+  const Patch::Key key{brush.key, {}, form};
+  last_template_ = index_.find(key);
+  if (last_template_ != none) return last_template_;
+  last_template_ = add(key, brush.reach(form), 1);
+  Patch& patch = patches_[last_template_];
+  patch.used_sheets = 1;
+  std::size_t at = patch.first_value;
+  Window::around({}, patch.reach).each([&](Coord offset) {
+    values_[at++] = brush.value(form, offset, 0);
+  });
+  return last_template_;
+}
+
+std::uint32_t Patches::add(const Patch::Key& key, std::int32_t reach, std::uint32_t sheets) {
+  const std::size_t first = values_.empty() ? padding : values_.size() - padding;
+  patches_.push_back({.first_value = first, .reach = reach, .sheets = sheets, .key = key});
+  values_.resize(first + patches_.back().size() + padding);
+  index_.insert(key, count() - 1);
+  return count() - 1;
+}
+
+void Patches::finish(const Ground& ground, const Tasks& tasks) {
+  if (pending_.empty()) return;
+  const std::uint32_t wanted =
+      tasks.parallel_for != nullptr ? count_of(pending_) / floods_in_a_job : 1;
+  const std::uint32_t jobs = std::clamp(wanted, 1U, most_flood_jobs);
+  while (floods_.size() < jobs) floods_.emplace_back(floods_.get_allocator().hook());
+  for (std::uint32_t index = 0; index < pending_.size(); ++index) {
+    floods_[index % jobs].prepare(pending_[index].job);
+  }
+  run_jobs(tasks, jobs, [&](std::uint32_t job) {
+    for (std::uint32_t index = job; index < pending_.size(); index += jobs) {
+      Patch& patch = patches_[pending_[index].patch];
+      patch.used_sheets = floods_[job].run(
+          ground, pending_[index].job, std::span(values_).subspan(patch.first_value, patch.size()));
+    }
+  });
+  pending_.clear();
+}
+
+std::int32_t Patches::value(Mark mark, Cell cell) const {
+  if (!mark) return 0;
+  const Patch& patch = patches_[mark.patch];
+  const Window window = Window::around(mark.at, patch.reach);
+  if (!window.holds(cell.at) || cell.sheet >= patch.sheets) return 0;
+  return values_[patch.first_value + std::size_t{cell.sheet} * window.area() +
+                 window.index_of(cell.at)];
+}
+
+void Patches::close_gaps() {
+  index_.clear();
+  last_template_ = none;
+  std::size_t end = padding;
+  for (std::uint32_t index = 0; index < count(); ++index) {
+    Patch& patch = patches_[index];
+    if (patch.first_value != end) {
+      std::copy_n(values_.data() + patch.first_value, patch.size(), values_.data() + end);
+    }
+    patch.first_value = end;
+    end += patch.size();
+    index_.insert(patch.key, index);
+  }
+  // A new patch starts in the padding, and a flood writes only the values that are not zero.
+  values_.resize(end);
+  values_.resize(end + padding);
+}
+
+}  // namespace throng::influence

@@ -1,0 +1,91 @@
+// The values that a brush leaves round one cell, kept for reuse. It is a pure cache.
+//
+// In the open, all sources with one brush share a template. Near walls each cell has its own flood.
+#pragma once
+
+#include "influence/flood.hpp"
+
+namespace throng::influence {
+
+struct Patch {
+  struct Key {
+    std::uint64_t brush = 0;
+    Cell source;  ///< Empty for a template.
+    Form form;
+
+    friend bool operator==(const Key&, const Key&) = default;
+    std::uint64_t hash() const {
+      const std::uint64_t small = std::uint64_t{source.sheet} << 24 |
+                                  std::uint64_t{form.facing} << 16 |
+                                  std::uint64_t{form.heading} << 8 | form.stretch;
+      return scramble((brush + source.at.hash()) ^ small);
+    }
+  };
+
+  std::size_t first_value = 0;    ///< A square of values for each sheet.
+  std::uint64_t used_sheets = 0;  ///< One bit each.
+  std::int32_t reach = 0;
+  std::uint32_t sheets = 0;
+  Key key;
+  bool by_sight = false;
+
+  std::uint32_t side() const { return static_cast<std::uint32_t>(2 * reach + 1); }
+  std::size_t size() const { return std::size_t{side()} * side() * sheets; }
+};
+
+/// A patch at a place.
+struct Mark {
+  Coord at;
+  std::uint32_t patch = none;
+
+  explicit operator bool() const { return patch != none; }
+  friend bool operator==(const Mark&, const Mark&) = default;
+};
+
+class Patches {
+ public:
+  explicit Patches(const Allocator& memory);
+
+  const Patch& operator[](std::uint32_t index) const { return patches_[index]; }
+  std::uint32_t count() const { return count_of(patches_); }
+  std::size_t bytes() const { return values_.size() * sizeof values_[0] + count() * sizeof(Patch); }
+  /// A page's width of values may be read before and after any patch.
+  const std::int16_t* values() const { return values_.data(); }
+
+  /// Cuts the ground that the patch covers. A new flood has its values only after `finish`, and
+  /// the brush must stay in place until then.
+  Mark mark(Ground& ground, const Brush& brush, Form form, Cell source);
+  void finish(const Ground& ground, const Tasks& tasks);
+
+  std::int32_t value(Mark mark, Cell cell) const;
+
+  /// Drops the patches for which `wanted(index)` is false. The rest get new indices.
+  template <class Wanted>
+  void keep_if(Wanted wanted) {
+    std::uint32_t kept = 0;
+    for (std::uint32_t index = 0; index < count(); ++index) {
+      if (wanted(index)) patches_[kept++] = patches_[index];
+    }
+    patches_.resize(kept);
+    close_gaps();
+  }
+
+ private:
+  struct Pending {
+    Flood::Job job;
+    std::uint32_t patch = none;
+  };
+
+  std::uint32_t template_for(const Brush& brush, Form form);
+  std::uint32_t add(const Patch::Key& key, std::int32_t reach, std::uint32_t sheets);
+  void close_gaps();
+
+  Table<Patch::Key> index_;
+  Array<Patch> patches_;
+  Array<std::int16_t> values_;
+  Array<Pending> pending_;
+  Array<Flood> floods_;
+  std::uint32_t last_template_ = none;  ///< Most sources in a row have the same one.
+};
+
+}  // namespace throng::influence

@@ -1,0 +1,23 @@
+// The host's questions that look at many cells. Points are in the world's terms.
+//
+// They leave the map untouched: ground that it has not cut is cut into memory of their own.
+#pragma once
+
+#include "influence/reading.hpp"
+
+namespace throng::influence {
+
+Result<std::vector<Spot>> best_spots(const Reading& reading, Vec3 from, std::uint32_t count,
+                                     const SpotOptions& options);
+
+Result<SafePath> safest_path(const Reading& reading, Vec3 from, Vec3 to,
+                             const SafePathOptions& options);
+
+Result<float> exposure(const Reading& reading, std::span<const Vec3> path,
+                       const ExposureOptions& options);
+
+Result<std::vector<Openness>> most_open(const Reading& reading, Vec3 from,
+                                        std::span<const Vec3> candidates,
+                                        const OpennessOptions& options);
+
+}  // namespace throng::influence

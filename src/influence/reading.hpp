@@ -1,0 +1,51 @@
+// Reading a blend of layers.
+#pragma once
+
+#include <span>
+
+#include "influence/map.hpp"
+
+namespace throng::influence {
+
+/// A view, which reads only. The layers and the ignored sources must exist.
+class Reading {
+ public:
+  /// As a time ahead: read only what stands still or is remembered.
+  static constexpr float lasting = -1;
+
+  Reading(const Map& map, std::span<const Blend::Term> terms, std::span<const SourceId> ignored)
+      : map_(&map), terms_(terms), ignored_(ignored) {}
+
+  const Map& map() const { return *map_; }
+  std::span<const Blend::Term> terms() const { return terms_; }
+  std::span<const SourceId> ignored() const { return ignored_; }
+
+  /// `page` is the cell's page in the map's own ground, or `none`.
+  float at(std::uint32_t page, Cell cell, float ahead) const;
+  /// An empty cell reads as if every layer were 0.
+  float at(Cell cell, float ahead) const {
+    return at(cell ? map_->ground().page_of(cell) : none, cell, ahead);
+  }
+  float at(const Footing& where, float ahead) const {
+    return at(map_->ground().cell_at(where), ahead);
+  }
+
+  /// One layer's value.
+  float layer_at(std::uint32_t index, std::uint32_t page, Cell cell, float ahead) const;
+
+ private:
+  const Map* map_;
+  std::span<const Blend::Term> terms_;
+  std::span<const SourceId> ignored_;
+};
+
+/// Checks what the host asks to read, and makes a reading that refers to it.
+Result<Reading> open_reading(const Map& map, const Blend& blend, const ReadOptions& options);
+
+/// The rise in value for one cell of length.
+Vec2 slope_at(const Reading& reading, const Footing& where, float ahead);
+
+std::vector<Contribution> contributions_at(const Reading& reading, const Footing& where,
+                                           float ahead);
+
+}  // namespace throng::influence

@@ -1,0 +1,110 @@
+#include "influence/recollection.hpp"
+
+#include <tuple>
+
+#include "base/parallel.hpp"
+
+namespace throng::influence {
+
+namespace {
+
+/// In whole units, of which a cap has at least 2,048. Anything fainter is forgotten.
+constexpr float faintest = 4;
+/// Some 20 microseconds of work.
+constexpr std::uint32_t pages_in_a_job = 128;
+
+/// 2 to the power of `-halvings`. The C library's result differs between platforms.
+float fade_factor(float halvings) {
+  constexpr float all_gone = 64;
+  constexpr float log_of_two = 0.69314718F;
+  if (halvings >= all_gone) return 0;
+  const std::int32_t whole = floor_to_int(halvings);
+  const float x = (halvings - static_cast<float>(whole)) * log_of_two;
+  const float part = 1 - x * (1 - x / 2 * (1 - x / 3 * (1 - x / 4 * (1 - x / 5 * (1 - x / 6)))));
+  return std::ldexp(part, -whole);
+}
+
+bool comes_before(const Recollection& a, const Recollection& b) {
+  return std::tie(a.page.at.z, a.page.at.x, a.page.sheet) <
+         std::tie(b.page.at.z, b.page.at.x, b.page.sheet);
+}
+
+bool is_blank(const Canvas& canvas, const Planes& planes) {
+  if (planes.standing == 0 && planes.first_slice == 0) return true;
+  std::int32_t any = 0;
+  for (std::uint32_t slot = 0; slot < page_cells; ++slot) any |= canvas.sum(planes, 0, slot);
+  return any == 0;
+}
+
+void add_stamped_pages(Layer& layer, const Ground& ground, const Canvas& canvas) {
+  for (const Column& column : ground.columns()) {
+    for (std::uint32_t sheet = 0; sheet < column.sheets; ++sheet) {
+      const Planes planes = layer.planes_of(column.first_page + sheet);
+      if (planes.recollection == none && !is_blank(canvas, planes)) {
+        layer.recollections.push_back({{column.at, sheet}});
+      }
+    }
+  }
+  if (!std::ranges::is_sorted(layer.recollections, comes_before)) {
+    std::ranges::sort(layer.recollections, comes_before);
+  }
+}
+
+std::uint32_t page_of(const Ground& ground, const Recollection& recollection) {
+  return ground.page_of({corner_of(recollection.page.at), recollection.page.sheet});
+}
+
+/// Empties the recollection's page once nothing is left of it.
+void fade(Recollection& recollection, float factor, float cap, const Canvas& canvas,
+          const Planes& planes) {
+  std::uint32_t left = 0;
+  for (std::uint32_t slot = 0; slot < page_cells; ++slot) {
+    const float now =
+        std::min(std::max(static_cast<float>(canvas.sum(planes, 0, slot)), -cap), cap);
+    const float faded = recollection.values[slot] * factor;
+    const float kept = std::fabs(faded) > std::fabs(now) ? faded : now;
+    const bool stays = std::fabs(kept) >= faintest;
+    recollection.values[slot] = stays ? kept : 0;
+    left += stays ? 1 : 0;
+  }
+  if (left == 0) recollection.page.sheet = none;
+}
+
+void point_pages(Layer& layer, const Ground& ground) {
+  layer.pages.resize(ground.page_count());
+  for (Planes& planes : layer.pages) planes.recollection = none;
+  for (std::uint32_t index = 0; index < layer.recollections.size(); ++index) {
+    const std::uint32_t page = page_of(ground, layer.recollections[index]);
+    if (page != none) layer.pages[page].recollection = index;
+  }
+}
+
+}  // namespace
+
+bool remember(Layer& layer, float elapsed, const Ground& ground, const Canvas& canvas,
+              const Tasks& tasks) {
+  const bool had_any = !layer.recollections.empty();
+  add_stamped_pages(layer, ground, canvas);
+  const float factor = fade_factor(elapsed / layer.half_life);
+  run_ranges(tasks, count_of(layer.recollections), pages_in_a_job,
+             [&](std::uint32_t begin, std::uint32_t end) {
+               for (std::uint32_t index = begin; index < end; ++index) {
+                 Recollection& recollection = layer.recollections[index];
+                 fade(recollection, factor, layer.cap / layer.unit, canvas,
+                      layer.planes_of(page_of(ground, recollection)));
+               }
+             });
+  std::erase_if(layer.recollections, [](const Recollection& one) { return !one.page; });
+  point_pages(layer, ground);
+  return had_any || !layer.recollections.empty();
+}
+
+void link_recollections(Layer& layer, Ground& ground) {
+  if (!layer.remembers()) return;
+  for (const Recollection& recollection : layer.recollections) {
+    Window::around(recollection.page.at, 1).each([&](Coord at) { ground.need(at); });
+  }
+  point_pages(layer, ground);
+}
+
+}  // namespace throng::influence

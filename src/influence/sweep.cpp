@@ -1,0 +1,28 @@
+#include "influence/sweep.hpp"
+
+namespace throng::influence {
+
+namespace {
+
+/// In the open a great many ways are equally long. This much eagerness follows just one of them.
+constexpr float eagerness = 1.002F;
+
+}  // namespace
+
+void Sweep::aim(Node target) {
+  target_ = region_->cell_of(target).at;
+  open_.clear();
+  for (Node node = 0; node < visits_.size(); ++node) {
+    const Visit& visit = visits_[node];
+    if (!visit.settled && visit.cost < huge) open_.push(visit.cost + estimate(node), node);
+  }
+}
+
+float Sweep::estimate(Node node) const {
+  const Vec2 offset = vector_of(region_->cell_of(node).at - target_.value_or(Coord{}));
+  const float x = std::fabs(offset.x);
+  const float z = std::fabs(offset.z);
+  return (std::max(x, z) + (diagonal - 1) * std::min(x, z)) * eagerness;
+}
+
+}  // namespace throng::influence

@@ -1,0 +1,134 @@
+#include "influence/terrain.hpp"
+
+#include "base/archive.hpp"
+#include "nav/locate.hpp"
+#include "nav/walk.hpp"
+
+namespace throng::influence {
+
+namespace {
+
+/// In agent heights. No agent fits between two floors that are this close.
+constexpr float storey_heights = 0.75F;
+/// In agent heights: a point may be given at the feet, at the head or in a jump.
+constexpr float reach_heights = 2;
+/// In cells. A ray that stops this near its end has arrived: ends often lie on a wall.
+constexpr float ray_slack = 0.02F;
+
+}  // namespace
+
+Terrain::Terrain(const NavMesh& mesh, const InfluenceDef& def)
+    : handle_(mesh), mesh_(&nav::Mesh::of(mesh)), blocked_(def.allocator) {
+  const float height = mesh_->def().agent_height;
+  cell_size_ = def.cell_size > 0 ? def.cell_size : height / 2;
+  cells_per_unit_ = 1 / cell_size_;
+  storey_ = storey_heights * height;
+  reach_ = reach_heights * height + cell_size_;
+  follow_origin();
+}
+
+Terrain::Terrain(const GridDef& grid, const InfluenceDef& def)
+    : grid_{{},
+            {static_cast<std::int32_t>(grid.width) - 1, static_cast<std::int32_t>(grid.depth) - 1}},
+      blocked_(grid.blocked.begin(), grid.blocked.end(), def.allocator),
+      cell_size_(def.cell_size > 0 ? def.cell_size : 1),
+      cells_per_unit_(1 / cell_size_),
+      origin_(grid.origin) {}
+
+Vec2 Terrain::follow_origin() {
+  if (mesh_ == nullptr) return {};
+  const Vec3 before = from_world(mesh_->origin());
+  origin_ = mesh_->origin();
+  // The remainder is exact, so it is the same on every platform.
+  corner_ = {-std::fmod(origin_.x, cell_size_), -std::fmod(origin_.z, cell_size_)};
+  return flat(from_world(origin_) - before);
+}
+
+nav::Rules Terrain::rules() const {
+  nav::Rules rules = nav::open_rules();
+  rules.shut = shut_;
+  return rules;
+}
+
+void Terrain::set_shut(const std::uint16_t* shut) {
+  shut_ = shut;
+  ++changes_;
+}
+
+bool Terrain::grid_is_open(Coord c) const {
+  return grid_.holds(c) && (blocked_.empty() || blocked_[grid_.index_of(c)] == 0);
+}
+
+void Terrain::set_blocked(Coord c, bool blocked) {
+  if (grid_is_open(c) != blocked) return;
+  blocked_.resize(grid_.area());
+  blocked_[grid_.index_of(c)] = blocked ? 1 : 0;
+  ++changes_;
+}
+
+std::uint64_t Terrain::revision() const {
+  return std::uint64_t{changes_} << 32 | (mesh_ != nullptr ? mesh_->revision() : 0);
+}
+
+nav::Box Terrain::box_of(const Window& squares) const {
+  return {lift(to_local(vector_of(squares.low)), -huge),
+          lift(to_local(vector_of(squares.high + Coord{1, 1})), huge)};
+}
+
+std::uint64_t Terrain::fingerprint(const Window& squares) const {
+  std::uint64_t sum = 0;
+  if (mesh_ == nullptr) {
+    squares.each([&](Coord c) { sum += grid_is_open(c) ? scramble(c.hash() + 1) : 0; });
+    return sum;
+  }
+  const nav::Rules open = rules();
+  mesh_->each_poly_in(box_of(squares), [&](nav::PolyIndex poly) {
+    if (mesh_->admits(open, poly)) {
+      sum += scramble((std::uint64_t{mesh_->detail(poly).born} << 32 | poly) + 1);
+    }
+  });
+  return sum;
+}
+
+std::uint64_t Terrain::identity() const {
+  const std::uint64_t mesh = mesh_ != nullptr ? mesh_->fingerprint() : 0;
+  Hasher hasher;
+  hasher.bytes(&mesh, sizeof mesh);
+  hasher.bytes(&grid_, sizeof grid_);
+  hasher.bytes(&origin_, sizeof origin_);
+  hasher.bytes(&cell_size_, sizeof cell_size_);
+  return hasher.hash();
+}
+
+bool Terrain::is_consistent() const { return blocked_.empty() || blocked_.size() == grid_.area(); }
+
+void Terrain::take_state(Terrain& other) {
+  blocked_.swap(other.blocked_);
+  ++changes_;
+}
+
+bool Terrain::grid_joins(Vec2 from, Vec2 to) const {
+  Coord at = coord_of(from);
+  LineWalk line(at, from, to);
+  while (line.leaves_at() < 1) {
+    at = at + move_offsets[line.take_move()];
+    if (!grid_is_open(at)) return false;
+  }
+  return true;
+}
+
+bool Terrain::joins(const nav::Rules& rules, const Footing& from, Vec3 to) const {
+  if (mesh_ == nullptr) return grid_joins(flat(from.point), flat(to));
+  // The polygon may have gone since the map's last step.
+  if (from.poly >= mesh_->poly_count() || mesh_->poly(from.poly).side_count == 0) return false;
+  const nav::Place end = nav::raycast(*mesh_, rules, place(from), to_local(flat(to))).end;
+  return distance(to_cells(end.at), flat(to)) <= ray_slack &&
+         std::fabs(mesh_->height(end) - to.y) < storey_;
+}
+
+bool Terrain::sees(const Footing& from, Vec3 to) const {
+  return has_own_sight() ? sight_.sees(sight_.context, to_world(from.point), to_world(to))
+                         : joins(rules(), from, to);
+}
+
+}  // namespace throng::influence

@@ -1,0 +1,102 @@
+// What a map lies on: a navmesh or a plain grid.
+//
+// A "point" here has x and z in cells, and y as a height in the mesh's own coordinates.
+#pragma once
+
+#include <optional>
+
+#include "influence/lattice.hpp"
+#include "nav/mesh.hpp"
+#include "throng/influence.hpp"
+
+namespace throng::influence {
+
+/// A point on the floor, with its polygon if there is a mesh.
+struct Footing {
+  Vec3 point;
+  nav::PolyIndex poly = none;
+};
+
+class Terrain {
+ public:
+  Terrain(const NavMesh& mesh, const InfluenceDef& def);
+  Terrain(const GridDef& grid, const InfluenceDef& def);
+
+  /// Null for a grid.
+  const nav::Mesh* mesh() const { return mesh_; }
+  float cell_size() const { return cell_size_; }
+  /// Floors closer than this in height count as one storey.
+  float storey() const { return storey_; }
+  /// How far above or below a point its floor may lie.
+  float reach() const { return reach_; }
+
+  Vec2 to_cells(Vec2 local) const { return (local - corner_) * cells_per_unit_; }
+  Vec2 to_local(Vec2 cells) const { return cells * cell_size_ + corner_; }
+  Vec3 from_world(Vec3 world) const {
+    const Vec3 local = world - origin_;
+    return lift(to_cells(flat(local)), local.y);
+  }
+  Vec3 to_world(Vec3 point) const { return lift(to_local(flat(point)), point.y) + origin_; }
+  Footing footing(nav::Place place) const {
+    return {lift(to_cells(place.at), mesh_->height(place)), place.poly};
+  }
+  nav::Place place(const Footing& footing) const {
+    return {to_local(flat(footing.point)), footing.poly};
+  }
+
+  /// Admits every polygon that has a flag and is not shut.
+  nav::Rules rules() const;
+  /// A crowd's doors, as in `nav::Rules::shut`. Call it again whenever the counts change.
+  void set_shut(const std::uint16_t* shut);
+  void set_sight(const SightTest& test) { sight_ = test; }
+  bool has_own_sight() const { return sight_.sees != nullptr; }
+
+  const Window& grid() const { return grid_; }
+  bool grid_is_open(Coord c) const;
+  void set_blocked(Coord c, bool blocked);
+
+  /// Differs after any change to the floor.
+  std::uint64_t revision() const;
+  /// Takes on the mesh's origin, which is settled only once the mesh has a tile. Returns what
+  /// that adds to every point.
+  Vec2 follow_origin();
+  /// The mesh's own box round these squares, at every height.
+  nav::Box box_of(const Window& squares) const;
+  /// Differs after a change to the floor in these squares.
+  std::uint64_t fingerprint(const Window& squares) const;
+  /// Equal for maps whose snapshots fit each other.
+  std::uint64_t identity() const;
+
+  /// Whether a straight walk leads from one to the other.
+  bool joins(const nav::Rules& rules, const Footing& from, Vec3 to) const;
+  /// The host's test if there is one, or else `joins`.
+  bool sees(const Footing& from, Vec3 to) const;
+
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(blocked_);
+    if constexpr (Archive::reads) ++changes_;
+  }
+  bool is_consistent() const;
+  /// Takes the blocked cells of a terrain with the same identity.
+  void take_state(Terrain& other);
+
+ private:
+  bool grid_joins(Vec2 from, Vec2 to) const;
+
+  std::optional<NavMesh> handle_;
+  const nav::Mesh* mesh_ = nullptr;
+  const std::uint16_t* shut_ = nullptr;
+  SightTest sight_;
+  Window grid_;
+  Array<std::uint8_t> blocked_;  ///< Empty while no cell has been blocked.
+  std::uint32_t changes_ = 0;
+  float cell_size_ = 1;
+  float cells_per_unit_ = 1;
+  float storey_ = huge;
+  float reach_ = huge;
+  Vec3 origin_;
+  Vec2 corner_;  ///< Of square (0, 0), relative to the origin.
+};
+
+}  // namespace throng::influence

@@ -1,0 +1,205 @@
+// Bringing a map's sums up to date with its sources.
+#include "influence/map.hpp"
+#include "influence/recollection.hpp"
+
+namespace throng::influence {
+
+namespace {
+
+/// In cells a second. A slower source would not leave its cell in the time that is foreseen.
+constexpr float still_speed = 0.15F;
+/// Seconds for which a source must be still to count as standing, so that a turn does not.
+constexpr double settling_time = 1;
+/// In cells: how far ahead a source is followed, whatever its speed.
+constexpr float longest_prediction = 256;
+/// Wiping a plane costs about as much as this many strokes.
+constexpr std::size_t strokes_for_a_plane = 1;
+
+/// From 0 to 1, evenly spread over any run of indices, so that sources take their turns evenly.
+double phase_of(std::uint32_t index) {
+  constexpr std::uint32_t golden_ratio = 0x9e3779b9;
+  return static_cast<double>(index * golden_ratio) / 4294967296.0;
+}
+
+/// The slices on which a source counts. Each later one stands for the time round it.
+std::uint32_t slices_for(const Source& source, const Layer& layer, double now) {
+  const double start = source.starts - now;
+  const double end = source.ends - now;
+  const double period = layer.slice_period();
+  if (start <= 0 && end > layer.predict + period / 2) {
+    return now - source.moved_at >= settling_time ? standing_bit : (1U << layer.slices()) - 1;
+  }
+  std::uint32_t slices = start <= 0 ? 1 : 0;
+  for (std::uint32_t slice = 1; slice < layer.slices(); ++slice) {
+    const double from = slice == 1 ? 0 : (slice - 0.5) * period;
+    if (end > from && start < (slice + 0.5) * period) slices |= 1U << slice;
+  }
+  return slices;
+}
+
+/// A timed source is looked at in every step while its start or end is in view.
+double next_turn(const Source& source, const Layer& layer, double now, std::uint32_t index) {
+  const double in_view = layer.predict + layer.slice_period();
+  const double change = (source.starts > now ? source.starts : source.ends) - in_view;
+  if (layer.refresh <= 0) return now;
+  const double phase = phase_of(index);
+  const double turn = (std::floor(now / layer.refresh - phase) + 1 + phase) * layer.refresh;
+  return std::min(turn, change);
+}
+
+/// Follows a source along its velocity from cell to cell, as far as the first wall.
+class Forecast {
+ public:
+  Forecast(Cell start, const Pose& pose, float seconds)
+      : cell_(start),
+        line_(start.at, flat(pose.point),
+              flat(pose.point) + limit_length(pose.velocity * seconds, longest_prediction)) {}
+
+  /// Fractions of the whole time must come in rising order.
+  Cell at(Ground& ground, float fraction) {
+    while (!stopped_ && line_.leaves_at() < fraction) {
+      ground.need(column_of(cell_.at));
+      const Cell next = ground.after(cell_, line_.take_move());
+      stopped_ = !next;
+      if (next) cell_ = next;
+    }
+    return cell_;
+  }
+
+ private:
+  Cell cell_;
+  LineWalk line_;
+  bool stopped_ = false;
+};
+
+}  // namespace
+
+void Map::step(float dt) {
+  state_.now += dt;
+  update(false);
+}
+
+void Map::refresh() { update(true); }
+
+void Map::update(bool everything) {
+  if (state_.layers.empty()) return;
+  follow_terrain();
+  trim_caches();
+  for (std::uint32_t index = 0; index < state_.sources.size(); ++index) {
+    const Source& source = state_.sources[index];
+    if (source.due <= state_.now || (everything && source.layer != none)) update_source(index);
+  }
+  paint();
+  update_recollections(everything);
+}
+
+void Map::update_source(std::uint32_t index) {
+  Source& source = state_.sources[index];
+  Layer& own = state_.layers[source.layer];
+  const double now = state_.now;
+  // However short it is, a source shows for one step.
+  if (now >= source.ends && (source.shown_slices & (standing_bit | 1)) != 0) {
+    release_source(index);
+    return;
+  }
+  if (length_squared(source.pose.velocity) > square(still_speed)) source.moved_at = now;
+  source.due = next_turn(source, own, now, index);
+  const std::uint32_t slices = slices_for(source, own, now);
+  const std::uint32_t old_slices = std::exchange(source.shown_slices, slices);
+  const bool same_brush = source.brush == source.shown_brush;
+  if (same_brush && slices == old_slices && source.pose == source.shown) return;
+  if (!same_brush) {
+    ++state_.brushes[source.brush].users;
+    release_brush(std::exchange(source.shown_brush, source.brush));
+  }
+  source.shown = source.pose;
+  if ((old_slices & (standing_bit | 1)) == 0) own.remember_due = now;
+
+  Imprint& imprint = imprints_[index];
+  const Imprint old = imprint;
+  find_marks(source, imprint);
+  const bool same_kind = old.standing == imprint.standing;
+  if (!same_kind) own.standing_count += imprint.standing ? 1 : none;
+  if (!same_kind || (old.standing && old.marks[0] != imprint.marks[0])) ++own.standing_revision;
+  const auto layer_index = static_cast<std::uint16_t>(source.layer);
+  for (std::uint8_t slice = 0; slice < own.slices(); ++slice) {
+    const Mark before = old.marks[slice];
+    const Mark after = imprint.marks[slice];
+    if (same_kind && before == after) continue;
+    if (before)
+      strokes_.push_back({before, layer_index, old.standing ? Stroke::standing : slice, true});
+    if (after)
+      strokes_.push_back({after, layer_index, imprint.standing ? Stroke::standing : slice});
+    mark_count_ = mark_count_ + (after ? 1 : 0) - (before ? 1 : 0);
+  }
+}
+
+void Map::find_marks(const Source& source, Imprint& imprint) {
+  imprint = {.standing = source.shown_slices == standing_bit};
+  if (source.shown_slices == 0) return;
+  const Cell start = ground_.cell_near({source.shown.point});
+  if (!start) return;
+  const Brush& brush = state_.brushes[source.shown_brush].brush;
+  const Form form =
+      brush.is_directed() ? brush.form(source.shown.velocity, source.shown.facing) : Form{};
+  if ((source.shown_slices & (standing_bit | 1)) != 0) {
+    imprint.marks[0] = patches_.mark(ground_, brush, form, start);
+  }
+  if (imprint.standing || source.shown_slices == 1) return;
+  // A slice is read until the source's next turn, so it is made for the middle of that wait.
+  const Layer& own = layer(source.layer);
+  const float lead = std::min(own.refresh, own.slice_period()) / 2;
+  const float whole = own.predict + lead;
+  Forecast forecast(start, source.shown, whole);
+  for (std::uint32_t slice = 1; slice < slice_count; ++slice) {
+    if ((source.shown_slices >> slice & 1) == 0) continue;
+    const float ahead = static_cast<float>(slice) * own.slice_period() + lead;
+    imprint.marks[slice] = patches_.mark(ground_, brush, form, forecast.at(ground_, ahead / whole));
+  }
+}
+
+void Map::add_strokes(std::uint32_t index, bool erases) {
+  const Imprint& imprint = imprints_[index];
+  const std::uint32_t own = state_.sources[index].layer;
+  if (own == none) return;
+  const std::uint32_t slices = imprint.standing ? 1 : layer(own).slices();
+  for (std::uint8_t slice = 0; slice < slices; ++slice) {
+    if (!imprint.marks[slice]) continue;
+    strokes_.push_back({imprint.marks[slice], static_cast<std::uint16_t>(own),
+                        imprint.standing ? Stroke::standing : slice, erases});
+    mark_count_ = erases ? mark_count_ - 1 : mark_count_ + 1;
+  }
+}
+
+void Map::paint() {
+  if (strokes_.empty()) return;
+  // When most marks have moved, it is quicker to start from nothing.
+  if (strokes_.size() > mark_count_ + canvas_.plane_count() * strokes_for_a_plane) {
+    repaint();
+    return;
+  }
+  patches_.finish(ground_, tasks_);
+  canvas_.paint(strokes_, state_.layers, ground_, patches_, tasks_);
+  strokes_.clear();
+}
+
+void Map::repaint() {
+  strokes_.clear();
+  mark_count_ = 0;
+  canvas_.wipe();
+  for (std::uint32_t index = 0; index < imprints_.size(); ++index) add_strokes(index, false);
+  paint();
+}
+
+void Map::update_recollections(bool everything) {
+  for (Layer& own : state_.layers) {
+    if (own.live == 0 || !own.remembers() || (state_.now < own.remember_due && !everything))
+      continue;
+    const auto elapsed = static_cast<float>(state_.now - own.remembered_at);
+    if (remember(own, elapsed, ground_, canvas_, tasks_)) ++own.standing_revision;
+    own.remembered_at = state_.now;
+    own.remember_due = state_.now + own.refresh;
+  }
+}
+
+}  // namespace throng::influence

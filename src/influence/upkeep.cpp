@@ -1,0 +1,101 @@
+// Keeping a map's caches true to the floor, and bounded in size.
+#include "influence/map.hpp"
+#include "influence/recollection.hpp"
+
+namespace throng::influence {
+
+namespace {
+
+/// The caches are trimmed to what is in use once they hold this much more than twice that.
+constexpr std::size_t spare_bytes = std::size_t{64} << 20;
+
+/// A set of columns.
+class Columns {
+ public:
+  explicit Columns(const Allocator& memory) : table_(memory) {}
+
+  bool holds(Coord column) const { return table_.find(column) != none; }
+  void add(Coord column) {
+    if (!holds(column)) table_.insert(column, 0);
+  }
+
+ private:
+  Table<Coord> table_;
+};
+
+}  // namespace
+
+void Map::rebuild() {
+  imprints_.resize(state_.sources.size());
+  for (std::uint32_t index = 0; index < imprints_.size(); ++index) {
+    find_marks(state_.sources[index], imprints_[index]);
+  }
+  canvas_.discard(state_.layers);
+  repaint();
+  for (Layer& own : state_.layers) link_recollections(own, ground_);
+}
+
+bool Map::follow_terrain() {
+  if (seen_revision_ == terrain_.revision()) return false;
+  seen_revision_ = terrain_.revision();
+  const Vec3 shift = lift(terrain_.follow_origin());
+  for (Source& source : state_.sources) {
+    if (shift == Vec3{}) break;
+    source.pose.point = source.pose.point + shift;
+    source.shown.point = source.shown.point + shift;
+  }
+  Columns changed(allocator_);
+  ground_.keep_if([&](const Column& column) {
+    const bool same = column.fingerprint == terrain_.fingerprint(Raster::window_of(column.at));
+    if (!same) changed.add(column.at);
+    return same;
+  });
+  patches_.keep_if([&](std::uint32_t index) {
+    const Patch& patch = patches_[index];
+    bool same = true;
+    if (patch.key.source) {
+      const Window columns = Window::around(patch.key.source.at, patch.reach + 1).columns();
+      columns.each([&](Coord at) { same = same && !changed.holds(at); });
+    }
+    return same;
+  });
+  rebuild();
+  return true;
+}
+
+void Map::trim_caches() {
+  const auto bytes = [&] {
+    return patches_.bytes() + ground_.page_count() * sizeof(Page) +
+           ground_.columns().size() * sizeof(Column) + canvas_.plane_count() * sizeof(Plane);
+  };
+  if (bytes() <= 2 * trimmed_bytes_ + spare_bytes) return;
+  Array<std::uint8_t> in_use(patches_.count(), 0, allocator_);
+  Columns covered(allocator_);
+  for (const Imprint& imprint : imprints_) {
+    for (const Mark& mark : imprint.marks) {
+      if (!mark) continue;
+      in_use[mark.patch] = 1;
+      const Window columns = Window::around(mark.at, patches_[mark.patch].reach + 1).columns();
+      columns.each([&](Coord at) { covered.add(at); });
+    }
+  }
+  patches_.keep_if([&](std::uint32_t index) { return in_use[index] != 0; });
+  ground_.keep_if([&](const Column& column) { return covered.holds(column.at); });
+  rebuild();
+  trimmed_bytes_ = bytes();
+}
+
+void Map::set_sight(const SightTest& test) {
+  terrain_.set_sight(test);
+  patches_.keep_if([&](std::uint32_t index) { return !patches_[index].by_sight; });
+  if (!follow_terrain()) rebuild();
+}
+
+void Map::adopt(MapState&& state) {
+  state_ = std::move(state);
+  make_room(state_.free_sources, state_.sources.size());
+  if (!state_.layers.empty()) canvas_.open();
+  if (!follow_terrain()) rebuild();
+}
+
+}  // namespace throng::influence
