@@ -19,6 +19,8 @@ constexpr std::uintmax_t max_level_size = 1024 * mebibyte;
 /// Cutting a face into triangles takes at least the square of its corners.
 constexpr std::size_t max_face_corners = 1024;
 constexpr std::size_t max_quote = 40;
+/// All that the format's statements are spelt with, `curv2` and `c_interp` among them.
+constexpr std::string_view keyword_letters = "abcdefghijklmnopqrstuvwxyz_2";
 
 using Words = std::vector<std::string_view>;
 
@@ -75,6 +77,16 @@ Error bad_word(std::string_view word, const std::string& cause) {
   return {ErrorCode::bad_data, fmt::format("\"{}\" {}", word.substr(0, max_quote), cause)};
 }
 
+/// Whether the triangles a-b-c and a-c-d face opposite ways, as when a-c lies outside the quad.
+bool folds(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
+  const auto dot = [a](Vec3 p, Vec3 q) {
+    return double{p.x - a.x} * (q.x - a.x) + double{p.y - a.y} * (q.y - a.y) +
+           double{p.z - a.z} * (q.z - a.z);
+  };
+  // The dot product of their normals, by Lagrange's identity.
+  return dot(b, c) * dot(c, d) < dot(b, d) * dot(c, c);
+}
+
 /// The vertices and faces of a file, checked and written plainly.
 class Geometry {
  public:
@@ -83,68 +95,93 @@ class Geometry {
     if (words[0] == "v") return add_vertex(words);
     if (words[0] == "f") return add_face(words, line);
     // A vertex that is passed over would shift every later index.
-    const bool is_keyword = std::all_of(words[0].begin(), words[0].end(), [](char letter) {
-      return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
-             letter == '_' || letter == '2';
-    });
-    if (is_keyword && words[0] != "V" && words[0] != "F") return {};
+    const bool is_keyword = words[0].find_first_not_of(keyword_letters) == std::string_view::npos;
+    if (is_keyword) return {};
     return bad_word(words[0], "is not a statement of an OBJ file");
   }
 
   Result<std::string> finish() && {
     if (highest_index_ == 0) return Error{ErrorCode::bad_data, "the level has no faces"};
-    if (highest_index_ > vertex_count_) {
+    if (highest_index_ > vertex_count()) {
       return Error{ErrorCode::bad_data,
                    fmt::format("line {}: the face names vertex {}, but there are {}", highest_line_,
-                               highest_index_, vertex_count_)};
+                               highest_index_, vertex_count())};
     }
     return std::move(text_);
   }
 
  private:
+  std::int64_t vertex_count() const { return std::ssize(vertices_); }
+
   Status add_vertex(const Words& words) {
     if (words.size() < 4) return Error{ErrorCode::bad_data, "a vertex needs three coordinates"};
+    Vec3& vertex = vertices_.emplace_back();
     text_ += 'v';
-    for (const std::string_view word : std::span(words).subspan(1, 3)) {
-      double coordinate = 0;
-      if (!parse(word, coordinate) || !(std::fabs(coordinate) <= max_coordinate)) {
+    std::size_t next = 1;
+    for (float* coordinate : {&vertex.x, &vertex.y, &vertex.z}) {
+      const std::string_view word = words[next++];
+      double number = 0;
+      if (!parse(word, number) || !(std::fabs(number) <= max_coordinate)) {
         return bad_word(word,
                         fmt::format("is not a number like -1.5, within {:g}", max_coordinate));
       }
+      *coordinate = static_cast<float>(number);
       text_.append(" ").append(word);
     }
     text_ += '\n';
-    ++vertex_count_;
     return {};
   }
 
   Status add_face(const Words& words, std::size_t line) {
     const std::size_t corners = words.size() - 1;
     if (corners < 3 || corners > max_face_corners) {
-      return Error{ErrorCode::bad_data, fmt::format("the face has {} corners, but must have from "
-                                                    "3 to {}",
-                                                    corners, max_face_corners)};
+      return Error{ErrorCode::bad_data,
+                   fmt::format("the face has {} corners, but must have from 3 to {}", corners,
+                               max_face_corners)};
     }
-    text_ += 'f';
+    face_.clear();
     for (const std::string_view word : std::span(words).subspan(1)) {
       // Indices count from 1, or back from the latest vertex.
       std::int64_t index = 0;
-      if (!parse(word.substr(0, word.find('/')), index) || index == 0 || index < -vertex_count_) {
+      if (!parse(word.substr(0, word.find('/')), index) || index == 0 || index < -vertex_count()) {
         return bad_word(word, "names no vertex");
       }
-      if (index < 0) index += vertex_count_ + 1;
+      if (index < 0) index += vertex_count() + 1;
       if (index > highest_index_) {
         highest_index_ = index;
         highest_line_ = line;
       }
-      text_.append(" ").append(std::to_string(index));
+      face_.push_back(index);
     }
-    text_ += '\n';
+    if (!write_concave_quad()) write_face(face_);
     return {};
   }
 
+  /// tinyobjloader cuts every quad along its shorter diagonal, even one that lies outside it.
+  bool write_concave_quad() {
+    if (face_.size() != 4 || highest_index_ > vertex_count()) return false;
+    const auto at = [this](std::int64_t index) {
+      return vertices_[static_cast<std::size_t>(index - 1)];
+    };
+    for (const std::size_t first : {0U, 1U}) {
+      const auto corner = [&](std::size_t k) { return face_[(first + k) % 4]; };
+      if (!folds(at(corner(0)), at(corner(1)), at(corner(2)), at(corner(3)))) continue;
+      write_face(std::array{corner(1), corner(2), corner(3)});
+      write_face(std::array{corner(1), corner(3), corner(0)});
+      return true;
+    }
+    return false;
+  }
+
+  void write_face(std::span<const std::int64_t> indices) {
+    text_ += 'f';
+    for (const std::int64_t index : indices) text_.append(" ").append(std::to_string(index));
+    text_ += '\n';
+  }
+
   std::string text_;
-  std::int64_t vertex_count_ = 0;
+  std::vector<Vec3> vertices_;
+  std::vector<std::int64_t> face_;
   std::int64_t highest_index_ = 0;
   std::size_t highest_line_ = 0;
 };
