@@ -33,13 +33,16 @@ constexpr Colour white{255, 255, 255};
 
 /// By group. An agent with none goes by the quarter of the compass that it travelled toward, which
 /// tells opposing streams apart.
-Colour colour_of(const SceneAgent& agent, Vec3 end) {
+Colour colour_of(const Scene& scene, std::size_t index, Vec3 end) {
+  const SceneAgent& agent = scene.agents[index];
   if (agent.group) return palette[*agent.group % palette.size()];
   if (agent.orders.empty()) return idle_colour;
   const float x = end.x - agent.position.x;
   const float z = end.z - agent.position.z;
-  if (std::fabs(x) >= std::fabs(z)) return palette[x >= 0 ? 0 : 1];
-  return palette[z >= 0 ? 2 : 3];
+  const std::size_t quarter = std::fabs(x) >= std::fabs(z) ? (x >= 0 ? 0 : 1) : (z >= 0 ? 2 : 3);
+  const std::optional<std::uint32_t> last_group = scene.agents.back().group;
+  const std::size_t first_free = last_group ? *last_group + 1 : 0;
+  return palette[(first_free + quarter) % palette.size()];
 }
 
 /// The more tracks there are, the fainter each, so that busy ways stand out.
@@ -105,13 +108,13 @@ Result<std::string> Picture::png(const Player& player) const {
       points.clear();
       for (const Vec3 point : tracks_[i]) points.push_back(view.pixel(point));
       points.push_back(view.pixel(agent->position));
-      canvas.polyline(points, track_thickness, colour_of(scene.agents[i], agent->position),
+      canvas.polyline(points, track_thickness, colour_of(scene, i, agent->position),
                       track_opacity(tracks_.size()));
     }
   }
   for (std::size_t i = 0; i < player.agents().size(); ++i) {
     if (const Result<AgentInfo> agent = player.crowd().agent(player.agents()[i])) {
-      draw_agent(canvas, view, *agent, colour_of(scene.agents[i], agent->position));
+      draw_agent(canvas, view, *agent, colour_of(scene, i, agent->position));
     }
   }
   view.draw_caption(canvas, caption_of(player));
