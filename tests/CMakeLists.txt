@@ -23,3 +23,27 @@ throng_add_tests(base)
 throng_add_tests(nav)
 throng_add_tests(influence rapidcheck)
 throng_add_tests(crowd)
+
+if(THRONG_BUILD_IO)
+  find_package(RecastNavigation REQUIRED COMPONENTS Detour)
+  throng_add_tests(io throng::io RecastNavigation::Detour)
+  target_include_directories(io_tests PRIVATE ${PROJECT_SOURCE_DIR})
+  target_include_directories(io_tests SYSTEM PRIVATE ${THRONG_STB_INCLUDE_DIR})
+  set(THRONG_SAMPLE_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
+    "Public levels and navmeshes. Without them, the tests that read them are skipped")
+  target_compile_definitions(io_tests PRIVATE THRONG_SAMPLE_DIR="${THRONG_SAMPLE_DIR}")
+endif()
+
+if(THRONG_BUILD_COMMAND AND UNIX)
+  find_package(nlohmann_json 3.11 CONFIG REQUIRED)
+  throng_add_tests(cli nlohmann_json::nlohmann_json)
+  add_dependencies(cli_tests throng_command)
+  target_compile_definitions(cli_tests PRIVATE THRONG_COMMAND="$<TARGET_FILE:throng_command>"
+    THRONG_EXAMPLE_DIR="${PROJECT_SOURCE_DIR}/examples")
+endif()
+
+if(THRONG_BUILD_BENCH)
+  add_test(NAME Bench.PlaysEveryEngine COMMAND throng_bench --seconds 0.5 town1k)
+endif()
+
+add_subdirectory(package)

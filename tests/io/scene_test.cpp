@@ -1,0 +1,194 @@
+#include <cmath>
+
+#include "io/scene_fixture.hpp"
+
+namespace throng::test {
+namespace {
+
+using SceneFile = OnTheYard;
+
+TEST_F(SceneFile, SetsEveryFieldOfAnAgent) {
+  const AgentDef def = agent_with(R"("radius": 1, "height": 3, "max_speed": 4, "acceleration": 5,
+      "braking": 6, "mass": 7, "neighbour_range": 8, "shortcut_range": 9, "separation_weight": 10,
+      "user_data": 18446744073709551615, "anticipate_turns": false, "avoid_others": false,
+      "separate": true, "take_shortcuts": false, "improve_topology": false)")
+                           ->agents.at(0)
+                           .def;
+  EXPECT_EQ((std::vector{def.radius, def.height, def.max_speed, def.acceleration, def.braking,
+                         def.mass, def.neighbour_range, def.shortcut_range, def.separation_weight}),
+            (std::vector<float>{1, 3, 4, 5, 6, 7, 8, 9, 10}));
+  EXPECT_EQ(def.user_data, UINT64_MAX);
+  EXPECT_TRUE(def.separate);
+  EXPECT_FALSE(def.anticipate_turns || def.avoid_others || def.take_shortcuts ||
+               def.improve_topology);
+}
+
+TEST_F(SceneFile, SetsEveryOptionOfAnOrder) {
+  const std::vector<io::SceneOrder> orders = agent_with(R"(
+      "goal": [1, 2, 3], "stop_distance": 4, "max_length": 5, "partial": false,
+      "then": [{"route": [[1, 0, 1], [2, 0, 2]]},
+               {"route": [[1, 0, 1]], "pass_distance": 6, "stop_distance": 7},
+               {"chase": 3, "reach": 8, "end_on_arrival": true},
+               {"velocity": [1, 0, 0]}])")
+                                                 ->agents.at(0)
+                                                 .orders;
+  ASSERT_EQ(orders.size(), 5U);
+  const auto& trip = std::get<io::GoalOrder>(orders[0]);
+  EXPECT_EQ(trip.goal, (Vec3{1, 2, 3}));
+  EXPECT_EQ(trip.options.stop_distance, 4);
+  EXPECT_EQ(trip.options.max_length, 5);
+  EXPECT_FALSE(trip.options.partial || trip.options.queue);
+  EXPECT_EQ(std::get<io::RouteOrder>(orders[1]).points.size(), 2U);
+  EXPECT_EQ(std::get<io::RouteOrder>(orders[1]).options.pass_distance, 1);
+  EXPECT_EQ(std::get<io::RouteOrder>(orders[2]).options.pass_distance, 6);
+  EXPECT_EQ(std::get<io::RouteOrder>(orders[2]).options.stop_distance, 7);
+  const auto& chase = std::get<io::ChaseOrder>(orders[3]);
+  EXPECT_EQ(chase.quarry, 3U);
+  EXPECT_EQ(chase.options.reach, 8);
+  EXPECT_TRUE(chase.options.end_on_arrival && chase.options.queue);
+  EXPECT_EQ(std::get<io::VelocityOrder>(orders[4]).velocity.x, 1);
+}
+
+TEST_F(SceneFile, NamesFiltersAndAvoidancePresets) {
+  const io::Scene scene = scene_with(R"(
+      "agents": [{"position": [0, 0, 0], "filter": "dry", "avoidance": "fine"}],
+      "filters": {"default": {"exclude": 2}, "dry": {"include": 5, "area_costs": {"63": 9}}},
+      "avoidance": {"fine": {"pattern": "grid", "directions": 2, "rings": 3, "depth": 4,
+          "grid_size": 5, "spread": 1, "bias": 0.5, "horizon": 6, "wanted_weight": 7,
+          "current_weight": 8, "side_weight": 9, "impact_weight": 10}})")
+                              .value();
+  EXPECT_EQ(scene.filters.at(0).def.exclude, 2U);
+  const Filter& dry = scene.filters.at(scene.agents[0].def.filter.index).def;
+  EXPECT_EQ(dry.include, 5U);
+  EXPECT_EQ(dry.area_costs[63], 9);
+  const AvoidanceDef& fine = scene.avoidance.at(scene.agents[0].def.avoidance.index).def;
+  EXPECT_EQ(fine.pattern, SamplePattern::grid);
+  EXPECT_EQ((std::vector{fine.directions, fine.rings, fine.depth, fine.grid_size}),
+            (std::vector<std::uint32_t>{2, 3, 4, 5}));
+  EXPECT_EQ((std::vector{fine.spread, fine.bias, fine.horizon, fine.wanted_weight,
+                         fine.current_weight, fine.side_weight, fine.impact_weight}),
+            (std::vector<float>{1, 0.5, 6, 7, 8, 9, 10}));
+}
+
+TEST_F(SceneFile, SetsTheClockTheBakeAndTheCrowd) {
+  const io::Scene scene = scene_with(R"("version": 1.0, "tick_rate": 12.5,
+      "bake": {"agent_radius": 0.25, "tile_size": 64},
+      "crowd": {"placement_reach": [1, 2, 3], "path_budget": 4, "longest_step": 5})")
+                              .value();
+  EXPECT_EQ(scene.tick_count, 125U);
+  EXPECT_EQ(scene.mesh.info().def.agent_radius, 0.25F);
+  EXPECT_EQ(scene.mesh.info().tile_count, 9U);
+  EXPECT_EQ(scene.crowd.placement_reach, (Vec3{1, 2, 3}));
+  EXPECT_EQ(scene.crowd.path_budget, 4U);
+  EXPECT_EQ(scene.crowd.longest_step, 5);
+}
+
+TEST_F(SceneFile, MayComeFromAWindowsEditor) {
+  const auto scene =
+      read("\xEF\xBB\xBF{\r\n// A\r\n\"level\": \".\\\\yard.obj\", \"duration\": 2}");
+  EXPECT_EQ(scene.value().tick_count, 60U);
+}
+
+TEST_F(SceneFile, NamesThePlaceAndCauseOfAFault) {
+  for (const auto& [keys, message] : {
+           std::pair{R"("radios": 1)", "scene.json: agents[0].radios: unknown key"},
+           {R"("radius": "1")", "agents[0].radius: expected a number, but found \"1\""},
+           {R"("mass": 1, "mass": 2)", "agents[0].mass: this key comes twice"},
+           {R"("goal": [1, 2])", "agents[0].goal: expected a point"},
+           {R"("route": [[0, 0, 0], [1, 1e30, 1]])", "agents[0].route[1][1]: expected a number"},
+           {R"("route": [])", "agents[0].route: a route needs"},
+           {R"("chase": -1)", "agents[0].chase: expected a whole number"},
+           {R"("goal": [0, 0, 0], "chase": 0)", "agents[0].chase: \"goal\" is an order too"},
+           {R"("goal": [0, 0, 0], "reach": 1)", "agents[0].reach: unknown key"},
+           {R"("then": [{}])", "agents[0].then[0]: expected an order"},
+           {R"("filter": "wet")", "agents[0].filter: expected one of \"default\""},
+       }) {
+    EXPECT_TRUE(refused(agent_with(keys), message));
+  }
+  for (const auto& [keys, message] : {
+           std::pair{R"("version": 2, "novelty": 1)", "version: the scene is version 2"},
+           {R"("agents": [{}])", "agents[0]: the key \"position\" is missing"},
+           {R"("tick_rate": 0)", "tick_rate: expected a number from 0.1"},
+           {R"("navmesh": "a.bin")", "exactly one of"},
+           {R"("bake": {"tile_size": 2})", "bake.tile_size: expected a number from 16"},
+           {R"("filters": {"a": {"area_costs": {"64": 1}}})", "filters.a.area_costs.64: an area"},
+           {"\n\n  oops", "scene.json: line 3, column 3: "},
+       }) {
+    EXPECT_TRUE(refused(scene_with(keys), message));
+  }
+  EXPECT_TRUE(refused(read(R"({"navmesh": "gone.bin", "duration": 1})"), "gone.bin: cannot read"));
+  EXPECT_TRUE(refused(read(R"({"level": "yard.obj", "duration": 1e9})"), "the limit is"));
+  EXPECT_TRUE(refused(read(R"({"levle": "yard.obj"})"), "levle: unknown key"));
+  EXPECT_TRUE(refused(read("[]"), "expected an object"));
+  EXPECT_TRUE(refused(read(std::string(100'000, '[')), "nested deeper"));
+}
+
+TEST_F(SceneFile, RefusesEveryTruncation) {
+  const std::string_view text = R"({"level": "yard.obj", "duration": 1, "agents": []})";
+  ASSERT_TRUE(read(text).ok());
+  for (std::size_t size = 0; size < text.size(); ++size) {
+    EXPECT_TRUE(refused(read(text.substr(0, size)), "line 1, column"));
+  }
+}
+
+using Groups = OnTheYard;
+
+float apart(Vec3 a, Vec3 b) { return std::hypot(a.x - b.x, a.z - b.z); }
+
+TEST_F(Groups, StandOnTheFloorOfTheirRegionAndOverlapNobody) {
+  const io::Scene scene = scene_with(R"("agents": [{"position": [5, 3, 5], "radius": 2}],
+      "groups": [
+        {"count": 60, "radius": 0.3, "region": {"low": [0, 0, 0], "high": [99, 0, 99]},
+         "goal": [1, 0, 1]},
+        {"count": 20, "region": {"centre": [0, 0, 0], "radius": 5}}])")
+                              .value();
+  ASSERT_EQ(scene.agents.size(), 81U);
+  for (std::size_t i = 1; i < scene.agents.size(); ++i) {
+    const io::SceneAgent& agent = scene.agents[i];
+    const Vec3 at = agent.position;
+    EXPECT_LT(apart(scene.mesh.nearest_point(at)->position, at), 1e-3);
+    EXPECT_EQ(agent.group, i <= 60 ? 0U : 1U);
+    EXPECT_EQ(agent.orders.size(), i <= 60 ? 1U : 0U);
+    EXPECT_TRUE(i <= 60 ? at.x >= 0 && at.z >= 0 : apart(at, {}) <= 5) << i;
+    for (const io::SceneAgent& other : std::span(scene.agents).first(i)) {
+      EXPECT_GE(apart(at, other.position), agent.def.radius + other.def.radius - 1e-5);
+    }
+  }
+}
+
+TEST_F(Groups, KeepToTheirStorey) {
+  scratch.write("yard.obj",
+                std::string(yard) + "v -10 3 -10\nv -10 3 10\nv 10 3 10\nv 10 3 -10\nf 5 6 7 8\n");
+  const io::Scene scene = scene_with(R"("groups": [
+      {"count": 90, "region": {"centre": [0, 0, 0], "radius": 20}},
+      {"count": 90, "region": {"centre": [0, 3, 0], "radius": 20}}])")
+                              .value();
+  ASSERT_EQ(scene.agents.size(), 180U);
+  for (const io::SceneAgent& agent : scene.agents) {
+    EXPECT_NEAR(agent.position.y, agent.group == 0U ? 0 : 3, 0.5);
+  }
+}
+
+TEST_F(Groups, FollowTheirSeed) {
+  const auto first_place = [&](const std::string& seed) {
+    const std::string group = R"("count": 1, "region": {"centre": [0, 0, 0], "radius": 9})";
+    return scene_with(R"("groups": [{"seed": )" + seed + ", " + group + "}]")->agents[0].position;
+  };
+  EXPECT_EQ(first_place("7"), first_place("7"));
+  EXPECT_NE(first_place("7"), first_place("8"));
+}
+
+TEST_F(Groups, ThatDoNotFitAreRefused) {
+  const auto group = [&](const std::string& keys, const std::string& centre = "[0, 0, 0]") {
+    return scene_with(R"("groups": [{"region": {"radius": 3, "centre": )" + centre + "}, " + keys +
+                      "}]");
+  };
+  EXPECT_TRUE(refused(group(R"("count": 2000000)"), "groups[0].region: found room for only"));
+  EXPECT_TRUE(refused(group(R"("count": 2000001)"), "groups[0].count: expected"));
+  EXPECT_TRUE(refused(group(R"("count": 1, "radius": 0)"), "groups[0].radius: expected"));
+  EXPECT_TRUE(refused(group(R"("count": 1)", "[50, 0, 0]"), "no free floor"));
+  EXPECT_TRUE(refused(group(R"("count": 1)", "[0, 50, 0]"), "no free floor"));
+}
+
+}  // namespace
+}  // namespace throng::test

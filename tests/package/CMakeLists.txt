@@ -1,0 +1,30 @@
+# Each test builds a project outside the checkout, as a user would.
+function(throng_add_package_test name project)
+  add_test(NAME Package.${name} COMMAND ${CMAKE_COMMAND} -DPROJECT=${project}
+    -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} ${ARGN}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/use_throng.cmake)
+endfunction()
+
+throng_add_package_test(BuildsOnlyTheCoreAsASubdirectory ${CMAKE_CURRENT_SOURCE_DIR}/embedded
+  -DTHRONG_SOURCE_DIR=${PROJECT_SOURCE_DIR})
+# It is the longest test, so it starts first.
+set_tests_properties(Package.BuildsOnlyTheCoreAsASubdirectory PROPERTIES COST 1000)
+
+if(THRONG_INSTALL)
+  # A library that was built with sanitizers links only with them.
+  set(installed -DINSTALL_FROM=${PROJECT_BINARY_DIR} -DFLAGS=${CMAKE_CXX_FLAGS})
+  throng_add_package_test(RunsTheExampleOnceInstalled ${PROJECT_SOURCE_DIR}/examples/minimal
+    ${installed})
+  if(THRONG_BUILD_COMMAND)
+    throng_add_package_test(OffersItsComponents ${CMAKE_CURRENT_SOURCE_DIR}/components ${installed})
+  endif()
+endif()
+
+# Built here too, so that these get our warnings and lint.
+add_library(throng_package_sources OBJECT ${PROJECT_SOURCE_DIR}/examples/minimal/main.cpp)
+throng_configure(throng_package_sources)
+target_link_libraries(throng_package_sources PRIVATE throng::throng)
+if(THRONG_BUILD_IO)
+  target_sources(throng_package_sources PRIVATE components/main.cpp)
+  target_link_libraries(throng_package_sources PRIVATE throng::io)
+endif()
