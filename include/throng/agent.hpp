@@ -34,7 +34,7 @@ struct AgentDef {
   float braking = 0;            ///< The hardest stop. 0 means three times the acceleration.
   float mass = 1;               ///< How hard it is to push, against 1 for the usual agent.
   float neighbour_range = 0;    ///< The widest gap at which it minds others. 0 means 10 radii.
-  float shortcut_range = 0;     ///< How far ahead it looks for a shortcut. 0 means 100 radii.
+  float shortcut_range = 0;     ///< How far ahead it looks for a shortcut. 0 means 250 radii.
   float separation_weight = 2;  ///< Used when `separate` is on.
   FilterId filter;
   AvoidanceId avoidance;

@@ -9,7 +9,7 @@ namespace throng::sim {
 namespace {
 
 // It counts on the one in front to keep this share of its speed.
-TUNE(trust, 0.6F);
+TUNE(trust, 0.8F);
 // One who has the right of way keeps this share of its speed, so that somebody always goes first.
 TUNE(insistence, 0.5F);
 // One who does not walk is this many times as easy to push.
@@ -18,7 +18,13 @@ TUNE(idle_ease, 3);
 // breaks an even shoving match.
 TUNE(stubborn_time, 1);
 TUNE(hard_braking, 1);
-constexpr float most_stubborn = 8;
+TUNE(geometric, 1);
+TUNE(packed_ease, 0.5F);
+TUNE(mate_share, 0.3F);
+TUNE(idle_share, 0.5F);
+TUNE(first_share, 1);
+TUNE(follow_share, 0);
+TUNE(most_stubborn, 8);
 
 float speed_behind_others(const World& world, std::uint32_t index, Vec2 heading, float speed) {
   const Body& body = world.bodies[index];
@@ -31,10 +37,19 @@ float speed_behind_others(const World& world, std::uint32_t index, Vec2 heading,
     if (ahead <= 0 || overlap <= 0) continue;
     const float gap = std::max(ahead - std::sqrt(overlap), 0.0F);
     const float safe = gap / headway + trust * std::max(dot(other.velocity, heading), 0.0F);
-    const bool goes_first =
-        !other.walks() || dot(other.wanted, body.wanted) < 0 ||
-        std::pair(body.to_corner, body.slot) < std::pair(other.to_corner, other.slot);
-    limit = std::min(limit, goes_first ? std::max(safe, insistence * speed) : safe);
+    const bool follows = other.walks() && dot(other.wanted, body.wanted) >= 0;
+    const bool ahead_of = geometric > 0 ? dot(offset, body.wanted + other.wanted) <= 0
+                                        : std::pair(body.to_corner, body.slot) <
+                                              std::pair(other.to_corner, other.slot);
+    const float least =
+        !other.walks() ? (body.margin == 0 && other.margin == 0 &&
+                                  length_squared(other.corner - body.corner) < square(body.radius)
+                              ? mate_share
+                              : idle_share)
+        : !follows     ? insistence
+        : ahead_of     ? first_share
+                       : follow_share;
+    limit = std::min(limit, std::max(safe, least * speed));
   }
   return limit;
 }
@@ -51,10 +66,10 @@ Vec2 change_velocity(const Body& body, Vec2 target, float braking, float dt) {
 }
 
 float ease_of(const Body& body) {
-  if (!body.walks()) return idle_ease / body.mass;
+  if (!body.walks()) return (body.has(trait::packed) ? packed_ease : idle_ease) / body.mass;
   if (body.held_up == 0) return 1 / body.mass;
   const float rate = (0.5F + Random(body.slot).next()) / stubborn_time;
-  return 1 / (body.mass * std::min(1 + rate * body.held_up, most_stubborn));
+  return 1 / (body.mass * (1 + rate * std::min(body.held_up, most_stubborn)));
 }
 
 }  // namespace

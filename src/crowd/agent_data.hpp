@@ -37,6 +37,8 @@ inline constexpr std::uint16_t avoids = 2;
 inline constexpr std::uint16_t separates = 4;
 inline constexpr std::uint16_t takes_shortcuts = 8;
 inline constexpr std::uint16_t improves_topology = 16;
+/// It came to rest in a crowd round its goal. This one is not a setting.
+inline constexpr std::uint16_t packed = 32;
 }  // namespace trait
 
 /// What every step needs of an agent. Bodies lie in one array, roughly in the order of their cells.

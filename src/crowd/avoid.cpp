@@ -10,7 +10,7 @@ namespace {
 
 // Keeping right from afar sorts two crowds into lanes before they meet, which no rule of near
 // neighbours can do. The lookout is in radii.
-TUNE(lookout_ahead, 22);
+TUNE(lookout_ahead, 32);
 TUNE(lookout_left, 2.25F);
 TUNE(lookout_right, 12);
 TUNE(oncoming_dot, -0.5F);
@@ -23,11 +23,13 @@ TUNE(keep_right_room, 1.25F);
 constexpr std::uint32_t thoughts_between_lookouts = 2;
 
 // Bodies count as this much wider, so that a pass is not a graze.
-TUNE(comfort, 1.05F);
+TUNE(comfort, 0.97F);
 // How much of its own dodge an agent expects an oncoming one to match.
 TUNE(shared_dodge, 0.5F);
 // Walls can be slid along, so they count for fewer seconds ahead than bodies.
 TUNE(wall_horizon, 0.5F);
+TUNE(optimism, 0.5F);
+TUNE(along_dot, 0.0F);
 
 float count_oncoming(const World& world, const Grid& grid, const Body& body, const Mind& mind) {
   const float ahead = std::min(lookout_ahead * body.radius,
@@ -93,7 +95,10 @@ void add_discs(const World& world, const Body& body, const Mind& mind, const Fou
                         dot(other.velocity, offset) < 0 &&
                         dot(other.velocity, situation.wanted) < 0;
     const float share = shares ? shared_dodge : 0;
-    const Vec2 drift = other.velocity + usual * share;
+    const bool along = other.walks() && dot(other.wanted, body.wanted) > along_dot;
+    const Vec2 expected =
+        mix(other.velocity, other.wanted * other.wanted_speed, along ? optimism : 0);
+    const Vec2 drift = expected + usual * share;
     situation.discs.push_back({offset.x, offset.z,
                                std::max(squared - radii * radii, 0.05F * radii * radii), 1 + share,
                                drift.x, drift.z});

@@ -1,5 +1,6 @@
 // Pushing overlapping bodies apart, in Jacobi passes that respect walls.
 #include "base/parallel.hpp"
+#include "crowd/neighbours.hpp"
 #include "crowd/phases.hpp"
 #include "crowd/tune.hpp"
 #include "nav/walk.hpp"
@@ -11,8 +12,6 @@ namespace {
 TUNE(passes, 6);
 // Each pass undoes this share of an overlap. All of it would overshoot in a pack.
 TUNE(relaxation, 0.8F);
-// Overlap up to this share of the two radii is left alone, so that a pack can come to rest.
-TUNE(slack, 0.03F);
 // A pair within this share of touching may be brought together by the passes.
 TUNE(contact_margin, 0.15F);
 // No push moves an agent faster than this times its top speed.
@@ -55,7 +54,7 @@ Vec2 push_on(const World& world, std::uint32_t index) {
        world.near_to(index).first(world.motions[index].contact_count)) {
     const Ball& other = world.balls[other_index];
     const Vec2 away = ball.at - other.at;
-    const float reach = (ball.radius + other.radius) * (1 - slack);
+    const float reach = (ball.radius + other.radius) * (1 - contact_slack);
     const float squared = length_squared(away);
     if (squared >= reach * reach) continue;
     const float apart = std::sqrt(squared);

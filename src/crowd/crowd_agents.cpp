@@ -14,7 +14,7 @@ using sim::World;
 
 constexpr float default_braking = 3;           // Times the acceleration.
 constexpr float default_neighbour_range = 10;  // Radii.
-constexpr float default_shortcut_range = 100;  // Radii.
+constexpr float default_shortcut_range = 250;  // Radii.
 
 constexpr std::array<std::pair<bool AgentDef::*, std::uint16_t>, 5> switches{{
     {&AgentDef::anticipate_turns, sim::trait::anticipates},

@@ -32,6 +32,7 @@ void follow_trail(World& world, Body& body, const nav::Trail& trail) {
     } else if (span.size < span.capacity) {
       polys[span.size++] = poly;
       ++mind.strays;
+      mind.shortcut_tried_at = {huge, huge};
       body.corners_stale = 1;
     } else {
       body.news |= news::corridor_lost;

@@ -55,12 +55,13 @@ void find_contacts(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_
     const float range =
         std::max(closing + push_margin * body.radius, body.walks() ? body.max_speed * headway : 0);
     find_near(world.grid, body, index, range, Chunk::most_contacts, found);
-    const float waking_gap = 3 * speed * world.dt - 0.05F * body.radius;
     for (std::uint32_t k = 0; k < found.count; ++k) {
       const Body& other = world.bodies[found.bodies[k]];
       if (is_oversize(world, body, other) && wall_between(world, body, other, found.gaps[k])) {
         continue;
       }
+      const float waking_gap =
+          3 * speed * world.dt - 2 * contact_slack * (body.radius + other.radius);
       if (found.gaps[k] < waking_gap && other.drive == Drive::coast) nudge(world, found.bodies[k]);
       world.near[filled++] = found.bodies[k];
     }

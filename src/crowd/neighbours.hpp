@@ -2,12 +2,16 @@
 #pragma once
 
 #include "crowd/grid_scan.hpp"
+#include "crowd/tune.hpp"
 #include "crowd/world.hpp"
 
 namespace throng::sim {
 
 /// An agent keeps this many seconds of its speed between itself and the one in front.
-inline constexpr float headway = 0.15F;
+TUNE(headway, 0.15F);
+
+/// Overlap up to this share of the two radii is left alone, so that a pack can come to rest.
+inline constexpr float contact_slack = 0.03F;
 
 /// Finds the nearby walls again if the agent has moved on since they were found.
 void update_walls(const World& world, const Body& body, Mind& mind);

@@ -109,6 +109,7 @@ void set_drive(World& world, Body& body, Drive drive) {
   world.grid_stale |= body.drive != drive;
   if (body.drive != drive) body.held_up = 0;
   body.drive = drive;
+  body.traits &= static_cast<std::uint16_t>(~trait::packed);
   body.wakeful = drive == Drive::absent ? 0 : waking_steps;
   body.corners_stale = 1;
 }
@@ -213,7 +214,9 @@ void reach_goal(World& world, std::uint32_t slot) {
     return;
   }
   const bool whole = mind.end == mind.goal;
+  const bool packed = body.held_up > 0;
   set_drive(world, body, Drive::coast);
+  if (packed) body.traits |= trait::packed;
   mind.rest_distance = distance(body.place.at, mind.end.at);
   mind.state = whole ? AgentState::arrived : AgentState::nearest;
   if (mind.order.id != 0 && mind.order.ends_on_arrival != 0) {

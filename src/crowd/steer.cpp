@@ -13,7 +13,9 @@ TUNE(corner_margin, 0.6F);
 // An agent slows for a corner so as to swing out by about this many radii at most.
 TUNE(corner_swing, 3.5F);
 // A turn begins up to this many margins before the corner.
-TUNE(turn_lead, 2.5F);
+TUNE(turn_lead, 4);
+TUNE(swing_margin, 0.2F);
+constexpr float least_margin = 0.05F;
 // Dodging can carry an agent out of sight of its corner. It looks again every so many thoughts,
 constexpr std::uint32_t thoughts_between_corners = 4;
 // and tries again to cut a corner that it could not cut before after this many.
@@ -76,14 +78,17 @@ void aim_at(const Mind& mind, const nav::Corner& first, const nav::Corner& secon
   const Vec2 inbound = unit_or(first.at - body.place.at, body.wanted);
   body.onward = unit_or(second.at - first.at, inbound);
   body.run_on += distance(first.at, second.at) + distance(second.at, mind.end.at);
-  const float margin = body.has(trait::anticipates) ? corner_margin : 0.05F;
-  body.margin =
-      std::copysign(std::min(margin * body.radius, std::fabs(first.room) / 2), first.room);
+  float margin = least_margin * body.radius;
   if (body.has(trait::anticipates)) {
     const float sharpness = std::max(1 - dot(inbound, body.onward), 1e-6F);
     const float squared_speed = body.acceleration * corner_swing * body.radius / sharpness;
     body.run_on = std::min(body.run_on, squared_speed / (2 * planned_braking(body)));
+    const float turning_radius =
+        std::min(square(body.max_speed), squared_speed) / body.acceleration;
+    margin =
+        corner_margin * body.radius + swing_margin * turning_radius * std::min(sharpness, 1.0F);
   }
+  body.margin = std::copysign(std::min(margin, std::fabs(first.room) / 2), first.room);
 }
 
 void head_for_corner(Body& body, float dt) {
