@@ -18,40 +18,49 @@ TUNE(idle_ease, 3);
 // breaks an even shoving match.
 TUNE(stubborn_time, 1);
 TUNE(hard_braking, 1);
-TUNE(geometric, 1);
-TUNE(packed_ease, 0.5F);
+TUNE(use_dodge, 0);
+TUNE(slip, 0.5F);
+TUNE(creep_time, 2);
+TUNE(packed_ease, 1);
 TUNE(mate_share, 0.3F);
 TUNE(idle_share, 0.5F);
 TUNE(first_share, 1);
-TUNE(follow_share, 0);
+TUNE(follow_share, 0.15F);
 TUNE(most_stubborn, 8);
 
-float speed_behind_others(const World& world, std::uint32_t index, Vec2 heading, float speed) {
+/// `wish`, less whatever would bring the body too fast toward one who has the right of way.
+Vec2 give_way(const World& world, std::uint32_t index, Vec2 wish) {
   const Body& body = world.bodies[index];
-  float limit = speed;
+  Vec2 velocity = wish;
   for (const std::uint32_t other_index : world.near_to(index)) {
     const Body& other = world.bodies[other_index];
     const Vec2 offset = other.place.at - body.place.at;
-    const float ahead = dot(heading, offset);
-    const float overlap = square(body.radius + other.radius) - square(cross(heading, offset));
-    if (ahead <= 0 || overlap <= 0) continue;
-    const float gap = std::max(ahead - std::sqrt(overlap), 0.0F);
-    const float safe = gap / headway + trust * std::max(dot(other.velocity, heading), 0.0F);
-    const bool follows = other.walks() && dot(other.wanted, body.wanted) >= 0;
-    const bool ahead_of = geometric > 0 ? dot(offset, body.wanted + other.wanted) <= 0
-                                        : std::pair(body.to_corner, body.slot) <
-                                              std::pair(other.to_corner, other.slot);
-    const float least =
-        !other.walks() ? (body.margin == 0 && other.margin == 0 &&
-                                  length_squared(other.corner - body.corner) < square(body.radius)
-                              ? mate_share
-                              : idle_share)
-        : !follows     ? insistence
-        : ahead_of     ? first_share
-                       : follow_share;
-    limit = std::min(limit, std::max(safe, least * speed));
+    const float radii = body.radius + other.radius;
+    if (dot(wish, offset) <= 0 ||
+        square(cross(wish, offset)) >= square(radii) * length_squared(wish))
+      continue;
+    const float apart = length(offset);
+    const Vec2 toward = offset * (1 / apart);
+    const Vec2 own_way = use_dodge > 0 ? rotate(body.wanted, body.dodge) : body.wanted;
+    const Vec2 its_way = use_dodge > 0 ? rotate(other.wanted, other.dodge) : other.wanted;
+    float least = insistence;
+    if (!other.walks()) {
+      const bool mate = body.margin == 0 && other.margin == 0 &&
+                        length_squared(other.corner - body.corner) < square(body.radius);
+      least = mate ? mate_share : idle_share;
+    } else if (dot(own_way, its_way) >= 0) {
+      least = dot(offset, own_way + its_way) <= 0
+                  ? first_share
+                  : follow_share * saturate(body.held_up / creep_time);
+    }
+    const float safe = std::max(apart - radii, 0.0F) / headway +
+                       trust * std::max(dot(other.velocity, toward), 0.0F);
+    const float allowed = std::max(safe, least * dot(wish, toward));
+    const float closing = dot(velocity, toward);
+    if (closing <= allowed) continue;
+    velocity = mix(velocity * (allowed / closing), velocity - toward * (closing - allowed), slip);
   }
-  return limit;
+  return velocity;
 }
 
 /// The part of a change that acts against the motion is limited by `braking`, and the rest by the
@@ -62,7 +71,9 @@ Vec2 change_velocity(const Body& body, Vec2 target, float braking, float dt) {
   const float backward = against < 0 ? square(against) / length_squared(body.velocity) : 0;
   const float rest = std::max(length_squared(change) - backward, 0.0F);
   const float effort = backward / square(braking * dt) + rest / square(body.acceleration * dt);
-  return effort <= 1 ? target : body.velocity + change * (1 / std::sqrt(effort));
+  const Vec2 next = effort <= 1 ? target : body.velocity + change * (1 / std::sqrt(effort));
+  // It stops before it turns back. Otherwise it would tremble between two who press on it.
+  return dot(next, body.velocity) < 0 ? Vec2{} : next;
 }
 
 float ease_of(const Body& body) {
@@ -80,14 +91,9 @@ void accelerate(World& world, Chunk& chunk) {
     Vec2 target;
     float braking = planned_braking(body);
     if (body.walks()) {
-      const float share = length(body.dodge);
-      const Vec2 heading = share > 0 ? rotate(body.wanted, body.dodge * (1 / share)) : body.wanted;
-      const float free_speed = body.wanted_speed * share;
-      const float speed = body.has(trait::avoids)
-                              ? speed_behind_others(world, index, heading, free_speed)
-                              : free_speed;
-      target = heading * speed;
-      if (speed < free_speed) braking += hard_braking * (body.braking - braking);
+      const Vec2 wish = rotate(body.wanted, body.dodge) * body.wanted_speed;
+      target = body.has(trait::avoids) ? give_way(world, index, wish) : wish;
+      if (target != wish) braking += hard_braking * (body.braking - braking);
     } else {
       braking = body.braking;
     }

@@ -140,7 +140,7 @@ struct Mind {
   float given_braking = 0;
   float given_neighbour_range = 0;
   float given_shortcut_range = 0;
-  std::uint32_t spare = 0;
+  float pressed_for = 0;  ///< Seconds for which it has pressed on those who rest at its goal.
 };
 
 }  // namespace throng::sim

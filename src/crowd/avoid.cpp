@@ -28,8 +28,9 @@ TUNE(comfort, 0.97F);
 TUNE(shared_dodge, 0.5F);
 // Walls can be slid along, so they count for fewer seconds ahead than bodies.
 TUNE(wall_horizon, 0.5F);
-TUNE(optimism, 0.5F);
+TUNE(optimism, 0);
 TUNE(along_dot, 0.0F);
+TUNE(gloom, 1);
 
 float count_oncoming(const World& world, const Grid& grid, const Body& body, const Mind& mind) {
   const float ahead = std::min(lookout_ahead * body.radius,
@@ -96,8 +97,8 @@ void add_discs(const World& world, const Body& body, const Mind& mind, const Fou
                         dot(other.velocity, situation.wanted) < 0;
     const float share = shares ? shared_dodge : 0;
     const bool along = other.walks() && dot(other.wanted, body.wanted) > along_dot;
-    const Vec2 expected =
-        mix(other.velocity, other.wanted * other.wanted_speed, along ? optimism : 0);
+    const Vec2 expected = mix(other.velocity, other.wanted * other.wanted_speed,
+                              along ? optimism * saturate(1 - other.held_up * gloom) : 0);
     const Vec2 drift = expected + usual * share;
     situation.discs.push_back({offset.x, offset.z,
                                std::max(squared - radii * radii, 0.05F * radii * radii), 1 + share,

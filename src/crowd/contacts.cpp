@@ -16,6 +16,9 @@ TUNE(relaxation, 0.8F);
 TUNE(contact_margin, 0.15F);
 // No push moves an agent faster than this times its top speed.
 constexpr float fastest_push = 1.1F;
+// A pass sees at most this many strides of an overlap. The rest would fall to the heavier body,
+// once the lighter had reached its speed limit.
+TUNE(deepest_per_pass, 0.75F);
 constexpr std::uint32_t chunks_per_job = 4;
 
 /// Moves the bodies that it is about to touch to the front of its list.
@@ -47,7 +50,7 @@ Vec2 parting_direction(std::uint32_t slot, std::uint32_t other_slot) {
   return unit_or(own_way(slot) - own_way(other_slot), {slot < other_slot ? 1.0F : -1.0F, 0});
 }
 
-Vec2 push_on(const World& world, std::uint32_t index) {
+Vec2 push_on(const World& world, std::uint32_t index, float stride) {
   const Ball& ball = world.balls[index];
   Vec2 push;
   for (const std::uint32_t other_index :
@@ -62,7 +65,8 @@ Vec2 push_on(const World& world, std::uint32_t index) {
         apart > 1e-4F * reach
             ? away * (1 / apart)
             : parting_direction(world.bodies[index].slot, world.bodies[other_index].slot);
-    push += direction * ((reach - apart) * ball.ease / (ball.ease + other.ease));
+    push += direction * (std::min(reach - apart, deepest_per_pass * stride) * ball.ease /
+                         (ball.ease + other.ease));
   }
   return push * relaxation;
 }
@@ -70,16 +74,15 @@ Vec2 push_on(const World& world, std::uint32_t index) {
 void relax(World& world, const Chunk& chunk) {
   for (const std::uint32_t index : chunk.pressed) {
     const Ball& ball = world.balls[index];
-    const Vec2 push = push_on(world, index);
+    const Body& body = world.bodies[index];
+    const float stride = std::max(body.max_speed, body.radius) * world.dt;
+    const Vec2 push = push_on(world, index, stride);
     // A push too small to see would only keep a resting pack awake.
     if (length_squared(push) < square(2e-3F * ball.radius)) {
       world.next_balls[index].at = ball.at;
       continue;
     }
-    const Body& body = world.bodies[index];
-    const float top_speed = std::max(body.max_speed, body.radius);
-    const Vec2 move =
-        limit_length(ball.at + push - body.place.at, fastest_push * top_speed * world.dt);
+    const Vec2 move = limit_length(ball.at + push - body.place.at, fastest_push * stride);
     Vec2 to = body.place.at + move;
     if (length_squared(move) > square(body.inside)) {
       to = nav::slide(world.mesh, world.rules(body), body.place, to).at;

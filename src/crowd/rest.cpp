@@ -1,5 +1,6 @@
 #include "crowd/rest.hpp"
 
+#include "crowd/phases.hpp"
 #include "crowd/tune.hpp"
 
 namespace throng::sim {
@@ -10,8 +11,10 @@ namespace {
 TUNE(patience, 0.4F);
 // It rests when resting bodies cover this share of the disc between it and the goal. Touching one
 // is not enough: then a queue would rest where it stands, and plug a door. Walls can make the share
-// impossible, so it falls the longer the agent is held up.
+// impossible, so it is halved once the agent has pressed against them for `giving_in_time` seconds,
+// and goes on falling. It is doubled for one who cannot yet see the goal.
 TUNE(full_share, 0.55F);
+TUNE(giving_in_time, 2);
 // In radii: a gap that counts as touching,
 constexpr float touching_gap = 0.5F;
 // and how much further from its goal than it rested it may be pushed before it goes back.
@@ -49,16 +52,19 @@ float covered_share(const World& world, const Body& body, Vec2 centre, float rad
 
 }  // namespace
 
-bool joins_resting_crowd(const World& world, std::uint32_t index, const Mind& mind) {
+bool joins_resting_crowd(const World& world, std::uint32_t index, Mind& mind) {
   const Body& body = world.bodies[index];
+  const float pressed_for = std::exchange(mind.pressed_for, 0.0F);
   if (body.held_up < patience || mind.order.pass_distance > 0) return false;
   const float far = distance(body.place.at, mind.end.at);
   const bool in_sight = mind.corner_kind == nav::CornerKind::end;
   // In a crush nobody gets to the very point, so whoever all but covers it is the first to rest.
   if (in_sight && far < mind.order.stop_distance + 1.25F * body.radius) return true;
   if (!touches_one_who_rests_there(world, index, mind)) return false;
+  mind.pressed_for = pressed_for + think_period;
   const float share = covered_share(world, body, mind.end.at, far, mind.order.stop_distance);
-  return share * (1 + body.held_up - patience) >= full_share;
+  return share * (1 + square(pressed_for / giving_in_time)) >=
+         (in_sight ? 1.0F : 2.0F) * full_share;
 }
 
 bool is_displaced(const Body& body, const Mind& mind) {

@@ -6,7 +6,7 @@
 namespace throng::sim {
 
 /// Whether an agent that walks to a goal is as near as those who got there first let it come.
-bool joins_resting_crowd(const World& world, std::uint32_t index, const Mind& mind);
+bool joins_resting_crowd(const World& world, std::uint32_t index, Mind& mind);
 
 /// Whether an agent that came to rest at its goal is now too far from it.
 bool is_displaced(const Body& body, const Mind& mind);
