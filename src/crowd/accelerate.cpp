@@ -9,9 +9,9 @@ namespace throng::sim {
 namespace {
 
 // It counts on the one in front to keep this share of its speed.
-TUNE(trust, 0.8F);
+TUNE(trust, 0.9F);
 // One who has the right of way keeps this share of its speed, so that somebody always goes first.
-TUNE(insistence, 0.5F);
+TUNE(insistence, 0.55F);
 // One who does not walk is this many times as easy to push.
 TUNE(idle_ease, 3);
 // One who is held up gains about its own mass in this many seconds, each at its own rate, which
@@ -19,13 +19,13 @@ TUNE(idle_ease, 3);
 TUNE(stubborn_time, 1);
 TUNE(hard_braking, 1);
 TUNE(use_dodge, 0);
-TUNE(slip, 0.5F);
+TUNE(slip, 0.55F);
 TUNE(creep_time, 2);
 TUNE(packed_ease, 1);
 TUNE(mate_share, 0.3F);
 TUNE(idle_share, 0.5F);
 TUNE(first_share, 1);
-TUNE(follow_share, 0.15F);
+TUNE(follow_share, 0.06F);
 TUNE(most_stubborn, 8);
 
 /// `wish`, less whatever would bring the body too fast toward one who has the right of way.

@@ -17,7 +17,7 @@ TUNE(oncoming_dot, -0.5F);
 // This many oncoming are left to the dodge, and this many more turn it by the full angle.
 TUNE(oncoming_few, 1);
 TUNE(oncoming_many, 4);
-TUNE(keep_right_angle, 1);
+TUNE(keep_right_angle, 1.25F);
 // It turns less when a wall on the right is within this many radii.
 TUNE(keep_right_room, 1.25F);
 constexpr std::uint32_t thoughts_between_lookouts = 2;
@@ -27,8 +27,8 @@ TUNE(comfort, 0.97F);
 // How much of its own dodge an agent expects an oncoming one to match.
 TUNE(shared_dodge, 0.5F);
 // Walls can be slid along, so they count for fewer seconds ahead than bodies.
-TUNE(wall_horizon, 0.5F);
-TUNE(optimism, 0);
+TUNE(wall_horizon, 0.7F);
+TUNE(optimism, 0.6F);
 TUNE(along_dot, 0.0F);
 TUNE(gloom, 1);
 
