@@ -108,6 +108,20 @@ struct VelocityOptions {
   bool queue = false;
 };
 
+struct FleeOptions {
+  /// It rests once every source is this long a walk away. 0 means six seconds away for those that
+  /// move, and just clear of the stamps of the rest.
+  float safe_distance = 0;
+  bool queue = false;
+};
+
+struct EngageOptions {
+  float min_range = 0;  ///< Between the two centres. It backs off from a target that comes nearer.
+  float max_range = 0;  ///< 0 means two of its own radii beyond `min_range` or beyond touching.
+  bool needs_sight = true;
+  bool queue = false;
+};
+
 /// Every order ends in exactly one of the first six. Later releases may add types.
 enum class EventType : std::uint32_t {
   arrived,
@@ -150,6 +164,12 @@ enum class PathStatus : std::uint32_t { no_path, planning, ready };
 struct AgentPath {
   PathStatus status = PathStatus::no_path;
   Path path;  ///< What is left to walk, when the status is `ready`.
+};
+
+/// Where danger leads an agent instead of along its path.
+struct DangerPlan {
+  std::vector<Vec3> route;  ///< The next corners of a detour or an escape. Heights are its own.
+  std::vector<Vec3> dodge;  ///< Where it means to be after each half second, while it dodges.
 };
 
 struct Neighbour {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "throng/agent.hpp"
+#include "throng/influence.hpp"
 #include "throng/navmesh.hpp"
 #include "throng/types.hpp"
 
@@ -27,6 +28,7 @@ struct CrowdDef {
   std::uint32_t path_budget = 0;
   /// A longer `dt` is split into equal steps of at most this many seconds.
   float longest_step = 0.05F;
+  float cell_size = 0;  ///< Of its influence map. 0 means half the mesh's agent height.
 };
 
 struct PhaseTime {
@@ -49,6 +51,7 @@ class Crowd {
   static constexpr std::uint32_t max_agents = 1U << 24;
   static constexpr std::uint32_t max_presets = 4096;  ///< Filters, and avoidance presets.
   static constexpr std::uint32_t max_route_points = 1U << 16;
+  static constexpr std::uint32_t max_avoided_layers = 15;  ///< For one agent.
   static constexpr float max_dt = 60;
 
   class AgentRange;
@@ -90,6 +93,21 @@ class Crowd {
   /// Ends all of the agent's orders. It brakes, and is idle.
   Status stop(AgentId agent);
 
+  // Danger
+
+  /// The crowd's own map, which it steps, saves and restores.
+  InfluenceMap& influence();
+  const InfluenceMap& influence() const;
+  /// Adds a source that follows the agent until either is removed. Its own never deter it.
+  Result<SourceId> emit(AgentId agent, LayerId layer, const Stamp& stamp);
+  /// Has the agent weigh a layer on its way to any goal. At a caution of 1, a second spent at the
+  /// layer's cap is worth a detour of 40 seconds. 0.05 is reckless, 5 is timid, and 0 stops it.
+  Status avoid(AgentId agent, LayerId layer, float caution = 1);
+  /// Keeps away from a layer's sources until the order is replaced, and is `arrived` while safe.
+  Result<OrderId> flee(AgentId agent, LayerId layer, const FleeOptions& options = {});
+  /// Keeps within a range of the target until the order is replaced, and is `arrived` while there.
+  Result<OrderId> engage(AgentId agent, AgentId target, const EngageOptions& options = {});
+
   // Filters and avoidance presets
 
   Result<FilterId> add_filter(const Filter& filter);
@@ -111,6 +129,7 @@ class Crowd {
   // Inspection, which never affects a result
 
   Result<AgentPath> path(AgentId agent) const;
+  Result<DangerPlan> danger_plan(AgentId agent) const;
   Result<AgentInspection> inspect(AgentId agent) const;
 
   // State

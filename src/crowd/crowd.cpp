@@ -14,6 +14,7 @@ World::World(const NavMesh& navmesh, const CrowdDef& def)
       handle(navmesh),
       mesh(nav::Mesh::of(navmesh)),
       tasks(def.tasks),
+      danger(create_danger(navmesh, def)),
       seen_revision(mesh.revision()),
       phase_times{{{"orders"},
                    {"neighbours"},
@@ -22,10 +23,12 @@ World::World(const NavMesh& navmesh, const CrowdDef& def)
                    {"contacts"},
                    {"move"},
                    {"events"},
-                   {"sort"}}} {
+                   {"sort"},
+                   {"danger"}}} {
   status = Check()
                .not_negative("placement_reach", def.placement_reach)
                .within("longest_step", def.longest_step, 0.001F, 1)
+               .not_negative("cell_size", def.cell_size)
                .allocator(def.allocator)
                .status();
   settings = {mesh.reach_or_default(def.placement_reach), def.path_budget, def.longest_step};

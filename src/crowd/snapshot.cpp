@@ -48,6 +48,7 @@ Status check_header(const Header& header, const nav::Mesh& mesh, std::span<const
 std::uint64_t Crowd::state_hash() const {
   Hasher hasher;
   hasher(static_cast<sim::State&>(*world_));
+  write_danger(hasher, *world_);
   return hasher.hash();
 }
 
@@ -55,6 +56,7 @@ std::vector<std::byte> Crowd::save() const {
   std::vector<std::byte> bytes(sizeof(Header));
   Writer writer(bytes);
   writer(static_cast<sim::State&>(*world_));
+  write_danger(writer, *world_);
   const Header header{.behind_mesh = world_->seen_revision != world_->mesh.revision() ? 1U : 0U,
                       .mesh = world_->mesh.fingerprint(),
                       .checksum = checksum_of(std::span(bytes).subspan(sizeof(Header)))};
@@ -73,9 +75,7 @@ Status Crowd::restore(std::span<const std::byte> snapshot) {
   }
   sim::State state(world.memory);
   reader(state);
-  if (!reader.ok() || reader.remaining() != 0) {
-    return fail(ErrorCode::bad_data, "the snapshot is corrupt");
-  }
+  if (Status status = restore_danger(reader, world); !status) return status;
   static_cast<sim::State&>(world) = std::move(state);
   // If it was behind, no polygon that it remembers can be trusted.
   world.seen_revision = header.behind_mesh != 0 ? 0 : world.mesh.revision();

@@ -91,12 +91,16 @@ void step(World& world, float dt) {
   serve_paths(world);
   improve_topology(world);
   timer.ended(Phase::orders);
+  plan_for_danger(world);
+  timer.ended(Phase::danger);
 
   each_chunk(world, find_contacts);
   timer.ended(Phase::neighbours);
 
   each_chunk(world, steer);
   timer.ended(Phase::steer);
+  steer_round_danger(world);
+  timer.ended(Phase::danger);
 
   each_chunk(world, avoid);
   timer.ended(Phase::avoid);
@@ -111,6 +115,8 @@ void step(World& world, float dt) {
   act_on_news(world);
   world.time += dt;
   timer.ended(Phase::events);
+  update_influence(world);
+  timer.ended(Phase::danger);
 
   sort_into_cells(world);
   timer.ended(Phase::sort);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "crowd/agent_data.hpp"
+#include "crowd/danger.hpp"
 #include "crowd/grid.hpp"
 #include "crowd/planner.hpp"
 #include "crowd/sampling.hpp"
@@ -87,7 +88,17 @@ struct Ball {
   float ease = 0;  ///< How easily it is pushed: 0 for one that cannot be.
 };
 
-enum class Phase : std::uint32_t { orders, neighbours, steer, avoid, contacts, move, events, sort };
+enum class Phase : std::uint32_t {
+  orders,
+  neighbours,
+  steer,
+  avoid,
+  contacts,
+  move,
+  events,
+  sort,
+  danger
+};
 
 struct World : State {
   World(const NavMesh& navmesh, const CrowdDef& def);
@@ -96,13 +107,14 @@ struct World : State {
   const nav::Mesh& mesh;
   Tasks tasks;
   Status status;
+  OwnedDanger danger;
   std::uint32_t seen_revision = 0;  ///< The mesh's, when corridors were last checked against it.
 
   Grid grid{memory};
   bool grid_stale = true;    ///< Bodies have come, gone or jumped since it was built.
   bool layout_stale = true;  ///< Their number or their radii have changed.
   Array<Event> events{memory};
-  std::array<PhaseTime, 8> phase_times;
+  std::array<PhaseTime, 9> phase_times;
   StepStats stats;
 
   // Scratch, which one step fills and uses.

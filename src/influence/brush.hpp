@@ -21,6 +21,10 @@ struct Brush {
 
   /// Whether facing or motion matter.
   bool is_directed() const { return shape == StampShape::cone || stretch > 0; }
+  bool repels() const {
+    return strength > 0 ||
+           std::ranges::any_of(levels, [](std::int16_t level) { return level > 0; });
+  }
   /// The velocity is in cells a second.
   Form form(Vec2 velocity, Vec2 facing) const;
   /// The farthest square along either axis that can have a value.

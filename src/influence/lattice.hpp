@@ -69,7 +69,11 @@ struct Window {
   static Window of_column(Coord column) {
     return {corner_of(column), corner_of(column) + Coord{page_side - 1, page_side - 1}};
   }
-  Window grown() const { return {low - Coord{1, 1}, high + Coord{1, 1}}; }
+  Window grown(std::int32_t by = 1) const { return {low - Coord{by, by}, high + Coord{by, by}}; }
+  Window including(Coord c) const {
+    return {{std::min(low.x, c.x), std::min(low.z, c.z)},
+            {std::max(high.x, c.x), std::max(high.z, c.z)}};
+  }
   Window columns() const { return {column_of(low), column_of(high)}; }
   Window within(const Window& other) const {
     return {{std::max(low.x, other.low.x), std::max(low.z, other.low.z)},

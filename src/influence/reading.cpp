@@ -7,6 +7,15 @@ namespace throng::influence {
 float Reading::layer_at(std::uint32_t index, std::uint32_t page, Cell cell, float ahead) const {
   const Layer& layer = map_->layer(index);
   if (page >= layer.pages.size()) return 0;
+  if (ahead == soon) {
+    float highest = -huge;
+    const std::uint32_t slices = layer.pages[page].first_slice != 0 ? layer.slices() : 1;
+    for (std::uint32_t slice = 0; slice < slices; ++slice) {
+      const float time = static_cast<float>(slice) * layer.slice_period();
+      highest = std::max(highest, layer_at(index, page, cell, time));
+    }
+    return highest;
+  }
   const Planes& planes = layer.pages[page];
   const std::uint32_t slot = slot_of(cell.at);
   const std::uint32_t slice = ahead > 0 ? layer.slice_at(ahead) : 0;

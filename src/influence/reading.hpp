@@ -12,6 +12,8 @@ class Reading {
  public:
   /// As a time ahead: read only what stands still or is remembered.
   static constexpr float lasting = -1;
+  /// As a time ahead: read the highest value that each layer has now or is foreseen to have.
+  static constexpr float soon = -2;
 
   Reading(const Map& map, std::span<const Blend::Term> terms, std::span<const SourceId> ignored)
       : map_(&map), terms_(terms), ignored_(ignored) {}

@@ -42,6 +42,7 @@ float Region::read(Node node) const {
 }
 
 float Region::work_out_price(Node node) {
+  if (setting_.bounds && !setting_.bounds->holds(cell_of(node).at)) return huge;
   float danger = std::max(value(node), 0.0F);
   if (setting_.margin > 0) {
     float beside = 0;

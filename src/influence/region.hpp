@@ -1,6 +1,8 @@
 // The cells that one search has come to, numbered as they are met, with what they cost.
 #pragma once
 
+#include <optional>
+
 #include "influence/reading.hpp"
 
 namespace throng::influence {
@@ -18,6 +20,7 @@ class Region {
     /// How much of the highest value next to a cell counts for the cell itself.
     float margin = 0;
     nav::Rules rules;  ///< Without a filter, every cell may be walked at its plain price.
+    std::optional<Window> bounds;  ///< Cells outside are forbidden.
   };
 
   explicit Region(const Allocator& memory) : index_(memory), tiles_(memory) {}

@@ -23,6 +23,8 @@ class SavedMap {
 
   bool is_consistent() const { return state_.is_consistent() && terrain_.is_consistent(); }
 
+  bool has_layers() const { return !state_.layers.empty(); }
+
   void give_to(Map& map) {
     map.terrain().take_state(terrain_);
     map.adopt(std::move(state_));

@@ -26,7 +26,7 @@ class Sweep {
     target_.reset();
     settled_count_ = 0;
   }
-  void seed(Node node) { offer(node, {0, 0}); }
+  void seed(Node node, float cost = 0) { offer(node, {cost, 0}); }
   /// What has been settled stays so, so one search can serve one target after another.
   void aim(Node target);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "throng/io/level.hpp"
@@ -15,6 +16,8 @@ struct RunOptions {
   std::string trace;
   std::string metrics;
   std::string png;
+  std::string png_layer;
+  std::optional<double> png_at;  ///< Seconds. Without it, the picture shows the end.
   std::uint32_t trace_every = 1;
   std::uint32_t threads = 1;
 };

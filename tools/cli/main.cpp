@@ -39,7 +39,16 @@ void add_threads(CLI::App& command, std::uint32_t& threads) {
 CLI::App* add_run(CLI::App& app, RunOptions& options) {
   CLI::App& command = *app.add_subcommand("run", "Play a scene");
   add_file(command, "scene", options.scene, "The scene, in JSON")->required();
-  add_file(command, "--png", options.png, "Draw the level and the agents' tracks");
+  CLI::Option* png =
+      add_file(command, "--png", options.png, "Draw the level and the agents' tracks");
+  command
+      .add_option("--png-layer", options.png_layer,
+                  "Add this layer as a heat map, and the agents' plans")
+      ->type_name("NAME")
+      ->needs(png);
+  command.add_option("--png-at", options.png_at, "Draw this moment rather than the end")
+      ->type_name("SECONDS")
+      ->needs(png);
   add_file(command, "--metrics", options.metrics, "Write the run's figures, in JSON");
   add_file(command, "--trace", options.trace, "Write the agents' positions, in CSV");
   add_number(command, "--trace-every", options.trace_every, "Ticks between the trace's frames", 1,

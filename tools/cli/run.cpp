@@ -1,6 +1,8 @@
 // throng run
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "commands.hpp"
 #include "interrupt.hpp"
 #include "outputs.hpp"
@@ -18,7 +20,7 @@ class Recorder {
 
   Status record(const io::Player& player) {
     if (player.tick() > 0) meter_.record(player);
-    if (!options_.png.empty()) picture_.record(player);
+    if (Status status = draw(player); !status) return status;
     const bool due = player.tick() % options_.trace_every == 0 || player.finished();
     if (options_.trace.empty() || !due) return {};
     return io::write_trace(player, outputs_[options_.trace]);
@@ -28,21 +30,42 @@ class Recorder {
     io::Metrics metrics = meter_.metrics(player);
     Status status;
     if (!options_.metrics.empty()) status = outputs_[options_.metrics].write(io::to_json(metrics));
-    if (status && !options_.png.empty()) {
-      const Result<std::string> png = picture_.png(player);
-      status = png ? outputs_[options_.png].write(*png) : png.error();
-    }
     if (status) status = outputs_.commit();
     if (!status) return status.error();
     return metrics;
   }
 
  private:
+  Status draw(const io::Player& player) {
+    const io::Scene& scene = player.scene();
+    const double tick =
+        options_.png_at ? std::round(*options_.png_at * scene.tick_rate) : scene.tick_count;
+    if (options_.png.empty() || player.tick() > tick) return {};
+    picture_.record(player);
+    if (player.tick() < tick) return {};
+    const Result<std::string> png = picture_.png(player, options_.png_layer);
+    return png ? outputs_[options_.png].write(*png) : png.error();
+  }
+
   const RunOptions& options_;
   Outputs& outputs_;
   io::Meter meter_;
   io::Picture picture_;
 };
+
+/// Finds what would spoil the picture before the run rather than after it.
+Status check_picture(const RunOptions& options, const io::Player& player) {
+  const double duration = player.scene().tick_count / player.scene().tick_rate;
+  if (options.png_at && !(*options.png_at >= 0 && *options.png_at <= duration)) {
+    return Error{ErrorCode::invalid_argument,
+                 fmt::format("--png-at is {:g}, but the scene runs from 0 to {:g} s",
+                             *options.png_at, duration)};
+  }
+  if (options.png_layer.empty()) return {};
+  const Result<LayerId> layer = player.crowd().influence().find_layer(options.png_layer);
+  if (layer) return {};
+  return Error{layer.error().code, "--png-layer: " + layer.error().message};
+}
 
 Status play(io::Player& player, Recorder& recorder) {
   defer_interrupts();
@@ -82,6 +105,8 @@ Status run(const RunOptions& options) {
   if (!scene) return scene.error();
   Result<io::Player> player = io::Player::create(std::move(*scene));
   if (!player) return player.error();
+
+  if (Status status = check_picture(options, *player); !status) return status;
 
   Recorder recorder(options, *outputs);
   if (Status status = play(*player, recorder); !status) return status;

@@ -52,7 +52,7 @@ Pixel MapView::pixel(Vec3 point) const {
   return {corner_.x + pixels(point.x - bounds_.low.x), corner_.y + pixels(point.z - bounds_.low.z)};
 }
 
-void MapView::draw_floor(Canvas& canvas, const NavMesh& mesh) const {
+void MapView::draw_floor(Canvas& canvas, const NavMesh& mesh, const Overlay& overlay) const {
   std::vector<PolygonInfo> polygons = mesh.polygons();
   std::stable_sort(polygons.begin(), polygons.end(),
                    [](const auto& a, const auto& b) { return mean_height(a) < mean_height(b); });
@@ -63,7 +63,9 @@ void MapView::draw_floor(Canvas& canvas, const NavMesh& mesh) const {
     corners.clear();
     for (const PolygonEdge& edge : polygon.edges) corners.push_back(pixel(edge.start));
     const float share = std::clamp((mean_height(polygon) - bounds_.low.y) / rise, 0.0F, 1.0F);
-    canvas.polygon(corners, mix(low_floor_colour, high_floor_colour, share));
+    const Colour colour = mix(low_floor_colour, high_floor_colour, share);
+    canvas.polygon(corners, colour);
+    if (overlay) overlay(polygon, colour);
     for (std::size_t i = 0; i < corners.size(); ++i) {
       if (polygon.edges[i].neighbour != 0) continue;
       canvas.line(corners[i], corners[(i + 1) % corners.size()], wall_thickness, wall_colour);

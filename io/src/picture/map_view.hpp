@@ -1,6 +1,7 @@
 // A level seen from above, with x to the right and z downward, over a strip for its caption.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "picture/canvas.hpp"
@@ -18,8 +19,10 @@ class MapView {
   Pixel pixel(Vec3 point) const;
   float pixels(float length) const { return length * scale_; }
 
-  /// Higher floors are lighter, and hide those below.
-  void draw_floor(Canvas& canvas, const NavMesh& mesh) const;
+  /// Higher floors are lighter, and hide those below. `overlay` paints on each polygon, whose
+  /// colour it is given.
+  using Overlay = std::function<void(const PolygonInfo& polygon, Colour colour)>;
+  void draw_floor(Canvas& canvas, const NavMesh& mesh, const Overlay& overlay = {}) const;
   /// The text, and a bar that shows the scale.
   void draw_caption(Canvas& canvas, const std::string& text) const;
 

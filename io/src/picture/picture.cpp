@@ -6,6 +6,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "picture/heat_map.hpp"
 #include "picture/map_view.hpp"
 #include "throng/io/record.hpp"
 
@@ -92,11 +93,15 @@ void Picture::record(const Player& player) {
   }
 }
 
-Result<std::string> Picture::png(const Player& player) const {
+Result<std::string> Picture::png(const Player& player, const std::string& layer) const {
   const Scene& scene = player.scene();
   const MapView view(scene.mesh.info().bounds);
   Canvas canvas = view.blank_canvas();
-  view.draw_floor(canvas, scene.mesh);
+  if (layer.empty()) {
+    view.draw_floor(canvas, scene.mesh);
+  } else if (Status status = draw_heat_map(canvas, view, player.crowd(), layer); !status) {
+    return status.error();
+  }
 
   // Groups are dealt out in turn, so that the last one does not paint over the rest.
   constexpr std::size_t rounds = 16;
@@ -112,6 +117,7 @@ Result<std::string> Picture::png(const Player& player) const {
                       track_opacity(tracks_.size()));
     }
   }
+  if (!layer.empty()) draw_danger_plans(canvas, view, player.crowd());
   for (std::size_t i = 0; i < player.agents().size(); ++i) {
     if (const Result<AgentInfo> agent = player.crowd().agent(player.agents()[i])) {
       draw_agent(canvas, view, *agent, colour_of(scene, i, agent->position));

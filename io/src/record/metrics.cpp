@@ -16,7 +16,8 @@ constexpr std::uint32_t ticks_between_samples = 10;
 constexpr float visible_overlap = 0.1F;
 
 bool can_arrive(const SceneAgent& agent) {
-  return !agent.orders.empty() && !std::holds_alternative<VelocityOrder>(agent.orders.back());
+  return !agent.orders.empty() && !std::holds_alternative<VelocityOrder>(agent.orders.back()) &&
+         !std::holds_alternative<FleeOrder>(agent.orders.back());
 }
 
 }  // namespace

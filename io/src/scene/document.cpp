@@ -116,6 +116,10 @@ void Value::expected(const std::string& kind) const {
   fail(fmt::format("expected {}, but found {}", kind, shortened(json_->dump())));
 }
 
+bool Value::is_text() const { return json_->is_string(); }
+
+bool Value::is_list() const { return json_->is_array(); }
+
 bool Value::boolean() const {
   if (!json_->is_boolean()) expected("true or false");
   return json_->get<bool>();

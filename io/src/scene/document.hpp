@@ -40,6 +40,9 @@ class Value {
     return std::move(result).value();
   }
 
+  bool is_text() const;
+  bool is_list() const;
+
   bool boolean() const;
   double number(double low = -max_coordinate, double high = max_coordinate) const;
   std::uint64_t whole(std::uint64_t low, std::uint64_t high) const;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "files/input_file.hpp"
+#include "scene/scene_influence.hpp"
 #include "throng/io/scene.hpp"
 
 namespace throng::io {
@@ -61,12 +62,26 @@ struct OrderGiver {
   Result<OrderId> operator()(const ChaseOrder& order) const {
     if (order.quarry < agents.size())
       return crowd.chase(agent, agents[order.quarry], order.options);
-    return Error{ErrorCode::invalid_argument,
-                 fmt::format("it chases agent {}, but the agents count from 0 to {}", order.quarry,
-                             agents.size() - 1)};
+    return no_such_agent("chases", order.quarry);
   }
   Result<OrderId> operator()(const VelocityOrder& order) const {
     return crowd.hold_velocity(agent, order.velocity, order.options);
+  }
+  Result<OrderId> operator()(const FleeOrder& order) const {
+    const Result<LayerId> layer = crowd.influence().find_layer(order.layer);
+    if (!layer) return layer.error();
+    return crowd.flee(agent, *layer, order.options);
+  }
+  Result<OrderId> operator()(const EngageOrder& order) const {
+    if (order.target < agents.size())
+      return crowd.engage(agent, agents[order.target], order.options);
+    return no_such_agent("engages", order.target);
+  }
+
+  Error no_such_agent(const char* verb, std::uint32_t index) const {
+    return {ErrorCode::invalid_argument,
+            fmt::format("it {} agent {}, but the agents count from 0 to {}", verb, index,
+                        agents.size() - 1)};
   }
 };
 
@@ -96,6 +111,16 @@ Status Player::populate() {
     const Result<AgentId> id = add_agent(crowd_, agent, *filters, *avoidance);
     if (!id) return about_agent(scene_, agents_.size(), id.error());
     agents_.push_back(*id);
+  }
+  return add_influence();
+}
+
+Status Player::add_influence() {
+  const Result<SceneInfluence> influence = SceneInfluence::create(scene_, crowd_);
+  if (!influence) return influence.error();
+  for (std::size_t i = 0; i < agents_.size(); ++i) {
+    const Status status = influence->equip(agents_[i], scene_.agents[i]);
+    if (!status) return about_agent(scene_, i, status.error());
   }
   return {};
 }

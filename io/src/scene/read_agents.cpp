@@ -16,7 +16,7 @@ Keys::Reader preset_name(const std::vector<Named<Def>>& presets, std::uint32_t& 
 
 }  // namespace
 
-void add_agent_keys(Keys& keys, const Value& object, const Scene& scene, SceneAgent& agent) {
+void add_agent_keys(Keys& keys, const Value& object, Scene& scene, SceneAgent& agent) {
   AgentDef& def = agent.def;
   keys.field("radius", def.radius)
       .field("height", def.height)
@@ -35,6 +35,7 @@ void add_agent_keys(Keys& keys, const Value& object, const Scene& scene, SceneAg
       .field("separate", def.separate)
       .field("take_shortcuts", def.take_shortcuts)
       .field("improve_topology", def.improve_topology);
+  add_influence_keys(keys, scene, agent);
   add_order_keys(keys, object, agent.orders);
 }
 

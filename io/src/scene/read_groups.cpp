@@ -39,7 +39,7 @@ Region read_region(const Value& object) {
   return {.box = box};
 }
 
-Group read_group(const Value& object, const Scene& scene, std::uint32_t index) {
+Group read_group(const Value& object, Scene& scene, std::uint32_t index) {
   Group group{.source = object, .member = {.group = index}, .seed = index};
   Keys keys;
   keys.allow("count").allow("region").field("seed", group.seed);

@@ -43,17 +43,33 @@ void start_velocity(const Value& value, Keys& /*keys*/, SceneOrder& slot) {
   slot.emplace<VelocityOrder>().velocity = value.point();
 }
 
+void start_flight(const Value& value, Keys& keys, SceneOrder& slot) {
+  auto& order = slot.emplace<FleeOrder>();
+  order.layer = value.text();
+  keys.field("safe_distance", order.options.safe_distance);
+}
+
+void start_engagement(const Value& value, Keys& keys, SceneOrder& slot) {
+  auto& order = slot.emplace<EngageOrder>();
+  value.read(order.target);
+  keys.field("min_range", order.options.min_range)
+      .field("max_range", order.options.max_range)
+      .field("needs_sight", order.options.needs_sight);
+}
+
 struct OrderKind {
   std::string_view key;
   /// Reads the key's own value, and adds the keys of the order's options.
   void (*start)(const Value& value, Keys& keys, SceneOrder& slot);
 };
 
-constexpr std::array<OrderKind, 4> order_kinds{{
+constexpr std::array<OrderKind, 6> order_kinds{{
     {"goal", start_goal},
     {"route", start_route},
     {"chase", start_chase},
     {"velocity", start_velocity},
+    {"flees", start_flight},
+    {"engage", start_engagement},
 }};
 
 /// Appends the order that `object` gives, if any. The keys point into it, so they must be read

@@ -49,6 +49,8 @@ Scene read_root(const Value& root, const std::string& path, const Tasks& tasks) 
       .on("crowd", [&](const Value& value) { read_crowd(value, scene->crowd); })
       .on("filters", [&](const Value& value) { read_filters(value, *scene); })
       .on("avoidance", [&](const Value& value) { read_avoidance(value, *scene); })
+      .on("layers", [&](const Value& value) { read_layers(value, *scene); })
+      .on("sources", [&](const Value& value) { read_sources(value, *scene); })
       .on("agents", [&](const Value& value) { read_agents(value, *scene); })
       .on("groups", [&](const Value& value) { read_groups(value, *scene); });
 

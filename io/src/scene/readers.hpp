@@ -27,10 +27,17 @@ void read_avoidance(const Value& object, Scene& scene);
 /// Adds the keys of the order that `object` gives, if any, and of those that follow it.
 void add_order_keys(Keys& keys, const Value& object, std::vector<SceneOrder>& orders);
 
+// read_influence.cpp
+
+void read_layers(const Value& object, Scene& scene);
+void read_sources(const Value& list, Scene& scene);
+/// Adds "emits" and "avoids".
+void add_influence_keys(Keys& keys, Scene& scene, SceneAgent& agent);
+
 // read_agents.cpp
 
 /// Adds the keys that an agent and a group have in common.
-void add_agent_keys(Keys& keys, const Value& object, const Scene& scene, SceneAgent& agent);
+void add_agent_keys(Keys& keys, const Value& object, Scene& scene, SceneAgent& agent);
 void read_agents(const Value& list, Scene& scene);
 
 // read_groups.cpp

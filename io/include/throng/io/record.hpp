@@ -58,8 +58,8 @@ class Picture {
  public:
   /// Call before the first step, and after each. Long or large runs are thinned.
   void record(const Player& player);
-  /// The bytes of a PNG file.
-  Result<std::string> png(const Player& player) const;
+  /// The bytes of a PNG file. A layer that is named comes as a heat map, with the agents' plans.
+  Result<std::string> png(const Player& player, const std::string& layer = {}) const;
 
  private:
   std::vector<std::vector<Vec3>> tracks_;

@@ -38,13 +38,48 @@ struct VelocityOrder {
   VelocityOptions options;
 };
 
-using SceneOrder = std::variant<GoalOrder, RouteOrder, ChaseOrder, VelocityOrder>;
+struct FleeOrder {
+  std::string layer;
+  FleeOptions options;
+};
+
+struct EngageOrder {
+  std::uint32_t target = 0;  ///< Into `Scene::agents`.
+  EngageOptions options;
+};
+
+using SceneOrder =
+    std::variant<GoalOrder, RouteOrder, ChaseOrder, VelocityOrder, FleeOrder, EngageOrder>;
+
+struct Emission {
+  std::uint32_t layer = 0;  ///< Into `Scene::layers`,
+  std::uint32_t stamp = 0;  ///< and into `Scene::stamps`.
+};
+
+struct Avoidance {
+  std::uint32_t layer = 0;
+  float caution = 1;
+};
+
+struct SceneLayer {
+  LayerDef def;
+  std::optional<std::uint32_t> stamp;  ///< For sources that have none of their own.
+};
+
+/// A source with no agent.
+struct SceneSource {
+  Emission emission;
+  Vec3 position;
+  SourceOptions options;
+};
 
 struct SceneAgent {
   Vec3 position;
   AgentDef def;  ///< Its filter and avoidance preset index the scene's lists.
   std::vector<SceneOrder> orders;
   std::optional<std::uint32_t> group;  ///< The group that it was placed with.
+  std::vector<Emission> emits;
+  std::vector<Avoidance> avoids;
 };
 
 template <class Def>
@@ -68,6 +103,9 @@ struct Scene {
   std::vector<Named<Filter>> filters{{"default", {}}};
   std::vector<Named<AvoidanceDef>> avoidance{{"default", {}}};
   std::vector<SceneAgent> agents;  ///< Those listed one by one, then each group's.
+  std::vector<SceneLayer> layers;
+  std::vector<Stamp> stamps;
+  std::vector<SceneSource> sources;
 };
 
 /// Reads a scene of up to 512 MiB, and loads or bakes its navmesh. Files are found relative to
@@ -98,6 +136,7 @@ class Player {
  private:
   explicit Player(Scene scene);
   Status populate();
+  Status add_influence();
   Status give_orders();
 
   Scene scene_;

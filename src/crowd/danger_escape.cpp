@@ -1,0 +1,190 @@
+#include "crowd/danger_escape.hpp"
+
+#include "crowd/danger_route.hpp"
+#include "crowd/tune.hpp"
+#include "influence/route.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+using influence::Node;
+using influence::Reading;
+
+// The search covers this many seconds of running, within these bounds in cells.
+TUNE(run_time, 7);
+constexpr float shortest_run = 16;
+constexpr float longest_run = 40;
+// A cell that a threat could reach first costs this many cells for each cell of its lead, squared.
+TUNE(lead_cost, 0.5F);
+// In cells: the lead that it wants over a threat's reach.
+TUNE(wanted_lead, 1);
+// What an end is worth, in cells of distance from the threats: a way on from it,
+TUNE(way_on_worth, 6);
+// a cell of running to it, a cell's worth of danger on the way or at the end,
+TUNE(run_worth, -0.05F);
+TUNE(risk_worth, -0.1F);
+TUNE(end_danger_worth, -3);
+// and lying the way that it already runs, which stops dithering.
+TUNE(onward_worth, 2);
+// One who rests gets up when the gap has shrunk to this share of the safe one.
+constexpr float waking_share = 0.8F;
+
+class Escape {
+ public:
+  Escape(World& world, const Body& body, const Threats& threats)
+      : danger_(*world.danger),
+        region_(danger_.region),
+        threats_(threats),
+        at_(danger_.point_of(body)),
+        heading_(body.velocity * (1 / body.max_speed)),
+        run_(std::clamp(run_time * danger_.cells(body.max_speed), shortest_run, longest_run)),
+        threat_pace_(threats.speed / danger_.cells(body.max_speed)),
+        open_(is_open(body)) {}
+
+  /// Walking distances from the threats. In the open they are straight lines, and need no search.
+  void measure_gaps() {
+    influence::Sweep& sweep = danger_.threat_sweep;
+    sweep.start(region_);
+    if (open_) return;
+    for (const Threat& threat : threats_.nearest)
+      longest_reach_ = std::max(longest_reach_, threat.reach);
+    for (const Threat& threat : threats_.nearest) {
+      const Node node = region_.node_near(threat.footing);
+      if (node != none) sweep.seed(node, longest_reach_ - threat.reach);
+    }
+    const float widest =
+        longest_reach_ + std::max(threats_.safe_gap, threat_pace_ * run_) + wanted_lead;
+    for (Node node = 0;
+         node != none && (sweep.settled_count() == 0 || sweep[node].cost <= widest);) {
+      node = sweep.settle([](Node, float) { return 1.0F; });
+    }
+    danger_.credit -= sweep.settled_count();
+  }
+
+  bool is_safe(Node node, float share) {
+    return gap(node) >= share * threats_.safe_gap &&
+           (share < 1 ? region_.value(node) <= 0 : !is_near_danger(node));
+  }
+
+  /// Leaves the settled nodes in `Danger::nodes`, and returns the best end.
+  Node search(Node start) {
+    influence::Sweep& sweep = danger_.sweep;
+    sweep.start(region_);
+    sweep.seed(start);
+    danger_.nodes.clear();
+    const auto price = [&](Node next, float length) {
+      if (length > run_) return huge;
+      const float lead = std::max(threat_pace_ * length + wanted_lead - gap(next), 0.0F);
+      return region_.price(next) + lead_cost * square(lead);
+    };
+    for (Node node = sweep.settle(price); node != none; node = sweep.settle(price)) {
+      danger_.nodes.push_back(node);
+      // In the open every place has a way on, so the first safe one will do.
+      if (open_ && is_safe(node, 1)) break;
+    }
+    danger_.credit -= sweep.settled_count();
+    if (open_ && is_safe(danger_.nodes.back(), 1)) return danger_.nodes.back();
+    mark_ways_on();
+    Node best = start;
+    float best_worth = -huge;
+    for (const Node node : danger_.nodes) {
+      const float own = worth(node);
+      if (own > best_worth) best = node;
+      best_worth = std::max(best_worth, own);
+    }
+    return best;
+  }
+
+ private:
+  bool is_open(const Body& body) const {
+    using influence::Window;
+    Window window = Window::around(influence::coord_of(at_), floor_to_int(run_));
+    bool open = true;
+    for (const Threat& threat : threats_.nearest) {
+      window = window.including(influence::coord_of(flat(threat.footing.point)));
+      open = open && std::fabs(threat.footing.point.y - body.y) < danger_.terrain().storey();
+    }
+    window.columns().each(
+        [&](influence::Coord at) { open = open && danger_.map.ground().need(at).open; });
+    return open;
+  }
+
+  /// How far the nearest threat has to walk until it reaches the cell.
+  float gap(Node node) const {
+    if (!open_) return danger_.threat_sweep[node].cost - longest_reach_;
+    const Vec2 point = region_.point(node);
+    float least = huge;
+    for (const Threat& threat : threats_.nearest) {
+      least = std::min(least, distance(point, flat(threat.footing.point)) - threat.reach);
+    }
+    return least;
+  }
+
+  float danger_round(Node node) {
+    float highest = std::max(region_.value(node), 0.0F);
+    region_.each_neighbour(
+        node, [&](Node next, float) { highest = std::max(highest, region_.value(next)); });
+    return highest;
+  }
+  bool is_near_danger(Node node) { return danger_round(node) > 0; }
+
+  /// A cell has a way on if a run of the full length goes through it.
+  void mark_ways_on() {
+    danger_.leads_on.assign(region_.node_count(), 0);
+    for (auto node = danger_.nodes.rbegin(); node != danger_.nodes.rend(); ++node) {
+      const influence::Sweep::Visit visit = danger_.sweep[*node];
+      if (visit.length > run_ - influence::diagonal && gap(*node) > threat_pace_ * visit.length) {
+        danger_.leads_on[*node] = 1;
+      }
+      if (visit.parent != none) danger_.leads_on[visit.parent] |= danger_.leads_on[*node];
+    }
+  }
+
+  float worth(Node node) {
+    const influence::Sweep::Visit visit = danger_.sweep[node];
+    const float onward = dot(unit_or(region_.point(node) - at_, {}), heading_);
+    // Where it is safe, running on gains nothing.
+    const float hurry = gap(node) < threats_.safe_gap ? 0 : 1;
+    return std::min(gap(node), threats_.safe_gap) + way_on_worth * danger_.leads_on[node] +
+           run_worth * visit.length + risk_worth * (visit.cost - visit.length) +
+           end_danger_worth * danger_round(node) +
+           onward_worth * onward * (threats_.nearest.empty() ? 0 : 1) + 0 * hurry;
+  }
+
+  Danger& danger_;
+  influence::Region& region_;
+  const Threats& threats_;
+  Vec2 at_;
+  Vec2 heading_;
+  float run_;
+  float threat_pace_;  ///< Cells that a threat goes for each of the agent's.
+  bool open_;
+  float longest_reach_ = 0;
+};
+
+}  // namespace
+
+void plan_escape(World& world, const Body& body, const Fears& fears, const Threats& threats,
+                 Route& route) {
+  Danger& danger = *world.danger;
+  const bool resting = !route.active();
+  route = {};
+  const Reading reading = fears.reading();
+  if (body.max_speed <= 0) return;
+  if (resting && threats.nearest.empty() && reading.at(danger.footing_of(body), Reading::soon) <= 0)
+    return;
+  start_region(world, body, reading, Reading::soon);
+  const Node start = danger.region.node_near(danger.footing_of(body));
+  if (start == none) return;
+  Escape escape(world, body, threats);
+  escape.measure_gaps();
+  if (escape.is_safe(start, resting ? waking_share : 1)) return;
+  const Node end = escape.search(start);
+  if (end == start) return;
+  trace(danger.sweep, end, danger.nodes);
+  std::ranges::reverse(danger.nodes);
+  take_route(danger, route);
+}
+
+}  // namespace throng::sim
