@@ -198,7 +198,7 @@ struct AgentInspection {
   Vec3 chosen_velocity;
   std::vector<Neighbour> neighbours;  ///< Nearest first.
   std::vector<Wall> walls;
-  std::vector<VelocitySample> samples;  ///< Empty when it has nobody to avoid.
+  std::vector<VelocitySample> samples;  ///< Empty when nobody is in its way.
 };
 
 }  // namespace throng

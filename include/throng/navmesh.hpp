@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
+
 #include <span>
 #include <string>
 #include <vector>
@@ -152,9 +152,9 @@ class NavMesh {
   static Result<NavMesh> create(const NavMeshDef& def, std::span<const TileDef> tiles);
 
   // Copying is as cheap as moving, and leaves no empty handle behind.
-  NavMesh(const NavMesh&) = default;
-  NavMesh& operator=(const NavMesh&) = default;
-  ~NavMesh() = default;
+  NavMesh(const NavMesh& other);
+  NavMesh& operator=(const NavMesh& other);
+  ~NavMesh();
 
   /// Takes out the tiles in `remove`, then puts in those in `add`, each in the place of any tile
   /// with its key. Crowds follow on their next step.
@@ -181,9 +181,9 @@ class NavMesh {
 
  private:
   friend class nav::Mesh;
-  explicit NavMesh(std::shared_ptr<nav::Mesh> mesh) : mesh_(std::move(mesh)) {}
+  explicit NavMesh(nav::Mesh* mesh);
 
-  std::shared_ptr<nav::Mesh> mesh_;
+  nav::Mesh* mesh_;
 };
 
 /// Reads a navmesh that RecastDemo saved (an MSET file), from memory or from disk.

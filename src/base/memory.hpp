@@ -82,6 +82,13 @@ void make_room(Array<T>& items, std::size_t count) {
   if (count > items.capacity()) items.reserve(std::max(count, items.capacity() * 3 / 2));
 }
 
+/// Starts loading memory that is about to be read.
+inline void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__)
+  __builtin_prefetch(address);
+#endif
+}
+
 /// A short list that lives on the stack.
 template <class T, std::uint32_t Capacity>
 class SmallList {
@@ -90,6 +97,11 @@ class SmallList {
   bool full() const { return size_ == Capacity; }
   std::uint32_t size() const { return size_; }
   void push_back(const T& item) { items_[size_++] = item; }
+  /// Has no branch to mispredict. The list must not be full.
+  void push_back_if(bool wanted, const T& item) {
+    items_[size_] = item;
+    size_ += wanted ? 1 : 0;
+  }
   void shrink_to(std::uint32_t size) { size_ = size; }
   bool contains(const T& item) const { return std::find(begin(), end(), item) != end(); }
 

@@ -1,4 +1,6 @@
-// Choosing a speed behind whoever is in front, and changing velocity within the agent's limits.
+// Giving way to whoever is in front, and changing velocity within the agent's limits.
+#include <atomic>
+
 #include "crowd/neighbours.hpp"
 #include "crowd/phases.hpp"
 #include "crowd/steer.hpp"
@@ -10,57 +12,96 @@ namespace {
 
 // It counts on the one in front to keep this share of its speed.
 TUNE(trust, 0.9F);
-// One who has the right of way keeps this share of its speed, so that somebody always goes first.
+// It keeps this share of its speed toward one who is oncoming, so that somebody gets through,
 TUNE(insistence, 0.55F);
-// One who does not walk is this many times as easy to push.
-TUNE(idle_ease, 3);
-// One who is held up gains about its own mass in this many seconds, each at its own rate, which
-// breaks an even shoving match.
-TUNE(stubborn_time, 1);
-TUNE(hard_braking, 1);
-TUNE(use_dodge, 0);
-TUNE(slip, 0.55F);
-TUNE(creep_time, 2);
-TUNE(packed_ease, 1);
-TUNE(mate_share, 0.3F);
+// toward one who stands in its way,
 TUNE(idle_share, 0.5F);
-TUNE(first_share, 1);
+// toward one who rests at its own goal,
+TUNE(mate_share, 0.3F);
+// and, once held up for `creep_time` seconds, toward the one that it follows. Without that, a ring
+// in which each follows the next would never move.
 TUNE(follow_share, 0.06F);
+TUNE(creep_time, 2);
+TUNE(seniority, 0);
+TUNE(sen_cap, 10);
+// How much of the giving way is done by slipping sideways rather than by slowing.
+TUNE(slip, 0.55F);
+// One who stands about is this many times as easy to push.
+TUNE(idle_ease, 3);
+// One who is held up gains about its own mass in each of the first so many seconds, each at its
+// own rate, which breaks an even shoving match.
 TUNE(most_stubborn, 8);
 
-/// `wish`, less whatever would bring the body too fast toward one who has the right of way.
-Vec2 give_way(const World& world, std::uint32_t index, Vec2 wish) {
-  const Body& body = world.bodies[index];
-  Vec2 velocity = wish;
-  for (const std::uint32_t other_index : world.near_to(index)) {
-    const Body& other = world.bodies[other_index];
-    const Vec2 offset = other.place.at - body.place.at;
-    const float radii = body.radius + other.radius;
-    if (dot(wish, offset) <= 0 ||
-        square(cross(wish, offset)) >= square(radii) * length_squared(wish))
-      continue;
-    const float apart = length(offset);
-    const Vec2 toward = offset * (1 / apart);
-    const Vec2 own_way = use_dodge > 0 ? rotate(body.wanted, body.dodge) : body.wanted;
-    const Vec2 its_way = use_dodge > 0 ? rotate(other.wanted, other.dodge) : other.wanted;
-    float least = insistence;
-    if (!other.walks()) {
-      const bool mate = body.margin == 0 && other.margin == 0 &&
-                        length_squared(other.corner - body.corner) < square(body.radius);
-      least = mate ? mate_share : idle_share;
-    } else if (dot(own_way, its_way) >= 0) {
-      least = dot(offset, own_way + its_way) <= 0
-                  ? first_share
-                  : follow_share * saturate(body.held_up / creep_time);
-    }
-    const float safe = std::max(apart - radii, 0.0F) / headway +
-                       trust * std::max(dot(other.velocity, toward), 0.0F);
-    const float allowed = std::max(safe, least * dot(wish, toward));
-    const float closing = dot(velocity, toward);
-    if (closing <= allowed) continue;
-    velocity = mix(velocity * (allowed / closing), velocity - toward * (closing - allowed), slip);
+/// The share of its speed toward the other that a body keeps, however near they are.
+float right_of_way(const Body& body, const Body& other, Vec2 offset) {
+  if (!body.minds(other) || body.outranks(other)) return 1;
+  if (other.has(trait::immovable)) return 0;
+  if (!other.walks()) {
+    const bool same_goal = body.margin == 0 && other.margin == 0 &&
+                           length_squared(other.corner - body.corner) < square(body.radius);
+    return same_goal ? mate_share : idle_share;
   }
-  return velocity;
+  if (dot(body.wanted, other.wanted) < 0) return insistence;
+  // Of two who go the same way, the one further along goes first.
+  const float lead =
+      seniority * body.radius * std::clamp(body.held_up - other.held_up, -sen_cap, sen_cap);
+  if (dot(offset, body.wanted + other.wanted) <= lead) return 1;
+  return follow_share * std::min(body.held_up / creep_time, 1.0F);
+}
+
+/// `velocity`, less whatever would bring the body too fast toward one on the line of its `wish`.
+Vec2 give_way(const Body& body, const Body& other, Vec2 wish, Vec2 velocity) {
+  const Vec2 offset = other.place.at - body.place.at;
+  const float apart = length(offset);
+  const Vec2 toward = offset * (1 / apart);
+  const float gap = std::max(apart - body.radius - other.radius, 0.0F);
+  const float safe = gap / headway + trust * std::max(dot(other.velocity, toward), 0.0F);
+  const float closing = dot(velocity, toward);
+  if (closing <= safe) return velocity;
+  const float allowed = std::max(safe, right_of_way(body, other, offset) * dot(wish, toward));
+  if (closing <= allowed) return velocity;
+  return mix(velocity * (allowed / closing), velocity - toward * (closing - allowed), slip);
+}
+
+/// Wakes one that the body is about to push, or keeps it awake.
+void nudge(World& world, const Body& body, std::uint32_t other_index) {
+  const Body& other = world.bodies[other_index];
+  const float reach = (body.radius + other.radius) * (1 - 2 * contact_slack) +
+                      waking_steps * length(body.velocity) * world.dt;
+  if (length_squared(other.place.at - body.place.at) < reach * reach && other.minds(body) &&
+      !other.has(trait::immovable)) {
+    std::atomic_ref(world.nudged[other_index]).store(1, std::memory_order_relaxed);
+  }
+}
+
+/// Lists those near the body for the contact solver, and returns the velocity to aim for.
+Vec2 mind_others(World& world, std::uint32_t index, Vec2 wish, std::uint32_t& filled) {
+  const Body& body = world.bodies[index];
+  Found found;
+  std::span<const std::uint32_t> near;
+  if (body.near_count == Body::unlisted) {
+    find_unlisted(world, index, found);
+    near = std::span(found.bodies).first(found.count);
+  } else {
+    near = std::span(body.near).first(body.near_count);
+  }
+  const std::uint32_t first = filled;
+  const float squared_speed = body.has(trait::avoids) ? length_squared(wish) : 0;
+  Vec2 target = wish;
+  for (const std::uint32_t other_index : near) {
+    const Body& other = world.bodies[other_index];
+    if (!other.on_floor() || !body.shares_floor(other)) [[unlikely]]
+      continue;
+    world.contacts[filled++] = {other_index & 0xffffff, 0};
+    if (other.drive == Drive::coast) nudge(world, body, other_index);
+    const Vec2 offset = other.place.at - body.place.at;
+    if ((dot(wish, offset) > 0) &
+        (square(cross(wish, offset)) < square(body.radius + other.radius) * squared_speed)) {
+      target = give_way(body, other, wish, target);
+    }
+  }
+  world.motions[index] = {first, filled - first};
+  return target;
 }
 
 /// The part of a change that acts against the motion is limited by `braking`, and the rest by the
@@ -68,38 +109,47 @@ Vec2 give_way(const World& world, std::uint32_t index, Vec2 wish) {
 Vec2 change_velocity(const Body& body, Vec2 target, float braking, float dt) {
   const Vec2 change = target - body.velocity;
   const float against = std::min(dot(change, body.velocity), 0.0F);
-  const float backward = against < 0 ? square(against) / length_squared(body.velocity) : 0;
+  const float backward = square(against) / std::max(length_squared(body.velocity), 1e-30F);
   const float rest = std::max(length_squared(change) - backward, 0.0F);
   const float effort = backward / square(braking * dt) + rest / square(body.acceleration * dt);
-  const Vec2 next = effort <= 1 ? target : body.velocity + change * (1 / std::sqrt(effort));
+  const Vec2 next = target - change * (1 - 1 / std::sqrt(std::max(effort, 1.0F)));
   // It stops before it turns back. Otherwise it would tremble between two who press on it.
-  return dot(next, body.velocity) < 0 ? Vec2{} : next;
+  return next * static_cast<float>(dot(next, body.velocity) >= 0);
 }
 
 float ease_of(const Body& body) {
-  if (!body.walks()) return (body.has(trait::packed) ? packed_ease : idle_ease) / body.mass;
-  if (body.held_up == 0) return 1 / body.mass;
-  const float rate = (0.5F + Random(body.slot).next()) / stubborn_time;
+  if (body.has(trait::immovable)) return 0;
+  if (!body.walks()) return (body.has(trait::packed) ? 1 : idle_ease) / body.mass;
+  const float rate = 0.5F + static_cast<float>(body.slot * 0x9e3779b9U >> 24) / 256;
   return 1 / (body.mass * (1 + rate * std::min(body.held_up, most_stubborn)));
 }
 
 }  // namespace
 
-void accelerate(World& world, Chunk& chunk) {
+void accelerate(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_t) {
+  // Three short loops, so that the branches of the middle one do not stall the others' arithmetic.
+  std::array<std::array<float, 3>, Chunk::size> aims;
+  chunk.accompanied.shrink_to(0);
   for (const std::uint32_t index : chunk.awake) {
     const Body& body = world.bodies[index];
-    Vec2 target;
-    float braking = planned_braking(body);
-    if (body.walks()) {
-      const Vec2 wish = rotate(body.wanted, body.dodge) * body.wanted_speed;
-      target = body.has(trait::avoids) ? give_way(world, index, wish) : wish;
-      if (target != wish) braking += hard_braking * (body.braking - braking);
-    } else {
-      braking = body.braking;
-    }
-    const Vec2 velocity = change_velocity(body, target, braking, world.dt);
-    world.balls[index] = {body.place.at + velocity * world.dt, body.radius, ease_of(body)};
-    world.next_balls[index] = world.balls[index];
+    const Vec2 wish = rotate(body.wanted, body.dodge) * (body.walks() ? body.wanted_speed : 0);
+    aims[index - begin] = {wish.x, wish.z, body.walks() ? planned_braking(body) : body.braking};
+    chunk.accompanied.push_back_if((body.near_count != 0) & body.on_floor(), index);
+  }
+  std::uint32_t filled = begin * Chunk::most_contacts;
+  for (const std::uint32_t index : chunk.accompanied) {
+    const auto [x, z, braking] = aims[index - begin];
+    const Vec2 target = mind_others(world, index, {x, z}, filled);
+    if (target != Vec2{x, z})
+      aims[index - begin] = {target.x, target.z, world.bodies[index].braking};
+  }
+  for (const std::uint32_t index : chunk.awake) {
+    const Body& body = world.bodies[index];
+    const auto [x, z, braking] = aims[index - begin];
+    const Vec2 velocity = change_velocity(body, {x, z}, braking, world.dt);
+    const Ball ball{body.place.at + velocity * world.dt, body.radius, ease_of(body)};
+    world.balls[index] = ball;
+    world.next_balls[index] = ball;
   }
 }
 

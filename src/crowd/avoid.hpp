@@ -7,9 +7,9 @@
 
 namespace throng::sim {
 
-/// The turn from the body's wanted direction, scaled by its share of the wanted speed. `body` may
-/// be a copy. Its walls are up to date. `log` receives the scored samples.
-Vec2 choose_dodge(const World& world, const Grid& grid, const Body& body, Mind& mind,
-                  const Found& neighbours, std::vector<VelocitySample>* log);
+/// Surveys the neighbours, and returns the turn from the body's wanted direction, scaled by its
+/// share of the wanted speed. `body` and `mind` may be copies. `log` receives the scored samples.
+Vec2 think(const World& world, const Grid& grid, std::uint32_t index, Body& body, Mind& mind,
+           std::vector<VelocitySample>* log);
 
 }  // namespace throng::sim

@@ -25,6 +25,7 @@ void check_footing(World& world, std::uint32_t slot) {
   Mind& mind = world.minds[slot];
   Body& body = world.body_of(slot);
   body.inside = 0;
+  body.near_count = Body::unlisted;
   body.corners_stale = 1;
   mind.walls_centre = {huge, huge};
   if (body.drive == Drive::link) {

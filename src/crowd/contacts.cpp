@@ -14,6 +14,8 @@ TUNE(passes, 6);
 TUNE(relaxation, 0.8F);
 // A pair within this share of touching may be brought together by the passes.
 TUNE(contact_margin, 0.15F);
+// One who is outranked is this many times as easy to push.
+TUNE(deference, 20);
 // No push moves an agent faster than this times its top speed.
 constexpr float fastest_push = 1.1F;
 // A pass sees at most this many strides of an overlap. The rest would fall to the heavier body,
@@ -21,23 +23,38 @@ constexpr float fastest_push = 1.1F;
 TUNE(deepest_per_pass, 0.75F);
 constexpr std::uint32_t chunks_per_job = 4;
 
-/// Moves the bodies that it is about to touch to the front of its list.
+/// How much of an overlap the first body takes.
+float share_of(const Body& body, float ease, const Body& other, float other_ease) {
+  if (!body.minds(other) || ease == 0) return 0;
+  if (!other.minds(body)) return 1;
+  if (body.outranks(other)) other_ease *= deference;
+  if (other.outranks(body)) ease *= deference;
+  return ease / (ease + other_ease);
+}
+
+/// Keeps, of those near each body, the ones that are about to push it.
 void pick_contacts(World& world, Chunk& chunk) {
   chunk.pressed.shrink_to(0);
-  for (const std::uint32_t index : chunk.awake) {
+  for (const std::uint32_t index : chunk.accompanied) {
     Motion& motion = world.motions[index];
     const Ball& ball = world.balls[index];
-    std::uint32_t* near = world.near.data() + motion.first_near;
-    std::uint16_t count = 0;
-    for (std::uint32_t k = 0; k < motion.near_count; ++k) {
-      const Ball& other = world.balls[near[k]];
+    const std::span contacts(world.contacts.data() + motion.first, motion.count);
+    std::uint32_t count = 0;
+    for (const Contact contact : contacts) {
+      const Ball& other = world.balls[contact.other];
       const float reach = (ball.radius + other.radius) * (1 + contact_margin);
-      near[count] = near[k];
-      count =
-          static_cast<std::uint16_t>(count + (length_squared(other.at - ball.at) < reach * reach));
+      contacts[count] = contact;
+      count += length_squared(other.at - ball.at) < reach * reach ? 1U : 0U;
     }
-    motion.contact_count = count;
-    if (count != 0) chunk.pressed.push_back(index);
+    motion.count = count;
+    chunk.pressed.push_back_if(count != 0, index);
+  }
+  for (const std::uint32_t index : chunk.pressed) {
+    for (Contact& contact : world.contacts_of(index)) {
+      const float share = share_of(world.bodies[index], world.balls[index].ease,
+                                   world.bodies[contact.other], world.balls[contact.other].ease);
+      contact.share = static_cast<std::uint8_t>(255 * share + 0.499F);
+    }
   }
 }
 
@@ -50,25 +67,22 @@ Vec2 parting_direction(std::uint32_t slot, std::uint32_t other_slot) {
   return unit_or(own_way(slot) - own_way(other_slot), {slot < other_slot ? 1.0F : -1.0F, 0});
 }
 
-Vec2 push_on(const World& world, std::uint32_t index, float stride) {
+Vec2 push_on(World& world, std::uint32_t index, float stride) {
   const Ball& ball = world.balls[index];
   Vec2 push;
-  for (const std::uint32_t other_index :
-       world.near_to(index).first(world.motions[index].contact_count)) {
-    const Ball& other = world.balls[other_index];
-    const Vec2 away = ball.at - other.at;
+  for (const Contact contact : world.contacts_of(index)) {
+    const Ball& other = world.balls[contact.other];
+    Vec2 away = ball.at - other.at;
     const float reach = (ball.radius + other.radius) * (1 - contact_slack);
-    const float squared = length_squared(away);
-    if (squared >= reach * reach) continue;
-    const float apart = std::sqrt(squared);
-    const Vec2 direction =
-        apart > 1e-4F * reach
-            ? away * (1 / apart)
-            : parting_direction(world.bodies[index].slot, world.bodies[other_index].slot);
-    push += direction * (std::min(reach - apart, deepest_per_pass * stride) * ball.ease /
-                         (ball.ease + other.ease));
+    float apart = length(away);
+    const float depth = std::min(std::max(reach - apart, 0.0F), deepest_per_pass * stride);
+    if (apart <= 1e-4F * reach) [[unlikely]] {
+      away = parting_direction(world.bodies[index].slot, world.bodies[contact.other].slot);
+      apart = 1;
+    }
+    push += away * (depth * static_cast<float>(contact.share) / apart);
   }
-  return push * relaxation;
+  return push * (relaxation / 255);
 }
 
 void relax(World& world, const Chunk& chunk) {

@@ -17,7 +17,7 @@ World::World(const NavMesh& navmesh, const CrowdDef& def)
       danger(create_danger(navmesh, def)),
       seen_revision(mesh.revision()),
       phase_times{{{"orders"},
-                   {"neighbours"},
+
                    {"steer"},
                    {"avoid"},
                    {"contacts"},

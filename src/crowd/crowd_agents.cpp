@@ -49,10 +49,12 @@ void apply_def(const AgentDef& def, Body& body, Mind& mind) {
   body.acceleration = def.acceleration;
   body.braking = given_or(def.braking, default_braking * def.acceleration);
   body.mass = def.mass;
+  body.mask = none;
   body.filter = static_cast<std::uint16_t>(def.filter.index);
-  body.traits = 0;
+
   for (const auto& [field, trait] : switches) {
-    if (def.*field) body.traits |= trait;
+    body.traits =
+        static_cast<std::uint16_t>(def.*field ? body.traits | trait : body.traits & ~trait);
   }
   mind.avoidance = def.avoidance.index;
   mind.neighbour_range = given_or(def.neighbour_range, default_neighbour_range * def.radius);
@@ -81,7 +83,7 @@ Result<AgentId> Crowd::add(Vec3 position, const AgentDef& def) {
   if (!world.status) return world.status.error();
   if (Check check; check.point("position", position).failed()) return check.error();
   if (const Status status = check_def(world, def); !status) return status.error();
-  if (world.free_slots.empty() && world.minds.size() == max_agents) {
+  if (std::max(world.bodies.size(), world.minds.size()) == max_agents) {
     return fail(ErrorCode::limit, "a crowd holds at most %u agents", max_agents);
   }
   sim::follow_changes(world);
@@ -91,6 +93,8 @@ Result<AgentId> Crowd::add(Vec3 position, const AgentDef& def) {
   ++mind.generation;
   Body& body = world.bodies.emplace_back();
   body.slot = slot;
+  ++world.agent_count;
+  body.thoughts = static_cast<std::uint8_t>(slot);
   body.think_in = sim::think_period * Random(slot).next();
   apply_def(def, body, mind);
   sim::put_on_floor(world, slot, world.mesh.to_local(position));
@@ -104,14 +108,13 @@ Status Crowd::remove(AgentId agent) {
   sim::replace_orders(world, agent.index, {}, {});
   Mind& mind = world.minds[agent.index];
   world.corridors.release(mind.corridor);
-  world.minds[world.bodies.back().slot].body = mind.body;
-  world.bodies[mind.body] = world.bodies.back();
-  world.bodies.pop_back();
+  Body& body = world.bodies[mind.body];
+  sim::set_drive(world, body, sim::Drive::absent);
+  body.slot = none;
+  --world.agent_count;
   mind = {.generation = mind.generation};
   // A slot that has used up its generations is never used again.
   if (mind.generation != none) world.free_slots.push_back(agent.index);
-  world.layout_stale = true;
-  world.grid_stale = true;
   return {};
 }
 
@@ -166,7 +169,7 @@ Result<AgentInfo> Crowd::agent(AgentId agent) const {
 
 bool Crowd::contains(AgentId agent) const { return world_->contains(agent); }
 
-std::uint32_t Crowd::size() const { return count_of(world_->bodies); }
+std::uint32_t Crowd::size() const { return world_->agent_count; }
 
 Crowd::AgentRange Crowd::agents() const { return AgentRange(this); }
 

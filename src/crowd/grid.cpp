@@ -4,15 +4,20 @@
 #include <numeric>
 
 #include "base/parallel.hpp"
+#include "crowd/tune.hpp"
 
 namespace throng::sim {
 
 namespace {
 
-// With cells this many radii wide, a search for contacts reads two or three short runs.
-constexpr float cell_radii = 5;
-// A body this many times the typical radius is a giant.
-constexpr float giant_ratio = 2;
+// In radii. Tall cells make few runs, and narrow ones waste little at the ends of each.
+TUNE(cell_width, 3);
+TUNE(cell_height, 7);
+// One who goes the same way is expected to make up this share of what it lacks of its wanted
+// velocity, so that a queue follows its leader rather than spill round it. Hope fades over this
+// many seconds of its being held up.
+TUNE(optimism, 0.6F);
+constexpr float hope_time = 1;
 constexpr std::uint32_t cells_per_body = 2;
 constexpr std::uint32_t fewest_cells = 256;
 constexpr std::uint32_t bodies_per_job = 2048;
@@ -38,8 +43,9 @@ void Grid::lay_out(std::span<const Body> bodies, const nav::Box& bounds) {
   for (const bool giants : {false, true}) {
     const auto belongs = [&](const Body& of) { return (of.radius > limit) == giants; };
     Level& level = levels_[giants ? 1 : 0];
-    level = {.per_cell = 1 / (cell_radii * typical_radius(bodies, belongs)),
-             .first_cell = cell_total};
+    level = {
+        .per_cell = Vec2{1 / cell_width, 1 / cell_height} * (1 / typical_radius(bodies, belongs)),
+        .first_cell = cell_total};
     std::uint32_t count = 0;
     for (const Body& of : bodies) {
       if (!belongs(of)) continue;
@@ -48,19 +54,21 @@ void Grid::lay_out(std::span<const Body> bodies, const nav::Box& bounds) {
     }
     if (giants && count == 0) break;
     level.cell_count = std::bit_ceil(std::max(count * cells_per_body, fewest_cells));
-    // Rows are as long as the mesh is wide if all of it then fits. Otherwise the table is square.
-    const float columns = std::max(bounds.high.x - bounds.low.x, 0.0F) * level.per_cell + 8;
-    const float rows = std::max(bounds.high.z - bounds.low.z, 0.0F) * level.per_cell + 8;
+    // Rows are as long as the mesh is wide if all of it then fits. Otherwise it covers a square.
+    const float columns = std::max(bounds.high.x - bounds.low.x, 0.0F) * level.per_cell.x + 8;
+    const float rows = std::max(bounds.high.z - bounds.low.z, 0.0F) * level.per_cell.z + 4;
     const auto cells = static_cast<float>(level.cell_count);
     level.row_length =
-        static_cast<std::uint32_t>(columns * rows <= cells ? columns : std::sqrt(cells));
+        static_cast<std::uint32_t>(columns * rows <= cells ? columns : std::sqrt(2 * cells));
     cell_total += level.cell_count;
   }
   starts_.resize(cell_total + 3);
-  for (Array<float>* lane : {&x, &z, &radius, &low, &high, &heading_x, &heading_z}) {
-    lane->resize(bodies.size() + padding);
+  for (Array<float>* lane : {&x, &z, &radius, &low, &high, &rank, &heading_x, &heading_z,
+                             &velocity_x, &velocity_z, &hope_x, &hope_z}) {
+    lane->resize(bodies.size() + block);
   }
-  body.resize(bodies.size() + padding);
+  body.resize(bodies.size() + block);
+  layers.resize(bodies.size() + block);
   cells_.resize(bodies.size());
 }
 
@@ -68,7 +76,7 @@ std::uint32_t Grid::cell_of(const Body& of) const {
   if (!of.on_floor()) return count_of(starts_) - 3;
   const Level& level = levels_[of.radius > levels_[0].widest ? 1 : 0];
   const std::uint32_t cell =
-      level.line(of.place.at.z) * level.row_length + level.line(of.place.at.x);
+      level.row(of.place.at.z) * level.row_length + level.column(of.place.at.x);
   return level.first_cell + (cell & (level.cell_count - 1));
 }
 
@@ -86,27 +94,30 @@ void Grid::build(std::span<const Body> bodies, const Tasks& tasks) {
 
   run_ranges(tasks, count, bodies_per_job, [&](std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t entry = begin; entry < end; ++entry) {
-      const Body& of = bodies[body[entry]];
-      const Vec2 heading = of.walks() ? of.wanted : Vec2{};
-      x[entry] = of.place.at.x;
-      z[entry] = of.place.at.z;
-      radius[entry] = of.radius;
-      low[entry] = of.y;
-      high[entry] = of.y + of.height;
-      heading_x[entry] = heading.x;
-      heading_z[entry] = heading.z;
+      fill_entry(entry, bodies[body[entry]]);
     }
   });
 }
 
-void Grid::reorder(Array<Body>& bodies, Array<Body>& spare, const Tasks& tasks) {
-  spare.resize(bodies.size());
-  run_ranges(tasks, count_of(bodies), bodies_per_job, [&](std::uint32_t begin, std::uint32_t end) {
-    for (std::uint32_t entry = begin; entry < end; ++entry) {
-      spare[entry] = bodies[std::exchange(body[entry], entry)];
-    }
-  });
-  bodies.swap(spare);
+void Grid::fill_entry(std::uint32_t entry, const Body& of) {
+  const auto walks = static_cast<float>(of.walks());
+  const Vec2 heading = of.wanted * walks;
+  const float hope = walks * optimism * std::max(1 - of.held_up / hope_time, 0.0F);
+  const Vec2 hoped = mix(of.velocity, of.wanted * of.wanted_speed, hope);
+  const bool makes_way = of.has(trait::avoids) && !of.has(trait::immovable);
+  layers[entry] = of.layers;
+  x[entry] = of.place.at.x;
+  z[entry] = of.place.at.z;
+  radius[entry] = of.radius;
+  low[entry] = of.y;
+  high[entry] = of.y + of.height;
+  rank[entry] = makes_way ? static_cast<float>(of.priority) : huge;
+  heading_x[entry] = heading.x;
+  heading_z[entry] = heading.z;
+  velocity_x[entry] = of.velocity.x;
+  velocity_z[entry] = of.velocity.z;
+  hope_x[entry] = hoped.x;
+  hope_z[entry] = hoped.z;
 }
 
 }  // namespace throng::sim

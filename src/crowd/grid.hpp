@@ -15,84 +15,113 @@ namespace throng::sim {
 
 class Grid {
  public:
-  /// A vector load may read this far past the last entry.
-  static constexpr std::uint32_t padding = 8;
-  /// A query with more rows than this reads a whole level as one run.
+  /// Kernels read this many entries at a time, and so up to this far past the last.
+  static constexpr std::uint32_t block = 8;
+  /// A query with more rows than this reads a whole table as one run.
   static constexpr std::uint32_t most_rows = 62;
-  static constexpr std::uint32_t most_runs = 2 * (most_rows + 1);
 
-  explicit Grid(const Allocator& memory) : memory_(memory) {}
+  /// Ranges of entries, none of them empty. One more that may be read follows the last.
+  struct Runs {
+    struct Run {
+      std::uint32_t begin;
+      std::uint32_t end;
+    };
+    std::uint32_t count = 0;
+    std::array<Run, 2 * (most_rows + 1) + 1> items;
+
+    void add(std::uint32_t begin, std::uint32_t end) {
+      items[count] = {begin, end};
+      count += begin < end ? 1 : 0;
+    }
+  };
+
+  explicit Grid(const Allocator& hook) : memory(hook) {}
 
   /// Call it before `build` whenever agents or their radii have changed.
   void lay_out(std::span<const Body> bodies, const nav::Box& bounds);
   void build(std::span<const Body> bodies, const Tasks& tasks);
-  /// Puts the bodies in the order of the entries.
-  void reorder(Array<Body>& bodies, Array<Body>& spare, const Tasks& tasks);
 
-  /// Calls `visit(begin, end)` for runs of entries that hold every body on the floor whose edge is
-  /// within `reach` of `centre`, each once, and others besides.
-  template <class Visit>
-  void each_run(Vec2 centre, float reach, Visit visit) const {
-    each_run_of(levels_[0], centre, reach, visit);
-    if (levels_[1].cell_count != 0) each_run_of(levels_[1], centre, reach, visit);
+  /// Finds runs that hold, once each, every body on the floor that reaches into the rectangle, and
+  /// others besides.
+  void find_runs(Vec2 centre, Vec2 reach, Runs& runs) const {
+    add_runs(levels_[0], centre, reach, runs);
+    if (levels_[1].cell_count != 0) add_runs(levels_[1], centre, reach, runs);
+    runs.add(0, 0);
   }
 
- private:
-  Allocator memory_;
+  /// Calls `visit(entry)` for the entries of those runs.
+  template <class Visit>
+  void each_entry(Vec2 centre, Vec2 reach, Visit visit) const {
+    Runs runs;
+    find_runs(centre, reach, runs);
+    for (const Runs::Run& run : std::span(runs.items).first(runs.count)) {
+      for (std::uint32_t entry = run.begin; entry < run.end; ++entry) visit(entry);
+    }
+  }
 
- public:
-  // The entries.
-  Array<float> x{memory_};
-  Array<float> z{memory_};
-  Array<float> radius{memory_};
-  Array<float> low{memory_};
-  Array<float> high{memory_};
-  Array<float> heading_x{memory_};  ///< `Body::wanted`, or zero for one that does not walk.
-  Array<float> heading_z{memory_};
-  Array<std::uint32_t> body{memory_};
+  Allocator memory;
+  // The entries. Those who are not on the floor come last, where no query reads.
+  Array<std::uint32_t> body{memory};
+  Array<std::uint32_t> layers{memory};
+  Array<float> x{memory};
+  Array<float> z{memory};
+  Array<float> radius{memory};
+  Array<float> low{memory};
+  Array<float> high{memory};
+  Array<float> rank{memory};       ///< Its priority, or more than any if it makes way for nobody.
+  Array<float> heading_x{memory};  ///< `Body::wanted`, or zero for one that does not walk.
+  Array<float> heading_z{memory};
+  Array<float> velocity_x{memory};
+  Array<float> velocity_z{memory};
+  Array<float> hope_x{memory};  ///< The velocity that those who go its way expect of it.
+  Array<float> hope_z{memory};
 
  private:
   struct Level {
-    float per_cell = 0;  ///< Cells to a unit of length.
-    float widest = 0;    ///< The largest radius in it.
+    Vec2 per_cell;     ///< Cells to a unit of length.
+    float widest = 0;  ///< The largest radius in it.
     std::uint32_t row_length = 0;
     std::uint32_t first_cell = 0;
     std::uint32_t cell_count = 0;  ///< A power of two.
 
-    std::uint32_t line(float coordinate) const {
-      return static_cast<std::uint32_t>(floor_to_int(coordinate * per_cell));
+    /// Counts from far below zero, so that a plain conversion rounds down.
+    static std::uint32_t line(float cells) {
+      constexpr float far = 1 << 20;
+      return static_cast<std::uint32_t>(std::min(std::max(cells + far, 0.0F), 2 * far));
     }
+    std::uint32_t column(float at) const { return line(at * per_cell.x); }
+    std::uint32_t row(float at) const { return line(at * per_cell.z); }
   };
 
-  template <class Visit>
-  void each_run_of(const Level& level, Vec2 centre, float reach, Visit& visit) const {
-    reach += level.widest;
-    const std::uint32_t column = level.line(centre.x - reach);
-    const std::uint32_t columns = level.line(centre.x + reach) - column + 1;
-    const std::uint32_t row = level.line(centre.z - reach);
-    const std::uint32_t rows = level.line(centre.z + reach) - row + 1;
+  void add_runs(const Level& level, Vec2 centre, Vec2 reach, Runs& runs) const {
+    reach += Vec2{level.widest, level.widest};
+    const std::uint32_t column = level.column(centre.x - reach.x);
+    const std::uint32_t columns = level.column(centre.x + reach.x) - column + 1;
+    const std::uint32_t row = level.row(centre.z - reach.z);
+    const std::uint32_t rows = level.row(centre.z + reach.z) - row + 1;
     const std::uint32_t* starts = starts_.data() + level.first_cell;
-    if (columns > level.row_length || rows > most_rows ||
-        rows * level.row_length > level.cell_count) {
-      visit(starts[0], starts[level.cell_count]);
+    const std::uint32_t cell_count = level.cell_count;
+    const std::uint32_t row_length = level.row_length;
+    if (columns > row_length || rows > most_rows || rows * row_length > cell_count) {
+      runs.add(starts[0], starts[cell_count]);
       return;
     }
     for (std::uint32_t k = 0; k < rows; ++k) {
-      const std::uint32_t first = ((row + k) * level.row_length + column) & (level.cell_count - 1);
+      const std::uint32_t first = ((row + k) * row_length + column) & (cell_count - 1);
       const std::uint32_t last = first + columns;
-      visit(starts[first], starts[std::min(last, level.cell_count)]);
-      if (last > level.cell_count) [[unlikely]] {
-        visit(starts[0], starts[last - level.cell_count]);
+      runs.add(starts[first], starts[std::min(last, cell_count)]);
+      if (last > cell_count) [[unlikely]] {
+        runs.add(starts[0], starts[last - cell_count]);
       }
     }
   }
 
   std::uint32_t cell_of(const Body& of) const;
+  void fill_entry(std::uint32_t entry, const Body& of);
 
   std::array<Level, 2> levels_;
-  Array<std::uint32_t> cells_{memory_};  ///< Each body's.
-  /// Each cell's first entry. One last cell, which no query reads, holds those not on the floor.
-  Array<std::uint32_t> starts_{memory_};
+  Array<std::uint32_t> cells_{memory};   ///< Each body's.
+  Array<std::uint32_t> starts_{memory};  ///< Each cell's first entry.
 };
 
 }  // namespace throng::sim

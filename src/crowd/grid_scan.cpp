@@ -5,63 +5,93 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "crowd/grid_scan.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "crowd/lanes.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace throng::sim::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-// Every operation here works on each lane alone and rounds exactly, so the width cannot matter.
-using Floats = hn::CappedTag<float, Grid::padding>;
-using Indices = hn::RebindToUnsigned<Floats>;
-using Keys = hn::RebindToSigned<Floats>;
-
-struct Run {
-  std::uint32_t begin;
-  std::uint32_t end;
-};
-
-/// A query's runs, without the empty ones.
-class Runs {
- public:
-  HWY_INLINE Runs(const Grid& grid, Vec2 centre, float reach) {
-    grid.each_run(centre, reach, [this](std::uint32_t begin, std::uint32_t end) {
-      runs_[count_] = {begin, end};
-      count_ += begin < end ? 1 : 0;
-    });
+/// Calls `visit(at, valid lanes)` over the entries near a point, and `after_block()` after each
+/// block of them, until that returns false.
+template <class Visit, class After>
+HWY_INLINE void scan(const Grid& grid, const Body& body, Vec2 centre, Vec2 reach, Visit visit,
+                     After after_block) {
+  Grid::Runs runs;
+  grid.find_runs(centre, reach, runs);
+  const float* low = grid.low.data();
+  const float* high = grid.high.data();
+  const Vector top = all(body.y + body.height);
+  const Vector feet = all(body.y);
+  // One loop over all runs mispredicts once, where a loop in a loop would for every run.
+  std::uint32_t at = runs.items[0].begin;
+  for (std::uint32_t run = 0; run < runs.count;) {
+    const std::uint32_t end = runs.items[run].end;
+    for (std::uint32_t lane = 0; lane < Grid::block; lane += lane_count()) {
+      const auto entries = hn::Iota(hn::RebindToSigned<Floats>(), static_cast<int>(at + lane));
+      const auto last = hn::Set(hn::RebindToSigned<Floats>(), static_cast<int>(end));
+      visit(at + lane,
+            both(hn::RebindMask(Floats(), hn::Lt(entries, last)),
+                 hn::Lt(load(low + at + lane), top), hn::Gt(load(high + at + lane), feet)));
+    }
+    if (!after_block()) return;
+    at += Grid::block;
+    const std::uint32_t done = at >= end ? 1 : 0;
+    run += done;
+    at ^= (at ^ runs.items[run].begin) & (0 - done);
   }
-
-  const Run* begin() const { return runs_.data(); }
-  const Run* end() const { return runs_.data() + count_; }
-
- private:
-  std::array<Run, Grid::most_runs + 1> runs_;
-  std::uint32_t count_ = 0;
-};
-
-HWY_INLINE auto on_same_floor(const Grid& grid, const Body& body, std::uint32_t at,
-                              std::uint32_t end) {
-  const Floats d;
-  const auto below_top = hn::Lt(hn::LoadU(d, &grid.low[at]), hn::Set(d, body.y + body.height));
-  const auto above_feet = hn::Gt(hn::LoadU(d, &grid.high[at]), hn::Set(d, body.y));
-  return hn::And(hn::FirstN(d, std::min(end - at, Grid::padding)), hn::And(below_top, above_feet));
 }
 
-/// Sorts by gap, and keeps the first `most`. Each finds its place by counting those before it.
-void keep_nearest(Found& found, float radius, std::uint32_t most) {
-  const Keys d;
-  const auto lanes = static_cast<std::uint32_t>(hn::Lanes(d));
+HWY_INLINE Mask is_not(hn::Vec<Indices> bodies, std::uint32_t index) {
+  return hn::Not(hn::RebindMask(Floats(), hn::Eq(bodies, hn::Set(Indices(), index))));
+}
+
+HWY_INLINE Mask on_layers(const std::uint32_t* layers, std::uint32_t mask) {
+  return is_not(hn::And(hn::LoadU(Indices(), layers), hn::Set(Indices(), mask)), 0);
+}
+
+/// For each mask of eight lanes, the lanes that are set, in order.
+alignas(8) constexpr auto set_lanes = [] {
+  std::array<std::array<std::uint8_t, Grid::block>, 256> table{};
+  for (std::uint32_t mask = 0; mask < table.size(); ++mask) {
+    std::uint32_t count = 0;
+    for (std::uint8_t lane = 0; lane < Grid::block; ++lane) {
+      if ((mask >> lane & 1) != 0) table[mask][count++] = lane;
+    }
+  }
+  return table;
+}();
+
+/// Stores the lanes of a mask next to each other, with anything after them, and returns how many.
+/// Highway 1.0's own `CompressStore` copies a kilobyte of table on every call when g++ builds it.
+template <class T, class Values>
+HWY_INLINE std::uint32_t keep(Values values, Mask mask, T* to) {
+  const hn::Rebind<T, Floats> d;
+  std::array<std::uint8_t, 8> bits;
+  hn::StoreMaskBits(Floats(), mask, bits.data());
+  const auto lanes =
+      hn::PromoteTo(hn::RebindToSigned<Floats>(),
+                    hn::LoadU(hn::Rebind<std::uint8_t, Floats>(), set_lanes[bits[0]].data()));
+  hn::StoreU(hn::TableLookupLanes(values, hn::IndicesFromVec(d, lanes)), d, to);
+  return static_cast<std::uint32_t>(std::popcount(bits[0]));
+}
+
+HWY_INLINE std::uint32_t count_true(Mask mask) {
+  return static_cast<std::uint32_t>(hn::CountTrue(Floats(), mask));
+}
+
+/// Each finds its place by counting those before it.
+void rank_by_gap(Found& found, float radius) {
+  const hn::RebindToSigned<Floats> d;
   const Found given = found;
   // A key is a gap's bits, made to sort as integers, with the position in its low byte for ties.
-  std::array<std::int32_t, Found::capacity + 2 * Grid::padding> keys;
+  std::array<std::int32_t, Found::capacity + 2 * Grid::block> keys;
   for (std::uint32_t k = 0; k < given.count; ++k) {
     const auto bits = std::bit_cast<std::int32_t>(given.gaps[k] + radius);
     keys[k] = ((bits < 0 ? bits ^ 0x7fffffff : bits) & ~0xff) | static_cast<std::int32_t>(k);
   }
-  std::fill_n(&keys[given.count], Grid::padding, 0);
-  std::array<std::int32_t, Found::capacity + 2 * Grid::padding> ranks;
-  for (std::uint32_t at = 0; at < given.count; at += lanes) {
+  std::fill_n(&keys[given.count], Grid::block, 0);
+  std::array<std::int32_t, Found::capacity + 2 * Grid::block> ranks;
+  for (std::uint32_t at = 0; at < given.count; at += lane_count()) {
     const auto own = hn::LoadU(d, &keys[at]);
     auto rank = hn::Zero(d);
     for (std::uint32_t k = 0; k < given.count; ++k) {
@@ -73,72 +103,152 @@ void keep_nearest(Found& found, float radius, std::uint32_t most) {
     found.bodies[static_cast<std::uint32_t>(ranks[k])] = given.bodies[k];
     found.gaps[static_cast<std::uint32_t>(ranks[k])] = given.gaps[k];
   }
-  found.count = std::min(given.count, most);
 }
 
-void scan_near(const Grid& grid, const Body& body, std::uint32_t index, float range,
-               std::uint32_t most, Found& found) {
-  const Floats d;
-  const Indices di;
-  const auto lanes = static_cast<std::uint32_t>(hn::Lanes(d));
+HWY_FLATTEN void scan_near(const Grid& grid, const Body& given, std::uint32_t index, float range,
+                           std::uint32_t most, Found& found) {
+  const Vec2 eye = given.place.at;
+  const float radius = given.radius;
   std::uint32_t count = 0;
-  for (const Run& run : Runs(grid, body.place.at, body.radius + range)) {
-    for (std::uint32_t at = run.begin; at < run.end; at += lanes) {
-      const auto x = hn::Sub(hn::LoadU(d, &grid.x[at]), hn::Set(d, body.place.at.x));
-      const auto z = hn::Sub(hn::LoadU(d, &grid.z[at]), hn::Set(d, body.place.at.z));
-      const auto radii = hn::Add(hn::LoadU(d, &grid.radius[at]), hn::Set(d, body.radius));
-      const auto gap = hn::Sub(hn::Sqrt(hn::Add(hn::Mul(x, x), hn::Mul(z, z))), radii);
-      const auto others = hn::LoadU(di, &grid.body[at]);
-      const auto self = hn::RebindMask(d, hn::Eq(others, hn::Set(di, index)));
-      const auto near = hn::AndNot(
-          self, hn::And(hn::Lt(gap, hn::Set(d, range)), on_same_floor(grid, body, at, run.end)));
-      hn::CompressStore(gap, near, d, &found.gaps[count]);
-      count += static_cast<std::uint32_t>(
-          hn::CompressStore(others, hn::RebindMask(di, near), di, &found.bodies[count]));
-      if (count > Found::capacity) [[unlikely]] {
-        // Sorting is stable, so when this happens cannot change who is kept in the end.
-        found.count = count;
-        keep_nearest(found, body.radius, most + 1);
-        count = found.count;
-      }
-    }
-  }
+  const auto cut_down = [&] {
+    found.count = count;
+    rank_by_gap(found, radius);
+    count = most;
+  };
+  scan(
+      grid, given, eye, Vec2{1, 1} * (radius + range),
+      [&](std::uint32_t at, Mask valid) HWY_ATTR {
+        const Vector squared = squared_length(hn::Sub(load(&grid.x[at]), all(eye.x)),
+                                              hn::Sub(load(&grid.z[at]), all(eye.z)));
+        const Vector gap = hn::Sub(hn::Sqrt(squared), hn::Add(load(&grid.radius[at]), all(radius)));
+        const auto others = hn::LoadU(Indices(), &grid.body[at]);
+        const Mask near = both(valid, hn::Lt(gap, all(range)), is_not(others, index));
+        keep(gap, near, &found.gaps[count]);
+        count += keep(others, near, &found.bodies[count]);
+      },
+      [&] {
+        if (count > Found::capacity) cut_down();
+        return true;
+      });
+  if (count > most) cut_down();
   found.count = count;
-  if (count > most) keep_nearest(found, body.radius, most);
 }
 
-void scan_nearest(const Grid& grid, const Body& body, std::uint32_t index, float range,
-                  std::uint32_t most, Found& found) {
-  scan_near(grid, body, index, range, Found::capacity / 2, found);
-  keep_nearest(found, body.radius, most);
-}
-
-void scan_oncoming(const Grid& grid, const Body& body, const Lookout& lookout, Found& found) {
-  const Floats d;
-  const Indices di;
-  const auto lanes = static_cast<std::uint32_t>(hn::Lanes(d));
+HWY_FLATTEN std::uint32_t scan_oncoming(const Grid& grid, const Body& body, const Lookout& lookout,
+                                        const nav::Walls& walls) {
+  constexpr std::uint32_t enough = 24;
   const Vec2 half{lookout.ahead / 2, (lookout.left + lookout.right) / 2};
-  const Vec2 centre = body.place.at + rotate(body.wanted, {half.x, half.z - lookout.left});
-  const auto forward_x = hn::Set(d, body.wanted.x);
-  const auto forward_z = hn::Set(d, body.wanted.z);
+  const Vec2 forward = body.wanted;
+  const Vec2 eye = body.place.at;
+  const Vec2 middle{half.x, half.z - lookout.left};
+  const Vec2 slant{std::fabs(forward.x), std::fabs(forward.z)};
+  const Vec2 reach{dot(slant, half), dot(slant, {half.z, half.x})};
+  std::array<float, enough + 2 * Grid::block> found_x{};
+  std::array<float, enough + 2 * Grid::block> found_z{};
   std::uint32_t count = 0;
-  for (const Run& run : Runs(grid, centre, length(half))) {
-    for (std::uint32_t at = run.begin; at < run.end && count < Found::capacity; at += lanes) {
-      const auto x = hn::Sub(hn::LoadU(d, &grid.x[at]), hn::Set(d, centre.x));
-      const auto z = hn::Sub(hn::LoadU(d, &grid.z[at]), hn::Set(d, centre.z));
-      const auto ahead = hn::Abs(hn::Add(hn::Mul(forward_x, x), hn::Mul(forward_z, z)));
-      const auto aside = hn::Abs(hn::Sub(hn::Mul(forward_x, z), hn::Mul(forward_z, x)));
-      const auto facing = hn::Add(hn::Mul(forward_x, hn::LoadU(d, &grid.heading_x[at])),
-                                  hn::Mul(forward_z, hn::LoadU(d, &grid.heading_z[at])));
-      const auto inside =
-          hn::And(hn::Lt(ahead, hn::Set(d, half.x)), hn::Lt(aside, hn::Set(d, half.z)));
-      const auto oncoming = hn::And(hn::And(inside, hn::Lt(facing, hn::Set(d, lookout.opposed))),
-                                    on_same_floor(grid, body, at, run.end));
-      count += static_cast<std::uint32_t>(hn::CompressStore(
-          hn::LoadU(di, &grid.body[at]), hn::RebindMask(di, oncoming), di, &found.bodies[count]));
-    }
+  scan(
+      grid, body, eye + rotate(forward, middle), reach,
+      [&](std::uint32_t at, Mask valid) HWY_ATTR {
+        const Vector x = hn::Sub(load(&grid.x[at]), all(eye.x));
+        const Vector z = hn::Sub(load(&grid.z[at]), all(eye.z));
+        const Vector ahead = hn::Abs(hn::Sub(project(x, z, forward), all(middle.x)));
+        const Vector aside = hn::Abs(hn::Sub(project(x, z, right_of(forward)), all(middle.z)));
+        const Vector facing =
+            project(load(&grid.heading_x[at]), load(&grid.heading_z[at]), forward);
+        const Mask counts = both(hn::Ge(load(&grid.rank[at]), all(body.priority)),
+                                 hn::Gt(load(&grid.radius[at]), all(body.radius / giant_ratio)),
+                                 on_layers(&grid.layers[at], body.mask));
+        const Mask inside = both(valid, hn::Lt(ahead, all(half.x)), hn::Lt(aside, all(half.z)));
+        const Mask oncoming = both(inside, counts, hn::Lt(facing, all(lookout.opposed)));
+        keep(x, oncoming, &found_x[count]);
+        count += keep(z, oncoming, &found_z[count]);
+      },
+      [&] { return count < enough; });
+  std::uint32_t seen = 0;
+  for (std::uint32_t at = 0; at < count; at += lane_count()) {
+    const Mask hidden = behind_walls(walls, eye, load(&found_x[at]), load(&found_z[at]));
+    seen += count_true(hn::AndNot(hidden, hn::FirstN(Floats(), std::min(count - at, Grid::block))));
   }
-  found.count = std::min(count, Found::capacity);
+  return seen;
+}
+
+/// Takes out the discs that a wall hides.
+HWY_INLINE void drop_hidden(const nav::Walls& walls, Vec2 eye, Discs& discs) {
+  std::uint32_t kept = 0;
+  for (std::uint32_t at = 0; at < discs.count; at += lane_count()) {
+    const Mask seen = hn::AndNot(behind_walls(walls, eye, load(&discs.x[at]), load(&discs.z[at])),
+                                 hn::FirstN(Floats(), std::min(discs.count - at, Grid::block)));
+    for (Discs::Lane* lane :
+         {&discs.x, &discs.z, &discs.clearance, &discs.gain, &discs.drift_x, &discs.drift_z}) {
+      keep(load(&(*lane)[at]), seen, &(*lane)[kept]);
+    }
+    kept += count_true(seen);
+  }
+  discs.count = kept;
+}
+
+HWY_FLATTEN void scan_around(const Grid& grid, const Body& body, const Glance& glance,
+                             const nav::Walls& walls, Sight& sight) {
+  Discs& discs = sight.discs;
+  std::uint32_t in_range = 0;
+  std::uint32_t near_count = 0;
+  std::uint32_t disc_count = 0;
+  const auto look = [&](std::uint32_t at, Mask valid) HWY_ATTR {
+    const Vector x = hn::Sub(load(&grid.x[at]), all(body.place.at.x));
+    const Vector z = hn::Sub(load(&grid.z[at]), all(body.place.at.z));
+    const Vector squared = squared_length(x, z);
+    const Vector apart = hn::Sqrt(squared);
+    const Vector radius = load(&grid.radius[at]);
+    const Vector radii = hn::Add(radius, all(body.radius));
+    const Vector gap = hn::Sub(apart, radii);
+    const auto others = hn::LoadU(Indices(), &grid.body[at]);
+    const Mask found = both(valid, hn::Lt(gap, all(glance.range)), is_not(others, glance.index));
+    in_range += count_true(found);
+
+    // Both sides of this test are multiplied by the distance, which saves a division.
+    const Vector velocity_x = load(&grid.velocity_x[at]);
+    const Vector velocity_z = load(&grid.velocity_z[at]);
+    const Vector forward = project(x, z, body.wanted);
+    const Vector closing = hn::Add(hn::Mul(x, hn::Sub(all(body.velocity.x), velocity_x)),
+                                   hn::Mul(z, hn::Sub(all(body.velocity.z), velocity_z)));
+    const Vector least = hn::IfThenElse(hn::Gt(forward, hn::Mul(apart, all(0.3F))),
+                                        all(glance.near_gap_ahead), all(glance.near_gap));
+    const Mask near = hn::Or(hn::Lt(gap, least), hn::Lt(hn::Mul(hn::Sub(gap, least), apart),
+                                                        hn::Mul(closing, all(glance.foresight))));
+    near_count += keep(others, hn::And(found, near), &sight.near[near_count]);
+
+    // It keeps its line against those of lower priority, and against those far smaller.
+    const Vector rank = load(&grid.rank[at]);
+    const Mask equal = hn::Eq(rank, all(body.priority));
+    const Mask matters = hn::Or(hn::Gt(rank, all(body.priority)),
+                                hn::And(equal, hn::Gt(radius, all(body.radius / giant_ratio))));
+    const Mask minded = hn::And(both(found, matters, on_layers(&grid.layers[at], body.mask)),
+                                is_not(others, glance.ignored));
+    const Vector facing =
+        project(load(&grid.heading_x[at]), load(&grid.heading_z[at]), body.wanted);
+    const Mask along = hn::Gt(facing, all(0));
+    const Mask peer = hn::And(equal, hn::Lt(radius, all(body.radius * giant_ratio)));
+    const Vector share =
+        hn::IfThenElseZero(hn::And(peer, hn::Lt(facing, all(0))), all(glance.shared_dodge));
+    const auto drift = [&](Vector real, const Array<float>& hoped, float usual) HWY_ATTR {
+      return hn::Add(hn::IfThenElse(along, load(&hoped[at]), real), hn::Mul(share, all(usual)));
+    };
+    const Vector body_area = hn::Mul(hn::Mul(radii, radii), all(square(glance.comfort)));
+    const Vector clearance = hn::Max(hn::Sub(squared, body_area), hn::Mul(body_area, all(0.05F)));
+    keep(x, minded, &discs.x[disc_count]);
+    keep(z, minded, &discs.z[disc_count]);
+    keep(clearance, minded, &discs.clearance[disc_count]);
+    keep(hn::Add(share, all(1)), minded, &discs.gain[disc_count]);
+    keep(drift(velocity_x, grid.hope_x, glance.usual.x), minded, &discs.drift_x[disc_count]);
+    disc_count +=
+        keep(drift(velocity_z, grid.hope_z, glance.usual.z), minded, &discs.drift_z[disc_count]);
+  };
+  scan(grid, body, body.place.at, Vec2{1, 1} * (body.radius + glance.range), look,
+       [&] { return in_range <= Discs::capacity; });
+  sight.in_range = in_range;
+  sight.near_count = near_count;
+  discs.count = disc_count;
+  if (walls.count != 0) drop_hidden(walls, body.place.at, discs);
 }
 
 }  // namespace throng::sim::HWY_NAMESPACE
@@ -148,21 +258,25 @@ HWY_AFTER_NAMESPACE();
 namespace throng::sim {
 
 HWY_EXPORT(scan_near);
-HWY_EXPORT(scan_nearest);
+HWY_EXPORT(rank_by_gap);
 HWY_EXPORT(scan_oncoming);
+HWY_EXPORT(scan_around);
 
 void find_near(const Grid& grid, const Body& body, std::uint32_t index, float range,
                std::uint32_t most, Found& found) {
   HWY_DYNAMIC_DISPATCH(scan_near)(grid, body, index, range, most, found);
 }
 
-void find_nearest(const Grid& grid, const Body& body, std::uint32_t index, float range,
-                  std::uint32_t most, Found& found) {
-  HWY_DYNAMIC_DISPATCH(scan_nearest)(grid, body, index, range, most, found);
+void sort_by_gap(Found& found, float radius) { HWY_DYNAMIC_DISPATCH(rank_by_gap)(found, radius); }
+
+std::uint32_t count_oncoming(const Grid& grid, const Body& body, const Lookout& lookout,
+                             const nav::Walls& walls) {
+  return HWY_DYNAMIC_DISPATCH(scan_oncoming)(grid, body, lookout, walls);
 }
 
-void find_oncoming(const Grid& grid, const Body& body, const Lookout& lookout, Found& found) {
-  HWY_DYNAMIC_DISPATCH(scan_oncoming)(grid, body, lookout, found);
+void look_around(const Grid& grid, const Body& body, const Glance& glance, const nav::Walls& walls,
+                 Sight& sight) {
+  HWY_DYNAMIC_DISPATCH(scan_around)(grid, body, glance, walls, sight);
 }
 
 }  // namespace throng::sim

@@ -32,7 +32,7 @@ Result<AgentInspection> Crowd::inspect(AgentId agent) const {
   const sim::World& world = *world_;
   if (!world.contains(agent)) return sim::stale_agent(agent);
   sim::Mind mind = world.minds[agent.index];
-  const sim::Body& body = world.bodies[mind.body];
+  sim::Body body = world.bodies[mind.body];
   AgentInspection seen;
   if (!body.on_floor() || !world.survives(body.place.poly)) return seen;
 
@@ -56,7 +56,7 @@ Result<AgentInspection> Crowd::inspect(AgentId agent) const {
     const Vec2 wanted = body.wanted * body.wanted_speed;
     seen.wanted_velocity = lift(wanted);
     seen.chosen_velocity =
-        lift(rotate(wanted, sim::choose_dodge(world, grid, body, mind, found, &seen.samples)));
+        lift(rotate(wanted, sim::think(world, grid, mind.body, body, mind, &seen.samples)));
   }
   return seen;
 }

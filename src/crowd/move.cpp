@@ -15,6 +15,7 @@ TUNE(slow_share, 0.3F);
 TUNE(recovery, 2);
 // Within this many radii it is at its goal.
 constexpr float arrival_radius = 0.05F;
+TUNE(slight_push, 0.04F);  // Radii.
 // A polygon that an agent enters is looked for this far along its corridor.
 constexpr std::uint32_t corridor_lookahead = 8;
 
@@ -75,7 +76,11 @@ void check_progress(const World& world, Body& body) {
 
 void move_on_floor(World& world, Body& body, Vec2 to) {
   const Vec2 from = body.place.at;
-  if (to != from) slide_to(world, body, to);
+  // A slight push against its motion first stops it. Turning back at once would look like
+  // trembling.
+  const bool recoils = (dot(to - from, body.velocity) < 0) &
+                       (length_squared(to - from) < square(slight_push * body.radius));
+  if (to != from && !recoils) slide_to(world, body, to);
   body.velocity = (body.place.at - from) * (1 / world.dt);
   if (body.walks()) {
     check_progress(world, body);
@@ -103,7 +108,9 @@ void move(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_t end) {
     if (body.news != 0) chunk.with_news.push_back(index);
   }
   for (std::uint32_t index = begin; index < end; ++index) {
-    if (std::exchange(world.nudged[index], 0) != 0) world.bodies[index].wakeful = waking_steps;
+    if (world.nudged[index] == 0) continue;
+    world.nudged[index] = 0;
+    world.bodies[index].wakeful = waking_steps;
   }
 }
 

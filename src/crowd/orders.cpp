@@ -65,7 +65,11 @@ void begin_order(World& world, std::uint32_t slot, nav::Place goal) {
   }
   const OrderKind kind = mind.order.kind;
   drop_path(world, slot, kind == OrderKind::nothing ? AgentState::idle : AgentState::planning);
-  if (kind == OrderKind::chase) world.chasers.push_back(slot);
+  body.traits &= static_cast<std::uint16_t>(~trait::closes_in);
+  if (kind == OrderKind::chase) {
+    world.chasers.push_back(slot);
+    body.traits |= trait::closes_in;
+  }
   if (kind == OrderKind::nothing || !body.on_floor()) return;
   if (kind == OrderKind::velocity) {
     hold_velocity(world, body, mind);
@@ -109,6 +113,7 @@ void set_drive(World& world, Body& body, Drive drive) {
   world.grid_stale |= body.drive != drive;
   if (body.drive != drive) body.held_up = 0;
   body.drive = drive;
+  body.near_count = Body::unlisted;
   body.traits &= static_cast<std::uint16_t>(~trait::packed);
   body.wakeful = drive == Drive::absent ? 0 : waking_steps;
   body.corners_stale = 1;

@@ -15,13 +15,15 @@ void review_routes(World& world);
 void follow_quarries(World& world);
 void improve_topology(World& world);
 
-void find_contacts(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_t end);
-void steer(World& world, Chunk& chunk);
+void steer(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_t end);
 void avoid(World& world, Chunk& chunk);
-void accelerate(World& world, Chunk& chunk);
+void accelerate(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_t end);
 void solve_contacts(World& world);
 void move(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_t end);
 void act_on_news(World& world);
+
+/// Puts the bodies in the order of the grid, and drops those of removed agents.
+void reorder_bodies(World& world);
 
 /// Seconds between an agent's choices of heading. Agents take turns, so that steps cost alike.
 inline constexpr float think_period = 0.1F;

@@ -1,5 +1,6 @@
 #include "crowd/rest.hpp"
 
+#include "crowd/grid_scan.hpp"
 #include "crowd/phases.hpp"
 #include "crowd/tune.hpp"
 
@@ -22,29 +23,26 @@ constexpr float displacement = 1;
 
 bool touches_one_who_rests_there(const World& world, std::uint32_t index, const Mind& mind) {
   const Body& body = world.bodies[index];
-  const auto near = world.near_to(index);
-  return std::any_of(near.begin(), near.end(), [&](std::uint32_t other_index) {
-    const Body& other = world.bodies[other_index];
-    const float radii = body.radius + other.radius;
-    if (other.drive != Drive::coast ||
-        distance(body.place.at, other.place.at) > radii + touching_gap * body.radius) {
-      return false;
-    }
-    const Mind& other_mind = world.minds[other.slot];
-    return other_mind.corridor.size != 0 && distance(other_mind.end.at, mind.end.at) < radii;
-  });
+  Found near;
+  find_near(world.grid, body, index, touching_gap * body.radius, Chunk::most_contacts, near);
+  return std::any_of(
+      near.bodies.begin(), near.bodies.begin() + near.count, [&](std::uint32_t other_index) {
+        const Body& other = world.bodies[other_index];
+        const float radii = body.radius + other.radius;
+        if (other.drive != Drive::coast) return false;
+        const Mind& other_mind = world.minds[other.slot];
+        return other_mind.corridor.size != 0 && distance(other_mind.end.at, mind.end.at) < radii;
+      });
 }
 
 float covered_share(const World& world, const Body& body, Vec2 centre, float radius, float hole) {
   float covered = square(body.radius) + square(hole);
   const Grid& grid = world.grid;
-  grid.each_run(centre, radius, [&](std::uint32_t begin, std::uint32_t end) {
-    for (std::uint32_t at = begin; at < end; ++at) {
-      const bool rests = grid.heading_x[at] == 0 && grid.heading_z[at] == 0;
-      if (rests && length_squared(Vec2{grid.x[at], grid.z[at]} - centre) < square(radius) &&
-          grid.low[at] < body.y + body.height && grid.high[at] > body.y) {
-        covered += square(grid.radius[at]);
-      }
+  grid.each_entry(centre, {radius, radius}, [&](std::uint32_t at) {
+    const bool rests = grid.heading_x[at] == 0 && grid.heading_z[at] == 0;
+    if (rests && length_squared(Vec2{grid.x[at], grid.z[at]} - centre) < square(radius) &&
+        grid.low[at] < body.y + body.height && grid.high[at] > body.y) {
+      covered += square(grid.radius[at]);
     }
   });
   return covered / square(radius);

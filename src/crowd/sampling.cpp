@@ -85,22 +85,28 @@ Vec2 Sampler::choose(const Situation& situation, std::vector<VelocitySample>* lo
   Vec2 best = straight_on;
   float least = huge;
   const auto play_round = [&](std::span<const Vec2> turns) {
-    candidates.count = (count_of(turns) + 7) / 8 * 8;
-    for (std::uint32_t k = 0; k < candidates.count; ++k) {
-      const Vec2 velocity = k < turns.size() ? rotate(wanted, turns[k]) : wanted;
+    const std::uint32_t count = count_of(turns);
+    for (std::uint32_t k = 0; k < count; ++k) {
+      const Vec2 velocity = rotate(wanted, turns[k]);
       candidates.x[k] = velocity.x;
       candidates.z[k] = velocity.z;
     }
+    for (candidates.count = count; candidates.count % Grid::block != 0; ++candidates.count) {
+      candidates.x[candidates.count] = candidates.z[candidates.count] = 0;
+    }
     score(situation, def_, candidates);
-    for (std::uint32_t k = 0; k < turns.size(); ++k) {
-      if (log != nullptr) log->push_back(explain(situation, def_, candidates, k));
-      best = candidates.cost[k] < least ? turns[k] : best;
+    std::uint32_t winner = none;
+    for (std::uint32_t k = 0; k < count; ++k) {
+      winner ^= (winner ^ k) & (0 - static_cast<std::uint32_t>(candidates.cost[k] < least));
       least = std::min(least, candidates.cost[k]);
+    }
+    if (winner != none) best = turns[winner];
+    for (std::uint32_t k = 0; log != nullptr && k < count; ++k) {
+      log->push_back(explain(situation, def_, candidates, k));
     }
   };
 
   play_round(pattern_);
-  if (candidates.impact[0] >= def_.horizon) return straight_on;
   float spacing = spacing_;
   for (std::uint32_t round = 1; round < def_.depth; ++round) {
     spacing /= 2;

@@ -17,8 +17,8 @@ class Sampler {
   void set(const AvoidanceDef& def);
   const AvoidanceDef& def() const { return def_; }
 
-  /// The best velocity as a turn from the wanted direction, scaled by its share of the speed. If
-  /// the wanted velocity hits nothing, it is taken as it is. `log` receives every candidate.
+  /// The best velocity as a turn from the wanted direction, scaled by its share of the speed. ///
+  /// `log` receives every candidate.
   Vec2 choose(const Situation& situation, std::vector<VelocitySample>* log) const;
 
   template <class Archive>

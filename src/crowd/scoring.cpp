@@ -3,35 +3,46 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "crowd/scoring.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "crowd/lanes.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace throng::sim::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-// Every operation here works on each lane alone and rounds exactly, so the width cannot matter.
-using Floats = hn::CappedTag<float, 8>;
-using Vector = hn::Vec<Floats>;
-
-HWY_INLINE Vector all(float value) { return hn::Set(Floats(), value); }
-
-HWY_INLINE Vector project(Vector x, Vector z, float onto_x, float onto_z) {
-  return hn::Add(hn::Mul(x, all(onto_x)), hn::Mul(z, all(onto_z)));
+/// The clearance over the time to impact, or 0 if there is none. This form needs no division.
+HWY_INLINE Vector approach(Vector x, Vector z, Vector clearance, Vector relative_x,
+                           Vector relative_z) {
+  const Vector closing = hn::Add(hn::Mul(relative_x, x), hn::Mul(relative_z, z));
+  const Vector root = hn::Sub(hn::Mul(closing, closing),
+                              hn::Mul(squared_length(relative_x, relative_z), clearance));
+  return hn::IfThenElseZero(hn::Gt(root, all(0)), hn::Add(closing, hn::Sqrt(hn::Abs(root))));
 }
 
-/// The reciprocal of the time to the first disc, or 0. The reciprocal needs no division.
-HWY_INLINE Vector disc_urgency(const Situation& situation, Vector x, Vector z) {
+bool any_in_the_way(const Discs& discs, Vec2 velocity, float relevant_time) {
+  Mask hit = hn::Lt(all(0), all(0));
+  for (std::uint32_t at = 0; at < discs.count; at += lane_count()) {
+    const Mask valid = hn::FirstN(Floats(), std::min(discs.count - at, Grid::block));
+    const auto lane = [&](const Discs::Lane& of)
+                          HWY_ATTR { return hn::IfThenElseZero(valid, load(&of[at])); };
+    const Vector rate =
+        approach(lane(discs.x), lane(discs.z), lane(discs.clearance),
+                 hn::Sub(hn::Mul(all(velocity.x), lane(discs.gain)), lane(discs.drift_x)),
+                 hn::Sub(hn::Mul(all(velocity.z), lane(discs.gain)), lane(discs.drift_z)));
+    hit = hn::Or(hit, hn::Gt(hn::Mul(rate, all(relevant_time)), lane(discs.clearance)));
+  }
+  return !hn::AllFalse(Floats(), hit);
+}
+
+/// The reciprocal of the time to the first disc, or 0.
+HWY_INLINE Vector disc_urgency(const Discs& discs, Vector x, Vector z) {
   Vector urgency = all(0);
-  for (const Situation::Disc& disc : situation.discs) {
-    const Vector relative_x = hn::Sub(hn::Mul(x, all(disc.gain)), all(disc.drift_x));
-    const Vector relative_z = hn::Sub(hn::Mul(z, all(disc.gain)), all(disc.drift_z));
-    const Vector squared =
-        hn::Add(hn::Mul(relative_x, relative_x), hn::Mul(relative_z, relative_z));
-    const Vector closing = project(relative_x, relative_z, disc.x, disc.z);
-    const Vector root = hn::Sub(hn::Mul(closing, closing), hn::Mul(squared, all(disc.clearance)));
-    const Vector rate = hn::Mul(hn::Add(closing, hn::Sqrt(hn::Abs(root))), all(1 / disc.clearance));
-    urgency = hn::IfThenElse(hn::And(hn::Gt(root, all(0)), hn::Gt(rate, urgency)), rate, urgency);
+  for (std::uint32_t k = 0; k < discs.count; ++k) {
+    const Vector rate =
+        hn::Mul(approach(all(discs.x[k]), all(discs.z[k]), all(discs.clearance[k]),
+                         hn::Sub(hn::Mul(x, all(discs.gain[k])), all(discs.drift_x[k])),
+                         hn::Sub(hn::Mul(z, all(discs.gain[k])), all(discs.drift_z[k]))),
+                all(1 / discs.clearance[k]));
+    urgency = hn::IfThenElse(hn::Gt(rate, urgency), rate, urgency);
   }
   return urgency;
 }
@@ -39,8 +50,8 @@ HWY_INLINE Vector disc_urgency(const Situation& situation, Vector x, Vector z) {
 HWY_INLINE Vector wall_urgency(const Situation& situation, Vector x, Vector z) {
   Vector urgency = all(0);
   for (const Situation::Barrier& wall : situation.barriers) {
-    const Vector closing = project(x, z, wall.along_z, -wall.along_x);
-    const Vector along = project(x, z, -wall.z, wall.x);
+    const Vector closing = project(x, z, {wall.along_z, -wall.along_x});
+    const Vector along = project(x, z, {-wall.z, wall.x});
     const Vector rate = hn::Mul(closing, all(1 / wall.depth));
     const auto within = hn::And(hn::Ge(along, all(0)), hn::Le(along, closing));
     urgency = hn::IfThenElse(hn::And(within, hn::Gt(rate, urgency)), rate, urgency);
@@ -61,14 +72,14 @@ void score_all(const Situation& situation, const AvoidanceDef& preset, Candidate
     const Vector x = hn::LoadU(d, &candidates.x[at]);
     const Vector z = hn::LoadU(d, &candidates.z[at]);
     // From here on urgency counts in horizons: 1 is a hit at the horizon, or none.
-    const Vector discs = disc_urgency(situation, x, z);
+    const Vector discs = disc_urgency(*situation.discs, x, z);
     const Vector bodies =
         hn::IfThenElse(hn::Gt(hn::Mul(discs, all(situation.relevant_time)), all(1)),
                        hn::Mul(discs, all(preset.horizon)), all(1));
     const Vector walls = hn::Mul(wall_urgency(situation, x, z), all(situation.wall_horizon));
     const Vector share = hn::Div(all(1), hn::IfThenElse(hn::Gt(walls, bodies), walls, bodies));
-    const Vector credit = hn::Add(project(x, z, favoured.x, favoured.z),
-                                  hn::Mul(hn::Sqrt(share), all(preset.impact_weight)));
+    const Vector credit =
+        hn::Add(project(x, z, favoured), hn::Mul(hn::Sqrt(share), all(preset.impact_weight)));
     hn::StoreU(hn::Mul(share, all(preset.horizon)), d, &candidates.impact[at]);
     hn::StoreU(hn::Sub(all(base), credit), d, &candidates.cost[at]);
   }
@@ -80,7 +91,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace throng::sim {
 
+HWY_EXPORT(any_in_the_way);
 HWY_EXPORT(score_all);
+
+bool is_in_the_way(const Discs& discs, Vec2 velocity, float relevant_time) {
+  return HWY_DYNAMIC_DISPATCH(any_in_the_way)(discs, velocity, relevant_time);
+}
 
 void score(const Situation& situation, const AvoidanceDef& preset, Candidates& candidates) {
   HWY_DYNAMIC_DISPATCH(score_all)(situation, preset, candidates);

@@ -3,23 +3,12 @@
 
 #include <array>
 
-#include "crowd/agent_data.hpp"
+#include "crowd/grid_scan.hpp"
 
 namespace throng::sim {
 
 /// What an agent weighs its candidates against. Positions are relative to its own.
 struct Situation {
-  static constexpr std::uint32_t most_neighbours = 10;
-
-  /// Against this disc a candidate `v` has the relative velocity `v * gain - drift`.
-  struct Disc {
-    float x;
-    float z;
-    float clearance;  ///< The squared distance less the squared sum of radii. Above zero.
-    float gain;
-    float drift_x;
-    float drift_z;
-  };
   struct Barrier {
     float x;
     float z;
@@ -28,8 +17,8 @@ struct Situation {
     float depth;  ///< The agent's distance from its line, times its length.
   };
 
-  SmallList<Disc, most_neighbours> discs;
-  SmallList<Barrier, nav::Walls::capacity> barriers;
+  const Discs* discs = nullptr;
+  SmallList<Barrier, nav::Walls::capacity + 1> barriers;
   Vec2 wanted;  ///< Unit directions.
   Vec2 current;
   float speed = 0;
@@ -47,6 +36,9 @@ struct Candidates {
   Lane impact;  ///< Seconds, at most the horizon.
   Lane cost;
 };
+
+/// Whether the wanted velocity meets a disc within the relevant time.
+bool is_in_the_way(const Discs& discs, Vec2 velocity, float relevant_time);
 
 /// Fills in `impact` and `cost`.
 void score(const Situation& situation, const AvoidanceDef& preset, Candidates& candidates);

@@ -45,6 +45,7 @@ bool take_shortcut(World& world, const Body& body, Mind& mind, const nav::Corner
 
 void update_corners(World& world, Body& body) {
   Mind& mind = world.minds[body.slot];
+  if (body.thoughts % thoughts_between_shortcuts == 0) mind.shortcut_tried_at = {huge, huge};
   nav::Corner first;
   nav::Corner second;
   // The bound keeps a step's cost even. What is left to cut is cut the next time.
@@ -62,7 +63,7 @@ void update_corners(World& world, Body& body) {
 
 /// Whether the corner after the cached one has come into sight.
 bool has_rounded_corner(const Body& body) {
-  return body.margin != 0 && cross(body.onward, body.place.at - body.corner) * body.margin <= 0;
+  return cross(body.onward, body.place.at - body.corner) * body.margin < 0;
 }
 
 }  // namespace
@@ -116,23 +117,38 @@ void head_for_corner(Body& body, float dt) {
   body.wanted_speed = std::min({body.max_speed, stoppable, room / dt});
 }
 
-void steer(World& world, Chunk& chunk) {
+void steer(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_t end) {
+  // Who does what is as good as random, so the lists are made without branches.
+  Chunk::Members on_path;
+  Chunk::Members looking;
+  chunk.awake.shrink_to(0);
   chunk.thinking.shrink_to(0);
-  for (const std::uint32_t index : chunk.awake) {
+  const float dt = world.dt;
+  for (std::uint32_t index = begin; index < end; ++index) {
     Body& body = world.bodies[index];
-    if (!body.walks()) continue;
-    body.think_in -= world.dt;
-    if (body.think_in < world.dt / 2) {
-      body.think_in = std::max(body.think_in + think_period, 0.0F);
-      chunk.thinking.push_back(index);
-      Mind& mind = world.minds[body.slot];
-      if (++mind.thoughts % thoughts_between_corners == 0) body.corners_stale = 1;
-      if (mind.thoughts % thoughts_between_shortcuts == 0) mind.shortcut_tried_at = {huge, huge};
+    if (body.wakeful == 0) {
+      world.balls[index] = world.next_balls[index] = {body.place.at, body.radius, 0};
+      continue;
     }
+    chunk.awake.push_back(index);
+    if (!body.walks()) continue;
+    const bool thinks = body.think_in < 1.5F * dt;
+    body.think_in = std::max(body.think_in - dt + think_period * static_cast<float>(thinks), 0.0F);
+    body.thoughts = static_cast<std::uint8_t>(body.thoughts + thinks);
+    chunk.thinking.push_back_if(thinks, index);
     if (body.drive != Drive::path) continue;
-    if (body.corners_stale != 0 || has_rounded_corner(body)) update_corners(world, body);
-    head_for_corner(body, world.dt);
+    on_path.push_back(index);
+    const bool due = thinks & (body.thoughts % thoughts_between_corners == 0);
+    looking.push_back_if(due | (body.corners_stale != 0) | has_rounded_corner(body), index);
   }
+  for (const std::uint32_t index : looking) prefetch(&world.minds[world.bodies[index].slot]);
+  for (const std::uint32_t index : looking) {
+    const nav::Corridor corridor =
+        world.corridors.view(world.minds[world.bodies[index].slot].corridor);
+    prefetch(&corridor.back());
+  }
+  for (const std::uint32_t index : looking) update_corners(world, world.bodies[index]);
+  for (const std::uint32_t index : on_path) head_for_corner(world.bodies[index], dt);
 }
 
 }  // namespace throng::sim

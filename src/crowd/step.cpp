@@ -9,7 +9,7 @@ namespace throng::sim {
 namespace {
 
 // Bodies drift out of cell order slowly, so they are moved back only every so many steps.
-constexpr std::uint32_t steps_between_reorders = 8;
+constexpr std::uint32_t steps_between_reorders = 32;
 
 class PhaseTimer {
  public:
@@ -46,11 +46,11 @@ void size_scratch(World& world) {
   const std::size_t count = world.bodies.size();
   world.chunks.resize((count + Chunk::size - 1) / Chunk::size);
   world.motions.resize(count);
-  world.near.resize(count * Chunk::most_contacts);
+  world.contacts.resize(count * Chunk::most_contacts);
   world.balls.resize(count);
   world.next_balls.resize(count);
   world.nudged.resize(count);
-  world.spare_bodies.resize(count);
+
   make_room(world.slot_list, count);
   make_room(world.happenings, count);
   make_room(world.events, count);
@@ -68,13 +68,6 @@ void sort_into_cells(World& world) {
   world.grid_stale = false;
 }
 
-void reorder_bodies(World& world) {
-  world.grid.reorder(world.bodies, world.spare_bodies, world.tasks);
-  each_chunk(world, [](World& own, Chunk&, std::uint32_t begin, std::uint32_t end) {
-    for (std::uint32_t at = begin; at < end; ++at) own.minds[own.bodies[at].slot].body = at;
-  });
-}
-
 }  // namespace
 
 void step(World& world, float dt) {
@@ -83,7 +76,10 @@ void step(World& world, float dt) {
   follow_changes(world);
   // The grid shows agents as they were before this step's orders, however it came to be built.
   if (world.grid_stale) sort_into_cells(world);
-  if (world.steps++ % steps_between_reorders == 0) reorder_bodies(world);
+  if (world.steps++ % steps_between_reorders == 0) {
+    reorder_bodies(world);
+    sort_into_cells(world);
+  }
   timer.ended(Phase::sort);
 
   review_routes(world);
@@ -93,9 +89,6 @@ void step(World& world, float dt) {
   timer.ended(Phase::orders);
   plan_for_danger(world);
   timer.ended(Phase::danger);
-
-  each_chunk(world, find_contacts);
-  timer.ended(Phase::neighbours);
 
   each_chunk(world, steer);
   timer.ended(Phase::steer);

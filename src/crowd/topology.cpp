@@ -84,7 +84,8 @@ void improve_topology(World& world) {
     Body& body = world.bodies[mind.body];
     if (body.drive != Drive::path || !body.has(trait::improves_topology)) continue;
     if (mind.order.kind == OrderKind::chase || mind.corridor.size == 0) continue;
-    mind.strays = 0;
+    // One more stray may be what makes another way better.
+    mind.strays = strays_before_search - 1;
     improve(world, body, mind);
   }
 }

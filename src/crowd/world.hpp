@@ -36,6 +36,7 @@ struct State {
   Allocator memory;
   Settings settings;
   Array<Body> bodies{memory};
+  std::uint32_t agent_count = 0;
   Array<Mind> minds{memory};
   Array<std::uint32_t> free_slots{memory};
   Array<Order> queued_orders{memory};
@@ -55,9 +56,9 @@ struct State {
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(settings, bodies, minds, free_slots, queued_orders, free_order, last_order, chasers,
-            corridors, planner, filters, samplers, happenings, time, steps, improvement_cursor,
-            rules_changed, review_in);
+    archive(settings, bodies, agent_count, minds, free_slots, queued_orders, free_order, last_order,
+            chasers, corridors, planner, filters, samplers, happenings, time, steps,
+            improvement_cursor, rules_changed, review_in);
   }
 };
 
@@ -69,16 +70,22 @@ struct Chunk {
   using Members = SmallList<std::uint32_t, size>;
 
   Members awake;
-  Members thinking;  ///< Those whose turn it is to choose a dodge.
-  Members pressed;   ///< Those who are about to touch someone.
+  Members thinking;     ///< Those whose turn it is to choose a dodge.
+  Members accompanied;  ///< Those with somebody near.
+  Members pressed;      ///< Those who are about to touch someone.
   Members with_news;
 };
 
-/// What one step works out for a body that is awake.
+/// One whom a body is near, and the share of any overlap that the body takes, in 255ths.
+struct Contact {
+  std::uint32_t other : 24;
+  std::uint32_t share : 8;
+};
+
+/// A body's stretch of `World::contacts`.
 struct Motion {
-  std::uint32_t first_near = 0;  ///< In `World::near`.
-  std::uint16_t near_count = 0;
-  std::uint16_t contact_count = 0;  ///< The first of the near ones.
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
 };
 
 /// A body as the contact solver sees it.
@@ -90,7 +97,7 @@ struct Ball {
 
 enum class Phase : std::uint32_t {
   orders,
-  neighbours,
+
   steer,
   avoid,
   contacts,
@@ -114,18 +121,18 @@ struct World : State {
   bool grid_stale = true;    ///< Bodies have come, gone or jumped since it was built.
   bool layout_stale = true;  ///< Their number or their radii have changed.
   Array<Event> events{memory};
-  std::array<PhaseTime, 9> phase_times;
+  std::array<PhaseTime, 8> phase_times;
   StepStats stats;
 
   // Scratch, which one step fills and uses.
   float dt = 0;
   Array<Chunk> chunks{memory};
   Array<Motion> motions{memory};
-  Array<std::uint32_t> near{memory};  ///< Each chunk packs its lists at the start of its own part.
+  Array<Contact> contacts{memory};  ///< Each chunk packs its lists at the start of its own part.
   Array<Ball> balls{memory};
   Array<Ball> next_balls{memory};
   Array<std::uint8_t> nudged{memory};  ///< Set by any job for a sleeper that must wake.
-  Array<Body> spare_bodies{memory};
+
   Array<std::uint32_t> slot_list{memory};
   Array<nav::PolyIndex> poly_list{memory};
   nav::Search local_search{memory};
@@ -138,13 +145,13 @@ struct World : State {
     return id.index < minds.size() && minds[id.index].generation == id.generation &&
            minds[id.index].body != none;
   }
+  std::span<Contact> contacts_of(std::uint32_t index) {
+    return {contacts.data() + motions[index].first, motions[index].count};
+  }
   /// Whether a polygon that the crowd knows is still the same one in the mesh.
   bool survives(nav::PolyIndex poly) const {
     return poly != none && mesh.poly(poly).shape != nav::Shape::unused &&
            mesh.detail(poly).born <= seen_revision;
-  }
-  std::span<const std::uint32_t> near_to(std::uint32_t index) const {
-    return {near.data() + motions[index].first_near, motions[index].near_count};
   }
 };
 

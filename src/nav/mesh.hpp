@@ -6,8 +6,8 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
-#include <memory>
 #include <span>
 
 #include "base/math.hpp"
@@ -126,6 +126,8 @@ class Mesh {
   explicit Mesh(const NavMeshDef& def) : def_(def) {}
 
   static const Mesh& of(const NavMesh& handle) { return *handle.mesh_; }
+
+  std::atomic<std::uint32_t> handles{0};
 
   Status change_tiles(std::span<const TileDef> add, std::span<const TileKey> remove);
   void set_flags(PolyIndex index, std::uint32_t flags);

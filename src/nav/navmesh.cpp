@@ -27,6 +27,22 @@ PolygonInfo describe_polygon(const nav::Mesh& mesh, nav::PolyIndex index) {
 
 }  // namespace
 
+// A `shared_ptr` made without RTTI would fail a host's check of virtual tables, so the mesh counts
+// its own handles.
+NavMesh::NavMesh(nav::Mesh* mesh) : mesh_(mesh) { ++mesh_->handles; }
+
+NavMesh::NavMesh(const NavMesh& other) : NavMesh(other.mesh_) {}
+
+NavMesh& NavMesh::operator=(const NavMesh& other) {
+  NavMesh copy(other);
+  std::swap(mesh_, copy.mesh_);
+  return *this;
+}
+
+NavMesh::~NavMesh() {
+  if (--mesh_->handles == 0) destroy(mesh_->def().allocator, mesh_);
+}
+
 Result<NavMesh> NavMesh::create(const NavMeshDef& def, std::span<const TileDef> tiles) {
   Check check;
   check.not_negative("agent_radius", def.agent_radius)
@@ -34,7 +50,7 @@ Result<NavMesh> NavMesh::create(const NavMeshDef& def, std::span<const TileDef> 
       .not_negative("agent_climb", def.agent_climb)
       .allocator(def.allocator);
   if (check.failed()) return check.error();
-  const NavMesh mesh(std::allocate_shared<nav::Mesh>(Hooked<nav::Mesh>(def.allocator), def));
+  const NavMesh mesh(throng::create<nav::Mesh>(def.allocator, def));
   if (const Status status = mesh.mesh_->change_tiles(tiles, {}); !status) return status.error();
   return mesh;
 }

@@ -10,11 +10,13 @@ namespace {
 constexpr std::size_t first_node_room = 64;
 
 /// The point of a portal that makes the way from `from` to `to` through it shortest.
-Vec2 best_crossing(const Edge& edge, Vec2 from, Vec2 to) {
-  const float before = std::fabs(edge.depth(from));
-  const float after = std::fabs(edge.depth(to));
-  const Vec2 on_line = before + after > 0 ? mix(from, to, before / (before + after)) : from;
-  return nearest_on_segment(on_line, edge.a, edge.b);
+Vec2 best_crossing(Vec2 a, Vec2 b, Vec2 from, Vec2 to) {
+  const Vec2 along = b - a;
+  const float before = std::fabs(cross(along, from - a));
+  const float after = std::fabs(cross(along, to - a));
+  const float weighted = dot(from - a, along) * after + dot(to - a, along) * before;
+  return a +
+         along * saturate(weighted / std::max((before + after) * length_squared(along), 1e-30F));
 }
 
 }  // namespace
@@ -34,30 +36,29 @@ void Search::aim(const Mesh& mesh, const Rules& rules, Place target) {
     const auto& costs = rules.filter->area_costs;
     cheapest_ = *std::min_element(costs.begin(), costs.end());
   }
-  if (const std::uint32_t known = find(target.poly); known != none && nodes_[known].closed != 0) {
-    return;
-  }
+  if (is_settled(target.poly)) return;
   // Every open node is in the heap at least once, so this needs no more room.
   open_.clear();
   for (std::uint32_t index = 0; index < nodes_.size(); ++index) {
-    if (nodes_[index].closed == 0) open_.push(estimate(mesh, rules, nodes_[index]), index);
+    Node& node = nodes_[index];
+    if (node.closed()) continue;
+    node.estimate = estimate(node, rules.cost(mesh.poly(node.poly)));
+    open_.push(node.estimate, index);
   }
 }
 
 Search::Outcome Search::run(const Mesh& mesh, const Rules& rules, std::uint32_t& budget) {
   if (nodes_.empty()) {
     if (table_.empty() || open_.room() == 0) return Outcome::out_of_room;
-    nodes_.push_back({root_.poly, none, root_.at});
+    nodes_.push_back({root_.poly, none, root_.at, 0, root_.at, root_.at, root_.at, root_.at});
     table_[table_place(root_.poly)] = 0;
     open_.push(0, 0);
   }
-  if (const std::uint32_t known = find(target_.poly); known != none && nodes_[known].closed != 0) {
-    return Outcome::found;
-  }
+  if (is_settled(target_.poly)) return Outcome::found;
   while (!open_.empty()) {
     const std::uint32_t index = open_.top();
     const Node& node = nodes_[index];
-    if (node.closed != 0) {
+    if (node.closed()) {
       open_.pop();
       continue;
     }
@@ -142,37 +143,81 @@ void Search::rebuild_table(std::size_t node_room) {
   }
 }
 
-float Search::estimate(const Mesh& mesh, const Rules& rules, const Node& node) const {
-  const float rate = node.poly == target_.poly ? rules.cost(mesh.poly(node.poly)) : cheapest_;
-  return node.cost + rate * distance(node.at, target_.at);
+bool Search::is_settled(PolyIndex poly) const {
+  const std::uint32_t index = find(poly);
+  return index != none && nodes_[index].closed();
+}
+
+float Search::Node::length_to(Vec2 point) const {
+  const Vec2 offset = point - apex;
+  const Vec2 via = cross(left - apex, offset) < 0    ? left
+                   : cross(right - apex, offset) > 0 ? right
+                                                     : apex;
+  return distance(apex, via) + distance(via, point);
+}
+
+float Search::estimate(const Node& node, float rate) const {
+  const Vec2 gate = best_crossing(node.gate_left, node.gate_right, node.apex, target_.at);
+  const float onward = node.poly == target_.poly ? rate : cheapest_;
+  return node.cost + rate * node.length_to(gate) + onward * distance(gate, target_.at);
+}
+
+/// One step of the funnel algorithm, for a funnel that remembers one corner on each side.
+Search::Node Search::pass_portal(const Node& node, const Edge& edge, float rate) {
+  Node next = node;
+  next.gate_left = edge.a;
+  next.gate_right = edge.b;
+  const Vec2 left = node.left - node.apex;
+  const Vec2 right = node.right - node.apex;
+  const Vec2 a = edge.a - node.apex;
+  const Vec2 b = edge.b - node.apex;
+  const bool round_left = cross(left, a) < 0 && cross(left, b) < 0;
+  const bool round_right = cross(right, a) > 0 && cross(right, b) > 0;
+  if (round_left || round_right) {
+    next.apex = round_left ? node.left : node.right;
+    next.cost += rate * distance(node.apex, next.apex);
+  }
+  if (round_left || round_right || cross(left, a) >= 0) next.left = edge.a;
+  if (round_left || round_right || cross(right, b) <= 0) next.right = edge.b;
+  return next;
 }
 
 void Search::expand(const Mesh& mesh, const Rules& rules, std::uint32_t index) {
-  nodes_[index].closed = 1;
+  nodes_[index].estimate = -1;
   const Node node = nodes_[index];
   const Poly& poly = mesh.poly(node.poly);
   const float rate = rules.cost(poly);
-  float rise = 0;
-  if (poly.shape == Shape::link) {
-    rise = mesh.link(node.poly).def.end.y - mesh.link(node.poly).def.start.y;
-  }
   for (const Edge& edge : mesh.edges(node.poly)) {
     if ((edge.ways & static_cast<std::uint32_t>(direction_)) == 0) continue;
     std::uint32_t& entry = table_[table_place(edge.neighbour)];
-    if (entry != none && nodes_[entry].closed != 0) continue;
+    if (entry != none && nodes_[entry].closed()) continue;
     if (!mesh.admits(rules, edge.neighbour)) continue;
-    const Vec2 at = best_crossing(edge, node.at, target_.at);
-    const Node next{edge.neighbour, index, at, node.cost + rate * length(lift(at - node.at, rise))};
-    const float total = estimate(mesh, rules, next);
+    const float next_rate = rules.cost(mesh.poly(edge.neighbour));
+    Node next;
+    if (next_rate == rate && edge.a != edge.b) {
+      next = pass_portal(node, edge, rate);
+    } else {
+      // The way bends where the rate changes, and at each end of a link.
+      const Vec2 at = best_crossing(edge.a, edge.b, node.apex, target_.at);
+      float rise = 0;
+      if (poly.shape == Shape::link) {
+        rise = mesh.link(node.poly).def.end.y - mesh.link(node.poly).def.start.y;
+      }
+      next = {none, none, at, node.cost + rate * length(Vec2{node.length_to(at), rise}),
+              at,   at,   at, at};
+    }
+    next.poly = edge.neighbour;
+    next.parent = index;
+    next.estimate = estimate(next, next_rate);
     if (entry == none) {
       entry = count_of(nodes_);
       nodes_.push_back(next);
-    } else if (total < estimate(mesh, rules, nodes_[entry])) {
+    } else if (next.estimate < nodes_[entry].estimate) {
       nodes_[entry] = next;
     } else {
       continue;
     }
-    open_.push(total, entry);
+    open_.push(next.estimate, entry);
   }
 }
 

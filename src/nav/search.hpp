@@ -45,18 +45,29 @@ class Search {
   }
 
  private:
+  /// The way to a polygon, as the last corner on it and the wedge of the polygon that can be seen
+  /// from there. That gives true lengths to any point of it, whichever target the search has.
   struct Node {
     PolyIndex poly = none;
     std::uint32_t parent = none;
-    Vec2 at;  ///< Where the way from the root enters the polygon.
-    float cost = 0;
-    std::uint32_t closed = 0;
+    Vec2 apex;
+    float cost = 0;  ///< From the root to the apex.
+    Vec2 left;       ///< The corners that bound the wedge. Both equal the apex if it is unbounded.
+    Vec2 right;
+    Vec2 gate_left;  ///< The portal by which it is entered.
+    Vec2 gate_right;
+    float estimate = 0;  ///< Of the whole way to the target. Negative once the node is closed.
+
+    bool closed() const { return estimate < 0; }
+    float length_to(Vec2 point) const;
   };
 
+  static Node pass_portal(const Node& node, const Edge& edge, float rate);
+  bool is_settled(PolyIndex poly) const;
   std::size_t table_place(PolyIndex poly) const;
   std::uint32_t find(PolyIndex poly) const;
   void rebuild_table(std::size_t node_room);
-  float estimate(const Mesh& mesh, const Rules& rules, const Node& node) const;
+  float estimate(const Node& node, float rate) const;
   void expand(const Mesh& mesh, const Rules& rules, std::uint32_t index);
 
   Place root_;

@@ -16,8 +16,8 @@ struct Segment {
 struct Walls {
   static constexpr std::uint32_t capacity = 8;
 
-  std::array<Segment, capacity> segments;
   std::uint32_t count = 0;
+  std::array<Segment, capacity> segments;
 
   std::span<const Segment> all() const { return {segments.data(), count}; }
 

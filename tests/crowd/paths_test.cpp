@@ -103,6 +103,25 @@ TEST(Paths, AgentsWithOneGoalShareOneSearch) {
   for (const AgentInfo& agent : play.agents()) EXPECT_EQ(agent.state, AgentState::moving);
 }
 
+TEST(Paths, ASharedSearchGivesAboutTheShortestWays) {
+  std::vector<std::string> rows(24, std::string(24, '.'));
+  for (std::size_t k = 0; k < 24 * 24; k += 7) rows[k / 24][k * 5 % 24] = '#';
+  Play play(from_rows(rows, 3), {.path_budget = 100000});
+  const Vec3 goal = play.mesh().random_point(1000)->position;
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    play.send(play.mesh().random_point(seed)->position, goal, {.radius = 0.1F});
+  }
+  play.run(tick);
+  EXPECT_EQ(play.stats().searches, 1U);
+  float shared = 0;
+  float alone = 0;
+  for (const AgentInfo& agent : play.agents()) {
+    shared += play.path(agent.id)->path.length;
+    alone += play.mesh().find_path(agent.position, goal)->length;
+  }
+  EXPECT_LT(shared, 1.02F * alone);
+}
+
 TEST(Paths, ARouteFollowsFlagsThatChange) {
   NavMesh mesh = from_rows({".....", ".###.", "....."}, 6);
   Play play(mesh);
