@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "throng/navmesh.hpp"
@@ -36,6 +37,13 @@ struct AgentDef {
   float neighbour_range = 0;    ///< The widest gap at which it minds others. 0 means 10 radii.
   float shortcut_range = 0;     ///< How far ahead it looks for a shortcut. 0 means 250 radii.
   float separation_weight = 2;  ///< Used when `separate` is on.
+  /// From -1000 to 1000. The higher keeps its line and the lower makes way. Among equals, a body
+  /// twice another's radius does the same.
+  std::int32_t priority = 0;
+  std::uint32_t collision_layers = 1;  ///< Bits that say what it is.
+  /// It steers round, and is pushed by, only those that have one of these bits.
+  std::uint32_t collision_mask = 0xffffffff;
+  float turn_speed = 0;  ///< The fastest that its facing turns, in radians a second. 0 is no limit.
   FilterId filter;
   AvoidanceId avoidance;
   std::uint64_t user_data = 0;
@@ -45,6 +53,13 @@ struct AgentDef {
   bool separate = false;         ///< Keep extra room from neighbours while walking.
   bool take_shortcuts = true;    ///< Head straight for a later corner that has come into sight.
   bool improve_topology = true;  ///< Look for a better way after being pushed off the route.
+  bool take_turns = true;        ///< Wait, or step aside, where there is no room to pass.
+  bool go_round = true;          ///< Weigh jams and standing agents, and give up when stuck.
+  bool immovable = false;        ///< Nobody can push it. While it stands, routes go round it.
+  /// The host moves it with `set_position`, as for a player. It is immovable, and takes no orders.
+  bool host_moved = false;
+  bool holds_post = false;    ///< While idle, it goes back to where it stood after a push.
+  bool manual_links = false;  ///< It stays `on_link` until `finish_link` or `abort_link`.
 };
 
 enum class SamplePattern : std::uint32_t { rings, grid };
@@ -72,12 +87,14 @@ enum class AgentState : std::uint32_t {
   idle,      ///< It has no order.
   planning,  ///< It waits for its path.
   moving,
-  waiting,   ///< It waits for its turn.
+  waiting,   ///< For its turn at a passage or a link, or for a place beside its quarry.
   on_link,   ///< It is crossing an off-mesh link.
   arrived,   ///< At its goal, in the crowd round a shared goal, or within reach of its quarry.
   nearest,   ///< As near as it can get to a goal that cannot be reached.
-  blocked,   ///< It gave up: the way is shut, or too long.
+  blocked,   ///< It gave up: the way is shut or too long, or it has been stuck.
   off_mesh,  ///< There is no floor within reach. It is placed as soon as some appears.
+  paused,
+  knocked_back,
 };
 
 struct MoveOptions {
@@ -97,9 +114,30 @@ struct RouteOptions {
 };
 
 struct ChaseOptions {
-  float reach = 0;  ///< Stop this far from the quarry's centre. It is never less than touching.
-  float max_length = 0;         ///< End with `too_far` once the path is longer. 0 means no limit.
+  float reach = 0;       ///< Stop within this of the quarry's centre. Never less than touching.
+  float max_length = 0;  ///< End with `too_far` once the path is longer. 0 means no limit.
+  /// Take a place of its own in a ring round the quarry, or wait behind the ring if that is full.
+  bool surround = true;
+  float arc = 0;       ///< Radians of the ring that it may use. 0 means all.
+  Vec3 arc_direction;  ///< From the quarry to the arc's middle. Zero means the side it comes from.
+  float leash = 0;     ///< End with `too_far` this long a walk from its post. 0 means no leash.
+  std::optional<Vec3> post;     ///< By default, where it stands when it is given the order.
   bool end_on_arrival = false;  ///< End on first coming within reach, rather than keep up.
+  bool partial = true;
+  bool queue = false;
+};
+
+struct FollowOptions {
+  /// Its place, seen from the leader. With both 0 it gets one of its own in rows behind.
+  float behind = 0;
+  float right = 0;
+  bool queue = false;
+};
+
+struct GroupOptions {
+  bool keep_formation = false;  ///< Each keeps its offset from the group's centre.
+  bool match_pace = false;      ///< All walk at the slowest one's speed. A formation does so too.
+  float max_length = 0;
   bool partial = true;
   bool queue = false;
 };
@@ -126,14 +164,15 @@ struct EngageOptions {
 enum class EventType : std::uint32_t {
   arrived,
   nearest,      ///< The agent is as near as it can get.
-  too_far,      ///< The path is longer than the order allows.
-  blocked,      ///< There is no way, and part of the way will not do.
+  too_far,      ///< The path is longer than the order allows, or a leash has run out.
+  blocked,      ///< There is no way and part of the way will not do, or the agent is stuck.
   target_lost,  ///< The quarry was removed.
   replaced,     ///< By another order, by `stop`, or by the agent's removal.
   link_started,
   link_ended,
   left_mesh,     ///< The floor under the agent is gone.
   entered_mesh,  ///< An agent that was off the mesh has been placed.
+  hit_wall,      ///< A wall or an obstacle has cut a knock-back short.
 };
 
 constexpr bool ends_order(EventType type) { return type <= EventType::replaced; }
@@ -157,6 +196,14 @@ struct AgentInfo {
   AgentState state = AgentState::idle;
   OrderId order = 0;  ///< The order in hand.
   PolygonRef polygon = 0;
+};
+
+/// The off-mesh link that an agent is on, with its ends in the order in which it crosses.
+struct LinkCrossing {
+  PolygonRef link = 0;
+  std::uint64_t user_data = 0;  ///< The link's.
+  Vec3 start;
+  Vec3 end;
 };
 
 enum class PathStatus : std::uint32_t { no_path, planning, ready };

@@ -31,6 +31,30 @@ struct CrowdDef {
   float cell_size = 0;  ///< Of its influence map. 0 means half the mesh's agent height.
 };
 
+using ObstacleId = Handle<struct ObstacleTag>;
+using DoorId = Handle<struct DoorTag>;
+
+/// An upright cylinder or box. It is a box if either half size is above zero.
+struct Volume {
+  Vec3 base;  ///< The middle of its bottom.
+  float height = 2;
+  float radius = 0;
+  float half_x = 0;
+  float half_z = 0;
+  float yaw = 0;  ///< Radians about y. A positive turn takes the box's x axis toward -z.
+};
+
+struct AgentQuery {
+  std::uint32_t collision_mask = 0xffffffff;
+  bool needs_sight = false;  ///< Only those to whom a straight line leads from the volume's base.
+};
+
+/// Who asks a crowd about its floor.
+struct WalkerOptions {
+  float radius = 0;  ///< 0 means the radius that the mesh was made for.
+  FilterId filter;
+};
+
 struct PhaseTime {
   const char* name = "";
   double milliseconds = 0;
@@ -88,10 +112,64 @@ class Crowd {
   Result<OrderId> follow_route(AgentId agent, std::span<const Vec3> points,
                                const RouteOptions& options = {});
   Result<OrderId> chase(AgentId agent, AgentId quarry, const ChaseOptions& options = {});
+  /// Keeps a place behind a leader until the order is replaced.
+  Result<OrderId> follow(AgentId agent, AgentId leader, const FollowOptions& options = {});
+  /// One order and one search for all, on a way that the largest fits. Each reports its own end.
+  Result<OrderId> move_group(std::span<const AgentId> agents, Vec3 goal,
+                             const GroupOptions& options = {});
   /// Walks at this velocity, within the agent's top speed, until the order is replaced.
   Result<OrderId> hold_velocity(AgentId agent, Vec3 velocity, const VelocityOptions& options = {});
   /// Ends all of the agent's orders. It brakes, and is idle.
   Status stop(AgentId agent);
+
+  // The host's hand. An agent's orders survive each of these.
+
+  /// Feeds back where physics or animation has put the agent, which gets there over the floor and
+  /// keeps its path. A position that no short walk leads to is taken as a teleport.
+  Status set_position(AgentId agent, Vec3 position);
+  /// Puts it on the floor nearest `position`, at rest. It plans again from there.
+  Status teleport(AgentId agent, Vec3 position);
+  /// Has an agent that is not walking turn this way, within its `turn_speed`.
+  Status face(AgentId agent, Vec3 direction);
+  /// It brakes and stands until `resume`. It can still be pushed.
+  Status pause(AgentId agent);
+  Status resume(AgentId agent);
+  /// Carries it this far over the floor in this time, unless a wall stops it first.
+  Status knock_back(AgentId agent, Vec3 displacement, float seconds);
+
+  /// These three are for an agent that is `on_link`. Meanwhile `set_position` puts it anywhere.
+  Result<LinkCrossing> crossing(AgentId agent) const;
+  /// Puts it at the link's end, from where it walks on.
+  Status finish_link(AgentId agent);
+  /// Drops it on the floor nearest to where it is, from where it plans again.
+  Status abort_link(AgentId agent);
+
+  // This crowd's own obstacles and doors, which leave the mesh as it is
+
+  Result<ObstacleId> add_obstacle(const Volume& volume);
+  Status move_obstacle(ObstacleId obstacle, const Volume& volume);
+  Status remove_obstacle(ObstacleId obstacle);
+  /// A door starts open. If a tile under it is replaced, it takes the polygons that lie where its
+  /// own did.
+  Result<DoorId> add_door(std::span<const PolygonRef> polygons);
+  /// An agent that a door closes on is moved to the nearer side.
+  Status set_door_open(DoorId door, bool open);
+  Status remove_door(DoorId door);
+
+  // The host's questions
+
+  /// Replaces the contents of `found` by the agents whose bodies reach into the volume, in the
+  /// order of the handles' indices.
+  Status find_agents(const Volume& volume, std::vector<AgentId>& found,
+                     const AgentQuery& query = {}) const;
+  /// Replaces the contents of `found` by the agents that were added, moved, turned or changed state
+  /// in the last step or in the calls before it, in the order of the handles' indices.
+  void find_changed(std::vector<AgentId>& found) const;
+  /// These three honour the crowd's doors and obstacles, and the walker's size.
+  Result<Path> find_path(Vec3 from, Vec3 to, const WalkerOptions& walker = {}) const;
+  /// `not_found` if no way leads there.
+  Result<float> walking_distance(Vec3 from, Vec3 to, const WalkerOptions& walker = {}) const;
+  Result<RayHit> raycast(Vec3 from, Vec3 to, const WalkerOptions& walker = {}) const;
 
   // Danger
 

@@ -22,8 +22,7 @@ TUNE(mate_share, 0.3F);
 // in which each follows the next would never move.
 TUNE(follow_share, 0.06F);
 TUNE(creep_time, 2);
-TUNE(seniority, 0);
-TUNE(sen_cap, 10);
+
 // How much of the giving way is done by slipping sideways rather than by slowing.
 TUNE(slip, 0.55F);
 // One who stands about is this many times as easy to push.
@@ -43,9 +42,7 @@ float right_of_way(const Body& body, const Body& other, Vec2 offset) {
   }
   if (dot(body.wanted, other.wanted) < 0) return insistence;
   // Of two who go the same way, the one further along goes first.
-  const float lead =
-      seniority * body.radius * std::clamp(body.held_up - other.held_up, -sen_cap, sen_cap);
-  if (dot(offset, body.wanted + other.wanted) <= lead) return 1;
+  if (dot(offset, body.wanted + other.wanted) <= 0) return 1;
   return follow_share * std::min(body.held_up / creep_time, 1.0F);
 }
 
