@@ -47,6 +47,7 @@ struct Poly {
   std::uint32_t edge_count = 0;
   std::uint32_t flags = 0;  ///< 0 in an unused polygon, so that no filter admits it.
   float y = 0;              ///< The height of a level polygon.
+  float narrowest = huge;   ///< The width of the narrowest gate that touches it.
 };
 
 /// The rest of a polygon.
@@ -56,6 +57,26 @@ struct PolyDetail {
   std::uint32_t tile = none;
   std::uint32_t part = 0;  ///< Polygons of different parts have no way between them.
   std::uint32_t born = 0;  ///< The mesh's revision when it was added.
+  std::uint32_t first_gate = 0;
+  std::uint32_t gate_count = 0;
+};
+
+/// A bottleneck: a line from wall to wall where the floor is narrower than on either side.
+struct Gate {
+  Vec2 a;
+  Vec2 b;
+  float width = 0;
+};
+
+/// An extra cost of passing between two polygons, either way.
+struct Toll {
+  std::uint64_t key = 0;
+  float cost = 0;
+  float seconds_left = 0;
+
+  static std::uint64_t key_of(PolyIndex a, PolyIndex b) {
+    return std::uint64_t{std::min(a, b)} << 32 | std::max(a, b);
+  }
 };
 
 /// A point on the floor.
@@ -72,12 +93,22 @@ struct Rules {
   const Filter* filter = nullptr;
   /// If set, one count for each polygon. Those above zero are shut, as by a door.
   const std::uint16_t* shut = nullptr;
+  float width =
+      0;  ///< It does not fit through narrower gates. 0 for the body that the mesh is for.
+  std::span<const Toll> tolls;  ///< Sorted by key.
 
   bool admits(const Poly& poly, PolyIndex index) const {
     return (poly.flags & filter->include) != 0 && (poly.flags & filter->exclude) == 0 &&
            (shut == nullptr || shut[index] == 0);
   }
   float cost(const Poly& poly) const { return filter->area_costs[poly.area]; }
+  float toll(PolyIndex from, PolyIndex to) const {
+    if (tolls.empty()) return 0;
+    const std::uint64_t key = Toll::key_of(from, to);
+    const auto found = std::partition_point(tolls.begin(), tolls.end(),
+                                            [key](const Toll& toll) { return toll.key < key; });
+    return found != tolls.end() && found->key == key ? found->cost : 0;
+  }
 };
 
 /// A tile as it was given, from which its edges are made again when a neighbour changes.
@@ -102,8 +133,18 @@ struct Tile {
     Place end;
   };
 
+  struct GateUse {
+    PolyIndex poly = none;
+    Gate gate;
+  };
+
   explicit Tile(const Allocator& memory)
-      : outlines(memory), corners(memory), triangles(memory), links(memory), tree(memory) {}
+      : outlines(memory),
+        corners(memory),
+        triangles(memory),
+        links(memory),
+        gates(memory),
+        tree(memory) {}
 
   TileKey key;
   bool present = false;
@@ -112,6 +153,7 @@ struct Tile {
   Array<Corner> corners;
   Array<std::array<Vec3, 3>> triangles;
   Array<Link> links;
+  Array<GateUse> gates;  ///< Those that start at its walls. They may touch other tiles.
   BoxTree tree;
 
   std::uint32_t poly_count() const { return count_of(outlines) + count_of(links); }
@@ -171,6 +213,24 @@ class Mesh {
     return index != none && rules.admits(polys_[index], index);
   }
 
+  std::span<const Gate> gates(PolyIndex index) const {
+    return {gates_.data() + details_[index].first_gate, details_[index].gate_count};
+  }
+  /// The width of the narrowest gate of all.
+  float narrowest() const { return narrowest_; }
+  /// Whether a line within one polygon crosses a gate that is too narrow for the walker.
+  bool squeezes(const Rules& rules, PolyIndex index, Vec2 from, Vec2 to) const {
+    if (polys_[index].narrowest >= rules.width) return false;
+    return std::any_of(gates(index).begin(), gates(index).end(), [&](const Gate& gate) {
+      return gate.width < rules.width && crosses(gate, from, to);
+    });
+  }
+  /// A line through a gate's very end counts as crossing it.
+  static bool crosses(const Gate& gate, Vec2 from, Vec2 to) {
+    const Vec2 extra = (gate.b - gate.a) * 0.02F;
+    return segments_cross(gate.a - extra, gate.b + extra, from, to);
+  }
+
   /// How far `p` lies inside the polygon. Negative outside.
   float depth(PolyIndex index, Vec2 p) const {
     float least = huge;
@@ -210,6 +270,7 @@ class Mesh {
   NavMeshDef def_;
   Vec3 origin_;
   float tolerance_ = 0;
+  float narrowest_ = huge;
   std::uint32_t revision_ = 0;
   std::uint32_t tile_revision_ = 0;
   std::uint32_t part_count_ = 0;
@@ -217,6 +278,7 @@ class Mesh {
   Array<Poly> polys_{def_.allocator};
   Array<PolyDetail> details_{def_.allocator};
   Array<Edge> edges_{def_.allocator};
+  Array<Gate> gates_{def_.allocator};
   Array<Tile> tiles_{def_.allocator};
   Array<RefEntry> refs_{def_.allocator};  ///< Sorted by ref.
   BoxTree tile_tree_{def_.allocator};

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "base/check.hpp"
+#include "nav/gates.hpp"
 #include "nav/locate.hpp"
 #include "nav/stitch.hpp"
 #include "nav/tile_import.hpp"
@@ -44,6 +45,7 @@ Status MeshEditor::change_tiles(std::span<const TileDef> add, std::span<const Ti
   index_tiles();
   rebuild_sides();
   close_one_way_sides();
+  rebuild_gates();
   attach_links();
   label_parts();
   return {};
@@ -198,13 +200,18 @@ void MeshEditor::index_tiles() {
   mesh_.tolerance_ = std::max(5e-5F * mesh_.def_.agent_height, 5e-7F * farthest);
 }
 
-void MeshEditor::rebuild_sides() {
-  Array<std::uint8_t> stale(mesh_.tiles_.size(), 0, memory_);
+Array<std::uint8_t> MeshEditor::tiles_near_changes(Vec3 reach) const {
+  Array<std::uint8_t> marks(mesh_.tiles_.size(), 0, memory_);
   for (const Box& box : changed_) {
-    const Box near = box.grown(stitch_reach(mesh_));
+    const Box near = box.grown(reach);
     mesh_.tile_tree_.search([&](const Box& other) { return near.overlaps(other); },
-                            [&](std::uint32_t slot) { stale[slot] = 1; });
+                            [&](std::uint32_t slot) { marks[slot] = 1; });
   }
+  return marks;
+}
+
+void MeshEditor::rebuild_sides() {
+  const Array<std::uint8_t> stale = tiles_near_changes(stitch_reach(mesh_));
   Array<Edge> edges(memory_);
   edges.reserve(mesh_.edges_.size());
   for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
@@ -235,6 +242,36 @@ void MeshEditor::close_one_way_sides() {
         side.neighbour = none;
         side.ways = 0;
       }
+    }
+  }
+}
+
+void MeshEditor::rebuild_gates() {
+  const float reach = widest_gate(mesh_) + stitch_reach(mesh_).x;
+  const Array<std::uint8_t> stale = tiles_near_changes({reach, huge, reach});
+  for (PolyDetail& detail : mesh_.details_) detail.gate_count = 0;
+  for (std::uint32_t slot = 0; slot < mesh_.tiles_.size(); ++slot) {
+    Tile& tile = mesh_.tiles_[slot];
+    if (stale[slot] != 0) tile.gates.clear();
+    for (std::uint32_t k = 0; stale[slot] != 0 && k < tile.outlines.size(); ++k) {
+      find_gates(mesh_, tile.first_poly + k, tile.gates);
+    }
+    for (const Tile::GateUse& use : tile.gates) ++mesh_.details_[use.poly].gate_count;
+  }
+  std::uint32_t total = 0;
+  for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
+    mesh_.details_[index].first_gate = total;
+    total += std::exchange(mesh_.details_[index].gate_count, 0);
+    mesh_.polys_[index].narrowest = huge;
+  }
+  mesh_.gates_.resize(total);
+  mesh_.narrowest_ = huge;
+  for (const Tile& tile : mesh_.tiles_) {
+    for (const auto& [poly, gate] : tile.gates) {
+      PolyDetail& detail = mesh_.details_[poly];
+      mesh_.gates_[detail.first_gate + detail.gate_count++] = gate;
+      mesh_.polys_[poly].narrowest = std::min(mesh_.polys_[poly].narrowest, gate.width);
+      mesh_.narrowest_ = std::min(mesh_.narrowest_, gate.width);
     }
   }
 }

@@ -22,7 +22,9 @@ class MeshEditor {
   void put_in(const TileDef& def);
   void index_refs();
   void index_tiles();
+  Array<std::uint8_t> tiles_near_changes(Vec3 reach) const;
   void rebuild_sides();
+  void rebuild_gates();
   void close_one_way_sides();
   void attach_links();
   void label_parts();

@@ -14,6 +14,25 @@ Status check_filter(const Filter& filter) {
   return check.status();
 }
 
+Place find_corridor(const Mesh& mesh, const Rules& rules, Place start, Place goal,
+                    Array<PolyIndex>& corridor) {
+  const Vec3 wanted = lift(goal.at, mesh.height(goal));
+  const std::uint32_t part = mesh.detail(start.poly).part;
+  Place end = goal;
+  if (mesh.detail(end.poly).part != part) end = nearest_in_part(mesh, rules, wanted, part);
+  Search search(corridor.get_allocator().hook());
+  search.start(start, Search::Direction::from_root);
+  search.aim(mesh, rules, end);
+  std::uint32_t budget = none;
+  if (search.finish(mesh, rules, budget) != Search::Outcome::found) {
+    end = search.nearest_reached(mesh, wanted);
+  }
+  corridor.resize(search.corridor_size(end.poly));
+  search.write_corridor(end.poly, corridor);
+  straighten(mesh, rules, corridor, start.at, end.at);
+  return end;
+}
+
 Status Queries::check_options() const {
   if (Check check; check.not_negative("reach", options_.reach).failed()) return check.error();
   return check_filter(options_.filter);
@@ -40,20 +59,8 @@ Result<Path> Queries::find_path(Vec3 from, Vec3 to) const {
   const Result<Place> goal = place("the goal", to);
   if (!goal) return goal.error();
 
-  const Vec3 wanted = lift(goal->at, mesh_.height(*goal));
-  const std::uint32_t part = mesh_.detail(start->poly).part;
-  Place end = *goal;
-  if (mesh_.detail(end.poly).part != part) end = nearest_in_part(mesh_, rules_, wanted, part);
-  Search search(mesh_.def().allocator);
-  search.start(*start, Search::Direction::from_root);
-  search.aim(mesh_, rules_, end);
-  std::uint32_t budget = none;
-  if (search.finish(mesh_, rules_, budget) != Search::Outcome::found) {
-    end = search.nearest_reached(mesh_, wanted);
-  }
-  Array<PolyIndex> corridor(search.corridor_size(end.poly), mesh_.def().allocator);
-  search.write_corridor(end.poly, corridor);
-  straighten(mesh_, rules_, corridor, start->at, end.at);
+  Array<PolyIndex> corridor(mesh_.def().allocator);
+  const Place end = find_corridor(mesh_, rules_, *start, *goal, corridor);
   Path path = describe_path(mesh_, corridor, lift(start->at, mesh_.height(*start)), end.at);
   path.partial = end != *goal;
   return path;

@@ -1,4 +1,4 @@
-// The host's questions about the floor, under any rules: a mesh's own, or a crowd's.
+// The host's questions about the floor, as a mesh answers them.
 #pragma once
 
 #include "nav/mesh.hpp"
@@ -6,6 +6,10 @@
 namespace throng::nav {
 
 Status check_filter(const Filter& filter);
+
+/// Fills `corridor` with the best way, and returns its end: the goal, or as near as a way leads.
+Place find_corridor(const Mesh& mesh, const Rules& rules, Place start, Place goal,
+                    Array<PolyIndex>& corridor);
 
 /// Takes and gives world coordinates, and checks every argument.
 class Queries {

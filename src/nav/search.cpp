@@ -182,6 +182,14 @@ Search::Node Search::pass_portal(const Node& node, const Edge& edge, float rate)
   return next;
 }
 
+/// Any way through a bottleneck crosses its gate, so the way by the portals' middles is tested.
+bool Search::fits(const Mesh& mesh, const Rules& rules, const Node& node, const Edge& edge) const {
+  const Vec2 middle = mix(edge.a, edge.b, 0.5F);
+  return !mesh.squeezes(rules, node.poly, mix(node.gate_left, node.gate_right, 0.5F), middle) &&
+         (edge.neighbour != target_.poly ||
+          !mesh.squeezes(rules, edge.neighbour, middle, target_.at));
+}
+
 void Search::expand(const Mesh& mesh, const Rules& rules, std::uint32_t index) {
   nodes_[index].estimate = -1;
   const Node node = nodes_[index];
@@ -192,6 +200,7 @@ void Search::expand(const Mesh& mesh, const Rules& rules, std::uint32_t index) {
     std::uint32_t& entry = table_[table_place(edge.neighbour)];
     if (entry != none && nodes_[entry].closed()) continue;
     if (!mesh.admits(rules, edge.neighbour)) continue;
+    if (rules.width > 0 && !fits(mesh, rules, node, edge)) continue;
     const float next_rate = rules.cost(mesh.poly(edge.neighbour));
     Node next;
     if (next_rate == rate && edge.a != edge.b) {
@@ -208,6 +217,7 @@ void Search::expand(const Mesh& mesh, const Rules& rules, std::uint32_t index) {
     }
     next.poly = edge.neighbour;
     next.parent = index;
+    next.cost += rules.toll(node.poly, edge.neighbour);
     next.estimate = estimate(next, next_rate);
     if (entry == none) {
       entry = count_of(nodes_);

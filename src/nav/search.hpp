@@ -68,6 +68,7 @@ class Search {
   std::uint32_t find(PolyIndex poly) const;
   void rebuild_table(std::size_t node_room);
   float estimate(const Node& node, float rate) const;
+  bool fits(const Mesh& mesh, const Rules& rules, const Node& node, const Edge& edge) const;
   void expand(const Mesh& mesh, const Rules& rules, std::uint32_t index);
 
   Place root_;

@@ -46,19 +46,22 @@ Exit find_exit(const Mesh& mesh, const Rules& rules, PolyIndex index, PolyIndex 
 Ray raycast(const Mesh& mesh, const Rules& rules, Place from, Vec2 to, Trail* trail) {
   Ray ray{from, 0};
   PolyIndex came_from = none;
+  float extra = 0;
   // A line enters no polygon twice, so only a damaged mesh can use up this count.
   for (std::uint32_t left = mesh.poly_count(); left > 0; --left) {
     const Exit exit = find_exit(mesh, rules, ray.end.poly, came_from, from.at, to);
     const float fraction = std::max(exit.fraction, ray.fraction);
     ray.cost += (fraction - ray.fraction) * rules.cost(mesh.poly(ray.end.poly));
+    if (rules.width > 0 && mesh.squeezes(rules, ray.end.poly, from.at, to)) extra = huge;
     ray.fraction = fraction;
     if (!exit.open) ray.wall = exit.edge;
     if (!exit.open || (trail != nullptr && trail->full())) break;
     came_from = ray.end.poly;
     ray.end.poly = exit.edge->neighbour;
+    extra += rules.toll(came_from, ray.end.poly);
     if (trail != nullptr) trail->push_back(ray.end.poly);
   }
-  ray.cost *= distance(from.at, to);
+  ray.cost = ray.cost * distance(from.at, to) + extra;
   if (ray.wall != nullptr) ray.fraction = std::min(ray.fraction, 0.9999999F);
   ray.end.at = ray.reached() ? to : mesh.clamp(ray.end.poly, mix(from.at, to, ray.fraction));
   return ray;

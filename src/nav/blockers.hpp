@@ -1,0 +1,79 @@
+// Solid things that stand on the floor without being part of the mesh.
+#pragma once
+
+#include "nav/box_tree.hpp"
+
+namespace throng::nav {
+
+/// An upright rectangle with rounded corners: with no half sizes a cylinder, with no radius a box.
+struct Solid {
+  Vec2 centre;
+  Vec2 axis{1, 0};
+  Vec2 half;
+  float radius = 0;
+  float low = 0;
+  float high = 0;
+
+  Box box() const;
+  /// How far `p` lies outside it, negative inside, and the direction in which that grows fastest.
+  float clearance(Vec2 p, Vec2& outward) const;
+  float clearance(Vec2 p) const;
+  /// The least along a line. If the line passes through the inner rectangle, it is very negative.
+  float clearance(Vec2 p, Vec2 q) const;
+};
+
+struct Blocker {
+  Solid solid;
+  std::uint32_t owner = none;  ///< The agent whose body it is, if it is one.
+  std::uint32_t layers = 0;
+};
+
+/// One who must keep out of blockers.
+struct Walker {
+  float radius = 0;
+  float height = 0;
+  std::uint32_t mask = none;     ///< The layers of the bodies that it minds.
+  std::uint32_t ignored = none;  ///< An owner that it does not mind.
+};
+
+class Blockers {
+ public:
+  explicit Blockers(const Allocator& memory) : all_(memory), items_(memory), tree_(memory) {}
+
+  void clear() { all_.clear(); }
+  void add(const Blocker& blocker) { all_.push_back(blocker); }
+  /// Call it after adding, and before asking.
+  void index();
+  bool empty() const { return all_.empty(); }
+
+  /// Calls `visit(blocker)` for those that the walker minds and may touch between two points.
+  template <class Visit>
+  void each_near(const Walker& walker, Vec3 from, Vec3 to, Visit visit) const {
+    Box box;
+    box.include(from);
+    box.include(to);
+    box = box.grown({walker.radius, 0, walker.radius});
+    box.high.y += walker.height;
+    tree_.search([&](const Box& other) { return box.overlaps(other); },
+                 [&](std::uint32_t id) {
+                   const Blocker& blocker = all_[id];
+                   if (blocker.owner == none ||
+                       (blocker.owner != walker.ignored && (blocker.layers & walker.mask) != 0)) {
+                     visit(blocker);
+                   }
+                 });
+  }
+
+  bool cover(const Walker& walker, Vec3 at) const;
+  /// Whether the line leads into one. A walker that is in one already may move out of it.
+  bool stop(const Walker& walker, Vec3 from, Vec3 to) const;
+  /// How much of the line is free, and the normal of what ends it.
+  float free_share(const Walker& walker, Vec3 from, Vec3 to, Vec2& normal) const;
+
+ private:
+  Array<Blocker> all_;
+  Array<BoxTree::Item> items_;
+  BoxTree tree_;
+};
+
+}  // namespace throng::nav
