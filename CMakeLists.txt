@@ -10,6 +10,7 @@ include(GNUInstallDirs)
 
 # As part of another project, only the core is built.
 option(THRONG_BUILD_IO "Build throng::io: levels, baking, scenes, pictures" ${PROJECT_IS_TOP_LEVEL})
+option(THRONG_BUILD_DETOUR "Build throng::detour, which follows a dtNavMesh" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(THRONG_BUILD_COMMAND "Build the throng command" ${PROJECT_IS_TOP_LEVEL}
   THRONG_BUILD_IO OFF)
 cmake_dependent_option(THRONG_BUILD_BENCH "Build the benchmark" OFF THRONG_BUILD_IO OFF)
@@ -32,6 +33,7 @@ find_package(hwy 1.0 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(src)
+add_subdirectory(adapters/detour)
 
 if(THRONG_BUILD_IO)
   add_subdirectory(io)

@@ -1,8 +1,10 @@
-# find_package(throng [COMPONENTS io command])
+# find_package(throng [COMPONENTS io command detour detour_source])
 #
-#   throng::throng   the core, always
-#   throng::io       levels, baking, scenes and pictures, with the component io
-#   throng::command  the throng program, with the component command
+#   throng::throng         the core, always
+#   throng::io             levels, baking, scenes and pictures
+#   throng::command        the throng program
+#   throng::detour         follows a dtNavMesh
+#   throng::detour_source  the same, compiled with the Detour of the target that links it
 include(CMakeFindDependencyMacro)
 
 find_dependency(hwy 1.0 CONFIG)
@@ -21,6 +23,16 @@ function(_throng_find_io_dependencies)
   endforeach()
 endfunction()
 
+function(_throng_find_detour)
+  if(NOT TARGET RecastNavigation::Detour)
+    list(PREPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+    find_package(RecastNavigation QUIET COMPONENTS Detour)
+  endif()
+  if(NOT TARGET RecastNavigation::Detour)
+    set(_throng_fault "needs the package RecastNavigation" PARENT_SCOPE)
+  endif()
+endfunction()
+
 foreach(_throng_component IN LISTS throng_FIND_COMPONENTS)
   set(_throng_targets "${CMAKE_CURRENT_LIST_DIR}/throng-${_throng_component}-targets.cmake")
   set(_throng_fault "")
@@ -28,6 +40,8 @@ foreach(_throng_component IN LISTS throng_FIND_COMPONENTS)
     set(_throng_fault "is not installed")
   elseif(_throng_component STREQUAL "io")
     _throng_find_io_dependencies()
+  elseif(_throng_component STREQUAL "detour")
+    _throng_find_detour()
   endif()
 
   if(_throng_fault STREQUAL "")
