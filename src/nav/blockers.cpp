@@ -10,7 +10,7 @@ Vec2 to_frame(const Solid& solid, Vec2 p) {
 
 bool leads_in(const Solid& solid, const Walker& walker, Vec2 from, Vec2 to) {
   const float at_start = solid.clearance(from);
-  if (at_start >= walker.radius) return solid.clearance(from, to) < walker.radius;
+  if (at_start >= walker.radius) return solid.clearance_along(from, to) < walker.radius;
   // Clearance is convex along a line, so if it does not fall at first it never does.
   const Vec2 ahead = from + limit_length(to - from, 0.25F * walker.radius);
   return solid.clearance(ahead) < at_start - 0.02F * walker.radius;
@@ -38,7 +38,7 @@ float Solid::clearance(Vec2 p) const {
   return clearance(p, outward);
 }
 
-float Solid::clearance(Vec2 p, Vec2 q) const {
+float Solid::clearance_along(Vec2 p, Vec2 q) const {
   if (half == Vec2{}) return std::sqrt(segment_distance_squared(centre, p, q)) - radius;
   const Vec2 a = to_frame(*this, p);
   const Vec2 b = to_frame(*this, q);
@@ -82,7 +82,8 @@ float Blockers::free_share(const Walker& walker, Vec3 from, Vec3 to, Vec2& norma
     float free = 0;
     for (int round = 0; round < halvings; ++round) {
       const float middle = (free + share) / 2;
-      (one.solid.clearance(flat(from), point(middle)) < walker.radius ? share : free) = middle;
+      (one.solid.clearance_along(flat(from), point(middle)) < walker.radius ? share : free) =
+          middle;
     }
     share = free;
     one.solid.clearance(point(share), normal);

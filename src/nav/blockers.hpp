@@ -19,7 +19,7 @@ struct Solid {
   float clearance(Vec2 p, Vec2& outward) const;
   float clearance(Vec2 p) const;
   /// The least along a line. If the line passes through the inner rectangle, it is very negative.
-  float clearance(Vec2 p, Vec2 q) const;
+  float clearance_along(Vec2 p, Vec2 q) const;
 };
 
 struct Blocker {
