@@ -3,8 +3,10 @@
 
 #include "crowd/neighbours.hpp"
 #include "crowd/phases.hpp"
+#include "crowd/solids.hpp"
 #include "crowd/steer.hpp"
 #include "crowd/tune.hpp"
+#include "nav/walk.hpp"
 
 namespace throng::sim {
 
@@ -34,7 +36,7 @@ TUNE(most_stubborn, 8);
 /// The share of its speed toward the other that a body keeps, however near they are.
 float right_of_way(const Body& body, const Body& other, Vec2 offset) {
   if (!body.minds(other) || body.outranks(other)) return 1;
-  if (other.has(trait::immovable)) return 0;
+  if (other.has(trait::immovable) || (other.has(trait::waits) && !body.has(trait::aside))) return 0;
   if (!other.walks()) {
     const bool same_goal = body.margin == 0 && other.margin == 0 &&
                            length_squared(other.corner - body.corner) < square(body.radius);
@@ -90,7 +92,7 @@ Vec2 mind_others(World& world, std::uint32_t index, Vec2 wish, std::uint32_t& fi
     if (!other.on_floor() || !body.shares_floor(other)) [[unlikely]]
       continue;
     world.contacts[filled++] = {other_index & 0xffffff, 0};
-    if (other.drive == Drive::coast) nudge(world, body, other_index);
+    if (!other.walks()) nudge(world, body, other_index);
     const Vec2 offset = other.place.at - body.place.at;
     if ((dot(wish, offset) > 0) &
         (square(cross(wish, offset)) < square(body.radius + other.radius) * squared_speed)) {
@@ -116,9 +118,23 @@ Vec2 change_velocity(const Body& body, Vec2 target, float braking, float dt) {
 
 float ease_of(const Body& body) {
   if (body.has(trait::immovable)) return 0;
-  if (!body.walks()) return (body.has(trait::packed) ? 1 : idle_ease) / body.mass;
+  if (!body.walks()) return (body.has(trait::packed | trait::halted) ? 1 : idle_ease) / body.mass;
   const float rate = 0.5F + static_cast<float>(body.slot * 0x9e3779b9U >> 24) / 256;
   return 1 / (body.mass * (1 + rate * std::min(body.held_up, most_stubborn)));
+}
+
+/// Where a body goes that something other than its own legs moves or holds back.
+Vec2 special_move(World& world, Body& body, Vec2 to) {
+  if (body.has(trait::host_moved)) return body.place.at;
+  if (body.has(trait::oversize)) update_walls(world, body, world.minds[body.slot]);
+  if (!body.has(trait::knocked)) return keep_clear(world, body, to);
+  to = body.place.at + body.wanted * (body.wanted_speed * world.dt);
+  const Vec2 free = nav::raycast(world.mesh, world.rules(body), body.place, to).end.at;
+  const Vec2 clear = keep_clear(world, body, free);
+  if (distance(clear, to) > 0.01F * distance(body.place.at, to) + 4 * world.mesh.tolerance()) {
+    body.news |= news::hit_wall;
+  }
+  return clear;
 }
 
 }  // namespace
@@ -144,7 +160,11 @@ void accelerate(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_t) 
     const Body& body = world.bodies[index];
     const auto [x, z, braking] = aims[index - begin];
     const Vec2 velocity = change_velocity(body, {x, z}, braking, world.dt);
-    const Ball ball{body.place.at + velocity * world.dt, body.radius, ease_of(body)};
+    Ball ball{body.place.at + velocity * world.dt, body.radius, ease_of(body)};
+    if (body.has(trait::knocked | trait::host_moved | trait::oversize | trait::near_solid))
+        [[unlikely]] {
+      if (body.on_floor()) ball.at = special_move(world, world.bodies[index], ball.at);
+    }
     world.balls[index] = ball;
     world.next_balls[index] = ball;
   }

@@ -2,6 +2,7 @@
 
 #include "crowd/phases.hpp"
 #include "crowd/rest.hpp"
+#include "crowd/solids.hpp"
 #include "crowd/tune.hpp"
 
 namespace throng::sim {
@@ -99,14 +100,17 @@ Vec2 think(const World& world, const Grid& grid, std::uint32_t index, Body& body
                 .usual = current * body.wanted_speed,
                 .shared_dodge = shared_dodge,
                 .comfort = comfort};
-  if (body.has(trait::closes_in) && world.contains(mind.order.quarry)) {
+  if (body.has(trait::closes_in) && !mind.has_stand() && world.contains(mind.order.quarry)) {
     glance.ignored = world.minds[mind.order.quarry.index].body;
   }
   Sight sight;
   survey(world, grid, body, mind, glance, sight);
   if (body.wanted_speed <= 1e-3F * body.max_speed || body.wanted_speed == 0) return {1, 0};
 
-  Vec2 turn = body.has(trait::avoids) ? keep_right(grid, body, mind) : Vec2{1, 0};
+  // In a passage that fits one there is no side to keep to.
+  Vec2 turn = body.has(trait::avoids) && !body.has(trait::has_turn | trait::aside)
+                  ? keep_right(grid, body, mind)
+                  : Vec2{1, 0};
   if (body.has(trait::separates)) turn = unit_or(turn + separation(world, grid, index, mind), turn);
   if (!body.has(trait::avoids)) return turn;
 
@@ -141,9 +145,11 @@ void avoid(World& world, Chunk& chunk) {
     Body& body = world.bodies[index];
     Mind& mind = world.minds[body.slot];
     body.dodge = think(world, world.grid, index, body, mind, nullptr);
-    if (body.drive == Drive::path && joins_resting_crowd(world, index, mind)) {
+    if (!world.obstacle_index.empty()) body.set(trait::near_solid, is_near_solid(world, body));
+    if (body.drive != Drive::path) continue;
+    if (body.has(trait::narrow_ahead | trait::aside)) body.news |= news::in_narrows;
+    if (!body.has(trait::detours) && joins_resting_crowd(world, index, mind))
       body.news |= news::at_goal;
-    }
   }
 }
 

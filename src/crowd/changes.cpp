@@ -1,4 +1,5 @@
 // Following changes of the mesh and of filters.
+#include "crowd/doors.hpp"
 #include "crowd/orders.hpp"
 #include "crowd/phases.hpp"
 #include "crowd/placement.hpp"
@@ -28,13 +29,12 @@ void check_footing(World& world, std::uint32_t slot) {
   body.near_count = Body::unlisted;
   body.corners_stale = 1;
   mind.walls_centre = {huge, huge};
-  if (body.drive == Drive::link) {
-    if (!world.survives(mind.crossing.exit_poly)) mind.crossing.exit_poly = none;
-  } else if (!world.survives(body.place.poly) ||
-             !world.mesh.admits(world.rules(body), body.place.poly)) {
+  if (body.drive == Drive::link) return;
+  if (!world.survives(body.place.poly) || !world.mesh.admits(world.rules(body), body.place.poly)) {
     put_on_floor(world, slot, body.position());
     mind.corridor.size = 0;
     mind.goal = {};
+    if (mind.order.id == 0) replan(world, slot);
   }
 }
 
@@ -54,6 +54,11 @@ void check_route(World& world, std::uint32_t slot) {
 void follow_changes(World& world) {
   if (world.seen_revision == world.mesh.revision() && world.rules_changed == 0) return;
   for (Lane& lane : world.planner.lanes) lane.forget();
+  update_doors(world);
+  for (Crossing& crossing : world.crossings) {
+    if (!world.survives(crossing.exit_poly)) crossing.exit_poly = none;
+  }
+  if (world.mesh.tile_revision() > world.seen_revision) world.tolls.clear();
   // Everyone stands somewhere real before any chaser asks where its quarry is.
   for (const auto check : {check_footing, check_route}) {
     for (std::uint32_t slot = 0; slot < world.minds.size(); ++slot) {
@@ -72,7 +77,7 @@ void review_routes(World& world) {
   if (world.review_in > 0) return;
   world.review_in = huge;
   for (const Body& body : world.bodies) {
-    if (body.drive == Drive::path) request_path(world, body.slot);
+    if (body.drive == Drive::path && !body.has(trait::aside)) request_path(world, body.slot);
   }
 }
 

@@ -2,6 +2,7 @@
 #include "base/parallel.hpp"
 #include "crowd/neighbours.hpp"
 #include "crowd/phases.hpp"
+#include "crowd/solids.hpp"
 #include "crowd/tune.hpp"
 #include "nav/walk.hpp"
 
@@ -26,7 +27,7 @@ constexpr std::uint32_t chunks_per_job = 4;
 /// How much of an overlap the first body takes.
 float share_of(const Body& body, float ease, const Body& other, float other_ease) {
   if (!body.minds(other) || ease == 0) return 0;
-  if (!other.minds(body)) return 1;
+  if (!other.minds(body) || other_ease == 0) return 1;
   if (body.outranks(other)) other_ease *= deference;
   if (other.outranks(body)) ease *= deference;
   return ease / (ease + other_ease);
@@ -89,7 +90,8 @@ void relax(World& world, const Chunk& chunk) {
   for (const std::uint32_t index : chunk.pressed) {
     const Ball& ball = world.balls[index];
     const Body& body = world.bodies[index];
-    const float stride = std::max(body.max_speed, body.radius) * world.dt;
+    const float carried = body.has(trait::knocked) ? body.wanted_speed : 0;
+    const float stride = std::max({body.max_speed, body.radius, carried}) * world.dt;
     const Vec2 push = push_on(world, index, stride);
     // A push too small to see would only keep a resting pack awake.
     if (length_squared(push) < square(2e-3F * ball.radius)) {
@@ -98,7 +100,8 @@ void relax(World& world, const Chunk& chunk) {
     }
     const Vec2 move = limit_length(ball.at + push - body.place.at, fastest_push * stride);
     Vec2 to = body.place.at + move;
-    if (length_squared(move) > square(body.inside)) {
+    if (body.has(trait::oversize | trait::near_solid)) to = keep_clear(world, body, to);
+    if (length_squared(to - body.place.at) > square(body.inside)) {
       to = nav::slide(world.mesh, world.rules(body), body.place, to).at;
     }
     world.next_balls[index].at = to;

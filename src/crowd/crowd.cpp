@@ -136,8 +136,14 @@ Status Crowd::step(float dt) {
   if (dt >= shortest_step) {
     // The allowance keeps a dt that equals the limit but for rounding in one piece.
     const float pieces = std::max(std::ceil(dt / world.settings.longest_step - 1e-3F), 1.0F);
-    for (int piece = 0; piece < static_cast<int>(pieces); ++piece) sim::step(world, dt / pieces);
+    world.frame_time = dt;
+    for (int left = static_cast<int>(pieces); left > 0; --left) {
+      world.ends_frame = left == 1;
+      sim::step(world, dt / pieces);
+    }
   }
+
+  if (dt >= shortest_step) ++world.frame;
   publish_events(world);
   return {};
 }

@@ -1,5 +1,6 @@
 // The crowd's public face: adding, changing, removing and reading agents.
 #include "base/check.hpp"
+#include "crowd/links.hpp"
 #include "crowd/orders.hpp"
 #include "crowd/phases.hpp"
 #include "crowd/placement.hpp"
@@ -16,12 +17,20 @@ constexpr float default_braking = 3;           // Times the acceleration.
 constexpr float default_neighbour_range = 10;  // Radii.
 constexpr float default_shortcut_range = 250;  // Radii.
 
-constexpr std::array<std::pair<bool AgentDef::*, std::uint16_t>, 5> switches{{
+constexpr int most_priority = 1000;
+
+constexpr std::array<std::pair<bool AgentDef::*, std::uint32_t>, 11> switches{{
     {&AgentDef::anticipate_turns, sim::trait::anticipates},
     {&AgentDef::avoid_others, sim::trait::avoids},
     {&AgentDef::separate, sim::trait::separates},
     {&AgentDef::take_shortcuts, sim::trait::takes_shortcuts},
     {&AgentDef::improve_topology, sim::trait::improves_topology},
+    {&AgentDef::take_turns, sim::trait::takes_turns},
+    {&AgentDef::go_round, sim::trait::goes_round},
+    {&AgentDef::immovable, sim::trait::set_immovable},
+    {&AgentDef::host_moved, sim::trait::host_moved},
+    {&AgentDef::holds_post, sim::trait::holds_post},
+    {&AgentDef::manual_links, sim::trait::manual_links},
 }};
 
 Status check_def(const World& world, const AgentDef& def) {
@@ -34,6 +43,8 @@ Status check_def(const World& world, const AgentDef& def) {
       .not_negative("neighbour_range", def.neighbour_range)
       .not_negative("shortcut_range", def.shortcut_range)
       .not_negative("separation_weight", def.separation_weight)
+      .within("priority", def.priority, -most_priority, most_priority)
+      .not_negative("turn_speed", def.turn_speed)
       .within("filter", def.filter.index, 0, count_of(world.filters) - 1)
       .within("avoidance", def.avoidance.index, 0, count_of(world.samplers) - 1);
   if (def.braking != 0) check.positive("braking", def.braking);
@@ -42,20 +53,23 @@ Status check_def(const World& world, const AgentDef& def) {
 
 float given_or(float given, float derived) { return given > 0 ? given : derived; }
 
-void apply_def(const AgentDef& def, Body& body, Mind& mind) {
+void apply_def(World& world, const AgentDef& def, Body& body, Mind& mind) {
   body.radius = def.radius;
   body.height = def.height;
-  body.max_speed = def.max_speed;
+  body.max_speed = std::min(def.max_speed, mind.order.pace);
+  mind.given_max_speed = def.max_speed;
   body.acceleration = def.acceleration;
   body.braking = given_or(def.braking, default_braking * def.acceleration);
   body.mass = def.mass;
-  body.mask = none;
+  body.priority = static_cast<std::int16_t>(def.priority);
+  body.layers = def.collision_layers;
+  body.mask = def.collision_mask;
+  body.turn_speed = def.turn_speed;
+  world.blockers_stale |= def.immovable || body.has(sim::trait::set_immovable);
+  body.set(sim::trait::oversize, world.excess(def.radius) > 0);
   body.filter = static_cast<std::uint16_t>(def.filter.index);
 
-  for (const auto& [field, trait] : switches) {
-    body.traits =
-        static_cast<std::uint16_t>(def.*field ? body.traits | trait : body.traits & ~trait);
-  }
+  for (const auto& [field, trait] : switches) body.set(trait, def.*field);
   mind.avoidance = def.avoidance.index;
   mind.neighbour_range = given_or(def.neighbour_range, default_neighbour_range * def.radius);
   mind.shortcut_range = given_or(def.shortcut_range, default_shortcut_range * def.radius);
@@ -64,6 +78,13 @@ void apply_def(const AgentDef& def, Body& body, Mind& mind) {
   mind.given_braking = def.braking;
   mind.given_neighbour_range = def.neighbour_range;
   mind.given_shortcut_range = def.shortcut_range;
+}
+
+AgentState shown_state(const Body& body, const Mind& mind) {
+  if (body.drive == sim::Drive::absent) return mind.state;
+  if (body.has(sim::trait::knocked)) return AgentState::knocked_back;
+  if (body.has(sim::trait::paused)) return AgentState::paused;
+  return body.has(sim::trait::waits | sim::trait::aside) ? AgentState::waiting : mind.state;
 }
 
 std::uint32_t take_slot(World& world) {
@@ -96,8 +117,9 @@ Result<AgentId> Crowd::add(Vec3 position, const AgentDef& def) {
   ++world.agent_count;
   body.thoughts = static_cast<std::uint8_t>(slot);
   body.think_in = sim::think_period * Random(slot).next();
-  apply_def(def, body, mind);
+  apply_def(world, def, body, mind);
   sim::put_on_floor(world, slot, world.mesh.to_local(position));
+  if (def.holds_post && body.on_floor()) sim::take_post(world, slot);
   world.layout_stale = true;
   return world.id_of(slot);
 }
@@ -126,19 +148,27 @@ Status Crowd::change(AgentId agent, const AgentDef& def) {
   Mind& mind = world.minds[agent.index];
   Body& body = world.bodies[mind.body];
   const Body before = body;
-  apply_def(def, body, mind);
+  apply_def(world, def, body, mind);
   if (body.radius != before.radius || body.height != before.height) {
     mind.walls_centre = {huge, huge};
     world.layout_stale = true;
     world.grid_stale = true;
   }
-  sim::set_drive(world, body, body.drive);
+  sim::wake(world, body);
+  world.grid_stale = true;
+  if (def.host_moved && !before.has(sim::trait::host_moved)) {
+    sim::replace_orders(world, agent.index, {}, {});
+    body.corner = body.place.at;
+  }
   if (body.filter != before.filter && body.drive != sim::Drive::link) {
     sim::put_on_floor(world, agent.index, body.position());
   }
-  if (body.filter != before.filter || body.drive == sim::Drive::velocity) {
+  const bool other_ways =
+      body.filter != before.filter || world.excess(body.radius) != world.excess(before.radius);
+  const bool other_post =
+      mind.state == AgentState::idle && def.holds_post != before.has(sim::trait::holds_post);
+  if (other_ways || other_post || mind.order.kind == sim::OrderKind::velocity)
     sim::replan(world, agent.index);
-  }
   return {};
 }
 
@@ -148,13 +178,17 @@ Result<AgentDef> Crowd::def(AgentId agent) const {
   const Body& body = world_->bodies[mind.body];
   AgentDef def{.radius = body.radius,
                .height = body.height,
-               .max_speed = body.max_speed,
+               .max_speed = mind.given_max_speed,
                .acceleration = body.acceleration,
                .braking = mind.given_braking,
                .mass = body.mass,
                .neighbour_range = mind.given_neighbour_range,
                .shortcut_range = mind.given_shortcut_range,
                .separation_weight = mind.separation_weight,
+               .priority = body.priority,
+               .collision_layers = body.layers,
+               .collision_mask = body.mask,
+               .turn_speed = body.turn_speed,
                .filter = {body.filter},
                .avoidance = {mind.avoidance},
                .user_data = mind.user_data};
@@ -184,7 +218,9 @@ AgentInfo Crowd::agent_at(std::uint32_t index) const {
   const World& world = *world_;
   const Mind& mind = world.minds[index];
   const Body& body = world.bodies[mind.body];
-  PolygonRef polygon = mind.crossing.link;
+  const sim::Crossing* crossing =
+      body.drive == sim::Drive::link ? sim::crossing_of(world, index) : nullptr;
+  PolygonRef polygon = crossing != nullptr ? crossing->link : 0;
   if (body.on_floor() && world.survives(body.place.poly)) {
     polygon = world.mesh.detail(body.place.poly).ref;
   }
@@ -194,7 +230,7 @@ AgentInfo Crowd::agent_at(std::uint32_t index) const {
           .velocity = lift(body.velocity),
           .facing = lift(body.facing),
           .radius = body.radius,
-          .state = mind.state,
+          .state = shown_state(body, mind),
           .order = mind.order.id,
           .polygon = polygon};
 }

@@ -108,7 +108,7 @@ Result<OrderId> Crowd::engage(AgentId agent, AgentId target, const EngageOptions
                 "max_range is %g, but must be above min_range and the two radii, so above %g",
                 farthest, nearest);
   }
-  return add_tactic(danger, chase(agent, target, {.queue = options.queue}),
+  return add_tactic(danger, chase(agent, target, {.surround = false, .queue = options.queue}),
                     {.agent = agent,
                      .min_range = danger.cells(options.min_range),
                      .max_range = danger.cells(farthest),

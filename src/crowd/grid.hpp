@@ -49,6 +49,8 @@ class Grid {
     runs.add(0, 0);
   }
 
+  std::uint32_t first_off_floor() const { return starts_[starts_.size() - 3]; }
+
   /// Calls `visit(entry)` for the entries of those runs.
   template <class Visit>
   void each_entry(Vec2 centre, Vec2 reach, Visit visit) const {

@@ -1,9 +1,9 @@
 // Moving bodies over the mesh to where the contact solver left them.
-#include "crowd/links.hpp"
 #include "crowd/phases.hpp"
+#include "crowd/placement.hpp"
 #include "crowd/rest.hpp"
+#include "crowd/solids.hpp"
 #include "crowd/tune.hpp"
-#include "nav/walk.hpp"
 
 namespace throng::sim {
 
@@ -16,51 +16,13 @@ TUNE(recovery, 2);
 // Within this many radii it is at its goal.
 constexpr float arrival_radius = 0.05F;
 TUNE(slight_push, 0.04F);  // Radii.
-// A polygon that an agent enters is looked for this far along its corridor.
-constexpr std::uint32_t corridor_lookahead = 8;
-
-void follow_trail(World& world, Body& body, const nav::Trail& trail) {
-  Mind& mind = world.minds[body.slot];
-  CorridorSpan& span = mind.corridor;
-  if (span.size == 0) return;
-  nav::PolyIndex* polys = world.corridors.data(span);
-  for (const nav::PolyIndex poly : trail) {
-    const nav::PolyIndex* known = std::find(
-        polys + span.size - std::min(span.size, corridor_lookahead), polys + span.size, poly);
-    if (known != polys + span.size) {
-      body.corners_stale |= static_cast<std::uint8_t>(known + 2 != polys + span.size);
-      span.size = static_cast<std::uint32_t>(known - polys) + 1;
-    } else if (span.size < span.capacity) {
-      polys[span.size++] = poly;
-      ++mind.strays;
-      mind.shortcut_tried_at = {huge, huge};
-      body.corners_stale = 1;
-    } else {
-      body.news |= news::corridor_lost;
-      return;
-    }
-  }
-  if (span.size + CorridorPool::slack > span.capacity) body.news |= news::corridor_full;
-}
-
-void slide_to(World& world, Body& body, Vec2 to) {
-  const float far = distance(body.place.at, to);
-  if (far < body.inside) {
-    body.inside -= far;
-    body.place.at = to;
-  } else {
-    nav::Trail trail;
-    body.place = nav::slide(world.mesh, world.rules(body), body.place, to, &trail);
-    body.inside = std::max(world.mesh.depth(body.place.poly, body.place.at), 0.0F);
-    if (!trail.empty()) follow_trail(world, body, trail);
-  }
-  body.y = world.mesh.height(body.place);
-}
+// A link is taken from this many radii away, and from further when others press round it.
+constexpr float link_reach = 1;
 
 void check_progress(const World& world, Body& body) {
   const bool slow = dot(body.velocity, body.wanted) < slow_share * body.wanted_speed;
   body.held_up = std::max(body.held_up + (slow ? world.dt : -recovery * world.dt), 0.0F);
-  if (body.drive != Drive::path) return;
+  if (body.drive != Drive::path || body.has(trait::detours)) return;
   const float far = distance(body.place.at, body.corner);
   if (far + body.run_on <= arrival_radius * body.radius) body.news |= news::at_goal;
   if (body.margin != 0 || body.run_on < huge) return;
@@ -68,9 +30,30 @@ void check_progress(const World& world, Body& body) {
   const Mind& mind = world.minds[body.slot];
   const float stride = body.max_speed * world.dt;
   if (mind.corner_kind == nav::CornerKind::link) {
-    if (far <= std::max(body.radius, stride)) body.news |= news::at_link;
+    if (far <= std::max(link_reach * body.radius * std::min(1 + 2 * body.held_up, 3.0F) +
+                            world.excess(body.radius),
+                        stride))
+      body.news |= news::at_link;
   } else if (far <= std::max(mind.order.pass_distance, stride)) {
     body.news |= news::at_goal;
+  }
+}
+
+/// The end of the step of one that does not walk.
+void stand(World& world, Body& body, bool moved) {
+  if (body.has(trait::host_moved)) {
+    body.velocity = (body.place.at - body.corner) * (1 / world.frame_time);
+    moved = body.place.at != body.corner;
+    if (world.ends_frame) body.corner = body.place.at;
+  }
+  const bool turns = !body.has(trait::knocked) && body.facing != body.wanted;
+  if (turns) turn_to(body, body.wanted, world.dt);
+  if (moved || turns || body.has(trait::knocked)) {
+    body.wakeful = waking_steps;
+    body.changed_in = world.frame;
+    if (!world.obstacle_index.empty()) body.set(trait::near_solid, is_near_solid(world, body));
+  } else if (--body.wakeful == 0 && is_displaced(body, world.minds[body.slot])) {
+    body.news |= news::displaced;
   }
 }
 
@@ -80,17 +63,15 @@ void move_on_floor(World& world, Body& body, Vec2 to) {
   // trembling.
   const bool recoils = (dot(to - from, body.velocity) < 0) &
                        (length_squared(to - from) < square(slight_push * body.radius));
-  if (to != from && !recoils) slide_to(world, body, to);
+  if (to != from && (!recoils || body.has(trait::knocked))) slide_to(world, body, to);
   body.velocity = (body.place.at - from) * (1 / world.dt);
   if (body.walks()) {
     check_progress(world, body);
-    if (dot(body.velocity, body.wanted) > 0.1F * body.max_speed) {
-      body.facing = unit_or(body.velocity, body.facing);
-    }
-  } else if (body.place.at != from) {
-    body.wakeful = waking_steps;
-  } else if (--body.wakeful == 0 && is_displaced(body, world.minds[body.slot])) {
-    body.news |= news::displaced;
+    const bool advances = dot(body.velocity, body.wanted) > 0.1F * body.max_speed;
+    if (advances) turn_to(body, unit_or(body.velocity, body.facing), world.dt);
+    if (body.place.at != from) body.changed_in = world.frame;
+  } else {
+    stand(world, body, body.place.at != from);
   }
 }
 
@@ -100,11 +81,7 @@ void move(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_t end) {
   chunk.with_news.shrink_to(0);
   for (const std::uint32_t index : chunk.awake) {
     Body& body = world.bodies[index];
-    if (body.drive == Drive::link) {
-      move_along_link(body, world.minds[body.slot].crossing, world.dt);
-    } else {
-      move_on_floor(world, body, world.balls[index].at);
-    }
+    if (body.on_floor()) move_on_floor(world, body, world.balls[index].at);
     if (body.news != 0) chunk.with_news.push_back(index);
   }
   for (std::uint32_t index = begin; index < end; ++index) {

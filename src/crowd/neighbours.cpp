@@ -75,7 +75,7 @@ void find_unlisted(const World& world, std::uint32_t index, Found& found) {
   const Body& body = world.bodies[index];
   // Two may close at twice its speed. A faster other finds the pair from its own side.
   const float speed =
-      body.walks() ? body.max_speed : std::max(length(body.velocity), body.max_speed / 2);
+      std::max(length(body.velocity), body.walks() ? body.max_speed : body.max_speed / 2);
   const float range = std::max(2 * speed * world.dt + surprise * body.radius / 2,
                                body.walks() ? speed * headway : 0);
   find_near(world.grid, body, index, range, Chunk::most_contacts, found);

@@ -1,6 +1,8 @@
 // Acting on what the parallel phases found, one agent at a time in the order of their handles.
+#include "crowd/knocks.hpp"
 #include "crowd/links.hpp"
 #include "crowd/orders.hpp"
+#include "crowd/passages.hpp"
 #include "crowd/phases.hpp"
 #include "crowd/placement.hpp"
 
@@ -14,16 +16,18 @@ void act(World& world, std::uint32_t slot) {
   const std::uint8_t found = std::exchange(body.news, 0);
   const auto has = [found](std::uint8_t item) { return (found & item) != 0; };
   if (has(news::corridor_full)) world.corridors.reserve(mind.corridor, mind.corridor.size);
+  if (has(news::hit_wall)) end_knock(world, slot, true);
   if (has(news::corridor_lost)) {
     replan(world, slot);
-  } else if (has(news::over_link)) {
-    end_crossing(world, slot);
+
   } else if (has(news::at_link)) {
-    start_crossing(world, slot);
+    queue_at_link(world, slot);
   } else if (has(news::at_goal)) {
     reach_goal(world, slot);
   } else if (has(news::displaced)) {
     set_drive(world, body, Drive::path);
+  } else if (has(news::in_narrows)) {
+    mind_narrows(world, slot);
   }
 }
 
@@ -39,6 +43,8 @@ void act_on_news(World& world) {
   }
   std::sort(slots.begin(), slots.end());
   for (const std::uint32_t slot : slots) act(world, slot);
+  advance_knocks(world);
+  advance_crossings(world);
 }
 
 }  // namespace throng::sim

@@ -1,5 +1,7 @@
 #include "crowd/orders.hpp"
 
+#include "crowd/chase.hpp"
+#include "crowd/solids.hpp"
 #include "nav/locate.hpp"
 #include "nav/walk.hpp"
 
@@ -28,18 +30,42 @@ void drop_path(World& world, std::uint32_t slot, AgentState state) {
   Mind& mind = world.minds[slot];
   mind.corridor.size = 0;
   mind.ticket = 0;
+  mind.stand = {huge, huge};
   Body& body = world.body_of(slot);
+  body.set(trait::detours | trait::aside | trait::waits | trait::has_turn, false);
   if (!body.on_floor()) return;
   mind.state = state;
   set_drive(world, body, Drive::coast);
 }
 
+void aim_at_velocity(Body& body, const Order& order) {
+  body.wanted = unit_or(flat(order.point), body.wanted);
+  body.wanted_speed = std::min(length(flat(order.point)), body.max_speed);
+  body.to_corner = huge;
+}
+
 void hold_velocity(World& world, Body& body, Mind& mind) {
   set_drive(world, body, Drive::velocity);
-  body.wanted = unit_or(flat(mind.order.point), body.wanted);
-  body.wanted_speed = std::min(length(flat(mind.order.point)), body.max_speed);
-  body.to_corner = huge;
+  if (!body.has(trait::knocked)) aim_at_velocity(body, mind.order);
+  body.margin = 0;
+  body.run_on = 0;
   mind.state = AgentState::moving;
+}
+
+/// A large body stops where it fits, and one in a formation where its own place is.
+void choose_stand(const World& world, const Body& body, Mind& mind) {
+  if (mind.order.kind != OrderKind::move || mind.order.stop_distance > 0) return;
+  const bool own_place = mind.order.placing == Placing::in_formation;
+  mind.stand = {huge, huge};
+  if (!own_place && !body.has(trait::oversize)) return;
+  nav::Place place = mind.end;
+  if (own_place) {
+    const nav::Ray ray =
+        nav::raycast(world.mesh, world.rules(body), place, place.at + mind.order.offset);
+    place = ray.end;
+  }
+  const Vec2 stand = clear_of_walls(world, body, place);
+  if (stand != mind.end.at) mind.stand = stand;
 }
 
 /// Where the order in hand leads. A goal whose floor has gone is sought again, however far away.
@@ -65,12 +91,15 @@ void begin_order(World& world, std::uint32_t slot, nav::Place goal) {
   }
   const OrderKind kind = mind.order.kind;
   drop_path(world, slot, kind == OrderKind::nothing ? AgentState::idle : AgentState::planning);
-  body.traits &= static_cast<std::uint16_t>(~trait::closes_in);
-  if (kind == OrderKind::chase) {
-    world.chasers.push_back(slot);
-    body.traits |= trait::closes_in;
+  body.set(trait::closes_in, kind == OrderKind::chase);
+  body.max_speed = std::min(mind.given_max_speed, mind.order.pace);
+  if (kind == OrderKind::chase)
+    world.chasers.push_back({mind.order.id, slot, mind.order.quarry.index});
+  if (!body.on_floor()) return;
+  if (kind == OrderKind::nothing) {
+    if (body.has(trait::holds_post)) take_post(world, slot);
+    return;
   }
-  if (kind == OrderKind::nothing || !body.on_floor()) return;
   if (kind == OrderKind::velocity) {
     hold_velocity(world, body, mind);
     return;
@@ -103,6 +132,7 @@ bool extend_corridor(World& world, std::uint32_t slot, nav::Place goal) {
     }
   }
   mind.end = goal;
+  choose_stand(world, body, mind);
   body.corners_stale = 1;
   return true;
 }
@@ -110,13 +140,45 @@ bool extend_corridor(World& world, std::uint32_t slot, nav::Place goal) {
 }  // namespace
 
 void set_drive(World& world, Body& body, Drive drive) {
-  world.grid_stale |= body.drive != drive;
-  if (body.drive != drive) body.held_up = 0;
+  if (body.drive != drive) {
+    world.grid_stale = true;
+    world.blockers_stale |= body.has(trait::set_immovable);
+    body.held_up = 0;
+    if (drive == Drive::coast && !body.has(trait::knocked)) body.wanted = body.facing;
+  }
   body.drive = drive;
+  body.set(trait::packed, false);
+  wake(world, body);
+}
+
+void wake(const World& world, Body& body) {
   body.near_count = Body::unlisted;
-  body.traits &= static_cast<std::uint16_t>(~trait::packed);
-  body.wakeful = drive == Drive::absent ? 0 : waking_steps;
+  body.wakeful = body.drive == Drive::absent ? 0 : waking_steps;
   body.corners_stale = 1;
+  body.changed_in = world.frame;
+}
+
+void set_halt(World& world, Body& body, std::uint32_t reason, bool on) {
+  if (body.has(reason) == on) return;
+  body.set(reason, on);
+  body.held_up = 0;
+  world.grid_stale = true;
+  world.blockers_stale |= body.has(trait::set_immovable);
+  wake(world, body);
+  // Turning to face something and being knocked back both use `wanted`.
+  const Order& order = world.minds[body.slot].order;
+  if (body.has(trait::knocked)) return;
+  body.wanted = body.facing;
+  if (body.walks() && order.kind == OrderKind::velocity) aim_at_velocity(body, order);
+}
+
+void take_post(World& world, std::uint32_t slot) {
+  Mind& mind = world.minds[slot];
+  const nav::Place place = world.body_of(slot).place;
+  world.corridors.assign(mind.corridor, {&place.poly, 1});
+  mind.goal = place;
+  mind.end = place;
+  mind.rest_distance = 0;
 }
 
 void report(World& world, std::uint32_t slot, EventType type, PolygonRef link) {
@@ -142,14 +204,18 @@ void queue_order(World& world, std::uint32_t slot, const Order& order, std::uint
 
 void replace_orders(World& world, std::uint32_t slot, const Order& order, nav::Place goal) {
   Mind& mind = world.minds[slot];
-  const bool under_way = mind.order.kind == OrderKind::move && world.body_of(slot).on_floor();
+  const bool under_way = mind.order.kind == OrderKind::move && mind.order.pace == huge &&
+                         mind.order.width == order.width && world.body_of(slot).on_floor();
   while (mind.order.id != 0) {
     report(world, slot, EventType::replaced);
     drop_order(world, mind);
   }
+
   mind.order = order;
+  mind.dead_ends = 0;
   // A host that repeats an order toward a moving point keeps its path, or its place in the queue.
   if (under_way && order.kind == OrderKind::move && order.max_length == 0 && order.partial != 0 &&
+      order.pace == huge &&
       distance(mind.goal.at, goal.at) <= farthest_extension * world.body_of(slot).radius) {
     retarget(world, slot, goal);
   } else {
@@ -161,6 +227,8 @@ void end_order(World& world, std::uint32_t slot, EventType how) {
   Mind& mind = world.minds[slot];
   report(world, slot, how);
   drop_order(world, mind);
+  mind.dead_ends = 0;
+  world.body_of(slot).max_speed = mind.given_max_speed;
   if (mind.order.id != 0 || how == EventType::target_lost) {
     begin_order(world, slot, {});
   } else if (how != EventType::arrived && how != EventType::nearest) {
@@ -197,6 +265,9 @@ void take_path(World& world, const Answer& answer, nav::Corridor corridor) {
   }
   world.corridors.assign(mind.corridor, corridor);
   mind.end = answer.end;
+  choose_stand(world, body, mind);
+  body.set(trait::way_unchecked, true);
+  if (!body.has(trait::aside)) body.set(trait::detours, false);
   mind.strays = 0;
   mind.shortcut_tried_at = {huge, huge};
   body.corners_stale = 1;
@@ -219,12 +290,23 @@ void reach_goal(World& world, std::uint32_t slot) {
     return;
   }
   const bool whole = mind.end == mind.goal;
+  if (mind.order.id != 0) {
+    mind.state = !whole ? AgentState::nearest : AgentState::arrived;
+    if (whole && mind.order.kind == OrderKind::chase && !is_within_reach(world, slot)) {
+      mind.state = AgentState::waiting;
+    }
+  }
+  const bool keeps_up = mind.order.kind == OrderKind::chase && mind.order.ends_on_arrival == 0 &&
+                        world.contains(mind.order.quarry) &&
+                        is_running(world.body_of(mind.order.quarry.index));
+  body.changed_in = world.frame;
+  if (keeps_up) return;
   const bool packed = body.held_up > 0;
   set_drive(world, body, Drive::coast);
-  if (packed) body.traits |= trait::packed;
-  mind.rest_distance = distance(body.place.at, mind.end.at);
-  mind.state = whole ? AgentState::arrived : AgentState::nearest;
-  if (mind.order.id != 0 && mind.order.ends_on_arrival != 0) {
+  body.set(trait::packed, packed);
+  mind.rest_distance = distance(body.place.at, mind.stop_point());
+  if (mind.state == AgentState::idle && !body.has(trait::holds_post)) mind.corridor.size = 0;
+  if (mind.order.id != 0 && mind.order.ends_on_arrival != 0 && mind.state != AgentState::waiting) {
     mind.ticket = 0;
     end_order(world, slot, whole ? EventType::arrived : EventType::nearest);
   }

@@ -30,4 +30,13 @@ void reach_goal(World& world, std::uint32_t slot);
 /// Changes what drives a body, and wakes it.
 void set_drive(World& world, Body& body, Drive drive);
 
+/// Has a body look round afresh in the next step.
+void wake(const World& world, Body& body);
+
+/// Sets or clears one of the traits that stop a body for a while.
+void set_halt(World& world, Body& body, std::uint32_t reason, bool on);
+
+/// Makes where an agent stands the place that it goes back to after a push.
+void take_post(World& world, std::uint32_t slot);
+
 }  // namespace throng::sim

@@ -14,6 +14,10 @@ void follow_changes(World& world);
 void review_routes(World& world);
 void follow_quarries(World& world);
 void improve_topology(World& world);
+void weigh_jams(World& world);
+void go_round_blockers(World& world);
+void take_turns(World& world);
+void follow_detours(World& world);
 
 void steer(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_t end);
 void avoid(World& world, Chunk& chunk);

@@ -23,7 +23,8 @@ void deal(World& world) {
   const std::uint32_t wanted = std::min(count_of(world.bodies) / agents_per_lane + 1, most_lanes);
   while (planner.lanes.size() < wanted) planner.lanes.emplace_back(world.memory);
   const auto key = [](const Request& request) {
-    return std::tuple(request.goal.poly, request.goal.at.x, request.goal.at.z, request.ticket);
+    return std::tuple(request.goal.poly, request.goal.at.x, request.goal.at.z, request.width,
+                      request.ticket);
   };
   std::sort(planner.incoming.begin(), planner.incoming.end(),
             [&](const Request& a, const Request& b) { return key(a) < key(b); });
@@ -49,7 +50,8 @@ void request_path(World& world, std::uint32_t slot) {
   Planner& planner = world.planner;
   planner.last_ticket = std::max(planner.last_ticket + 1, 1U);
   mind.ticket = planner.last_ticket;
-  planner.incoming.push_back({slot, mind.ticket, mind.goal});
+  planner.incoming.push_back(
+      {slot, mind.ticket, mind.goal, world.route_rules(world.body_of(slot), mind).width});
 }
 
 void serve_paths(World& world) {

@@ -14,7 +14,8 @@ struct World;
 struct Request {
   std::uint32_t slot = 0;
   std::uint32_t ticket = 0;  ///< It lapses when the agent's mind no longer holds this.
-  nav::Place goal;           ///< As it was when asked for, to keep equal goals together.
+  nav::Place goal;           ///< As it was when asked for, to keep equal goals together,
+  float width = 0;           ///< and among them equal sizes.
 };
 
 /// A served request.
@@ -34,6 +35,8 @@ class Lane {
   std::uint32_t waiting() const { return count_of(queue_) - next_; }
   /// Drops what it knows of the mesh, and starts its current request again.
   void forget();
+  /// Has it start no new request from what it knows, since costs have changed.
+  void outdate() { outdated_ = 1; }
 
   void begin_step(std::uint32_t budget);
   /// Reads the world, and allocates nothing. While `wants_room`, call `grow` and then this again.
@@ -50,12 +53,21 @@ class Lane {
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(queue_, next_, stage_, goal_, filter_, has_tree_, has_flood_, stand_in_, tree_, flood_);
+    archive(queue_, next_, stage_, goal_, traveller_, outdated_, has_tree_, has_flood_, stand_in_,
+            tree_, flood_);
   }
 
  private:
   enum class Stage : std::uint32_t { fresh, to_goal, flooding, to_stand_in };
   struct Job;
+  /// Agents that are alike in this can share a search.
+  struct Traveller {
+    std::uint32_t filter = 0;
+    std::uint32_t pays_tolls = 0;
+    float width = 0;
+
+    friend bool operator==(const Traveller&, const Traveller&) = default;
+  };
 
   bool advance(const Job& job);
   bool try_straight(const Job& job);
@@ -69,8 +81,9 @@ class Lane {
   Array<Request> queue_{memory_};
   std::uint32_t next_ = 0;
   Stage stage_ = Stage::fresh;
-  nav::Place goal_;  ///< The goal and the filter that the two searches are for.
-  std::uint32_t filter_ = 0;
+  nav::Place goal_;  ///< The goal and the kind of agent that the two searches are for.
+  Traveller traveller_;
+  std::uint32_t outdated_ = 0;
   std::uint32_t has_tree_ = 0;
   std::uint32_t has_flood_ = 0;
   nav::Place stand_in_;  ///< The point nearest the goal on the flooded floor.

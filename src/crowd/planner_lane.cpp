@@ -20,7 +20,7 @@ struct Lane::Job {
   const nav::Mesh& mesh;
   nav::Rules rules;
   std::uint32_t slot;
-  std::uint32_t filter;
+  Traveller traveller;
   nav::Place start;
   nav::Place goal;
 
@@ -31,6 +31,7 @@ void Lane::forget() {
   stage_ = Stage::fresh;
   has_tree_ = 0;
   has_flood_ = 0;
+  outdated_ = 0;
 }
 
 void Lane::begin_step(std::uint32_t budget) {
@@ -52,7 +53,9 @@ void Lane::serve(const World& world) {
     const Mind& mind = world.minds[request.slot];
     if (mind.ticket != request.ticket) continue;
     const Body& body = world.bodies[mind.body];
-    const Job job{world.mesh, world.rules(body), request.slot, body.filter, body.place, mind.goal};
+    const nav::Rules rules = world.route_rules(body, mind);
+    const Traveller traveller{body.filter, body.has(trait::goes_round) ? 1U : 0U, rules.width};
+    const Job job{world.mesh, rules, request.slot, traveller, body.place, mind.goal};
     if (!advance(job)) return;
   }
 }
@@ -116,9 +119,9 @@ bool Lane::try_straight(const Job& job) {
 }
 
 void Lane::begin(const Job& job) {
-  if (goal_ != job.goal || filter_ != job.filter) forget();
+  if (goal_ != job.goal || traveller_ != job.traveller || outdated_ != 0) forget();
   goal_ = job.goal;
-  filter_ = job.filter;
+  traveller_ = job.traveller;
   const std::uint32_t part = job.mesh.detail(job.start.poly).part;
   nav::Place end = goal_;
   if (has_flood_ != 0 && flood_.has_reached(job.start.poly)) {

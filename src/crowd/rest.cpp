@@ -20,6 +20,8 @@ TUNE(giving_in_time, 2);
 constexpr float touching_gap = 0.5F;
 // and how much further from its goal than it rested it may be pushed before it goes back.
 constexpr float displacement = 1;
+// One who has a post or a place of its own keeps to it more closely.
+constexpr float exact_displacement = 0.25F;
 
 bool touches_one_who_rests_there(const World& world, std::uint32_t index, const Mind& mind) {
   const Body& body = world.bodies[index];
@@ -54,6 +56,10 @@ bool joins_resting_crowd(const World& world, std::uint32_t index, Mind& mind) {
   const Body& body = world.bodies[index];
   const float pressed_for = std::exchange(mind.pressed_for, 0.0F);
   if (body.held_up < patience || mind.order.pass_distance > 0) return false;
+  if (mind.has_stand()) {
+    // Others are in its own place, or so tight round it that this is as good.
+    return distance(body.place.at, mind.stand) < body.radius * std::min(body.held_up, 3.0F);
+  }
   const float far = distance(body.place.at, mind.end.at);
   const bool in_sight = mind.corner_kind == nav::CornerKind::end;
   // In a crush nobody gets to the very point, so whoever all but covers it is the first to rest.
@@ -66,8 +72,11 @@ bool joins_resting_crowd(const World& world, std::uint32_t index, Mind& mind) {
 }
 
 bool is_displaced(const Body& body, const Mind& mind) {
-  return mind.corridor.size != 0 &&
-         distance(body.place.at, mind.end.at) > mind.rest_distance + displacement * body.radius;
+  const bool exact = mind.state == AgentState::idle || mind.has_stand();
+  const float allowed =
+      mind.rest_distance + (exact ? exact_displacement : displacement) * body.radius;
+  return mind.corridor.size != 0 && body.drive == Drive::coast &&
+         distance(body.place.at, mind.stop_point()) > allowed;
 }
 
 }  // namespace throng::sim

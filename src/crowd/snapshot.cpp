@@ -1,7 +1,9 @@
 // The crowd's public face: hashing, saving and restoring its state.
 #include "base/archive.hpp"
 #include "base/check.hpp"
+#include "crowd/doors.hpp"
 #include "crowd/phases.hpp"
+#include "crowd/solids.hpp"
 
 namespace throng {
 
@@ -80,6 +82,9 @@ Status Crowd::restore(std::span<const std::byte> snapshot) {
   // If it was behind, no polygon that it remembers can be trusted.
   world.seen_revision = header.behind_mesh != 0 ? 0 : world.mesh.revision();
   world.events.clear();
+  sim::count_closed_doors(world, world.shut);
+  sim::share_doors(world);
+  sim::index_obstacles(world);
   world.layout_stale = true;
   world.grid_stale = true;
   return {};

@@ -1,5 +1,6 @@
 #include "crowd/steer.hpp"
 
+#include "crowd/passages.hpp"
 #include "crowd/phases.hpp"
 #include "crowd/tune.hpp"
 #include "nav/shortcut.hpp"
@@ -21,6 +22,8 @@ constexpr std::uint32_t thoughts_between_corners = 4;
 // and tries again to cut a corner that it could not cut before after this many.
 constexpr std::uint32_t thoughts_between_shortcuts = 16;
 
+constexpr std::size_t polygons_watched = 8;
+
 nav::Corner corner_after(const World& world, const Mind& mind, const nav::Corner& first) {
   if (first.kind != nav::CornerKind::turn) return first;
   return nav::next_corner(world.mesh, world.corridors.view(mind.corridor).first(first.index + 1),
@@ -33,8 +36,9 @@ bool take_shortcut(World& world, const Body& body, Mind& mind, const nav::Corner
   if (!body.has(trait::takes_shortcuts) || mind.shortcut_tried_at == first.at) return false;
   mind.shortcut_tried_at = first.at;
   nav::Shortcut shortcut;
-  if (!nav::find_shortcut(world.mesh, world.rules(body), world.corridors.view(mind.corridor),
-                          body.place.at, first, second, mind.shortcut_range, shortcut) ||
+  if (!nav::find_shortcut(world.mesh, world.route_rules(body, mind),
+                          world.corridors.view(mind.corridor), body.place.at, first, second,
+                          mind.shortcut_range, shortcut) ||
       shortcut.size() >= mind.corridor.capacity) {
     return false;
   }
@@ -43,37 +47,14 @@ bool take_shortcut(World& world, const Body& body, Mind& mind, const nav::Corner
   return true;
 }
 
-void update_corners(World& world, Body& body) {
-  Mind& mind = world.minds[body.slot];
-  if (body.thoughts % thoughts_between_shortcuts == 0) mind.shortcut_tried_at = {huge, huge};
-  nav::Corner first;
-  nav::Corner second;
-  // The bound keeps a step's cost even. What is left to cut is cut the next time.
-  for (int shortcuts = 0;; ++shortcuts) {
-    first = nav::next_corner(world.mesh, world.corridors.view(mind.corridor), body.place.at,
-                             mind.end.at);
-    second = corner_after(world, mind, first);
-    if (shortcuts == 4 || !take_shortcut(world, body, mind, first, second)) break;
-  }
-  if (second.kind == nav::CornerKind::broken) body.news |= news::corridor_lost;
-  mind.corner_kind = first.kind;
-  body.corners_stale = 0;
-  aim_at(mind, first, second, body);
-}
-
-/// Whether the corner after the cached one has come into sight.
-bool has_rounded_corner(const Body& body) {
-  return cross(body.onward, body.place.at - body.corner) * body.margin < 0;
-}
-
-}  // namespace
-
-void aim_at(const Mind& mind, const nav::Corner& first, const nav::Corner& second, Body& body) {
+/// Caches the corner `first` in the body, with what follows from the one after it.
+void aim_at(const Mind& mind, const nav::Corner& first, const nav::Corner& second, float excess,
+            Body& body) {
   const bool stops = mind.order.pass_distance == 0;
   body.corner = first.at;
   body.onward = {};
   body.margin = 0;
-  body.run_on = first.kind == nav::CornerKind::link || !stops ? huge : -mind.order.stop_distance;
+  body.run_on = first.kind == nav::CornerKind::link || !stops ? huge : -mind.stop_distance();
   if (first.kind != nav::CornerKind::turn) return;
 
   const Vec2 inbound = unit_or(first.at - body.place.at, body.wanted);
@@ -89,8 +70,61 @@ void aim_at(const Mind& mind, const nav::Corner& first, const nav::Corner& secon
     margin =
         corner_margin * body.radius + swing_margin * turning_radius * std::min(sharpness, 1.0F);
   }
-  body.margin = std::copysign(std::min(margin, std::fabs(first.room) / 2), first.room);
+  body.margin = std::copysign(std::min(margin + excess, std::fabs(first.room) / 2), first.room);
 }
+
+/// Whether one of the corridor's next polygons has a gate in which two of its size cannot pass.
+bool nears_narrows(const World& world, const Body& body, const Mind& mind) {
+  const float width = passing_width(world, body.radius, body.radius);
+  if (world.mesh.narrowest() >= width || !body.has(trait::takes_turns)) return false;
+  const nav::Corridor corridor = world.corridors.view(mind.corridor);
+  float narrowest = huge;
+  for (const nav::PolyIndex poly : corridor.last(std::min(corridor.size(), polygons_watched))) {
+    narrowest = std::min(narrowest, world.mesh.poly(poly).narrowest);
+  }
+  return narrowest < width;
+}
+
+/// Whether the agent can walk straight to its own place.
+bool sees_stand(const World& world, const Body& body, const Mind& mind, const nav::Corner& first) {
+  if (!mind.has_stand()) return false;
+  const float lead = first.kind == nav::CornerKind::end ? huge : distance(mind.stand, mind.end.at);
+  if (distance(body.place.at, mind.stand) > 2 * lead + body.radius) return false;
+  const nav::Rules rules = world.route_rules(body, mind);
+  const nav::Ray ray = nav::raycast(world.mesh, rules, body.place, mind.stand);
+  const float rate = rules.cost(world.mesh.poly(mind.end.poly));
+  const float own_rate = rules.cost(world.mesh.poly(body.place.poly));
+  return distance(ray.end.at, mind.stand) < 0.01F * body.radius &&
+         ray.cost <= 1.001F * std::max(rate, own_rate) * distance(body.place.at, mind.stand);
+}
+
+void update_corners(World& world, Body& body) {
+  Mind& mind = world.minds[body.slot];
+  if (body.thoughts % thoughts_between_shortcuts == 0) mind.shortcut_tried_at = {huge, huge};
+  nav::Corner first;
+  nav::Corner second;
+  // The bound keeps a step's cost even. What is left to cut is cut the next time.
+  for (int shortcuts = 0;; ++shortcuts) {
+    first = nav::next_corner(world.mesh, world.corridors.view(mind.corridor), body.place.at,
+                             mind.end.at);
+    second = corner_after(world, mind, first);
+    if (shortcuts == 4 || !take_shortcut(world, body, mind, first, second)) break;
+  }
+  if (second.kind == nav::CornerKind::broken) body.news |= news::corridor_lost;
+  const bool to_stand = sees_stand(world, body, mind, first);
+  if (to_stand) first = {mind.stand};
+  mind.corner_kind = first.kind;
+  body.corners_stale = 0;
+  body.set(trait::narrow_ahead, nears_narrows(world, body, mind));
+  aim_at(mind, first, second, world.excess(body.radius), body);
+}
+
+/// Whether the corner after the cached one has come into sight.
+bool has_rounded_corner(const Body& body) {
+  return cross(body.onward, body.place.at - body.corner) * body.margin < 0;
+}
+
+}  // namespace
 
 void head_for_corner(Body& body, float dt) {
   const Vec2 offset = body.corner - body.place.at;
@@ -98,7 +132,8 @@ void head_for_corner(Body& body, float dt) {
   body.to_corner = far;
   if (far > 1e-4F * body.radius) {
     // Along the tangent to a small circle round the corner.
-    const float sine = std::clamp(body.margin / far, -0.7F, 0.7F);
+    const float widest = body.has(trait::oversize) ? 0.98F : 0.7F;
+    const float sine = std::clamp(body.margin / far, -widest, widest);
     body.wanted = rotate(offset * (1 / far), {std::sqrt(1 - sine * sine), -sine});
   } else if (body.margin != 0) {
     body.wanted = body.onward;
@@ -106,7 +141,7 @@ void head_for_corner(Body& body, float dt) {
   // Velocity lags behind the wish, so the wish turns early.
   const float lead = std::min(turn_lead * std::fabs(body.margin),
                               length_squared(body.velocity) / (2 * body.acceleration));
-  if (far < lead && body.has(trait::anticipates)) {
+  if (far < lead && body.has(trait::anticipates) && !body.has(trait::oversize)) {
     body.wanted = unit_or(mix(body.onward, body.wanted, far / lead), body.wanted);
   }
   // The speed from which braking in whole steps stops it exactly at the end.
@@ -139,7 +174,8 @@ void steer(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_t end) {
     if (body.drive != Drive::path) continue;
     on_path.push_back(index);
     const bool due = thinks & (body.thoughts % thoughts_between_corners == 0);
-    looking.push_back_if(due | (body.corners_stale != 0) | has_rounded_corner(body), index);
+    const bool stale = due | (body.corners_stale != 0) | has_rounded_corner(body);
+    looking.push_back_if(stale & !body.has(trait::detours), index);
   }
   for (const std::uint32_t index : looking) prefetch(&world.minds[world.bodies[index].slot]);
   for (const std::uint32_t index : looking) {

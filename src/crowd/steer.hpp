@@ -12,9 +12,6 @@ inline float planned_braking(const Body& body) {
   return std::min(body.braking, planned_share * body.acceleration);
 }
 
-/// Caches the corner `first` in the body, with what follows from the one after it.
-void aim_at(const Mind& mind, const nav::Corner& first, const nav::Corner& second, Body& body);
-
 /// Sets `wanted`, `wanted_speed` and `to_corner` from the cached corner.
 void head_for_corner(Body& body, float dt);
 

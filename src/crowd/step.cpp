@@ -2,6 +2,7 @@
 #include <chrono>
 
 #include "base/parallel.hpp"
+#include "crowd/knocks.hpp"
 #include "crowd/phases.hpp"
 
 namespace throng::sim {
@@ -84,8 +85,13 @@ void step(World& world, float dt) {
 
   review_routes(world);
   follow_quarries(world);
+  fit_knocks_to_step(world);
+  weigh_jams(world);
+  take_turns(world);
+  follow_detours(world);
   serve_paths(world);
   improve_topology(world);
+  go_round_blockers(world);
   timer.ended(Phase::orders);
   plan_for_danger(world);
   timer.ended(Phase::danger);

@@ -15,6 +15,9 @@ constexpr float round_time = 1;
 float walking_cost(const World& world, const Body& body, nav::Corridor corridor, Vec2 end) {
   const nav::Rules rules = world.rules(body);
   float total = 0;
+  const nav::Rules tolled = world.route_rules(body, world.minds[body.slot]);
+  for (std::size_t k = 1; k < corridor.size(); ++k)
+    total += tolled.toll(corridor[k - 1], corridor[k]);
   std::uint32_t index = count_of(corridor) - 1;
   nav::each_stretch(
       world.mesh, corridor, body.place.at, end, [&](Vec2 from, const nav::Corner& corner) {
@@ -47,7 +50,7 @@ nav::Corner rejoining_point(const World& world, const Body& body, const Mind& mi
 void improve(World& world, Body& body, Mind& mind) {
   const nav::Corner joint = rejoining_point(world, body, mind);
   const nav::Corridor old_way = world.corridors.view(mind.corridor).subspan(joint.index);
-  const nav::Rules rules = world.rules(body);
+  const nav::Rules rules = world.route_rules(body, mind);
   nav::Search& search = world.local_search;
   search.start(body.place, nav::Search::Direction::from_root);
   search.aim(world.mesh, rules, {joint.at, old_way.front()});
@@ -82,7 +85,9 @@ void improve_topology(World& world) {
     Mind& mind = world.minds[world.improvement_cursor];
     if (mind.body == none || mind.strays < strays_before_search) continue;
     Body& body = world.bodies[mind.body];
-    if (body.drive != Drive::path || !body.has(trait::improves_topology)) continue;
+    if (body.drive != Drive::path || body.has(trait::detours) ||
+        !body.has(trait::improves_topology))
+      continue;
     if (mind.order.kind == OrderKind::chase || mind.corridor.size == 0) continue;
     // One more stray may be what makes another way better.
     mind.strays = strays_before_search - 1;

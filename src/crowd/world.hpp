@@ -7,7 +7,9 @@
 #include "crowd/danger.hpp"
 #include "crowd/grid.hpp"
 #include "crowd/planner.hpp"
+#include "crowd/records.hpp"
 #include "crowd/sampling.hpp"
+#include "nav/way_round.hpp"
 #include "throng/crowd.hpp"
 
 namespace throng::sim {
@@ -42,7 +44,16 @@ struct State {
   Array<Order> queued_orders{memory};
   std::uint32_t free_order = none;  ///< Free ones are chained by `next`.
   OrderId last_order = 0;
-  Array<std::uint32_t> chasers{memory};  ///< Slots, among them all that chase now.
+  Array<Chaser> chasers{memory};
+  Array<Crossing> crossings{memory};  ///< In the order in which they came to their links.
+  Array<Detour> detours{memory};
+  Array<Claim> claims{memory};  ///< Oldest first.
+  Array<Stall> stalls{memory};  ///< Sorted by slot.
+  Array<nav::Toll> tolls{memory};
+  Array<Knock> knocks{memory};
+  Array<Obstacle> obstacles{memory};
+  Array<Door> doors{memory};
+  Array<DoorPolygon> door_polygons{memory};
   CorridorPool corridors{memory};
   Planner planner{memory};
   Array<Filter> filters{memory};
@@ -50,8 +61,10 @@ struct State {
   Array<Happening> happenings{memory};  ///< The events of the next step, so far.
   double time = 0;
   std::uint32_t steps = 0;
+  std::uint32_t frame = 1;         ///< Counts the calls of `Crowd::step`.
+  std::int32_t detour_credit = 0;  ///< Search nodes left for ways round blockers.
   std::uint32_t improvement_cursor = 0;
-  std::uint32_t rules_changed = 0;  ///< A filter was edited since the last step.
+  std::uint32_t rules_changed = 0;  ///< A filter or a door was changed since the last step.
   float review_in = huge;           ///< Seconds until every route is planned again.
 
   template <class Archive>
@@ -59,6 +72,8 @@ struct State {
     archive(settings, bodies, agent_count, minds, free_slots, queued_orders, free_order, last_order,
             chasers, corridors, planner, filters, samplers, happenings, time, steps,
             improvement_cursor, rules_changed, review_in);
+    archive(crossings, detours, claims, stalls, tolls, knocks, obstacles, doors, door_polygons,
+            frame, detour_credit);
   }
 };
 
@@ -95,17 +110,20 @@ struct Ball {
   float ease = 0;  ///< How easily it is pushed: 0 for one that cannot be.
 };
 
-enum class Phase : std::uint32_t {
-  orders,
-
-  steer,
-  avoid,
-  contacts,
-  move,
-  events,
-  sort,
-  danger
+/// Who uses a gate, and who waits to.
+struct Lock {
+  std::uint32_t gate = 0;
+  std::array<std::uint32_t, 2> holder{none, none};  ///< A claim for each direction.
+  std::array<bool, 2> awaited{};
 };
+
+struct RingPlace {
+  std::uint32_t name = 0;
+  Vec2 offset;
+  bool taken = false;
+};
+
+enum class Phase : std::uint32_t { orders, steer, avoid, contacts, move, events, sort, danger };
 
 struct World : State {
   World(const NavMesh& navmesh, const CrowdDef& def);
@@ -118,14 +136,20 @@ struct World : State {
   std::uint32_t seen_revision = 0;  ///< The mesh's, when corridors were last checked against it.
 
   Grid grid{memory};
-  bool grid_stale = true;    ///< Bodies have come, gone or jumped since it was built.
-  bool layout_stale = true;  ///< Their number or their radii have changed.
+  bool grid_stale = true;             ///< Bodies have come, gone or jumped since it was built.
+  bool layout_stale = true;           ///< Their number or their radii have changed.
+  Array<std::uint16_t> shut{memory};  ///< For each polygon, the closed doors on it. Or empty.
+  nav::Blockers obstacle_index{memory};
+  nav::Blockers blockers{memory};  ///< The obstacles, and immovable bodies that stand.
+  bool blockers_stale = false;
   Array<Event> events{memory};
   std::array<PhaseTime, 8> phase_times;
   StepStats stats;
 
   // Scratch, which one step fills and uses.
   float dt = 0;
+  float frame_time = 0;    ///< The whole of the time that the host asked for,
+  bool ends_frame = true;  ///< of which this step is the last piece.
   Array<Chunk> chunks{memory};
   Array<Motion> motions{memory};
   Array<Contact> contacts{memory};  ///< Each chunk packs its lists at the start of its own part.
@@ -136,8 +160,35 @@ struct World : State {
   Array<std::uint32_t> slot_list{memory};
   Array<nav::PolyIndex> poly_list{memory};
   nav::Search local_search{memory};
+  nav::WayRound way_round{memory};
+  Array<Lock> locks{memory};
+  Array<RingPlace> ring_places{memory};
+  Array<Stall> next_stalls{memory};
 
-  nav::Rules rules(const Body& body) const { return {&filters[body.filter]}; }
+  /// Where a body can stand.
+  nav::Rules rules(const Body& body) const {
+    return {&filters[body.filter], shut.empty() ? nullptr : shut.data()};
+  }
+  /// False between a change that adds polygons and the step that follows it.
+  bool doors_cover_mesh() const { return shut.empty() || shut.size() >= mesh.poly_count(); }
+  /// Which ways it should take.
+  nav::Rules route_rules(const Body& body, const Mind& mind) const {
+    nav::Rules own = rules(body);
+    own.width = std::max(gap_needed(body.radius), mind.order.width);
+    if (body.has(trait::goes_round)) own.tolls = tolls;
+    return own;
+  }
+  /// How far a body's centre must stay from the floor's edge.
+  float excess(float radius) const {
+    const float beyond = radius - mesh.def().agent_radius;
+    return beyond > 0.02F * radius ? beyond : 0;
+  }
+  /// It may brush the sides of a gap.
+  float gap_needed(float radius) const { return 1.95F * excess(radius); }
+  /// Whether this step holds a multiple of `period`, shifted by a share of it.
+  bool is_due(double period, float shift = 0) const {
+    return std::floor(time / period + shift) != std::floor((time + dt) / period + shift);
+  }
   Body& body_of(std::uint32_t slot) { return bodies[minds[slot].body]; }
   const Body& body_of(std::uint32_t slot) const { return bodies[minds[slot].body]; }
   AgentId id_of(std::uint32_t slot) const { return {slot, minds[slot].generation}; }

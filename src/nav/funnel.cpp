@@ -105,6 +105,13 @@ float corridor_length(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end) 
   return total;
 }
 
+void measure(Path& path) {
+  path.length = 0;
+  Vec3 from = path.start;
+  for (const PathCorner& corner : path.corners)
+    path.length += length(corner.position - std::exchange(from, corner.position));
+}
+
 Path describe_path(const Mesh& mesh, Corridor corridor, Vec3 from, Vec2 end) {
   Path path;
   path.start = mesh.to_world(from);
@@ -116,11 +123,11 @@ Path describe_path(const Mesh& mesh, Corridor corridor, Vec3 from, Vec2 end) {
     const bool link = corner.kind == CornerKind::link;
     const Place place{corner.at, corridor[corner.index + (link ? 1 : 0)]};
     const Vec3 at = lift(place.at, mesh.height(place));
-    path.length += length(at - from);
+
     path.corners.push_back({mesh.to_world(at), link ? mesh.detail(corridor[corner.index]).ref : 0});
-    from = at;
     return true;
   });
+  measure(path);
   return path;
 }
 

@@ -53,6 +53,9 @@ void each_stretch(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end, Visi
 /// The length of the shortest way through the corridor, seen from above.
 float corridor_length(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end);
 
+/// Sets a path's length from its corners.
+void measure(Path& path);
+
 /// The way as the host sees it.
 Path describe_path(const Mesh& mesh, Corridor corridor, Vec3 from, Vec2 end);
 

@@ -1,0 +1,132 @@
+// The crowd's public face: its own obstacles and doors.
+#include "base/check.hpp"
+#include "crowd/orders.hpp"
+#include "crowd/phases.hpp"
+#include "crowd/solids.hpp"
+
+namespace throng {
+
+namespace {
+
+using sim::World;
+
+constexpr std::uint32_t most_things = 1U << 20;
+
+template <class Thing, class Id>
+Status check_handle(const Array<Thing>& things, Id id, const char* kind) {
+  if (id.index < things.size() && things[id.index].present != 0 &&
+      things[id.index].generation == id.generation) {
+    return {};
+  }
+  return fail(ErrorCode::stale_handle, "the crowd has no %s %u of generation %u", kind, id.index,
+              id.generation);
+}
+
+template <class Id, class Thing>
+Result<Id> take_handle(Array<Thing>& things, const char* kinds) {
+  const auto free = std::find_if(things.begin(), things.end(), [](const Thing& thing) {
+    return thing.present == 0 && thing.generation != none;
+  });
+  const auto index = static_cast<std::uint32_t>(free - things.begin());
+  if (index == most_things) {
+    return fail(ErrorCode::limit, "a crowd holds at most %u %s", most_things, kinds);
+  }
+  if (free == things.end()) things.emplace_back();
+  things[index] = {things[index].generation + 1, 1};
+  return Id{index, things[index].generation};
+}
+
+/// Wakes whoever stands near an obstacle that has come or gone, and has walkers check their ways.
+void notice_obstacle(World& world, const nav::Solid& solid) {
+  sim::index_obstacles(world);
+  const nav::Box box = solid.box();
+  for (sim::Body& body : world.bodies) {
+    if (!body.on_floor()) continue;
+    body.set(sim::trait::way_unchecked, true);
+    const float reach = 3 * body.radius + body.max_speed;
+    if (box.distance_squared(body.position()) > square(reach + body.height)) continue;
+    body.set(sim::trait::near_solid, sim::is_near_solid(world, body));
+    body.wakeful = sim::waking_steps;
+  }
+}
+
+/// An obstacle's base is usually on the real ground, which lies a little below the baked floor.
+nav::Solid obstacle_solid(const World& world, const Volume& volume) {
+  nav::Solid solid = sim::to_solid(world.mesh, volume);
+  solid.high = std::max(solid.high, solid.low + world.mesh.def().agent_climb);
+  return solid;
+}
+
+Vec3 middle_of(const nav::Mesh& mesh, nav::PolyIndex index) {
+  const auto edges =
+      mesh.poly(index).side_count > 0 ? mesh.sides(index) : mesh.edges(index).first(0);
+  if (edges.empty()) return mesh.detail(index).box.low;
+  Vec2 sum;
+  for (const nav::Edge& edge : edges) sum += edge.a - edges.front().a;
+  const Vec2 at = edges.front().a + sum * (1 / static_cast<float>(edges.size()));
+  return lift(at, mesh.height({at, index}));
+}
+
+}  // namespace
+
+Result<ObstacleId> Crowd::add_obstacle(const Volume& volume) {
+  if (const Status status = sim::check_volume(volume); !status) return status.error();
+  Result<ObstacleId> id = take_handle<ObstacleId>(world_->obstacles, "obstacles");
+  if (id) move_obstacle(*id, volume);
+  return id;
+}
+
+Status Crowd::move_obstacle(ObstacleId obstacle, const Volume& volume) {
+  World& world = *world_;
+  if (Status status = check_handle(world.obstacles, obstacle, "obstacle"); !status) return status;
+  if (Status status = sim::check_volume(volume); !status) return status;
+  world.obstacles[obstacle.index].solid = obstacle_solid(world, volume);
+  notice_obstacle(world, world.obstacles[obstacle.index].solid);
+  return {};
+}
+
+Status Crowd::remove_obstacle(ObstacleId obstacle) {
+  World& world = *world_;
+  if (Status status = check_handle(world.obstacles, obstacle, "obstacle"); !status) return status;
+  world.obstacles[obstacle.index].present = 0;
+  notice_obstacle(world, world.obstacles[obstacle.index].solid);
+  // The ways that it shut are open again.
+  world.tolls.clear();
+  world.review_in = 0;
+  return {};
+}
+
+Result<DoorId> Crowd::add_door(std::span<const PolygonRef> polygons) {
+  World& world = *world_;
+  if (polygons.empty()) return fail(ErrorCode::invalid_argument, "a door needs a polygon");
+  for (const PolygonRef ref : polygons) {
+    if (world.mesh.find(ref) != none) continue;
+    return fail(ErrorCode::stale_handle, "the mesh has no polygon %llu",
+                static_cast<unsigned long long>(ref));
+  }
+  Result<DoorId> id = take_handle<DoorId>(world.doors, "doors");
+  if (!id) return id;
+  for (const PolygonRef ref : polygons) {
+    world.door_polygons.push_back({ref, middle_of(world.mesh, world.mesh.find(ref)), id->index});
+  }
+  return id;
+}
+
+Status Crowd::set_door_open(DoorId door, bool open) {
+  World& world = *world_;
+  if (Status status = check_handle(world.doors, door, "door"); !status) return status;
+  if (std::exchange(world.doors[door.index].open, open ? 1 : 0) != (open ? 1U : 0U)) {
+    world.rules_changed = 1;
+  }
+  return {};
+}
+
+Status Crowd::remove_door(DoorId door) {
+  if (Status status = set_door_open(door, true); !status) return status;
+  world_->doors[door.index].present = 0;
+  std::erase_if(world_->door_polygons,
+                [&](const sim::DoorPolygon& polygon) { return polygon.door == door.index; });
+  return {};
+}
+
+}  // namespace throng

@@ -1,0 +1,23 @@
+// Taking turns in passages that are too narrow to pass in.
+//
+// An agent that nears one claims its gates, each with a direction. It gets all of them or waits.
+// Those who meet inside all the same, or find somebody resting there, settle it by one of them
+// stepping aside.
+#pragma once
+
+#include "crowd/world.hpp"
+
+namespace throng::sim {
+
+/// The width of floor that two bodies need to pass each other.
+inline float passing_width(const World& world, float radius, float other_radius) {
+  return 0.98F * (radius + other_radius) + world.excess(radius) + world.excess(other_radius);
+}
+
+/// Whether the floor at a place is narrower than `width`, across a unit direction.
+bool is_narrow(const World& world, const Body& body, nav::Place place, Vec2 direction, float width);
+
+/// The turn to think of an agent that may be in or near a narrow passage.
+void mind_narrows(World& world, std::uint32_t slot);
+
+}  // namespace throng::sim

@@ -1,0 +1,215 @@
+#include "crowd/rings.hpp"
+
+#include "crowd/tune.hpp"
+#include "nav/walk.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+// Neighbours in a ring, and rings, are this many times two radii apart.
+TUNE(spacing, 1.06F);
+// A place lies this many radii inside the reach, so that one who stops a little short is in reach.
+constexpr float inside_reach = 0.3F;
+constexpr std::uint32_t most_rings = 64;
+constexpr std::uint32_t most_places = 4096;  // In one ring.
+// Each chaser tries a swap with this many others each time.
+constexpr std::uint32_t swap_tries = 6;
+// A swap must gain this many squared radii, or two who stand alike would swap back and forth.
+constexpr float least_gain = 0.25F;
+// The rings turn with the pack once it has moved round by more than the angle with this tangent.
+constexpr float least_turn = 0.4F;
+
+/// The chasers that can take each other's places: indices into the pack.
+using Kind = std::span<const std::uint32_t>;
+
+class Rings {
+ public:
+  Rings(World& world, const Body& quarry, std::span<Chaser> pack)
+      : world_(world), quarry_(quarry), pack_(pack), outer_edge_(quarry.radius) {}
+
+  auto kind_key(std::uint32_t member) const {
+    const Order& order = order_of(member);
+    return std::tuple(order.stop_distance, body_of(member).radius, order.arc, order.offset.x,
+                      order.offset.z);
+  }
+  const Order& order_of(std::uint32_t member) const {
+    return world_.minds[pack_[member].slot].order;
+  }
+
+  void serve(Kind kind) {
+    const Vec2 turn = choose_turn(kind);
+    lay_out(kind, turn);
+    match(kind, turn);
+    swap_places(kind);
+  }
+
+ private:
+  const Body& body_of(std::uint32_t member) const { return world_.body_of(pack_[member].slot); }
+  /// Where a chaser is, in the frame of its rings.
+  Vec2 seen_at(std::uint32_t member, Vec2 turn) const {
+    return rotate(body_of(member).place.at - quarry_.place.at, {turn.x, -turn.z});
+  }
+
+  Vec2 choose_turn(Kind kind) const {
+    if (order_of(kind[0]).offset != Vec2{}) return order_of(kind[0]).offset;
+    Vec2 turn;
+    Vec2 side;
+    Vec2 fit;
+    for (const std::uint32_t member : kind) {
+      const Chaser& chaser = pack_[member];
+      side += unit_or(body_of(member).place.at - quarry_.place.at, {});
+      if (chaser.place == none) continue;
+      turn = chaser.turn;
+      const Vec2 at = seen_at(member, turn);
+      fit += Vec2{dot(chaser.offset, at), cross(chaser.offset, at)};
+    }
+    if (turn == Vec2{}) return unit_or(side, {1, 0});
+    if (std::fabs(fit.z) <= least_turn * fit.x) return turn;
+    return unit_or(rotate(turn, unit_or(fit, {1, 0})), turn);
+  }
+
+  bool is_usable(const Body& body, Vec2 offset) const {
+    const Vec2 at = quarry_.place.at + offset;
+    const Vec2 far_side = at + unit_or(offset, {}) * world_.excess(body.radius);
+    if (length_squared(far_side - quarry_.place.at) > square(quarry_.inside) &&
+        !nav::raycast(world_.mesh, world_.rules(body), quarry_.place, far_side).reached()) {
+      return false;
+    }
+    const nav::Walker walker{body.radius, body.height};
+    return world_.obstacle_index.empty() ||
+           (!world_.obstacle_index.cover(walker, lift(at, quarry_.y)) &&
+            !world_.obstacle_index.stop({0, body.height}, quarry_.position(), lift(at, quarry_.y)));
+  }
+
+  /// Appends the usable ones of `count` places, evenly spread. Returns how many those are.
+  std::uint32_t add_ring(const Body& body, Vec2 turn, float radius, float arc,
+                         std::uint32_t count) {
+    const bool whole = arc == 0;
+    const float step = whole ? 2 * pi / static_cast<float>(count)
+                             : arc / static_cast<float>(std::max(count, 2U) - 1);
+    const float first = whole || count == 1 ? 0 : -arc / 2;
+    std::uint32_t usable = 0;
+    for (std::uint32_t k = 0; k < count; ++k) {
+      const Vec2 offset = turn_by(first + step * static_cast<float>(k)) * radius;
+      if (!is_usable(body, rotate(turn, offset))) continue;
+      world_.ring_places.push_back({ring_ * most_places + k, offset});
+      ++usable;
+    }
+    return usable;
+  }
+
+  void lay_out(Kind kind, Vec2 turn) {
+    const Body& body = body_of(kind[0]);
+    const Order& order = order_of(kind[0]);
+    Array<RingPlace>& places = world_.ring_places;
+    places.clear();
+    const float width = 2 * spacing * body.radius;
+    const float arc = order.arc >= 2 * pi - 0.01F ? 0 : order.arc;
+    float radius =
+        std::max(order.stop_distance - inside_reach * body.radius, outer_edge_ + body.radius);
+    for (; places.size() < kind.size() && ring_ < most_rings; ++ring_, radius += width) {
+      // The angle at which two neighbours are `width` apart.
+      const float half = std::min(width / (2 * radius), 1.0F);
+      const float angle = 2 * angle_of({std::sqrt(1 - half * half), half});
+      const float fits = arc == 0 ? 2 * pi / angle : std::min(arc / angle + 1, 2 * pi / angle);
+      const auto room = static_cast<std::uint32_t>(std::min(fits + 0.01F, 1.0F * most_places));
+      const std::uint32_t before = count_of(places);
+      const std::uint32_t wanted = count_of(kind) - before;
+      // A last ring with room to spare is spread out, unless walls would cut that short.
+      if (wanted >= room || add_ring(body, turn, radius, arc, wanted) < wanted) {
+        places.resize(before);
+        if (add_ring(body, turn, radius, arc, room) == 0 && before != 0) break;
+      }
+      outer_edge_ = radius + width / 2;
+    }
+    if (places.size() > kind.size()) places.resize(kind.size());
+  }
+
+  /// Each keeps the place that it had, if that is still there. The rest go to the nearest.
+  void match(Kind kind, Vec2 turn) {
+    Array<RingPlace>& places = world_.ring_places;
+    for (const std::uint32_t member : kind) {
+      Chaser& chaser = pack_[member];
+      chaser.turn = turn;
+      const auto own = std::ranges::lower_bound(places, chaser.place, {}, &RingPlace::name);
+      if (own == places.end() || own->name != chaser.place || std::exchange(own->taken, true)) {
+        chaser.place = none;
+      } else {
+        chaser.offset = own->offset;
+      }
+    }
+    auto free = places.begin();
+    for (const std::uint32_t member : kind) {
+      Chaser& chaser = pack_[member];
+      free = std::find_if(free, places.end(), [](const RingPlace& place) { return !place.taken; });
+      if (chaser.place != none || free == places.end()) continue;
+      free->taken = true;
+      chaser.place = free->name;
+      chaser.offset = free->offset;
+    }
+  }
+
+  void swap_places(Kind kind) {
+    const std::uint32_t count = count_of(kind);
+    const float threshold = least_gain * square(body_of(kind[0]).radius);
+    const Vec2 turn = pack_[kind[0]].turn;
+    const std::uint32_t tries = count <= 4 * swap_tries ? count - 1 : swap_tries;
+    for (std::uint32_t round = 0; round < tries; ++round) {
+      const std::uint32_t shift =
+          tries == count - 1
+              ? round + 1
+              : static_cast<std::uint32_t>(
+                    scramble(std::uint64_t{world_.steps} * swap_tries + round) % count);
+      for (std::uint32_t k = 0; k < count; ++k) {
+        const std::uint32_t other = kind[k + shift < count ? k + shift : k + shift - count];
+        Chaser& a = pack_[kind[k]];
+        Chaser& b = pack_[other];
+        if (a.place == none) continue;
+        const Vec2 at_a = seen_at(kind[k], turn);
+        const Vec2 at_b = seen_at(other, turn);
+        // One who has no place takes over that of one who is further from it.
+        const float gain = b.place == none
+                               ? length_squared(at_a - a.offset) - length_squared(at_b - a.offset)
+                               : 2 * dot(at_b - at_a, a.offset - b.offset);
+        if (gain <= threshold) continue;
+        std::swap(a.place, b.place);
+        std::swap(a.offset, b.offset);
+      }
+    }
+  }
+
+  World& world_;
+  const Body& quarry_;
+  std::span<Chaser> pack_;
+  float outer_edge_;  ///< Of the rings so far.
+  std::uint32_t ring_ = 0;
+};
+
+}  // namespace
+
+void assign_places(World& world, const Body& quarry, std::span<Chaser> pack) {
+  Rings rings(world, quarry, pack);
+  Array<std::uint32_t>& members = world.slot_list;
+  members.clear();
+  for (std::uint32_t member = 0; member < pack.size(); ++member) {
+    if (rings.order_of(member).placing == Placing::in_ring &&
+        world.body_of(pack[member].slot).on_floor()) {
+      members.push_back(member);
+    } else {
+      pack[member].place = none;
+    }
+  }
+  // The shortest reach comes first, and so gets the innermost ring.
+  const auto key = [&](std::uint32_t member) { return std::pair(rings.kind_key(member), member); };
+  if (!std::ranges::is_sorted(members, {}, key)) std::ranges::sort(members, {}, key);
+  for (auto first = members.begin(); first != members.end();) {
+    const auto last = std::find_if(first, members.end(), [&](std::uint32_t member) {
+      return rings.kind_key(member) != rings.kind_key(*first);
+    });
+    rings.serve({first, last});
+    first = last;
+  }
+}
+
+}  // namespace throng::sim
