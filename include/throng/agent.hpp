@@ -38,7 +38,7 @@ struct AgentDef {
   float shortcut_range = 0;     ///< How far ahead it looks for a shortcut. 0 means 250 radii.
   float separation_weight = 2;  ///< Used when `separate` is on.
   /// From -1000 to 1000. The higher keeps its line and the lower makes way. Among equals, a body
-  /// twice another's radius does the same.
+  /// with twice another's radius, or four times its mass, does the same.
   std::int32_t priority = 0;
   std::uint32_t collision_layers = 1;  ///< Bits that say what it is.
   /// It steers round, and is pushed by, only those that have one of these bits.

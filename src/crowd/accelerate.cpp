@@ -27,6 +27,11 @@ TUNE(creep_time, 2);
 
 // How much of the giving way is done by slipping sideways rather than by slowing.
 TUNE(slip, 0.55F);
+// One who stands about steps aside at this share of the walker's speed.
+TUNE(sidestep_share, 0.6F);
+// One who is hemmed in by this many keeps only this share of the speed that pushes gave it.
+constexpr std::uint32_t hemmed_in = 5;
+TUNE(hemmed_momentum, 0.5F);
 // One who stands about is this many times as easy to push.
 TUNE(idle_ease, 3);
 // One who is held up gains about its own mass in each of the first so many seconds, each at its
@@ -35,7 +40,7 @@ TUNE(most_stubborn, 8);
 
 /// The share of its speed toward the other that a body keeps, however near they are.
 float right_of_way(const Body& body, const Body& other, Vec2 offset) {
-  if (!body.minds(other) || body.outranks(other)) return 1;
+  if (!body.minds(other) || body.outranks(other) || body.outweighs(other)) return 1;
   if (other.has(trait::immovable) || (other.has(trait::waits) && !body.has(trait::aside))) return 0;
   if (!other.walks()) {
     const bool same_goal = body.margin == 0 && other.margin == 0 &&
@@ -62,6 +67,23 @@ Vec2 give_way(const Body& body, const Body& other, Vec2 wish, Vec2 velocity) {
   return mix(velocity * (allowed / closing), velocity - toward * (closing - allowed), slip);
 }
 
+/// How one who stands about gets off the line of a walker that presses on it. A push alone would
+/// drive it along in front.
+Vec2 sidestep(const World& world, const Body& body, const Body& other) {
+  const Vec2 away = body.place.at - other.place.at;
+  const float radii = body.radius + other.radius;
+  if (!other.walks() || !body.minds(other) || length_squared(away) > square(1.1F * radii) ||
+      dot(away, other.wanted) < 0.5F * radii || body.outweighs(other) || body.outranks(other)) {
+    return {};
+  }
+  const float speed = sidestep_share * std::min(body.max_speed, other.wanted_speed);
+  const float aside = cross(other.wanted, away);
+  const Vec2 way = right_of(other.wanted) * (aside > 0 ? 1.0F : -1.0F);
+  const Vec2 clear = body.place.at + way * (0.8F * radii - std::fabs(aside));
+  const bool has_room = nav::raycast(world.mesh, world.rules(body), body.place, clear).reached();
+  return way * (has_room ? speed : -speed);
+}
+
 /// Wakes one that the body is about to push, or keeps it awake.
 void nudge(World& world, const Body& body, std::uint32_t other_index) {
   const Body& other = world.bodies[other_index];
@@ -86,18 +108,21 @@ Vec2 mind_others(World& world, std::uint32_t index, Vec2 wish, std::uint32_t& fi
   }
   const std::uint32_t first = filled;
   const float squared_speed = body.has(trait::avoids) ? length_squared(wish) : 0;
+  const bool sidesteps = body.drive == Drive::coast && body.has(trait::avoids) &&
+                         !body.has(trait::packed | trait::halted | trait::immovable);
   Vec2 target = wish;
   for (const std::uint32_t other_index : near) {
     const Body& other = world.bodies[other_index];
     if (!other.on_floor() || !body.shares_floor(other)) [[unlikely]]
       continue;
     world.contacts[filled++] = {other_index & 0xffffff, 0};
-    if (!other.walks()) nudge(world, body, other_index);
+    if (!other.walks() && body.wakeful == waking_steps) nudge(world, body, other_index);
     const Vec2 offset = other.place.at - body.place.at;
     if ((dot(wish, offset) > 0) &
         (square(cross(wish, offset)) < square(body.radius + other.radius) * squared_speed)) {
       target = give_way(body, other, wish, target);
     }
+    if (sidesteps) target += sidestep(world, body, other);
   }
   world.motions[index] = {first, filled - first};
   return target;
@@ -159,7 +184,9 @@ void accelerate(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_t) 
   for (const std::uint32_t index : chunk.awake) {
     const Body& body = world.bodies[index];
     const auto [x, z, braking] = aims[index - begin];
-    const Vec2 velocity = change_velocity(body, {x, z}, braking, world.dt);
+    Vec2 velocity = change_velocity(body, {x, z}, braking, world.dt);
+    if (body.drive == Drive::coast && body.on_floor() && world.motions[index].count >= hemmed_in)
+      velocity = velocity * hemmed_momentum;
     Ball ball{body.place.at + velocity * world.dt, body.radius, ease_of(body)};
     if (body.has(trait::knocked | trait::host_moved | trait::oversize | trait::near_solid))
         [[unlikely]] {

@@ -134,6 +134,12 @@ struct alignas(64) Body {
     return priority != other.priority ? priority > other.priority
                                       : radius >= giant_ratio * other.radius;
   }
+  /// Among equals in priority, it also keeps its line against one with far less of this.
+  float bulk() const { return radius * radius * mass; }
+  bool outweighs(const Body& other) const {
+    return priority == other.priority && bulk() >= square(giant_ratio) * other.bulk() &&
+           !other.has(trait::immovable);
+  }
   Vec3 position() const { return lift(place.at, y); }
 };
 static_assert(sizeof(Body) == 192);

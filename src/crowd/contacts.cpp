@@ -17,6 +17,8 @@ TUNE(relaxation, 0.8F);
 TUNE(contact_margin, 0.15F);
 // One who is outranked is this many times as easy to push.
 TUNE(deference, 20);
+// An overlap of this share of the two radii shows that one of the two is pinned.
+TUNE(pinned_depth, 0.05F);
 // No push moves an agent faster than this times its top speed.
 constexpr float fastest_push = 1.1F;
 // A pass sees at most this many strides of an overlap. The rest would fall to the heavier body,
@@ -30,7 +32,16 @@ float share_of(const Body& body, float ease, const Body& other, float other_ease
   if (!other.minds(body) || other_ease == 0) return 1;
   if (body.outranks(other)) other_ease *= deference;
   if (other.outranks(body)) ease *= deference;
-  return ease / (ease + other_ease);
+  const float share = ease / (ease + other_ease);
+  // One who is pinned cannot give way, whatever its rank. Whoever walks into it must stop.
+  const Vec2 offset = other.place.at - body.place.at;
+  const float radii = body.radius + other.radius;
+  if (share >= 0.5F || !body.walks() || dot(offset, body.wanted) <= 0 ||
+      length_squared(offset) >= square((1 - pinned_depth) * radii)) {
+    return share;
+  }
+  const float depth = 1 - length(offset) / radii;
+  return share + (0.5F - share) * saturate(depth / pinned_depth - 1);
 }
 
 /// Keeps, of those near each body, the ones that are about to push it.

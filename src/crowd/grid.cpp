@@ -63,7 +63,7 @@ void Grid::lay_out(std::span<const Body> bodies, const nav::Box& bounds) {
     cell_total += level.cell_count;
   }
   starts_.resize(cell_total + 3);
-  for (Array<float>* lane : {&x, &z, &radius, &low, &high, &rank, &heading_x, &heading_z,
+  for (Array<float>* lane : {&x, &z, &radius, &bulk, &low, &high, &rank, &heading_x, &heading_z,
                              &velocity_x, &velocity_z, &hope_x, &hope_z}) {
     lane->resize(bodies.size() + block);
   }
@@ -109,6 +109,7 @@ void Grid::fill_entry(std::uint32_t entry, const Body& of) {
   x[entry] = of.place.at.x;
   z[entry] = of.place.at.z;
   radius[entry] = of.radius;
+  bulk[entry] = of.bulk();
   low[entry] = of.y;
   high[entry] = of.y + of.height;
   rank[entry] = makes_way ? static_cast<float>(of.priority) : huge;

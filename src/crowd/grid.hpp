@@ -68,6 +68,7 @@ class Grid {
   Array<float> x{memory};
   Array<float> z{memory};
   Array<float> radius{memory};
+  Array<float> bulk{memory};
   Array<float> low{memory};
   Array<float> high{memory};
   Array<float> rank{memory};       ///< Its priority, or more than any if it makes way for nobody.

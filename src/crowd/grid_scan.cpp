@@ -49,6 +49,15 @@ HWY_INLINE Mask on_layers(const std::uint32_t* layers, std::uint32_t mask) {
   return is_not(hn::And(hn::LoadU(Indices(), layers), hn::Set(Indices(), mask)), 0);
 }
 
+/// A body keeps its line against those of lower priority, and among equals those of far less bulk.
+HWY_INLINE Mask matters_to(const Grid& grid, std::uint32_t at, const Body& body) {
+  const Vector rank = load(&grid.rank[at]);
+  const Mask bulky = hn::Gt(load(&grid.bulk[at]), all(body.bulk() / square(giant_ratio)));
+  return hn::And(
+      on_layers(&grid.layers[at], body.mask),
+      hn::Or(hn::Gt(rank, all(body.priority)), hn::And(hn::Eq(rank, all(body.priority)), bulky)));
+}
+
 /// For each mask of eight lanes, the lanes that are set, in order.
 alignas(8) constexpr auto set_lanes = [] {
   std::array<std::array<std::uint8_t, Grid::block>, 256> table{};
@@ -155,9 +164,7 @@ HWY_FLATTEN std::uint32_t scan_oncoming(const Grid& grid, const Body& body, cons
         const Vector aside = hn::Abs(hn::Sub(project(x, z, right_of(forward)), all(middle.z)));
         const Vector facing =
             project(load(&grid.heading_x[at]), load(&grid.heading_z[at]), forward);
-        const Mask counts = both(hn::Ge(load(&grid.rank[at]), all(body.priority)),
-                                 hn::Gt(load(&grid.radius[at]), all(body.radius / giant_ratio)),
-                                 on_layers(&grid.layers[at], body.mask));
+        const Mask counts = matters_to(grid, at, body);
         const Mask inside = both(valid, hn::Lt(ahead, all(half.x)), hn::Lt(aside, all(half.z)));
         const Mask oncoming = both(inside, counts, hn::Lt(facing, all(lookout.opposed)));
         keep(x, oncoming, &found_x[count]);
@@ -217,17 +224,12 @@ HWY_FLATTEN void scan_around(const Grid& grid, const Body& body, const Glance& g
                                                         hn::Mul(closing, all(glance.foresight))));
     near_count += keep(others, hn::And(found, near), &sight.near[near_count]);
 
-    // It keeps its line against those of lower priority, and against those far smaller.
-    const Vector rank = load(&grid.rank[at]);
-    const Mask equal = hn::Eq(rank, all(body.priority));
-    const Mask matters = hn::Or(hn::Gt(rank, all(body.priority)),
-                                hn::And(equal, hn::Gt(radius, all(body.radius / giant_ratio))));
-    const Mask minded = hn::And(both(found, matters, on_layers(&grid.layers[at], body.mask)),
-                                is_not(others, glance.ignored));
+    const Mask minded = both(found, matters_to(grid, at, body), is_not(others, glance.ignored));
     const Vector facing =
         project(load(&grid.heading_x[at]), load(&grid.heading_z[at]), body.wanted);
     const Mask along = hn::Gt(facing, all(0));
-    const Mask peer = hn::And(equal, hn::Lt(radius, all(body.radius * giant_ratio)));
+    const Mask peer = hn::And(hn::Eq(load(&grid.rank[at]), all(body.priority)),
+                              hn::Lt(load(&grid.bulk[at]), all(body.bulk() * square(giant_ratio))));
     const Vector share =
         hn::IfThenElseZero(hn::And(peer, hn::Lt(facing, all(0))), all(glance.shared_dodge));
     const auto drift = [&](Vector real, const Array<float>& hoped, float usual) HWY_ATTR {

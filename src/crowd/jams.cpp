@@ -47,6 +47,8 @@ float charge_jam(World& world, const Body& body, const Mind& mind) {
                                  square(jam_reach * body.radius)) {
       break;
     }
+    // A crush in the open is no fault of any portal.
+    if (world.mesh.poly(corridor[index]).narrowest == huge) continue;
     if (narrowest == nullptr ||
         distance(portal->a, portal->b) < distance(narrowest->a, narrowest->b)) {
       narrowest = portal;

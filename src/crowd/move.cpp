@@ -87,7 +87,9 @@ void move(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_t end) {
   for (std::uint32_t index = begin; index < end; ++index) {
     if (world.nudged[index] == 0) continue;
     world.nudged[index] = 0;
-    world.bodies[index].wakeful = waking_steps;
+    // One short of a full waking, so that it nudges others only if it moves.
+    std::uint8_t& wakeful = world.bodies[index].wakeful;
+    wakeful = std::max<std::uint8_t>(wakeful, waking_steps - 1);
   }
 }
 

@@ -102,11 +102,14 @@ bool one_passage(const World& world, const Body& body, const GateAhead& first,
 Claim needed_claim(const World& world, const Body& body, const Mind& mind) {
   Claim claim{.order = mind.order.id, .renewed = world.time, .agent = world.id_of(body.slot)};
   const float width = passing_width(world, body.radius, body.radius);
-  const float reach = claim_distance * body.radius + body.max_speed * think_period +
-                      square(body.max_speed) / (2 * body.braking);
+  const bool inside = is_narrow(world, body, body.place, body.wanted, 1.5F * width);
+  const float reach = inside ? longest_passage * body.radius
+                             : claim_distance * body.radius + body.max_speed * think_period +
+                                   square(body.max_speed) / (2 * body.braking);
   const GatesAhead gates = gates_ahead(world, body, mind, width, reach);
   if (gates.empty() || gates[0].distance > reach) return claim;
-  claim.distance = gates[0].distance;
+  if (inside && !one_passage(world, body, {0, 0, body.place}, gates[0], width)) return claim;
+  claim.distance = inside ? 0 : gates[0].distance;
   for (std::uint32_t k = 0; k < gates.size() && k < Claim::capacity; ++k) {
     if (k > 0 && !one_passage(world, body, gates[k - 1], gates[k], width)) break;
     claim.gates[claim.count++] = gates[k].name;

@@ -177,6 +177,18 @@ Search::Node Search::pass_portal(const Node& node, const Edge& edge, float rate)
     next.apex = round_left ? node.left : node.right;
     next.cost += rate * distance(node.apex, next.apex);
   }
+  if (edge.depth(next.apex) < 0) {
+    // The way doubles back, round corners that the funnel has forgotten. The last of them is an end
+    // of the portal that it came in by.
+    const auto by = [&](Vec2 end) {
+      return node.length_to(end) + distance(end, nearest_on_segment(end, edge.a, edge.b));
+    };
+    next.apex = by(node.gate_left) <= by(node.gate_right) ? node.gate_left : node.gate_right;
+    next.cost = node.cost + rate * node.length_to(next.apex);
+    next.left = edge.a;
+    next.right = edge.b;
+    return next;
+  }
   if (round_left || round_right || cross(left, a) >= 0) next.left = edge.a;
   if (round_left || round_right || cross(right, b) <= 0) next.right = edge.b;
   return next;

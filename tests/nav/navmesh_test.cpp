@@ -55,6 +55,35 @@ TEST(NavMesh, PathsAcrossManySmallPolygonsAreStraight) {
   }
 }
 
+TEST(NavMesh, NoPathWindsRoundAFanOfSlivers) {
+  // Triangles round one vertex, with one left out, so that some ways lead right round the vertex.
+  constexpr std::uint32_t count = 24;
+  std::vector<Vec3> vertices{{0, 0, 0}};
+  std::vector<std::uint32_t> indices;
+  std::vector<PolygonDef> polygons;
+  for (std::uint32_t k = 0; k < count; ++k) {
+    const float angle = static_cast<float>(k) * 6.2831853F / count;
+    for (const float radius : {10.0F, 20.0F}) {
+      vertices.push_back({radius * std::cos(angle), 0, radius * std::sin(angle)});
+    }
+    const std::uint32_t inner = 1 + 2 * k;
+    const std::uint32_t next = 1 + 2 * ((k + 1) % count);
+    polygons.push_back({static_cast<std::uint32_t>(indices.size()), 3});
+    indices.insert(indices.end(), {0, inner, next});
+    if (k % 6 == 0) continue;
+    polygons.push_back({static_cast<std::uint32_t>(indices.size()), 4});
+    indices.insert(indices.end(), {inner, inner + 1, next + 1, next});
+  }
+  const TileDef tile{{}, vertices, indices, polygons};
+  const NavMesh mesh = *NavMesh::create({}, {&tile, 1});
+  for (std::uint64_t seed = 0; seed < 1000; seed += 2) {
+    const Vec3 a = mesh.random_point(seed)->position;
+    const Vec3 b = mesh.random_point(seed + 1)->position;
+    const float there = mesh.find_path(a, b)->length;
+    ASSERT_NEAR(there, mesh.find_path(b, a)->length, 0.05F * there) << seed;
+  }
+}
+
 TEST(NavMesh, APathWeighsAreasAndObeysFlags) {
   NavMesh mesh = from_rows({"...", ".1.", "..."}, 10);
   QueryOptions costly;
