@@ -6,3 +6,9 @@ add_executable(throng_bench ${sources})
 throng_configure(throng_bench)
 set_target_properties(throng_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(throng_bench PRIVATE throng::io RecastNavigation::DetourCrowd fmt::fmt)
+
+add_executable(throng_bench_influence influence/main.cpp influence/refresh.cpp influence/wary.cpp)
+throng_configure(throng_bench_influence)
+set_target_properties(throng_bench_influence PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(throng_bench_influence PRIVATE throng::throng fmt::fmt)

@@ -58,6 +58,12 @@ endif()
 
 if(THRONG_BUILD_BENCH)
   add_test(NAME Bench.PlaysEveryEngine COMMAND throng_bench --seconds 0.5 town1k)
+  add_test(NAME Bench.BothWaysOfInfluenceAgree COMMAND throng_bench_influence --quick)
 endif()
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/open_team_mate open_team_mate)
+add_test(NAME Example.PicksTheOpenTeamMate COMMAND open_team_mate)
+set_tests_properties(Example.PicksTheOpenTeamMate PROPERTIES
+  PASS_REGULAR_EXPRESSION "Pass to the right wing")
 
 add_subdirectory(package)

@@ -56,6 +56,7 @@ inline constexpr std::uint32_t has_turn = 1U << 16;       ///< It holds a passag
 inline constexpr std::uint32_t detours = 1U << 17;        ///< A `Detour` gives it its corners,
 inline constexpr std::uint32_t aside = 1U << 18;          ///< which takes it out of another's way.
 inline constexpr std::uint32_t way_unchecked = 1U << 19;  ///< For blockers.
+inline constexpr std::uint32_t dodges_danger = 1U << 31;  ///< Danger decides its side for now.
 
 // What stops it for a while, whatever drives it.
 inline constexpr std::uint32_t paused = 1U << 20;

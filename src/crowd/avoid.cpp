@@ -9,6 +9,8 @@ namespace throng::sim {
 
 namespace {
 
+// One who dodges danger has planned round the others, and keeps a heading only this many seconds.
+constexpr float dodging_horizon = 0.45F;
 // Keeping right from afar sorts two crowds into lanes before they meet, which no rule of near
 // neighbours can do. The lookout is in radii.
 TUNE(lookout_ahead, 32);
@@ -107,8 +109,9 @@ Vec2 think(const World& world, const Grid& grid, std::uint32_t index, Body& body
   survey(world, grid, body, mind, glance, sight);
   if (body.wanted_speed <= 1e-3F * body.max_speed || body.wanted_speed == 0) return {1, 0};
 
+  const bool dodges = body.has(trait::dodges_danger);
   // In a passage that fits one there is no side to keep to.
-  Vec2 turn = body.has(trait::avoids) && !body.has(trait::has_turn | trait::aside)
+  Vec2 turn = body.has(trait::avoids) && !dodges && !body.has(trait::has_turn | trait::aside)
                   ? keep_right(grid, body, mind)
                   : Vec2{1, 0};
   if (body.has(trait::separates)) turn = unit_or(turn + separation(world, grid, index, mind), turn);
@@ -118,7 +121,8 @@ Vec2 think(const World& world, const Grid& grid, std::uint32_t index, Body& body
   const Vec2 wanted = rotate(body.wanted, turn);
   const float time_to_corner = body.to_corner / body.wanted_speed;
   const bool stops = body.drive == Drive::path && body.margin == 0 && body.run_on <= 0;
-  const float relevant_time = std::min(sampler.def().horizon, stops ? time_to_corner : huge);
+  const float relevant_time = std::min(
+      {sampler.def().horizon, stops ? time_to_corner : huge, dodges ? dodging_horizon : huge});
   if (!is_in_the_way(sight.discs, wanted * body.wanted_speed, relevant_time)) return turn;
 
   Situation situation;

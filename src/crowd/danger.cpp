@@ -10,7 +10,7 @@ namespace throng::sim {
 namespace {
 
 // Seconds between an agent's searches for a dodge. Agents take turns, so that steps cost alike.
-constexpr double dodge_period = 0.25;
+constexpr double dodge_period = 0.2;
 // The cells that searches may settle in a second: for the crowd, for each wary agent, and for each
 // that flees or engages, which is enough for two or three searches among walls.
 constexpr double base_credit = 120'000;
@@ -89,17 +89,20 @@ void follow_route(const World& world, Body& body, Wary& wary) {
   }
 }
 
-void think(const World& world, const Body& body, Wary& wary) {
+void think(const World& world, Body& body, Wary& wary) {
   const double phase = Random(body.slot).next();
   wary.think_at = (std::floor(world.time / dodge_period - phase) + 1 + phase) * dodge_period;
   Route& route = wary.route;
   if (route.active() && !can_walk_to(world, body, route.corners[route.next])) route.lost = 1;
-  if (wary.led == 0) plan_dodge(world, body, wary, static_cast<float>(dodge_period));
+  if (wary.led == 0 && plan_dodge(world, body, wary, static_cast<float>(dodge_period))) {
+    body.traits |= trait::dodges_danger;
+  }
 }
 
 void steer_one(World& world, Wary& wary) {
   Mind& mind = world.minds[wary.agent.index];
   Body& body = world.bodies[mind.body];
+  if (world.time >= wary.think_at) body.traits &= static_cast<std::uint16_t>(~trait::dodges_danger);
   const bool on_path = body.drive == Drive::path && mind.corridor.size != 0 && wary.led == 0;
   if (!on_path && (wary.led == 0 || body.drive != Drive::velocity)) return;
   if (wary.route.active()) follow_route(world, body, wary);

@@ -1,4 +1,4 @@
-// The short search in space and time, by which an agent gets past danger that moves.
+// When an agent dodges danger that moves, and how long its caution lasts.
 #pragma once
 
 #include "crowd/danger_data.hpp"
@@ -6,7 +6,7 @@
 namespace throng::sim {
 
 /// Sets the agent's dodge, or clears it if its way is free. `elapsed` is the time since it last
-/// did.
-void plan_dodge(const World& world, const Body& body, Wary& wary, float elapsed);
+/// did. Returns whether there is danger to dodge.
+bool plan_dodge(const World& world, const Body& body, Wary& wary, float elapsed);
 
 }  // namespace throng::sim

@@ -1,8 +1,6 @@
 #include "crowd/danger_escape.hpp"
 
 #include "crowd/danger_route.hpp"
-#include "crowd/tune.hpp"
-#include "influence/route.hpp"
 
 namespace throng::sim {
 
@@ -12,21 +10,21 @@ using influence::Node;
 using influence::Reading;
 
 // The search covers this many seconds of running, within these bounds in cells.
-TUNE(run_time, 7);
+constexpr float run_time = 7;
 constexpr float shortest_run = 16;
 constexpr float longest_run = 40;
 // A cell that a threat could reach first costs this many cells for each cell of its lead, squared.
-TUNE(lead_cost, 0.5F);
+constexpr float lead_cost = 0.5F;
 // In cells: the lead that it wants over a threat's reach.
-TUNE(wanted_lead, 1);
+constexpr float wanted_lead = 1;
 // What an end is worth, in cells of distance from the threats: a way on from it,
-TUNE(way_on_worth, 6);
+constexpr float way_on_worth = 6;
 // a cell of running to it, a cell's worth of danger on the way or at the end,
-TUNE(run_worth, -0.05F);
-TUNE(risk_worth, -0.1F);
-TUNE(end_danger_worth, -3);
+constexpr float run_worth = -0.05F;
+constexpr float risk_worth = -0.1F;
+constexpr float end_danger_worth = -3;
 // and lying the way that it already runs, which stops dithering.
-TUNE(onward_worth, 2);
+constexpr float onward_worth = 4;
 // One who rests gets up when the gap has shrunk to this share of the safe one.
 constexpr float waking_share = 0.8F;
 
@@ -62,9 +60,10 @@ class Escape {
     danger_.credit -= sweep.settled_count();
   }
 
-  bool is_safe(Node node, float share) {
-    return gap(node) >= share * threats_.safe_gap &&
-           (share < 1 ? region_.value(node) <= 0 : !is_near_danger(node));
+  /// It stops only well clear of danger, so that a nudge does not set it going again.
+  bool is_safe(Node node) { return gap(node) >= threats_.safe_gap && danger_round(node) == 0; }
+  bool may_rest_on(Node node) {
+    return gap(node) >= waking_share * threats_.safe_gap && region_.value(node) <= 0;
   }
 
   /// Leaves the settled nodes in `Danger::nodes`, and returns the best end.
@@ -81,10 +80,10 @@ class Escape {
     for (Node node = sweep.settle(price); node != none; node = sweep.settle(price)) {
       danger_.nodes.push_back(node);
       // In the open every place has a way on, so the first safe one will do.
-      if (open_ && is_safe(node, 1)) break;
+      if (open_ && is_safe(node)) break;
     }
     danger_.credit -= sweep.settled_count();
-    if (open_ && is_safe(danger_.nodes.back(), 1)) return danger_.nodes.back();
+    if (open_ && is_safe(danger_.nodes.back())) return danger_.nodes.back();
     mark_ways_on();
     Node best = start;
     float best_worth = -huge;
@@ -127,29 +126,26 @@ class Escape {
         node, [&](Node next, float) { highest = std::max(highest, region_.value(next)); });
     return highest;
   }
-  bool is_near_danger(Node node) { return danger_round(node) > 0; }
 
-  /// A cell has a way on if a run of the full length goes through it.
+  /// A cell has a way on if a run of the full length, ahead of every threat, goes through it.
   void mark_ways_on() {
     danger_.leads_on.assign(region_.node_count(), 0);
     for (auto node = danger_.nodes.rbegin(); node != danger_.nodes.rend(); ++node) {
       const influence::Sweep::Visit visit = danger_.sweep[*node];
-      if (visit.length > run_ - influence::diagonal && gap(*node) > threat_pace_ * visit.length) {
-        danger_.leads_on[*node] = 1;
-      }
-      if (visit.parent != none) danger_.leads_on[visit.parent] |= danger_.leads_on[*node];
+      std::uint8_t& leads_on = danger_.leads_on[*node];
+      if (visit.length > run_ - influence::diagonal) leads_on = 1;
+      if (gap(*node) <= threat_pace_ * visit.length) leads_on = 0;
+      if (visit.parent != none) danger_.leads_on[visit.parent] |= leads_on;
     }
   }
 
   float worth(Node node) {
     const influence::Sweep::Visit visit = danger_.sweep[node];
-    const float onward = dot(unit_or(region_.point(node) - at_, {}), heading_);
-    // Where it is safe, running on gains nothing.
-    const float hurry = gap(node) < threats_.safe_gap ? 0 : 1;
+    const float onward =
+        threats_.nearest.empty() ? 0 : dot(unit_or(region_.point(node) - at_, {}), heading_);
     return std::min(gap(node), threats_.safe_gap) + way_on_worth * danger_.leads_on[node] +
            run_worth * visit.length + risk_worth * (visit.cost - visit.length) +
-           end_danger_worth * danger_round(node) +
-           onward_worth * onward * (threats_.nearest.empty() ? 0 : 1) + 0 * hurry;
+           end_danger_worth * danger_round(node) + onward_worth * onward;
   }
 
   Danger& danger_;
@@ -174,17 +170,16 @@ void plan_escape(World& world, const Body& body, const Fears& fears, const Threa
   if (body.max_speed <= 0) return;
   if (resting && threats.nearest.empty() && reading.at(danger.footing_of(body), Reading::soon) <= 0)
     return;
-  start_region(world, body, reading, Reading::soon);
+  // The foreseen tracks of threats would make it weave, and their gaps already account for them.
+  start_region(world, body, reading, threats.nearest.empty() ? Reading::soon : Reading::lasting);
   const Node start = danger.region.node_near(danger.footing_of(body));
   if (start == none) return;
   Escape escape(world, body, threats);
   escape.measure_gaps();
-  if (escape.is_safe(start, resting ? waking_share : 1)) return;
+  if (resting ? escape.may_rest_on(start) : escape.is_safe(start)) return;
   const Node end = escape.search(start);
   if (end == start) return;
-  trace(danger.sweep, end, danger.nodes);
-  std::ranges::reverse(danger.nodes);
-  take_route(danger, route);
+  take_route_to(danger, end, route);
 }
 
 }  // namespace throng::sim

@@ -30,19 +30,27 @@ constexpr float ray_slack = 0.25F;
 
 /// The part of a corridor that one detour may replace.
 struct Stretch {
-  Vec2 end;
-  nav::PolyIndex end_poly = none;
+  influence::Footing end;
   Window bounds;
   bool endangered = false;
 };
 
-bool is_endangered(influence::Probe& probe, Vec2 from, Vec2 to, float from_y, float to_y) {
-  const auto samples = static_cast<std::uint32_t>(distance(from, to)) + 1;
+/// Whether lasting danger lies on a line, within the lookout of an agent at `start`.
+bool is_endangered(influence::Probe& probe, Vec3 from, Vec3 to, Vec2 start) {
+  const auto samples = static_cast<std::uint32_t>(length(flat(to - from))) + 1;
   for (std::uint32_t sample = 1; sample <= samples; ++sample) {
-    const float t = static_cast<float>(sample) / static_cast<float>(samples);
-    if (probe.at(mix(from, to, t), from_y + (to_y - from_y) * t, Reading::lasting) > 0) return true;
+    const Vec3 point =
+        from + (to - from) * (static_cast<float>(sample) / static_cast<float>(samples));
+    if (length_squared(flat(point) - start) > square(lookout)) return false;
+    if (probe.at(flat(point), point.y, probe.moment(Reading::lasting)) > 0) return true;
   }
   return false;
+}
+
+nav::Place place_of(const nav::Corner& corner, nav::Corridor corridor) {
+  if (corner.kind == nav::CornerKind::end) return {corner.at, corridor.front()};
+  return {corner.at,
+          corridor[corner.kind == nav::CornerKind::link ? corner.index + 1 : corner.index]};
 }
 
 /// Follows the corridor to its end, to a link, or to the edge of a detour's range.
@@ -51,35 +59,33 @@ Stretch survey_corridor(const World& world, const Body& body, const Reading& rea
   const Mind& mind = world.minds[body.slot];
   const nav::Corridor corridor = world.corridors.view(mind.corridor);
   const Vec2 start = world.danger->point_of(body);
-  Stretch stretch{start, body.place.poly, Window::around(influence::coord_of(start), 0)};
+  Stretch stretch{terrain.footing(body.place), Window::around(influence::coord_of(start), 0)};
   influence::Probe probe(reading);
-  float y = body.y;
-  nav::each_stretch(
-      world.mesh, corridor, body.place.at, mind.end.at, [&](Vec2 from, const nav::Corner& corner) {
-        const float room = (detour_length - distance(start, stretch.end)) * terrain.cell_size();
-        const bool cut_short = distance(from, corner.at) > room;
-        nav::Place place{
-            corner.at,
-            corridor[corner.kind == nav::CornerKind::link ? corner.index + 1 : corner.index]};
-        if (corner.kind == nav::CornerKind::end) place = mind.end;
-        if (cut_short) {
-          place = nav::raycast(world.mesh, world.rules(body), {from, stretch.end_poly},
-                               from + limit_length(corner.at - from, room))
-                      .end;
-        }
-        const Vec3 next = terrain.footing(place).point;
-        const float left = std::max(lookout - distance(start, stretch.end), 0.0F);
-        stretch.endangered =
-            stretch.endangered ||
-            (left > 0 &&
-             is_endangered(probe, stretch.end,
-                           stretch.end + limit_length(flat(next) - stretch.end, left), y, next.y));
-        stretch = {flat(next), place.poly,
-                   stretch.bounds.including(influence::coord_of(flat(next))), stretch.endangered};
-        y = next.y;
-        return !cut_short && corner.kind == nav::CornerKind::turn;
-      });
+  const auto add = [&](Vec2 from, const nav::Corner& corner) {
+    const Vec3 last = stretch.end.point;
+    const float room = (detour_length - distance(start, flat(last))) * terrain.cell_size();
+    const bool cut_short = distance(from, corner.at) > room;
+    const Vec2 edge = from + limit_length(corner.at - from, room);
+    stretch.end = terrain.footing(
+        cut_short ? nav::raycast(world.mesh, world.rules(body), {from, stretch.end.poly}, edge).end
+                  : place_of(corner, corridor));
+    stretch.bounds = stretch.bounds.including(influence::coord_of(flat(stretch.end.point)));
+    stretch.endangered = stretch.endangered || is_endangered(probe, last, stretch.end.point, start);
+    return !cut_short && corner.kind == nav::CornerKind::turn;
+  };
+  nav::each_stretch(world.mesh, corridor, body.place.at, mind.end.at, add);
   return stretch;
+}
+
+/// Makes a route of `Danger::nodes`, which lead from the agent's cell onward.
+void take_route(Danger& danger, Route& route) {
+  pull_tight(danger.region, danger.nodes);
+  // The first corner is the agent's own cell. It stays in case the second is hidden from the agent.
+  route = {.count = std::min(count_of(danger.nodes), Route::capacity),
+           .whole = danger.nodes.size() <= Route::capacity ? 1U : 0U};
+  for (std::uint32_t index = 0; index < route.count; ++index) {
+    route.corners[index] = danger.region.point(danger.nodes[index]);
+  }
 }
 
 /// One search from a goal, which serves all who are bound there with the same fears.
@@ -126,9 +132,7 @@ class Detours {
     filter_ = body.filter;
     bounds_ = stretch.bounds;
     start_region(world_, body, *reading_, Reading::lasting, bounds_.grown(detour_room));
-    const influence::Terrain& terrain = danger_.terrain();
-    const Node end = danger_.region.node_near(
-        terrain.footing({terrain.to_local(stretch.end), stretch.end_poly}));
+    const Node end = danger_.region.node_near(stretch.end);
     danger_.sweep.start(danger_.region);
     if (end != none) danger_.sweep.seed(end);
   }
@@ -163,14 +167,10 @@ void start_region(World& world, const Body& body, const Reading& reading, float 
                              {&reading, ahead, 1, margin, world.rules(body), bounds});
 }
 
-void take_route(Danger& danger, Route& route) {
-  pull_tight(danger.region, danger.nodes);
-  // The first corner is the agent's own cell. It stays in case the second is hidden from the agent.
-  route = {.count = std::min(count_of(danger.nodes), Route::capacity),
-           .whole = danger.nodes.size() <= Route::capacity ? 1U : 0U};
-  for (std::uint32_t index = 0; index < route.count; ++index) {
-    route.corners[index] = danger.region.point(danger.nodes[index]);
-  }
+void take_route_to(Danger& danger, Node end, Route& route) {
+  trace(danger.sweep, end, danger.nodes);
+  std::ranges::reverse(danger.nodes);
+  take_route(danger, route);
 }
 
 bool can_walk_to(const World& world, const Body& body, Vec2 point) {

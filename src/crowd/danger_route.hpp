@@ -9,8 +9,8 @@ namespace throng::sim {
 void start_region(World& world, const Body& body, const influence::Reading& reading, float ahead,
                   std::optional<influence::Window> bounds = {});
 
-/// Makes a route of `Danger::nodes`, which lead from the agent's cell onward.
-void take_route(Danger& danger, Route& route);
+/// Makes a route of the cheapest way to `end` in a sweep from the agent's cell.
+void take_route_to(Danger& danger, influence::Node end, Route& route);
 
 /// Moves on to a later corner once the next has been passed.
 void advance_route(const World& world, const Body& body, Route& route);

@@ -3,8 +3,6 @@
 #include "crowd/danger_escape.hpp"
 #include "crowd/danger_route.hpp"
 #include "crowd/orders.hpp"
-#include "crowd/tune.hpp"
-#include "influence/route.hpp"
 
 namespace throng::sim {
 
@@ -14,18 +12,23 @@ using influence::Node;
 using influence::Reading;
 
 // Seconds between an agent's plans.
-TUNE(plan_period, 0.4F);
+constexpr float plan_period = 0.3F;
 // An agent is safe from what needs this many seconds to reach it.
-TUNE(safe_time, 6);
+constexpr float safe_time = 6;
 // In cells: the widest gap that is wanted unless an order says so, which bounds a search.
 constexpr float widest_gap = 48;
 // A threat that slows for a turn is still feared at this share of its speed in the plan before.
 constexpr float speed_memory = 0.9F;
 // Shares of a band of range, from its near edge. An agent closes in to the first, stops backing off
 // at the second, and backs off at top speed from the third.
-TUNE(band_hold, 0.8F);
-TUNE(band_ease, 0.75F);
-TUNE(band_rush, 0.3F);
+constexpr float band_hold = 0.8F;
+constexpr float band_ease = 0.75F;
+constexpr float band_rush = 0.3F;
+// From a target that does not come on, it backs off at the first of these, as far as the second.
+constexpr float band_crowded = 0.15F;
+constexpr float band_clear = 0.45F;
+// Only a place with less than this share of the price is worth a step aside.
+constexpr float clearly_better = 0.75F;
 // In cells: an agent this near the end of its route is there.
 constexpr float there = 0.3F;
 // In cells: how far it looks for a safer place within its band.
@@ -122,25 +125,11 @@ class Engagement {
         range_(distance(danger_.point_of(body), danger_.point_of(target_))) {}
 
   void take_stance() {
-    const bool in_sight =
-        range_ <= tactic_.max_range && target_.on_floor() && sees(danger_.footing_of(body_));
-    const bool pressed =
-        tactic_.min_range > 0 && range_ < at_share(closing_speed() > 0 ? band_ease : band_rush / 2);
-    Stance stance = closing;
-    if (tactic_.stance == backing
-            ? range_ < at_share(closing_speed() > 0 ? 1 : band_ease - band_rush)
-            : pressed && in_sight) {
-      stance = backing;
-    } else if (in_sight && (tactic_.stance != closing || range_ <= at_share(band_hold))) {
-      stance = holding;
-    } else if (tactic_.stance == holding && wary_.route.active()) {
-      stance = holding;
-    }
+    const Stance stance = choose_stance();
     if (stance != std::exchange(tactic_.stance, stance)) change_to(stance);
-    wary_.pace =
-        stance == backing
-            ? saturate((at_share(band_ease) - range_) / (at_share(band_ease) - at_share(band_rush)))
-            : 1;
+    const float urgency =
+        (at_share(band_ease) - range_) / (at_share(band_ease) - at_share(band_rush));
+    wary_.pace = stance == backing ? saturate(urgency) : 1;
   }
 
   void plan() {
@@ -159,10 +148,23 @@ class Engagement {
   }
 
  private:
+  /// Each stance is left at a wider threshold than it is taken, so that the agent does not dither.
+  Stance choose_stance() const {
+    const bool comes_on = closing_speed() > 0;
+    if (tactic_.stance == backing && range_ < at_share(comes_on ? 1 : band_clear)) return backing;
+    const bool in_sight =
+        range_ <= tactic_.max_range && target_.on_floor() && sees(danger_.footing_of(body_));
+    if (!in_sight) return tactic_.stance == holding && wary_.route.active() ? holding : closing;
+    if (tactic_.min_range > 0 && range_ < at_share(comes_on ? band_ease : band_crowded))
+      return backing;
+    return tactic_.stance != closing || range_ <= at_share(band_hold) ? holding : closing;
+  }
+
   float at_share(float share) const {
-    const float nearest =
-        std::min(std::max(tactic_.min_range, danger_.cells(body_.radius + target_.radius)),
-                 0.99F * tactic_.max_range);
+    // Either body may have grown since the order was given.
+    const float touching =
+        std::min(danger_.cells(body_.radius + target_.radius), band_hold * tactic_.max_range);
+    const float nearest = std::max(tactic_.min_range, touching);
     return nearest + (tactic_.max_range - nearest) * share;
   }
 
@@ -203,17 +205,14 @@ class Engagement {
     Node best = start;
     for (Node node = sweep.settle(price); node != none; node = sweep.settle(price)) {
       const float range = distance(region.point(node), danger_.point_of(target_));
-      // Only a place that is clearly better is worth the move.
       if (range >= at_share(band_rush) && range <= at_share(1) - there &&
-          region.price(node) < 0.75F * region.price(best) && sees(region.footing(node))) {
+          region.price(node) < clearly_better * region.price(best) && sees(region.footing(node))) {
         best = node;
       }
     }
     danger_.credit -= sweep.settled_count();
     if (best == start) return;
-    trace(sweep, best, danger_.nodes);
-    std::ranges::reverse(danger_.nodes);
-    take_route(danger_, wary_.route);
+    take_route_to(danger_, best, wary_.route);
   }
 
   World& world_;

@@ -10,11 +10,24 @@ namespace throng::influence::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+/// Adds or subtracts one vector's width of each row, in the lanes that are `inside`.
+template <bool Erases, class Wide>
+HWY_INLINE void add_rows(Wide wide, hn::Mask<Wide> inside, const std::int16_t* from,
+                         std::size_t from_stride, std::uint32_t* to, std::size_t to_stride,
+                         std::size_t rows) {
+  const hn::Rebind<std::int16_t, Wide> narrow;
+  const hn::RebindToUnsigned<Wide> sums;
+  for (std::size_t row = 0; row < rows; ++row) {
+    const auto values = hn::PromoteTo(wide, hn::LoadU(narrow, from + row * from_stride));
+    const auto change = hn::BitCast(sums, hn::IfThenElseZero(inside, values));
+    const auto sum = hn::LoadU(sums, to + row * to_stride);
+    hn::StoreU(Erases ? hn::Sub(sum, change) : hn::Add(sum, change), sums, to + row * to_stride);
+  }
+}
+
 template <bool Erases>
 HWY_INLINE void apply_blit(const Blit& blit, Plane& plane) {
   const hn::CappedTag<std::int32_t, 8> wide;
-  const hn::Rebind<std::int16_t, decltype(wide)> narrow;
-  const hn::RebindToUnsigned<decltype(wide)> sums;
   const std::size_t lanes = hn::Lanes(wide);
   const std::size_t stride = blit.stride;
   const std::size_t end_column = blit.end_column;
@@ -26,11 +39,37 @@ HWY_INLINE void apply_blit(const Blit& blit, Plane& plane) {
     const auto inside = hn::And(hn::Gt(columns, before), hn::Lt(columns, after));
     const std::int16_t* from = blit.values + column;
     std::uint32_t* to = plane.sums.data() + std::size_t{blit.first_row} * page_side + column;
-    for (std::size_t row = 0, rows = blit.rows; row < rows; ++row) {
-      const auto values = hn::PromoteTo(wide, hn::LoadU(narrow, from + row * stride));
-      const auto change = hn::BitCast(sums, hn::IfThenElseZero(inside, values));
-      const auto sum = hn::Load(sums, to + row * page_side);
-      hn::Store(Erases ? hn::Sub(sum, change) : hn::Add(sum, change), sums, to + row * page_side);
+    add_rows<Erases>(wide, inside, from, stride, to, page_side, blit.rows);
+  }
+}
+
+template <bool Erases>
+HWY_INLINE void apply_dab(const Dab& dab, Apron& apron) {
+  const hn::CappedTag<std::int32_t, 8> wide;
+  const std::size_t side = dab.side;
+  for (std::size_t column = 0; column < side; column += hn::Lanes(wide)) {
+    add_rows<Erases>(wide, hn::FirstN(wide, side - column), dab.values + column, side,
+                     apron.sums.data() + dab.first_sum + column, Apron::stride, side);
+  }
+}
+
+void apply_chain(const Dab* dabs, std::uint32_t first, Apron& apron) {
+  for (std::uint32_t index = first; index != none; index = dabs[index].next) {
+    if (dabs[index].erases) {
+      apply_dab<true>(dabs[index], apron);
+    } else {
+      apply_dab<false>(dabs[index], apron);
+    }
+  }
+}
+
+void add_part(const std::uint32_t* from, std::size_t width, std::size_t rows, std::uint32_t* to) {
+  const hn::CappedTag<std::uint32_t, Apron::rim> sums;
+  for (std::size_t column = 0; column < width; column += hn::Lanes(sums)) {
+    for (std::size_t row = 0; row < rows; ++row) {
+      std::uint32_t* sum = to + row * page_side + column;
+      hn::Store(hn::Add(hn::Load(sums, sum), hn::Load(sums, from + row * Apron::stride + column)),
+                sums, sum);
     }
   }
 }
@@ -53,7 +92,18 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace throng::influence {
 
+HWY_EXPORT(apply_chain);
+HWY_EXPORT(add_part);
 HWY_EXPORT(apply_share);
+
+void add_apron_part(const std::uint32_t* from, std::size_t width, std::size_t rows,
+                    std::uint32_t* to) {
+  HWY_DYNAMIC_DISPATCH(add_part)(from, width, rows, to);
+}
+
+void apply_dabs(const Dab* dabs, std::uint32_t first, Apron& apron) {
+  HWY_DYNAMIC_DISPATCH(apply_chain)(dabs, first, apron);
+}
 
 void apply_blits(std::span<const Blit> blits, Plane* planes, std::uint32_t share,
                  std::uint32_t shares) {

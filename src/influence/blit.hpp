@@ -24,6 +24,33 @@ struct Blit {
   bool erases = false;
 };
 
+/// The sums of one page and of half a page all round it. A small patch at any cell of the page fits
+/// in whole, so adding it takes no clipping and no branch that is hard to predict.
+struct alignas(64) Apron {
+  static constexpr std::int32_t rim = page_side / 2;
+  static constexpr std::int32_t longest_reach = rim - 1;
+  static constexpr std::size_t rows = page_side + 2 * rim;
+  static constexpr std::size_t stride = rows + rim;
+
+  std::array<std::uint32_t, rows * stride> sums{};
+};
+
+/// A whole patch on an apron.
+struct Dab {
+  const std::int16_t* values = nullptr;
+  std::uint32_t next = none;  ///< On the same apron.
+  std::uint16_t first_sum = 0;
+  std::uint8_t side = 0;
+  bool erases = false;
+};
+
+/// Applies the chain of dabs that starts at `first`.
+void apply_dabs(const Dab* dabs, std::uint32_t first, Apron& apron);
+
+/// Adds a part of an apron, whose width is a multiple of its rim, to a part of a plane.
+void add_apron_part(const std::uint32_t* from, std::size_t width, std::size_t rows,
+                    std::uint32_t* to);
+
 /// Applies the blits whose plane leaves the remainder `share` when divided by `shares`, which is a
 /// power of two. Whole rows of a page's width are read from the values.
 void apply_blits(std::span<const Blit> blits, Plane* planes, std::uint32_t share,

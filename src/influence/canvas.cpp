@@ -10,6 +10,8 @@ namespace {
 constexpr std::size_t blits_in_a_batch = 8192;
 /// A job gets at least this many blits, some 20 microseconds, to be worth waking a thread.
 constexpr std::uint32_t blits_in_a_job = 2048;
+/// From this many strokes on one page, an apron is quicker than blits.
+constexpr std::uint32_t strokes_in_a_pile = 6;
 
 }  // namespace
 
@@ -29,11 +31,60 @@ void Canvas::paint(std::span<const Stroke> strokes, std::span<Layer> layers, con
   for (Layer& layer : layers) {
     if (layer.live != 0) layer.pages.resize(ground.page_count());
   }
-  for (const Stroke& stroke : strokes) {
+  const auto blit = [&](const Stroke& stroke) {
     add_blits(stroke, layers[stroke.layer], ground, patches);
     if (blits_.size() >= blits_in_a_batch) flush(tasks);
+  };
+  const bool dense = strokes.size() >= planes_.size() * strokes_in_a_pile / 2;
+  if (dense && dabs_.size() < strokes.size()) dabs_.resize(strokes.size());
+  for (std::uint32_t index = 0; index < strokes.size(); ++index) {
+    const Stroke& stroke = strokes[index];
+    if (!dense || !pile_up(index, stroke, layers[stroke.layer], ground, patches)) blit(stroke);
   }
+  for (const Pile& pile : piles_) {
+    if (pile.count >= strokes_in_a_pile) {
+      paint_pile(pile, strokes[pile.first], layers[strokes[pile.first].layer], ground);
+      continue;
+    }
+    for (std::uint32_t index = pile.first; index != none; index = dabs_[index].next)
+      blit(strokes[index]);
+  }
+  piles_.clear();
   flush(tasks);
+}
+
+inline bool Canvas::pile_up(std::uint32_t index, const Stroke& stroke, Layer& layer,
+                            const Ground& ground, const Patches& patches) {
+  const Patch& patch = patches[stroke.mark.patch];
+  if (patch.sheets != 1 || patch.reach > Apron::longest_reach) return false;
+  const Coord column = column_of(stroke.mark.at);
+  const std::uint32_t plane = plane_for(layer, ground.find(column)->first_page, stroke.slice);
+  if (plane >= piles_.size()) piles_.resize(planes_.size());
+  const Coord low = stroke.mark.at - corner_of(column) +
+                    Coord{Apron::rim - patch.reach, Apron::rim - patch.reach};
+  Dab& dab = dabs_[index];
+  dab.values = patches.values() + patch.first_value;
+  dab.next = std::exchange(piles_[plane].first, index);
+  dab.first_sum = static_cast<std::uint16_t>(low.z * std::int32_t{Apron::stride} + low.x);
+  dab.side = static_cast<std::uint8_t>(patch.side());
+  dab.erases = stroke.erases;
+  ++piles_[plane].count;
+  return true;
+}
+
+void Canvas::paint_pile(const Pile& pile, const Stroke& any, Layer& layer, const Ground& ground) {
+  Apron apron;
+  apply_dabs(dabs_.data(), pile.first, apron);
+  const Window whole = Window::of_column(column_of(any.mark.at)).grown(Apron::rim);
+  whole.columns().each([&](Coord at) {
+    const Column* column = ground.find(at);
+    if (column == nullptr || column->sheets == 0) return;
+    Plane& plane = planes_[plane_for(layer, column->first_page, any.slice)];
+    const Window part = whole.within(Window::of_column(at));
+    const Coord offset = part.low - whole.low;
+    add_apron_part(apron.sums.data() + offset.z * std::ptrdiff_t{Apron::stride} + offset.x,
+                   part.width(), part.depth(), plane.sums.data() + slot_of(part.low));
+  });
 }
 
 void Canvas::flush(const Tasks& tasks) {

@@ -18,7 +18,8 @@ struct Stroke {
 
 class Canvas {
  public:
-  explicit Canvas(const Allocator& memory) : planes_(memory), blits_(memory) {}
+  explicit Canvas(const Allocator& memory)
+      : planes_(memory), blits_(memory), piles_(memory), dabs_(memory) {}
 
   /// The sum of one cell's stamps, standing ones included.
   std::int32_t sum(const Planes& planes, std::uint32_t slice, std::uint32_t slot) const {
@@ -40,12 +41,23 @@ class Canvas {
   void discard(std::span<Layer> layers);
 
  private:
+  /// The small strokes whose centres lie on one plane.
+  struct Pile {
+    std::uint32_t first = none;
+    std::uint32_t count = 0;
+  };
+
+  bool pile_up(std::uint32_t index, const Stroke& stroke, Layer& layer, const Ground& ground,
+               const Patches& patches);
+  void paint_pile(const Pile& pile, const Stroke& any, Layer& layer, const Ground& ground);
   void add_blits(const Stroke& stroke, Layer& layer, const Ground& ground, const Patches& patches);
   std::uint32_t plane_for(Layer& layer, std::uint32_t page, std::uint32_t slice);
   void flush(const Tasks& tasks);
 
   Array<Plane> planes_;
   Array<Blit> blits_;
+  Array<Pile> piles_;  ///< For each plane. It is empty between calls.
+  Array<Dab> dabs_;    ///< For each stroke.
 };
 
 }  // namespace throng::influence

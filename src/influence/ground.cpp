@@ -31,7 +31,31 @@ const Column& Ground::add(Coord at) {
   return columns_.back();
 }
 
+Survey Ground::survey(const Window& columns) {
+  Survey found;
+  float lowest = huge;
+  float highest = -huge;
+  columns.each([&](Coord at) {
+    const Column& column = need(at);
+    found.sheets = std::max(found.sheets, column.sheets);
+    found.open &= column.open;
+    lowest = std::min(lowest, column.lowest);
+    highest = std::max(highest, column.highest);
+  });
+  found.one_storey = found.sheets <= 1 && highest - lowest < terrain_->storey();
+  return found;
+}
+
+const Column& Ground::add_surround(Coord at) {
+  const Survey found = survey(Window::around(at, 1));
+  Column& column = columns_[index_.find(at)];
+  column.surround = found.one_storey ? Surround::one_storey : Surround::mixed;
+  if (found.open) column.surround = Surround::open;
+  return column;
+}
+
 void Ground::copy(const Ground& from, Column column) {
+  column.surround = Surround::unknown;
   const auto append = [](auto& to, const auto& items, std::uint32_t& first, std::uint32_t count) {
     const auto begin = items.begin() + first;
     first = count_of(to);
@@ -140,10 +164,8 @@ Cell Ground::cell_at(const Footing& where) const {
   return cell;
 }
 
-Cell Ground::cell_near(const Footing& where) {
-  const Coord own = coord_of(flat(where.point));
-  Cell best{own, sheet_at(need(column_of(own)), own, where)};
-  if (best) return best;
+Cell Ground::cell_beside(Coord own, const Footing& where) {
+  Cell best;
   float best_distance = huge;
   Window::around(own, 1).each([&](Coord at) {
     const Cell cell{at, sheet_at(need(column_of(at)), at, where)};

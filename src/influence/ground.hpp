@@ -35,6 +35,9 @@ struct Share {
   nav::PolyIndex poly = none;
 };
 
+/// What is true of a column and of the eight round it.
+enum class Surround : std::uint8_t { unknown, mixed, one_storey, open };
+
 struct Column {
   Coord at;
   std::uint32_t first_page = 0;
@@ -42,11 +45,19 @@ struct Column {
   float lowest = huge;
   float highest = -huge;
   bool open = false;  ///< It is one sheet on which every move is free.
+  Surround surround = Surround::unknown;
   std::uint32_t first_stair = 0;
   std::uint32_t stair_count = 0;
   std::uint32_t first_share = 0;
   std::uint32_t share_count = 0;
   std::uint64_t fingerprint = 0;
+};
+
+/// What some columns are like.
+struct Survey {
+  std::uint32_t sheets = 0;  ///< The most in any.
+  bool open = true;
+  bool one_storey = true;  ///< They have one sheet at most, and are about level.
 };
 
 class Ground {
@@ -68,6 +79,12 @@ class Ground {
     const Column* known = find(column);
     return known != nullptr ? *known : add(column);
   }
+  /// As `need`, and its `surround` is known.
+  const Column& need_with_surround(Coord column) {
+    const Column* known = find(column);
+    return known != nullptr && known->surround != Surround::unknown ? *known : add_surround(column);
+  }
+  Survey survey(const Window& columns);
   /// `none` if the cell's column has not been cut.
   std::uint32_t page_of(Cell cell) const {
     const Column* column = find(column_of(cell.at));
@@ -82,18 +99,21 @@ class Ground {
     const Page& lowest = pages_[column.first_page];
     const std::uint32_t slot = slot_of(at);
     const float reach = terrain_->reach();
-    if (column.open && column.highest - reach <= where.point.y &&
-        where.point.y <= column.lowest + reach) {
-      return 0;
-    }
+    const bool all_near =
+        column.highest - reach <= where.point.y && where.point.y <= column.lowest + reach;
+    if (column.open && all_near) return 0;
     if ((lowest.flags[slot] & Page::shared) != 0) return shared_sheet(column, slot, where);
-    const bool near = std::fabs(lowest.footings[slot].point.y - where.point.y) <= reach;
+    const bool near = all_near || std::fabs(lowest.footings[slot].point.y - where.point.y) <= reach;
     return (lowest.flags[slot] & Page::present) != 0 && near ? 0 : none;
   }
   /// The cell under a point or on whose border it lies, among the columns that have been cut.
   Cell cell_at(const Footing& where) const;
   /// The cell under a point, or else the nearest in the eight squares round it.
-  Cell cell_near(const Footing& where);
+  Cell cell_near(const Footing& where) {
+    const Coord own = coord_of(flat(where.point));
+    const std::uint32_t sheet = sheet_at(need(column_of(own)), own, where);
+    return sheet != none ? Cell{own, sheet} : cell_beside(own, where);
+  }
 
   /// Calls `visit(move, sheet)` for each move out of a cell.
   template <class Visit>
@@ -126,10 +146,12 @@ class Ground {
 
  private:
   const Column& add(Coord at);
+  const Column& add_surround(Coord at);
   void cut(Coord at);
   void copy(const Ground& from, Column column);
   void add_cell(Column& column, const Raster::Piece& leader);
   std::uint32_t shared_sheet(const Column& column, std::uint32_t slot, const Footing& where) const;
+  Cell cell_beside(Coord own, const Footing& where);
   Cell cell_in(Coord at, const Footing& where) const;
 
   const Terrain* terrain_;

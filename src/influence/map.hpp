@@ -118,6 +118,10 @@ class Map {
 
   void update(bool everything);
   void update_source(std::uint32_t index);
+  /// Calls `visit(slice, mark)` for each slice that the source's imprint has.
+  template <class Visit>
+  void each_mark(const Source& source, Visit visit);
+  void add_stroke(Mark mark, std::uint32_t layer, std::uint32_t slice, bool erases);
   void find_marks(const Source& source, Imprint& imprint);
   void add_strokes(std::uint32_t source, bool erases);
   void paint();

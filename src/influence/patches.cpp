@@ -12,26 +12,6 @@ constexpr std::uint32_t floods_in_a_job = 8;
 /// Each job keeps working memory of its own.
 constexpr std::uint32_t most_flood_jobs = 16;
 
-/// What the columns under a stamp are like.
-struct Survey {
-  std::uint32_t sheets = 0;
-  bool open = true;
-  float lowest = huge;
-  float highest = -huge;
-};
-
-Survey survey(Ground& ground, const Window& window) {
-  Survey found;
-  window.columns().each([&](Coord at) {
-    const Column& column = ground.need(at);
-    found.sheets = std::max(found.sheets, column.sheets);
-    found.open &= column.open;
-    found.lowest = std::min(found.lowest, column.lowest);
-    found.highest = std::max(found.highest, column.highest);
-  });
-  return found;
-}
-
 /// Whether every move is free in these squares, whose columns have at most one sheet.
 bool is_open(const Ground& ground, const Window& window) {
   bool open = true;
@@ -52,15 +32,14 @@ bool is_open(const Ground& ground, const Window& window) {
 Patches::Patches(const Allocator& memory)
     : index_(memory), patches_(memory), values_(memory), pending_(memory), floods_(memory) {}
 
-Mark Patches::mark(Ground& ground, const Brush& brush, Form form, Cell source) {
+Mark Patches::look_up(Ground& ground, const Brush& brush, Form form, Cell source) {
   const std::int32_t reach = brush.reach(form);
   const Window window = Window::around(source.at, reach);
   // With the rim cut too, no read next to a value depends on what else happens to be cut.
-  const Survey found = survey(ground, window.grown());
+  const Survey found = ground.survey(window.grown().columns());
   // A ray can meet a wall too small to part any cells, so sight is always worked out.
   const bool plain = brush.spread != Spread::sight && found.sheets == 1;
-  const bool level = found.highest - found.lowest < ground.terrain().storey();
-  if (plain && (found.open || (brush.spread == Spread::straight && level))) {
+  if (plain && (found.open || (brush.spread == Spread::straight && found.one_storey))) {
     return {source.at, template_for(brush, form)};
   }
   const Patch::Key key{brush.key, source, form};
@@ -74,10 +53,7 @@ Mark Patches::mark(Ground& ground, const Brush& brush, Form form, Cell source) {
 }
 
 std::uint32_t Patches::template_for(const Brush& brush, Form form) {
-  if (last_template_ != none) {
-    const Patch::Key& last = patches_[last_template_].key;
-    if (last.brush == brush.key && last.form == form) return last_template_;
-  }
+  if (is_last_template(brush, form)) return last_template_;
   const Patch::Key key{brush.key, {}, form};
   last_template_ = index_.find(key);
   if (last_template_ != none) return last_template_;

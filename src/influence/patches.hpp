@@ -54,7 +54,15 @@ class Patches {
 
   /// Cuts the ground that the patch covers. A new flood has its values only after `finish`, and
   /// the brush must stay in place until then.
-  Mark mark(Ground& ground, const Brush& brush, Form form, Cell source);
+  Mark mark(Ground& ground, const Brush& brush, Form form, Cell source) {
+    if (is_last_template(brush, form) && patches_[last_template_].reach < page_side) {
+      const Surround needed =
+          brush.spread == Spread::straight ? Surround::one_storey : Surround::open;
+      if (ground.need_with_surround(column_of(source.at)).surround >= needed)
+        return {source.at, last_template_};
+    }
+    return look_up(ground, brush, form, source);
+  }
   void finish(const Ground& ground, const Tasks& tasks);
 
   std::int32_t value(Mark mark, Cell cell) const;
@@ -76,6 +84,11 @@ class Patches {
     std::uint32_t patch = none;
   };
 
+  bool is_last_template(const Brush& brush, Form form) const {
+    return last_template_ != none && patches_[last_template_].key.brush == brush.key &&
+           patches_[last_template_].key.form == form;
+  }
+  Mark look_up(Ground& ground, const Brush& brush, Form form, Cell source);
   std::uint32_t template_for(const Brush& brush, Form form);
   std::uint32_t add(const Patch::Key& key, std::int32_t reach, std::uint32_t sheets);
   void close_gaps();

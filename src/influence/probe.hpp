@@ -1,6 +1,8 @@
 // Many quick reads near one place, blended between cells so that a value has no steps.
 #pragma once
 
+#include <limits>
+
 #include "influence/reading.hpp"
 
 namespace throng::influence {
@@ -8,20 +10,84 @@ namespace throng::influence {
 /// For a reading whose terms are a plain weighted sum. It changes nothing in the map.
 class Probe {
  public:
-  explicit Probe(const Reading& reading) : reading_(reading), ground_(reading.map().ground()) {}
+  /// A time ahead, with the first layer's slice for it worked out once.
+  struct Moment {
+    float ahead = 0;
+    std::uint32_t slice = 0;
+  };
 
-  float at(Vec2 point, float y, float ahead);
+  explicit Probe(const Reading& reading);
+
+  Moment moment(float ahead) const;
+
+  float at(Vec2 point, float y, Moment moment) {
+    const Vec2 shifted = point - Vec2{0.5F, 0.5F};
+    const Coord low = coord_of(shifted);
+    const Vec2 t = shifted - vector_of(low);
+    const Coord back{t.x >= 0.5F ? 1 : 0, t.z >= 0.5F ? 1 : 0};
+    const Coord own = low + back;
+    const View& view = view_of(column_of(own));
+    const std::uint32_t move = diagonals[static_cast<std::uint32_t>(back.x + 2 * back.z)];
+    Quad quad{};
+    if (y >= view.lowest && y <= view.highest && (view.moves[slot_of(own)] >> move & 1) != 0 &&
+        column_of(low) == column_of(low + Coord{1, 1})) [[likely]] {
+      quad = read_quad(view, slot_of(low), moment);
+    } else {
+      quad = read_with_care({lift(point, y)}, own, low, move, moment);
+    }
+    const float near = quad[0] + (quad[1] - quad[0]) * t.x;
+    const float far = quad[2] + (quad[3] - quad[2]) * t.x;
+    return near + (far - near) * t.z;
+  }
 
  private:
   /// The values of two rows of two cells.
   using Quad = std::array<float, 4>;
 
-  Quad within_page(std::uint32_t page, Cell low, float ahead) const;
-  Quad across_pages(Cell own, Coord low, float ahead) const;
+  /// The diagonal move from each cell of a quad to the opposite one.
+  static constexpr std::array<std::uint32_t, 4> diagonals{4, 5, 7, 6};
+  static constexpr std::array<Coord, 4> offsets{{{0, 0}, {1, 0}, {0, 1}, {1, 1}}};
+
+  /// A column whose sums can be read directly from these heights: it has one sheet, and the reading
+  /// is of one layer with nothing remembered or ignored. For any other the range is empty.
+  struct View {
+    Coord column{std::numeric_limits<std::int32_t>::max(), 0};
+    float lowest = huge;
+    float highest = -huge;
+    const std::uint8_t* moves = nullptr;
+    const Plane* standing = nullptr;
+    const Plane* slices = nullptr;
+  };
+
+  const View& view_of(Coord column) {
+    View& view = views_[static_cast<std::uint32_t>((column.x & 1) + 2 * (column.z & 1))];
+    if (view.column != column) [[unlikely]]
+      view = look_up(column);
+    return view;
+  }
+
+  float read_cell(const View& view, std::uint32_t slot, Moment moment) const {
+    const Plane& slice = moment.ahead == Reading::lasting ? *blank_ : view.slices[moment.slice];
+    const auto sum = static_cast<std::int32_t>(view.standing->sums[slot] + slice.sums[slot]);
+    return weight_ * std::min(std::max(static_cast<float>(sum) * unit_, -cap_), cap_);
+  }
+  Quad read_quad(const View& view, std::uint32_t slot, Moment moment) const {
+    return {read_cell(view, slot, moment), read_cell(view, slot + 1, moment),
+            read_cell(view, slot + page_side, moment),
+            read_cell(view, slot + page_side + 1, moment)};
+  }
+
+  View look_up(Coord at) const;
+  Quad read_with_care(const Footing& where, Coord own, Coord low, std::uint32_t move,
+                      Moment moment);
 
   const Reading& reading_;
-  const Ground& ground_;
-  const Column* column_ = nullptr;  ///< That of the last read.
+  const Layer* layer_ = nullptr;  ///< The only one, if its sums are all that counts.
+  const Plane* blank_ = nullptr;
+  float weight_ = 0;
+  float unit_ = 0;
+  float cap_ = 0;
+  std::array<View, 4> views_;
 };
 
 }  // namespace throng::influence

@@ -25,10 +25,10 @@ double phase_of(std::uint32_t index) {
 std::uint32_t slices_for(const Source& source, const Layer& layer, double now) {
   const double start = source.starts - now;
   const double end = source.ends - now;
-  const double period = layer.slice_period();
-  if (start <= 0 && end > layer.predict + period / 2) {
+  if (start <= 0 && (source.ends == never || end > layer.predict + layer.slice_period() / 2)) {
     return now - source.moved_at >= settling_time ? standing_bit : (1U << layer.slices()) - 1;
   }
+  const double period = layer.slice_period();
   std::uint32_t slices = start <= 0 ? 1 : 0;
   for (std::uint32_t slice = 1; slice < layer.slices(); ++slice) {
     const double from = slice == 1 ? 0 : (slice - 0.5) * period;
@@ -103,7 +103,7 @@ void Map::update_source(std::uint32_t index) {
     return;
   }
   if (length_squared(source.pose.velocity) > square(still_speed)) source.moved_at = now;
-  source.due = next_turn(source, own, now, index);
+  if (source.due <= now) source.due = next_turn(source, own, now, index);
   const std::uint32_t slices = slices_for(source, own, now);
   const std::uint32_t old_slices = std::exchange(source.shown_slices, slices);
   const bool same_brush = source.brush == source.shown_brush;
@@ -116,46 +116,59 @@ void Map::update_source(std::uint32_t index) {
   if ((old_slices & (standing_bit | 1)) == 0) own.remember_due = now;
 
   Imprint& imprint = imprints_[index];
-  const Imprint old = imprint;
-  find_marks(source, imprint);
-  const bool same_kind = old.standing == imprint.standing;
-  if (!same_kind) own.standing_count += imprint.standing ? 1 : none;
-  if (!same_kind || (old.standing && old.marks[0] != imprint.marks[0])) ++own.standing_revision;
-  const auto layer_index = static_cast<std::uint16_t>(source.layer);
-  for (std::uint8_t slice = 0; slice < own.slices(); ++slice) {
-    const Mark before = old.marks[slice];
-    const Mark after = imprint.marks[slice];
-    if (same_kind && before == after) continue;
-    if (before)
-      strokes_.push_back({before, layer_index, old.standing ? Stroke::standing : slice, true});
-    if (after)
-      strokes_.push_back({after, layer_index, imprint.standing ? Stroke::standing : slice});
-    mark_count_ = mark_count_ + (after ? 1 : 0) - (before ? 1 : 0);
+  if (imprint.standing != (slices == standing_bit)) {
+    add_strokes(index, true);
+    imprint = {.standing = slices == standing_bit};
+    own.standing_count = imprint.standing ? own.standing_count + 1 : own.standing_count - 1;
+    ++own.standing_revision;
+  }
+  each_mark(source, [&](std::uint32_t slice, Mark after) {
+    Mark& mark = imprint.marks[slice];
+    if (mark == after) return;
+    add_stroke(mark, source.layer, imprint.standing ? Stroke::standing : slice, true);
+    add_stroke(after, source.layer, imprint.standing ? Stroke::standing : slice, false);
+    mark = after;
+    own.standing_revision += imprint.standing ? 1 : 0;
+  });
+}
+
+template <class Visit>
+void Map::each_mark(const Source& source, Visit visit) {
+  const Layer& own = layer(source.layer);
+  const std::uint32_t slices = source.shown_slices;
+  const Cell start = slices != 0 ? ground_.cell_near({source.shown.point}) : Cell{};
+  const Brush& brush = state_.brushes[source.shown_brush].brush;
+  const Form form =
+      brush.is_directed() ? brush.form(source.shown.velocity, source.shown.facing) : Form{};
+  const bool shows_now = start && (slices & (standing_bit | 1)) != 0;
+  visit(0, shows_now ? patches_.mark(ground_, brush, form, start) : Mark{});
+  if (slices == standing_bit || own.slices() == 1) return;
+  // A slice is read until the source's next turn, so it is made for the middle of that wait.
+  const float lead = std::min(own.refresh, own.slice_period()) / 2;
+  const float whole = own.predict + lead;
+  Forecast forecast(start, source.shown, whole);
+  for (std::uint32_t slice = 1; slice < slice_count; ++slice) {
+    const float ahead = static_cast<float>(slice) * own.slice_period() + lead;
+    const bool shows = start && (slices >> slice & 1) != 0;
+    visit(slice, shows ? patches_.mark(ground_, brush, form, forecast.at(ground_, ahead / whole))
+                       : Mark{});
   }
 }
 
 void Map::find_marks(const Source& source, Imprint& imprint) {
   imprint = {.standing = source.shown_slices == standing_bit};
   if (source.shown_slices == 0) return;
-  const Cell start = ground_.cell_near({source.shown.point});
-  if (!start) return;
-  const Brush& brush = state_.brushes[source.shown_brush].brush;
-  const Form form =
-      brush.is_directed() ? brush.form(source.shown.velocity, source.shown.facing) : Form{};
-  if ((source.shown_slices & (standing_bit | 1)) != 0) {
-    imprint.marks[0] = patches_.mark(ground_, brush, form, start);
-  }
-  if (imprint.standing || source.shown_slices == 1) return;
-  // A slice is read until the source's next turn, so it is made for the middle of that wait.
-  const Layer& own = layer(source.layer);
-  const float lead = std::min(own.refresh, own.slice_period()) / 2;
-  const float whole = own.predict + lead;
-  Forecast forecast(start, source.shown, whole);
-  for (std::uint32_t slice = 1; slice < slice_count; ++slice) {
-    if ((source.shown_slices >> slice & 1) == 0) continue;
-    const float ahead = static_cast<float>(slice) * own.slice_period() + lead;
-    imprint.marks[slice] = patches_.mark(ground_, brush, form, forecast.at(ground_, ahead / whole));
-  }
+  each_mark(source, [&](std::uint32_t slice, Mark mark) { imprint.marks[slice] = mark; });
+}
+
+inline void Map::add_stroke(Mark mark, std::uint32_t layer, std::uint32_t slice, bool erases) {
+  if (!mark) return;
+  Stroke& stroke = strokes_.emplace_back();
+  stroke.mark = mark;
+  stroke.layer = static_cast<std::uint16_t>(layer);
+  stroke.slice = static_cast<std::uint8_t>(slice);
+  stroke.erases = erases;
+  mark_count_ = erases ? mark_count_ - 1 : mark_count_ + 1;
 }
 
 void Map::add_strokes(std::uint32_t index, bool erases) {
@@ -163,11 +176,8 @@ void Map::add_strokes(std::uint32_t index, bool erases) {
   const std::uint32_t own = state_.sources[index].layer;
   if (own == none) return;
   const std::uint32_t slices = imprint.standing ? 1 : layer(own).slices();
-  for (std::uint8_t slice = 0; slice < slices; ++slice) {
-    if (!imprint.marks[slice]) continue;
-    strokes_.push_back({imprint.marks[slice], static_cast<std::uint16_t>(own),
-                        imprint.standing ? Stroke::standing : slice, erases});
-    mark_count_ = erases ? mark_count_ - 1 : mark_count_ + 1;
+  for (std::uint32_t slice = 0; slice < slices; ++slice) {
+    add_stroke(imprint.marks[slice], own, imprint.standing ? Stroke::standing : slice, erases);
   }
 }
 

@@ -59,6 +59,25 @@ TEST_F(Command, RunSummarisesAndWritesItsFiles) {
   }
 }
 
+TEST_F(Command, ALayerCanBeDrawnAtAnyMoment) {
+  const std::string run = "run '" THRONG_EXAMPLE_DIR "/crossing/crossing.json' --png p.png ";
+  ASSERT_EQ(throng(run + "--png-layer danger --png-at 9"), 0) << err;
+  const std::string early = folder.read("p.png");
+  ASSERT_EQ(throng(run + "--png-layer danger --png-at 0"), 0) << err;
+  EXPECT_NE(folder.read("p.png"), early);
+  EXPECT_EQ(throng(run + "--png-layer smoke"), 1);
+  EXPECT_TRUE(has(err, "no layer named \"smoke\""));
+  EXPECT_EQ(throng(run + "--png-at 51"), 1);
+  EXPECT_TRUE(has(err, "from 0 to 50 s"));
+}
+
+TEST_F(Command, TheTacticalExamplesPlayWithoutACollision) {
+  for (const std::string scene : {"hunt/hunt.json", "archer/archer.json"}) {
+    ASSERT_EQ(throng("run '" THRONG_EXAMPLE_DIR "/" + scene + "'"), 0) << err;
+    EXPECT_TRUE(has(out, "overlap  0.00 %")) << scene;
+  }
+}
+
 TEST_F(Command, TheTraceHasTheFirstTheLastAndEveryNthTick) {
   ASSERT_EQ(throng("run scene.json --trace t.csv --trace-every 100"), 0) << err;
   ASSERT_EQ(shell("cut -d, -f1,2 t.csv"), 0);

@@ -1,0 +1,31 @@
+// The contests of the influence benchmark. Each times Throng beside a plain way, on one thread.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+namespace throng::bench {
+
+/// Milliseconds for one round, the best of several.
+struct Contest {
+  double plain = 1e30;
+  double throng = 1e30;
+  bool agreed = true;  ///< Both ways did the same work.
+};
+
+template <class Work>
+double milliseconds_of(Work work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+      .count();
+}
+
+/// Sources of radius 7 that all move to another cell, against a loop over each one's cells.
+Contest refresh_in_the_open(std::uint32_t sources);
+/// The same with walking spread among rooms, against a fresh flood for each.
+Contest refresh_in_rooms(std::uint32_t sources);
+/// The mean step of wary agents among as many enemies, against the same crowd with no layer.
+Contest wary_among_enemies(std::uint32_t each);
+
+}  // namespace throng::bench
