@@ -72,7 +72,7 @@ void close_plans(World& world, Wary& wary) {
   if (body.drive != Drive::path)
     wary.review_at = std::min(wary.review_at, world.time + world.dt / 2);
   wary.route.count = wary.route.next = 0;
-  wary.dodge.active = 0;
+  wary.dodge = {};
 }
 
 void follow_route(const World& world, Body& body, Wary& wary) {
@@ -102,7 +102,7 @@ void think(const World& world, Body& body, Wary& wary) {
 void steer_one(World& world, Wary& wary) {
   Mind& mind = world.minds[wary.agent.index];
   Body& body = world.bodies[mind.body];
-  if (world.time >= wary.think_at) body.traits &= static_cast<std::uint16_t>(~trait::dodges_danger);
+  if (world.time >= wary.think_at) body.traits &= ~trait::dodges_danger;
   const bool on_path = body.drive == Drive::path && mind.corridor.size != 0 && wary.led == 0;
   if (!on_path && (wary.led == 0 || body.drive != Drive::velocity)) return;
   if (wary.route.active()) follow_route(world, body, wary);

@@ -1,5 +1,8 @@
 #include "crowd/danger_beam.hpp"
 
+#include <bit>
+
+#include "crowd/danger_fan.hpp"
 #include "crowd/grid_scan.hpp"
 #include "nav/walk.hpp"
 
@@ -13,7 +16,7 @@ using influence::Probe;
 constexpr std::uint32_t beam_width = 6;
 // Danger that moves is blended over the cells round it and may yet turn away, so it counts this
 // much against danger that lasts.
-constexpr float passing_share = 0.52F;
+constexpr float passing_share = 0.46F;
 // Each later step counts this much of the one before, since the forecast grows less sure.
 constexpr float discount = 0.95F;
 // A line is ranked with this share of the danger that one more step would meet. Without it, lines
@@ -32,19 +35,6 @@ constexpr float crowding_radii = 2.5F;
 constexpr std::uint32_t most_others = 4;
 constexpr float others_range = 10;
 
-constexpr std::uint32_t move_count = 12;
-template <class T>
-using PerMove = std::array<T, move_count>;
-
-/// Turns from the way ahead, the least first. The last is standing still.
-constexpr PerMove<Vec2> moves = [] {
-  constexpr std::array<float, move_count - 1> angles{0,      0.25F, -0.25F, 0.6F, -0.6F, 1.05F,
-                                                     -1.05F, 1.6F,  -1.6F,  2.5F, -2.5F};
-  PerMove<Vec2> turns{};
-  std::ranges::transform(angles, turns.begin(), turn_by);
-  return turns;
-}();
-
 /// Where one line of play has got to.
 struct Play {
   Vec2 at;
@@ -53,28 +43,12 @@ struct Play {
   float rank;  ///< With what is still to come.
   nav::PolyIndex poly;
   float y;
-  std::uint8_t corner;  ///< Of the guide. Past the last once it has arrived.
-  std::uint8_t parent;
-  std::uint8_t move;
+  std::uint32_t corner;  ///< Of the guide. Past the last once it has arrived.
+  std::uint32_t parent;
+  std::uint32_t move;
 };
 
 using Beam = SmallList<Play, beam_width>;
-
-/// Every move from one play, without danger or walls. It is laid out for vector instructions.
-struct Fan {
-  PerMove<float> x;
-  PerMove<float> z;
-  PerMove<float> cost;
-  PerMove<float> rank;
-  PerMove<float> beyond;  ///< Not negative once the play's corner has been passed.
-};
-
-/// Another agent, which is taken to walk straight on.
-struct Other {
-  Vec2 at;
-  Vec2 velocity;
-  float per_squared_room;
-};
 
 class Search {
  public:
@@ -87,21 +61,26 @@ class Search {
         accepted_(nerve.accepted),
         weight_(nerve.caution * passing_share * Dodge::step_time),
         speed_(danger_.cells(body.max_speed)),
-        acceleration_(danger_.cells(body.acceleration)),
         stride_(speed_ * Dodge::step_time),
         room_(danger_.cells(body.inside)) {
     find_others();
+    rules_ = {Dodge::step_time,     1 / speed_,    1 / danger_.cells(body.acceleration),
+              change_cost / speed_, crowding_cost, {passers_.begin(), passers_.end()}};
   }
 
   Dodge run() {
     beams_[0].push_back({guide_.start, body_.velocity * danger_.cells(1), 0, 0, body_.place.poly,
                          body_.y, 0, 0, 0});
     for (step_ = 1; step_ <= Dodge::steps; ++step_) {
-      time_ = static_cast<float>(step_) * Dodge::step_time;
-      now_ = probe_.moment(time_);
-      next_ = probe_.moment(time_ + Dodge::step_time);
-      for (std::uint8_t parent = 0; parent < beams_[step_ - 1].size(); ++parent) expand(parent);
+      const float time = static_cast<float>(step_) * Dodge::step_time;
+      now_ = probe_.moment(time);
+      next_ = probe_.moment(time + Dodge::step_time);
+      worst_ = huge;
+      for (std::uint32_t k = 0; k < passers_.size(); ++k) passers_[k].at += strides_[k];
+      for (std::uint32_t parent = 0; parent < beams_[step_ - 1].size(); ++parent) expand(parent);
       if (beams_[step_].empty()) return {};
+      // With the best first, the next step can pass over more moves unread.
+      std::swap(beams_[step_][0], *std::ranges::min_element(beams_[step_], {}, &Play::rank));
       weight_ *= discount;
     }
     return best_line();
@@ -116,13 +95,13 @@ class Search {
     for (std::uint32_t k = 0; k < found.count; ++k) {
       const Body& other = world_.bodies[found.bodies[k]];
       const float room = danger_.cells(crowding_radii * (body_.radius + other.radius));
-      others_.push_back(
-          {danger_.point_of(other), other.velocity * danger_.cells(1), 1 / square(room)});
+      passers_.push_back({danger_.point_of(other), 1 / square(room)});
+      strides_.push_back(other.velocity * danger_.cells(Dodge::step_time));
     }
   }
 
   Dodge best_line() const {
-    Dodge dodge;
+    Dodge dodge{.fresh = 1};
     const Play* play = beams_.back().begin();
     for (std::uint32_t step = Dodge::steps; step > 0; --step) {
       dodge.way[step - 1] = play->at;
@@ -133,45 +112,18 @@ class Search {
     return dodge;
   }
 
-  Fan fan_out(const Play& from, Vec2 ahead) const {
-    const std::uint32_t after = std::min<std::uint32_t>(from.corner + 1, guide_.corners.size() - 1);
+  FanStart fan_start(const Play& from) const {
+    const std::uint32_t after = std::min(from.corner + 1, guide_.corners.size() - 1);
     const Vec2 corner = guide_.corners[from.corner];
-    const Vec2 inbound =
-        corner - (from.corner > 0 ? guide_.corners[from.corner - 1] : guide_.start);
-    const Vec2 onward = guide_.corners[after];
-    const float rest = guide_.rest[from.corner];
-    const float onward_rest = guide_.rest[after];
-    const float pace = 1 / speed_;
-    const float slowness = 1 / acceleration_;
-    const float turn_cost = change_cost * pace;
-    Fan fan;
-    for (std::uint32_t move = 0; move < move_count; ++move) {
-      const Vec2 velocity = rotate(ahead, moves[move]);
-      const Vec2 change = velocity - from.velocity;
-      const float size = length(change);
-      const float lag = std::min(size * slowness, float{Dodge::step_time}) / 2;
-      const Vec2 at = from.at + velocity * Dodge::step_time - change * lag;
-      const float beyond = dot(at - corner, inbound);
-      const float left = std::max(distance(at, onward) + onward_rest, 0.0F);
-      const float by_corner = distance(at, corner) + rest;
-      fan.x[move] = at.x;
-      fan.z[move] = at.z;
-      fan.beyond[move] = beyond;
-      fan.cost[move] = from.cost + Dodge::step_time + turn_cost * size;
-      fan.rank[move] = std::max(left, beyond >= 0 ? left : by_corner) * pace;
-    }
-    add_crowding(fan);
-    return fan;
-  }
-
-  void add_crowding(Fan& fan) const {
-    for (const Other& other : others_) {
-      const Vec2 at = other.at + other.velocity * time_;
-      for (std::uint32_t move = 0; move < move_count; ++move) {
-        const float squared = length_squared(Vec2{fan.x[move], fan.z[move]} - at);
-        fan.cost[move] += crowding_cost * std::max(1 - squared * other.per_squared_room, 0.0F);
-      }
-    }
+    return {.at = from.at,
+            .velocity = from.velocity,
+            .ahead = unit_or(corner - from.at, body_.wanted) * speed_,
+            .cost = from.cost,
+            .corner = corner,
+            .inbound = corner - (from.corner > 0 ? guide_.corners[from.corner - 1] : guide_.start),
+            .onward = guide_.corners[after],
+            .rest = guide_.rest[from.corner],
+            .onward_rest = guide_.rest[after]};
   }
 
   float danger_at(Vec2 point, float y, Probe::Moment moment) {
@@ -179,7 +131,7 @@ class Search {
   }
 
   /// Returns whether the play has arrived, or does in this step.
-  bool finish(std::uint8_t parent) {
+  bool finish(std::uint32_t parent) {
     Play play = beams_[step_ - 1][parent];
     const std::uint32_t last = guide_.corners.size() - 1;
     if (play.corner == last) {
@@ -197,30 +149,32 @@ class Search {
     return beams_[step_ - 1][parent].corner > last;
   }
 
-  void expand(std::uint8_t parent) {
+  void expand(std::uint32_t parent) {
     if (finish(parent)) return;
     const Play& from = beams_[step_ - 1][parent];
-    const Vec2 ahead = unit_or(guide_.corners[from.corner] - from.at, body_.wanted) * speed_;
-    const Fan fan = fan_out(from, ahead);
-    const Beam& beam = beams_[step_];
-    for (std::uint8_t move = 0; move < move_count; ++move) {
-      const float worst = beam.full() ? beam.back().rank : huge;
-      if (fan.cost[move] + fan.rank[move] >= worst) continue;
+    Fan fan;
+    fan_out(fan_start(from), rules_, fan);
+    std::uint32_t hopeful = 0;
+    for (std::uint32_t move = 0; move < Fan::moves; ++move)
+      hopeful |= (fan.bound[move] < worst_ ? 1U : 0U) << move;
+    for (; hopeful != 0; hopeful &= hopeful - 1) {
+      const auto move = static_cast<std::uint32_t>(std::countr_zero(hopeful));
+      if (fan.bound[move] >= worst_) continue;
       const Vec2 at{fan.x[move], fan.z[move]};
-      const float cost = fan.cost[move] + danger_at(at, from.y, now_);
-      if (cost + fan.rank[move] >= worst) continue;
-      const Vec2 velocity = rotate(ahead, moves[move]);
-      const Vec2 onward = unit_or(velocity + ahead, {}) * stride_;
-      const float rank = cost + fan.rank[move] + preview * danger_at(at + onward, from.y, next_);
-      if (rank >= worst) continue;
-      const bool passes = fan.beyond[move] >= 0 && from.corner + 1U < guide_.corners.size();
+      const float danger = danger_at(at, from.y, now_);
+      if (fan.bound[move] + danger >= worst_) continue;
+      const float rank =
+          fan.bound[move] + danger +
+          preview * danger_at({fan.glance_x[move], fan.glance_z[move]}, from.y, next_);
+      if (rank >= worst_) continue;
+      const bool passes = fan.beyond[move] >= 0 && from.corner + 1 < guide_.corners.size();
       Play play{at,
-                velocity,
-                cost,
+                {fan.velocity_x[move], fan.velocity_z[move]},
+                fan.cost[move] + danger,
                 rank,
                 from.poly,
                 from.y,
-                static_cast<std::uint8_t>(from.corner + (passes ? 1 : 0)),
+                from.corner + (passes ? 1 : 0),
                 parent,
                 move};
       if (walk(from, play)) keep(play);
@@ -253,20 +207,27 @@ class Search {
     return true;
   }
 
-  /// Puts a play in its place by rank, instead of the worst or of a worse one close by.
+  /// Puts a play in the beam, instead of the worst or of a worse one close by.
   void keep(const Play& play) {
     Beam& beam = beams_[step_];
     const float same = square(distinct_share * stride_);
-    std::uint32_t place = 0;
-    while (place < beam.size() && length_squared(beam[place].at - play.at) >= same) ++place;
-    if (place == beam.size() && !beam.full()) {
+    std::uint32_t place = beam.full() ? worst_place_ : beam.size();
+    for (std::uint32_t k = 0; k < beam.size(); ++k)
+      place = length_squared(beam[k].at - play.at) < same ? k : place;
+    if (place == beam.size()) {
       beam.push_back(play);
+    } else if (play.rank < beam[place].rank) {
+      beam[place] = play;
     } else {
-      place = std::min(place, beam.size() - 1);
-      if (beam[place].rank <= play.rank) return;
+      return;
     }
-    for (; place > 0 && beam[place - 1].rank > play.rank; --place) beam[place] = beam[place - 1];
-    beam[place] = play;
+    if (!beam.full()) return;
+    worst_ = beam[0].rank;
+    worst_place_ = 0;
+    for (std::uint32_t k = 1; k < beam_width; ++k) {
+      worst_place_ = beam[k].rank > worst_ ? k : worst_place_;
+      worst_ = std::max(worst_, beam[k].rank);
+    }
   }
 
   const World& world_;
@@ -277,15 +238,17 @@ class Search {
   float accepted_;
   float weight_;
   float speed_;
-  float acceleration_;
   float stride_;
   float room_;  ///< It can go this far without leaving its polygon.
-  SmallList<Other, most_others> others_;
+  SmallList<Passer, most_others> passers_;
+  SmallList<Vec2, most_others> strides_;  ///< What each passer goes in a step.
+  FanRules rules_;
   std::array<Beam, Dodge::steps + 1> beams_;
 
   // The step in hand.
   std::uint32_t step_ = 0;
-  float time_ = 0;
+  float worst_ = huge;  ///< The rank that a play must beat.
+  std::uint32_t worst_place_ = 0;
   Probe::Moment now_;
   Probe::Moment next_;
 };

@@ -33,7 +33,8 @@ struct Dodge {
   static constexpr float step_time = 0.5F;
 
   std::uint32_t active = 0;
-  Vec2 velocity;  ///< For the first step.
+  std::uint32_t fresh = 0;  ///< It was found on the agent's last turn.
+  Vec2 velocity;            ///< For the first step.
   std::array<Vec2, steps> way;
 };
 
@@ -55,11 +56,10 @@ struct Wary {
   std::uint32_t revision = 0;  ///< Of the lasting danger that its route was made for.
   Vec2 route_goal;             ///< Where its corridor ended then.
   std::uint32_t avoided_count = 0;
-  std::uint32_t spare = 0;
   Route route;
   std::array<Avoided, Crowd::max_avoided_layers> avoided;
 };
-static_assert(sizeof(Wary) == 4 * sizeof(double) + sizeof(Dodge) + 8 * sizeof(float) +
+static_assert(sizeof(Wary) == 4 * sizeof(double) + sizeof(Dodge) + 7 * sizeof(float) +
                                   sizeof(Route) + Crowd::max_avoided_layers * sizeof(Avoided));
 
 /// What an order to flee adds to a held velocity, or one to engage to a chase.

@@ -36,6 +36,15 @@ Outlook look_ahead(const Guide& guide, float speed, float y, const Fears& fears,
   return outlook;
 }
 
+/// A dodge whose first half is still free of danger is kept for one more turn.
+bool still_serves(const Dodge& dodge, float y, Probe& probe, float age) {
+  for (std::uint32_t step = 0; step < Dodge::steps / 2; ++step) {
+    const float time = static_cast<float>(step + 1) * Dodge::step_time - age;
+    if (probe.at(dodge.way[step], y, probe.moment(time)) > negligible) return false;
+  }
+  return true;
+}
+
 /// Once caution has begun to give way, it stays low until the agent is through.
 void count_stalling(const Body& body, const Guide& guide, Wary& wary, float elapsed) {
   const Vec2 ahead = unit_or(guide.corners[0] - guide.start, {});
@@ -54,7 +63,7 @@ float caution_left(float stalled) {
 }  // namespace
 
 bool plan_dodge(const World& world, const Body& body, Wary& wary, float elapsed) {
-  wary.dodge = {};
+  const Dodge last = std::exchange(wary.dodge, {});
   if (wary.avoided_count == 0 || body.max_speed <= 0) return false;
   const Guide guide(world, body, wary.route);
   if (guide.corners.empty()) return false;
@@ -68,6 +77,11 @@ bool plan_dodge(const World& world, const Body& body, Wary& wary, float elapsed)
     return false;
   }
   count_stalling(body, guide, wary, elapsed);
+  if (last.fresh != 0 && still_serves(last, body.y, probe, elapsed)) {
+    wary.dodge = last;
+    wary.dodge.fresh = 0;
+    return true;
+  }
   // Lasting danger on the guide is the route's own choice, or the agent would wait before it.
   wary.dodge =
       search_dodge(world, body, guide, probe, {caution_left(wary.stalled), outlook.lasting});

@@ -14,7 +14,7 @@ constexpr float run_time = 7;
 constexpr float shortest_run = 16;
 constexpr float longest_run = 40;
 // A cell that a threat could reach first costs this many cells for each cell of its lead, squared.
-constexpr float lead_cost = 0.5F;
+constexpr float lead_cost = 0.25F;
 // In cells: the lead that it wants over a threat's reach.
 constexpr float wanted_lead = 1;
 // What an end is worth, in cells of distance from the threats: a way on from it,

@@ -1,0 +1,108 @@
+#include "crowd/danger_fan.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "crowd/danger_fan.cpp"
+#include <hwy/foreach_target.h>
+
+#include "crowd/lanes.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace throng::sim::HWY_NAMESPACE {
+
+/// Turns from the way ahead in radians, the least first.
+constexpr std::array<float, Fan::moves - 1> angles{0,      0.25F, -0.25F, 0.6F, -0.6F, 1.05F,
+                                                   -1.05F, 1.6F,  -1.6F,  2.5F, -2.5F};
+
+/// One part of the turn by this share of each angle. Standing still has `still`.
+constexpr Fan::Lane turns(float Vec2::*part, float share, float still) {
+  Fan::Lane lane{};
+  for (std::size_t move = 0; move < angles.size(); ++move)
+    lane[move] = turn_by(angles[move] * share).*part;
+  lane[angles.size()] = still;
+  return lane;
+}
+
+constexpr Fan::Lane move_x = turns(&Vec2::x, 1, 0);
+constexpr Fan::Lane move_z = turns(&Vec2::z, 1, 0);
+// The next step is expected to turn half-way back.
+constexpr Fan::Lane next_x = turns(&Vec2::x, 0.5F, 1);
+constexpr Fan::Lane next_z = turns(&Vec2::z, 0.5F, 0);
+
+struct Points {
+  Vector x;
+  Vector z;
+};
+
+HWY_INLINE Points turned(Vec2 a, const float* cosines, const float* sines) {
+  const Vector cosine = hn::LoadU(Floats(), cosines);
+  const Vector sine = hn::LoadU(Floats(), sines);
+  return {hn::Sub(hn::Mul(all(a.x), cosine), hn::Mul(all(a.z), sine)),
+          hn::Add(hn::Mul(all(a.z), cosine), hn::Mul(all(a.x), sine))};
+}
+
+HWY_INLINE Points less(const Points& a, Vec2 b) {
+  return {hn::Sub(a.x, all(b.x)), hn::Sub(a.z, all(b.z))};
+}
+HWY_INLINE Vector size_of(const Points& a) { return hn::Sqrt(squared_length(a.x, a.z)); }
+HWY_INLINE Vector not_negative(Vector a) { return hn::IfThenElseZero(hn::Gt(a, all(0)), a); }
+
+HWY_INLINE Vector crowding(const Points& at, const FanRules& rules) {
+  Vector sum = all(0);
+  for (const Passer& passer : rules.passers) {
+    const Points apart = less(at, passer.at);
+    const Vector share = hn::Mul(squared_length(apart.x, apart.z), all(passer.per_squared_room));
+    sum = hn::Add(sum, not_negative(hn::Sub(all(1), share)));
+  }
+  return hn::Mul(sum, all(rules.crowding_cost));
+}
+
+void fan_all(const FanStart& start, const FanRules& rules, Fan& fan) {
+  const Vector time = all(rules.time);
+  for (std::uint32_t move = 0; move < Fan::moves; move += lane_count()) {
+    const auto put = [move](Vector values, Fan::Lane& lane)
+                         HWY_ATTR { hn::StoreU(values, Floats(), &lane[move]); };
+    const Points velocity = turned(start.ahead, &move_x[move], &move_z[move]);
+    const Points change = less(velocity, start.velocity);
+    const Vector size = size_of(change);
+    // While it speeds up it falls behind by half of the change.
+    const Vector needed = hn::Mul(size, all(rules.slowness));
+    const Vector lag = hn::Mul(hn::IfThenElse(hn::Lt(needed, time), needed, time), all(0.5F));
+    const Points at{
+        hn::Sub(hn::Add(all(start.at.x), hn::Mul(velocity.x, time)), hn::Mul(change.x, lag)),
+        hn::Sub(hn::Add(all(start.at.z), hn::Mul(velocity.z, time)), hn::Mul(change.z, lag))};
+    const Points past = less(at, start.corner);
+    const Vector beyond =
+        hn::Add(hn::Mul(past.x, all(start.inbound.x)), hn::Mul(past.z, all(start.inbound.z)));
+    const Vector left =
+        hn::IfThenElse(hn::Lt(beyond, all(0)), hn::Add(size_of(past), all(start.rest)),
+                       hn::Add(size_of(less(at, start.onward)), all(start.onward_rest)));
+    const Vector cost =
+        hn::Add(hn::Add(all(start.cost + rules.time), hn::Mul(size, all(rules.change_cost))),
+                crowding(at, rules));
+    const Points next = turned(start.ahead * rules.time, &next_x[move], &next_z[move]);
+    put(at.x, fan.x);
+    put(at.z, fan.z);
+    put(velocity.x, fan.velocity_x);
+    put(velocity.z, fan.velocity_z);
+    put(hn::Add(at.x, next.x), fan.glance_x);
+    put(hn::Add(at.z, next.z), fan.glance_z);
+    put(cost, fan.cost);
+    put(hn::Add(cost, hn::Mul(not_negative(left), all(rules.pace))), fan.bound);
+    put(beyond, fan.beyond);
+  }
+}
+
+}  // namespace throng::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace throng::sim {
+
+HWY_EXPORT(fan_all);
+
+void fan_out(const FanStart& start, const FanRules& rules, Fan& fan) {
+  HWY_DYNAMIC_DISPATCH(fan_all)(start, rules, fan);
+}
+
+}  // namespace throng::sim
+#endif
