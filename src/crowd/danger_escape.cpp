@@ -21,10 +21,15 @@ constexpr float wanted_lead = 1;
 constexpr float way_on_worth = 6;
 // a cell of running to it, a cell's worth of danger on the way or at the end,
 constexpr float run_worth = -0.05F;
-constexpr float risk_worth = -0.1F;
+constexpr float risk_worth = -0.2F;
 constexpr float end_danger_worth = -3;
 // and lying the way that it already runs, which stops dithering.
 constexpr float onward_worth = 4;
+// Seconds of the run for which the layer's forecast counts too.
+constexpr float foresight = 2;
+// With a threat this many seconds away, it must run half of the full length if it can. Every way
+// out is then a risk, and standing still would look like none.
+constexpr float last_moment = 1.5F;
 // One who rests gets up when the gap has shrunk to this share of the safe one.
 constexpr float waking_share = 0.8F;
 
@@ -36,6 +41,7 @@ class Escape {
         threats_(threats),
         at_(danger_.point_of(body)),
         heading_(body.velocity * (1 / body.max_speed)),
+        speed_(danger_.cells(body.max_speed)),
         run_(std::clamp(run_time * danger_.cells(body.max_speed), shortest_run, longest_run)),
         threat_pace_(threats.speed / danger_.cells(body.max_speed)),
         open_(is_open(body)) {}
@@ -75,7 +81,7 @@ class Escape {
     const auto price = [&](Node next, float length) {
       if (length > run_) return huge;
       const float lead = std::max(threat_pace_ * length + wanted_lead - gap(next), 0.0F);
-      return region_.price(next) + lead_cost * square(lead);
+      return region_.price(next) + lead_cost * square(lead) + foreseen(next, length);
     };
     for (Node node = sweep.settle(price); node != none; node = sweep.settle(price)) {
       danger_.nodes.push_back(node);
@@ -85,9 +91,19 @@ class Escape {
     danger_.credit -= sweep.settled_count();
     if (open_ && is_safe(danger_.nodes.back())) return danger_.nodes.back();
     mark_ways_on();
+    return best_end(start);
+  }
+
+ private:
+  Node best_end(Node start) {
+    const bool pressed = threats_.speed > 0 && gap(start) < last_moment * threats_.speed;
+    float longest = 0;
+    for (const Node node : danger_.nodes) longest = std::max(longest, danger_.sweep[node].length);
+    const float shortest = pressed ? longest / 2 : 0;
     Node best = start;
     float best_worth = -huge;
     for (const Node node : danger_.nodes) {
+      if (danger_.sweep[node].length < shortest) continue;
       const float own = worth(node);
       if (own > best_worth) best = node;
       best_worth = std::max(best_worth, own);
@@ -95,7 +111,6 @@ class Escape {
     return best;
   }
 
- private:
   bool is_open(const Body& body) const {
     using influence::Window;
     Window window = Window::around(influence::coord_of(at_), floor_to_int(run_));
@@ -118,6 +133,13 @@ class Escape {
       least = std::min(least, distance(point, flat(threat.footing.point)) - threat.reach);
     }
     return least;
+  }
+
+  /// The danger that a cell will hold on getting there. When every way is one that a threat could
+  /// cut, this finds the one that it is not about to.
+  float foreseen(Node node, float length) const {
+    if (length > foresight * speed_ || threats_.nearest.empty()) return 0;
+    return std::max(region_.reading().at(region_.cell_of(node), length / speed_), 0.0F);
   }
 
   float danger_round(Node node) {
@@ -153,6 +175,7 @@ class Escape {
   const Threats& threats_;
   Vec2 at_;
   Vec2 heading_;
+  float speed_;
   float run_;
   float threat_pace_;  ///< Cells that a threat goes for each of the agent's.
   bool open_;

@@ -27,6 +27,8 @@ constexpr float band_rush = 0.3F;
 // From a target that does not come on, it backs off at the first of these, as far as the second.
 constexpr float band_crowded = 0.15F;
 constexpr float band_clear = 0.45F;
+// An escape counts a target within this share of the least range as harm.
+constexpr float harm_share = 0.8F;
 // Only a place with less than this share of the price is worth a step aside.
 constexpr float clearly_better = 0.75F;
 // In cells: an agent this near the end of its route is there.
@@ -141,7 +143,7 @@ class Engagement {
     tactic_.threat_speed =
         std::max(speed_memory * tactic_.threat_speed, danger_.cells(length(target_.velocity)));
     Threats threats{.speed = tactic_.threat_speed};
-    threats.nearest.push_back({danger_.footing_of(target_), tactic_.min_range / 2});
+    threats.nearest.push_back({danger_.footing_of(target_), harm_share * tactic_.min_range});
     threats.safe_gap =
         std::min(tactic_.max_range + safe_time * threats.speed, widest_gap + tactic_.max_range);
     plan_escape(world_, body_, fears, threats, wary_.route);
