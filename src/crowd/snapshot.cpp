@@ -16,9 +16,10 @@ struct Header {
   std::uint32_t magic = snapshot_magic;
   std::uint32_t format = snapshot_format;
   std::uint32_t simulation = simulation_version;
-  /// The mesh had changed, and the crowd had yet to follow.
+  /// The changes of the mesh that the crowd had yet to follow.
   std::uint32_t behind_mesh = 0;
   std::uint64_t mesh = 0;
+  std::uint64_t unseen = 0;    ///< A hash of which polygons those changes brought.
   std::uint64_t checksum = 0;  ///< Of all that follows the header.
 };
 
@@ -26,6 +27,21 @@ std::uint64_t checksum_of(std::span<const std::byte> bytes) {
   Hasher hasher;
   hasher.bytes(bytes.data(), bytes.size());
   return hasher.hash();
+}
+
+std::uint64_t hash_unseen(const nav::Mesh& mesh, std::uint32_t seen_revision) {
+  if (seen_revision >= mesh.tile_revision()) return 0;
+  Hasher hasher;
+  for (nav::PolyIndex index = 0; index < mesh.poly_count(); ++index) {
+    if (mesh.detail(index).born > seen_revision) hasher.bytes(&index, sizeof index);
+  }
+  return hasher.hash();
+}
+
+/// If this mesh came to be by other changes, no polygon that the crowd remembers can be trusted.
+std::uint32_t revision_seen(const Header& header, const nav::Mesh& mesh) {
+  const std::uint32_t seen = mesh.revision() - std::min(header.behind_mesh, mesh.revision());
+  return hash_unseen(mesh, seen) == header.unseen ? seen : 0;
 }
 
 Status check_header(const Header& header, const nav::Mesh& mesh, std::span<const std::byte> rest) {
@@ -59,8 +75,9 @@ std::vector<std::byte> Crowd::save() const {
   Writer writer(bytes);
   writer(static_cast<sim::State&>(*world_));
   write_danger(writer, *world_);
-  const Header header{.behind_mesh = world_->seen_revision != world_->mesh.revision() ? 1U : 0U,
+  const Header header{.behind_mesh = world_->mesh.revision() - world_->seen_revision,
                       .mesh = world_->mesh.fingerprint(),
+                      .unseen = hash_unseen(world_->mesh, world_->seen_revision),
                       .checksum = checksum_of(std::span(bytes).subspan(sizeof(Header)))};
   std::memcpy(bytes.data(), &header, sizeof header);
   return bytes;
@@ -79,8 +96,7 @@ Status Crowd::restore(std::span<const std::byte> snapshot) {
   reader(state);
   if (Status status = restore_danger(reader, world); !status) return status;
   static_cast<sim::State&>(world) = std::move(state);
-  // If it was behind, no polygon that it remembers can be trusted.
-  world.seen_revision = header.behind_mesh != 0 ? 0 : world.mesh.revision();
+  world.seen_revision = revision_seen(header, world.mesh);
   world.events.clear();
   sim::count_closed_doors(world, world.shut);
   sim::share_doors(world);
