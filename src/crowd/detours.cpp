@@ -3,6 +3,7 @@
 #include "crowd/orders.hpp"
 #include "crowd/phases.hpp"
 #include "crowd/placement.hpp"
+#include "crowd/solids.hpp"
 #include "crowd/steer.hpp"
 #include "nav/walk.hpp"
 
@@ -107,6 +108,7 @@ void aim_at_detour(const Detour& detour, Body& body) {
 }
 
 void follow_detours(World& world) {
+  refresh_blockers(world);
   std::uint32_t kept = 0;
   for (std::uint32_t index = 0; index < world.detours.size(); ++index) {
     Detour& detour = world.detours[index];

@@ -111,7 +111,7 @@ bool detour_is_blocked(const World& world, const Body& body, const Detour& detou
 }  // namespace
 
 void go_round_blockers(World& world) {
-  if (std::exchange(world.blockers_stale, false)) collect_blockers(world, world.blockers);
+  refresh_blockers(world);
   const std::int32_t income = base_credit + static_cast<std::int32_t>(world.agent_count);
   world.detour_credit = std::min(world.detour_credit + income, income);
   if (world.blockers.empty()) return;

@@ -1,4 +1,6 @@
 // Moving bodies over the mesh to where the contact solver left them.
+#include <atomic>
+
 #include "crowd/phases.hpp"
 #include "crowd/placement.hpp"
 #include "crowd/rest.hpp"
@@ -45,6 +47,9 @@ void stand(World& world, Body& body, bool moved) {
     body.velocity = (body.place.at - body.corner) * (1 / world.frame_time);
     moved = body.place.at != body.corner;
     if (world.ends_frame) body.corner = body.place.at;
+  }
+  if (moved && body.has(trait::set_immovable)) {
+    std::atomic_ref(world.blockers_stale).store(true, std::memory_order_relaxed);
   }
   const bool turns = !body.has(trait::knocked) && body.facing != body.wanted;
   if (turns) turn_to(body, body.wanted, world.dt);

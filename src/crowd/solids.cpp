@@ -86,6 +86,10 @@ void collect_blockers(const World& world, nav::Blockers& blockers) {
   blockers.index();
 }
 
+void refresh_blockers(World& world) {
+  if (std::exchange(world.blockers_stale, false)) collect_blockers(world, world.blockers);
+}
+
 nav::Solid to_solid(const nav::Mesh& mesh, const Volume& volume) {
   const Vec3 base = mesh.to_local(volume.base);
   const bool box = volume.half_x > 0 || volume.half_z > 0;

@@ -10,6 +10,8 @@ void index_obstacles(World& world);
 
 /// The obstacles, and the immovable bodies that stand.
 void collect_blockers(const World& world, nav::Blockers& blockers);
+/// A phase that reads `World::blockers` calls this first, so that they follow from the state alone.
+void refresh_blockers(World& world);
 
 nav::Solid to_solid(const nav::Mesh& mesh, const Volume& volume);
 Status check_volume(const Volume& volume);
