@@ -199,7 +199,9 @@ Result<OrderId> Crowd::chase(AgentId agent, AgentId quarry, const ChaseOptions& 
 Result<OrderId> Crowd::follow(AgentId agent, AgentId leader, const FollowOptions& options) {
   World& world = *world_;
   if (const Status status = check_pair(world, agent, leader); !status) return status.error();
-  if (Check check; check.point("the offset", {options.right, 0, options.behind}).failed()) {
+  if (Check check; check.within("behind", options.behind, -max_coordinate, max_coordinate)
+                       .within("right", options.right, -max_coordinate, max_coordinate)
+                       .failed()) {
     return check.error();
   }
   const Order order{.id = ++world.last_order,

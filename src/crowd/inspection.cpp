@@ -15,8 +15,11 @@ void show_detour(const sim::World& world, const sim::Body& body, const sim::Deto
   const nav::Rules rules = world.route_rules(body, mind);
   path.corners.clear();
   nav::Place place = body.place;
+  path.corridor.assign(1, world.mesh.detail(place.poly).ref);
   for (std::uint32_t k = detour.next; k < detour.count; ++k) {
-    place = nav::slide(world.mesh, rules, place, detour.corners[k]);
+    nav::Trail trail;
+    place = nav::slide(world.mesh, rules, place, detour.corners[k], &trail);
+    for (const nav::PolyIndex poly : trail) path.corridor.push_back(world.mesh.detail(poly).ref);
     path.corners.push_back({world.mesh.to_world(place)});
   }
   if (place.at == mind.end.at) return;
@@ -24,6 +27,8 @@ void show_detour(const sim::World& world, const sim::Body& body, const sim::Deto
   const nav::Place end = nav::find_corridor(world.mesh, rules, place, mind.end, corridor);
   const Path rest = nav::describe_path(world.mesh, corridor, lift(place.at), end.at);
   path.corners.insert(path.corners.end(), rest.corners.begin(), rest.corners.end());
+  path.corridor.pop_back();
+  path.corridor.insert(path.corridor.end(), rest.corridor.begin(), rest.corridor.end());
 }
 
 }  // namespace
