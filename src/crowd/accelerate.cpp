@@ -56,7 +56,7 @@ float right_of_way(const Body& body, const Body& other, Vec2 offset) {
 /// `velocity`, less whatever would bring the body too fast toward one on the line of its `wish`.
 Vec2 give_way(const Body& body, const Body& other, Vec2 wish, Vec2 velocity) {
   const Vec2 offset = other.place.at - body.place.at;
-  const float apart = length(offset);
+  const float apart = std::max(length(offset), 1e-6F * body.radius);
   const Vec2 toward = offset * (1 / apart);
   const float gap = std::max(apart - body.radius - other.radius, 0.0F);
   const float safe = gap / headway + trust * std::max(dot(other.velocity, toward), 0.0F);

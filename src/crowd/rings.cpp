@@ -13,6 +13,8 @@ TUNE(spacing, 1.06F);
 constexpr float inside_reach = 0.3F;
 constexpr std::uint32_t most_rings = 64;
 constexpr std::uint32_t most_places = 4096;  // In one ring.
+// A place must be in the quarry's sight, so beyond this many rings with none there are no more.
+constexpr std::uint32_t most_barren_rings = 3;
 // Each chaser tries a swap with this many others each time.
 constexpr std::uint32_t swap_tries = 6;
 // A swap must gain this many squared radii, or two who stand alike would swap back and forth.
@@ -108,6 +110,7 @@ class Rings {
     const float arc = order.arc >= 2 * pi - 0.01F ? 0 : order.arc;
     float radius =
         std::max(order.stop_distance - inside_reach * body.radius, outer_edge_ + body.radius);
+    std::uint32_t barren_rings = 0;
     for (; places.size() < kind.size() && ring_ < most_rings; ++ring_, radius += width) {
       // The angle at which two neighbours are `width` apart.
       const float half = std::min(width / (2 * radius), 1.0F);
@@ -119,7 +122,8 @@ class Rings {
       // A last ring with room to spare is spread out, unless walls would cut that short.
       if (wanted >= room || add_ring(body, turn, radius, arc, wanted) < wanted) {
         places.resize(before);
-        if (add_ring(body, turn, radius, arc, room) == 0 && before != 0) break;
+        const bool barren = add_ring(body, turn, radius, arc, room) == 0;
+        if (barren && (before != 0 || ++barren_rings == most_barren_rings)) break;
       }
       outer_edge_ = radius + width / 2;
     }
