@@ -110,8 +110,10 @@ struct Danger : DangerState {
     return {lift(point_of(body), body.y), body.place.poly};
   }
   std::span<const SourceId> sources_of(std::uint32_t slot) const {
-    const auto own = std::ranges::equal_range(emitters, slot, {}, &AgentId::index);
-    return {emitted.data() + (own.begin() - emitters.begin()), own.size()};
+    const auto first = std::ranges::lower_bound(emitters, slot, {}, &AgentId::index);
+    const auto last =
+        std::find_if(first, emitters.end(), [&](AgentId id) { return id.index != slot; });
+    return {emitted.begin() + (first - emitters.begin()), static_cast<std::size_t>(last - first)};
   }
   /// `none` if the agent has never been wary.
   std::uint32_t wary_index(AgentId agent) const {

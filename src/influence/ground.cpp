@@ -129,7 +129,9 @@ std::uint32_t Ground::shared_sheet(const Column& column, std::uint32_t slot,
   const auto shares = std::span(shares_).subspan(column.first_share, column.share_count);
   std::uint32_t best = none;
   float best_distance = huge;
-  for (const Share& share : std::ranges::equal_range(shares, slot, {}, &Share::slot)) {
+  const auto first = std::ranges::lower_bound(shares, slot, {}, &Share::slot);
+  const auto last = std::ranges::upper_bound(shares, slot, {}, &Share::slot);
+  for (const Share& share : std::span(first, last)) {
     if (share.poly == where.poly) return share.sheet;
     const Footing& own = pages_[column.first_page + share.sheet].footings[slot];
     const float rise = own.point.y - where.point.y;

@@ -81,15 +81,15 @@ class Map {
   }
   Status check(LayerId id) const;
   Status check(SourceId id) const;
-  LayerDef def_of(std::uint32_t layer) const;
+  LayerDef def_of(std::uint32_t index) const;
   LayerId find_layer(std::string_view name) const;
 
   Result<LayerId> add_layer(const LayerDef& def);
-  void remove_layer(std::uint32_t layer);
-  Result<SourceId> add_source(LayerId layer, Vec3 position, const Stamp& stamp,
+  void remove_layer(std::uint32_t index);
+  Result<SourceId> add_source(LayerId id, Vec3 position, const Stamp& stamp,
                               const SourceOptions& options);
-  Status set_stamp(std::uint32_t source, const Stamp& stamp);
-  void remove_source(std::uint32_t source);
+  Status set_stamp(std::uint32_t index, const Stamp& stamp);
+  void remove_source(std::uint32_t index);
   /// The point is in the terrain's terms, and the vectors in the world's.
   void move_source(std::uint32_t source, Vec3 point, Vec2 velocity, Vec2 facing) {
     Pose& pose = state_.sources[source].pose;
@@ -112,9 +112,9 @@ class Map {
   void adopt(MapState&& state);
 
  private:
-  std::uint32_t share_brush(const Stamp& stamp, std::uint32_t layer);
+  std::uint32_t share_brush(const Stamp& stamp, std::uint32_t index);
   void release_brush(std::uint32_t brush);
-  void release_source(std::uint32_t source);
+  void release_source(std::uint32_t index);
 
   void update(bool everything);
   void update_source(std::uint32_t index);
@@ -123,7 +123,7 @@ class Map {
   void each_mark(const Source& source, Visit visit);
   void add_stroke(Mark mark, std::uint32_t layer, std::uint32_t slice, bool erases);
   void find_marks(const Source& source, Imprint& imprint);
-  void add_strokes(std::uint32_t source, bool erases);
+  void add_strokes(std::uint32_t index, bool erases);
   void paint();
   void repaint();
   void update_recollections(bool everything);
