@@ -5,7 +5,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(throng_bench ${sources})
 throng_configure(throng_bench)
 set_target_properties(throng_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(throng_bench PRIVATE throng::io RecastNavigation::DetourCrowd fmt::fmt)
+target_link_libraries(throng_bench PRIVATE
+  throng::io RecastNavigation::DetourCrowd fmt::fmt hwy::hwy)
 
 add_executable(throng_bench_influence influence/main.cpp influence/refresh.cpp influence/wary.cpp)
 throng_configure(throng_bench_influence)

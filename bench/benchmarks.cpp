@@ -1,0 +1,188 @@
+#include "benchmarks.hpp"
+
+#include <fmt/core.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "byte_counter.hpp"
+
+namespace throng::bench {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr double kibibyte = 1024;
+
+Status status_of(const Result<Played>& played) { return played ? Status{} : played.error(); }
+
+Result<Workload> usual_town(const Trial& trial) { return make_town(trial.scaled(10'000)); }
+
+void add_agent_bytes(Trial& trial, const Played& played) {
+  trial.figure(
+      fmt::format("peak bytes an agent, among {}", played.run.agents),
+      static_cast<double>(played.outcome.peak_bytes) / static_cast<double>(played.run.agents),
+      under(kibibyte));
+}
+
+void add_same_state(Trial& trial, const Played& one, const Played& other) {
+  trial.figure("the two state hashes are equal",
+               one.outcome.state_hash == other.outcome.state_hash ? 1 : 0, must_hold);
+}
+
+Status town1k(Trial& trial) {
+  return status_of(trial.race(make_town(trial.scaled(1000)), at_least(20)));
+}
+
+Status town10k(Trial& trial) { return status_of(trial.race(usual_town(trial), at_least(25))); }
+
+/// It has no peer: DetourCrowd's grid cannot hold so many agents.
+Status town100k(Trial& trial) {
+  const Result<Workload> town = make_town(trial.scaled(100'000));
+  const Result<Played> small = trial.play(usual_town(trial));
+  if (!small) return small.error();
+  const Result<Played> one = trial.play(town);
+  if (!one) return one.error();
+  const Result<Played> two = trial.play(town, {.label = "2 threads", .threads = 2});
+  if (!two) return two.error();
+  trial.figure("an agent's cost over that in town10k", one->run.agent_ns() / small->run.agent_ns(),
+               at_most(1.3));
+  trial.figure("two threads, times as fast as one", one->run.mean_ms / two->run.mean_ms,
+               at_least(1.7));
+  add_same_state(trial, *one, *two);
+  trial.figure("mean ms a tick on two threads", two->run.mean_ms, at_most(33.3));
+  add_agent_bytes(trial, *one);
+  return {};
+}
+
+Status spikes(Trial& trial) {
+  constexpr int tries = 5;  // One interruption by the system spoils a run's slowest tick.
+  const Result<Workload> town = usual_town(trial);
+  double slowest = infinity;
+  double first = infinity;
+  for (int i = 0; i < tries; ++i) {
+    const Result<Played> played = trial.play(town);
+    if (!played) return played.error();
+    slowest = std::min(slowest, played->run.slowest_ms / played->run.mean_ms);
+    first = std::min(first, played->outcome.tick_ms.front() / played->run.mean_ms);
+  }
+  trial.figure("slowest tick over the mean, best of five", slowest, at_most(4));
+  trial.figure("the tick of the orders over the mean, best of five", first);
+  return {};
+}
+
+Status horde(Trial& trial) {
+  return status_of(trial.race(make_horde(trial.scaled(50)), at_least(10)));
+}
+
+Status city(Trial& trial) {
+  const Result<Workload> workload = make_city(trial.scaled(5000));
+  const Result<Played> played = trial.race(workload, at_least(10));
+  if (!played) return played.error();
+  trial.figure("simulated seconds until no agent is planning",
+               played->outcome.planned_seconds.value_or(infinity), at_most(2));
+  trial.figure("polygons", workload->scenes.front().mesh.info().polygon_count, at_least(50'000));
+  return {};
+}
+
+Status rest(Trial& trial) {
+  constexpr auto settling_ticks = static_cast<std::uint32_t>(2 * tick_rate);
+  const Result<Played> moving = trial.play(usual_town(trial));
+  if (!moving) return moving.error();
+  const Result<Played> resting = trial.play(make_resting_town(trial.scaled(10'000)),
+                                            {.label = "at rest", .untimed_ticks = settling_ticks});
+  if (!resting) return resting.error();
+  trial.figure("a resting agent's cost over a moving one's",
+               resting->run.mean_ms / moving->run.mean_ms, at_most(0.1));
+  trial.figure("resting agents that are still awake", resting->outcome.awake);
+  return {};
+}
+
+Status servers(Trial& trial) {
+  constexpr std::uint32_t host_threads = 2;
+  return status_of(trial.race(make_instances(trial.scaled(500)), at_least(10), host_threads));
+}
+
+Status add_empty_crowd(Trial& trial, const Result<Workload>& workload) {
+  if (!workload) return workload.error();
+  const NavMesh& mesh = workload->scenes.front().mesh;
+  ByteCounter counter;
+  Crowd crowd(mesh, {.allocator = counter.allocator()});
+  if (Status status = crowd.step(static_cast<float>(1 / tick_rate)); !status) return status;
+  trial.figure(fmt::format("bytes of an empty crowd, on {} polygons", mesh.info().polygon_count),
+               static_cast<double>(counter.peak()), under(64 * kibibyte));
+  return {};
+}
+
+Status memory(Trial& trial) {
+  for (const std::uint32_t count : {1000U, 10'000U}) {
+    const Result<Played> played = trial.play(make_town(trial.scaled(count)));
+    if (!played) return played.error();
+    add_agent_bytes(trial, *played);
+  }
+  if (Status status = add_empty_crowd(trial, make_town(1000)); !status) return status;
+  return add_empty_crowd(trial, make_city(0));
+}
+
+Status vectors(Trial& trial) {
+  const Result<Workload> town = usual_town(trial);
+  const auto play_on = [&](std::int64_t target) {
+    hwy::SetSupportedTargetsForTest(target);
+    Result<Played> played = trial.play(town, {.label = hwy::TargetName(target)});
+    hwy::SetSupportedTargetsForTest(0);
+    return played;
+  };
+  // The best comes first, and the one without vector instructions last.
+  const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  const Result<Played> best = play_on(targets.front());
+  if (!best) return best.error();
+  const Result<Played> scalar = play_on(targets.back());
+  if (!scalar) return scalar.error();
+
+  const std::string ratio = fmt::format("{} times as fast as {}", hwy::TargetName(targets.front()),
+                                        hwy::TargetName(targets.back()));
+  trial.figure("the step, " + ratio, scalar->run.mean_ms / best->run.mean_ms);
+  for (std::size_t i = 0; i < best->outcome.phases.size(); ++i) {
+    const PhaseTime& phase = best->outcome.phases[i];
+    if (std::string_view(phase.name) != "avoid") continue;
+    trial.figure("its avoid phase, " + ratio,
+                 scalar->outcome.phases[i].milliseconds / phase.milliseconds);
+  }
+  add_same_state(trial, *best, *scalar);
+  return {};
+}
+
+Status curve(Trial& trial) {
+  constexpr std::uint32_t most_for_peers = 20'000;  // DetourCrowd's grid loses agents soon after.
+  for (const std::uint32_t count :
+       {500U, 1000U, 2000U, 5000U, 10'000U, 20'000U, 50'000U, 100'000U}) {
+    const Result<Workload> town = make_town(trial.scaled(count));
+    for (const Engine& engine : {throng_engine, detour_demo, detour_cheapest}) {
+      const Result<Played> played = trial.play(town, {.engine = engine});
+      if (!played) return played.error();
+      if (!trial.with_peers() || played->run.agents > most_for_peers) break;
+    }
+  }
+  return {};
+}
+
+constexpr std::array<Benchmark, 11> all{{
+    {"town1k", town1k, 20, "1,000 agents cross a town"},
+    {"town10k", town10k, 20, "10,000 agents cross a town"},
+    {"town100k", town100k, 20, "100,000 against 10,000, and two threads against one"},
+    {"spikes", spikes, 20, "the slowest tick of town10k"},
+    {"horde", horde, 60, "5,000 monsters chase 50 moving players"},
+    {"city", city, 60, "5,000 agents with far goals on a large mesh"},
+    {"rest", rest, 20, "resting agents against moving ones"},
+    {"servers", servers, 20, "500 crowds of 30 on one mesh, on two threads"},
+    {"memory", memory, 20, "bytes of an agent and of an empty crowd"},
+    {"vectors", vectors, 20, "vector instructions against none"},
+    {"curve", curve, 10, "cost against agent count, for scripts/plot-cost"},
+}};
+
+}  // namespace
+
+std::span<const Benchmark> benchmarks() { return all; }
+
+}  // namespace throng::bench

@@ -1,0 +1,20 @@
+// The benchmarks. To add one, write a function and list it in benchmarks.cpp.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "trial.hpp"
+
+namespace throng::bench {
+
+struct Benchmark {
+  std::string_view name;
+  Status (*run)(Trial& trial);
+  double seconds = 0;  ///< Simulated, in each of its runs.
+  std::string_view summary;
+};
+
+std::span<const Benchmark> benchmarks();
+
+}  // namespace throng::bench

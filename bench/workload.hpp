@@ -1,0 +1,42 @@
+// The work that every engine is given.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "throng/io/scene.hpp"
+
+namespace throng::bench {
+
+inline constexpr double tick_rate = 30;
+
+/// A player's endless walk round a square. The host moves players, so every engine sees the same.
+struct Lap {
+  Vec3 corner;
+  float side = 0;
+  float speed = 0;
+
+  Vec3 position(std::uint32_t tick) const;
+};
+
+struct Workload {
+  std::vector<std::byte> navmesh;  ///< The MSET file that the scenes' one mesh was read from.
+  std::vector<io::Scene> scenes;   ///< One for each crowd.
+  std::vector<Lap> laps;           ///< Of each scene's first agents.
+
+  std::size_t agent_count() const { return scenes.size() * scenes.front().agents.size(); }
+};
+
+/// Streets between houses, with one agent to 5 square metres and each goal 70 to 100 m away.
+Result<Workload> make_town(std::uint32_t agent_count);
+/// The same town, where each agent's goal is the spot that it stands on.
+Result<Workload> make_resting_town(std::uint32_t agent_count);
+/// Players who each walk round a block, with 100 faster monsters after each.
+Result<Workload> make_horde(std::uint32_t player_count);
+/// A square kilometre of huts and alleys, with each goal 300 to 600 m away.
+Result<Workload> make_city(std::uint32_t agent_count);
+/// Crowds of 30 on one mesh. Each starts as a pack, and each agent has a goal 70 to 100 m away.
+Result<Workload> make_instances(std::uint32_t crowd_count);
+
+}  // namespace throng::bench
