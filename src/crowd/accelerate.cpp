@@ -2,6 +2,7 @@
 #include <atomic>
 
 #include "crowd/neighbours.hpp"
+#include "crowd/passages.hpp"
 #include "crowd/phases.hpp"
 #include "crowd/solids.hpp"
 #include "crowd/steer.hpp"
@@ -38,15 +39,24 @@ TUNE(idle_ease, 3);
 // own rate, which breaks an even shoving match.
 TUNE(most_stubborn, 8);
 
+/// A chaser does not shove its own quarry about, and the quarry does not make way for it.
+bool chases(const World& world, const Body& body, const Body& other) {
+  return body.has(trait::closes_in) && world.minds[body.slot].order.quarry.index == other.slot;
+}
+
 /// The share of its speed toward the other that a body keeps, however near they are.
 float right_of_way(const Body& body, const Body& other, Vec2 offset) {
   if (!body.minds(other) || body.outranks(other) || body.outweighs(other)) return 1;
-  if (other.has(trait::immovable) || (other.has(trait::waits) && !body.has(trait::aside))) return 0;
+  // It queues behind one who waits, unless it is coming out of what that one waits for.
+  const bool queues =
+      other.has(trait::waits) && !body.has(trait::aside) && dot(body.wanted, other.wanted) > 0;
+  if (other.has(trait::immovable) || queues) return 0;
   if (!other.walks()) {
     const bool same_goal = body.margin == 0 && other.margin == 0 &&
                            length_squared(other.corner - body.corner) < square(body.radius);
     return same_goal ? mate_share : idle_share;
   }
+  if (file_in(body, other)) return is_further_along(body, other) ? 1 : 0;
   if (dot(body.wanted, other.wanted) < 0) return insistence;
   // Of two who go the same way, the one further along goes first.
   if (dot(offset, body.wanted + other.wanted) <= 0) return 1;
@@ -54,7 +64,7 @@ float right_of_way(const Body& body, const Body& other, Vec2 offset) {
 }
 
 /// `velocity`, less whatever would bring the body too fast toward one on the line of its `wish`.
-Vec2 give_way(const Body& body, const Body& other, Vec2 wish, Vec2 velocity) {
+Vec2 give_way(const World& world, const Body& body, const Body& other, Vec2 wish, Vec2 velocity) {
   const Vec2 offset = other.place.at - body.place.at;
   const float apart = std::max(length(offset), 1e-6F * body.radius);
   const Vec2 toward = offset * (1 / apart);
@@ -62,7 +72,9 @@ Vec2 give_way(const Body& body, const Body& other, Vec2 wish, Vec2 velocity) {
   const float safe = gap / headway + trust * std::max(dot(other.velocity, toward), 0.0F);
   const float closing = dot(velocity, toward);
   if (closing <= safe) return velocity;
-  const float allowed = std::max(safe, right_of_way(body, other, offset) * dot(wish, toward));
+  const bool spares = chases(world, body, other) && body.minds(other);
+  const float share = spares ? 0 : right_of_way(body, other, offset);
+  const float allowed = std::max(safe, share * dot(wish, toward));
   if (closing <= allowed) return velocity;
   return mix(velocity * (allowed / closing), velocity - toward * (closing - allowed), slip);
 }
@@ -76,6 +88,7 @@ Vec2 sidestep(const World& world, const Body& body, const Body& other) {
       dot(away, other.wanted) < 0.5F * radii || body.outweighs(other) || body.outranks(other)) {
     return {};
   }
+  if (chases(world, other, body)) return {};
   const float speed = sidestep_share * std::min(body.max_speed, other.wanted_speed);
   const float aside = cross(other.wanted, away);
   const Vec2 way = right_of(other.wanted) * (aside > 0 ? 1.0F : -1.0F);
@@ -120,7 +133,7 @@ Vec2 mind_others(World& world, std::uint32_t index, Vec2 wish, std::uint32_t& fi
     const Vec2 offset = other.place.at - body.place.at;
     if ((dot(wish, offset) > 0) &
         (square(cross(wish, offset)) < square(body.radius + other.radius) * squared_speed)) {
-      target = give_way(body, other, wish, target);
+      target = give_way(world, body, other, wish, target);
     }
     if (sidesteps) target += sidestep(world, body, other);
   }

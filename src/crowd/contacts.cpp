@@ -1,6 +1,7 @@
 // Pushing overlapping bodies apart, in Jacobi passes that respect walls.
 #include "base/parallel.hpp"
 #include "crowd/neighbours.hpp"
+#include "crowd/passages.hpp"
 #include "crowd/phases.hpp"
 #include "crowd/solids.hpp"
 #include "crowd/tune.hpp"
@@ -30,6 +31,7 @@ constexpr std::uint32_t chunks_per_job = 4;
 float share_of(const Body& body, float ease, const Body& other, float other_ease) {
   if (!body.minds(other) || ease == 0) return 0;
   if (!other.minds(body) || other_ease == 0) return 1;
+  if (file_in(body, other)) (is_further_along(body, other) ? other_ease : ease) *= deference;
   if (body.outranks(other)) other_ease *= deference;
   if (other.outranks(body)) ease *= deference;
   const float share = ease / (ease + other_ease);

@@ -20,4 +20,14 @@ bool is_narrow(const World& world, const Body& body, nav::Place place, Vec2 dire
 /// The turn to think of an agent that may be in or near a narrow passage.
 void mind_narrows(World& world, std::uint32_t slot);
 
+/// Whether two are about to file into a passage. If they pressed on each other as equals, they
+/// would wedge in its mouth. So the one that `is_further_along` has all of the right of way.
+inline bool file_in(const Body& body, const Body& other) {
+  return (body.traits & other.traits & trait::has_turn) != 0;
+}
+
+inline bool is_further_along(const Body& body, const Body& other) {
+  return dot(other.place.at - body.place.at, body.wanted + other.wanted) <= 0;
+}
+
 }  // namespace throng::sim
