@@ -23,7 +23,8 @@ constexpr float standing_reach = 1.5F;
 constexpr float narrow_portal = 6;
 // Tolls fade by this share in each census, so that a door that was just jammed stays unpopular.
 constexpr float fading = 0.25F;
-// Those further back than this many radii look for another way, and then keep to it for so long.
+// Those further back than this many radii look for another way, and then keep to it for so long
+// plus the time that they have been held up, so that each change of mind comes later than the last.
 constexpr float back_of_queue = 5;
 constexpr float calm_time = 8;
 // One who has not moved by its radius in this many seconds gives up.
@@ -125,7 +126,7 @@ void look_at_stalled(World& world, Body& body) {
   // A third of them at a time, so that the jam's toll falls before all have left it.
   if (ahead > back_of_queue * body.radius && stall.calm_seconds <= 0 && mind.order.id != 0 &&
       scramble(body.slot + std::uint64_t{world.steps} * 7919) % 3 == 0) {
-    stall.calm_seconds = calm_time;
+    stall.calm_seconds = calm_time + body.held_up;
     request_path(world, body.slot);
   }
   world.next_stalls.push_back(stall);

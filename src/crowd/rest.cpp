@@ -13,7 +13,8 @@ TUNE(patience, 0.4F);
 // It rests when resting bodies cover this share of the disc between it and the goal. Touching one
 // is not enough: then a queue would rest where it stands, and plug a door. Walls can make the share
 // impossible, so it is halved once the agent has pressed against them for `giving_in_time` seconds,
-// and goes on falling. It is doubled for one who cannot yet see the goal.
+// and goes on falling. It is doubled for one who cannot yet see the goal, and doubled again for one
+// who would plug a narrow passage.
 TUNE(full_share, 0.55F);
 TUNE(giving_in_time, 2);
 // In radii: a gap that counts as touching,
@@ -67,8 +68,8 @@ bool joins_resting_crowd(const World& world, std::uint32_t index, Mind& mind) {
   if (!touches_one_who_rests_there(world, index, mind)) return false;
   mind.pressed_for = pressed_for + think_period;
   const float share = covered_share(world, body, mind.end.at, far, mind.order.stop_distance);
-  return share * (1 + square(pressed_for / giving_in_time)) >=
-         (in_sight ? 1.0F : 2.0F) * full_share;
+  const float needed = body.has(trait::has_turn) ? 4.0F : in_sight ? 1.0F : 2.0F;
+  return share * (1 + square(pressed_for / giving_in_time)) >= needed * full_share;
 }
 
 bool is_displaced(const Body& body, const Mind& mind) {
