@@ -102,6 +102,13 @@ TEST_F(Command, EveryoneArrivesInTheBundledMarket) {
   EXPECT_LT(metrics.at("overlap_percent").at("agents").get<double>(), 1);
 }
 
+TEST_F(Command, TheBundledHordeClosesInWithoutClumping) {
+  ASSERT_EQ(throng("run '" THRONG_EXAMPLE_DIR "/market/horde.json' --metrics m.json"), 0) << err;
+  const nlohmann::json metrics = json("m.json");
+  EXPECT_GE(metrics.at("arrived").get<int>(), 8);
+  EXPECT_LT(metrics.at("overlap_percent").at("agents").get<double>(), 1);
+}
+
 TEST_F(Command, AFailedRunKeepsTheOldFiles) {
   folder.write("t.csv", "old");
   folder.write("scene.json", R"({"level": "yard.obj", "duration": 1,

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "picture/barriers.hpp"
 #include "picture/heat_map.hpp"
 #include "picture/map_view.hpp"
 #include "throng/io/record.hpp"
@@ -102,6 +103,7 @@ Result<std::string> Picture::png(const Player& player, const std::string& layer)
   } else if (Status status = draw_heat_map(canvas, view, player.crowd(), layer); !status) {
     return status.error();
   }
+  draw_barriers(canvas, view, player);
 
   // Groups are dealt out in turn, so that the last one does not paint over the rest.
   constexpr std::size_t rounds = 16;

@@ -15,9 +15,22 @@ constexpr std::uint32_t ticks_between_samples = 10;
 /// Of the two radii. Anything shallower passes for touching.
 constexpr float visible_overlap = 0.1F;
 
-bool can_arrive(const SceneAgent& agent) {
-  return !agent.orders.empty() && !std::holds_alternative<VelocityOrder>(agent.orders.back()) &&
-         !std::holds_alternative<FleeOrder>(agent.orders.back());
+bool can_arrive(const std::vector<SceneOrder>& orders) {
+  return !orders.empty() && !std::holds_alternative<VelocityOrder>(orders.back()) &&
+         !std::holds_alternative<FleeOrder>(orders.back());
+}
+
+/// For each agent, whether its last order so far is one that can arrive.
+std::vector<bool> find_travellers(const Player& player) {
+  std::vector<bool> travels;
+  for (const SceneAgent& agent : player.scene().agents) travels.push_back(can_arrive(agent.orders));
+  for (const Cue& cue : player.scene().script) {
+    const auto* change = std::get_if<AgentChange>(&cue.change);
+    if (cue.tick >= player.tick() || change == nullptr) continue;
+    if (change->orders.empty() && change->kind != AgentChange::Kind::stop) continue;
+    for (const std::uint32_t agent : change->agents) travels[agent] = can_arrive(change->orders);
+  }
+  return travels;
 }
 
 }  // namespace
@@ -57,9 +70,10 @@ Metrics Meter::metrics(const Player& player) const {
                   .deepest_percent = 100.0 * deepest_,
                   .phases = phases_,
                   .state_hash = player.crowd().state_hash()};
+  const std::vector<bool> travels = find_travellers(player);
   for (std::size_t i = 0; i < player.agents().size(); ++i) {
     const Result<AgentInfo> agent = player.crowd().agent(player.agents()[i]);
-    if (!agent || !can_arrive(player.scene().agents[i])) continue;
+    if (!agent || !travels[i] || player.scene().agents[i].def.host_moved) continue;
     ++metrics.travellers;
     if (agent->state == AgentState::arrived) ++metrics.arrived;
   }

@@ -1,7 +1,9 @@
 // Turns a scene into calls on a crowd, and names the place in the scene of any that is refused.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
+#include <numeric>
 #include <utility>
 
 #include "files/input_file.hpp"
@@ -52,6 +54,7 @@ struct OrderGiver {
   Crowd& crowd;
   std::span<const AgentId> agents;
   AgentId agent;
+  std::span<const AgentId> group;
 
   Result<OrderId> operator()(const GoalOrder& order) const {
     return crowd.move_to(agent, order.goal, order.options);
@@ -76,6 +79,13 @@ struct OrderGiver {
     if (order.target < agents.size())
       return crowd.engage(agent, agents[order.target], order.options);
     return no_such_agent("engages", order.target);
+  }
+  Result<OrderId> operator()(const FollowOrder& order) const {
+    if (order.leader >= agents.size()) return no_such_agent("follows", order.leader);
+    return crowd.follow(agent, agents[order.leader], order.options);
+  }
+  Result<OrderId> operator()(const GroupOrder& order) const {
+    return crowd.move_group(group, order.goal, order.options);
   }
 
   Error no_such_agent(const char* verb, std::uint32_t index) const {
@@ -105,11 +115,13 @@ Status Player::populate() {
   const auto avoidance = add_presets(crowd_, "avoidance", scene_.avoidance, &Crowd::set_avoidance,
                                      &Crowd::add_avoidance);
   if (!avoidance) return avoidance.error();
+  if (Status status = add_obstacles_and_doors(); !status) return status;
 
   agents_.reserve(scene_.agents.size());
   for (const SceneAgent& agent : scene_.agents) {
     const Result<AgentId> id = add_agent(crowd_, agent, *filters, *avoidance);
     if (!id) return about_agent(scene_, agents_.size(), id.error());
+    if (agent.def.host_moved) puppets_[static_cast<std::uint32_t>(agents_.size())] = {};
     agents_.push_back(*id);
   }
   return add_influence();
@@ -125,11 +137,39 @@ Status Player::add_influence() {
   return {};
 }
 
+Status Player::give(std::span<const std::uint32_t> agents, const SceneOrder& order) {
+  std::vector<AgentId> group;
+  for (const std::uint32_t agent : agents) {
+    if (puppets_.contains(agent)) {
+      if (Status status = direct_puppet(agent, order); !status) return status;
+    } else if (std::holds_alternative<GroupOrder>(order)) {
+      group.push_back(agents_[agent]);
+    } else if (const auto given = std::visit(OrderGiver{crowd_, agents_, agents_[agent]}, order);
+               !given) {
+      return given.error();
+    }
+  }
+  if (group.empty()) return {};
+  const Result<OrderId> given = std::visit(OrderGiver{crowd_, agents_, {}, group}, order);
+  return given ? Status{} : given.error();
+}
+
 Status Player::give_orders() {
-  for (std::size_t i = 0; i < agents_.size(); ++i) {
-    for (const SceneOrder& order : scene_.agents[i].orders) {
-      const Result<OrderId> given = std::visit(OrderGiver{crowd_, agents_, agents_[i]}, order);
-      if (!given) return about_agent(scene_, i, given.error());
+  const auto is_joint = [](const SceneOrder& order) {
+    return std::holds_alternative<GroupOrder>(order);
+  };
+  std::vector<std::uint32_t> together;
+  for (std::uint32_t first = 0; first < agents_.size(); first = together.back() + 1) {
+    const SceneAgent& agent = scene_.agents[first];
+    std::uint32_t end = first + 1;
+    if (agent.group && std::ranges::any_of(agent.orders, is_joint)) {
+      while (end < agents_.size() && scene_.agents[end].group == agent.group) ++end;
+    }
+    together.resize(end - first);
+    std::iota(together.begin(), together.end(), first);
+    for (const SceneOrder& order : agent.orders) {
+      const Status status = give(together, order);
+      if (!status) return about_agent(scene_, first, status.error());
     }
   }
   return {};
@@ -139,7 +179,10 @@ Status Player::step() {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = Clock::now();
   Status status = tick_ == 0 ? give_orders() : Status{};
-  if (status) status = crowd_.step(static_cast<float>(1 / scene_.tick_rate));
+  const auto dt = static_cast<float>(1 / scene_.tick_rate);
+  if (status) status = play_cues();
+  if (status) status = move_puppets(dt);
+  if (status) status = crowd_.step(dt);
   if (!status) return at_place(scene_.path, status.error());
   tick_milliseconds_ = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
   ++tick_;

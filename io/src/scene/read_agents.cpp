@@ -14,6 +14,13 @@ Keys::Reader preset_name(const std::vector<Named<Def>>& presets, std::uint32_t& 
   };
 }
 
+std::int32_t read_priority(const Value& value) {
+  const double number = value.number();
+  const auto whole = static_cast<std::int32_t>(number);
+  if (whole != number) value.fail("expected a whole number");
+  return whole;
+}
+
 }  // namespace
 
 void add_agent_keys(Keys& keys, const Value& object, Scene& scene, SceneAgent& agent) {
@@ -34,7 +41,17 @@ void add_agent_keys(Keys& keys, const Value& object, Scene& scene, SceneAgent& a
       .field("avoid_others", def.avoid_others)
       .field("separate", def.separate)
       .field("take_shortcuts", def.take_shortcuts)
-      .field("improve_topology", def.improve_topology);
+      .field("improve_topology", def.improve_topology)
+      .on("priority", [&def](const Value& value) { def.priority = read_priority(value); })
+      .field("collision_layers", def.collision_layers)
+      .field("collision_mask", def.collision_mask)
+      .field("turn_speed", def.turn_speed)
+      .field("take_turns", def.take_turns)
+      .field("go_round", def.go_round)
+      .field("immovable", def.immovable)
+      .field("host_moved", def.host_moved)
+      .field("holds_post", def.holds_post)
+      .field("manual_links", def.manual_links);
   add_influence_keys(keys, scene, agent);
   add_order_keys(keys, object, agent.orders);
 }

@@ -2,11 +2,14 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "files/input_file.hpp"
 #include "scene/readers.hpp"
 #include "throng/io/level.hpp"
 
 namespace throng::io {
 namespace {
+
+constexpr std::uintmax_t max_kept_size = 1024 * mebibyte;
 
 std::string find_beside(const std::string& scene_path, const Value& value) {
   // A scene that was written on Windows works everywhere.
@@ -29,9 +32,19 @@ BakeSettings read_bake_settings(const Value& object) {
   return settings;
 }
 
+Result<NavMesh> load_and_keep(const std::string& path, std::vector<std::byte>& bytes) {
+  const Result<std::string> content = read_file(path, max_kept_size);
+  if (!content) return content.error();
+  const auto view = std::as_bytes(std::span(*content));
+  bytes.assign(view.begin(), view.end());
+  const Result<NavMesh> mesh = read_navmesh(bytes);
+  return mesh ? mesh : at_place(path, mesh.error());
+}
+
 }  // namespace
 
-NavMesh read_mesh(const Value& root, const std::string& scene_path, const Tasks& tasks) {
+NavMesh read_mesh(const Value& root, const std::string& scene_path, const Tasks& tasks,
+                  std::vector<std::byte>& bytes) {
   const std::optional<Value> navmesh = root.find("navmesh");
   const std::optional<Value> level = root.find("level");
   const std::optional<Value> settings = root.find("bake");
@@ -40,11 +53,13 @@ NavMesh read_mesh(const Value& root, const std::string& scene_path, const Tasks&
   }
   if (navmesh) {
     if (settings) settings->fail(R"(these settings need a "level"; a "navmesh" is baked already)");
-    return navmesh->take(load_navmesh(find_beside(scene_path, *navmesh)));
+    const std::string path = find_beside(scene_path, *navmesh);
+    return navmesh->take(root.find("script") ? load_and_keep(path, bytes) : load_navmesh(path));
   }
   const BakeSettings chosen = settings ? read_bake_settings(*settings) : BakeSettings{};
   const Level triangles = level->take(load_level(find_beside(scene_path, *level)));
-  return level->take(read_navmesh(level->take(bake(triangles, chosen, tasks))));
+  bytes = level->take(bake(triangles, chosen, tasks));
+  return level->take(read_navmesh(bytes));
 }
 
 }  // namespace throng::io

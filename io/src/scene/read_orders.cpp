@@ -35,7 +35,28 @@ void start_route(const Value& value, Keys& keys, SceneOrder& slot) {
 void start_chase(const Value& value, Keys& keys, SceneOrder& slot) {
   auto& order = slot.emplace<ChaseOrder>();
   value.read(order.quarry);
-  keys.field("reach", order.options.reach).field("end_on_arrival", order.options.end_on_arrival);
+  ChaseOptions& options = order.options;
+  keys.field("reach", options.reach)
+      .field("end_on_arrival", options.end_on_arrival)
+      .field("surround", options.surround)
+      .field("arc", options.arc)
+      .field("arc_direction", options.arc_direction)
+      .field("leash", options.leash)
+      .on("post", [&options](const Value& post) { options.post = post.point(); });
+  add_path_keys(keys, options);
+}
+
+void start_following(const Value& value, Keys& keys, SceneOrder& slot) {
+  auto& order = slot.emplace<FollowOrder>();
+  value.read(order.leader);
+  keys.field("behind", order.options.behind).field("right", order.options.right);
+}
+
+void start_group_goal(const Value& value, Keys& keys, SceneOrder& slot) {
+  auto& order = slot.emplace<GroupOrder>();
+  order.goal = value.point();
+  keys.field("keep_formation", order.options.keep_formation)
+      .field("match_pace", order.options.match_pace);
   add_path_keys(keys, order.options);
 }
 
@@ -63,13 +84,15 @@ struct OrderKind {
   void (*start)(const Value& value, Keys& keys, SceneOrder& slot);
 };
 
-constexpr std::array<OrderKind, 6> order_kinds{{
+constexpr std::array<OrderKind, 8> order_kinds{{
     {"goal", start_goal},
     {"route", start_route},
     {"chase", start_chase},
     {"velocity", start_velocity},
     {"flees", start_flight},
     {"engage", start_engagement},
+    {"follow", start_following},
+    {"group_goal", start_group_goal},
 }};
 
 /// Appends the order that `object` gives, if any. The keys point into it, so they must be read

@@ -36,6 +36,7 @@ Scene read_root(const Value& root, const std::string& path, const Tasks& tasks) 
 
   // Keys are read in this order, so each may use those above it.
   std::optional<Scene> scene;
+  std::vector<std::byte> mesh_bytes;
   Keys keys;
   keys.allow("version")
       .allow("navmesh")
@@ -45,23 +46,26 @@ Scene read_root(const Value& root, const std::string& path, const Tasks& tasks) 
           [&](const Value& value) {
             scene->tick_rate = value.number(min_tick_rate, max_tick_rate);
           })
-      .allow("duration")
+      .on("duration",
+          [&](const Value& value) { scene->tick_count = read_tick_count(value, scene->tick_rate); })
       .on("crowd", [&](const Value& value) { read_crowd(value, scene->crowd); })
       .on("filters", [&](const Value& value) { read_filters(value, *scene); })
       .on("avoidance", [&](const Value& value) { read_avoidance(value, *scene); })
       .on("layers", [&](const Value& value) { read_layers(value, *scene); })
       .on("sources", [&](const Value& value) { read_sources(value, *scene); })
       .on("agents", [&](const Value& value) { read_agents(value, *scene); })
-      .on("groups", [&](const Value& value) { read_groups(value, *scene); });
+      .on("groups", [&](const Value& value) { read_groups(value, *scene); })
+      .on("obstacles", [&](const Value& value) { read_obstacles(value, *scene); })
+      .on("doors", [&](const Value& value) { read_doors(value, *scene); })
+      .on("script", [&](const Value& value) { read_script(value, mesh_bytes, *scene); });
 
   // A misspelt key is reported before a long bake, and before the key that it leaves missing.
   keys.check(root);
-  const Value duration = root.require("duration");
-  scene.emplace(read_mesh(root, path, tasks));
+  root.require("duration");
+  scene.emplace(read_mesh(root, path, tasks, mesh_bytes));
   scene->path = path;
   scene->crowd.tasks = tasks;
   keys.read(root);
-  scene->tick_count = read_tick_count(duration, scene->tick_rate);
   return std::move(*scene);
 }
 

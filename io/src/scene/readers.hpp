@@ -13,8 +13,10 @@ namespace throng::io {
 
 // read_mesh.cpp
 
-/// Loads the file that "navmesh" names, or bakes the one that "level" does.
-NavMesh read_mesh(const Value& root, const std::string& scene_path, const Tasks& tasks);
+/// Loads the file that "navmesh" names, or bakes the one that "level" does. If the scene has a
+/// script, `bytes` gets the MSET file that the mesh was read from.
+NavMesh read_mesh(const Value& root, const std::string& scene_path, const Tasks& tasks,
+                  std::vector<std::byte>& bytes);
 
 // read_presets.cpp
 
@@ -44,5 +46,17 @@ void read_agents(const Value& list, Scene& scene);
 
 /// Places each group's agents clear of those that the scene has so far.
 void read_groups(const Value& list, Scene& scene);
+
+// read_world.cpp
+
+void add_volume_keys(Keys& keys, Volume& volume);
+/// The polygon of the floor at a point.
+PolygonRef read_polygon(const Value& point, const Scene& scene);
+void read_obstacles(const Value& object, Scene& scene);
+void read_doors(const Value& object, Scene& scene);
+
+// read_script.cpp
+
+void read_script(const Value& list, std::span<const std::byte> mesh_bytes, Scene& scene);
 
 }  // namespace throng::io

@@ -1,7 +1,10 @@
 // Scenes: a navmesh, agents and their orders, read from a file and played on a crowd.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <deque>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -48,8 +51,19 @@ struct EngageOrder {
   EngageOptions options;
 };
 
-using SceneOrder =
-    std::variant<GoalOrder, RouteOrder, ChaseOrder, VelocityOrder, FleeOrder, EngageOrder>;
+struct FollowOrder {
+  std::uint32_t leader = 0;  ///< Into `Scene::agents`.
+  FollowOptions options;
+};
+
+/// One order for all of a group, or for all whom a cue names.
+struct GroupOrder {
+  Vec3 goal;
+  GroupOptions options;
+};
+
+using SceneOrder = std::variant<GoalOrder, RouteOrder, ChaseOrder, VelocityOrder, FleeOrder,
+                                EngageOrder, FollowOrder, GroupOrder>;
 
 struct Emission {
   std::uint32_t layer = 0;  ///< Into `Scene::layers`,
@@ -88,13 +102,75 @@ struct Named {
   Def def;
 };
 
+struct SceneDoor {
+  std::vector<PolygonRef> polygons;
+  bool open = true;
+};
+
+/// A tile of the scene's mesh, kept so that it can be put back.
+struct SceneTile {
+  TileDef def() const { return {key, vertices, indices, polygons, detail_triangles, links}; }
+
+  TileKey key;
+  std::vector<Vec3> vertices;
+  std::vector<std::uint32_t> indices;
+  std::vector<PolygonDef> polygons;
+  std::vector<std::array<Vec3, 3>> detail_triangles;
+  std::vector<LinkDef> links;
+};
+
+/// What a script does to some agents.
+struct AgentChange {
+  enum class Kind : std::uint8_t {
+    order,
+    stop,
+    pause,
+    resume,
+    finish_link,
+    abort_link,
+    remove,
+    teleport,
+    face,
+    knock_back
+  };
+
+  Kind kind = Kind::order;
+  std::vector<std::uint32_t> agents;  ///< Into `Scene::agents`.
+  std::vector<SceneOrder> orders;
+  Vec3 vector;            ///< The position, direction or displacement.
+  float seconds = 0.25F;  ///< Of a knock-back.
+};
+
+/// Adds or moves an obstacle, or with no volume removes it.
+struct ObstacleChange {
+  std::string name;
+  std::optional<Volume> volume;
+};
+
+struct DoorChange {
+  std::uint32_t door = 0;  ///< Into `Scene::doors`.
+  bool open = true;
+};
+
+struct TileChange {
+  std::uint32_t tile = 0;  ///< Into `Scene::tiles`.
+  bool present = true;
+};
+
+/// A change that is made at the start of a tick.
+struct Cue {
+  std::uint32_t tick = 0;
+  std::string place;  ///< Named in errors.
+  std::variant<AgentChange, ObstacleChange, DoorChange, TileChange> change;
+};
+
 struct Scene {
   static constexpr std::uint32_t max_agents = 2'000'000;
   static constexpr std::uint32_t max_ticks = 10'000'000;
 
   explicit Scene(const NavMesh& floor) : mesh(floor) {}
 
-  NavMesh mesh;
+  NavMesh mesh;      ///< Copies of the scene share it, and playing a `TileChange` changes it.
   std::string path;  ///< Named in errors.
   double tick_rate = 30;
   std::uint32_t tick_count = 0;
@@ -106,6 +182,10 @@ struct Scene {
   std::vector<SceneLayer> layers;
   std::vector<Stamp> stamps;
   std::vector<SceneSource> sources;
+  std::vector<Named<Volume>> obstacles;  ///< Those that stand from the start.
+  std::vector<Named<SceneDoor>> doors;
+  std::vector<SceneTile> tiles;  ///< Only those that the script changes.
+  std::vector<Cue> script;       ///< In the order of their ticks.
 };
 
 /// Reads a scene of up to 512 MiB, and loads or bakes its navmesh. Files are found relative to
@@ -132,16 +212,49 @@ class Player {
   const Crowd& crowd() const { return crowd_; }
   /// The handle of each of the scene's agents.
   std::span<const AgentId> agents() const { return agents_; }
+  /// As they are now.
+  std::vector<Volume> obstacles() const;
+  std::vector<PolygonRef> closed_polygons() const;
 
  private:
+  struct Obstacle {
+    ObstacleId id;
+    Volume volume;
+  };
+  struct Door {
+    DoorId id;
+    bool open = true;
+  };
+  /// A `host_moved` agent, whose host is this player.
+  struct Puppet {
+    std::deque<Vec3> points;
+    bool paused = false;
+  };
+
   explicit Player(Scene scene);
   Status populate();
   Status add_influence();
   Status give_orders();
+  Status give(std::span<const std::uint32_t> agents, const SceneOrder& order);
+
+  Status add_obstacles_and_doors();
+  Status play_cues();
+  Status apply(const AgentChange& change);
+  Status apply(const AgentChange& change, std::uint32_t agent);
+  Status apply(const ObstacleChange& change);
+  Status apply(const DoorChange& change);
+  Status apply(const TileChange& change);
+
+  Status direct_puppet(std::uint32_t agent, const SceneOrder& order);
+  Status move_puppets(float dt);
 
   Scene scene_;
   Crowd crowd_;
   std::vector<AgentId> agents_;
+  std::map<std::string, Obstacle> obstacles_;
+  std::vector<Door> doors_;
+  std::map<std::uint32_t, Puppet> puppets_;  ///< By their index in the scene.
+  std::size_t next_cue_ = 0;
   std::uint32_t tick_ = 0;
   double tick_milliseconds_ = 0;
 };

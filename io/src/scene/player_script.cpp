@@ -1,0 +1,137 @@
+// The player's obstacles and doors, and the cues of its script.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "files/input_file.hpp"
+#include "throng/io/scene.hpp"
+
+namespace throng::io {
+namespace {
+
+Error not_in_scene(const char* thing) {
+  return {ErrorCode::invalid_argument, fmt::format("its {} is not in the scene", thing)};
+}
+
+}  // namespace
+
+Status Player::add_obstacles_and_doors() {
+  for (const auto& [name, volume] : scene_.obstacles) {
+    const Status status = apply(ObstacleChange{name, volume});
+    if (!status) return at_place("obstacles." + name, status.error());
+  }
+  for (const auto& [name, door] : scene_.doors) {
+    const Result<DoorId> id = crowd_.add_door(door.polygons);
+    const Status status = id ? crowd_.set_door_open(*id, door.open) : id.error();
+    if (!status) return at_place("doors." + name, status.error());
+    doors_.push_back({*id, door.open});
+  }
+  return {};
+}
+
+std::vector<Volume> Player::obstacles() const {
+  std::vector<Volume> volumes;
+  volumes.reserve(obstacles_.size());
+  for (const auto& entry : obstacles_) volumes.push_back(entry.second.volume);
+  return volumes;
+}
+
+std::vector<PolygonRef> Player::closed_polygons() const {
+  std::vector<PolygonRef> closed;
+  for (std::size_t index = 0; index < doors_.size(); ++index) {
+    const std::vector<PolygonRef>& polygons = scene_.doors[index].def.polygons;
+    if (!doors_[index].open) closed.insert(closed.end(), polygons.begin(), polygons.end());
+  }
+  return closed;
+}
+
+Status Player::play_cues() {
+  for (; next_cue_ < scene_.script.size() && scene_.script[next_cue_].tick <= tick_; ++next_cue_) {
+    const Cue& cue = scene_.script[next_cue_];
+    const Status status =
+        std::visit([this](const auto& change) { return apply(change); }, cue.change);
+    if (!status) return at_place(cue.place, status.error());
+  }
+  return {};
+}
+
+Status Player::apply(const AgentChange& change) {
+  const auto is_unknown = [&](std::uint32_t agent) { return agent >= agents_.size(); };
+  if (std::ranges::any_of(change.agents, is_unknown)) return not_in_scene("agent");
+  for (const SceneOrder& order : change.orders) {
+    if (Status status = give(change.agents, order); !status) return status;
+  }
+  for (const std::uint32_t agent : change.agents) {
+    const Status status = apply(change, agent);
+    if (!status) return at_place(fmt::format("agent {}", agent), status.error());
+  }
+  return {};
+}
+
+Status Player::apply(const AgentChange& change, std::uint32_t agent) {
+  using Kind = AgentChange::Kind;
+  const AgentId id = agents_[agent];
+  if (const auto puppet = puppets_.find(agent); puppet != puppets_.end()) {
+    if (change.kind == Kind::stop) puppet->second.points.clear();
+    if (change.kind == Kind::pause) puppet->second.paused = true;
+    if (change.kind == Kind::resume) puppet->second.paused = false;
+  }
+  switch (change.kind) {
+    case Kind::order:
+      break;
+    case Kind::stop:
+      return crowd_.stop(id);
+    case Kind::pause:
+      return crowd_.pause(id);
+    case Kind::resume:
+      return crowd_.resume(id);
+    // A script cannot know who is on a link by now, so it passes over those who are not.
+    case Kind::finish_link:
+      return crowd_.crossing(id) ? crowd_.finish_link(id) : Status{};
+    case Kind::abort_link:
+      return crowd_.crossing(id) ? crowd_.abort_link(id) : Status{};
+    case Kind::remove:
+      return crowd_.remove(id);
+    case Kind::teleport:
+      return crowd_.teleport(id, change.vector);
+    case Kind::face:
+      return crowd_.face(id, change.vector);
+    case Kind::knock_back:
+      return crowd_.knock_back(id, change.vector, change.seconds);
+  }
+  return {};
+}
+
+Status Player::apply(const ObstacleChange& change) {
+  const auto known = obstacles_.find(change.name);
+  if (known == obstacles_.end()) {
+    if (!change.volume) return not_in_scene("obstacle");
+    const Result<ObstacleId> id = crowd_.add_obstacle(*change.volume);
+    if (!id) return id.error();
+    obstacles_[change.name] = {*id, *change.volume};
+    return {};
+  }
+  const ObstacleId id = known->second.id;
+  if (!change.volume) {
+    obstacles_.erase(known);
+    return crowd_.remove_obstacle(id);
+  }
+  Status status = crowd_.move_obstacle(id, *change.volume);
+  if (status) known->second.volume = *change.volume;
+  return status;
+}
+
+Status Player::apply(const DoorChange& change) {
+  if (change.door >= doors_.size()) return not_in_scene("door");
+  doors_[change.door].open = change.open;
+  return crowd_.set_door_open(doors_[change.door].id, change.open);
+}
+
+Status Player::apply(const TileChange& change) {
+  if (change.tile >= scene_.tiles.size()) return not_in_scene("tile");
+  const TileDef tile = scene_.tiles[change.tile].def();
+  if (change.present) return scene_.mesh.change_tiles({&tile, 1});
+  return scene_.mesh.change_tiles({}, {&tile.key, 1});
+}
+
+}  // namespace throng::io
