@@ -137,13 +137,14 @@ Status Crowd::step(float dt) {
     // The allowance keeps a dt that equals the limit but for rounding in one piece.
     const float pieces = std::max(std::ceil(dt / world.settings.longest_step - 1e-3F), 1.0F);
     world.frame_time = dt;
+    world.frame_steps = static_cast<std::uint32_t>(pieces);
     for (int left = static_cast<int>(pieces); left > 0; --left) {
       world.ends_frame = left == 1;
       sim::step(world, dt / pieces);
+      ++world.frame;
     }
   }
 
-  if (dt >= shortest_step) ++world.frame;
   publish_events(world);
   return {};
 }

@@ -205,7 +205,7 @@ void Crowd::find_changed(std::vector<AgentId>& found) const {
   found.clear();
   for (const sim::Body& body : world.bodies) {
     // The frame has moved on since the last step.
-    if (body.slot != none && world.frame - body.changed_in <= 1)
+    if (body.slot != none && world.frame - body.changed_in <= world.frame_steps)
       found.push_back(world.id_of(body.slot));
   }
   sort_by_index(found);

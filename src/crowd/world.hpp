@@ -61,7 +61,7 @@ struct State {
   Array<Happening> happenings{memory};  ///< The events of the next step, so far.
   double time = 0;
   std::uint32_t steps = 0;
-  std::uint32_t frame = 1;         ///< Counts the calls of `Crowd::step`.
+  std::uint32_t frame = 1;         ///< Counts the steps that have ended.
   std::int32_t detour_credit = 0;  ///< Search nodes left for ways round blockers.
   std::uint32_t improvement_cursor = 0;
   std::uint32_t rules_changed = 0;  ///< A filter or a door was changed since the last step.
@@ -145,6 +145,7 @@ struct World : State {
   Array<Event> events{memory};
   std::array<PhaseTime, 8> phase_times;
   StepStats stats;
+  std::uint32_t frame_steps = 1;  ///< How many steps the last `Crowd::step` was split into.
 
   // Scratch, which one step fills and uses.
   float dt = 0;
