@@ -67,7 +67,8 @@ class ScriptReader {
   std::vector<std::uint32_t> read_members(const Value& value) {
     const std::optional<std::uint32_t> group =
         static_cast<std::uint32_t>(value.whole(0, UINT32_MAX));
-    const auto members = std::ranges::equal_range(scene_.agents, group, {}, &SceneAgent::group);
+    const std::span members(std::ranges::lower_bound(scene_.agents, group, {}, &SceneAgent::group),
+                            std::ranges::upper_bound(scene_.agents, group, {}, &SceneAgent::group));
     if (members.empty()) value.fail(fmt::format("no agent belongs to a group {}", *group));
     named_agents_ += members.size();
     if (named_agents_ > max_named_agents) {
