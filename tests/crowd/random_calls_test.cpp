@@ -1,0 +1,344 @@
+// Random calls on random levels, bad arguments included. A failure names its seed.
+#include <gtest/gtest.h>
+
+#include <array>
+#include <random>
+#include <set>
+
+#include "crowd/levels.hpp"
+
+namespace throng::test {
+namespace {
+
+constexpr int level_width = 5;  // In slabs.
+constexpr float slab_width = 6;
+
+/// Draws from the engine alone, as the standard's distributions differ between libraries.
+class Dice {
+ public:
+  explicit Dice(std::uint32_t seed) : engine_(seed) {}
+
+  std::uint32_t below(std::size_t count) { return static_cast<std::uint32_t>(engine_() % count); }
+  bool one_in(std::size_t count) { return below(count) == 0; }
+  float between(float low, float high) {
+    return std::lerp(low, high, static_cast<float>(below(1001)) / 1000);
+  }
+  /// Now and then a value that is bad, or only just allowed.
+  float number(float low, float high) {
+    constexpr std::array odd{NAN, INFINITY, -1.0F, 0.0F, 1e-30F, 1e9F, -1e9F, 1e20F};
+    return one_in(50) ? odd[below(odd.size())] : between(low, high);
+  }
+  float maybe(float low, float high) { return one_in(3) ? number(low, high) : 0; }
+  Vec3 point() { return {number(-2, 32), maybe(-1, 2), number(-2, 32)}; }
+  Vec3 vector() { return {number(-5, 5), 0, number(-5, 5)}; }
+  /// Mostly a recent one, which may be stale.
+  template <class Id>
+  Id pick(const std::vector<Id>& ids) {
+    if (ids.empty() || one_in(40)) return {below(50), below(3)};
+    return ids[ids.size() - 1 - below(std::min<std::size_t>(ids.size(), 30))];
+  }
+
+ private:
+  std::mt19937 engine_;
+};
+
+/// Rooms, lanes and holes on a grid, with a few links.
+std::vector<Slab> random_slabs(Dice& dice) {
+  std::vector<Slab> all;
+  for (int row = 0; row < level_width; ++row) {
+    for (int column = 0; column < level_width; ++column) {
+      const float x = static_cast<float>(column) * slab_width;
+      const float z = static_cast<float>(row) * slab_width;
+      const std::uint32_t kind = dice.below(8);
+      if (kind == 0 && !all.empty()) continue;
+      const float inset_x = kind == 1 ? dice.between(2, 2.9F) : 0;
+      const float inset_z = kind == 2 ? dice.between(2, 2.9F) : 0;
+      all.push_back({x + inset_x, z + inset_z, x + slab_width - inset_x, z + slab_width - inset_z,
+                     dice.one_in(4) ? 0.3F : 0});
+    }
+  }
+  return all;
+}
+
+std::vector<LinkDef> random_links(Dice& dice) {
+  std::vector<LinkDef> links(dice.below(5));
+  for (LinkDef& link : links) {
+    link = {{dice.between(0, 30), 0, dice.between(0, 30)},
+            {dice.between(0, 30), 0, dice.between(0, 30)},
+            1,
+            dice.one_in(2)};
+  }
+  return links;
+}
+
+/// Makes every call on two crowds. The twin is now and then replaced by a restored copy.
+class Monkey {
+ public:
+  explicit Monkey(std::uint32_t seed)
+      : dice_(seed),
+        slabs_(random_slabs(dice_)),
+        mesh_(slabs(slabs_, random_links(dice_), {.agent_radius = 0.4F})),
+        crowd_(mesh_),
+        twin_(mesh_) {}
+
+  void play(int rounds) {
+    for (int round = 0; round < rounds && !testing::Test::HasFailure(); ++round) {
+      SCOPED_TRACE(testing::Message() << "round " << round);
+      for (std::uint32_t calls = dice_.below(5); calls > 0; --calls) call_something();
+      if (dice_.one_in(25)) replace_twin();
+      const float dt = dice_.one_in(10) ? dice_.between(0.001F, 0.4F) : tick;
+      if (dice_.one_in(30)) call([](Crowd& crowd) { return crowd.step(-1); });
+      step(dt);
+    }
+    if (testing::Test::HasFailure()) return;
+    for (const AgentId id : agents_) call([&](Crowd& crowd) { return crowd.remove(id); });
+    step(tick);
+    EXPECT_EQ(open_orders_.size(), 0U) << "orders that never ended";
+  }
+
+ private:
+  template <class Call>
+  std::invoke_result_t<Call, Crowd&> call(Call make) {
+    const std::uint64_t before = crowd_.state_hash();
+    auto result = make(crowd_);
+    EXPECT_EQ(make(twin_).ok(), result.ok());
+    if (!result) {
+      EXPECT_FALSE(result.error().message.empty());
+      EXPECT_EQ(crowd_.state_hash(), before) << result.error().message;
+    }
+    return result;
+  }
+
+  /// The arguments are drawn once for both crowds. Braces fix the order in which they are drawn.
+  template <class Method, class... Arguments>
+  auto call(Method method, const std::tuple<Arguments...>& arguments) {
+    return call([&](Crowd& crowd) {
+      return std::apply([&](const auto&... each) { return (crowd.*method)(each...); }, arguments);
+    });
+  }
+
+  AgentId agent() { return dice_.pick(agents_); }
+
+  AgentDef def() {
+    return {.radius = dice_.one_in(6) ? dice_.number(0.1F, 2) : 0.4F,
+            .max_speed = dice_.number(1, 8),
+            .acceleration = dice_.number(4, 40),
+            .mass = dice_.number(0.5F, 5),
+            .priority = static_cast<int>(dice_.below(3)),
+            .collision_layers = 1 + dice_.below(3),
+            .collision_mask = dice_.one_in(5) ? dice_.below(4) : 3,
+            .turn_speed = dice_.maybe(1, 9),
+            .immovable = dice_.one_in(10),
+            .host_moved = dice_.one_in(15),
+            .holds_post = dice_.one_in(4),
+            .manual_links = dice_.one_in(4)};
+  }
+
+  Volume volume() {
+    return {dice_.point(),     dice_.number(1, 3), dice_.number(0.2F, 3),
+            dice_.maybe(0, 3), dice_.maybe(0, 3),  dice_.maybe(-4, 4)};
+  }
+
+  void call_something() {
+    const std::uint32_t kind = dice_.below(20);
+    if (kind < 4) return change_agents();
+    if (kind < 11) return give_order();
+    if (kind < 15) return move_by_hand();
+    if (kind < 17) return change_obstacles_and_doors();
+    if (kind < 19) return ask();
+    change_tile();
+  }
+
+  void change_agents() {
+    if (dice_.one_in(6)) {
+      call(&Crowd::remove, std::tuple{agent()});
+    } else if (dice_.one_in(6)) {
+      call(&Crowd::change, std::tuple{agent(), def()});
+    } else if (const auto id = call(&Crowd::add, std::tuple{dice_.point(), def()})) {
+      agents_.push_back(*id);
+    }
+  }
+
+  Result<OrderId> order_for(std::vector<AgentId>& ids) {
+    const AgentId id = ids.front();
+    const bool queue = dice_.one_in(5);
+    switch (dice_.below(8)) {
+      case 0:
+      case 1:
+        return call(&Crowd::chase, std::tuple{id, agent(),
+                                              ChaseOptions{.reach = dice_.maybe(0, 4),
+                                                           .surround = !dice_.one_in(4),
+                                                           .arc = dice_.maybe(0, 6),
+                                                           .leash = dice_.maybe(2, 30),
+                                                           .end_on_arrival = dice_.one_in(4),
+                                                           .queue = queue}});
+      case 2:
+        return call(
+            &Crowd::follow,
+            std::tuple{id, agent(), FollowOptions{dice_.maybe(0, 4), dice_.maybe(-3, 3), queue}});
+      case 3:
+        for (std::uint32_t more = dice_.below(5); more > 0; --more) ids.push_back(agent());
+        return call(&Crowd::move_group,
+                    std::tuple{ids, dice_.point(),
+                               GroupOptions{dice_.one_in(2), dice_.one_in(2), 0, true, queue}});
+      case 4:
+        return call(&Crowd::follow_route, std::tuple{id, std::vector{dice_.point(), dice_.point()},
+                                                     RouteOptions{.queue = queue}});
+      case 5:
+        return call(&Crowd::hold_velocity, std::tuple{id, dice_.vector(), VelocityOptions{queue}});
+      default:
+        return call(&Crowd::move_to, std::tuple{id, dice_.point(),
+                                                MoveOptions{dice_.maybe(0, 2), dice_.maybe(5, 60),
+                                                            !dice_.one_in(4), queue}});
+    }
+  }
+
+  void give_order() {
+    std::vector<AgentId> ids{agent()};
+    const Result<OrderId> order = order_for(ids);
+    if (!order) return;
+    for (const AgentId id : ids) EXPECT_TRUE(open_orders_.emplace(*order, id.index).second);
+  }
+
+  void move_by_hand() {
+    AgentId id = agent();
+    for (const AgentInfo& other : crowd_.agents()) {
+      if (other.state == AgentState::on_link && dice_.one_in(2)) id = other.id;
+    }
+    const Vec3 at = crowd_.contains(id) ? crowd_.agent(id)->position : Vec3{};
+    const Vec3 near{at.x + dice_.number(-1, 1), at.y, at.z + dice_.number(-1, 1)};
+    constexpr std::array plain{&Crowd::stop,   &Crowd::pause,       &Crowd::resume,
+                               &Crowd::resume, &Crowd::finish_link, &Crowd::abort_link};
+    switch (dice_.below(7)) {
+      case 0:
+        call(&Crowd::set_position, std::tuple{id, dice_.one_in(4) ? dice_.point() : near});
+        break;
+      case 1:
+        call(&Crowd::teleport, std::tuple{id, dice_.point()});
+        break;
+      case 2:
+        call(&Crowd::knock_back, std::tuple{id, dice_.vector(), dice_.number(0.05F, 1)});
+        break;
+      case 3:
+        call(&Crowd::face, std::tuple{id, dice_.vector()});
+        break;
+      default:
+        call(plain[dice_.below(plain.size())], std::tuple{id});
+    }
+  }
+
+  void change_obstacles_and_doors() {
+    switch (dice_.below(8)) {
+      case 0:
+        if (const auto id = call(&Crowd::add_obstacle, std::tuple{volume()}))
+          obstacles_.push_back(*id);
+        break;
+      case 1:
+        call(&Crowd::move_obstacle, std::tuple{dice_.pick(obstacles_), volume()});
+        break;
+      case 2:
+      case 3:
+        call(&Crowd::remove_obstacle, std::tuple{dice_.pick(obstacles_)});
+        break;
+      case 4: {
+        std::vector<PolygonRef> polygons(dice_.below(3));
+        for (PolygonRef& polygon : polygons) polygon = dice_.below(slabs_.size() + 4);
+        if (const auto id = call(&Crowd::add_door, std::tuple{polygons})) doors_.push_back(*id);
+        break;
+      }
+      case 5:
+        call(&Crowd::remove_door, std::tuple{dice_.pick(doors_)});
+        break;
+      default:
+        call(&Crowd::set_door_open, std::tuple{dice_.pick(doors_), dice_.one_in(2)});
+    }
+  }
+
+  /// Only the first crowd is asked, so the twin shows if a question leaves a mark.
+  void ask() {
+    const Vec3 from = dice_.point();
+    const Vec3 to = dice_.point();
+    const WalkerOptions walker{dice_.maybe(0.1F, 2)};
+    if (const Result<Path> path = crowd_.find_path(from, to, walker)) {
+      EXPECT_GE(path->length, apart(path->start, path->end) - 0.01F);
+      EXPECT_TRUE(on_floor(mesh_, path->end));
+    }
+    if (const Result<RayHit> ray = crowd_.raycast(from, to, walker)) {
+      EXPECT_TRUE(ray->fraction >= 0 && ray->fraction <= 1) << ray->fraction;
+    }
+    std::vector<AgentId> found;
+    if (crowd_.find_agents(volume(), found, {.needs_sight = dice_.one_in(2)})) {
+      EXPECT_TRUE(std::ranges::is_sorted(found, {}, &AgentId::index));
+    }
+    const AgentId id = agent();
+    EXPECT_EQ(crowd_.path(id).ok(), crowd_.contains(id));
+    EXPECT_EQ(crowd_.inspect(id).ok(), crowd_.contains(id));
+  }
+
+  void change_tile() {
+    const std::uint32_t index = dice_.below(slabs_.size());
+    const TileKey key{static_cast<int>(index), 0, 0};
+    if (dice_.one_in(3) && mesh_.polygon(index + 1)) {
+      EXPECT_TRUE(mesh_.change_tiles({}, {&key, 1}));
+    } else if (index > 0 || !mesh_.polygon(1)) {
+      // Replacing slab 0 would drop the links, which it holds.
+      EXPECT_TRUE(put_slab(mesh_, key.x, slabs_[index]));
+    }
+  }
+
+  void replace_twin() {
+    twin_ = Crowd(mesh_);
+    ASSERT_TRUE(twin_.restore(crowd_.save()));
+    ASSERT_EQ(twin_.state_hash(), crowd_.state_hash());
+  }
+
+  void step(float dt) {
+    ASSERT_TRUE(crowd_.step(dt));
+    ASSERT_TRUE(twin_.step(dt));
+    ASSERT_EQ(twin_.state_hash(), crowd_.state_hash());
+    for (const Event& event : crowd_.events()) {
+      if (!ends_order(event.type)) continue;
+      ASSERT_EQ(open_orders_.erase({event.order, event.agent.index}), 1U)
+          << "order " << event.order << " ended twice";
+    }
+    for (const AgentInfo& agent : crowd_.agents()) check(agent);
+  }
+
+  void check(const AgentInfo& agent) const {
+    SCOPED_TRACE(testing::Message()
+                 << "agent " << agent.id.index << " in state " << static_cast<int>(agent.state));
+    for (const Vec3 vector : {agent.position, agent.velocity, agent.facing}) {
+      ASSERT_TRUE(std::isfinite(vector.x) && std::isfinite(vector.y) && std::isfinite(vector.z));
+    }
+    ASSERT_NEAR(apart(agent.facing, {}), 1, 0.01F);
+    ASSERT_TRUE(agent.order == 0 || open_orders_.contains({agent.order, agent.id.index}));
+    if (agent.state == AgentState::off_mesh || crowd_.crossing(agent.id)) return;
+    ASSERT_TRUE(agent.polygon >= 1 && agent.polygon <= slabs_.size() &&
+                mesh_.polygon(agent.polygon));
+    const Slab& slab = slabs_[agent.polygon - 1];
+    const Vec3 at = agent.position;
+    ASSERT_LT(
+        apart(at, {std::clamp(at.x, slab.x0, slab.x1), 0, std::clamp(at.z, slab.z0, slab.z1)}),
+        0.01F);
+    ASSERT_EQ(at.y, slab.y);
+  }
+
+  Dice dice_;
+  std::vector<Slab> slabs_;
+  NavMesh mesh_;
+  Crowd crowd_;
+  Crowd twin_;
+  std::vector<AgentId> agents_;
+  std::vector<ObstacleId> obstacles_;
+  std::vector<DoorId> doors_;
+  std::set<std::pair<OrderId, std::uint32_t>> open_orders_;  ///< With the agent's index.
+};
+
+class RandomCalls : public testing::TestWithParam<std::uint32_t> {};
+
+TEST_P(RandomCalls, KeepEveryPromise) { Monkey(GetParam()).play(400); }
+
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomCalls, testing::Range(0U, 40U));
+
+}  // namespace
+}  // namespace throng::test
