@@ -6,6 +6,7 @@
 #include "crowd/phases.hpp"
 #include "crowd/solids.hpp"
 #include "crowd/steer.hpp"
+#include "crowd/strides.hpp"
 #include "crowd/tune.hpp"
 #include "nav/walk.hpp"
 
@@ -33,11 +34,6 @@ TUNE(sidestep_share, 0.6F);
 // One who is hemmed in by this many keeps only this share of the speed that pushes gave it.
 constexpr std::uint32_t hemmed_in = 5;
 TUNE(hemmed_momentum, 0.5F);
-// One who stands about is this many times as easy to push.
-TUNE(idle_ease, 3);
-// One who is held up gains about its own mass in each of the first so many seconds, each at its
-// own rate, which breaks an even shoving match.
-TUNE(most_stubborn, 8);
 
 /// A chaser does not shove its own quarry about, and the quarry does not make way for it.
 bool chases(const World& world, const Body& body, const Body& other) {
@@ -109,7 +105,8 @@ void nudge(World& world, const Body& body, std::uint32_t other_index) {
 }
 
 /// Lists those near the body for the contact solver, and returns the velocity to aim for.
-Vec2 mind_others(World& world, std::uint32_t index, Vec2 wish, std::uint32_t& filled) {
+Vec2 mind_others(World& world, Chunk& chunk, std::uint32_t index, Vec2 wish,
+                 std::uint32_t& filled) {
   const Body& body = world.bodies[index];
   Found found;
   std::span<const std::uint32_t> near;
@@ -120,6 +117,8 @@ Vec2 mind_others(World& world, std::uint32_t index, Vec2 wish, std::uint32_t& fi
     near = std::span(body.near).first(body.near_count);
   }
   const std::uint32_t first = filled;
+  // Only a pile of bodies on one spot can fill the chunk's list. It then parts a little later.
+  near = near.first(std::min<std::size_t>(near.size(), chunk.room_after(filled, index)));
   const float squared_speed = body.has(trait::avoids) ? length_squared(wish) : 0;
   const bool sidesteps = body.drive == Drive::coast && body.has(trait::avoids) &&
                          !body.has(trait::packed | trait::halted | trait::immovable);
@@ -128,7 +127,7 @@ Vec2 mind_others(World& world, std::uint32_t index, Vec2 wish, std::uint32_t& fi
     const Body& other = world.bodies[other_index];
     if (!other.on_floor() || !body.shares_floor(other)) [[unlikely]]
       continue;
-    world.contacts[filled++] = {other_index & 0xffffff, 0};
+    chunk.contacts[filled++] = {other_index & 0xffffff, 0};
     if (!other.walks() && body.wakeful == waking_steps) nudge(world, body, other_index);
     const Vec2 offset = other.place.at - body.place.at;
     if ((dot(wish, offset) > 0) &
@@ -139,26 +138,6 @@ Vec2 mind_others(World& world, std::uint32_t index, Vec2 wish, std::uint32_t& fi
   }
   world.motions[index] = {first, filled - first};
   return target;
-}
-
-/// The part of a change that acts against the motion is limited by `braking`, and the rest by the
-/// acceleration.
-Vec2 change_velocity(const Body& body, Vec2 target, float braking, float dt) {
-  const Vec2 change = target - body.velocity;
-  const float against = std::min(dot(change, body.velocity), 0.0F);
-  const float backward = square(against) / std::max(length_squared(body.velocity), 1e-30F);
-  const float rest = std::max(length_squared(change) - backward, 0.0F);
-  const float effort = backward / square(braking * dt) + rest / square(body.acceleration * dt);
-  const Vec2 next = target - change * (1 - 1 / std::sqrt(std::max(effort, 1.0F)));
-  // It stops before it turns back. Otherwise it would tremble between two who press on it.
-  return next * static_cast<float>(dot(next, body.velocity) >= 0);
-}
-
-float ease_of(const Body& body) {
-  if (body.has(trait::immovable)) return 0;
-  if (!body.walks()) return (body.has(trait::packed | trait::halted) ? 1 : idle_ease) / body.mass;
-  const float rate = 0.5F + static_cast<float>(body.slot * 0x9e3779b9U >> 24) / 256;
-  return 1 / (body.mass * (1 + rate * std::min(body.held_up, most_stubborn)));
 }
 
 /// Where a body goes that something other than its own legs moves or holds back.
@@ -177,36 +156,57 @@ Vec2 special_move(World& world, Body& body, Vec2 to) {
 
 }  // namespace
 
-void accelerate(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_t) {
-  // Three short loops, so that the branches of the middle one do not stall the others' arithmetic.
-  std::array<std::array<float, 3>, Chunk::size> aims;
+void accelerate(World& world, Chunk& chunk) {
+  // Short loops, so that the branches of one do not stall the arithmetic of another.
+  Strides strides;
+  Chunk::Members accompanied;
+  Chunk::Members special;
+  const std::uint32_t count = chunk.awake.size();
+  for (std::uint32_t k = 0; k < count; ++k) {
+    const Body& body = world.bodies[chunk.awake[k]];
+    const bool walks = body.walks();
+    const Vec2 wish = rotate(body.wanted, body.dodge) * (walks ? body.wanted_speed : 0);
+    strides.target_x[k] = wish.x;
+    strides.target_z[k] = wish.z;
+    strides.x[k] = body.velocity.x;
+    strides.z[k] = body.velocity.z;
+    strides.acceleration[k] = body.acceleration;
+    strides.braking[k] = walks ? planned_braking(body) : body.braking;
+    accompanied.push_back_if((body.near_count != 0) & body.on_floor(), k);
+    special.push_back_if(
+        body.has(trait::knocked | trait::host_moved | trait::oversize | trait::near_solid), k);
+  }
   chunk.accompanied.shrink_to(0);
-  for (const std::uint32_t index : chunk.awake) {
+  std::uint32_t filled = 0;
+  for (const std::uint32_t k : accompanied) {
+    const std::uint32_t index = chunk.awake[k];
     const Body& body = world.bodies[index];
-    const Vec2 wish = rotate(body.wanted, body.dodge) * (body.walks() ? body.wanted_speed : 0);
-    aims[index - begin] = {wish.x, wish.z, body.walks() ? planned_braking(body) : body.braking};
-    chunk.accompanied.push_back_if((body.near_count != 0) & body.on_floor(), index);
-  }
-  std::uint32_t filled = begin * Chunk::most_contacts;
-  for (const std::uint32_t index : chunk.accompanied) {
-    const auto [x, z, braking] = aims[index - begin];
-    const Vec2 target = mind_others(world, index, {x, z}, filled);
-    if (target != Vec2{x, z})
-      aims[index - begin] = {target.x, target.z, world.bodies[index].braking};
-  }
-  for (const std::uint32_t index : chunk.awake) {
-    const Body& body = world.bodies[index];
-    const auto [x, z, braking] = aims[index - begin];
-    Vec2 velocity = change_velocity(body, {x, z}, braking, world.dt);
-    if (body.drive == Drive::coast && body.on_floor() && world.motions[index].count >= hemmed_in)
-      velocity = velocity * hemmed_momentum;
-    Ball ball{body.place.at + velocity * world.dt, body.radius, ease_of(body)};
-    if (body.has(trait::knocked | trait::host_moved | trait::oversize | trait::near_solid))
-        [[unlikely]] {
-      if (body.on_floor()) ball.at = special_move(world, world.bodies[index], ball.at);
+    const Vec2 wish{strides.target_x[k], strides.target_z[k]};
+    const Vec2 target = mind_others(world, chunk, index, wish, filled);
+    chunk.accompanied.push_back(index);
+    strides.target_x[k] = target.x;
+    strides.target_z[k] = target.z;
+    strides.braking[k] =
+        (target.x != wish.x) | (target.z != wish.z) ? body.braking : strides.braking[k];
+    if (body.drive == Drive::coast && world.motions[index].count >= hemmed_in) {
+      strides.x[k] *= hemmed_momentum;
+      strides.z[k] *= hemmed_momentum;
     }
+  }
+  change_velocities(strides, count, world.dt);
+  for (std::uint32_t k = 0; k < count; ++k) {
+    const std::uint32_t index = chunk.awake[k];
+    const Body& body = world.bodies[index];
+    const Ball ball{body.place.at + Vec2{strides.x[k], strides.z[k]} * world.dt, body.radius};
     world.balls[index] = ball;
     world.next_balls[index] = ball;
+  }
+  for (const std::uint32_t k : special) {
+    const std::uint32_t index = chunk.awake[k];
+    Body& body = world.bodies[index];
+    if (!body.on_floor()) continue;
+    world.next_balls[index].at = world.balls[index].at =
+        special_move(world, body, world.balls[index].at);
   }
 }
 

@@ -15,11 +15,19 @@ TUNE(passes, 6);
 // Each pass undoes this share of an overlap. All of it would overshoot in a pack.
 TUNE(relaxation, 0.8F);
 // A pair within this share of touching may be brought together by the passes.
-TUNE(contact_margin, 0.15F);
+TUNE(contact_margin, 0.1F);
 // One who is outranked is this many times as easy to push.
 TUNE(deference, 20);
 // An overlap of this share of the two radii shows that one of the two is pinned.
 TUNE(pinned_depth, 0.05F);
+// One that is this share of the two radii clear of all others takes no part in later passes.
+TUNE(settled_margin, 0.05F);
+TUNE(least_push, 0.004F);  // Radii.
+// One who stands about is this many times as easy to push.
+TUNE(idle_ease, 3);
+// One who is held up gains about its own mass in each of the first so many seconds, each at its
+// own rate, which breaks an even shoving match.
+TUNE(most_stubborn, 8);
 // No push moves an agent faster than this times its top speed.
 constexpr float fastest_push = 1.1F;
 // A pass sees at most this many strides of an overlap. The rest would fall to the heavier body,
@@ -27,8 +35,18 @@ constexpr float fastest_push = 1.1F;
 TUNE(deepest_per_pass, 0.75F);
 constexpr std::uint32_t chunks_per_job = 4;
 
+/// How easily a body is pushed: 0 for one that cannot be.
+float ease_of(const Body& body) {
+  if (body.has(trait::immovable)) return 0;
+  if (!body.walks()) return (body.has(trait::packed | trait::halted) ? 1 : idle_ease) / body.mass;
+  const float rate = 0.5F + static_cast<float>(body.slot * 0x9e3779b9U >> 24) / 256;
+  return 1 / (body.mass * (1 + rate * std::min(body.held_up, most_stubborn)));
+}
+
 /// How much of an overlap the first body takes.
-float share_of(const Body& body, float ease, const Body& other, float other_ease) {
+float share_of(const Body& body, const Body& other, bool other_sleeps) {
+  float ease = ease_of(body);
+  float other_ease = other_sleeps ? 0 : ease_of(other);
   if (!body.minds(other) || ease == 0) return 0;
   if (!other.minds(body) || other_ease == 0) return 1;
   if (file_in(body, other)) (is_further_along(body, other) ? other_ease : ease) *= deference;
@@ -52,7 +70,7 @@ void pick_contacts(World& world, Chunk& chunk) {
   for (const std::uint32_t index : chunk.accompanied) {
     Motion& motion = world.motions[index];
     const Ball& ball = world.balls[index];
-    const std::span contacts(world.contacts.data() + motion.first, motion.count);
+    const std::span contacts = chunk.contacts_of(motion);
     std::uint32_t count = 0;
     for (const Contact contact : contacts) {
       const Ball& other = world.balls[contact.other];
@@ -64,9 +82,9 @@ void pick_contacts(World& world, Chunk& chunk) {
     chunk.pressed.push_back_if(count != 0, index);
   }
   for (const std::uint32_t index : chunk.pressed) {
-    for (Contact& contact : world.contacts_of(index)) {
-      const float share = share_of(world.bodies[index], world.balls[index].ease,
-                                   world.bodies[contact.other], world.balls[contact.other].ease);
+    for (Contact& contact : chunk.contacts_of(world.motions[index])) {
+      const Body& other = world.bodies[contact.other];
+      const float share = share_of(world.bodies[index], other, other.wakeful == 0);
       contact.share = static_cast<std::uint8_t>(255 * share + 0.499F);
     }
   }
@@ -81,14 +99,18 @@ Vec2 parting_direction(std::uint32_t slot, std::uint32_t other_slot) {
   return unit_or(own_way(slot) - own_way(other_slot), {slot < other_slot ? 1.0F : -1.0F, 0});
 }
 
-Vec2 push_on(World& world, std::uint32_t index, float stride) {
+/// The push on a body, and how far its nearest contact is within the settled margin.
+std::pair<Vec2, float> push_on(const World& world, Chunk& chunk, std::uint32_t index,
+                               float stride) {
   const Ball& ball = world.balls[index];
   Vec2 push;
-  for (const Contact contact : world.contacts_of(index)) {
+  float deepest = -huge;
+  for (const Contact contact : chunk.contacts_of(world.motions[index])) {
     const Ball& other = world.balls[contact.other];
     Vec2 away = ball.at - other.at;
     const float reach = (ball.radius + other.radius) * (1 - contact_slack);
     float apart = length(away);
+    deepest = std::max(deepest, reach * (1 + settled_margin) - apart);
     const float depth = std::min(std::max(reach - apart, 0.0F), deepest_per_pass * stride);
     if (apart <= 1e-4F * reach) [[unlikely]] {
       away = parting_direction(world.bodies[index].slot, world.bodies[contact.other].slot);
@@ -96,28 +118,38 @@ Vec2 push_on(World& world, std::uint32_t index, float stride) {
     }
     push += away * (depth * static_cast<float>(contact.share) / apart);
   }
-  return push * (relaxation / 255);
+  return {push * (relaxation / 255), deepest};
 }
 
-void relax(World& world, const Chunk& chunk) {
+float stride_of(const World& world, const Body& body) {
+  const float carried = body.has(trait::knocked) ? body.wanted_speed : 0;
+  return std::max({body.max_speed, body.radius, carried}) * world.dt;
+}
+
+/// One pass. A body that is clear of the others, or has only one and is done with it, drops out.
+void relax(World& world, Chunk& chunk) {
+  Chunk::Members pushed;
+  std::uint32_t kept = 0;
   for (const std::uint32_t index : chunk.pressed) {
     const Ball& ball = world.balls[index];
-    const Body& body = world.bodies[index];
-    const float carried = body.has(trait::knocked) ? body.wanted_speed : 0;
-    const float stride = std::max({body.max_speed, body.radius, carried}) * world.dt;
-    const Vec2 push = push_on(world, index, stride);
+    const auto [push, deepest] =
+        push_on(world, chunk, index, stride_of(world, world.bodies[index]));
     // A push too small to see would only keep a resting pack awake.
-    if (length_squared(push) < square(2e-3F * ball.radius)) {
-      world.next_balls[index].at = ball.at;
-      continue;
-    }
-    const Vec2 move = limit_length(ball.at + push - body.place.at, fastest_push * stride);
-    Vec2 to = body.place.at + move;
+    const bool moves = length_squared(push) >= square(least_push * ball.radius);
+    world.next_balls[index].at = ball.at + push * static_cast<float>(moves);
+    pushed.push_back_if(moves, index);
+    chunk.pressed[kept] = index;
+    kept += moves | ((deepest > 0) & (world.motions[index].count > 1)) ? 1U : 0U;
+  }
+  chunk.pressed.shrink_to(kept);
+  for (const std::uint32_t index : pushed) {
+    const Body& body = world.bodies[index];
+    Vec2& to = world.next_balls[index].at;
+    to = body.place.at + limit_length(to - body.place.at, fastest_push * stride_of(world, body));
     if (body.has(trait::oversize | trait::near_solid)) to = keep_clear(world, body, to);
     if (length_squared(to - body.place.at) > square(body.inside)) {
       to = nav::slide(world.mesh, world.rules(body), body.place, to).at;
     }
-    world.next_balls[index].at = to;
   }
 }
 
@@ -131,7 +163,11 @@ void solve_contacts(World& world) {
                });
   };
   each_chunk(pick_contacts);
-  for (int pass = 0; pass < static_cast<int>(passes); ++pass) {
+  const auto any_pressed = [&] {
+    return std::ranges::any_of(world.chunks,
+                               [](const Chunk& chunk) { return !chunk.pressed.empty(); });
+  };
+  for (int pass = 0; pass < static_cast<int>(passes) && any_pressed(); ++pass) {
     each_chunk(relax);
     world.balls.swap(world.next_balls);
   }

@@ -12,7 +12,7 @@ namespace {
 
 // In radii. Tall cells make few runs, and narrow ones waste little at the ends of each.
 TUNE(cell_width, 3);
-TUNE(cell_height, 7);
+TUNE(cell_height, 9);
 // One who goes the same way is expected to make up this share of what it lacks of its wanted
 // velocity, so that a queue follows its leader rather than spill round it. Hope fades over this
 // many seconds of its being held up.

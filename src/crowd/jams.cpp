@@ -27,7 +27,9 @@ constexpr float fading = 0.25F;
 // plus the time that they have been held up, so that each change of mind comes later than the last.
 constexpr float back_of_queue = 5;
 constexpr float calm_time = 8;
-// One who has not moved by its radius in this many seconds gives up.
+// One who has not moved by its radius in this many seconds gives up, unless others within this many
+// radii are walking on.
+constexpr float queue_reach = 15;
 constexpr float hopeless_time = 15;
 
 bool by_key(const nav::Toll& a, const nav::Toll& b) { return a.key < b.key; }
@@ -95,10 +97,25 @@ void merge_tolls(World& world) {
   std::erase_if(tolls, [least](const nav::Toll& toll) { return toll.cost < least; });
 }
 
+/// Whether somebody near it is getting on.
+bool is_in_moving_queue(const World& world, const Body& body) {
+  const Grid& grid = world.grid;
+  const float reach = queue_reach * body.radius;
+  bool moves = false;
+  grid.each_entry(body.place.at, {reach, reach}, [&](std::uint32_t at) {
+    const Vec2 heading{grid.heading_x[at], grid.heading_z[at]};
+    moves |= dot(heading, {grid.velocity_x[at], grid.velocity_z[at]}) > 0.4F * body.max_speed &&
+             length_squared(Vec2{grid.x[at], grid.z[at]} - body.place.at) < reach * reach &&
+             grid.low[at] < body.y + body.height && grid.high[at] > body.y;
+  });
+  return moves;
+}
+
 Stall stall_of(const World& world, const Body& body) {
   const auto found = std::ranges::lower_bound(world.stalls, body.slot, {}, &Stall::slot);
   Stall stall = found != world.stalls.end() && found->slot == body.slot ? *found : Stall{body.slot};
-  if (stall.seconds == 0 || distance(stall.at, body.place.at) > body.radius) {
+  if (stall.seconds == 0 || distance(stall.at, body.place.at) > body.radius ||
+      (stall.seconds > hopeless_time / 2 && is_in_moving_queue(world, body))) {
     stall.at = body.place.at;
     stall.seconds = 0;
   }

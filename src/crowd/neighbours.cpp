@@ -13,7 +13,7 @@ TUNE(wall_refresh, 5);
 // In radii: how much nearer than their velocities suggest two may come between thoughts.
 TUNE(surprise, 0.6F);
 // An agent's range shrinks and grows so as to hold about this many.
-TUNE(usual_neighbours, 9);
+TUNE(usual_neighbours, 8);
 constexpr std::uint32_t listed_neighbours = 10;
 
 /// A mesh that was baked for a radius keeps such bodies apart by itself, on the two sides of a
@@ -45,7 +45,7 @@ void update_walls(const World& world, const Body& body, Mind& mind) {
 
 void survey(const World& world, const Grid& grid, Body& body, Mind& mind, Glance& glance,
             Sight& sight) {
-  glance.foresight = std::max(think_period, world.dt) + world.dt / 2;
+  glance.foresight = std::max(easy_think_period, world.dt) + world.dt / 2;
   glance.near_gap = surprise * body.radius;
   glance.near_gap_ahead = std::max(glance.near_gap, body.max_speed * headway);
   glance.range = std::min(mind.search_range, mind.neighbour_range);

@@ -2,6 +2,7 @@
 // its own agents, and of others reads only what no agent writes in that phase.
 #pragma once
 
+#include "crowd/tune.hpp"
 #include "crowd/world.hpp"
 
 namespace throng::sim {
@@ -21,7 +22,7 @@ void follow_detours(World& world);
 
 void steer(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_t end);
 void avoid(World& world, Chunk& chunk);
-void accelerate(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_t end);
+void accelerate(World& world, Chunk& chunk);
 void solve_contacts(World& world);
 void move(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_t end);
 void act_on_news(World& world);
@@ -31,5 +32,7 @@ void reorder_bodies(World& world);
 
 /// Seconds between an agent's choices of heading. Agents take turns, so that steps cost alike.
 inline constexpr float think_period = 0.1F;
+/// One who walks freely has less to decide, and thinks only this often.
+TUNE(easy_think_period, 0.134F);
 
 }  // namespace throng::sim

@@ -12,10 +12,23 @@ namespace {
 
 constexpr std::uint32_t agents_per_lane = 1024;
 constexpr std::uint32_t most_lanes = 16;
-// A node costs about a fifth of an agent's step. So a full queue makes a step about three times
-// as long, and a small crowd still gets a long path at once.
+// A node costs about a third of an agent's step. So a burst of orders makes a few steps up to three
+// times as long, and a small crowd still gets a long path at once.
 constexpr std::uint32_t base_budget = 2000;
-constexpr std::uint32_t budget_per_agent = 8;
+constexpr float budget_per_agent = 4;
+// If the queue has not run dry after this many seconds, the goals are far and agents would stand
+// about for long. The budget then rises by this many times itself a second, up to a limit.
+constexpr float calm_time = 0.4F;
+constexpr float budget_growth = 40;
+constexpr float most_growth = 16;
+
+std::uint32_t step_budget(World& world) {
+  if (world.settings.path_budget != 0) return world.settings.path_budget;
+  const float late = std::max(world.planner.busy_time - calm_time, 0.0F);
+  const float growth = std::min(1 + budget_growth * late, most_growth);
+  return base_budget + static_cast<std::uint32_t>(budget_per_agent * growth *
+                                                  static_cast<float>(world.agent_count));
+}
 
 /// Equal goals go to one lane, next to each other.
 void deal(World& world) {
@@ -60,11 +73,10 @@ void serve_paths(World& world) {
   const auto busy = static_cast<std::uint32_t>(std::count_if(
       lanes.begin(), lanes.end(), [](const Lane& lane) { return lane.waiting() > 0; }));
   world.stats.planning = 0;
+
   if (busy == 0) return;
 
-  std::uint32_t budget = world.settings.path_budget;
-  if (budget == 0) budget = base_budget + budget_per_agent * count_of(world.bodies);
-  const std::uint32_t share = std::max(budget / busy, 1U);
+  const std::uint32_t share = std::max(step_budget(world) / busy, 1U);
   for (Lane& lane : lanes) lane.begin_step(share);
   for (bool again = true; again;) {
     run_jobs(world.tasks, count_of(lanes), [&](std::uint32_t index) { lanes[index].serve(world); });
@@ -81,6 +93,7 @@ void serve_paths(World& world) {
     world.stats.searches += lane.searches();
     world.stats.search_nodes += share - lane.budget_left();
   }
+  world.planner.busy_time = world.stats.planning == 0 ? 0 : world.planner.busy_time + world.dt;
 }
 
 }  // namespace throng::sim

@@ -105,10 +105,11 @@ struct Planner {
   Array<Request> incoming;
   Array<Lane> lanes;
   std::uint32_t last_ticket = 0;
+  float busy_time = 0;  ///< Seconds since the queue was last empty.
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(incoming, lanes, last_ticket);
+    archive(incoming, lanes, last_ticket, busy_time);
   }
 };
 

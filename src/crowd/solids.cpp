@@ -111,7 +111,8 @@ Status check_volume(const Volume& volume) {
 
 bool is_near_solid(const World& world, const Body& body) {
   const float speed = std::max(body.max_speed, body.has(trait::knocked) ? body.wanted_speed : 0);
-  const float reach = 2 * body.radius + 1.2F * speed * (think_period + world.settings.longest_step);
+  const float reach =
+      2 * body.radius + 1.2F * speed * (easy_think_period + world.settings.longest_step);
   return world.obstacle_index.cover({reach, body.height}, body.position());
 }
 

@@ -22,7 +22,10 @@ constexpr std::uint32_t thoughts_between_corners = 4;
 // and tries again to cut a corner that it could not cut before after this many.
 constexpr std::uint32_t thoughts_between_shortcuts = 16;
 
+// This many polygons of its corridor are watched for narrow passages.
 constexpr std::size_t polygons_watched = 8;
+// Above this share of its top speed it walks freely.
+TUNE(easy_pace, 0.7F);
 
 nav::Corner corner_after(const World& world, const Mind& mind, const nav::Corner& first) {
   if (first.kind != nav::CornerKind::turn) return first;
@@ -98,17 +101,31 @@ bool sees_stand(const World& world, const Body& body, const Mind& mind, const na
          ray.cost <= 1.001F * std::max(rate, own_rate) * distance(body.place.at, mind.stand);
 }
 
+/// Whether the corner after the cached one has come into sight.
+bool has_rounded_corner(const Body& body) {
+  return cross(body.onward, body.place.at - body.corner) * body.margin < 0;
+}
+
 void update_corners(World& world, Body& body) {
   Mind& mind = world.minds[body.slot];
-  if (body.thoughts % thoughts_between_shortcuts == 0) mind.shortcut_tried_at = {huge, huge};
-  nav::Corner first;
-  nav::Corner second;
+  const auto look = [&] {
+    return nav::next_corner(world.mesh, world.corridors.view(mind.corridor), body.place.at,
+                            mind.end.at);
+  };
+  const bool retries = body.thoughts % thoughts_between_shortcuts == 0;
+  nav::Corner first = look();
+  // Mostly it finds the corner that it had, and all that follows from that still holds.
+  if (first.at == body.corner && first.kind == mind.corner_kind && body.corners_stale == 0 &&
+      !retries && !mind.has_stand() && !has_rounded_corner(body)) {
+    body.set(trait::narrow_ahead, nears_narrows(world, body, mind));
+    return;
+  }
+  if (retries) mind.shortcut_tried_at = {huge, huge};
+  nav::Corner second = corner_after(world, mind, first);
   // The bound keeps a step's cost even. What is left to cut is cut the next time.
-  for (int shortcuts = 0;; ++shortcuts) {
-    first = nav::next_corner(world.mesh, world.corridors.view(mind.corridor), body.place.at,
-                             mind.end.at);
+  for (int cuts = 0; cuts < 4 && take_shortcut(world, body, mind, first, second); ++cuts) {
+    first = look();
     second = corner_after(world, mind, first);
-    if (shortcuts == 4 || !take_shortcut(world, body, mind, first, second)) break;
   }
   if (second.kind == nav::CornerKind::broken) body.news |= news::corridor_lost;
   const bool to_stand = sees_stand(world, body, mind, first);
@@ -117,11 +134,6 @@ void update_corners(World& world, Body& body) {
   body.corners_stale = 0;
   body.set(trait::narrow_ahead, nears_narrows(world, body, mind));
   aim_at(mind, first, second, world.excess(body.radius), body);
-}
-
-/// Whether the corner after the cached one has come into sight.
-bool has_rounded_corner(const Body& body) {
-  return cross(body.onward, body.place.at - body.corner) * body.margin < 0;
 }
 
 }  // namespace
@@ -162,13 +174,16 @@ void steer(World& world, Chunk& chunk, std::uint32_t begin, std::uint32_t end) {
   for (std::uint32_t index = begin; index < end; ++index) {
     Body& body = world.bodies[index];
     if (body.wakeful == 0) {
-      world.balls[index] = world.next_balls[index] = {body.place.at, body.radius, 0};
+      world.balls[index] = world.next_balls[index] = {body.place.at, body.radius};
       continue;
     }
     chunk.awake.push_back(index);
     if (!body.walks()) continue;
+    const bool easy = length_squared(body.velocity) > square(easy_pace * body.max_speed);
+    const float period =
+        think_period + (easy_think_period - think_period) * static_cast<float>(easy);
     const bool thinks = body.think_in < 1.5F * dt;
-    body.think_in = std::max(body.think_in - dt + think_period * static_cast<float>(thinks), 0.0F);
+    body.think_in = std::max(body.think_in - dt + period * static_cast<float>(thinks), 0.0F);
     body.thoughts = static_cast<std::uint8_t>(body.thoughts + thinks);
     chunk.thinking.push_back_if(thinks, index);
     if (body.drive != Drive::path) continue;

@@ -47,15 +47,29 @@ void size_scratch(World& world) {
   const std::size_t count = world.bodies.size();
   world.chunks.resize((count + Chunk::size - 1) / Chunk::size);
   world.motions.resize(count);
-  world.contacts.resize(count * Chunk::most_contacts);
+  // The extra lets even a chunk of one body hold a giant's contacts.
+  const auto first_contact = [](std::size_t body) {
+    return body * Chunk::usual_contacts +
+           (body + Chunk::size - 1) / Chunk::size * Chunk::most_contacts;
+  };
+  world.contacts.resize(first_contact(count));
+  for (std::size_t begin = 0; begin < count; begin += Chunk::size) {
+    Chunk& chunk = world.chunks[begin / Chunk::size];
+    chunk.end = static_cast<std::uint32_t>(std::min(begin + Chunk::size, count));
+    chunk.contacts =
+        std::span(world.contacts)
+            .subspan(first_contact(begin), first_contact(chunk.end) - first_contact(begin));
+  }
   world.balls.resize(count);
   world.next_balls.resize(count);
   world.nudged.resize(count);
 
   make_room(world.slot_list, count);
-  make_room(world.happenings, count);
-  make_room(world.events, count);
-  make_room(world.planner.incoming, count);
+  // It is rare for more than this share of a crowd to have an event or a request in one step.
+  const std::size_t busy = count / 8 + std::min<std::size_t>(count, 256);
+  make_room(world.happenings, busy);
+  make_room(world.events, busy);
+  make_room(world.planner.incoming, busy);
   world.corridors.expect(count_of(world.bodies));
 }
 

@@ -77,11 +77,26 @@ struct State {
   }
 };
 
+/// One whom a body is near, and the share of any overlap that the body takes, in 255ths.
+struct Contact {
+  std::uint32_t other : 24;
+  std::uint32_t share : 8;
+};
+
+/// A body's stretch of its chunk's contacts.
+struct Motion {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+};
+
 /// A run of bodies that one job works on, with lists that the phases of a step hand on.
 struct Chunk {
   static constexpr std::uint32_t size = 256;
   /// The most bodies that one can touch. Six of its own size fit round it, and 25 of a seventh.
   static constexpr std::uint32_t most_contacts = 32;
+  /// Its list has this many for each body, and keeps this many for each whatever the others take.
+  static constexpr std::uint32_t usual_contacts = 14;
+  static constexpr std::uint32_t least_contacts = 10;
   using Members = SmallList<std::uint32_t, size>;
 
   Members awake;
@@ -89,25 +104,22 @@ struct Chunk {
   Members accompanied;  ///< Those with somebody near.
   Members pressed;      ///< Those who are about to touch someone.
   Members with_news;
-};
+  std::span<Contact> contacts;  ///< Its part of `World::contacts`, which its bodies fill in turn.
+  std::uint32_t end = 0;        ///< Of its bodies.
 
-/// One whom a body is near, and the share of any overlap that the body takes, in 255ths.
-struct Contact {
-  std::uint32_t other : 24;
-  std::uint32_t share : 8;
-};
-
-/// A body's stretch of `World::contacts`.
-struct Motion {
-  std::uint32_t first = 0;
-  std::uint32_t count = 0;
+  std::span<Contact> contacts_of(const Motion& motion) const {
+    return contacts.subspan(motion.first, motion.count);
+  }
+  /// What a body may take of the list, leaving the least share for each of those after it.
+  std::uint32_t room_after(std::uint32_t filled, std::uint32_t index) const {
+    return count_of(contacts) - filled - least_contacts * (end - index - 1);
+  }
 };
 
 /// A body as the contact solver sees it.
 struct Ball {
   Vec2 at;  ///< Where it will be at the end of the step.
   float radius = 0;
-  float ease = 0;  ///< How easily it is pushed: 0 for one that cannot be.
 };
 
 /// Who uses a gate, and who waits to.
@@ -153,7 +165,7 @@ struct World : State {
   bool ends_frame = true;  ///< of which this step is the last piece.
   Array<Chunk> chunks{memory};
   Array<Motion> motions{memory};
-  Array<Contact> contacts{memory};  ///< Each chunk packs its lists at the start of its own part.
+  Array<Contact> contacts{memory};
   Array<Ball> balls{memory};
   Array<Ball> next_balls{memory};
   Array<std::uint8_t> nudged{memory};  ///< Set by any job for a sleeper that must wake.
@@ -196,9 +208,6 @@ struct World : State {
   bool contains(AgentId id) const {
     return id.index < minds.size() && minds[id.index].generation == id.generation &&
            minds[id.index].body != none;
-  }
-  std::span<Contact> contacts_of(std::uint32_t index) {
-    return {contacts.data() + motions[index].first, motions[index].count};
   }
   /// Whether a polygon that the crowd knows is still the same one in the mesh.
   bool survives(nav::PolyIndex poly) const {

@@ -13,6 +13,7 @@ Status Mesh::change_tiles(std::span<const TileDef> add, std::span<const TileKey>
 
 void Mesh::set_flags(PolyIndex index, std::uint32_t flags) {
   if (polys_[index].flags == flags) return;
+  if (polys_[index].flags == 0) bearings_.clear();
   polys_[index].flags = flags;
   ++revision_;
 }
@@ -32,6 +33,7 @@ std::uint64_t Mesh::fingerprint() const {
   hasher.bytes(&origin_, sizeof origin_);
   hasher.bytes(polys_.data(), polys_.size() * sizeof(Poly));
   hasher.bytes(edges_.data(), edges_.size() * sizeof(Edge));
+  hasher.bytes(bearings_.data(), bearings_.size() * sizeof(Bearings));
   return hasher.hash();
 }
 

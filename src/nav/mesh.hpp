@@ -68,6 +68,9 @@ struct Gate {
   float width = 0;
 };
 
+/// How long a walk a polygon is from each landmark. All 0 if no way leads there.
+using Bearings = std::array<float, 8>;
+
 /// An extra cost of passing between two polygons, either way.
 struct Toll {
   std::uint64_t key = 0;
@@ -216,6 +219,8 @@ class Mesh {
   std::span<const Gate> gates(PolyIndex index) const {
     return {gates_.data() + details_[index].first_gate, details_[index].gate_count};
   }
+  /// Empty for a small mesh, and after a change that may have opened a shorter way.
+  std::span<const Bearings> bearings() const { return bearings_; }
   /// The width of the narrowest gate of all.
   float narrowest() const { return narrowest_; }
   /// Whether a line within one polygon crosses a gate that is too narrow for the walker.
@@ -278,6 +283,8 @@ class Mesh {
   Array<Poly> polys_{def_.allocator};
   Array<PolyDetail> details_{def_.allocator};
   Array<Edge> edges_{def_.allocator};
+  Array<Bearings> bearings_{def_.allocator};
+  std::uint32_t polys_since_bearings_ = 0;
   Array<Gate> gates_{def_.allocator};
   Array<Tile> tiles_{def_.allocator};
   Array<RefEntry> refs_{def_.allocator};  ///< Sorted by ref.

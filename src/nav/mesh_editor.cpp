@@ -6,6 +6,7 @@
 
 #include "base/check.hpp"
 #include "nav/gates.hpp"
+#include "nav/landmarks.hpp"
 #include "nav/locate.hpp"
 #include "nav/stitch.hpp"
 #include "nav/tile_import.hpp"
@@ -48,6 +49,7 @@ Status MeshEditor::change_tiles(std::span<const TileDef> add, std::span<const Ti
   rebuild_gates();
   attach_links();
   label_parts();
+  update_bearings();
   return {};
 }
 
@@ -316,6 +318,17 @@ void MeshEditor::attach_links() {
     mesh_.polys_[index].edge_count = count_of(edges) - first;
   }
   mesh_.edges_ = std::move(edges);
+}
+
+// Finding bearings takes as long as searching the whole mesh nine times. So it is done again only
+// after a quarter of the mesh has been replaced, and until then searches do without.
+void MeshEditor::update_bearings() {
+  if (arriving_.empty()) return;
+  mesh_.bearings_.clear();
+  for (const TileDef* def : arriving_) mesh_.polys_since_bearings_ += count_of(def->polygons);
+  if (mesh_.polys_since_bearings_ < mesh_.refs_.size() / 4) return;
+  mesh_.polys_since_bearings_ = 0;
+  mesh_.bearings_ = find_bearings(mesh_);
 }
 
 void MeshEditor::label_parts() {

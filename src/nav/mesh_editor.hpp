@@ -28,6 +28,7 @@ class MeshEditor {
   void close_one_way_sides();
   void attach_links();
   void label_parts();
+  void update_bearings();
 
   Mesh& mesh_;
   Allocator memory_;

@@ -9,6 +9,11 @@ namespace {
 
 constexpr std::size_t first_node_room = 64;
 
+// Far goals are sought greedily, which trades a way that is a few percent longer for a search that
+// is many times shorter. That starts at this many agent heights, and is complete at twice as many.
+constexpr float most_greed = 0.1F;
+constexpr float greedy_distance = 50;
+
 /// The point of a portal that makes the way from `from` to `to` through it shortest.
 Vec2 best_crossing(Vec2 a, Vec2 b, Vec2 from, Vec2 to) {
   const Vec2 along = b - a;
@@ -37,12 +42,18 @@ void Search::aim(const Mesh& mesh, const Rules& rules, Place target) {
     cheapest_ = *std::min_element(costs.begin(), costs.end());
   }
   if (is_settled(target.poly)) return;
+  if (target) {
+    const Box& box = mesh.detail(target.poly).box;
+    slack_ = distance(flat(box.low), flat(box.high));
+    const float heights = distance(root_.at, target.at) / mesh.def().agent_height;
+    greed_ = 1 + most_greed * saturate(heights / greedy_distance - 1);
+  }
   // Every open node is in the heap at least once, so this needs no more room.
   open_.clear();
   for (std::uint32_t index = 0; index < nodes_.size(); ++index) {
     Node& node = nodes_[index];
     if (node.closed()) continue;
-    node.estimate = estimate(node, rules.cost(mesh.poly(node.poly)));
+    node.estimate = estimate(mesh, node, rules.cost(mesh.poly(node.poly)));
     open_.push(node.estimate, index);
   }
 }
@@ -156,10 +167,21 @@ float Search::Node::length_to(Vec2 point) const {
   return distance(apex, via) + distance(via, point);
 }
 
-float Search::estimate(const Node& node, float rate) const {
-  const Vec2 gate = best_crossing(node.gate_left, node.gate_right, node.apex, target_.at);
-  const float onward = node.poly == target_.poly ? rate : cheapest_;
-  return node.cost + rate * node.length_to(gate) + onward * distance(gate, target_.at);
+float Search::estimate(const Mesh& mesh, const Node& node, float rate) const {
+  const Vec2 gate =
+      best_crossing(node.gate_left, node.gate_right, node.apex, target_ ? target_.at : node.apex);
+  const float so_far = node.cost + rate * node.length_to(gate);
+  if (!target_) return so_far;
+  float rest = distance(gate, target_.at);
+  if (node.poly == target_.poly) return so_far + rate * rest;
+  if (const auto bearings = mesh.bearings(); !bearings.empty()) {
+    float bound = 0;
+    for (std::size_t k = 0; k < bearings[node.poly].size(); ++k) {
+      bound = std::max(bound, std::fabs(bearings[node.poly][k] - bearings[target_.poly][k]));
+    }
+    rest = std::max(rest, bound - slack_);
+  }
+  return so_far + cheapest_ * greed_ * rest;
 }
 
 /// One step of the funnel algorithm, for a funnel that remembers one corner on each side.
@@ -230,7 +252,7 @@ void Search::expand(const Mesh& mesh, const Rules& rules, std::uint32_t index) {
     next.poly = edge.neighbour;
     next.parent = index;
     next.cost += rules.toll(node.poly, edge.neighbour);
-    next.estimate = estimate(next, next_rate);
+    next.estimate = estimate(mesh, next, next_rate);
     if (entry == none) {
       entry = count_of(nodes_);
       nodes_.push_back(next);

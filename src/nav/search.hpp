@@ -11,13 +11,15 @@ class Search {
   enum class Direction : std::uint32_t {
     from_root = Edge::out,  ///< The root is a walker, and the target its goal.
     to_root = Edge::in,     ///< The root is a goal. One tree serves every walker bound for it.
+    either_way = Edge::out | Edge::in,
   };
   enum class Outcome { found, exhausted, out_of_budget, out_of_room };
 
   explicit Search(const Allocator& memory) : nodes_(memory), open_(memory), table_(memory) {}
 
   void start(Place root, Direction direction);
-  /// Keeps what is known of the root's surroundings. Call it before `run`.
+  /// Keeps what is known of the root's surroundings. Call it before `run`. With no target it
+  /// floods.
   void aim(const Mesh& mesh, const Rules& rules, Place target);
 
   /// Spends `budget`, one for each polygon. It never allocates, so that it can run on any thread:
@@ -30,6 +32,14 @@ class Search {
   Place root() const { return root_; }
   Place target() const { return target_; }
   bool has_reached(PolyIndex poly) const { return find(poly) != none; }
+  /// Calls `visit(polygon, cost)` with the cost of getting to each that it has reached.
+  template <class Visit>
+  void each_reached(Visit visit) const {
+    for (const Node& node : nodes_) {
+      const Vec2 gate = nearest_on_segment(node.apex, node.gate_left, node.gate_right);
+      visit(node.poly, node.cost + node.length_to(gate));
+    }
+  }
   /// Of all the floor that it has reached, the point nearest `point`.
   Place nearest_reached(const Mesh& mesh, Vec3 point) const;
 
@@ -40,7 +50,7 @@ class Search {
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(root_, target_, direction_, cheapest_, nodes_, open_);
+    archive(root_, target_, direction_, cheapest_, greed_, slack_, nodes_, open_);
     if constexpr (Archive::reads) rebuild_table(nodes_.size());
   }
 
@@ -67,7 +77,7 @@ class Search {
   std::size_t table_place(PolyIndex poly) const;
   std::uint32_t find(PolyIndex poly) const;
   void rebuild_table(std::size_t node_room);
-  float estimate(const Node& node, float rate) const;
+  float estimate(const Mesh& mesh, const Node& node, float rate) const;
   bool fits(const Mesh& mesh, const Rules& rules, const Node& node, const Edge& edge) const;
   void expand(const Mesh& mesh, const Rules& rules, std::uint32_t index);
 
@@ -75,6 +85,8 @@ class Search {
   Place target_;
   Direction direction_ = Direction::from_root;
   float cheapest_ = 1;  ///< The lowest area cost, which keeps the estimate a lower bound.
+  float greed_ = 1;
+  float slack_ = 0;  ///< Bearings hold for whole polygons, and may be out by this much.
   Array<Node> nodes_;
   Heap open_;
   Array<std::uint32_t> table_;  ///< From polygon to node, by open addressing.
