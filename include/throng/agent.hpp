@@ -38,7 +38,7 @@ struct AgentDef {
   float shortcut_range = 0;     ///< How far ahead it looks for a shortcut. 0 means 250 radii.
   float separation_weight = 2;  ///< Used when `separate` is on.
   /// From -1000 to 1000. The higher keeps its line and the lower makes way. Among equals, a body
-  /// with twice another's radius, or four times its mass, does the same.
+  /// with four times another's mass times squared radius does the same.
   std::int32_t priority = 0;
   std::uint32_t collision_layers = 1;  ///< Bits that say what it is.
   /// It steers round, and is pushed by, only those that have one of these bits.
@@ -135,7 +135,7 @@ struct FollowOptions {
 };
 
 struct GroupOptions {
-  bool keep_formation = false;  ///< Each keeps its offset from the group's centre.
+  bool keep_formation = false;  ///< Each heads for its own offset from the group's centre.
   bool match_pace = false;      ///< All walk at the slowest one's speed. A formation does so too.
   float max_length = 0;
   bool partial = true;
@@ -165,12 +165,12 @@ enum class EventType : std::uint32_t {
   arrived,
   nearest,      ///< The agent is as near as it can get.
   too_far,      ///< The path is longer than the order allows, or a leash has run out.
-  blocked,      ///< There is no way and part of the way will not do, or the agent is stuck.
+  blocked,      ///< There is no way and part of the way will not do, or it is shut in or stuck.
   target_lost,  ///< The quarry was removed.
   replaced,     ///< By another order, by `stop`, or by the agent's removal.
   link_started,
   link_ended,
-  left_mesh,     ///< The floor under the agent is gone.
+  left_mesh,     ///< The agent was added where there is no floor, or its floor is gone.
   entered_mesh,  ///< An agent that was off the mesh has been placed.
   hit_wall,      ///< A wall or an obstacle has cut a knock-back short.
 };

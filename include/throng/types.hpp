@@ -113,8 +113,9 @@ struct Handle {
 };
 
 /// Where Throng gets the memory that it keeps. Set both functions, or neither for `operator new`.
-/// `allocate` must not return null. A step calls neither from a worker thread. Error messages and
-/// the vectors that queries return are the caller's, and use the standard allocator.
+/// `allocate` must not return null. A step calls neither from a worker thread, but a path query
+/// calls both on the thread that asks. Error messages and the vectors that queries return are the
+/// caller's, and use the standard allocator.
 struct Allocator {
   void* (*allocate)(void* context, std::size_t bytes, std::size_t alignment) = nullptr;
   void (*release)(void* context, void* block, std::size_t bytes, std::size_t alignment) = nullptr;

@@ -79,7 +79,7 @@ std::uint32_t count_of(const Container& items) {
 /// Makes room for `count` items, growing geometrically, which `reserve` alone does not.
 template <class T>
 void make_room(Array<T>& items, std::size_t count) {
-  if (count > items.capacity()) items.reserve(std::max(count, items.capacity() * 3 / 2));
+  if (count > items.capacity()) items.reserve(std::max(count, items.capacity() * 5 / 4));
 }
 
 /// Starts loading memory that is about to be read.

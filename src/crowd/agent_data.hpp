@@ -172,7 +172,7 @@ struct Order {
 };
 
 /// What an agent needs only now and then. Minds stay where their handles point.
-struct alignas(64) Mind {
+struct Mind {
   // What steering reads.
   CorridorSpan corridor;
   nav::CornerKind corner_kind = nav::CornerKind::end;
@@ -209,7 +209,7 @@ struct alignas(64) Mind {
   Vec2 stand{huge, huge};
   std::uint32_t detour = none;  ///< In `World::detours`, while its body has that trait.
   std::uint32_t dead_ends = 0;  ///< Ways in a row that blockers have shut.
-  std::array<std::uint32_t, 5> spare{};
+  std::uint32_t spare = 0;
 
   bool has_stand() const { return stand.x != huge; }
   Vec2 stop_point() const { return has_stand() ? stand : end.at; }

@@ -9,6 +9,9 @@ namespace {
 
 constexpr std::uint32_t smallest_block = 16;
 
+// In a town most corridors take the smallest block, and the rest the next.
+constexpr std::uint32_t usual_block = 26;
+
 std::size_t size_class(std::uint32_t capacity) {
   return static_cast<std::size_t>(std::countr_zero(capacity));
 }
@@ -47,7 +50,7 @@ void CorridorPool::release(CorridorSpan& span) {
 }
 
 void CorridorPool::expect(std::uint32_t agents) {
-  make_room(polys_, std::size_t{agents} * smallest_block);
+  make_room(polys_, std::size_t{agents} * usual_block);
 }
 
 }  // namespace throng::sim

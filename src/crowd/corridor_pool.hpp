@@ -16,7 +16,7 @@ struct CorridorSpan {
 class CorridorPool {
  public:
   /// Parallel phases may lengthen a corridor only within its capacity, so this much is kept free.
-  static constexpr std::uint32_t slack = 6;
+  static constexpr std::uint32_t slack = 4;
 
   explicit CorridorPool(const Allocator& memory) : polys_(memory) { free_.fill(none); }
 
@@ -30,7 +30,7 @@ class CorridorPool {
   /// `polys` must not lie in the pool.
   void assign(CorridorSpan& span, nav::Corridor polys);
   void release(CorridorSpan& span);
-  /// Sets memory aside for the short corridors of this many agents.
+  /// Sets memory aside for the usual corridors of this many agents.
   void expect(std::uint32_t agents);
 
   template <class Archive>

@@ -87,8 +87,15 @@ AgentState shown_state(const Body& body, const Mind& mind) {
   return body.has(sim::trait::waits | sim::trait::aside) ? AgentState::waiting : mind.state;
 }
 
+/// These two arrays are most of a crowd's memory, so they grow in small steps.
+template <class T>
+void make_tight_room(Array<T>& items) {
+  if (items.size() == items.capacity()) items.reserve(items.size() + items.size() / 16 + 4);
+}
+
 std::uint32_t take_slot(World& world) {
   if (world.free_slots.empty()) {
+    make_tight_room(world.minds);
     world.minds.emplace_back();
     return count_of(world.minds) - 1;
   }
@@ -112,6 +119,7 @@ Result<AgentId> Crowd::add(Vec3 position, const AgentDef& def) {
   Mind& mind = world.minds[slot];
   mind.body = count_of(world.bodies);
   ++mind.generation;
+  make_tight_room(world.bodies);
   Body& body = world.bodies.emplace_back();
   body.slot = slot;
   ++world.agent_count;

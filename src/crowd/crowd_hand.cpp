@@ -35,7 +35,8 @@ void jump(World& world, std::uint32_t slot, Vec3 point) {
   sim::end_knock(world, slot, false);
   if (world.body_of(slot).drive == sim::Drive::link) sim::leave_link(world, slot);
   sim::put_on_floor(world, slot, point);
-  sim::replan(world, slot);
+  // One whose order has ended is no longer where it arrived, and so is idle.
+  sim::resume_order(world, slot);
 }
 
 Status set_paused(World& world, AgentId agent, bool paused) {

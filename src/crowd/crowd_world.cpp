@@ -50,6 +50,14 @@ void notice_obstacle(World& world, const nav::Solid& solid) {
   }
 }
 
+/// An obstacle has left its place, so the dead ends that it made may be open.
+void reopen_ways(World& world) {
+  if (std::erase_if(world.tolls, [](const nav::Toll& toll) { return toll.seconds_left > 0; }) !=
+      0) {
+    world.review_in = 0;
+  }
+}
+
 /// An obstacle's base is usually on the real ground, which lies a little below the baked floor.
 nav::Solid obstacle_solid(const World& world, const Volume& volume) {
   nav::Solid solid = sim::to_solid(world.mesh, volume);
@@ -80,7 +88,9 @@ Status Crowd::move_obstacle(ObstacleId obstacle, const Volume& volume) {
   World& world = *world_;
   if (Status status = check_handle(world.obstacles, obstacle, "obstacle"); !status) return status;
   if (Status status = sim::check_volume(volume); !status) return status;
-  world.obstacles[obstacle.index].solid = obstacle_solid(world, volume);
+  nav::Solid& solid = world.obstacles[obstacle.index].solid;
+  if (solid.high > solid.low) reopen_ways(world);
+  solid = obstacle_solid(world, volume);
   notice_obstacle(world, world.obstacles[obstacle.index].solid);
   return {};
 }
@@ -90,8 +100,8 @@ Status Crowd::remove_obstacle(ObstacleId obstacle) {
   if (Status status = check_handle(world.obstacles, obstacle, "obstacle"); !status) return status;
   world.obstacles[obstacle.index].present = 0;
   notice_obstacle(world, world.obstacles[obstacle.index].solid);
-  // The ways that it shut are open again.
-  world.tolls.clear();
+  reopen_ways(world);
+  // Those on their way round it, or who stopped short of it, look again too.
   world.review_in = 0;
   return {};
 }

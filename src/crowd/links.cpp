@@ -151,7 +151,7 @@ void finish_crossing(World& world, std::uint32_t slot) {
   body.set(trait::way_unchecked, true);
   body.set(trait::near_solid, is_near_solid(world, body));
   mind.walls_centre = {huge, huge};
-  mind.state = mind.order.id != 0 ? AgentState::moving : AgentState::arrived;
+  mind.state = mind.order.id != 0 ? AgentState::moving : AgentState::idle;
   set_drive(world, body, Drive::path);
 }
 

@@ -54,10 +54,10 @@ void hold_velocity(World& world, Body& body, Mind& mind) {
 
 /// A large body stops where it fits, and one in a formation where its own place is.
 void choose_stand(const World& world, const Body& body, Mind& mind) {
-  if (mind.order.kind != OrderKind::move || mind.order.stop_distance > 0) return;
+  if (mind.order.kind != OrderKind::move) return;
   const bool own_place = mind.order.placing == Placing::in_formation;
   mind.stand = {huge, huge};
-  if (!own_place && !body.has(trait::oversize)) return;
+  if (mind.order.stop_distance > 0 || (!own_place && !body.has(trait::oversize))) return;
   nav::Place place = mind.end;
   if (own_place) {
     const nav::Ray ray =
@@ -242,7 +242,10 @@ void retarget(World& world, std::uint32_t slot, nav::Place goal) {
   Mind& mind = world.minds[slot];
   const bool whole = mind.end == mind.goal;
   world.body_of(slot).corners_stale = 1;
-  if (std::exchange(mind.goal, goal) == goal && mind.corridor.size != 0) return;
+  if (std::exchange(mind.goal, goal) == goal && mind.corridor.size != 0) {
+    choose_stand(world, world.body_of(slot), mind);
+    return;
+  }
   if (mind.corridor.size == 0 || !whole || !extend_corridor(world, slot, goal)) {
     request_path(world, slot);
   }

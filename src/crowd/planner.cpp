@@ -20,7 +20,7 @@ constexpr float budget_per_agent = 4;
 // about for long. The budget then rises by this many times itself a second, up to a limit.
 constexpr float calm_time = 0.4F;
 constexpr float budget_growth = 40;
-constexpr float most_growth = 16;
+constexpr float most_growth = 8;
 
 std::uint32_t step_budget(World& world) {
   if (world.settings.path_budget != 0) return world.settings.path_budget;
@@ -52,7 +52,7 @@ void deal(World& world) {
     goal = request.goal;
     lane->push(request);
   }
-  planner.incoming.clear();
+  give_back_burst(planner.incoming, world.agent_count);
 }
 
 }  // namespace
@@ -87,8 +87,9 @@ void serve_paths(World& world) {
       again = true;
     }
   }
-  for (const Lane& lane : lanes) {
+  for (Lane& lane : lanes) {
     for (const Answer& answer : lane.answers()) take_path(world, answer, lane.corridor(answer));
+    lane.end_step(world.agent_count / count_of(lanes));
     world.stats.planning += lane.waiting();
     world.stats.searches += lane.searches();
     world.stats.search_nodes += share - lane.budget_left();

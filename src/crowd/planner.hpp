@@ -27,6 +27,17 @@ struct Answer {
   std::uint32_t size = 0;
 };
 
+/// Empties a list, and frees what only a burst of orders to all of so many agents needs.
+template <class T>
+void give_back_burst(Array<T>& items, std::size_t agents) {
+  items.clear();
+  const std::size_t usual = agents / 8 + 64;
+  if (items.capacity() <= 2 * usual) return;
+  Array<T> smaller(items.get_allocator());
+  smaller.reserve(usual);
+  items.swap(smaller);
+}
+
 class Lane {
  public:
   explicit Lane(const Allocator& memory) : memory_(memory) {}
@@ -39,6 +50,7 @@ class Lane {
   void outdate() { outdated_ = 1; }
 
   void begin_step(std::uint32_t budget);
+  void end_step(std::uint32_t agents);
   /// Reads the world, and allocates nothing. While `wants_room`, call `grow` and then this again.
   void serve(const World& world);
   bool wants_room() const { return wants_room_; }

@@ -46,6 +46,13 @@ void Lane::begin_step(std::uint32_t budget) {
   make_room(answers_, std::min(waiting(), budget));
 }
 
+void Lane::end_step(std::uint32_t agents) {
+  if (waiting() != 0) return;
+  next_ = 0;
+  give_back_burst(queue_, agents);
+  give_back_burst(answers_, agents);
+}
+
 void Lane::serve(const World& world) {
   wants_room_ = false;
   for (; next_ < queue_.size(); ++next_, stage_ = Stage::fresh) {

@@ -14,7 +14,7 @@ struct Segment {
 
 /// The nearest walls, nearest first.
 struct Walls {
-  static constexpr std::uint32_t capacity = 8;
+  static constexpr std::uint32_t capacity = 6;
 
   std::uint32_t count = 0;
   std::array<Segment, capacity> segments;

@@ -80,6 +80,25 @@ TEST(Orders, OptionsStopShortOrRefuse) {
   EXPECT_EQ(play.at(leashed).x, 1);
 }
 
+TEST(Orders, ARepeatedOrderTakesItsNewStopDistance) {
+  Play play(slabs({{0, 0, 40, 10}}));
+  const AgentId large = play.send({5, 0, 5}, {39.8F, 0, 5}, {.radius = 1.5F});
+  play.run(1);
+  play.move_to(large, {39.8F, 0, 5}, {.stop_distance = 10}).value();
+  play.finish(15);
+  EXPECT_NEAR(play.at(large).x, 29.8F, 0.15F);
+}
+
+TEST(Orders, AnAgentThatIsTeleportedFromItsGoalIsIdle) {
+  Play play(open_field());
+  const AgentId walker = play.send({}, {2, 0, 0});
+  play.finish(3);
+  ASSERT_TRUE(play.teleport(walker, {30, 0, 0}));
+  play.run(1);
+  EXPECT_EQ(play.state(walker), AgentState::idle);
+  EXPECT_EQ(play.at(walker), (Vec3{30, 0, 0}));
+}
+
 TEST(Orders, AHeldVelocityIsCappedAndSlidesAlongWalls) {
   Play play(slabs({{0, 0, 100, 4}}));
   const AgentId walker = *play.add({1, 0, 2});
