@@ -7,7 +7,6 @@
 #include "crowd/solids.hpp"
 #include "crowd/steer.hpp"
 #include "crowd/strides.hpp"
-#include "crowd/tune.hpp"
 #include "nav/walk.hpp"
 
 namespace throng::sim {
@@ -15,25 +14,25 @@ namespace throng::sim {
 namespace {
 
 // It counts on the one in front to keep this share of its speed.
-TUNE(trust, 0.9F);
+constexpr float trust = 0.9F;
 // It keeps this share of its speed toward one who is oncoming, so that somebody gets through,
-TUNE(insistence, 0.55F);
+constexpr float insistence = 0.55F;
 // toward one who stands in its way,
-TUNE(idle_share, 0.5F);
+constexpr float idle_share = 0.5F;
 // toward one who rests at its own goal,
-TUNE(mate_share, 0.3F);
+constexpr float mate_share = 0.3F;
 // and, once held up for `creep_time` seconds, toward the one that it follows. Without that, a ring
 // in which each follows the next would never move.
-TUNE(follow_share, 0.06F);
-TUNE(creep_time, 2);
+constexpr float follow_share = 0.06F;
+constexpr float creep_time = 2;
 
 // How much of the giving way is done by slipping sideways rather than by slowing.
-TUNE(slip, 0.55F);
+constexpr float slip = 0.5F;
 // One who stands about steps aside at this share of the walker's speed.
-TUNE(sidestep_share, 0.6F);
+constexpr float sidestep_share = 0.6F;
 // One who is hemmed in by this many keeps only this share of the speed that pushes gave it.
 constexpr std::uint32_t hemmed_in = 5;
-TUNE(hemmed_momentum, 0.5F);
+constexpr float hemmed_momentum = 0.5F;
 
 /// A chaser does not shove its own quarry about, and the quarry does not make way for it.
 bool chases(const World& world, const Body& body, const Body& other) {

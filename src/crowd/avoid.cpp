@@ -3,7 +3,6 @@
 #include "crowd/phases.hpp"
 #include "crowd/rest.hpp"
 #include "crowd/solids.hpp"
-#include "crowd/tune.hpp"
 
 namespace throng::sim {
 
@@ -13,24 +12,24 @@ namespace {
 constexpr float dodging_horizon = 0.45F;
 // Keeping right from afar sorts two crowds into lanes before they meet, which no rule of near
 // neighbours can do. The lookout is in radii.
-TUNE(lookout_ahead, 32);
-TUNE(lookout_left, 2.25F);
-TUNE(lookout_right, 12);
-TUNE(oncoming_dot, -0.5F);
+constexpr float lookout_ahead = 34;
+constexpr float lookout_left = 3.5F;
+constexpr float lookout_right = 11;
+constexpr float oncoming_dot = -0.5F;
 // This many oncoming are left to the dodge, and this many more turn it by the full angle.
-TUNE(oncoming_few, 1);
-TUNE(oncoming_many, 4);
-TUNE(keep_right_angle, 1.25F);
+constexpr float oncoming_few = 1;
+constexpr float oncoming_many = 4.5F;
+constexpr float keep_right_angle = 1.05F;
 // It turns less when a wall lies that way within this many radii.
-TUNE(keep_right_room, 1.25F);
+constexpr float keep_right_room = 2.5F;
 constexpr std::uint32_t thoughts_between_lookouts = 4;
 
 // Bodies count as this share of their size. A graze is cheaper to slide off than to steer round.
-TUNE(comfort, 0.97F);
+constexpr float comfort = 0.94F;
 // How much of its own dodge an agent expects an oncoming one to match.
-TUNE(shared_dodge, 0.5F);
+constexpr float shared_dodge = 0.5F;
 // Walls can be slid along, so they count for fewer seconds ahead than bodies.
-TUNE(wall_horizon, 0.7F);
+constexpr float wall_horizon = 0.7F;
 
 /// How far the body can go in a direction before a cached wall, up to `most`.
 float room_toward(const Body& body, const nav::Walls& walls, Vec2 direction, float most) {

@@ -4,35 +4,35 @@
 #include "crowd/passages.hpp"
 #include "crowd/phases.hpp"
 #include "crowd/solids.hpp"
-#include "crowd/tune.hpp"
 #include "nav/walk.hpp"
 
 namespace throng::sim {
 
 namespace {
 
-TUNE(passes, 6);
+// Enough to carry a push through a pack in a door. Most bodies drop out after the first.
+constexpr int passes = 8;
 // Each pass undoes this share of an overlap. All of it would overshoot in a pack.
-TUNE(relaxation, 0.8F);
+constexpr float relaxation = 0.9F;
 // A pair within this share of touching may be brought together by the passes.
-TUNE(contact_margin, 0.1F);
+constexpr float contact_margin = 0.1F;
 // One who is outranked is this many times as easy to push.
-TUNE(deference, 20);
+constexpr float deference = 20;
 // An overlap of this share of the two radii shows that one of the two is pinned.
-TUNE(pinned_depth, 0.05F);
+constexpr float pinned_depth = 0.035F;
 // One that is this share of the two radii clear of all others takes no part in later passes.
-TUNE(settled_margin, 0.05F);
-TUNE(least_push, 0.004F);  // Radii.
+constexpr float settled_margin = 0.05F;
+constexpr float least_push = 0.004F;  // Radii.
 // One who stands about is this many times as easy to push.
-TUNE(idle_ease, 3);
+constexpr float idle_ease = 3;
 // One who is held up gains about its own mass in each of the first so many seconds, each at its
 // own rate, which breaks an even shoving match.
-TUNE(most_stubborn, 8);
+constexpr float most_stubborn = 8;
 // No push moves an agent faster than this times its top speed.
 constexpr float fastest_push = 1.1F;
 // A pass sees at most this many strides of an overlap. The rest would fall to the heavier body,
 // once the lighter had reached its speed limit.
-TUNE(deepest_per_pass, 0.75F);
+constexpr float deepest_per_pass = 0.75F;
 constexpr std::uint32_t chunks_per_job = 4;
 
 /// How easily a body is pushed: 0 for one that cannot be.
@@ -167,7 +167,7 @@ void solve_contacts(World& world) {
     return std::ranges::any_of(world.chunks,
                                [](const Chunk& chunk) { return !chunk.pressed.empty(); });
   };
-  for (int pass = 0; pass < static_cast<int>(passes) && any_pressed(); ++pass) {
+  for (int pass = 0; pass < passes && any_pressed(); ++pass) {
     each_chunk(relax);
     world.balls.swap(world.next_balls);
   }

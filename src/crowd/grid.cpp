@@ -4,19 +4,18 @@
 #include <numeric>
 
 #include "base/parallel.hpp"
-#include "crowd/tune.hpp"
 
 namespace throng::sim {
 
 namespace {
 
 // In radii. Tall cells make few runs, and narrow ones waste little at the ends of each.
-TUNE(cell_width, 3);
-TUNE(cell_height, 9);
+constexpr float cell_width = 3;
+constexpr float cell_height = 9;
 // One who goes the same way is expected to make up this share of what it lacks of its wanted
 // velocity, so that a queue follows its leader rather than spill round it. Hope fades over this
 // many seconds of its being held up.
-TUNE(optimism, 0.6F);
+constexpr float optimism = 0.5F;
 constexpr float hope_time = 1;
 constexpr std::uint32_t cells_per_body = 2;
 constexpr std::uint32_t fewest_cells = 256;

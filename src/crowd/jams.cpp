@@ -2,7 +2,6 @@
 
 #include "crowd/orders.hpp"
 #include "crowd/phases.hpp"
-#include "crowd/tune.hpp"
 
 namespace throng::sim {
 
@@ -11,13 +10,13 @@ namespace {
 // Seconds between counts of who is stuck.
 constexpr float census_period = 1;
 // One who has been held up this many seconds is in a jam,
-TUNE(jam_time, 2);
+constexpr float jam_time = 2;
 // which is put down to the narrowest portal within this many radii and polygons ahead.
 constexpr float jam_reach = 40;
 constexpr std::uint32_t jam_polygons = 8;
 // Each in the jam adds this many of its radii to the toll of a portal that fits one at a time. That
 // is about half the true wait, so that a route changes only for a clear gain.
-TUNE(jam_toll, 3);
+constexpr float jam_toll = 3;
 // So does one who stands in a portal, or this near it, if that is at most `narrow_portal` wide.
 constexpr float standing_reach = 1.5F;
 constexpr float narrow_portal = 6;

@@ -4,7 +4,6 @@
 #include "crowd/grid_scan.hpp"
 #include "crowd/orders.hpp"
 #include "crowd/passages.hpp"
-#include "crowd/tune.hpp"
 #include "nav/walk.hpp"
 
 namespace throng::sim {
@@ -12,13 +11,13 @@ namespace throng::sim {
 namespace {
 
 // In the two radii. The loser stands at least this far from the winner's way,
-TUNE(berth, 1.15F);
+constexpr float berth = 1.15F;
 // and places are tried at this spacing along it, up to this far and this far beyond its end.
 constexpr float spacing = 0.75F;
 constexpr float farthest = 60;
 constexpr float beyond_goal = 6;
 // Somebody this many of the two radii ahead has been met.
-TUNE(meeting_gap, 1.5F);
+constexpr float meeting_gap = 1.5F;
 // The loser waits for twice the time that the winner should need, and this many seconds more.
 constexpr float patience = 4;
 

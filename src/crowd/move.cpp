@@ -5,19 +5,18 @@
 #include "crowd/placement.hpp"
 #include "crowd/rest.hpp"
 #include "crowd/solids.hpp"
-#include "crowd/tune.hpp"
 
 namespace throng::sim {
 
 namespace {
 
 // Less than this share of the wanted speed, toward the corner, is being held up.
-TUNE(slow_share, 0.3F);
+constexpr float slow_share = 0.3F;
 // The time that it has been held up runs down this many times as fast as it ran up.
-TUNE(recovery, 2);
+constexpr float recovery = 2;
 // Within this many radii it is at its goal.
 constexpr float arrival_radius = 0.05F;
-TUNE(slight_push, 0.04F);  // Radii.
+constexpr float slight_push = 0.04F;  // Radii.
 // A link is taken from this many radii away, and from further when others press round it.
 constexpr float link_reach = 1;
 

@@ -8,12 +8,12 @@ namespace throng::sim {
 namespace {
 
 // In radii. Walls are found this far out, and again after this much walking.
-TUNE(wall_range, 10);
-TUNE(wall_refresh, 5);
+constexpr float wall_range = 10;
+constexpr float wall_refresh = 5;
 // In radii: how much nearer than their velocities suggest two may come between thoughts.
-TUNE(surprise, 0.6F);
+constexpr float surprise = 0.6F;
 // An agent's range shrinks and grows so as to hold about this many.
-TUNE(usual_neighbours, 8);
+constexpr float usual_neighbours = 8;
 constexpr std::uint32_t listed_neighbours = 10;
 
 /// A mesh that was baked for a radius keeps such bodies apart by itself, on the two sides of a

@@ -2,13 +2,12 @@
 #pragma once
 
 #include "crowd/grid_scan.hpp"
-#include "crowd/tune.hpp"
 #include "crowd/world.hpp"
 
 namespace throng::sim {
 
 /// An agent keeps this many seconds of its speed between itself and the one in front.
-TUNE(headway, 0.15F);
+inline constexpr float headway = 0.15F;
 
 /// Overlap up to this share of the two radii is left alone, so that a pack can come to rest.
 inline constexpr float contact_slack = 0.03F;

@@ -6,7 +6,6 @@
 #include "crowd/orders.hpp"
 #include "crowd/phases.hpp"
 #include "crowd/steer.hpp"
-#include "crowd/tune.hpp"
 #include "nav/walk.hpp"
 
 namespace throng::sim {
@@ -14,15 +13,15 @@ namespace throng::sim {
 namespace {
 
 // In radii. An agent claims a passage from this far away, and stops there if it has to wait.
-TUNE(claim_distance, 9);
+constexpr float claim_distance = 9;
 // One who has to wait nearer than this gets out of the way of whoever comes out.
-TUNE(clear_distance, 6);
+constexpr float clear_distance = 6;
 // Gates this close together are one passage, since nobody could wait between them.
-TUNE(joined_distance, 5);
+constexpr float joined_distance = 5;
 // No passage is followed further than this.
 constexpr float longest_passage = 300;
 // Once somebody waits at the other end, a direction lets more agents in for this many seconds.
-TUNE(turn_time, 3);
+constexpr float turn_time = 3;
 // A claim that its agent has not renewed for this many seconds has lapsed.
 constexpr double claim_life = 0.35;
 

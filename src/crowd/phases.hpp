@@ -2,7 +2,6 @@
 // its own agents, and of others reads only what no agent writes in that phase.
 #pragma once
 
-#include "crowd/tune.hpp"
 #include "crowd/world.hpp"
 
 namespace throng::sim {
@@ -33,6 +32,6 @@ void reorder_bodies(World& world);
 /// Seconds between an agent's choices of heading. Agents take turns, so that steps cost alike.
 inline constexpr float think_period = 0.1F;
 /// One who walks freely has less to decide, and thinks only this often.
-TUNE(easy_think_period, 0.134F);
+inline constexpr float easy_think_period = 0.134F;
 
 }  // namespace throng::sim

@@ -2,21 +2,22 @@
 
 #include "crowd/grid_scan.hpp"
 #include "crowd/phases.hpp"
-#include "crowd/tune.hpp"
 
 namespace throng::sim {
 
 namespace {
 
 // Seconds of little progress after which an agent thinks of resting.
-TUNE(patience, 0.4F);
+constexpr float patience = 0.4F;
 // It rests when resting bodies cover this share of the disc between it and the goal. Touching one
 // is not enough: then a queue would rest where it stands, and plug a door. Walls can make the share
 // impossible, so it is halved once the agent has pressed against them for `giving_in_time` seconds,
 // and goes on falling. It is doubled for one who cannot yet see the goal, and doubled again for one
 // who would plug a narrow passage.
-TUNE(full_share, 0.55F);
-TUNE(giving_in_time, 2);
+constexpr float full_share = 0.55F;
+constexpr float giving_in_time = 5;
+// One with a place of its own settles for a radius less for each second that it is held up, or in a formation for each so many.
+constexpr float formation_patience = 5;
 // In radii: a gap that counts as touching,
 constexpr float touching_gap = 0.5F;
 // and how much further from its goal than it rested it may be pushed before it goes back.
@@ -59,7 +60,8 @@ bool joins_resting_crowd(const World& world, std::uint32_t index, Mind& mind) {
   if (body.held_up < patience || mind.order.pass_distance > 0) return false;
   if (mind.has_stand()) {
     // Others are in its own place, or so tight round it that this is as good.
-    return distance(body.place.at, mind.stand) < body.radius * std::min(body.held_up, 3.0F);
+    const float patient = mind.order.placing == Placing::in_formation ? formation_patience : 1;
+    return distance(body.place.at, mind.stand) < body.radius * std::min(body.held_up / patient, 3.0F);
   }
   const float far = distance(body.place.at, mind.end.at);
   const bool in_sight = mind.corner_kind == nav::CornerKind::end;

@@ -1,6 +1,5 @@
 #include "crowd/rings.hpp"
 
-#include "crowd/tune.hpp"
 #include "nav/walk.hpp"
 
 namespace throng::sim {
@@ -8,7 +7,7 @@ namespace throng::sim {
 namespace {
 
 // Neighbours in a ring, and rings, are this many times two radii apart.
-TUNE(spacing, 1.06F);
+constexpr float spacing = 1.06F;
 // A place lies this many radii inside the reach, so that one who stops a little short is in reach.
 constexpr float inside_reach = 0.3F;
 constexpr std::uint32_t most_rings = 64;

@@ -2,7 +2,6 @@
 
 #include "crowd/passages.hpp"
 #include "crowd/phases.hpp"
-#include "crowd/tune.hpp"
 #include "nav/shortcut.hpp"
 
 namespace throng::sim {
@@ -10,12 +9,14 @@ namespace throng::sim {
 namespace {
 
 // Corners are passed this many radii wide, where there is room, so that a turn can begin early.
-TUNE(corner_margin, 0.6F);
+constexpr float corner_margin = 0.8F;
 // An agent slows for a corner so as to swing out by about this many radii at most.
-TUNE(corner_swing, 3.5F);
+constexpr float corner_swing = 3.5F;
 // A turn begins up to this many margins before the corner.
-TUNE(turn_lead, 4);
-TUNE(swing_margin, 0.2F);
+constexpr float turn_lead = 4;
+// A sharp corner is passed wider by this share of its turning circle.
+constexpr float swing_margin = 0.2F;
+// One who does not anticipate turns still misses the very corner, by this many radii.
 constexpr float least_margin = 0.05F;
 // Dodging can carry an agent out of sight of its corner. It looks again every so many thoughts,
 constexpr std::uint32_t thoughts_between_corners = 4;
@@ -25,7 +26,7 @@ constexpr std::uint32_t thoughts_between_shortcuts = 16;
 // This many polygons of its corridor are watched for narrow passages.
 constexpr std::size_t polygons_watched = 8;
 // Above this share of its top speed it walks freely.
-TUNE(easy_pace, 0.7F);
+constexpr float easy_pace = 0.7F;
 
 nav::Corner corner_after(const World& world, const Mind& mind, const nav::Corner& first) {
   if (first.kind != nav::CornerKind::turn) return first;

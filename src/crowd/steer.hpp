@@ -1,12 +1,12 @@
 // The way that an agent would go if it were alone.
 #pragma once
 
-#include "crowd/tune.hpp"
 #include "crowd/world.hpp"
 
 namespace throng::sim {
 
-TUNE(planned_share, 1.4F);
+/// Braking by more than this times its acceleration looks abrupt.
+inline constexpr float planned_share = 1.4F;
 /// The deceleration that an agent plans with. It keeps its hardest for surprises.
 inline float planned_braking(const Body& body) {
   return std::min(body.braking, planned_share * body.acceleration);
