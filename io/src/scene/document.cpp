@@ -91,8 +91,9 @@ class Proofreader : public json::json_sax_t {
   std::string place() const {
     std::string path;
     for (const Container& container : open_) {
-      path += container.keys.empty() ? fmt::format("[{}]", container.item_count - 1)
-                                     : (path.empty() ? "" : ".") + shortened(container.key);
+      path += container.keys.empty()
+                  ? fmt::format("[{}]", container.item_count - 1)
+                  : fmt::format("{}{}", path.empty() ? "" : ".", shortened(container.key));
     }
     return path;
   }
