@@ -26,7 +26,8 @@ std::uint32_t step_budget(World& world) {
   if (world.settings.path_budget != 0) return world.settings.path_budget;
   const float late = std::max(world.planner.busy_time - calm_time, 0.0F);
   // The step that takes in a burst of orders has their own cost to bear too.
-  const float growth = world.planner.busy_time == 0 ? 0.4F : std::min(1 + budget_growth * late, most_growth);
+  const float growth =
+      world.planner.busy_time == 0 ? 0.4F : std::min(1 + budget_growth * late, most_growth);
   return base_budget + static_cast<std::uint32_t>(budget_per_agent * growth *
                                                   static_cast<float>(world.agent_count));
 }

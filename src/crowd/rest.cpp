@@ -16,7 +16,8 @@ constexpr float patience = 0.4F;
 // who would plug a narrow passage.
 constexpr float full_share = 0.55F;
 constexpr float giving_in_time = 5;
-// One with a place of its own settles for a radius less for each second that it is held up, or in a formation for each so many.
+// One with a place of its own settles for a radius less for each second that it is held up, or in a
+// formation for each so many.
 constexpr float formation_patience = 5;
 // In radii: a gap that counts as touching,
 constexpr float touching_gap = 0.5F;
@@ -61,7 +62,8 @@ bool joins_resting_crowd(const World& world, std::uint32_t index, Mind& mind) {
   if (mind.has_stand()) {
     // Others are in its own place, or so tight round it that this is as good.
     const float patient = mind.order.placing == Placing::in_formation ? formation_patience : 1;
-    return distance(body.place.at, mind.stand) < body.radius * std::min(body.held_up / patient, 3.0F);
+    return distance(body.place.at, mind.stand) <
+           body.radius * std::min(body.held_up / patient, 3.0F);
   }
   const float far = distance(body.place.at, mind.end.at);
   const bool in_sight = mind.corner_kind == nav::CornerKind::end;
