@@ -26,6 +26,9 @@ constexpr float mate_share = 0.3F;
 constexpr float follow_share = 0.06F;
 constexpr float creep_time = 2;
 
+// One who files in keeps this many radii behind, and to this share of the pace of the one ahead.
+constexpr float filing_gap = 0.6F;
+constexpr float filing_trust = 0.4F;
 // How much of the giving way is done by slipping sideways rather than by slowing.
 constexpr float slip = 0.5F;
 // One who stands about steps aside at this share of the walker's speed.
@@ -72,6 +75,14 @@ Vec2 give_way(const World& world, const Body& body, const Body& other, Vec2 wish
   const float allowed = std::max(safe, share * dot(wish, toward));
   if (closing <= allowed) return velocity;
   return mix(velocity * (allowed / closing), velocity - toward * (closing - allowed), slip);
+}
+
+/// One who files into a passage behind another drops back before they touch, even from beside it.
+Vec2 hang_back(const Body& body, const Body& other, Vec2 velocity) {
+  const float gap = distance(body.place.at, other.place.at) - body.radius - other.radius;
+  const float pace = filing_trust * length(other.velocity) +
+                     std::max(gap - filing_gap * body.radius, 0.0F) / headway;
+  return limit_length(velocity, pace);
 }
 
 /// How one who stands about gets off the line of a walker that presses on it. A push alone would
@@ -133,6 +144,8 @@ Vec2 mind_others(World& world, Chunk& chunk, std::uint32_t index, Vec2 wish,
         (square(cross(wish, offset)) < square(body.radius + other.radius) * squared_speed)) {
       target = give_way(world, body, other, wish, target);
     }
+    if (file_in(body, other) && !is_further_along(body, other))
+      target = hang_back(body, other, target);
     if (sidesteps) target += sidestep(world, body, other);
   }
   world.motions[index] = {first, filled - first};
