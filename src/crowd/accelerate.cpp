@@ -54,6 +54,7 @@ float right_of_way(const Body& body, const Body& other, Vec2 offset) {
                            length_squared(other.corner - body.corner) < square(body.radius);
     return same_goal ? mate_share : idle_share;
   }
+
   if (file_in(body, other)) return is_further_along(body, other) ? 1 : 0;
   if (dot(body.wanted, other.wanted) < 0) return insistence;
   // Of two who go the same way, the one further along goes first.
@@ -85,8 +86,8 @@ Vec2 hang_back(const Body& body, const Body& other, Vec2 velocity) {
   return limit_length(velocity, pace);
 }
 
-/// How one who stands about gets off the line of a walker that presses on it. A push alone would
-/// drive it along in front.
+/// How one who stands about, or meets a giant, gets off the line of a walker that presses on it. A
+/// push alone would drive it along in front.
 Vec2 sidestep(const World& world, const Body& body, const Body& other) {
   const Vec2 away = body.place.at - other.place.at;
   const float radii = body.radius + other.radius;
@@ -146,7 +147,10 @@ Vec2 mind_others(World& world, Chunk& chunk, std::uint32_t index, Vec2 wish,
     }
     if (file_in(body, other) && !is_further_along(body, other))
       target = hang_back(body, other, target);
-    if (sidesteps) target += sidestep(world, body, other);
+    const bool dwarfed =
+        other.radius >= giant_ratio * body.radius && body.walks() && other.outranks(body);
+    if (sidesteps || dwarfed)
+      target = limit_length(target + sidestep(world, body, other), body.max_speed);
   }
   world.motions[index] = {first, filled - first};
   return target;

@@ -14,9 +14,9 @@ namespace throng::sim {
 
 namespace {
 
-// A corridor that only ever grows follows every loop that the quarry runs. This often, in seconds,
+// A corridor that only ever grows follows every loop that the quarry runs. About once a second,
 // a pack asks for new paths together, and so shares one search.
-constexpr double replan_period = 1;
+constexpr std::uint64_t thoughts_between_replans = 10;
 // Followers without offsets of their own walk in rows of this many, this many radii apart.
 constexpr std::uint32_t row_length = 3;
 constexpr float row_spacing = 2.8F;
@@ -37,7 +37,8 @@ void tidy(World& world) {
     return std::tuple(one.quarry, one.slot, one.place, one.turn == Vec2{}, -one.slack);
   };
   if (!std::ranges::is_sorted(chasers, {}, key)) std::ranges::sort(chasers, {}, key);
-  chasers.erase(std::ranges::unique(chasers, {}, &Chaser::slot).begin(), chasers.end());
+  const auto same = [](const Chaser& a, const Chaser& b) { return a.slot == b.slot; };
+  chasers.erase(std::unique(chasers.begin(), chasers.end(), same), chasers.end());
 }
 
 bool has_slipped_leash(World& world, Chaser& chaser) {
@@ -134,8 +135,8 @@ void serve(World& world, Pack pack) {
   if (!quarry.on_floor() || !world.is_due(think_period, shift)) return;
   assign_places(world, quarry, pack);
   const bool replans = static_cast<std::uint64_t>((world.time + world.dt) / think_period + shift) %
-                           static_cast<std::uint64_t>(replan_period / think_period + 0.5) ==
-                       quarry.slot % 8;
+                           thoughts_between_replans ==
+                       quarry.slot % thoughts_between_replans;
   std::uint32_t followers = 0;
   for (const Chaser& chaser : pack) {
     const Order& order = world.minds[chaser.slot].order;

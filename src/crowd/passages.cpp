@@ -166,7 +166,8 @@ void build_locks(World& world) {
     for (const std::uint32_t gate : gates_of(claim)) locks.push_back({gate >> 1});
   }
   std::ranges::sort(locks, {}, &Lock::gate);
-  locks.erase(std::ranges::unique(locks, {}, &Lock::gate).begin(), locks.end());
+  const auto same = [](const Lock& a, const Lock& b) { return a.gate == b.gate; };
+  locks.erase(std::unique(locks.begin(), locks.end(), same), locks.end());
   for (std::uint32_t index = 0; index < world.claims.size(); ++index) mark(world, index);
 }
 
