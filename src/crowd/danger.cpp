@@ -9,7 +9,8 @@ namespace throng::sim {
 
 namespace {
 
-// Seconds between an agent's searches for a dodge. Agents take turns, so that steps cost alike.
+// Seconds between an agent's looks at the danger ahead. Agents take turns, so that steps cost
+// alike.
 constexpr double dodge_period = 0.2;
 // The cells that searches may settle in a second: for the crowd, for each wary agent, and for each
 // that flees or engages, which is enough for two or three searches among walls.
@@ -106,14 +107,14 @@ void steer_one(World& world, Wary& wary) {
   const bool on_path = body.drive == Drive::path && mind.corridor.size != 0 && wary.led == 0;
   if (!on_path && (wary.led == 0 || body.drive != Drive::velocity)) return;
   if (wary.route.active()) follow_route(world, body, wary);
-  const auto waits = [&] { return wary.dodge.active != 0 && wary.dodge.velocity == Vec2{}; };
+  const auto waits = [&] { return wary.dodge.active() && wary.dodge.velocity() == Vec2{}; };
   if (world.time >= wary.think_at) {
     const bool waited = waits();
     think(world, body, wary);
     if (waited && mind.state == AgentState::waiting) mind.state = AgentState::moving;
   }
-  if (wary.dodge.active == 0) return;
-  body.wanted = unit_or(wary.dodge.velocity, body.wanted);
+  if (!wary.dodge.active()) return;
+  body.wanted = unit_or(wary.dodge.velocity(), body.wanted);
   body.wanted_speed = waits() ? 0 : body.max_speed;
   if (waits() && mind.state == AgentState::moving) mind.state = AgentState::waiting;
 }

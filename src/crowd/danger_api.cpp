@@ -128,7 +128,7 @@ Result<DangerPlan> Crowd::danger_plan(AgentId agent) const {
   for (std::uint32_t corner = wary.route.next; corner < wary.route.count; ++corner) {
     plan.route.push_back(in_world(wary.route.corners[corner]));
   }
-  if (wary.dodge.active != 0) {
+  if (wary.dodge.active()) {
     std::ranges::transform(wary.dodge.way, std::back_inserter(plan.dodge), in_world);
   }
   return plan;

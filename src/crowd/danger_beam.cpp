@@ -1,6 +1,6 @@
 #include "crowd/danger_beam.hpp"
 
-#include <bit>
+#include <bitset>
 
 #include "crowd/danger_fan.hpp"
 #include "crowd/grid_scan.hpp"
@@ -12,25 +12,27 @@ namespace {
 
 using influence::Probe;
 
-// The lines of play that are kept at each step.
-constexpr std::uint32_t beam_width = 6;
+static_assert(std::tuple_size_v<Fan::Lane> <= influence::Points::capacity);
+
 // Danger that moves is blended over the cells round it and may yet turn away, so it counts this
 // much against danger that lasts.
-constexpr float passing_share = 0.46F;
+constexpr float passing_share = 0.45F;
 // Each later step counts this much of the one before, since the forecast grows less sure.
-constexpr float discount = 0.95F;
+constexpr float discount = 0.96F;
 // A line is ranked with this share of the danger that one more step would meet. Without it, lines
 // that are about to run into danger crowd out those that have begun to turn.
-constexpr float preview = 0.5F;
+constexpr float preview = 0.8F;
+// After the last step that danger stands for all that is out of sight, so it counts for more.
+constexpr float last_preview = 3;
 // Seconds that a change of velocity by the whole top speed costs. Turning loses speed, and a
 // line that keeps its course is one that neighbours can count on.
-constexpr float change_cost = 0.6F;
+constexpr float change_cost = 0.9F;
 // Lines that end within this share of a stride of each other count as one.
 constexpr float distinct_share = 0.26F;
 // A step that ends on another agent's line costs this many seconds, fading out at this many times
 // their two radii. Those who all plan for one gap would otherwise push each other into danger.
-constexpr float crowding_cost = 0.3F;
-constexpr float crowding_radii = 2.5F;
+constexpr float crowding_cost = 0.15F;
+constexpr float crowding_radii = 3;
 // It minds this many others, within this many radii.
 constexpr std::uint32_t most_others = 4;
 constexpr float others_range = 10;
@@ -39,8 +41,8 @@ constexpr float others_range = 10;
 struct Play {
   Vec2 at;
   Vec2 velocity;
-  float cost;  ///< Seconds so far, with danger counted as time.
-  float rank;  ///< With what is still to come.
+  float cost;    ///< Seconds so far, with danger counted as time.
+  float danger;  ///< Where it is.
   nav::PolyIndex poly;
   float y;
   std::uint32_t corner;  ///< Of the guide. Past the last once it has arrived.
@@ -48,7 +50,7 @@ struct Play {
   std::uint32_t move;
 };
 
-using Beam = SmallList<Play, beam_width>;
+using Beam = SmallList<Play, Fan::most_lines>;
 
 class Search {
  public:
@@ -75,12 +77,10 @@ class Search {
       const float time = static_cast<float>(step_) * Dodge::step_time;
       now_ = probe_.moment(time);
       next_ = probe_.moment(time + Dodge::step_time);
-      worst_ = huge;
       for (std::uint32_t k = 0; k < passers_.size(); ++k) passers_[k].at += strides_[k];
-      for (std::uint32_t parent = 0; parent < beams_[step_ - 1].size(); ++parent) expand(parent);
+      rank_moves();
+      keep_best(step_ < Dodge::steps ? Fan::most_lines : 1);
       if (beams_[step_].empty()) return {};
-      // With the best first, the next step can pass over more moves unread.
-      std::swap(beams_[step_][0], *std::ranges::min_element(beams_[step_], {}, &Play::rank));
       weight_ *= discount;
     }
     return best_line();
@@ -101,133 +101,136 @@ class Search {
   }
 
   Dodge best_line() const {
-    Dodge dodge{.fresh = 1};
+    Dodge dodge{.found = 1, .start = guide_.start};
     const Play* play = beams_.back().begin();
     for (std::uint32_t step = Dodge::steps; step > 0; --step) {
       dodge.way[step - 1] = play->at;
-      dodge.active = play->move != 0 ? 1 : 0;
-      dodge.velocity = play->velocity;
+      dodge.velocities[step - 1] = play->velocity;
+      dodge.swerves |= (play->move != 0 ? 1U : 0U) << (step - 1);
+      dodge.danger += step <= Dodge::sure_steps ? play->danger : 0;
       play = &beams_[step - 1][play->parent];
     }
     return dodge;
   }
 
+  std::uint32_t last_corner() const { return guide_.corners.size() - 1; }
+
   FanStart fan_start(const Play& from) const {
-    const std::uint32_t after = std::min(from.corner + 1, guide_.corners.size() - 1);
-    const Vec2 corner = guide_.corners[from.corner];
+    const std::uint32_t next = std::min(from.corner, last_corner());
+    const std::uint32_t after = std::min(next + 1, last_corner());
+    const Vec2 corner = guide_.corners[next];
     return {.at = from.at,
             .velocity = from.velocity,
             .ahead = unit_or(corner - from.at, body_.wanted) * speed_,
             .cost = from.cost,
             .corner = corner,
-            .inbound = corner - (from.corner > 0 ? guide_.corners[from.corner - 1] : guide_.start),
+            .inbound = corner - (next > 0 ? guide_.corners[next - 1] : guide_.start),
             .onward = guide_.corners[after],
-            .rest = guide_.rest[from.corner],
+            .rest = guide_.rest[next],
             .onward_rest = guide_.rest[after]};
   }
 
-  float danger_at(Vec2 point, float y, Probe::Moment moment) {
-    return std::max(probe_.at(point, y, moment) - accepted_, 0.0F) * weight_;
+  void rank_moves() {
+    const Beam& lines = beams_[step_ - 1];
+    fan_.count = 0;
+    for (const Play& from : lines) fan_out(fan_start(from), rules_, fan_);
+    // Lines at one height are read together.
+    for (std::uint32_t line = 0, end = 0; line < lines.size(); line = end) {
+      const float y = lines[line].y;
+      while (end < lines.size() && lines[end].y == y) ++end;
+      const std::uint32_t first = line * Fan::moves;
+      const std::uint32_t count = (end - line) * Fan::moves;
+      probe_.at_each({&fan_.x[first], &fan_.z[first], count}, y, now_, &fan_.danger[first]);
+      probe_.at_each({&fan_.glance_x[first], &fan_.glance_z[first], count}, y, next_,
+                     &fan_.glance_danger[first]);
+    }
+    charge_danger({accepted_, weight_, (step_ < Dodge::steps ? preview : last_preview) * weight_},
+                  fan_);
+    for (std::uint32_t line = 0; line < lines.size(); ++line)
+      arrives_[line] = finish(lines[line], line * Fan::moves);
   }
 
-  /// Returns whether the play has arrived, or does in this step.
-  bool finish(std::uint32_t parent) {
-    Play play = beams_[step_ - 1][parent];
-    const std::uint32_t last = guide_.corners.size() - 1;
-    if (play.corner == last) {
-      const Vec2 offset = guide_.corners[last] - play.at;
-      const float left = std::max(length(offset) + guide_.rest[last], 0.0F);
+  /// If a line has arrived, or does in this step, that becomes its only move.
+  bool finish(const Play& from, std::uint32_t first) {
+    if (from.corner < last_corner()) return false;
+    Vec2 at = from.at;
+    float cost = from.cost;
+    if (from.corner == last_corner()) {
+      const Vec2 offset = guide_.corners[from.corner] - at;
+      const float left = std::max(length(offset) + guide_.rest[from.corner], 0.0F);
       if (left > stride_) return false;
-      play.at += limit_length(offset, left);
-      play.cost += left / speed_ + danger_at(play.at, play.y, now_);
-      play.rank = play.cost;
-      play.move = 0;
-      ++play.corner;
+      at += limit_length(offset, left);
+      cost += left / speed_ + std::max(probe_.at(at, from.y, now_) - accepted_, 0.0F) * weight_;
     }
-    play.parent = parent;
-    if (play.corner > last) keep(play);
-    return beams_[step_ - 1][parent].corner > last;
+    std::fill_n(&fan_.rank[first], Fan::moves, huge);
+    fan_.x[first] = at.x;
+    fan_.z[first] = at.z;
+    fan_.rank[first] = fan_.cost[first] = cost;
+    return true;
   }
 
-  void expand(std::uint32_t parent) {
-    if (finish(parent)) return;
+  Play play_of(std::uint32_t index) const {
+    const std::uint32_t parent = index / Fan::moves;
     const Play& from = beams_[step_ - 1][parent];
-    Fan fan;
-    fan_out(fan_start(from), rules_, fan);
-    std::uint32_t hopeful = 0;
-    for (std::uint32_t move = 0; move < Fan::moves; ++move)
-      hopeful |= (fan.bound[move] < worst_ ? 1U : 0U) << move;
-    for (; hopeful != 0; hopeful &= hopeful - 1) {
-      const auto move = static_cast<std::uint32_t>(std::countr_zero(hopeful));
-      if (fan.bound[move] >= worst_) continue;
-      const Vec2 at{fan.x[move], fan.z[move]};
-      const float danger = danger_at(at, from.y, now_);
-      if (fan.bound[move] + danger >= worst_) continue;
-      const float rank =
-          fan.bound[move] + danger +
-          preview * danger_at({fan.glance_x[move], fan.glance_z[move]}, from.y, next_);
-      if (rank >= worst_) continue;
-      const bool passes = fan.beyond[move] >= 0 && from.corner + 1 < guide_.corners.size();
-      Play play{at,
-                {fan.velocity_x[move], fan.velocity_z[move]},
-                fan.cost[move] + danger,
-                rank,
-                from.poly,
-                from.y,
-                from.corner + (passes ? 1 : 0),
-                parent,
-                move};
-      if (walk(from, play)) keep(play);
+    const bool passes = from.corner < last_corner() && fan_.beyond[index] >= 0;
+    return {{fan_.x[index], fan_.z[index]},
+            {fan_.velocity_x[index], fan_.velocity_z[index]},
+            fan_.cost[index],
+            fan_.danger[index],
+            from.poly,
+            from.y,
+            arrives_[parent] ? last_corner() + 1 : from.corner + (passes ? 1 : 0),
+            parent,
+            index % Fan::moves};
+  }
+
+  /// Fills the beam, best first. Only a move that is about to be kept is tried on the mesh.
+  void keep_best(std::uint32_t width) {
+    Beam& beam = beams_[step_];
+    std::bitset<Fan::most_lines * Fan::moves> set_back;
+    Vec2 taken;
+    float room = 0;
+    while (beam.size() < width) {
+      const std::uint32_t index = best_move_apart(taken, room, fan_);
+      if (index == none) return;
+      Play play = play_of(index);
+      const float extra = arrives_[play.parent] ? 0 : walk(beams_[step_ - 1][play.parent], play);
+      if (extra > 0 && !set_back[index]) {
+        set_back[index] = true;
+        fan_.rank[index] = std::min(fan_.rank[index] + extra, huge);
+        continue;
+      }
+      beam.push_back(play);
+      fan_.rank[index] = huge;
+      taken = play.at;
+      room = distinct_share * stride_;
     }
   }
 
-  /// Takes the step on the mesh. Returns false at a wall.
-  bool walk(const Play& from, Play& play) const {
+  /// Takes the step on the mesh. Returns what that adds to its rank, which is `huge` at a wall.
+  float walk(const Play& from, Play& play) const {
     if (from.poly == body_.place.poly && length_squared(play.at - guide_.start) < square(room_))
-      return true;
+      return 0;
     const influence::Terrain& terrain = danger_.terrain();
     const nav::Mesh& mesh = world_.mesh;
     const nav::Rules rules = world_.rules(body_);
     const Vec2 to = terrain.to_local(play.at);
     const nav::Place end = nav::slide(mesh, rules, {terrain.to_local(from.at), from.poly}, to);
     // The guide touches the walls that it goes round, so the way along it may slide.
-    if (end.at != to && play.move != 0) return false;
+    if (end.at != to && play.move != 0) return huge;
+    float extra = 0;
     if (play.move != 0) {
       const float dearer =
           rules.cost(mesh.poly(end.poly)) / rules.cost(mesh.poly(body_.place.poly));
-      const float extra = std::max(dearer - 1, 0.0F) * Dodge::step_time;
+      extra = std::max(dearer - 1, 0.0F) * Dodge::step_time;
       play.cost += extra;
-      play.rank += extra;
     } else if (end.at != to) {
-      play.rank += danger_.cells(distance(end.at, to)) / speed_;
+      extra = danger_.cells(distance(end.at, to)) / speed_;
       play.at = terrain.to_cells(end.at);
     }
     play.poly = end.poly;
     play.y = mesh.height(end);
-    return true;
-  }
-
-  /// Puts a play in the beam, instead of the worst or of a worse one close by.
-  void keep(const Play& play) {
-    Beam& beam = beams_[step_];
-    const float same = square(distinct_share * stride_);
-    std::uint32_t place = beam.full() ? worst_place_ : beam.size();
-    for (std::uint32_t k = 0; k < beam.size(); ++k)
-      place = length_squared(beam[k].at - play.at) < same ? k : place;
-    if (place == beam.size()) {
-      beam.push_back(play);
-    } else if (play.rank < beam[place].rank) {
-      beam[place] = play;
-    } else {
-      return;
-    }
-    if (!beam.full()) return;
-    worst_ = beam[0].rank;
-    worst_place_ = 0;
-    for (std::uint32_t k = 1; k < beam_width; ++k) {
-      worst_place_ = beam[k].rank > worst_ ? k : worst_place_;
-      worst_ = std::max(worst_, beam[k].rank);
-    }
+    return extra;
   }
 
   const World& world_;
@@ -247,8 +250,8 @@ class Search {
 
   // The step in hand.
   std::uint32_t step_ = 0;
-  float worst_ = huge;  ///< The rank that a play must beat.
-  std::uint32_t worst_place_ = 0;
+  Fan fan_;
+  std::array<bool, Fan::most_lines> arrives_{};
   Probe::Moment now_;
   Probe::Moment next_;
 };

@@ -12,7 +12,6 @@ struct Nerve {
   float accepted = 0;  ///< Danger up to this counts for nothing.
 };
 
-/// The dodge is not active if its first move is straight along the guide.
 Dodge search_dodge(const World& world, const Body& body, const Guide& guide,
                    influence::Probe& probe, Nerve nerve);
 

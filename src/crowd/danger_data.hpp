@@ -31,11 +31,22 @@ struct Route {
 struct Dodge {
   static constexpr std::uint32_t steps = 6;
   static constexpr float step_time = 0.5F;
+  /// The forecast for these first steps is sure enough to judge a dodge by.
+  static constexpr std::uint32_t sure_steps = 4;
 
-  std::uint32_t active = 0;
-  std::uint32_t fresh = 0;  ///< It was found on the agent's last turn.
-  Vec2 velocity;            ///< For the first step.
+  /// The one that the agent is taking.
+  std::uint32_t step() const { return static_cast<std::uint32_t>(age / step_time); }
+  /// Whether that step leaves the guide.
+  bool active() const { return (swerves >> step() & 1) != 0; }
+  Vec2 velocity() const { return velocities[step()]; }
+
+  std::uint32_t found = 0;
+  std::uint32_t swerves = 0;  ///< A bit for each step that leaves the guide.
+  float age = 0;              ///< Seconds since the search.
+  float danger = 0;           ///< Summed over the ends of the sure steps, as the search saw it.
+  Vec2 start;
   std::array<Vec2, steps> way;
+  std::array<Vec2, steps> velocities;
 };
 
 struct Avoided {

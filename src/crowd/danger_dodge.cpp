@@ -15,6 +15,13 @@ constexpr float patience = 8;
 constexpr float fair_progress = 0.33F;
 // Danger below this, in seconds for a second, is not worth a search.
 constexpr float negligible = 0.05F;
+// Seconds for which a dodge may be followed without a new search. An older one misses better ways.
+constexpr float longest_kept = 0.5F;
+// It is dropped sooner if the danger on it, in seconds for a second, grows by this much. Stamps
+// snap to cells, so it wavers by about half of a faint ring even when everyone keeps their course.
+constexpr float tolerated = 2;
+// It is also dropped if the agent is this share of a stride away from where it should be.
+constexpr float drift = 0.6F;
 
 /// What the agent would meet if it kept to its guide.
 struct Outlook {
@@ -26,6 +33,7 @@ Outlook look_ahead(const Guide& guide, float speed, float y, const Fears& fears,
   Outlook outlook;
   const bool any_lasting = fears.any_lasting();
   for (std::uint32_t step = 1; step <= Dodge::steps; ++step) {
+    if (outlook.passing && !any_lasting) break;
     const float time = static_cast<float>(step) * Dodge::step_time;
     const Vec2 at = guide.point_after(speed * time);
     const float lasting =
@@ -36,13 +44,26 @@ Outlook look_ahead(const Guide& guide, float speed, float y, const Fears& fears,
   return outlook;
 }
 
-/// A dodge whose first half is still free of danger is kept for one more turn.
-bool still_serves(const Dodge& dodge, float y, Probe& probe, float age) {
-  for (std::uint32_t step = 0; step < Dodge::steps / 2; ++step) {
-    const float time = static_cast<float>(step + 1) * Dodge::step_time - age;
-    if (probe.at(dodge.way[step], y, probe.moment(time)) > negligible) return false;
+/// Where a dodge leads after some seconds.
+Vec2 point_on(const Dodge& dodge, float time) {
+  const float steps = time / Dodge::step_time;
+  const std::uint32_t step = std::min(static_cast<std::uint32_t>(steps), Dodge::steps - 1);
+  return mix(step > 0 ? dodge.way[step - 1] : dodge.start, dodge.way[step],
+             steps - static_cast<float>(step));
+}
+
+/// Whether the rest of a dodge, from where the agent really is, is about as safe as it was.
+bool still_serves(const Dodge& dodge, Vec2 at, float speed, float y, Probe& probe) {
+  if (dodge.found == 0 || dodge.age > longest_kept) return false;
+  const Vec2 astray = at - point_on(dodge, dodge.age);
+  if (length_squared(astray) > square(drift * speed * Dodge::step_time)) return false;
+  float danger = 0;
+  for (std::uint32_t step = 1; step <= Dodge::sure_steps; ++step) {
+    const float time = static_cast<float>(step) * Dodge::step_time;
+    danger +=
+        std::max(probe.at(point_on(dodge, dodge.age + time) + astray, y, probe.moment(time)), 0.0F);
   }
-  return true;
+  return danger <= dodge.danger + tolerated;
 }
 
 /// Once caution has begun to give way, it stays low until the agent is through.
@@ -63,23 +84,23 @@ float caution_left(float stalled) {
 }  // namespace
 
 bool plan_dodge(const World& world, const Body& body, Wary& wary, float elapsed) {
-  const Dodge last = std::exchange(wary.dodge, {});
+  Dodge last = std::exchange(wary.dodge, {});
+  last.age += elapsed;
   if (wary.avoided_count == 0 || body.max_speed <= 0) return false;
   const Guide guide(world, body, wary.route);
   if (guide.corners.empty()) return false;
   const Fears fears(*world.danger, wary);
   const Reading reading = fears.reading();
   Probe probe(reading);
-  const Outlook outlook =
-      look_ahead(guide, world.danger->cells(body.max_speed), body.y, fears, probe);
+  const float speed = world.danger->cells(body.max_speed);
+  const Outlook outlook = look_ahead(guide, speed, body.y, fears, probe);
   if (!outlook.passing) {
     wary.stalled = std::max(std::min(wary.stalled, patience) - elapsed, 0.0F);
     return false;
   }
   count_stalling(body, guide, wary, elapsed);
-  if (last.fresh != 0 && still_serves(last, body.y, probe, elapsed)) {
+  if (still_serves(last, guide.start, speed, body.y, probe)) {
     wary.dodge = last;
-    wary.dodge.fresh = 0;
     return true;
   }
   // Lasting danger on the guide is the route's own choice, or the agent would wait before it.

@@ -1,5 +1,7 @@
 #include "crowd/danger_fan.hpp"
 
+#include <bit>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "crowd/danger_fan.cpp"
 #include <hwy/foreach_target.h>
@@ -10,23 +12,27 @@ HWY_BEFORE_NAMESPACE();
 namespace throng::sim::HWY_NAMESPACE {
 
 /// Turns from the way ahead in radians, the least first.
-constexpr std::array<float, Fan::moves - 1> angles{0,      0.25F, -0.25F, 0.6F, -0.6F, 1.05F,
-                                                   -1.05F, 1.6F,  -1.6F,  2.5F, -2.5F};
+constexpr std::array<float, Fan::moves - 1> angles{0,      0.2F, -0.2F, 0.5F, -0.5F, 0.85F,
+                                                   -0.85F, 1.3F, -1.3F, 2.1F, -2.1F};
+
+using Turns = std::array<float, Fan::moves + Fan::spare>;
 
 /// One part of the turn by this share of each angle. Standing still has `still`.
-constexpr Fan::Lane turns(float Vec2::*part, float share, float still) {
-  Fan::Lane lane{};
+constexpr Turns turns(float Vec2::*part, float share, float still) {
+  Turns lane{};
   for (std::size_t move = 0; move < angles.size(); ++move)
     lane[move] = turn_by(angles[move] * share).*part;
   lane[angles.size()] = still;
   return lane;
 }
 
-constexpr Fan::Lane move_x = turns(&Vec2::x, 1, 0);
-constexpr Fan::Lane move_z = turns(&Vec2::z, 1, 0);
-// The next step is expected to turn half-way back.
-constexpr Fan::Lane next_x = turns(&Vec2::x, 0.5F, 1);
-constexpr Fan::Lane next_z = turns(&Vec2::z, 0.5F, 0);
+constexpr Turns move_x = turns(&Vec2::x, 1, 0);
+constexpr Turns move_z = turns(&Vec2::z, 1, 0);
+// The next step is expected to keep this share of the turn. With less, a line that is still on its
+// way round danger seems to run into it.
+constexpr float kept_turn = 0.8F;
+constexpr Turns next_x = turns(&Vec2::x, kept_turn, 1);
+constexpr Turns next_z = turns(&Vec2::z, kept_turn, 0);
 
 struct Points {
   Vector x;
@@ -58,9 +64,11 @@ HWY_INLINE Vector crowding(const Points& at, const FanRules& rules) {
 
 void fan_all(const FanStart& start, const FanRules& rules, Fan& fan) {
   const Vector time = all(rules.time);
-  for (std::uint32_t move = 0; move < Fan::moves; move += lane_count()) {
-    const auto put = [move](Vector values, Fan::Lane& lane)
-                         HWY_ATTR { hn::StoreU(values, Floats(), &lane[move]); };
+  const std::uint32_t first = fan.count;
+  fan.count += Fan::moves;
+  for (std::uint32_t move = 0; move < Fan::moves + Fan::spare; move += lane_count()) {
+    const auto put = [first, move](Vector values, Fan::Lane& lane)
+                         HWY_ATTR { hn::StoreU(values, Floats(), &lane[first + move]); };
     const Points velocity = turned(start.ahead, &move_x[move], &move_z[move]);
     const Points change = less(velocity, start.velocity);
     const Vector size = size_of(change);
@@ -87,9 +95,45 @@ void fan_all(const FanStart& start, const FanRules& rules, Fan& fan) {
     put(hn::Add(at.x, next.x), fan.glance_x);
     put(hn::Add(at.z, next.z), fan.glance_z);
     put(cost, fan.cost);
-    put(hn::Add(cost, hn::Mul(not_negative(left), all(rules.pace))), fan.bound);
+    put(hn::Add(cost, hn::Mul(not_negative(left), all(rules.pace))), fan.rank);
     put(beyond, fan.beyond);
   }
+}
+
+void charge_all(const DangerPrice& price, Fan& fan) {
+  const auto charge = [&](const float* danger, float weight) HWY_ATTR {
+    return hn::Mul(not_negative(hn::Sub(load(danger), all(price.accepted))), all(weight));
+  };
+  for (std::uint32_t move = 0; move < fan.count; move += lane_count()) {
+    const Vector met = charge(&fan.danger[move], price.weight);
+    const Vector ahead = charge(&fan.glance_danger[move], price.glance_weight);
+    const Vector rank = hn::Add(hn::Add(load(&fan.rank[move]), met), ahead);
+    hn::StoreU(hn::Add(load(&fan.cost[move]), met), Floats(), &fan.cost[move]);
+    hn::StoreU(hn::IfThenElse(hn::FirstN(Floats(), fan.count - move), rank, all(huge)), Floats(),
+               &fan.rank[move]);
+  }
+}
+
+std::uint32_t best_apart(Vec2 point, float room, Fan& fan) {
+  // No rank is negative, so their bits are in the same order as they are.
+  const hn::RebindToSigned<Floats> integers;
+  auto best = hn::BitCast(integers, all(huge));
+  auto best_move = hn::Zero(integers);
+  for (std::uint32_t move = 0; move < fan.count; move += lane_count()) {
+    const Points apart = less({load(&fan.x[move]), load(&fan.z[move])}, point);
+    const Mask near = hn::Lt(squared_length(apart.x, apart.z), all(square(room)));
+    const Vector rank = hn::IfThenElse(near, all(huge), load(&fan.rank[move]));
+    hn::StoreU(rank, Floats(), &fan.rank[move]);
+    const auto bits = hn::BitCast(integers, rank);
+    best_move = hn::IfThenElse(hn::Lt(bits, best),
+                               hn::Set(integers, static_cast<std::int32_t>(move)), best_move);
+    best = hn::Min(bits, best);
+  }
+  const auto least = hn::MinOfLanes(integers, best);
+  if (hn::GetLane(least) == std::bit_cast<std::int32_t>(huge)) return none;
+  const auto moves = hn::IfThenElse(hn::Eq(best, least), hn::Add(best_move, hn::Iota(integers, 0)),
+                                    hn::Set(integers, static_cast<std::int32_t>(fan.count)));
+  return static_cast<std::uint32_t>(hn::GetLane(hn::MinOfLanes(integers, moves)));
 }
 
 }  // namespace throng::sim::HWY_NAMESPACE
@@ -99,9 +143,19 @@ HWY_AFTER_NAMESPACE();
 namespace throng::sim {
 
 HWY_EXPORT(fan_all);
+HWY_EXPORT(charge_all);
+HWY_EXPORT(best_apart);
 
 void fan_out(const FanStart& start, const FanRules& rules, Fan& fan) {
   HWY_DYNAMIC_DISPATCH(fan_all)(start, rules, fan);
+}
+
+void charge_danger(const DangerPrice& price, Fan& fan) {
+  HWY_DYNAMIC_DISPATCH(charge_all)(price, fan);
+}
+
+std::uint32_t best_move_apart(Vec2 point, float room, Fan& fan) {
+  return HWY_DYNAMIC_DISPATCH(best_apart)(point, room, fan);
 }
 
 }  // namespace throng::sim

@@ -1,10 +1,11 @@
-// The vector kernel of a dodge: every move from one line of play, without danger or walls.
+// The vector kernels of a dodge: every move from each line of play, and the choice among them.
 #pragma once
 
 #include <array>
 #include <span>
 
 #include "base/math.hpp"
+#include "base/memory.hpp"
 
 namespace throng::sim {
 
@@ -36,11 +37,17 @@ struct FanRules {
   std::span<const Passer> passers;
 };
 
+/// The moves of one step, line after line.
 struct Fan {
-  /// The first goes straight on, and the last stands still.
+  /// Of each line. The first goes straight on, and the last stands still.
   static constexpr std::uint32_t moves = 12;
-  using Lane = std::array<float, 16>;
+  /// The lines of play that are kept at each step. Four meet more danger, and eight hardly less.
+  static constexpr std::uint32_t most_lines = 6;
+  /// Kernels work on whole blocks of eight, so they touch this many places after the last move.
+  static constexpr std::uint32_t spare = 4;
+  using Lane = std::array<float, most_lines * moves + spare>;
 
+  std::uint32_t count = 0;
   Lane x;
   Lane z;
   Lane velocity_x;
@@ -48,10 +55,26 @@ struct Fan {
   Lane glance_x;  ///< About where one more step would end.
   Lane glance_z;
   Lane cost;
-  Lane bound;   ///< The cost with the time for the rest of the guide.
+  Lane rank;  ///< The cost with what is still to come. `huge` once the move is out of the running.
   Lane beyond;  ///< Not negative once the corner has been passed.
+  Lane danger;
+  Lane glance_danger;
 };
 
+struct DangerPrice {
+  float accepted = 0;  ///< Danger up to this is free.
+  float weight = 0;
+  float glance_weight = 0;
+};
+
+/// Adds the moves of one line, without danger or walls.
 void fan_out(const FanStart& start, const FanRules& rules, Fan& fan);
+
+/// Adds the danger of each move to its cost and rank.
+void charge_danger(const DangerPrice& price, Fan& fan);
+
+/// Rules out the moves that end less than `room` from a point. Returns the first of the best that
+/// are left, or `none`.
+std::uint32_t best_move_apart(Vec2 point, float room, Fan& fan);
 
 }  // namespace throng::sim

@@ -55,7 +55,7 @@ void lead(World& world, Body& body, Wary& wary, Drive at_rest) {
     wary.review_at = world.time;
   }
   wary.led = 1;
-  wary.dodge.active = 0;
+  wary.dodge = {};
   const Drive drive = route.active() ? Drive::velocity : at_rest;
   if (body.drive != drive) set_drive(world, body, drive);
   if (!route.active()) body.wanted_speed = 0;

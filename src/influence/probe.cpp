@@ -6,13 +6,49 @@ Probe::Probe(const Reading& reading) : reading_(reading) {
   if (reading.terms().size() != 1 || !reading.ignored().empty()) return;
   layer_ = &reading.map().layer(reading.terms().front().layer.index);
   blank_ = &reading.map().canvas().plane(0);
-  weight_ = reading.terms().front().weight;
-  unit_ = layer_->unit;
-  cap_ = layer_->cap;
+  scale_ = {layer_->unit, layer_->cap, reading.terms().front().weight};
 }
 
 Probe::Moment Probe::moment(float ahead) const {
   return {ahead, layer_ != nullptr && ahead > 0 ? layer_->slice_at(ahead) : 0};
+}
+
+void Probe::at_each(const Points& points, float y, Moment moment, float* values) {
+  const Window squares = squares_round(points);
+  const Window columns = squares.columns();
+  Excerpt excerpt;
+  excerpt.corner = corner_of(columns.low);
+  std::array<Excerpt::Part, Excerpt::columns * Excerpt::columns> parts;
+  std::size_t count = 0;
+  bool direct = std::max(columns.width(), columns.depth()) <= Excerpt::columns;
+  bool open = true;
+  const auto add_part = [&](Coord column) {
+    const View& view = view_of(column);
+    direct = direct && y >= view.lowest && y <= view.highest;
+    if (!direct) return;
+    open = open && view.open;
+    const Window part = squares.within(Window::of_column(column));
+    const Coord first{corner_of(column).x, part.low.z};
+    const Coord offset = first - excerpt.corner;
+    parts[count++] = {view.standing, &slice_of(view, moment), slot_of(first),
+                      static_cast<std::uint32_t>(offset.z * std::int32_t{Excerpt::side} + offset.x),
+                      part.depth()};
+  };
+  if (direct) columns.each(add_part);
+  if (direct) {
+    copy_parts({parts.data(), count}, scale_, excerpt);
+    read_excerpt(excerpt, points, values);
+    if (open) return;
+  }
+  for (std::uint32_t index = 0; index < points.count; ++index) {
+    const Vec2 point{points.x[index], points.z[index]};
+    if (!direct || is_by_wall(point)) values[index] = at(point, y, moment);
+  }
+}
+
+bool Probe::is_by_wall(Vec2 point) {
+  const Coord own = coord_of(point);
+  return view_of(column_of(own)).moves[slot_of(own)] != all_moves;
 }
 
 Probe::View Probe::look_up(Coord at) const {
@@ -26,7 +62,8 @@ Probe::View Probe::look_up(Coord at) const {
           column->lowest + map.terrain().reach(),
           map.ground().page(column->first_page).moves.data(),
           &map.canvas().plane(planes.standing),
-          &map.canvas().plane(planes.first_slice)};
+          &map.canvas().plane(planes.first_slice),
+          column->open};
 }
 
 Probe::Quad Probe::read_with_care(const Footing& where, Coord own, Coord low, std::uint32_t move,

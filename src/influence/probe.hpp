@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "influence/excerpt.hpp"
 #include "influence/reading.hpp"
 
 namespace throng::influence {
@@ -29,7 +30,8 @@ class Probe {
     const View& view = view_of(column_of(own));
     const std::uint32_t move = diagonals[static_cast<std::uint32_t>(back.x + 2 * back.z)];
     Quad quad{};
-    if (y >= view.lowest && y <= view.highest && (view.moves[slot_of(own)] >> move & 1) != 0 &&
+    if (y >= view.lowest && y <= view.highest &&
+        (view.open || (view.moves[slot_of(own)] >> move & 1) != 0) &&
         column_of(low) == column_of(low + Coord{1, 1})) [[likely]] {
       quad = read_quad(view, slot_of(low), moment);
     } else {
@@ -39,6 +41,9 @@ class Probe {
     const float far = quad[2] + (quad[3] - quad[2]) * t.x;
     return near + (far - near) * t.z;
   }
+
+  /// As `at` for each of some points that lie close together, and several times as fast.
+  void at_each(const Points& points, float y, Moment moment, float* values);
 
  private:
   /// The values of two rows of two cells.
@@ -57,6 +62,7 @@ class Probe {
     const std::uint8_t* moves = nullptr;
     const Plane* standing = nullptr;
     const Plane* slices = nullptr;
+    bool open = false;  ///< Every move in it is free.
   };
 
   const View& view_of(Coord column) {
@@ -66,10 +72,14 @@ class Probe {
     return view;
   }
 
+  const Plane& slice_of(const View& view, Moment moment) const {
+    return moment.ahead == Reading::lasting ? *blank_ : view.slices[moment.slice];
+  }
   float read_cell(const View& view, std::uint32_t slot, Moment moment) const {
-    const Plane& slice = moment.ahead == Reading::lasting ? *blank_ : view.slices[moment.slice];
+    const Plane& slice = slice_of(view, moment);
     const auto sum = static_cast<std::int32_t>(view.standing->sums[slot] + slice.sums[slot]);
-    return weight_ * std::min(std::max(static_cast<float>(sum) * unit_, -cap_), cap_);
+    return scale_.weight *
+           std::min(std::max(static_cast<float>(sum) * scale_.unit, -scale_.cap), scale_.cap);
   }
   Quad read_quad(const View& view, std::uint32_t slot, Moment moment) const {
     return {read_cell(view, slot, moment), read_cell(view, slot + 1, moment),
@@ -77,6 +87,7 @@ class Probe {
             read_cell(view, slot + page_side + 1, moment)};
   }
 
+  bool is_by_wall(Vec2 point);
   View look_up(Coord at) const;
   Quad read_with_care(const Footing& where, Coord own, Coord low, std::uint32_t move,
                       Moment moment);
@@ -84,9 +95,7 @@ class Probe {
   const Reading& reading_;
   const Layer* layer_ = nullptr;  ///< The only one, if its sums are all that counts.
   const Plane* blank_ = nullptr;
-  float weight_ = 0;
-  float unit_ = 0;
-  float cap_ = 0;
+  Excerpt::Scale scale_;
   std::array<View, 4> views_;
 };
 

@@ -50,13 +50,17 @@ double next_turn(const Source& source, const Layer& layer, double now, std::uint
 /// Follows a source along its velocity from cell to cell, as far as the first wall.
 class Forecast {
  public:
-  Forecast(Cell start, const Pose& pose, float seconds)
+  Forecast(Ground& ground, Cell start, const Pose& pose, float seconds)
       : cell_(start),
-        line_(start.at, flat(pose.point),
-              flat(pose.point) + limit_length(pose.velocity * seconds, longest_prediction)) {}
+        from_(flat(pose.point)),
+        travel_(limit_length(pose.velocity * seconds, longest_prediction)),
+        line_(start.at, from_, from_ + travel_),
+        in_the_open_(start && length_squared(travel_) < square(float{page_side - 1}) &&
+                     ground.need_with_surround(column_of(start.at)).surround == Surround::open) {}
 
   /// Fractions of the whole time must come in rising order.
   Cell at(Ground& ground, float fraction) {
+    if (in_the_open_) return {coord_of(from_ + travel_ * fraction), 0};
     while (!stopped_ && line_.leaves_at() < fraction) {
       ground.need(column_of(cell_.at));
       const Cell next = ground.after(cell_, line_.take_move());
@@ -68,7 +72,10 @@ class Forecast {
 
  private:
   Cell cell_;
+  Vec2 from_;
+  Vec2 travel_;
   LineWalk line_;
+  bool in_the_open_;  ///< No wall is within its travel.
   bool stopped_ = false;
 };
 
@@ -146,7 +153,7 @@ void Map::each_mark(const Source& source, Visit visit) {
   // A slice is read until the source's next turn, so it is made for the middle of that wait.
   const float lead = std::min(own.refresh, own.slice_period()) / 2;
   const float whole = own.predict + lead;
-  Forecast forecast(start, source.shown, whole);
+  Forecast forecast(ground_, start, source.shown, whole);
   for (std::uint32_t slice = 1; slice < slice_count; ++slice) {
     const float ahead = static_cast<float>(slice) * own.slice_period() + lead;
     const bool shows = start && (slices >> slice & 1) != 0;
