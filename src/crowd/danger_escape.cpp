@@ -29,7 +29,7 @@ constexpr float onward_worth = 4;
 constexpr float foresight = 2;
 // With a threat this many seconds away, it must run half of the full length if it can. Every way
 // out is then a risk, and standing still would look like none.
-constexpr float last_moment = 1.5F;
+constexpr float last_moment = 2.25F;
 // One who rests gets up when the gap has shrunk to this share of the safe one.
 constexpr float waking_share = 0.8F;
 
