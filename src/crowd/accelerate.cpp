@@ -29,6 +29,7 @@ constexpr float creep_time = 2;
 // One who files in keeps this many radii behind, and to this share of the pace of the one ahead.
 constexpr float filing_gap = 0.6F;
 constexpr float filing_trust = 0.4F;
+constexpr float filing_patience = 0.6F;  // Seconds.
 // How much of the giving way is done by slipping sideways rather than by slowing.
 constexpr float slip = 0.5F;
 // One who stands about steps aside at this share of the walker's speed.
@@ -83,7 +84,9 @@ Vec2 hang_back(const Body& body, const Body& other, Vec2 velocity) {
   const float gap = distance(body.place.at, other.place.at) - body.radius - other.radius;
   const float pace = filing_trust * length(other.velocity) +
                      std::max(gap - filing_gap * body.radius, 0.0F) / headway;
-  return limit_length(velocity, pace);
+  // In a crush each may be waiting for another, so one who is held up presses on.
+  return limit_length(velocity,
+                      pace + body.max_speed * saturate(body.held_up / filing_patience - 1));
 }
 
 /// How one who stands about, or meets a giant, gets off the line of a walker that presses on it. A

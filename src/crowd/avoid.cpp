@@ -27,7 +27,7 @@ constexpr std::uint32_t thoughts_between_lookouts = 4;
 // Bodies count as this share of their size. A graze is cheaper to slide off than to steer round.
 constexpr float comfort = 0.94F;
 // How much of its own dodge an agent expects an oncoming one to match.
-constexpr float shared_dodge = 0.5F;
+constexpr float shared_dodge = 0.7F;
 // Walls can be slid along, so they count for fewer seconds ahead than bodies.
 constexpr float wall_horizon = 0.7F;
 

@@ -15,9 +15,11 @@ constexpr float jam_time = 2;
 constexpr float jam_reach = 40;
 constexpr std::uint32_t jam_polygons = 8;
 // Each in the jam adds this many of its radii to the toll of a portal that fits one at a time. That
-// is about half the true wait, so that a route changes only for a clear gain.
-constexpr float jam_toll = 3;
-// So does one who stands in a portal, or this near it, if that is at most `narrow_portal` wide.
+// is well under the true wait, or too many would leave at once and jam the other door.
+constexpr float jam_toll = 1.2F;
+// One who stands in a portal, or this near it, counts as this many if that is at most
+// `narrow_portal` wide.
+constexpr float standing_weight = 5;
 constexpr float standing_reach = 1.5F;
 constexpr float narrow_portal = 6;
 // Tolls fade by this share in each census, so that a door that was just jammed stays unpopular.
@@ -71,8 +73,9 @@ void charge_standing(World& world, const Body& body) {
             square(standing_reach * body.radius)) {
       continue;
     }
-    world.tolls.push_back({nav::Toll::key_of(body.place.poly, side.neighbour),
-                           fading * 2 * toll_of_one(body, side) * std::min(body.mass, 20.0F)});
+    world.tolls.push_back(
+        {nav::Toll::key_of(body.place.poly, side.neighbour),
+         fading * standing_weight * toll_of_one(body, side) * std::min(body.mass, 20.0F)});
   }
 }
 

@@ -304,7 +304,8 @@ void reach_goal(World& world, std::uint32_t slot) {
                         is_running(world.body_of(mind.order.quarry.index));
   body.changed_in = world.frame;
   if (keeps_up) return;
-  const bool packed = body.held_up > 0;
+  // One in a formation lets its fellows by, and then goes back to its place.
+  const bool packed = body.held_up > 0 && mind.order.placing != Placing::in_formation;
   set_drive(world, body, Drive::coast);
   body.set(trait::packed, packed);
   mind.rest_distance = distance(body.place.at, mind.stop_point());

@@ -87,5 +87,29 @@ TEST(Groups, AllTakeTheWayThatTheLargestFits) {
   EXPECT_EQ(count_told(play, EventType::arrived), 2U);
 }
 
+TEST(Groups, B20_AFormationRegainsItsOffsetsBeyondADoor) {
+  Play play(two_fields());
+  const std::vector<Vec3> starts = block({-35, 0, 0}, 20, 10, 2);
+  const std::vector<AgentId> ids = army(play, starts);
+  play.move_group(ids, {40, 0, 10}, {.keep_formation = true}).value();
+  EXPECT_LT(play.finish(120), 120);
+  float worst = 0;
+  for (std::size_t k = 0; k < ids.size(); ++k) {
+    worst = std::max(worst, apart(play.at(ids[k]), {starts[k].x + 75, 0, starts[k].z + 10}));
+  }
+  EXPECT_LT(worst, 1.5F);
+}
+
+TEST(Groups, ALooseGroupGathersRoundItsGoal) {
+  Play play(two_fields());
+  const std::vector<AgentId> ids = army(play, block({-35, 0, 0}, 20, 10, 2));
+  play.move_group(ids, {45, 0, -10}).value();
+  play.finish(120);
+  // Their bodies, packed round the goal, would reach about 10.5 from it.
+  float farthest = 0;
+  for (const AgentId id : ids) farthest = std::max(farthest, apart(play.at(id), {45, 0, -10}));
+  EXPECT_LT(farthest, 15);
+}
+
 }  // namespace
 }  // namespace throng::test
