@@ -95,7 +95,8 @@ Vec2 sidestep(const World& world, const Body& body, const Body& other) {
   const Vec2 away = body.place.at - other.place.at;
   const float radii = body.radius + other.radius;
   if (!other.walks() || !body.minds(other) || length_squared(away) > square(1.1F * radii) ||
-      dot(away, other.wanted) < 0.5F * radii || body.outweighs(other) || body.outranks(other)) {
+      dot(away, other.wanted) < 0.5F * radii || body.priority > other.priority ||
+      body.mass >= square(giant_ratio) * other.mass) {
     return {};
   }
   if (chases(world, other, body)) return {};

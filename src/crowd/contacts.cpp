@@ -43,6 +43,11 @@ float ease_of(const Body& body) {
   return 1 / (body.mass * (1 + rate * std::min(body.held_up, most_stubborn)));
 }
 
+/// Size gives a right of way only to one who walks. Large ones who stand would wall small ones out.
+bool prevails(const Body& body, const Body& other) {
+  return body.outranks(other) && (body.walks() || body.priority != other.priority);
+}
+
 /// How much of an overlap the first body takes.
 float share_of(const Body& body, const Body& other, bool other_sleeps) {
   float ease = ease_of(body);
@@ -50,8 +55,8 @@ float share_of(const Body& body, const Body& other, bool other_sleeps) {
   if (!body.minds(other) || ease == 0) return 0;
   if (!other.minds(body) || other_ease == 0) return 1;
   if (file_in(body, other)) (is_further_along(body, other) ? other_ease : ease) *= deference;
-  if (body.outranks(other)) other_ease *= deference;
-  if (other.outranks(body)) ease *= deference;
+  if (prevails(body, other)) other_ease *= deference;
+  if (prevails(other, body)) ease *= deference;
   const float share = ease / (ease + other_ease);
   // One who is pinned cannot give way, whatever its rank. Whoever walks into it must stop.
   const Vec2 offset = other.place.at - body.place.at;

@@ -201,6 +201,15 @@ TEST(Movement, AHeavyAgentIsPushedLessThanALightOne) {
   EXPECT_LT(5 * apart(play.at(heavy), {}), apart(play.at(light), {0.6F, 0, 0}));
 }
 
+TEST(Movement, ASmallAgentGetsThroughLargeOnesWhoStandAbout) {
+  Play play(slabs({{-20, -3, 20, 3}}, {}, {.agent_radius = 0.8F}));
+  for (const Vec3 place : block({}, 3, 4, 1.9F))
+    play.add(place, {.radius = 0.8F, .holds_post = true}).value();
+  const AgentId small = play.send({-10, 0, 0}, {10, 0, 0}, {.radius = 0.35F});
+  EXPECT_LT(play.finish(15), 15);
+  EXPECT_EQ(play.told(small), Told{EventType::arrived});
+}
+
 TEST(Movement, AnAgentPushedOffItsGoalGoesBackWithoutAnotherEvent) {
   Play play(open_field());
   const AgentId rester = play.send({0, 0, 1}, {0, 0, 0});
