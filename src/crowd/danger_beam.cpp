@@ -16,7 +16,7 @@ static_assert(std::tuple_size_v<Fan::Lane> <= influence::Points::capacity);
 
 // Danger that moves is blended over the cells round it and may yet turn away, so it counts this
 // much against danger that lasts.
-constexpr float passing_share = 0.415F;
+constexpr float passing_share = 0.36F;
 // Each later step counts this much of the one before, since the forecast grows less sure.
 constexpr float discount = 0.96F;
 // A line is ranked with this share of the danger that one more step would meet. Without it, lines
