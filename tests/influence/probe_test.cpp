@@ -23,7 +23,8 @@ TEST(Probe, ReadsManyPointsAsItReadsEach) {
       std::array<float, 64> values;
       for (std::size_t index = 0; index < x.size(); ++index) {
         x[index] = corner + spacing * static_cast<float>(index % 8);
-        z[index] = corner + spacing * static_cast<float>(index / 8);
+        const std::size_t row = index / 8;
+        z[index] = corner + spacing * static_cast<float>(row);
       }
       probe.at_each({x.data(), z.data(), 60}, 0, probe.moment(1), values.data());
       for (std::size_t index = 0; index < 60; ++index)
