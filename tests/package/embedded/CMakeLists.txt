@@ -4,9 +4,20 @@ project(embedded LANGUAGES CXX)
 
 add_subdirectory(${THRONG_SOURCE_DIR} throng)
 
+# The Detour adapter is offered as source, which builds nothing until a target links it.
 get_property(folders DIRECTORY ${THRONG_SOURCE_DIR} PROPERTY SUBDIRECTORIES)
-if(NOT folders STREQUAL "${THRONG_SOURCE_DIR}/src" OR CMAKE_BUILD_TYPE)
-  message(FATAL_ERROR "Throng added ${folders}, and the build type is '${CMAKE_BUILD_TYPE}'")
+set(built "")
+foreach(folder IN LISTS folders)
+  get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(NOT type STREQUAL "INTERFACE_LIBRARY")
+      list(APPEND built ${target})
+    endif()
+  endforeach()
+endforeach()
+if(NOT built STREQUAL "throng_core" OR CMAKE_BUILD_TYPE)
+  message(FATAL_ERROR "Throng builds ${built}, and the build type is '${CMAKE_BUILD_TYPE}'")
 endif()
 
 add_executable(embedded ${THRONG_SOURCE_DIR}/examples/minimal/main.cpp)
