@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::uint32_t smallest_block = 16;
 
-// In a town most corridors take the smallest block, and the rest the next.
-constexpr std::uint32_t usual_block = 26;
+// What agents on errands in a town take on average. Growing the pool briefly doubles its memory.
+constexpr std::uint32_t usual_block = 44;
 
 std::size_t size_class(std::uint32_t capacity) {
   return static_cast<std::size_t>(std::countr_zero(capacity));

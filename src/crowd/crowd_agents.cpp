@@ -90,7 +90,7 @@ AgentState shown_state(const Body& body, const Mind& mind) {
 /// These two arrays are most of a crowd's memory, so they grow in small steps.
 template <class T>
 void make_tight_room(Array<T>& items) {
-  if (items.size() == items.capacity()) items.reserve(items.size() + items.size() / 16 + 4);
+  if (items.size() == items.capacity()) items.reserve(items.size() + items.size() / 32 + 4);
 }
 
 std::uint32_t take_slot(World& world) {

@@ -65,6 +65,7 @@ void request_path(World& world, std::uint32_t slot) {
   Planner& planner = world.planner;
   planner.last_ticket = std::max(planner.last_ticket + 1, 1U);
   mind.ticket = planner.last_ticket;
+  make_room(planner.incoming, planner.incoming.size() + 1);
   planner.incoming.push_back(
       {slot, mind.ticket, mind.goal, world.route_rules(world.body_of(slot), mind).width});
 }

@@ -42,7 +42,7 @@ class Lane {
  public:
   explicit Lane(const Allocator& memory) : memory_(memory) {}
 
-  void push(const Request& request) { queue_.push_back(request); }
+  void push(const Request& request);
   std::uint32_t waiting() const { return count_of(queue_) - next_; }
   /// Drops what it knows of the mesh, and starts its current request again.
   void forget();

@@ -27,6 +27,11 @@ struct Lane::Job {
   Vec3 point(nav::Place place) const { return lift(place.at, mesh.height(place)); }
 };
 
+void Lane::push(const Request& request) {
+  make_room(queue_, queue_.size() + 1);
+  queue_.push_back(request);
+}
+
 void Lane::forget() {
   stage_ = Stage::fresh;
   has_tree_ = 0;
