@@ -10,7 +10,7 @@ namespace {
 constexpr std::uint32_t smallest_block = 16;
 
 // What agents on errands in a town take on average. Growing the pool briefly doubles its memory.
-constexpr std::uint32_t usual_block = 44;
+constexpr std::uint32_t usual_block = 40;
 
 std::size_t size_class(std::uint32_t capacity) {
   return static_cast<std::size_t>(std::countr_zero(capacity));

@@ -66,7 +66,7 @@ void size_scratch(World& world) {
 
   make_room(world.slot_list, count);
   // It is rare for more than this share of a crowd to have an event or a request in one step.
-  const std::size_t busy = count / 8 + std::min<std::size_t>(count, 64);
+  const std::size_t busy = count / 16 + std::min<std::size_t>(count, 64);
   make_room(world.happenings, busy);
   make_room(world.events, busy);
   make_room(world.planner.incoming, busy);
