@@ -14,6 +14,7 @@ option(THRONG_BUILD_DETOUR "Build throng::detour, which follows a dtNavMesh" ${P
 cmake_dependent_option(THRONG_BUILD_COMMAND "Build the throng command" ${PROJECT_IS_TOP_LEVEL}
   THRONG_BUILD_IO OFF)
 cmake_dependent_option(THRONG_BUILD_BENCH "Build the benchmark" OFF THRONG_BUILD_IO OFF)
+option(THRONG_BUILD_C "Build throng::c, the shared library with the C API" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_BUILD_TESTS "Build the tests" OFF)
 option(THRONG_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_WERROR "Treat compiler warnings as errors" OFF)
@@ -29,11 +30,25 @@ function(throng_configure target)
   endif()
 endfunction()
 
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/throng)
+
+# Each component has its own targets file, so that a game which uses only the core needs none of
+# the others' dependencies.
+function(throng_install_component component target)
+  install(TARGETS ${target} EXPORT throng-${component})
+  install(EXPORT throng-${component} NAMESPACE throng:: DESTINATION ${package_folder}
+    FILE throng-${component}-targets.cmake)
+endfunction()
+
 find_package(hwy 1.0 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(src)
-add_subdirectory(adapters/detour)
+file(GLOB adapters CONFIGURE_DEPENDS adapters/*/CMakeLists.txt)
+foreach(adapter IN LISTS adapters)
+  cmake_path(REMOVE_FILENAME adapter)
+  add_subdirectory(${adapter})
+endforeach()
 
 if(THRONG_BUILD_IO)
   add_subdirectory(io)

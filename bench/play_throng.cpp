@@ -2,6 +2,7 @@
 #include "byte_counter.hpp"
 #include "engine.hpp"
 #include "host_loop.hpp"
+#include "throng/io/player.hpp"
 #include "throng/thread_pool.hpp"
 
 namespace throng::bench {

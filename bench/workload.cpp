@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "throng/navmesh_file.hpp"
 #include "throng/thread_pool.hpp"
 #include "town.hpp"
 

@@ -1,14 +1,5 @@
-# The installed package. Each component has its own targets file, so that a game which uses only
-# the core needs none of the others' dependencies.
+# The installed package.
 include(CMakePackageConfigHelpers)
-
-set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/throng)
-
-function(throng_install_component component target)
-  install(TARGETS ${target} EXPORT throng-${component})
-  install(EXPORT throng-${component} NAMESPACE throng:: DESTINATION ${package_folder}
-    FILE throng-${component}-targets.cmake)
-endfunction()
 
 throng_install_component(core throng_core)
 install(DIRECTORY include/throng TYPE INCLUDE)

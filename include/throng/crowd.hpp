@@ -4,12 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "throng/agent.hpp"
 #include "throng/influence.hpp"
 #include "throng/navmesh.hpp"
+#include "throng/snapshot.hpp"
 #include "throng/types.hpp"
 
 namespace throng {
@@ -44,7 +46,12 @@ struct Volume {
   float yaw = 0;  ///< Radians about y. A positive turn takes the box's x axis toward -z.
 };
 
-struct AgentQuery {
+struct DoorInfo {
+  std::vector<PolygonRef> polygons;
+  bool open = true;
+};
+
+struct FindOptions {
   std::uint32_t collision_mask = 0xffffffff;
   bool needs_sight = false;  ///< Only those to whom a straight line leads from the volume's base.
 };
@@ -53,6 +60,17 @@ struct AgentQuery {
 struct WalkerOptions {
   float radius = 0;  ///< 0 means the radius that the mesh was made for.
   FilterId filter;
+};
+
+struct ImportOptions {
+  std::optional<Vec3> position;  ///< By default, where it was.
+  /// Whom it chases, follows or engages here. With none, such orders end as `target_lost`.
+  AgentId quarry;
+};
+
+struct ImportInfo {
+  AgentId agent;
+  std::vector<OrderId> orders;  ///< The new ids of its orders, the one in hand first.
 };
 
 struct PhaseTime {
@@ -97,11 +115,11 @@ class Crowd {
   /// Puts the agent on the nearest floor. With none in reach it is added as `off_mesh`.
   Result<AgentId> add(Vec3 position, const AgentDef& def = {});
   Status remove(AgentId agent);
-  Status change(AgentId agent, const AgentDef& def);
+  Status set_def(AgentId agent, const AgentDef& def);
   Result<AgentDef> def(AgentId agent) const;
   Result<AgentInfo> agent(AgentId agent) const;
   bool contains(AgentId agent) const;
-  std::uint32_t size() const;
+  std::uint32_t agent_count() const;
   /// Every agent, in the order of the handles' indices.
   AgentRange agents() const;
 
@@ -129,6 +147,8 @@ class Crowd {
   Status set_position(AgentId agent, Vec3 position);
   /// Puts it on the floor nearest `position`, at rest. It plans again from there.
   Status teleport(AgentId agent, Vec3 position);
+  /// Replaces its level velocity, from which it speeds up or brakes as usual.
+  Status set_velocity(AgentId agent, Vec3 velocity);
   /// Has an agent that is not walking turn this way, within its `turn_speed`.
   Status face(AgentId agent, Vec3 direction);
   /// It brakes and stands until `resume`. It can still be pushed.
@@ -149,27 +169,31 @@ class Crowd {
   Result<ObstacleId> add_obstacle(const Volume& volume);
   Status move_obstacle(ObstacleId obstacle, const Volume& volume);
   Status remove_obstacle(ObstacleId obstacle);
+  Result<Volume> obstacle(ObstacleId obstacle) const;
+  std::vector<ObstacleId> obstacles() const;
   /// A door starts open. If a tile under it is replaced, it takes the polygons that lie where its
   /// own did.
   Result<DoorId> add_door(std::span<const PolygonRef> polygons);
   /// An agent that a door closes on is moved to the nearer side.
   Status set_door_open(DoorId door, bool open);
   Status remove_door(DoorId door);
+  Result<DoorInfo> door(DoorId door) const;
+  std::vector<DoorId> doors() const;
 
   // The host's questions
 
   /// Replaces the contents of `found` by the agents whose bodies reach into the volume, in the
   /// order of the handles' indices.
   Status find_agents(const Volume& volume, std::vector<AgentId>& found,
-                     const AgentQuery& query = {}) const;
+                     const FindOptions& options = {}) const;
   /// Replaces the contents of `found` by the agents that were added, moved, turned or changed state
   /// in the last step or in the calls before it, in the order of the handles' indices.
   void find_changed(std::vector<AgentId>& found) const;
   /// These three honour the crowd's doors and obstacles, and the walker's size.
-  Result<Path> find_path(Vec3 from, Vec3 to, const WalkerOptions& walker = {}) const;
+  Result<Path> find_path(Vec3 from, Vec3 to, const WalkerOptions& options = {}) const;
   /// `not_found` if no way leads there.
-  Result<float> walking_distance(Vec3 from, Vec3 to, const WalkerOptions& walker = {}) const;
-  Result<RayHit> raycast(Vec3 from, Vec3 to, const WalkerOptions& walker = {}) const;
+  Result<float> walking_distance(Vec3 from, Vec3 to, const WalkerOptions& options = {}) const;
+  Result<RayHit> raycast(Vec3 from, Vec3 to, const WalkerOptions& options = {}) const;
 
   // Danger
 
@@ -214,10 +238,16 @@ class Crowd {
 
   /// Equal for the same calls on the same mesh, whatever the threads and the instruction set.
   std::uint64_t state_hash() const;
-  /// The whole state, to be restored by this `simulation_version` on the same mesh.
-  std::vector<std::byte> save() const;
-  /// Takes on a saved state, and keeps this crowd's own threads and allocator.
-  Status restore(std::span<const std::byte> snapshot);
+  /// The whole state, with the map's, to be restored on a mesh of the same content.
+  std::vector<std::byte> save(const SaveOptions& options = {}) const;
+  /// Takes on a saved state with all its handles, and keeps this crowd's own threads and allocator.
+  Result<RestoreInfo> restore(std::span<const std::byte> snapshot,
+                              const RestoreOptions& options = {});
+  /// One agent with its settings and orders, for a crowd on any mesh. It stays here until removed.
+  Result<std::vector<std::byte>> export_agent(AgentId agent) const;
+  /// Adds an exported agent. Its layers are found by their names.
+  Result<ImportInfo> import_agent(std::span<const std::byte> exported,
+                                  const ImportOptions& options = {});
 
  private:
   std::uint32_t next_agent_index(std::uint32_t from) const;
@@ -259,7 +289,7 @@ class Crowd::AgentRange {
 
   Iterator begin() const { return {crowd_, crowd_->next_agent_index(0)}; }
   Iterator end() const { return {crowd_, max_agents}; }
-  std::size_t size() const { return crowd_->size(); }
+  std::size_t size() const { return crowd_->agent_count(); }
 
  private:
   friend class Crowd;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "throng/navmesh.hpp"
+#include "throng/snapshot.hpp"
 #include "throng/types.hpp"
 
 namespace throng {
@@ -176,7 +177,7 @@ struct SafePathOptions {
 };
 
 struct SafePath {
-  std::vector<Vec3> corners;  ///< From the start to the end, both included.
+  std::vector<Vec3> points;  ///< From the start to the end, both included.
   float length = 0;
 };
 
@@ -200,6 +201,11 @@ struct Contribution {
   std::uint64_t user_data = 0;
 };
 
+struct CellValue {
+  Vec3 centre;  ///< Of the cell's square, at the height of its floor.
+  float value = 0;
+};
+
 /// The host's own test of sight between two points on the floor. Several threads may call it at
 /// once. Its answers are kept, so set it again whenever they change.
 struct SightTest {
@@ -218,7 +224,7 @@ struct GridDef {
   std::span<const std::uint8_t> blocked;
 };
 
-struct InfluenceDef {
+struct InfluenceMapDef {
   float cell_size = 0;  ///< 0 means half the mesh's agent height, or 1 on a grid.
   Tasks tasks;
   Allocator allocator;
@@ -236,8 +242,8 @@ class InfluenceMap {
   static constexpr float max_seconds = 1e6F;                   ///< For every span of time.
 
   /// If a def is not valid, `status`, `add_layer` and `step` return the reason.
-  explicit InfluenceMap(const NavMesh& mesh, const InfluenceDef& def = {});
-  explicit InfluenceMap(const GridDef& grid, const InfluenceDef& def = {});
+  explicit InfluenceMap(const NavMesh& mesh, const InfluenceMapDef& def = {});
+  explicit InfluenceMap(const GridDef& grid, const InfluenceMapDef& def = {});
   ~InfluenceMap();
   /// A map that was moved from may only be destroyed or assigned to. A crowd's map stays with the
   /// crowd: never move from it or assign to it.
@@ -251,7 +257,7 @@ class InfluenceMap {
   /// On a grid only.
   Status set_blocked(std::uint32_t x, std::uint32_t z, bool blocked);
   /// Replaces the test against the floor's walls. A default one brings that back.
-  void set_sight(const SightTest& test);
+  void set_sight_test(const SightTest& test);
 
   // Layers and sources
 
@@ -269,6 +275,7 @@ class InfluenceMap {
   Status set_stamp(SourceId source, const Stamp& stamp);
   Status remove_source(SourceId source);
   Result<SourceInfo> source(SourceId source) const;
+  std::vector<SourceId> sources() const;
 
   // Updates
 
@@ -286,6 +293,8 @@ class InfluenceMap {
   /// The sources that add to the value at a point, strongest first.
   Result<std::vector<Contribution>> contributions(LayerId layer, Vec3 point,
                                                   const ReadOptions& options = {}) const;
+  /// Every cell whose value is not 0, by z, then x, then from the lowest floor up.
+  Result<std::vector<CellValue>> cells(LayerId layer, const ReadOptions& options = {}) const;
   /// Fails with `not_found` if no spot meets the conditions.
   Result<Spot> best_spot(const Blend& blend, Vec3 from, const SpotOptions& options = {}) const;
   /// Up to `count` spots, best first.
@@ -306,8 +315,9 @@ class InfluenceMap {
 
   std::uint64_t state_hash() const;
   /// The whole state, to be restored on the same floor with the same cell size.
-  std::vector<std::byte> save() const;
-  Status restore(std::span<const std::byte> snapshot);
+  std::vector<std::byte> save(const SaveOptions& options = {}) const;
+  Result<RestoreInfo> restore(std::span<const std::byte> snapshot,
+                              const RestoreOptions& options = {});
 
  private:
   friend class influence::Map;

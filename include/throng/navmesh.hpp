@@ -4,7 +4,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-
 #include <span>
 #include <string>
 #include <vector>
@@ -185,9 +184,5 @@ class NavMesh {
 
   nav::Mesh* mesh_;
 };
-
-/// Reads a navmesh that RecastDemo saved (an MSET file), from memory or from disk.
-Result<NavMesh> read_navmesh(std::span<const std::byte> bytes, const Allocator& allocator = {});
-Result<NavMesh> load_navmesh(const std::string& path, const Allocator& allocator = {});
 
 }  // namespace throng

@@ -5,5 +5,7 @@
 #include "throng/crowd.hpp"
 #include "throng/influence.hpp"
 #include "throng/navmesh.hpp"
+#include "throng/navmesh_file.hpp"
+#include "throng/snapshot.hpp"
 #include "throng/thread_pool.hpp"
 #include "throng/types.hpp"

@@ -148,7 +148,7 @@ Status Crowd::remove(AgentId agent) {
   return {};
 }
 
-Status Crowd::change(AgentId agent, const AgentDef& def) {
+Status Crowd::set_def(AgentId agent, const AgentDef& def) {
   World& world = *world_;
   if (!world.contains(agent)) return sim::stale_agent(agent);
   if (Status status = check_def(world, def); !status) return status;
@@ -211,7 +211,7 @@ Result<AgentInfo> Crowd::agent(AgentId agent) const {
 
 bool Crowd::contains(AgentId agent) const { return world_->contains(agent); }
 
-std::uint32_t Crowd::size() const { return world_->agent_count; }
+std::uint32_t Crowd::agent_count() const { return world_->agent_count; }
 
 Crowd::AgentRange Crowd::agents() const { return AgentRange(this); }
 

@@ -90,6 +90,20 @@ Status Crowd::teleport(AgentId agent, Vec3 position) {
   return {};
 }
 
+Status Crowd::set_velocity(AgentId agent, Vec3 velocity) {
+  World& world = *world_;
+  if (Status status = check_call(world, agent, "velocity", velocity); !status) return status;
+  Body& body = world.body_of(agent.index);
+  if (!body.on_floor() || body.has(trait::host_moved)) {
+    return fail(ErrorCode::invalid_argument, "agent %u is %s, so its velocity cannot be set",
+                agent.index, body.on_floor() ? "host_moved" : "not on the floor");
+  }
+  body.velocity = flat(velocity);
+  world.grid_stale = true;
+  sim::wake(world, body);
+  return {};
+}
+
 Status Crowd::face(AgentId agent, Vec3 direction) {
   World& world = *world_;
   if (Status status = check_call(world, agent, "direction", direction); !status) return status;

@@ -174,20 +174,20 @@ void sort_by_index(std::vector<AgentId>& agents) {
 }  // namespace
 
 Status Crowd::find_agents(const Volume& volume, std::vector<AgentId>& found,
-                          const AgentQuery& query) const {
+                          const FindOptions& options) const {
   const World& world = *world_;
   if (Status status = sim::check_volume(volume); !status) return status;
   const Floor floor(world, {});
   const Result<nav::Place> eye =
-      query.needs_sight ? floor.place("base", volume.base) : nav::Place{};
+      options.needs_sight ? floor.place("base", volume.base) : nav::Place{};
   if (!eye) return eye.error();
   const nav::Solid solid = sim::to_solid(world.mesh, volume);
   found.clear();
   const auto consider = [&](const sim::Body& body) {
-    if (body.slot == none || (body.layers & query.collision_mask) == 0) return;
+    if (body.slot == none || (body.layers & options.collision_mask) == 0) return;
     if (body.y > solid.high || body.y + body.height < solid.low) return;
     if (solid.clearance(body.place.at) > body.radius) return;
-    if (!query.needs_sight || floor.sees(*eye, body)) found.push_back(world.id_of(body.slot));
+    if (!options.needs_sight || floor.sees(*eye, body)) found.push_back(world.id_of(body.slot));
   };
   if (world.grid_stale) {
     std::for_each(world.bodies.begin(), world.bodies.end(), consider);
@@ -211,8 +211,8 @@ void Crowd::find_changed(std::vector<AgentId>& found) const {
   sort_by_index(found);
 }
 
-Result<Path> Crowd::find_path(Vec3 from, Vec3 to, const WalkerOptions& walker) const {
-  Floor floor(*world_, walker);
+Result<Path> Crowd::find_path(Vec3 from, Vec3 to, const WalkerOptions& options) const {
+  Floor floor(*world_, options);
   const Result<nav::Place> start = floor.place("the start", from);
   if (!start) return start.error();
   const Result<nav::Place> goal = floor.place("the goal", to);
@@ -220,15 +220,15 @@ Result<Path> Crowd::find_path(Vec3 from, Vec3 to, const WalkerOptions& walker) c
   return floor.find_path(*start, *goal);
 }
 
-Result<float> Crowd::walking_distance(Vec3 from, Vec3 to, const WalkerOptions& walker) const {
-  const Result<Path> path = find_path(from, to, walker);
+Result<float> Crowd::walking_distance(Vec3 from, Vec3 to, const WalkerOptions& options) const {
+  const Result<Path> path = find_path(from, to, options);
   if (!path) return path.error();
   if (path->partial) return fail(ErrorCode::not_found, "no way leads from the start to the goal");
   return path->length;
 }
 
-Result<RayHit> Crowd::raycast(Vec3 from, Vec3 to, const WalkerOptions& walker) const {
-  const Floor floor(*world_, walker);
+Result<RayHit> Crowd::raycast(Vec3 from, Vec3 to, const WalkerOptions& options) const {
+  const Floor floor(*world_, options);
   const Result<nav::Place> start = floor.place("the start", from);
   if (!start) return start.error();
   if (Check check; check.point("the end", to).failed()) return check.error();

@@ -36,6 +36,15 @@ Result<Id> take_handle(Array<Thing>& things, const char* kinds) {
   return Id{index, things[index].generation};
 }
 
+template <class Id, class Thing>
+std::vector<Id> handles_of(const Array<Thing>& things) {
+  std::vector<Id> ids;
+  for (std::uint32_t index = 0; index < things.size(); ++index) {
+    if (things[index].present != 0) ids.push_back({index, things[index].generation});
+  }
+  return ids;
+}
+
 /// Wakes whoever stands near an obstacle that has come or gone, and has walkers check their ways.
 void notice_obstacle(World& world, const nav::Solid& solid) {
   sim::index_obstacles(world);
@@ -66,8 +75,7 @@ nav::Solid obstacle_solid(const World& world, const Volume& volume) {
 }
 
 Vec3 middle_of(const nav::Mesh& mesh, nav::PolyIndex index) {
-  const auto edges =
-      mesh.poly(index).side_count > 0 ? mesh.sides(index) : mesh.edges(index).first(0);
+  const auto edges = mesh.sides(index);
   if (edges.empty()) return mesh.detail(index).box.low;
   Vec2 sum;
   for (const nav::Edge& edge : edges) sum += edge.a - edges.front().a;
@@ -91,6 +99,7 @@ Status Crowd::move_obstacle(ObstacleId obstacle, const Volume& volume) {
   nav::Solid& solid = world.obstacles[obstacle.index].solid;
   if (solid.high > solid.low) reopen_ways(world);
   solid = obstacle_solid(world, volume);
+  world.obstacles[obstacle.index].volume = volume;
   notice_obstacle(world, world.obstacles[obstacle.index].solid);
   return {};
 }
@@ -104,6 +113,16 @@ Status Crowd::remove_obstacle(ObstacleId obstacle) {
   // Those on their way round it, or who stopped short of it, look again too.
   world.review_in = 0;
   return {};
+}
+
+Result<Volume> Crowd::obstacle(ObstacleId obstacle) const {
+  const Status status = check_handle(world_->obstacles, obstacle, "obstacle");
+  if (!status) return status.error();
+  return world_->obstacles[obstacle.index].volume;
+}
+
+std::vector<ObstacleId> Crowd::obstacles() const {
+  return handles_of<ObstacleId>(world_->obstacles);
 }
 
 Result<DoorId> Crowd::add_door(std::span<const PolygonRef> polygons) {
@@ -138,5 +157,17 @@ Status Crowd::remove_door(DoorId door) {
                 [&](const sim::DoorPolygon& polygon) { return polygon.door == door.index; });
   return {};
 }
+
+Result<DoorInfo> Crowd::door(DoorId door) const {
+  if (const Status status = check_handle(world_->doors, door, "door"); !status)
+    return status.error();
+  DoorInfo info{.open = world_->doors[door.index].open != 0};
+  for (const sim::DoorPolygon& polygon : world_->door_polygons) {
+    if (polygon.door == door.index) info.polygons.push_back(polygon.ref);
+  }
+  return info;
+}
+
+std::vector<DoorId> Crowd::doors() const { return handles_of<DoorId>(world_->doors); }
 
 }  // namespace throng

@@ -3,6 +3,7 @@
 
 #include "crowd/agent_data.hpp"
 #include "nav/blockers.hpp"
+#include "throng/crowd.hpp"
 
 namespace throng::sim {
 
@@ -78,6 +79,7 @@ struct Knock {
 struct Obstacle {
   std::uint32_t generation = 0;
   std::uint32_t present = 0;
+  Volume volume;
   nav::Solid solid;
 };
 

@@ -70,7 +70,7 @@ std::uint64_t Crowd::state_hash() const {
   return hasher.hash();
 }
 
-std::vector<std::byte> Crowd::save() const {
+std::vector<std::byte> Crowd::save(const SaveOptions& /*options*/) const {
   std::vector<std::byte> bytes(sizeof(Header));
   Writer writer(bytes);
   writer(static_cast<sim::State&>(*world_));
@@ -83,18 +83,19 @@ std::vector<std::byte> Crowd::save() const {
   return bytes;
 }
 
-Status Crowd::restore(std::span<const std::byte> snapshot) {
+Result<RestoreInfo> Crowd::restore(std::span<const std::byte> snapshot,
+                                   const RestoreOptions& /*options*/) {
   sim::World& world = *world_;
   Reader reader(snapshot);
   Header header;
   reader(header);
   if (!reader.ok()) return fail(ErrorCode::bad_data, "the snapshot is truncated");
   if (Status status = check_header(header, world.mesh, snapshot.subspan(sizeof header)); !status) {
-    return status;
+    return status.error();
   }
   sim::State state(world.memory);
   reader(state);
-  if (Status status = restore_danger(reader, world); !status) return status;
+  if (Status status = restore_danger(reader, world); !status) return status.error();
   static_cast<sim::State&>(world) = std::move(state);
   world.seen_revision = revision_seen(header, world.mesh);
   world.events.clear();
@@ -103,7 +104,7 @@ Status Crowd::restore(std::span<const std::byte> snapshot) {
   sim::index_obstacles(world);
   world.layout_stale = true;
   world.grid_stale = true;
-  return {};
+  return RestoreInfo{true};
 }
 
 }  // namespace throng

@@ -27,14 +27,14 @@ std::uint64_t checksum_of(std::span<const std::byte> snapshot) {
   return hasher.hash();
 }
 
-Check check_def(const InfluenceDef& def) {
+Check check_def(const InfluenceMapDef& def) {
   Check check;
   if (def.cell_size != 0) check.positive("the cell_size", def.cell_size);
   check.allocator(def.allocator);
   return check;
 }
 
-Status check_grid(const GridDef& grid, const InfluenceDef& def) {
+Status check_grid(const GridDef& grid, const InfluenceMapDef& def) {
   Check check = check_def(def);
   check.within("the grid's width", grid.width, 1, GridDef::max_side)
       .within("the grid's depth", grid.depth, 1, GridDef::max_side)
@@ -49,9 +49,9 @@ Status check_grid(const GridDef& grid, const InfluenceDef& def) {
 
 /// A map with a bad def lies on one empty cell, and refuses every layer.
 template <class Floor>
-Map* create_map(const Floor& floor, const InfluenceDef& def, const Status& status) {
+Map* create_map(const Floor& floor, const InfluenceMapDef& def, const Status& status) {
   if (status) return create<Map>(def.allocator, Terrain(floor, def), def, status);
-  return create<Map>({}, Terrain(GridDef{1, 1}, {}), InfluenceDef{}, status);
+  return create<Map>({}, Terrain(GridDef{1, 1}, {}), InfluenceMapDef{}, status);
 }
 
 Error crowd_does_it(const char* what) {
@@ -80,10 +80,10 @@ Result<Value> read_point(const Map& map, const Blend& blend, Vec3 point, const R
 
 }  // namespace
 
-InfluenceMap::InfluenceMap(const NavMesh& mesh, const InfluenceDef& def)
+InfluenceMap::InfluenceMap(const NavMesh& mesh, const InfluenceMapDef& def)
     : map_(create_map(mesh, def, check_def(def).status())) {}
 
-InfluenceMap::InfluenceMap(const GridDef& grid, const InfluenceDef& def)
+InfluenceMap::InfluenceMap(const GridDef& grid, const InfluenceMapDef& def)
     : map_(create_map(grid, def, check_grid(grid, def))) {}
 
 InfluenceMap::~InfluenceMap() {
@@ -117,7 +117,7 @@ Status InfluenceMap::set_blocked(std::uint32_t x, std::uint32_t z, bool blocked)
   return {};
 }
 
-void InfluenceMap::set_sight(const SightTest& test) { map_->set_sight(test); }
+void InfluenceMap::set_sight_test(const SightTest& test) { map_->set_sight_test(test); }
 
 Result<LayerId> InfluenceMap::add_layer(const LayerDef& def) { return map_->add_layer(def); }
 
@@ -187,6 +187,15 @@ Result<SourceInfo> InfluenceMap::source(SourceId source) const {
                     own.user_data};
 }
 
+std::vector<SourceId> InfluenceMap::sources() const {
+  std::vector<SourceId> ids;
+  for (std::uint32_t index = 0; index < map_->state().sources.size(); ++index) {
+    const influence::Source& own = map_->state().sources[index];
+    if (own.layer != none) ids.push_back({index, own.generation});
+  }
+  return ids;
+}
+
 Status InfluenceMap::step(float dt) {
   if (!map_->status()) return map_->status();
   if (map_->belongs_to_crowd()) return crowd_does_it("steps");
@@ -214,6 +223,13 @@ Result<std::vector<Contribution>> InfluenceMap::contributions(LayerId layer, Vec
                                                               const ReadOptions& options) const {
   return read_point<std::vector<Contribution>>(*map_, layer, point, options,
                                                influence::contributions_at);
+}
+
+Result<std::vector<CellValue>> InfluenceMap::cells(LayerId layer,
+                                                   const ReadOptions& options) const {
+  return with_reading(*map_, layer, options, [&](const Reading& reading) {
+    return Result(influence::cells_with_value(reading, options.ahead));
+  });
 }
 
 Result<Spot> InfluenceMap::best_spot(const Blend& blend, Vec3 from,
@@ -261,7 +277,7 @@ std::uint64_t InfluenceMap::state_hash() const {
   return hasher.hash();
 }
 
-std::vector<std::byte> InfluenceMap::save() const {
+std::vector<std::byte> InfluenceMap::save(const SaveOptions& /*options*/) const {
   std::vector<std::byte> bytes(sizeof(SnapshotHeader));
   Writer writer(bytes);
   write_map(writer, *map_);
@@ -271,8 +287,9 @@ std::vector<std::byte> InfluenceMap::save() const {
   return bytes;
 }
 
-Status InfluenceMap::restore(std::span<const std::byte> snapshot) {
-  if (!map_->status()) return map_->status();
+Result<RestoreInfo> InfluenceMap::restore(std::span<const std::byte> snapshot,
+                                          const RestoreOptions& /*options*/) {
+  if (!map_->status()) return map_->status().error();
   if (map_->belongs_to_crowd()) return crowd_does_it("restores");
   Reader reader(snapshot);
   SnapshotHeader header;
@@ -293,7 +310,7 @@ Status InfluenceMap::restore(std::span<const std::byte> snapshot) {
     return fail(ErrorCode::bad_data, "the snapshot's contents do not fit together");
   }
   saved.give_to(*map_);
-  return {};
+  return RestoreInfo{true};
 }
 
 }  // namespace throng

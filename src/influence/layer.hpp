@@ -23,6 +23,8 @@ struct Planes {
   std::uint32_t standing = 0;  ///< Planes from 0 are all zero, and stand in for absent ones.
   std::uint32_t first_slice = 0;
   std::uint32_t recollection = none;
+
+  friend bool operator==(const Planes&, const Planes&) = default;
 };
 
 struct Layer {

@@ -61,8 +61,8 @@ SafePath describe(QuerySpace& space, const Array<Node>& way, const Footing& star
   SafePath path;
   const auto add = [&](const Footing& corner) {
     const Vec3 position = region.terrain().to_world(corner.point);
-    if (!path.corners.empty()) path.length += length(flat(position - path.corners.back()));
-    if (path.corners.empty() || position != path.corners.back()) path.corners.push_back(position);
+    if (!path.points.empty()) path.length += length(flat(position - path.points.back()));
+    if (path.points.empty() || position != path.points.back()) path.points.push_back(position);
   };
   Footing last = start;
   add(start);

@@ -35,7 +35,7 @@ std::uint32_t next_generation(std::uint32_t generation) { return std::max(genera
 
 }  // namespace
 
-Map::Map(Terrain terrain, const InfluenceDef& def, Status status)
+Map::Map(Terrain terrain, const InfluenceMapDef& def, Status status)
     : status_(std::move(status)),
       tasks_(def.tasks),
       allocator_(def.allocator),

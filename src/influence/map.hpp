@@ -37,7 +37,7 @@ struct MapState {
 
 class Map {
  public:
-  Map(Terrain terrain, const InfluenceDef& def, Status status);
+  Map(Terrain terrain, const InfluenceMapDef& def, Status status);
   Map(const Map&) = delete;
   Map& operator=(const Map&) = delete;
 
@@ -107,7 +107,7 @@ class Map {
 
   // Caches (upkeep.cpp)
 
-  void set_sight(const SightTest& test);
+  void set_sight_test(const SightTest& test);
   /// Takes on a consistent state.
   void adopt(MapState&& state);
 

@@ -1,5 +1,7 @@
 #include "influence/reading.hpp"
 
+#include <tuple>
+
 #include "base/check.hpp"
 
 namespace throng::influence {
@@ -101,6 +103,30 @@ std::vector<Contribution> contributions_at(const Reading& reading, const Footing
   }
   std::ranges::stable_sort(found, std::greater(),
                            [](const Contribution& one) { return std::fabs(one.value); });
+  return found;
+}
+
+std::vector<CellValue> cells_with_value(const Reading& reading, float ahead) {
+  const Map& map = reading.map();
+  const Layer& layer = map.layer(reading.terms().front().layer.index);
+  std::vector<CellValue> found;
+  for (const Column& column : map.ground().columns()) {
+    for (std::uint32_t sheet = 0; sheet < column.sheets; ++sheet) {
+      const std::uint32_t page = column.first_page + sheet;
+      if (layer.planes_of(page) == Planes{}) continue;
+      const Page& floor = map.ground().page(page);
+      for (std::uint32_t slot = 0; slot < page_cells; ++slot) {
+        const Cell cell{coord_in(column.at, slot), sheet};
+        const float value = reading.at(page, cell, ahead);
+        if (value == 0 || (floor.flags[slot] & Page::present) == 0) continue;
+        const Vec3 centre = lift(centre_of(cell.at), floor.footings[slot].point.y);
+        found.push_back({map.terrain().to_world(centre), value});
+      }
+    }
+  }
+  // The cache holds its columns in the order in which they were needed.
+  std::ranges::stable_sort(
+      found, {}, [](const CellValue& one) { return std::tie(one.centre.z, one.centre.x); });
   return found;
 }
 

@@ -50,4 +50,6 @@ Vec2 slope_at(const Reading& reading, const Footing& where, float ahead);
 std::vector<Contribution> contributions_at(const Reading& reading, const Footing& where,
                                            float ahead);
 
+std::vector<CellValue> cells_with_value(const Reading& reading, float ahead);
+
 }  // namespace throng::influence

@@ -17,7 +17,7 @@ constexpr float ray_slack = 0.02F;
 
 }  // namespace
 
-Terrain::Terrain(const NavMesh& mesh, const InfluenceDef& def)
+Terrain::Terrain(const NavMesh& mesh, const InfluenceMapDef& def)
     : handle_(mesh), mesh_(&nav::Mesh::of(mesh)), blocked_(def.allocator) {
   const float height = mesh_->def().agent_height;
   cell_size_ = def.cell_size > 0 ? def.cell_size : height / 2;
@@ -27,7 +27,7 @@ Terrain::Terrain(const NavMesh& mesh, const InfluenceDef& def)
   follow_origin();
 }
 
-Terrain::Terrain(const GridDef& grid, const InfluenceDef& def)
+Terrain::Terrain(const GridDef& grid, const InfluenceMapDef& def)
     : grid_{{},
             {static_cast<std::int32_t>(grid.width) - 1, static_cast<std::int32_t>(grid.depth) - 1}},
       blocked_(grid.blocked.begin(), grid.blocked.end(), def.allocator),

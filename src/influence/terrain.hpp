@@ -19,8 +19,8 @@ struct Footing {
 
 class Terrain {
  public:
-  Terrain(const NavMesh& mesh, const InfluenceDef& def);
-  Terrain(const GridDef& grid, const InfluenceDef& def);
+  Terrain(const NavMesh& mesh, const InfluenceMapDef& def);
+  Terrain(const GridDef& grid, const InfluenceMapDef& def);
 
   /// Null for a grid.
   const nav::Mesh* mesh() const { return mesh_; }
@@ -48,7 +48,7 @@ class Terrain {
   nav::Rules rules() const;
   /// A crowd's doors, as in `nav::Rules::shut`. Call it again whenever the counts change.
   void set_shut(const std::uint16_t* shut);
-  void set_sight(const SightTest& test) { sight_ = test; }
+  void set_sight_test(const SightTest& test) { sight_ = test; }
   bool has_own_sight() const { return sight_.sees != nullptr; }
 
   const Window& grid() const { return grid_; }

@@ -85,8 +85,8 @@ void Map::trim_caches() {
   trimmed_bytes_ = bytes();
 }
 
-void Map::set_sight(const SightTest& test) {
-  terrain_.set_sight(test);
+void Map::set_sight_test(const SightTest& test) {
+  terrain_.set_sight_test(test);
   patches_.keep_if([&](std::uint32_t index) { return !patches_[index].by_sight; });
   if (!follow_terrain()) rebuild();
 }

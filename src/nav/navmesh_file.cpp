@@ -9,6 +9,7 @@
 #include "base/memory.hpp"
 #include "nav/detour_tile.hpp"
 #include "throng/navmesh.hpp"
+#include "throng/navmesh_file.hpp"
 
 namespace throng {
 namespace {
@@ -175,7 +176,8 @@ Status read_file(const std::string& path, Array<std::byte>& bytes) {
 
 }  // namespace
 
-Result<NavMesh> read_navmesh(std::span<const std::byte> bytes, const Allocator& allocator) {
+Result<NavMesh> read_navmesh(std::span<const std::byte> bytes, const NavMeshFileOptions& options) {
+  const Allocator& allocator = options.allocator;
   Status status = Check().allocator(allocator).status();
   Tiles tiles(allocator);
   if (status) status = read_tiles(Fields(bytes), allocator, tiles);
@@ -184,10 +186,10 @@ Result<NavMesh> read_navmesh(std::span<const std::byte> bytes, const Allocator& 
   return assemble(tiles, allocator);
 }
 
-Result<NavMesh> load_navmesh(const std::string& path, const Allocator& allocator) {
-  Array<std::byte> bytes(allocator);
+Result<NavMesh> load_navmesh(const std::string& path, const NavMeshFileOptions& options) {
+  Array<std::byte> bytes(options.allocator);
   const Status status = read_file(path, bytes);
-  Result<NavMesh> mesh = status ? read_navmesh(bytes, allocator) : status.error();
+  Result<NavMesh> mesh = status ? read_navmesh(bytes, options) : status.error();
   if (mesh) return mesh;
   return Error{mesh.error().code, path + ": " + mesh.error().message};
 }

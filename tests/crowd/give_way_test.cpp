@@ -217,7 +217,7 @@ TEST(TakeTurns, ThoseWhoMeetInsideResolveIt) {
       play.send({x, 0, 0}, {-15, 0, 2 * x});
     }
     EXPECT_LT(play.finish(40, [&] { ASSERT_LT(play.deepest_overlap(), 0.2F); }), 25) << each_side;
-    EXPECT_EQ(count_told(play, EventType::arrived), play.size());
+    EXPECT_EQ(count_told(play, EventType::arrived), play.agent_count());
   }
 }
 

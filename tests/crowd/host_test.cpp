@@ -221,8 +221,8 @@ TEST(Host, B16_EverybodyCrossesOneLink) {
           play.send(start, {start.x + 28, 0, start.z}, {.radius = radius});
         }
         play.finish(90, {}, dt);
-        EXPECT_EQ(count_told(play, EventType::arrived), play.size()) << radius << " " << dt;
-        EXPECT_EQ(count_told(play, EventType::link_ended), play.size());
+        EXPECT_EQ(count_told(play, EventType::arrived), play.agent_count()) << radius << " " << dt;
+        EXPECT_EQ(count_told(play, EventType::link_ended), play.agent_count());
       }
     }
   }
@@ -250,7 +250,7 @@ TEST(Host, BadCallsAreRefusedByNameAndChangeNothing) {
   std::vector<AgentId> found;
 
   refused(play.add({}, {.priority = 1001}), invalid, "priority");
-  refused(play.change(walker, {.turn_speed = -1}), invalid, "turn_speed");
+  refused(play.set_def(walker, {.turn_speed = -1}), invalid, "turn_speed");
   refused(play.chase(walker, other, {.arc = -1}), invalid, "arc");
   refused(play.chase(walker, other, {.arc_direction = nowhere}), invalid, "arc_direction");
   refused(play.chase(walker, other, {.leash = NAN}), invalid, "leash");

@@ -142,7 +142,7 @@ TEST(Orders, BadCallsAreRefusedAndChangeNothing) {
   EXPECT_EQ(play.add({}, {.radius = -1}).error().message,
             "radius is -1, but must be from 1e-06 to 1e+09");
   EXPECT_FALSE(play.add({NAN, 0, 0}));
-  EXPECT_FALSE(play.change(walker, {.filter = {7}}));
+  EXPECT_FALSE(play.set_def(walker, {.filter = {7}}));
   EXPECT_EQ(play.move_to(walker, {500, 0, 0}).error().code, ErrorCode::off_mesh);
   EXPECT_FALSE(play.move_to(walker, {}, {.stop_distance = NAN}));
   const std::vector<Vec3> points{{1, 0, 1}, {500, 0, 0}};
@@ -203,7 +203,7 @@ TEST(Agents, SettingsCanBeReadBackAndChanged) {
   EXPECT_EQ(def.braking, 0);
   def.max_speed = 7;
   play.run(1);
-  ASSERT_TRUE(play.change(walker, def));
+  ASSERT_TRUE(play.set_def(walker, def));
   play.run(1);
   EXPECT_NEAR(play.speed(walker), 7, 1e-3F);
   EXPECT_EQ(play.agent(walker)->user_data, 9U);

@@ -153,7 +153,7 @@ class Monkey {
     if (dice_.one_in(6)) {
       call(&Crowd::remove, std::tuple{agent()});
     } else if (dice_.one_in(6)) {
-      call(&Crowd::change, std::tuple{agent(), def()});
+      call(&Crowd::set_def, std::tuple{agent(), def()});
     } else if (const auto id = call(&Crowd::add, std::tuple{dice_.point(), def()})) {
       agents_.push_back(*id);
     }

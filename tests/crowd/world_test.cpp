@@ -186,7 +186,7 @@ TEST(Questions, AgentsAreFoundByShapeMaskFloorAndSight) {
   const AgentId hidden = *play.add({4, 0, 0});
   const AgentId above = *play.add({0, 5, 0});
   const AgentId far = *play.add({-8, 0, 8});
-  const auto find = [&](const Volume& volume, const AgentQuery& query = {}) {
+  const auto find = [&](const Volume& volume, const FindOptions& query = {}) {
     std::vector<AgentId> found{far};
     EXPECT_TRUE(play.find_agents(volume, found, query));
     return found;

@@ -20,7 +20,7 @@ inline Vec3 cell(int x, int z, float y = 0) {
 }
 
 /// A grid with a wall at each '#'. Row 0 is at z = 0.
-inline InfluenceMap grid_of(const std::vector<std::string>& rows, const InfluenceDef& def = {}) {
+inline InfluenceMap grid_of(const std::vector<std::string>& rows, const InfluenceMapDef& def = {}) {
   std::vector<std::uint8_t> blocked;
   for (const std::string& row : rows) {
     for (const char letter : row) blocked.push_back(letter == '#' ? 1 : 0);

@@ -216,7 +216,7 @@ TEST(Properties, TheSafestPathIsNoDearerThanTheBestWalkOverCells) {
     RC_ASSERT(path.ok() == std::isfinite(entry(costs, to.x, to.z)));
     if (!path) return;
     const float cost =
-        path->length + world.map.exposure(world.layer, path->corners, {.speed = 1}).value();
+        path->length + world.map.exposure(world.layer, path->points, {.speed = 1}).value();
     // A walk over cells pays for whole cells, where a line pays for half of the one at each end.
     RC_ASSERT(cost <= 1.05 * entry(costs, to.x, to.z) + price(from.x, from.z));
   }));

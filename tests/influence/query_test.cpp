@@ -124,11 +124,11 @@ TEST(Queries, TheSafestPathSkirtsDangerAsFarAsCautionSays) {
   const Vec3 from{-20.2F, 0, 0.3F};
   const Vec3 to{20.1F, 0, 0.7F};
   const SafePath bold = field.map.safest_path(field.layer, from, to, {.caution = 0}).value();
-  EXPECT_EQ(bold.corners, (std::vector{from, to}));
+  EXPECT_EQ(bold.points, (std::vector{from, to}));
   const SafePath safe = field.map.safest_path(field.layer, from, to).value();
-  EXPECT_LT(field.map.exposure(field.layer, safe.corners).value(), 0.1);
+  EXPECT_LT(field.map.exposure(field.layer, safe.points).value(), 0.1);
   EXPECT_LT(safe.length, 43);
-  EXPECT_LE(safe.corners.size(), 5);
+  EXPECT_LE(safe.points.size(), 5);
 }
 
 TEST(Queries, TheSafestPathKeepsToTheFloor) {
@@ -137,8 +137,8 @@ TEST(Queries, TheSafestPathKeepsToTheFloor) {
   yard.put({8, 0, 1.5F});
   const SafePath path = yard.map.safest_path(yard.layer, {1, 0, 2}, {15, 0, 2}).value();
   EXPECT_GT(path.length, 30);
-  for (std::size_t corner = 1; corner < path.corners.size(); ++corner) {
-    EXPECT_FALSE(mesh.raycast(path.corners[corner - 1], path.corners[corner])->hit) << corner;
+  for (std::size_t corner = 1; corner < path.points.size(); ++corner) {
+    EXPECT_FALSE(mesh.raycast(path.points[corner - 1], path.points[corner])->hit) << corner;
   }
   EXPECT_TRUE(refused(yard.map.safest_path(yard.layer, {1, 0, 2}, {8, 0, 8}), ErrorCode::not_found,
                       "no walk"));

@@ -81,13 +81,13 @@ TEST(Spread, TheHostsSightReplacesTheWalls) {
   float smoke_from_z = -8;
   const SightTest test{[](void* z, Vec3, Vec3 to) { return to.z < *static_cast<float*>(z); },
                        &smoke_from_z};
-  rooms.map.set_sight(test);
+  rooms.map.set_sight_test(test);
   EXPECT_EQ(rooms.at(cell(1, -10)), 4);
   EXPECT_EQ(rooms.at(cell(-1, -8)), 0);
   smoke_from_z = 0;
-  rooms.map.set_sight(test);
+  rooms.map.set_sight_test(test);
   EXPECT_EQ(rooms.at(cell(-1, -8)), 4);
-  rooms.map.set_sight({});
+  rooms.map.set_sight_test({});
   EXPECT_EQ(rooms.at(cell(1, -10)), 0);
 }
 

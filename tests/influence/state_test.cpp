@@ -22,7 +22,7 @@ NavMesh pillared_hall() {
 
 /// Many sources of every kind, which walk round circles as a function of the tick.
 struct Bustle {
-  explicit Bustle(const InfluenceDef& def = {}) : map(pillared_hall(), def) {
+  explicit Bustle(const InfluenceMapDef& def = {}) : map(pillared_hall(), def) {
     const LayerDef layers[] = {{.cap = 100, .refresh = 0},
                                {.cap = 100, .half_life = 1, .spread = Spread::straight},
                                {.cap = 100, .predict = 0, .spread = Spread::sight}};
@@ -88,7 +88,7 @@ struct Meter {
 TEST(State, ThreadsAndInstructionSetsChangeNoBit) {
   Bustle plain;
   plain.play(0, 4);
-  const auto expect_same = [&](const InfluenceDef& def) {
+  const auto expect_same = [&](const InfluenceMapDef& def) {
     Bustle other(def);
     other.play(0, 4);
     EXPECT_EQ(other.map.state_hash(), plain.map.state_hash());

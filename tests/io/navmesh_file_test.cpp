@@ -8,6 +8,7 @@
 #include "bench/stock_detour.hpp"
 #include "io/scratch.hpp"
 #include "throng/navmesh.hpp"
+#include "throng/navmesh_file.hpp"
 
 namespace throng::test {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/scratch.hpp"
-#include "throng/io/scene.hpp"
+#include "throng/io/player.hpp"
 
 namespace throng::test {
 

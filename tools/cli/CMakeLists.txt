@@ -7,6 +7,6 @@ add_executable(throng::command ALIAS throng_command)
 throng_configure(throng_command)
 set_target_properties(throng_command PROPERTIES
   OUTPUT_NAME throng EXPORT_NAME command RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-set_source_files_properties(main.cpp PROPERTIES
+set_source_files_properties(arguments.cpp PROPERTIES
   COMPILE_DEFINITIONS THRONG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(throng_command PRIVATE throng::io CLI11::CLI11 fmt::fmt)

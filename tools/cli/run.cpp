@@ -2,16 +2,30 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <memory>
 
 #include "commands.hpp"
 #include "interrupt.hpp"
 #include "outputs.hpp"
 #include "progress.hpp"
+#include "scene_input.hpp"
 #include "throng/io/record.hpp"
 #include "throng/thread_pool.hpp"
 
 namespace throng::cli {
 namespace {
+
+/// An output with no name is not written.
+struct RunOptions {
+  SceneInput scene;
+  std::string trace;
+  std::string metrics;
+  std::string png;
+  std::string png_layer;
+  std::optional<double> png_at;  ///< Seconds. Without it, the picture shows the end.
+  std::uint32_t trace_every = 1;
+  std::uint32_t threads = 1;
+};
 
 /// Follows a run, and fills the files that were asked for.
 class Recorder {
@@ -93,15 +107,12 @@ void print_summary(const io::Player& player, const io::Metrics& metrics, std::ui
              metrics.max_ms, threads, threads == 1 ? "thread" : "threads");
 }
 
-}  // namespace
-
 Status run(const RunOptions& options) {
   Result<Outputs> outputs =
-      Outputs::open(options.scene, {options.trace, options.metrics, options.png});
+      Outputs::open(options.scene.path(), {options.trace, options.metrics, options.png});
   if (!outputs) return outputs.error();
   ThreadPool pool(options.threads);
-  Result<io::Scene> scene =
-      io::load_scene(options.scene, pool.thread_count() > 1 ? pool.tasks() : Tasks{});
+  Result<io::Scene> scene = options.scene.load(pool.thread_count() > 1 ? pool.tasks() : Tasks{});
   if (!scene) return scene.error();
   Result<io::Player> player = io::Player::create(std::move(*scene));
   if (!player) return player.error();
@@ -114,6 +125,26 @@ Status run(const RunOptions& options) {
   if (!metrics) return metrics.error();
   print_summary(*player, *metrics, pool.thread_count());
   return {};
+}
+
+}  // namespace
+
+Action declare_run(Arguments& arguments) {
+  const auto options = std::make_shared<RunOptions>();
+  arguments.file("--png", options->png, "Draw the level and the agents' tracks");
+  arguments.text("--png-layer", options->png_layer, "NAME",
+                 "Add this layer as a heat map, and the agents' plans");
+  arguments.needs("--png-layer", "--png");
+  arguments.number("--png-at", &options->png_at, "Draw this second rather than the end",
+                   -max_coordinate, max_coordinate);
+  arguments.needs("--png-at", "--png");
+  arguments.file("--metrics", options->metrics, "Write the run's figures, in JSON");
+  arguments.file("--trace", options->trace, "Write the agents' positions, in CSV");
+  arguments.number("--trace-every", &options->trace_every, "Ticks between the trace's frames", 1,
+                   io::Scene::max_ticks);
+  arguments.threads(options->threads);
+  options->scene.declare(arguments);
+  return [options] { return run(*options); };
 }
 
 }  // namespace throng::cli

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "picture/map_view.hpp"
-#include "throng/io/scene.hpp"
+#include "throng/io/player.hpp"
 
 namespace throng::io {
 

@@ -48,7 +48,7 @@ void Meter::record(const Player& player) {
 
 void Meter::sample_overlap(const Player& player) {
   std::vector<Body> bodies;
-  bodies.reserve(player.crowd().size());
+  bodies.reserve(player.crowd().agent_count());
   float largest_radius = 0;
   for (const AgentInfo& agent : player.crowd().agents()) {
     bodies.push_back({agent.position, agent.radius, player.crowd().def(agent.id)->height});
@@ -65,7 +65,7 @@ void Meter::sample_overlap(const Player& player) {
 }
 
 Metrics Meter::metrics(const Player& player) const {
-  Metrics metrics{.agents = player.crowd().size(),
+  Metrics metrics{.agents = player.crowd().agent_count(),
                   .ticks = player.tick(),
                   .deepest_percent = 100.0 * deepest_,
                   .phases = phases_,

@@ -8,7 +8,7 @@
 
 #include "files/input_file.hpp"
 #include "scene/scene_influence.hpp"
-#include "throng/io/scene.hpp"
+#include "throng/io/player.hpp"
 
 namespace throng::io {
 namespace {

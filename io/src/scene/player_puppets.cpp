@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "files/input_file.hpp"
-#include "throng/io/scene.hpp"
+#include "throng/io/player.hpp"
 
 namespace throng::io {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "files/input_file.hpp"
-#include "throng/io/scene.hpp"
+#include "throng/io/player.hpp"
 
 namespace throng::io {
 namespace {

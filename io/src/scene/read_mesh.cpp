@@ -5,6 +5,7 @@
 #include "files/input_file.hpp"
 #include "scene/readers.hpp"
 #include "throng/io/level.hpp"
+#include "throng/navmesh_file.hpp"
 
 namespace throng::io {
 namespace {

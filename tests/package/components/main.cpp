@@ -1,6 +1,7 @@
 // Needs each library that throng::io depends on.
 #include <throng/io/level.hpp>
 #include <throng/io/scene.hpp>
+#include <throng/navmesh_file.hpp>
 
 int main() {
   const auto level = throng::io::read_level("v 0 0 0\nv 0 0 9\nv 9 0 9\nv 9 0 0\nf 1 2 3 4\n");

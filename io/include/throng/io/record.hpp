@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "throng/io/output_file.hpp"
-#include "throng/io/scene.hpp"
+#include "throng/io/player.hpp"
 
 namespace throng::io {
 

@@ -1,10 +1,8 @@
-// Scenes: a navmesh, agents and their orders, read from a file and played on a crowd.
+// Scenes: a navmesh, agents and their orders, read from a file.
 #pragma once
 
 #include <array>
 #include <cstdint>
-#include <deque>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -193,70 +191,5 @@ struct Scene {
 Result<Scene> read_scene(std::string_view content, const std::string& path,
                          const Tasks& tasks = {});
 Result<Scene> load_scene(const std::string& path, const Tasks& tasks = {});
-
-/// Plays a scene tick by tick.
-class Player {
- public:
-  /// Adds the agents. Their orders are given at the start of the first tick.
-  static Result<Player> create(Scene scene);
-
-  Status step();
-  std::uint32_t tick() const { return tick_; }
-  double seconds() const { return tick_ / scene_.tick_rate; }
-  bool finished() const { return tick_ >= scene_.tick_count; }
-  /// What the crowd spent on the last tick, orders included.
-  double tick_milliseconds() const { return tick_milliseconds_; }
-
-  const Scene& scene() const { return scene_; }
-  Crowd& crowd() { return crowd_; }
-  const Crowd& crowd() const { return crowd_; }
-  /// The handle of each of the scene's agents.
-  std::span<const AgentId> agents() const { return agents_; }
-  /// As they are now.
-  std::vector<Volume> obstacles() const;
-  std::vector<PolygonRef> closed_polygons() const;
-
- private:
-  struct Obstacle {
-    ObstacleId id;
-    Volume volume;
-  };
-  struct Door {
-    DoorId id;
-    bool open = true;
-  };
-  /// A `host_moved` agent, whose host is this player.
-  struct Puppet {
-    std::deque<Vec3> points;
-    bool paused = false;
-  };
-
-  explicit Player(Scene scene);
-  Status populate();
-  Status add_influence();
-  Status give_orders();
-  Status give(std::span<const std::uint32_t> agents, const SceneOrder& order);
-
-  Status add_obstacles_and_doors();
-  Status play_cues();
-  Status apply(const AgentChange& change);
-  Status apply(const AgentChange& change, std::uint32_t agent);
-  Status apply(const ObstacleChange& change);
-  Status apply(const DoorChange& change);
-  Status apply(const TileChange& change);
-
-  Status direct_puppet(std::uint32_t agent, const SceneOrder& order);
-  Status move_puppets(float dt);
-
-  Scene scene_;
-  Crowd crowd_;
-  std::vector<AgentId> agents_;
-  std::map<std::string, Obstacle> obstacles_;
-  std::vector<Door> doors_;
-  std::map<std::uint32_t, Puppet> puppets_;  ///< By their index in the scene.
-  std::size_t next_cue_ = 0;
-  std::uint32_t tick_ = 0;
-  double tick_milliseconds_ = 0;
-};
 
 }  // namespace throng::io
