@@ -7,6 +7,9 @@ install(DIRECTORY include/throng TYPE INCLUDE)
 if(THRONG_BUILD_IO)
   throng_install_component(io throng_io)
   install(DIRECTORY io/include/throng TYPE INCLUDE)
+  install(FILES cmake/Findcgif.cmake DESTINATION ${package_folder})
+  file(GLOB schemas CONFIGURE_DEPENDS io/schema/*.json)
+  install(FILES ${schemas} DESTINATION ${CMAKE_INSTALL_DATADIR}/throng)
 endif()
 
 throng_install_component(detour_source throng_detour_source)
@@ -23,8 +26,9 @@ if(THRONG_BUILD_COMMAND)
   throng_install_component(command throng_command)
 endif()
 
+# Programs keep working, so any later release satisfies a request.
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/throng-config-version.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/throng-config.cmake ${PROJECT_BINARY_DIR}/throng-config-version.cmake
   DESTINATION ${package_folder})
 install(FILES LICENSE TYPE DOC)

@@ -1,51 +1,56 @@
-# find_package(throng [COMPONENTS io command detour detour_source])
+# find_package(throng [COMPONENTS io command c detour detour_source detour_crowd ...])
 #
-#   throng::throng         the core, always
-#   throng::io             levels, baking, scenes and pictures
-#   throng::command        the throng program
-#   throng::detour         follows a dtNavMesh
-#   throng::detour_source  the same, compiled with the Detour of the target that links it
+#   throng::throng               the core, always
+#   throng::io                   levels, baking, scenes and pictures
+#   throng::command              the throng program
+#   throng::c                    the shared library with the C API
+#   throng::detour               follows a dtNavMesh
+#   throng::detour_crowd         takes the place of DetourCrowd
+#   throng::detour_source        these two are the same as source, compiled with the Detour
+#   throng::detour_crowd_source  of the target that links them
 include(CMakeFindDependencyMacro)
 
 find_dependency(hwy 1.0 CONFIG)
 find_dependency(Threads)
 include("${CMAKE_CURRENT_LIST_DIR}/throng-core-targets.cmake")
 
-function(_throng_find_io_dependencies)
-  list(PREPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
-  find_package(RecastNavigation QUIET COMPONENTS Recast Detour)
-  find_package(fmt 9 QUIET CONFIG)
-  find_package(tinyobjloader QUIET CONFIG)
-  foreach(package RecastNavigation fmt tinyobjloader)
-    if(NOT ${package}_FOUND)
-      set(_throng_fault "needs the package ${package}" PARENT_SCOPE)
-    endif()
-  endforeach()
-endfunction()
+# Takes the arguments of find_package, and sets _throng_fault if the package is missing.
+macro(_throng_need package)
+  find_package(${package} ${ARGN} QUIET)
+  if(NOT ${package}_FOUND)
+    set(_throng_fault "needs the package ${package}")
+  endif()
+endmacro()
 
-function(_throng_find_detour)
-  if(NOT TARGET RecastNavigation::Detour)
-    list(PREPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
-    find_package(RecastNavigation QUIET COMPONENTS Detour)
+# Loads a component after all that it links. Sets _throng_fault to the reason if it cannot.
+function(_throng_load component)
+  set(targets "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/throng-${component}-targets.cmake")
+  list(PREPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  set(_throng_fault "")
+  if(NOT EXISTS "${targets}")
+    set(_throng_fault "is not installed")
+  elseif(component STREQUAL "io")
+    _throng_need(RecastNavigation COMPONENTS Recast Detour DetourTileCache)
+    _throng_need(cgif)
+    _throng_need(fmt 9 CONFIG)
+    _throng_need(TinyGLTF CONFIG)
+    _throng_need(tinyobjloader CONFIG)
+  elseif(component STREQUAL "detour" AND NOT TARGET RecastNavigation::Detour)
+    _throng_need(RecastNavigation COMPONENTS Detour)
+  elseif(component STREQUAL "detour_crowd")
+    _throng_load(detour)
+  elseif(component STREQUAL "detour_crowd_source")
+    _throng_load(detour_source)
   endif()
-  if(NOT TARGET RecastNavigation::Detour)
-    set(_throng_fault "needs the package RecastNavigation" PARENT_SCOPE)
+  if(_throng_fault STREQUAL "")
+    include("${targets}")
   endif()
+  set(_throng_fault "${_throng_fault}" PARENT_SCOPE)
 endfunction()
 
 foreach(_throng_component IN LISTS throng_FIND_COMPONENTS)
-  set(_throng_targets "${CMAKE_CURRENT_LIST_DIR}/throng-${_throng_component}-targets.cmake")
-  set(_throng_fault "")
-  if(NOT EXISTS "${_throng_targets}")
-    set(_throng_fault "is not installed")
-  elseif(_throng_component STREQUAL "io")
-    _throng_find_io_dependencies()
-  elseif(_throng_component STREQUAL "detour")
-    _throng_find_detour()
-  endif()
-
+  _throng_load(${_throng_component})
   if(_throng_fault STREQUAL "")
-    include("${_throng_targets}")
     set(throng_${_throng_component}_FOUND TRUE)
   else()
     set(throng_${_throng_component}_FOUND FALSE)
@@ -55,5 +60,4 @@ foreach(_throng_component IN LISTS throng_FIND_COMPONENTS)
     endif()
   endif()
 endforeach()
-unset(_throng_targets)
 unset(_throng_fault)

@@ -1,6 +1,8 @@
-find_package(RecastNavigation REQUIRED COMPONENTS Recast Detour)
+find_package(RecastNavigation REQUIRED COMPONENTS Recast Detour DetourTileCache)
+find_package(cgif REQUIRED)
 find_package(fmt 9 CONFIG REQUIRED)
 find_package(nlohmann_json 3.11 CONFIG REQUIRED)
+find_package(TinyGLTF CONFIG REQUIRED)
 find_package(tinyobjloader CONFIG REQUIRED)
 find_path(THRONG_STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 
@@ -18,5 +20,8 @@ target_include_directories(throng_io
 target_include_directories(throng_io SYSTEM PRIVATE ${THRONG_STB_INCLUDE_DIR})
 target_link_libraries(throng_io
   PUBLIC throng::throng
-  PRIVATE RecastNavigation::Recast RecastNavigation::Detour fmt::fmt tinyobjloader::tinyobjloader
+  PRIVATE RecastNavigation::Recast RecastNavigation::Detour RecastNavigation::DetourTileCache
+          cgif::cgif fmt::fmt TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+include(src/replay/embed.cmake OPTIONAL)

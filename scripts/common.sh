@@ -6,7 +6,7 @@ build=${BUILD_DIR:-$root/build}
 jobs=${JOBS:-$(nproc)}
 
 build_packages=(g++ cmake make libhwy-dev librecast-dev libtinyobjloader-dev libstb-dev libfmt-dev
-  libcli11-dev nlohmann-json3-dev)
+  libcli11-dev nlohmann-json3-dev libtinygltf-dev libcgif-dev)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 
 # Installs those of the given Debian packages that are missing.
