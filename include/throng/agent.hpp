@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "throng/navmesh.hpp"
@@ -246,6 +247,42 @@ struct AgentInspection {
   std::vector<Neighbour> neighbours;  ///< Nearest first.
   std::vector<Wall> walls;
   std::vector<VelocitySample> samples;  ///< Empty when nobody is in its way.
+};
+
+struct SteeringCorner {
+  Vec3 position;
+  PolygonRef polygon = 0;  ///< What the way enters here. 0 at its end.
+  bool link = false;       ///< That is an off-mesh link, which starts here.
+};
+
+/// Room for the lists of `Crowd::steering`. Each is filled, nearest first, for as far as it goes,
+/// and one with no room costs nothing.
+struct SteeringOptions {
+  std::span<SteeringCorner> corners;
+  /// From the polygon that it stands on. On a link, from the one that it will land on.
+  std::span<PolygonRef> polygons;
+  /// Up to 60 on its floor, whatever their collision layers and even behind walls.
+  std::span<Neighbour> neighbours;
+  std::span<Wall> walls;  ///< Up to 6.
+  float range = 0;        ///< For neighbours and walls. 0 means the agent's `neighbour_range`.
+};
+
+/// Where an agent is heading, as the last step and the calls since have left it.
+struct SteeringInfo {
+  Vec3 wanted_velocity;  ///< What it would take if it were alone.
+  Vec3 chosen_velocity;  ///< What it takes to avoid others, before its acceleration limits that.
+  /// An agent that has arrived keeps its path, by which it goes back after a push.
+  PathStatus status = PathStatus::no_path;
+  bool partial = false;  ///< Its path does not lead to its goal.
+  Vec3 aim;              ///< The point that it steers for, at its own height.
+  MeshPoint end;         ///< Where its path ends. With none, this and `aim` are where it stands.
+  std::uint32_t corridor_size = 0;  ///< The room in which all of `polygons` would fit.
+
+  // How much of each list was filled.
+  std::uint32_t corner_count = 0;
+  std::uint32_t polygon_count = 0;
+  std::uint32_t neighbour_count = 0;
+  std::uint32_t wall_count = 0;
 };
 
 }  // namespace throng

@@ -233,6 +233,8 @@ class Crowd {
   Result<AgentPath> path(AgentId agent) const;
   Result<DangerPlan> danger_plan(AgentId agent) const;
   Result<AgentInspection> inspect(AgentId agent) const;
+  /// Allocates nothing, and is quick enough to ask of every agent straight after every step.
+  Result<SteeringInfo> steering(AgentId agent, const SteeringOptions& options = {}) const;
 
   // State
 
