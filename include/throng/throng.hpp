@@ -3,6 +3,7 @@
 
 #include "throng/agent.hpp"
 #include "throng/crowd.hpp"
+#include "throng/debug_draw.hpp"
 #include "throng/influence.hpp"
 #include "throng/navmesh.hpp"
 #include "throng/navmesh_file.hpp"
