@@ -1,4 +1,6 @@
-// Tells the forms of baked navmesh apart by their content, and reads sets of Detour tiles.
+// Reads a baked navmesh into plain arrays, and makes a mesh of them.
+#include "throng/navmesh_file.hpp"
+
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -8,131 +10,27 @@
 #include "base/check.hpp"
 #include "base/memory.hpp"
 #include "nav/detour_tile.hpp"
-#include "throng/navmesh.hpp"
-#include "throng/navmesh_file.hpp"
+#include "nav/tile_set.hpp"
 
 namespace throng {
-namespace {
 
-using nav::DetourTile;
-using nav::Fields;
-using nav::four_letters;
+struct NavMeshFile::Data {
+  explicit Data(const Allocator& memory) : def{.allocator = memory}, tiles(memory), defs(memory) {}
 
-/// A 32-bit mesh holds at most 4 million polygons, at about 250 bytes each.
-constexpr std::uintmax_t max_file_size = std::uintmax_t{1} << 31;
-constexpr std::size_t set_header_size = 40;
-constexpr std::size_t record_size = 8;
-/// What a 32-bit ref has for the tile and the polygon together.
-constexpr std::uint32_t max_ref_bits = 22;
-constexpr std::uint32_t set_magic = four_letters('M', 'S', 'E', 'T');
-
-using Tiles = Array<DetourTile>;
-
-Status read_set_header(Fields file) {
-  if (file.size() < set_header_size) {
-    return fail(ErrorCode::bad_data, "byte %zu: the file ends inside its %zu-byte header",
-                file.size(), set_header_size);
-  }
-  if (file.u32(4) != 1) {
-    return fail(ErrorCode::bad_data, "byte 4: MSET version %u is not supported, only version 1",
-                file.u32(4));
-  }
-  if (file.i32(8) <= 0) {
-    return fail(ErrorCode::bad_data, "byte 8: the file claims %d tiles", file.i32(8));
-  }
-  if (file.u32(36) == 0 || file.u32(36) > 1U << max_ref_bits) {
-    return fail(ErrorCode::bad_data, "byte 36: %d polygons a tile do not fit a 32-bit ref",
-                file.i32(36));
-  }
-  return {};
-}
-
-/// RecastDemo's form: a header, then each tile after a record of its ref and its size.
-Status read_set(Fields file, const Allocator& memory, Tiles& tiles) {
-  if (Status status = read_set_header(file); !status) return status;
-  const std::uint32_t tile_count = file.u32(8);
-  const std::uint32_t refs_a_tile = std::bit_ceil(file.u32(36));
-  std::size_t at = set_header_size;
-  for (std::uint32_t i = 0; i < tile_count; ++i) {
-    const std::size_t left = file.size() - at;
-    const std::size_t size = file.u32(at + 4);
-    if (left < record_size || size > left - record_size) {
-      return fail(ErrorCode::bad_data, "byte %zu: the file is cut short in tile %u of %u", at,
-                  i + 1, tile_count);
-    }
-    const PolygonRef first_ref = file.u32(at) & ~(refs_a_tile - 1);
-    if (first_ref == 0) return fail(ErrorCode::bad_data, "byte %zu: tile %u has no ref", at, i + 1);
-    at += record_size;
-    Result<DetourTile> tile = nav::read_detour_tile(file.part(at, size), first_ref, memory);
-    if (tile && tile->polygons.size() + tile->links.size() > refs_a_tile) {
-      tile = fail(ErrorCode::bad_data, "it has more than the %u polygons that the header allows",
-                  refs_a_tile);
-    }
-    if (!tile) {
-      return fail(ErrorCode::bad_data, "byte %zu: tile %u of %u: %s", at, i + 1, tile_count,
-                  tile.error().message.c_str());
-    }
-    tiles.push_back(std::move(*tile));
-    at += size;
-  }
-  // Some exporters append data of their own, but a further tile means that the count is wrong.
-  if (file.u32(at + record_size) == nav::tile_magic) {
-    return fail(ErrorCode::bad_data, "byte %zu: more tiles follow the %u that the header counts",
-                at, tile_count);
-  }
-  return {};
-}
-
-bool is_either_order(Fields file, char a, char b, char c, char d) {
-  return file.u32(0) == four_letters(a, b, c, d) || file.u32(0) == four_letters(d, c, b, a);
-}
-
-struct Form {
-  const char* name;
-  bool (*matches)(Fields file);
-  /// Null for a form that is known but not supported.
-  Status (*read)(Fields file, const Allocator& memory, Tiles& tiles) = nullptr;
+  const char* form = "";
+  bool wide_refs = false;
+  bool big_endian = false;
+  NavMeshDef def;
+  Array<nav::DetourTile> tiles;
+  Array<TileDef> defs;  ///< They point into `tiles`.
 };
 
-/// The first that matches counts. "MSET, version 1" is written with both widths of ref, which only
-/// the place of the first tile tells apart.
-constexpr std::array<Form, 7> forms{{
-    {"a big-endian MSET file",
-     [](Fields file) { return file.u32(0) == four_letters('T', 'E', 'S', 'M'); }},
-    {"an MSET file in recast4j's own form",
-     [](Fields file) { return file.u32(0) == set_magic && file.u32(4) >> 8 == 0x88; }},
-    {"an MSET file with 64-bit refs, as DotRecast and Unreal write",
-     [](Fields file) {
-       return file.u32(0) == set_magic && file.u32(48) != nav::tile_magic &&
-              (file.u32(52) == nav::tile_magic || file.u32(56) == nav::tile_magic);
-     }},
-    {"an MSET file", [](Fields file) { return file.u32(0) == set_magic; }, read_set},
-    {"an MSAT file", [](Fields file) { return is_either_order(file, 'M', 'S', 'A', 'T'); }},
-    {"a tile cache",
-     [](Fields file) {
-       return is_either_order(file, 'T', 'S', 'E', 'T') ||
-              is_either_order(file, 'T', 'S', 'A', 'T');
-     }},
-    {"a bare Detour tile", [](Fields file) { return is_either_order(file, 'D', 'N', 'A', 'V'); }},
-}};
-
-Status read_tiles(Fields file, const Allocator& memory, Tiles& tiles) {
-  for (const Form& form : forms) {
-    if (!form.matches(file)) continue;
-    if (form.read != nullptr) return form.read(file, memory, tiles);
-    return fail(ErrorCode::bad_data,
-                "this is %s, which is not supported: use a little-endian MSET file with 32-bit "
-                "refs, as RecastDemo and `throng bake` write",
-                form.name);
-  }
-  if (file.size() == 0) return fail(ErrorCode::bad_data, "the file is empty");
-  return fail(ErrorCode::bad_data, "byte 0: this is not a baked navmesh, as it has no MSET header");
-}
+namespace {
 
 /// The mesh would let the later of two tiles take the place of the earlier.
-Status check_keys_differ(const Tiles& tiles, const Allocator& memory) {
+Status check_keys_differ(std::span<const TileDef> tiles, const Allocator& memory) {
   Array<std::tuple<std::int32_t, std::int32_t, std::int32_t>> keys(memory);
-  for (const DetourTile& tile : tiles) keys.emplace_back(tile.key.x, tile.key.z, tile.key.layer);
+  for (const TileDef& tile : tiles) keys.emplace_back(tile.key.x, tile.key.z, tile.key.layer);
   std::sort(keys.begin(), keys.end());
   const auto twin = std::adjacent_find(keys.begin(), keys.end());
   if (twin == keys.end()) return {};
@@ -140,28 +38,11 @@ Status check_keys_differ(const Tiles& tiles, const Allocator& memory) {
   return fail(ErrorCode::bad_data, "two tiles lie at (%d, %d) in layer %d", x, z, layer);
 }
 
-Result<NavMesh> assemble(const Tiles& tiles, const Allocator& memory) {
-  Array<TileDef> defs(memory);
-  std::size_t polygon_count = 0;
-  for (const DetourTile& tile : tiles) {
-    defs.push_back(tile.def());
-    polygon_count += tile.polygons.size();
-  }
-  if (polygon_count == 0) return fail(ErrorCode::bad_data, "the navmesh has no polygons");
-  NavMeshDef def = tiles.front().baked_for;
-  def.allocator = memory;
-  Result<NavMesh> mesh = NavMesh::create(def, defs);
-  if (mesh || mesh.error().code != ErrorCode::invalid_argument) return mesh;
-  return Error{ErrorCode::bad_data, mesh.error().message};
-}
-
 Status read_file(const std::string& path, Array<std::byte>& bytes) {
   std::error_code fault;
   const std::uintmax_t size = std::filesystem::file_size(path, fault);
   if (fault) return fail(ErrorCode::file, "cannot read it: %s", fault.message().c_str());
-  if (size > max_file_size) {
-    return fail(ErrorCode::limit, "it has %ju bytes, but the limit is %ju", size, max_file_size);
-  }
+  if (Status status = nav::check_file_size(size); !status) return status;
   std::FILE* file = std::fopen(path.c_str(), "rb");
   if (file == nullptr) {
     return fail(ErrorCode::file, "cannot read it: %s",
@@ -176,14 +57,67 @@ Status read_file(const std::string& path, Array<std::byte>& bytes) {
 
 }  // namespace
 
+Result<NavMeshFile> NavMeshFile::read(std::span<const std::byte> bytes,
+                                      const NavMeshFileOptions& options) {
+  const Allocator& memory = options.allocator;
+  if (Check check; check.allocator(memory).failed()) return check.error();
+  const Result<nav::TileSet> set = nav::find_tiles(bytes, memory);
+  if (!set) return set.error();
+
+  NavMeshFile file(create<Data>(memory, memory));
+  Data& data = *file.data_;
+  const nav::Fields first_header = set->tiles.front().layout.header();
+  data.form = set->form;
+  data.wide_refs = set->wide_refs;
+  data.big_endian = first_header.big_endian();
+  data.def.agent_height = first_header.f32(60);
+  data.def.agent_radius = first_header.f32(64);
+  data.def.agent_climb = first_header.f32(68);
+
+  data.tiles.reserve(set->tiles.size());
+  data.defs.reserve(set->tiles.size());
+  std::size_t polygon_count = 0;
+  for (const auto& [layout, first_ref, at] : set->tiles) {
+    Result<nav::DetourTile> tile = nav::read_detour_tile(layout, first_ref, memory);
+    if (!tile) return nav::about_tile(at, data.tiles.size(), set->tiles.size(), tile.error());
+    polygon_count += tile->polygons.size();
+    data.defs.push_back(data.tiles.emplace_back(std::move(*tile)).def());
+  }
+  if (polygon_count == 0) return fail(ErrorCode::bad_data, "the navmesh has no polygons");
+  if (Status status = check_keys_differ(data.defs, memory); !status) return status.error();
+  return file;
+}
+
+NavMeshFile::NavMeshFile(NavMeshFile&& other) noexcept
+    : data_(std::exchange(other.data_, nullptr)) {}
+
+NavMeshFile& NavMeshFile::operator=(NavMeshFile&& other) noexcept {
+  std::swap(data_, other.data_);
+  return *this;
+}
+
+NavMeshFile::~NavMeshFile() {
+  if (data_ != nullptr) destroy(data_->def.allocator, data_);
+}
+
+std::string NavMeshFile::format() const {
+  return std::string(data_->form) + (data_->wide_refs ? ", 64-bit refs" : ", 32-bit refs") +
+         (data_->big_endian ? ", big-endian" : ", little-endian");
+}
+
+NavMeshDef NavMeshFile::def() const { return data_->def; }
+
+std::span<const TileDef> NavMeshFile::tiles() const { return data_->defs; }
+
+Result<NavMesh> NavMeshFile::create_mesh() const {
+  Result<NavMesh> mesh = NavMesh::create(def(), tiles());
+  if (mesh || mesh.error().code != ErrorCode::invalid_argument) return mesh;
+  return Error{ErrorCode::bad_data, mesh.error().message};
+}
+
 Result<NavMesh> read_navmesh(std::span<const std::byte> bytes, const NavMeshFileOptions& options) {
-  const Allocator& allocator = options.allocator;
-  Status status = Check().allocator(allocator).status();
-  Tiles tiles(allocator);
-  if (status) status = read_tiles(Fields(bytes), allocator, tiles);
-  if (status) status = check_keys_differ(tiles, allocator);
-  if (!status) return status.error();
-  return assemble(tiles, allocator);
+  const Result<NavMeshFile> file = NavMeshFile::read(bytes, options);
+  return file ? file->create_mesh() : file.error();
 }
 
 Result<NavMesh> load_navmesh(const std::string& path, const NavMeshFileOptions& options) {

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "bench/stock_detour.hpp"
+#include "io/saved_forms.hpp"
 #include "io/scratch.hpp"
 #include "throng/navmesh.hpp"
 #include "throng/navmesh_file.hpp"
@@ -13,19 +14,11 @@
 namespace throng::test {
 namespace {
 
-using Bytes = std::vector<std::byte>;
-
 constexpr std::uint32_t first_ref = 5U << 22;
 // Offsets in `small_file`.
 constexpr std::size_t tile_at = 48;
 constexpr std::size_t vertices_at = tile_at + 100;
 constexpr std::size_t polygons_at = vertices_at + std::size_t{10} * 12;
-
-template <class Value>
-Bytes with(Bytes bytes, std::size_t at, Value value) {
-  std::memcpy(&bytes.at(at), &value, sizeof value);
-  return bytes;
-}
 
 /// Detour's own builder makes three 4 m squares in a row along x. The first has a bump in its
 /// middle. A wall parts the last from the second, and a one-way link leads over it.
@@ -121,21 +114,101 @@ TEST(NavmeshFile, KeepsOffMeshLinks) {
   EXPECT_TRUE(mesh.find_path({11, 0, 1}, {1, 0, 1})->partial);
 }
 
-TEST(NavmeshFile, RefusesEveryTruncation) {
-  const Bytes file = small_file();
-  for (auto end = file.begin(); end != file.end(); ++end) {
-    const Result<NavMesh> mesh = read_navmesh(Bytes(file.begin(), end));
-    ASSERT_FALSE(mesh.ok()) << end - file.begin();
-    EXPECT_EQ(mesh.error().code, ErrorCode::bad_data);
+/// The small file's tile, and a copy of it 12 m further along x.
+Bytes two_tiles() {
+  Bytes copy = with(with(small_file(), 40, first_ref + 8), tile_at + 8, 1);
+  const std::size_t link_at = copy.size() - sizeof(dtOffMeshConnection);
+  std::vector<std::size_t> places{tile_at + 72, tile_at + 84, link_at, link_at + 12};
+  for (std::size_t at = vertices_at; at < polygons_at; at += 12) places.push_back(at);
+  for (const std::size_t at : places) {
+    copy = with(copy, at, ByteReader{std::span(copy).subspan(at)}.take<float>() + 12);
+  }
+  Bytes file = with(with(small_file(), 8, 2), 32, std::array{2, 8});
+  file.insert(file.end(), copy.begin() + 40, copy.end());
+  return file;
+}
+
+template <class Test>
+void in_every_form(const Bytes& stock, Test test) {
+  for (const SavedForm& form : saved_forms) {
+    for (const bool big_endian : {false, true}) {
+      SCOPED_TRACE(testing::Message() << "form " << &form - saved_forms.data() << ", "
+                                      << form.format << (big_endian ? ", big-endian" : ""));
+      test(resave(stock, form, big_endian), form, big_endian);
+    }
   }
 }
 
-TEST(NavmeshFile, NoCorruptByteLosesPolygonsWithoutAnError) {
+TEST(NavmeshFile, EveryFormIsNamedAndKeepsItsRefs) {
+  in_every_form(two_tiles(), [](const Bytes& bytes, const SavedForm& form, bool big_endian) {
+    const Result<NavMeshFile> file = NavMeshFile::read(bytes);
+    ASSERT_TRUE(file.ok()) << file.error().message;
+    EXPECT_TRUE(file->format().starts_with(form.format)) << file->format();
+    EXPECT_TRUE(file->format().ends_with(big_endian ? "big-endian" : "little-endian"));
+    ASSERT_EQ(file->tiles().size(), form.is_bare() ? 1U : 2U);
+    const PolygonRef in_set = form.is_wide() ? wide_ref(1) : first_ref + 8;
+    const PolygonRef alone = form.is_wide() ? PolygonRef{1} << 48 : 4;
+    EXPECT_EQ(file->tiles().back().polygons[2].ref, 2 + (form.is_bare() ? alone : in_set));
+  });
+}
+
+TEST(NavmeshFile, EveryFormGivesTheSameMesh) {
+  in_every_form(small_file(), [](const Bytes& bytes, const SavedForm& /*form*/, bool /*order*/) {
+    const NavMesh mesh = read_navmesh(bytes).value();
+    EXPECT_EQ(mesh.info().def.agent_radius, 0.3F);
+    EXPECT_NEAR(mesh.nearest_point({2, 1, 2})->position.y, 0.5, 1e-4);
+    const PolygonInfo last = mesh.polygon(mesh.nearest_point({10, 0, 2})->polygon).value();
+    EXPECT_EQ(std::pair(last.area, last.flags), std::pair(63U, 0x8004U));
+    EXPECT_EQ(mesh.links().at(0).user_data, 1234U);
+    EXPECT_FALSE(mesh.find_path({1, 0, 1}, {11, 0, 1})->partial);
+    EXPECT_TRUE(mesh.find_path({11, 0, 1}, {1, 0, 1})->partial);
+  });
+}
+
+TEST(NavmeshFile, EveryFormConvertsToWhatStockDetourLoads) {
+  const Bytes stock = two_tiles();
+  EXPECT_EQ(convert_navmesh(stock).value(), stock);
+  in_every_form(stock, [&](const Bytes& bytes, const SavedForm& form, bool /*order*/) {
+    const Bytes converted = convert_navmesh(bytes).value();
+    const auto first_tile_end = std::ssize(small_file());
+    EXPECT_TRUE(std::equal(stock.begin() + tile_at, stock.begin() + first_tile_end,
+                           converted.begin() + tile_at));
+    const auto detour = bench::load_in_detour(converted);
+    ASSERT_NE(detour, nullptr);
+    const dtPolyRef ref = detour->getPolyRefBase(detour->getTileAt(form.is_bare() ? 0 : 1, 0, 0));
+    const Vec3 point{form.is_bare() ? 1.0F : 13.0F, 0, 2};
+    EXPECT_EQ(ref, read_navmesh(form.is_wide() ? converted : bytes)->nearest_point(point)->polygon);
+  });
+}
+
+TEST(NavmeshFile, ConvertsNothingThatStockDetourWouldMisread) {
   const Bytes file = small_file();
-  for (std::size_t at = 0; at < file.size(); ++at) {
-    for (const int value : {0x00, 0x01, 0x7f, 0x80, 0xff}) {
-      const Result<NavMesh> mesh = read_navmesh(with(file, at, static_cast<std::uint8_t>(value)));
-      EXPECT_TRUE(mesh ? mesh->info().polygon_count == 3 : !mesh.error().message.empty()) << at;
+  const std::size_t last_node_at = file.size() - sizeof(dtOffMeshConnection) - 4;
+  EXPECT_TRUE(refused(convert_navmesh(with(file, last_node_at, 4)), "node 5 of its tree"));
+  EXPECT_TRUE(refused(convert_navmesh(with(file, last_node_at, -2)), "node 5 of its tree"));
+  const Bytes roomy = resave(file, saved_forms[6], false);
+  const std::size_t corner_count_at = polygons_at + 8 + 34;
+  EXPECT_TRUE(refused(convert_navmesh(with(roomy, corner_count_at, std::uint8_t{7})),
+                      "has 7 vertices, but stock Detour takes 6"));
+}
+
+TEST(NavmeshFile, RefusesEveryTruncationOfEveryForm) {
+  in_every_form(two_tiles(), [](const Bytes& file, const SavedForm& /*form*/, bool /*order*/) {
+    for (auto end = file.begin(); end != file.end(); ++end) {
+      const Result<NavMesh> mesh = read_navmesh(Bytes(file.begin(), end));
+      ASSERT_FALSE(mesh.ok()) << end - file.begin();
+      EXPECT_EQ(mesh.error().code, ErrorCode::bad_data);
+    }
+  });
+}
+
+TEST(NavmeshFile, NoCorruptByteLosesPolygonsWithoutAnError) {
+  for (const Bytes& file : {small_file(), resave(small_file(), saved_forms[5], true)}) {
+    for (std::size_t at = 0; at < file.size(); ++at) {
+      for (const int value : {0x00, 0x01, 0x7f, 0x80, 0xff}) {
+        const auto mesh = read_navmesh(with(file, at, static_cast<std::uint8_t>(value)));
+        EXPECT_TRUE(mesh ? mesh->info().polygon_count == 3 : !mesh.error().message.empty()) << at;
+      }
     }
   }
 }
@@ -165,20 +238,28 @@ TEST(NavmeshFile, RefusesATileTwiceAndOneThatIsNotCounted) {
   EXPECT_TRUE(refused(read_navmesh(with(two, 8, 2)), "two tiles lie at (0, 0)"));
 }
 
-TEST(NavmeshFile, RefusesOtherFormsByName) {
+TEST(NavmeshFile, RefusesWhatItCannotReadByName) {
   const Bytes file = small_file();
-  const auto starting = [&](const char* magic) {
-    return read_navmesh(with(file, 0, std::array{magic[0], magic[1], magic[2], magic[3]}));
-  };
-  EXPECT_TRUE(refused(starting("MSET"), "big-endian"));
-  EXPECT_TRUE(refused(starting("TEST"), "tile cache"));
-  EXPECT_TRUE(refused(starting("TASM"), "MSAT"));
-  EXPECT_TRUE(refused(starting("VAND"), "bare Detour tile"));
-  EXPECT_TRUE(refused(starting("v 0 "), "not a baked navmesh"));
-  EXPECT_TRUE(refused(read_navmesh(with(file, 4, 0x8802)), "recast4j"));
-  Bytes wide = file;
-  wide.insert(wide.begin() + 44, 8, std::byte{0});
-  EXPECT_TRUE(refused(read_navmesh(wide), "64-bit"));
+  EXPECT_TRUE(refused(read_navmesh(with(file, 0, 0x20302076)), "not a baked navmesh"));
+  EXPECT_TRUE(refused(read_navmesh(with(file, 4, 2)), "version 2 is not supported"));
+  const Bytes cache = save_cache({CacheCells({"....", "....", "....", "...."})});
+  EXPECT_TRUE(refused(read_navmesh(cache), "tile cache"));
+  EXPECT_TRUE(refused(read_navmesh(cache), "io::load_floor"));
+
+  // Unreal's tile header is longer, and so is its set header where that holds doubles.
+  Bytes unreal = resave(file, saved_forms[1], false);
+  unreal.insert(unreal.begin() + 56 + 60, 16, std::byte{0});
+  unreal = with(unreal, 48, static_cast<int>(unreal.size() - 56));
+  EXPECT_TRUE(refused(read_navmesh(unreal), "Unreal Engine"));
+  EXPECT_TRUE(refused(read_navmesh(std::span(unreal).subspan(56)), "Unreal Engine"));
+  unreal.insert(unreal.begin() + 32, 24, std::byte{0});
+  EXPECT_TRUE(refused(read_navmesh(unreal), "Unreal Engine"));
+}
+
+TEST(NavmeshFile, RefusesAFilePastTheLimitWithoutReadingIt) {
+  const Scratch scratch;
+  std::filesystem::resize_file(scratch.write("huge.bin", "TESM"), NavMeshFile::max_size + 1);
+  EXPECT_TRUE(refused(load_navmesh(scratch.path("huge.bin")), "the limit is 2048 MiB"));
 }
 
 TEST(NavmeshFile, NamesTheFileThatItCannotLoad) {
@@ -186,37 +267,6 @@ TEST(NavmeshFile, NamesTheFileThatItCannotLoad) {
   EXPECT_TRUE(refused(load_navmesh(scratch.path("gone.bin")), "gone.bin: cannot read it"));
   EXPECT_TRUE(refused(load_navmesh(scratch.path("")), "cannot read it"));
   EXPECT_TRUE(refused(load_navmesh(scratch.write("no.bin", "")), "no.bin: the file is empty"));
-}
-
-class PublicNavmeshes : public testing::Test {
- protected:
-  void SetUp() override {
-    if (!std::filesystem::exists(path(""))) GTEST_SKIP() << path("") << " is absent";
-  }
-  static std::string path(const std::string& name) {
-    return THRONG_SAMPLE_DIR "/navmeshes/" + name;
-  }
-};
-
-TEST_F(PublicNavmeshes, LoadWithAllTheirPolygons) {
-  for (const auto& [name, count] :
-       {std::pair{"dotrecast_dungeon_all_tiles_navmesh_32bit.bin", 143U},
-        {"godetour_offmeshcons.bin", 121U},
-        {"godetour_solo_dungeon.bin", 100U},
-        {"rnjs_tiled.bin", 404U}}) {
-    const Result<NavMesh> mesh = load_navmesh(path(name));
-    ASSERT_TRUE(mesh.ok()) << mesh.error().message;
-    EXPECT_EQ(mesh->info().polygon_count + mesh->info().link_count, count) << name;
-  }
-}
-
-TEST_F(PublicNavmeshes, InOtherFormsAreRefusedByName) {
-  EXPECT_TRUE(refused(load_navmesh(path("dotrecast_all_tiles_navmesh.bin")), "64-bit"));
-  EXPECT_TRUE(refused(load_navmesh(path("dotrecast_all_tiles_tilecache.bin")), "tile cache"));
-  EXPECT_TRUE(refused(load_navmesh(path("recast4j_set_ccompat_be.bin")), "big-endian"));
-  EXPECT_TRUE(refused(load_navmesh(path("recast4j_set_native_le.bin")), "recast4j's"));
-  EXPECT_TRUE(refused(load_navmesh(path("navmeshscene_nav_test.tile.bin")), "MSAT"));
-  EXPECT_TRUE(refused(load_navmesh(path("single_tile_dungeon.bin")), "bare Detour tile"));
 }
 
 }  // namespace

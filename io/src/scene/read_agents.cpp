@@ -56,10 +56,19 @@ void add_agent_keys(Keys& keys, const Value& object, Scene& scene, SceneAgent& a
   add_order_keys(keys, object, agent.orders);
 }
 
+const std::string& read_name(const Value& value, std::set<std::string_view>& taken) {
+  const std::string& name = value.text();
+  if (name.empty()) value.fail("a name must not be empty");
+  if (!taken.insert(name).second) value.fail("an earlier one has this name");
+  return name;
+}
+
 void read_agents(const Value& list, Scene& scene) {
+  std::set<std::string_view> names;
   for (const Value& object : list.items(Scene::max_agents)) {
     SceneAgent& agent = scene.agents.emplace_back();
     Keys keys;
+    keys.on("name", [&](const Value& value) { agent.name = read_name(value, names); });
     add_agent_keys(keys.allow("position"), object, scene, agent);
     keys.read(object);
     agent.position = object.require("position").point();

@@ -42,7 +42,7 @@ Region read_region(const Value& object) {
 Group read_group(const Value& object, Scene& scene, std::uint32_t index) {
   Group group{.source = object, .member = {.group = index}, .seed = index};
   Keys keys;
-  keys.allow("count").allow("region").field("seed", group.seed);
+  keys.allow("name").allow("count").allow("region").field("seed", group.seed);
   add_agent_keys(keys, object, scene, group.member);
   keys.read(object);
   group.count = object.require("count").whole(0, Scene::max_agents);
@@ -93,9 +93,13 @@ void read_groups(const Value& list, Scene& scene) {
   std::uint64_t agent_count = scene.agents.size();
   std::uint64_t point_count = 0;
   float largest_radius = 0;
+  std::set<std::string_view> names;
   for (const Value& object : list.items(Scene::max_agents)) {
     groups.push_back(read_group(object, scene, static_cast<std::uint32_t>(groups.size())));
     const Group& group = groups.back();
+    const std::optional<Value> name = object.find("name");
+    scene.group_names.push_back(name ? read_name(*name, names)
+                                     : fmt::format("group {}", *group.member.group));
     agent_count += group.count;
     point_count += group.count * count_points(group.member.orders);
     largest_radius = std::max(largest_radius, group.member.def.radius);

@@ -10,8 +10,6 @@
 namespace throng::io {
 namespace {
 
-constexpr std::uintmax_t max_kept_size = 1024 * mebibyte;
-
 std::string find_beside(const std::string& scene_path, const Value& value) {
   // A scene that was written on Windows works everywhere.
   std::string name = value.text();
@@ -33,19 +31,24 @@ BakeSettings read_bake_settings(const Value& object) {
   return settings;
 }
 
-Result<NavMesh> load_and_keep(const std::string& path, std::vector<std::byte>& bytes) {
-  const Result<std::string> content = read_file(path, max_kept_size);
-  if (!content) return content.error();
-  const auto view = std::as_bytes(std::span(*content));
-  bytes.assign(view.begin(), view.end());
+Result<Scene> scene_on(std::vector<std::byte> bytes, const std::string& path) {
   const Result<NavMesh> mesh = read_navmesh(bytes);
-  return mesh ? mesh : at_place(path, mesh.error());
+  if (!mesh) return at_place(path, mesh.error());
+  Scene scene(*mesh);
+  scene.mesh_bytes = std::make_shared<const std::vector<std::byte>>(std::move(bytes));
+  return scene;
 }
 
 }  // namespace
 
-NavMesh read_mesh(const Value& root, const std::string& scene_path, const Tasks& tasks,
-                  std::vector<std::byte>& bytes) {
+Result<std::vector<std::byte>> Scene::mesh_file() const {
+  if (!mesh_bytes) return Error{ErrorCode::not_found, "the scene's mesh came from no file"};
+  Result<std::vector<std::byte>> file = convert_navmesh(*mesh_bytes);
+  if (!file) return at_place(path, file.error());
+  return file;
+}
+
+Scene read_mesh(const Value& root, const std::string& scene_path, const Tasks& tasks) {
   const std::optional<Value> navmesh = root.find("navmesh");
   const std::optional<Value> level = root.find("level");
   const std::optional<Value> settings = root.find("bake");
@@ -55,12 +58,13 @@ NavMesh read_mesh(const Value& root, const std::string& scene_path, const Tasks&
   if (navmesh) {
     if (settings) settings->fail(R"(these settings need a "level"; a "navmesh" is baked already)");
     const std::string path = find_beside(scene_path, *navmesh);
-    return navmesh->take(root.find("script") ? load_and_keep(path, bytes) : load_navmesh(path));
+    const std::string content = navmesh->take(read_file(path, NavMeshFile::max_size));
+    const auto bytes = std::as_bytes(std::span(content));
+    return navmesh->take(scene_on({bytes.begin(), bytes.end()}, path));
   }
   const BakeSettings chosen = settings ? read_bake_settings(*settings) : BakeSettings{};
   const Level triangles = level->take(load_level(find_beside(scene_path, *level)));
-  bytes = level->take(bake(triangles, chosen, tasks));
-  return level->take(read_navmesh(bytes));
+  return level->take(scene_on(level->take(bake(triangles, chosen, tasks)), ""));
 }
 
 }  // namespace throng::io

@@ -36,7 +36,6 @@ Scene read_root(const Value& root, const std::string& path, const Tasks& tasks) 
 
   // Keys are read in this order, so each may use those above it.
   std::optional<Scene> scene;
-  std::vector<std::byte> mesh_bytes;
   Keys keys;
   keys.allow("version")
       .allow("navmesh")
@@ -57,12 +56,12 @@ Scene read_root(const Value& root, const std::string& path, const Tasks& tasks) 
       .on("groups", [&](const Value& value) { read_groups(value, *scene); })
       .on("obstacles", [&](const Value& value) { read_obstacles(value, *scene); })
       .on("doors", [&](const Value& value) { read_doors(value, *scene); })
-      .on("script", [&](const Value& value) { read_script(value, mesh_bytes, *scene); });
+      .on("script", [&](const Value& value) { read_script(value, *scene); });
 
   // A misspelt key is reported before a long bake, and before the key that it leaves missing.
   keys.check(root);
   root.require("duration");
-  scene.emplace(read_mesh(root, path, tasks, mesh_bytes));
+  scene.emplace(read_mesh(root, path, tasks));
   scene->path = path;
   scene->crowd.tasks = tasks;
   keys.read(root);

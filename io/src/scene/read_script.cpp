@@ -7,7 +7,7 @@
 #include <map>
 
 #include "scene/readers.hpp"
-#include "scene/saved_tile.hpp"
+#include "throng/navmesh_file.hpp"
 
 namespace throng::io {
 namespace {
@@ -18,10 +18,19 @@ constexpr std::size_t max_named_agents = 50'000'000;
 
 using Kind = AgentChange::Kind;
 
+SceneTile copy_of(const TileDef& tile) {
+  const auto copy = [](auto items) { return std::vector(items.begin(), items.end()); };
+  return {tile.key,
+          copy(tile.vertices),
+          copy(tile.indices),
+          copy(tile.polygons),
+          copy(tile.detail_triangles),
+          copy(tile.links)};
+}
+
 class ScriptReader {
  public:
-  ScriptReader(std::span<const std::byte> mesh_bytes, Scene& scene)
-      : mesh_bytes_(mesh_bytes), scene_(scene), removed_(scene.agents.size()) {
+  explicit ScriptReader(Scene& scene) : scene_(scene), removed_(scene.agents.size()) {
     for (const auto& [name, volume] : scene.obstacles) obstacles_[name] = volume;
     for (const auto& door : scene.doors) door_names_.emplace_back(door.name);
   }
@@ -151,7 +160,8 @@ class ScriptReader {
     const auto index = static_cast<std::uint32_t>(
         std::ranges::find(scene_.tiles, key, &SceneTile::key) - scene_.tiles.begin());
     if (index == scene_.tiles.size()) {
-      scene_.tiles.push_back(point.take(saved_tile(mesh_bytes_, key)));
+      if (!mesh_file_) mesh_file_ = point.take(NavMeshFile::read(*scene_.mesh_bytes));
+      scene_.tiles.push_back(copy_of(*std::ranges::find(mesh_file_->tiles(), key, &TileDef::key)));
       tile_present_.push_back(true);
     }
     const bool present = object.require("do").choice({"add", "remove"}) == 0;
@@ -163,8 +173,8 @@ class ScriptReader {
     return {index, present};
   }
 
-  std::span<const std::byte> mesh_bytes_;
   Scene& scene_;
+  std::optional<NavMeshFile> mesh_file_;  ///< Read when the first cue needs a tile.
   std::vector<std::string_view> door_names_;
   std::size_t named_agents_ = 0;
 
@@ -185,12 +195,12 @@ std::uint32_t read_tick(const Value& at, const Scene& scene) {
 
 }  // namespace
 
-void read_script(const Value& list, std::span<const std::byte> mesh_bytes, Scene& scene) {
+void read_script(const Value& list, Scene& scene) {
   std::multimap<std::uint32_t, Value> cues;
   for (const Value& object : list.items(max_cues)) {
     cues.emplace(read_tick(object.require("at"), scene), object);
   }
-  ScriptReader reader(mesh_bytes, scene);
+  ScriptReader reader(scene);
   for (const auto& [tick, object] : cues) reader.read(object, tick);
 }
 

@@ -3,7 +3,8 @@
 // They check a value's type. Its range is checked by the crowd, when the scene is played.
 #pragma once
 
-#include <cstddef>
+#include <set>
+#include <string_view>
 #include <vector>
 
 #include "scene/document.hpp"
@@ -13,10 +14,8 @@ namespace throng::io {
 
 // read_mesh.cpp
 
-/// Loads the file that "navmesh" names, or bakes the one that "level" does. If the scene has a
-/// script, `bytes` gets the MSET file that the mesh was read from.
-NavMesh read_mesh(const Value& root, const std::string& scene_path, const Tasks& tasks,
-                  std::vector<std::byte>& bytes);
+/// Loads the file that "navmesh" names, or bakes the one that "level" does.
+Scene read_mesh(const Value& root, const std::string& scene_path, const Tasks& tasks);
 
 // read_presets.cpp
 
@@ -40,6 +39,8 @@ void add_influence_keys(Keys& keys, Scene& scene, SceneAgent& agent);
 
 /// Adds the keys that an agent and a group have in common.
 void add_agent_keys(Keys& keys, const Value& object, Scene& scene, SceneAgent& agent);
+/// Refuses an empty name and one that is in `taken`, and adds it there.
+const std::string& read_name(const Value& value, std::set<std::string_view>& taken);
 void read_agents(const Value& list, Scene& scene);
 
 // read_groups.cpp
@@ -57,6 +58,6 @@ void read_doors(const Value& object, Scene& scene);
 
 // read_script.cpp
 
-void read_script(const Value& list, std::span<const std::byte> mesh_bytes, Scene& scene);
+void read_script(const Value& list, Scene& scene);
 
 }  // namespace throng::io

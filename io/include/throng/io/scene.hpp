@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -92,6 +94,7 @@ struct SceneAgent {
   std::optional<std::uint32_t> group;  ///< The group that it was placed with.
   std::vector<Emission> emits;
   std::vector<Avoidance> avoids;
+  std::string name;  ///< Empty if it has none. No two agents of a scene file have the same.
 };
 
 template <class Def>
@@ -168,7 +171,13 @@ struct Scene {
 
   explicit Scene(const NavMesh& floor) : mesh(floor) {}
 
-  NavMesh mesh;      ///< Copies of the scene share it, and playing a `TileChange` changes it.
+  /// The floor as a little-endian MSET file with 32-bit refs, which stock Detour loads. Its refs
+  /// are those of `mesh`, unless these have 64 bits. It is made on each call.
+  Result<std::vector<std::byte>> mesh_file() const;
+
+  NavMesh mesh;  ///< Copies of the scene share it, and playing a `TileChange` changes it.
+  /// What `read_navmesh` made the mesh from. Null for a mesh that the host made.
+  std::shared_ptr<const std::vector<std::byte>> mesh_bytes;
   std::string path;  ///< Named in errors.
   double tick_rate = 30;
   std::uint32_t tick_count = 0;
@@ -177,6 +186,8 @@ struct Scene {
   std::vector<Named<Filter>> filters{{"default", {}}};
   std::vector<Named<AvoidanceDef>> avoidance{{"default", {}}};
   std::vector<SceneAgent> agents;  ///< Those listed one by one, then each group's.
+  /// By `SceneAgent::group`. One that has no name in its file is called like "group 0".
+  std::vector<std::string> group_names;
   std::vector<SceneLayer> layers;
   std::vector<Stamp> stamps;
   std::vector<SceneSource> sources;

@@ -1,0 +1,40 @@
+// Tells the forms of baked navmesh apart by their content, and finds the tiles in each.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "base/memory.hpp"
+#include "nav/tile_layout.hpp"
+#include "throng/navmesh_file.hpp"
+
+namespace throng::nav {
+
+inline constexpr std::uint32_t set_magic = four_letters('M', 'S', 'E', 'T');
+/// What a 32-bit ref has for the tile and the polygon together. Its salt lies above.
+inline constexpr std::uint32_t narrow_ref_bits = 22;
+
+struct SavedTile {
+  TileLayout layout;
+  PolygonRef first_ref = 0;
+  std::size_t at = 0;  ///< In the file.
+};
+
+/// It points into the file's bytes.
+struct TileSet {
+  const char* form = "";
+  bool wide_refs = false;
+  Fields header;  ///< Empty for a bare tile.
+  Array<SavedTile> tiles;
+};
+
+/// The set has at least one tile.
+Result<TileSet> find_tiles(std::span<const std::byte> bytes, const Allocator& memory);
+
+Status check_file_size(std::uint64_t size);
+
+/// The same error, said of the tile with this index.
+Error about_tile(std::size_t at, std::size_t index, std::size_t count, const Error& error);
+
+}  // namespace throng::nav
