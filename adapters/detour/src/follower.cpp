@@ -41,27 +41,44 @@ Status LiveMesh::Follower::note_polygon(PolygonRef polygon) {
   return {};
 }
 
-Result<Changes> LiveMesh::Follower::update(const Scan& scan) {
-  if (static_cast<std::size_t>(source_.getMaxTiles()) != copies_.size()) {
-    return Error{ErrorCode::stale_handle, "the dtNavMesh was initialised again: follow it afresh"};
-  }
-  for (const Spot& spot : spots_) check_slot(spot.slot);
+bool LiveMesh::Follower::look(const Scan& scan) {
+  if (source_was_reset()) return true;
+  std::erase_if(spots_, [&](Spot spot) {
+    const List<Marks>& held = copies_[spot.slot].marks;
+    return check_slot(spot.slot) &&
+           (spot.polygon >= held.size() || held[spot.polygon] == marks_at(spot));
+  });
   scan_tiles(scan.tiles);
   scan_polygons(scan.polygons);
-  const Result<std::uint32_t> tiles = take_tiles();
-  if (!tiles) {
-    // Each retry notes the same again, and must not pile it up.
-    sort_distinct(columns_);
-    sort_distinct(spots_);
-    return tiles.error();
+  // Each look before an update succeeds finds the same again, and must not pile it up.
+  sort_distinct(columns_);
+  sort_distinct(spots_);
+  return !columns_.empty() || !spots_.empty();
+}
+
+Result<Changes> LiveMesh::Follower::update(const Scan& scan) {
+  if (source_was_reset()) {
+    return Error{ErrorCode::stale_handle, "the dtNavMesh was initialised again: follow it afresh"};
   }
+  if (!look(scan)) return Changes{};
+  const Result<std::uint32_t> tiles = take_tiles();
+  if (!tiles) return tiles.error();
   const Result<std::uint32_t> polygons = take_marks();
   if (!polygons) return polygons.error();
   return Changes{*tiles, *polygons};
 }
 
+bool LiveMesh::Follower::source_was_reset() const {
+  return static_cast<std::size_t>(source_.getMaxTiles()) != copies_.size();
+}
+
 const dtMeshTile& LiveMesh::Follower::tile_in(std::uint32_t slot) const {
   return *source_.getTile(static_cast<int>(slot));
+}
+
+LiveMesh::Follower::Marks LiveMesh::Follower::marks_at(Spot spot) const {
+  const dtPoly& polygon = tile_in(spot.slot).polys[spot.polygon];
+  return {polygon.flags, polygon.getArea()};
 }
 
 bool LiveMesh::Follower::looks_current(std::uint32_t slot) const {
@@ -216,8 +233,7 @@ Result<std::uint32_t> LiveMesh::Follower::take_marks() {
   for (const auto [slot, index] : spots_) {
     Copy& copy = copies_[slot];
     if (index >= copy.marks.size()) continue;
-    const dtPoly& polygon = tile_in(slot).polys[index];
-    const Marks now{polygon.flags, polygon.getArea()};
+    const Marks now = marks_at({slot, index});
     Marks& held = copy.marks[index];
     if (now == held) continue;
     Status status;

@@ -23,6 +23,7 @@ class LiveMesh::Follower {
 
   void note_tiles(int x, int y) { columns_.push_back({x, y}); }
   Status note_polygon(PolygonRef polygon);
+  bool look(const Scan& scan);
   Result<Changes> update(const Scan& scan);
 
  private:
@@ -60,7 +61,9 @@ class LiveMesh::Follower {
     std::uint64_t shape = 0;
   };
 
+  bool source_was_reset() const;
   const dtMeshTile& tile_in(std::uint32_t slot) const;
+  Marks marks_at(Spot spot) const;
   bool looks_current(std::uint32_t slot) const;
   bool check_slot(std::uint32_t slot);
   void check_polygons(std::uint32_t slot, std::uint32_t first, std::uint32_t end);

@@ -66,6 +66,8 @@ void LiveMesh::note_tiles(int x, int y) { follower_->note_tiles(x, y); }
 
 Status LiveMesh::note_polygon(PolygonRef polygon) { return follower_->note_polygon(polygon); }
 
+bool LiveMesh::look(const Scan& scan) { return follower_->look(scan); }
+
 Result<Changes> LiveMesh::update(const Scan& scan) { return follower_->update(scan); }
 
 }  // namespace throng::detour

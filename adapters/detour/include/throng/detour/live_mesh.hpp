@@ -64,6 +64,9 @@ class LiveMesh {
   /// Has the next update look at a polygon, and at whether its tile is still there.
   Status note_polygon(PolygonRef polygon);
 
+  /// Scans as `update` does, and returns whether the next update has anything to take over. It
+  /// leaves the mesh alone, so others may step and query that meanwhile.
+  bool look(const Scan& scan = {});
   /// Takes over what was noted and what the scan finds, as one change of the mesh: call it only
   /// while nobody steps or queries that. After a refusal, the next update tries the same again.
   Result<Changes> update(const Scan& scan = {});
