@@ -1,0 +1,219 @@
+// DetourCrowd's interface, with Throng beneath it. docs/migration.md lists what differs.
+//
+// This header and its five companions need no more than C++98.
+#pragma once
+
+#include "DetourLocalBoundary.h"
+#include "DetourNavMeshQuery.h"
+#include "DetourObstacleAvoidance.h"
+#include "DetourPathCorridor.h"
+#include "DetourPathQueue.h"
+#include "DetourProximityGrid.h"
+
+/// Lets a game that builds both ways tell which it has.
+#define THRONG_DETOUR_CROWD 1
+
+// The structs here are laid out differently from Detour's own. With this mark, a file that found
+// the wrong header, or has another size of ref, fails to link rather than misread memory.
+#if !defined(__GNUC__)
+#define THRONG_DETOUR_CROWD_ABI
+#elif defined(DT_POLYREF64)
+#define THRONG_DETOUR_CROWD_ABI __attribute__((abi_tag("throng64")))
+#else
+#define THRONG_DETOUR_CROWD_ABI __attribute__((abi_tag("throng32")))
+#endif
+
+// Include <throng/crowd.hpp>, which needs C++20, to use these.
+namespace throng {
+class Crowd;
+struct CrowdDef;
+struct AgentTag;
+template <class Tag>
+struct Handle;
+}  // namespace throng
+
+static const int DT_CROWDAGENT_MAX_NEIGHBOURS = 6;
+static const int DT_CROWDAGENT_MAX_CORNERS = 4;  ///< The arrays' size. One fewer are filled.
+static const int DT_CROWD_MAX_OBSTAVOIDANCE_PARAMS = 8;
+static const int DT_CROWD_MAX_QUERY_FILTER_TYPE = 16;
+
+struct dtCrowdNeighbour {
+  int idx;     ///< For `dtCrowd::getAgent`.
+  float dist;  ///< Between the centres, seen from above, and squared.
+};
+
+enum CrowdAgentState {
+  DT_CROWDAGENT_STATE_INVALID,  ///< No floor is in reach.
+  DT_CROWDAGENT_STATE_WALKING,  ///< On the floor, whether or not it moves.
+  DT_CROWDAGENT_STATE_OFFMESH   ///< On an off-mesh link.
+};
+
+enum MoveRequestState {
+  DT_CROWDAGENT_TARGET_NONE = 0,
+  DT_CROWDAGENT_TARGET_FAILED,
+  DT_CROWDAGENT_TARGET_VALID,       ///< It has its path. Arriving does not change this.
+  DT_CROWDAGENT_TARGET_REQUESTING,  ///< From a request until the next update on the floor.
+  DT_CROWDAGENT_TARGET_WAITING_FOR_QUEUE,
+  DT_CROWDAGENT_TARGET_WAITING_FOR_PATH,
+  DT_CROWDAGENT_TARGET_VELOCITY
+};
+
+/// The bits of `dtCrowdAgentParams::updateFlags`.
+enum UpdateFlags {
+  DT_CROWD_ANTICIPATE_TURNS = 1,
+  DT_CROWD_OBSTACLE_AVOIDANCE = 2,
+  DT_CROWD_SEPARATION = 4,
+  DT_CROWD_OPTIMIZE_VIS = 8,
+  DT_CROWD_OPTIMIZE_TOPO = 16
+};
+
+struct dtCrowdAgentParams {
+  float radius;
+  float height;
+  float maxAcceleration;
+  float maxSpeed;
+  float collisionQueryRange;            ///< How far off it minds others. Usually 12 radii.
+  float pathOptimizationRange;          ///< For shortcuts. Usually 30 radii.
+  float separationWeight;               ///< With `DT_CROWD_SEPARATION`. Usually 2.
+  unsigned char updateFlags;            ///< Of `UpdateFlags`.
+  unsigned char obstacleAvoidanceType;  ///< Below `DT_CROWD_MAX_OBSTAVOIDANCE_PARAMS`.
+  unsigned char queryFilterType;        ///< Below `DT_CROWD_MAX_QUERY_FILTER_TYPE`.
+  void* userData;
+};
+
+/// It keeps its address until the crowd is initialised again, and each update brings it up to date.
+/// An update first takes over edits of `active`, `npos`, `vel`, `params` and the target.
+struct dtCrowdAgent {
+  bool active;
+  unsigned char state;  ///< A `CrowdAgentState`.
+  bool partial;         ///< Its path stops short of its target.
+  dtPathCorridor corridor;
+  dtLocalBoundary boundary;
+  float topologyOptTime;                                ///< Always 0.
+  dtCrowdNeighbour neis[DT_CROWDAGENT_MAX_NEIGHBOURS];  ///< Nearest first.
+  int nneis;
+  float desiredSpeed;
+
+  float npos[3];  ///< Its position.
+  float disp[3];  ///< Always 0.
+  float dvel[3];  ///< The velocity that it would take if alone,
+  float nvel[3];  ///< the one that it chose among the others,
+  float vel[3];   ///< and the one that it has.
+
+  dtCrowdAgentParams params;
+
+  // Its next corners, up to the end of its path or the start of a link.
+  float cornerVerts[DT_CROWDAGENT_MAX_CORNERS * 3];
+  unsigned char cornerFlags[DT_CROWDAGENT_MAX_CORNERS];  ///< Of `dtStraightPathFlags`.
+  dtPolyRef cornerPolys[DT_CROWDAGENT_MAX_CORNERS];      ///< What it enters at each.
+  int ncorners;
+
+  unsigned char targetState;  ///< A `MoveRequestState`.
+  dtPolyRef targetRef;
+  float targetPos[3];             ///< A velocity, with `DT_CROWDAGENT_TARGET_VELOCITY`.
+  dtPathQueueRef targetPathqRef;  ///< Always `DT_PATHQ_INVALID`.
+  bool targetReplan;              ///< It waits for a new path to a target that it had one to.
+  float targetReplanTime;         ///< Seconds since it was last sent to its target.
+};
+
+/// The crowd does not use it. It is here for games that keep link animations of their own in it.
+struct dtCrowdAgentAnimation {
+  bool active;
+  float initPos[3];
+  float startPos[3];
+  float endPos[3];
+  dtPolyRef polyRef;
+  float t;
+  float tmax;
+};
+
+/// Set `idx` and `vod`, and `dtCrowd::update` fills in the rest for that agent.
+struct dtCrowdAgentDebugInfo {
+  int idx;
+  float optStart[3];  ///< The line along which it would next cut a corner, or zeros.
+  float optEnd[3];
+  dtObstacleAvoidanceDebugData* vod;  ///< For the velocities that it weighs. May be null.
+};
+
+/// A call that is refused changes nothing, and `getLastError` says why.
+class dtCrowd {
+ public:
+  dtCrowd();
+  ~dtCrowd();
+
+  /// Converts `nav`, which must outlive the crowd's use, and follows its changes from then on.
+  /// Calling it again drops every agent and resets the avoidance presets, but keeps the filters.
+  THRONG_DETOUR_CROWD_ABI bool init(int maxAgents, float maxAgentRadius, dtNavMesh* nav);
+
+  /// Returns the lowest free index, or -1.
+  int addAgent(const float* pos, const dtCrowdAgentParams* params);
+  void updateAgentParameters(int idx, const dtCrowdAgentParams* params);
+  void removeAgent(int idx);
+  /// The number of indices, in use or not.
+  int getAgentCount() const;
+  /// Null for an index out of range.
+  const dtCrowdAgent* getAgent(int idx);
+  dtCrowdAgent* getEditableAgent(int idx);
+  /// Writes up to `maxAgents` pointers in the order of their indices, and returns how many.
+  int getActiveAgents(dtCrowdAgent** agents, int maxAgents);
+
+  /// Sends the agent to the point of the polygon `ref` that is nearest `pos`.
+  bool requestMoveTarget(int idx, dtPolyRef ref, const float* pos);
+  bool requestMoveVelocity(int idx, const float* vel);
+  bool resetMoveTarget(int idx);
+
+  /// Advances by `dt` seconds. `debug` may be null.
+  void update(float dt, dtCrowdAgentDebugInfo* debug);
+
+  /// The getters return null for an index out of range. Edits in place count from the next update.
+  const dtQueryFilter* getFilter(int i) const;
+  dtQueryFilter* getEditableFilter(int i);
+  const dtObstacleAvoidanceParams* getObstacleAvoidanceParams(int idx) const;
+  void setObstacleAvoidanceParams(int idx, const dtObstacleAvoidanceParams* params);
+
+  /// How far to look for floor round an agent, along each axis.
+  const float* getQueryHalfExtents() const { return m_halfExtents; }
+  const float* getQueryExtents() const { return m_halfExtents; }
+  /// The velocities that all agents weigh where they now stand. Counting them is slow.
+  int getVelocitySampleCount() const;
+  /// An item's id is the agent's place in the list of `getActiveAgents`.
+  const dtProximityGrid* getGrid() const;
+  /// A working queue on the same mesh. The crowd's own searches do not go through it.
+  const dtPathQueue* getPathQueue() const { return &m_pathQueue; }
+  const dtNavMeshQuery* getNavMeshQuery() const;
+
+  // The rest is Throng's own.
+
+  /// As the usual `init`, with threads or other settings for the crowd beneath.
+  THRONG_DETOUR_CROWD_ABI bool init(int maxAgents, float maxAgentRadius, dtNavMesh* nav,
+                                    const throng::CrowdDef* def);
+  /// Shares the converted mesh of a crowd that has been initialised, which need not outlive this.
+  THRONG_DETOUR_CROWD_ABI bool init(int maxAgents, float maxAgentRadius, const dtCrowd& sibling,
+                                    const throng::CrowdDef* def = 0);
+
+  /// The crowd beneath, which `update` steps. Null until the dtNavMesh has had a tile.
+  throng::Crowd* getThrongCrowd();
+  /// The agent's `throng::AgentId`, or one that names nothing. Its `user_data` starts as `idx`.
+  throng::Handle<throng::AgentTag> getThrongAgent(int idx) const;
+
+  /// Why a call, an edit or a change of the mesh was last refused. Empty if none has been.
+  const char* getLastError() const { return m_error; }
+
+ private:
+  friend class throng::detour::Bridge;
+  enum { ErrorCapacity = 256 };
+
+  dtCrowd(const dtCrowd&);
+  dtCrowd& operator=(const dtCrowd&);
+
+  throng::detour::Bridge* m_bridge;
+  dtQueryFilter m_filters[DT_CROWD_MAX_QUERY_FILTER_TYPE];
+  dtObstacleAvoidanceParams m_presets[DT_CROWD_MAX_OBSTAVOIDANCE_PARAMS];
+  dtPathQueue m_pathQueue;
+  float m_halfExtents[3];
+  char m_error[ErrorCapacity];
+};
+
+/// These two use `dtAlloc` and `dtFree`.
+dtCrowd* dtAllocCrowd();
+void dtFreeCrowd(dtCrowd* ptr);

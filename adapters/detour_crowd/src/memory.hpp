@@ -1,0 +1,45 @@
+// Memory from Detour's own hook, which a game may have replaced.
+#pragma once
+
+#include <DetourAlloc.h>
+
+#include <memory>
+#include <new>
+#include <utility>
+
+#include "../../detour/src/list.hpp"
+#include "throng/types.hpp"
+
+namespace throng::detour {
+
+/// `dtAlloc` and `dtFree`, as Throng takes them.
+Allocator detour_allocator();
+
+/// Null if there is no memory.
+template <class T, class... Arguments>
+T* create(Arguments&&... arguments) {
+  void* room = dtAlloc(sizeof(T), DT_ALLOC_PERM);
+  return room != nullptr ? new (room) T(std::forward<Arguments>(arguments)...) : nullptr;
+}
+
+template <class T>
+void destroy(T* object) {
+  if (object == nullptr) return;
+  std::destroy_at(object);
+  dtFree(object);
+}
+
+/// Gives `items` room for `count` plain values in place of what it held, or returns false and
+/// leaves it alone.
+template <class T>
+bool reallocate(T*& items, int count) {
+  if (count < 0) return false;
+  // An allocator may answer null to a request for no bytes.
+  const auto room_for = static_cast<std::size_t>(count > 0 ? count : 1);
+  void* room = dtAlloc(room_for * sizeof(T), DT_ALLOC_PERM);
+  if (room == nullptr) return false;
+  dtFree(std::exchange(items, static_cast<T*>(room)));
+  return true;
+}
+
+}  // namespace throng::detour
