@@ -206,8 +206,8 @@ void accelerate(World& world, Chunk& chunk) {
     chunk.accompanied.push_back(index);
     strides.target_x[k] = target.x;
     strides.target_z[k] = target.z;
-    strides.braking[k] =
-        (target.x != wish.x) | (target.z != wish.z) ? body.braking : strides.braking[k];
+    const bool swerves = (target.x != wish.x) | (target.z != wish.z);
+    strides.braking[k] = swerves ? body.braking : strides.braking[k];
     if (body.drive == Drive::coast && world.motions[index].count >= hemmed_in) {
       strides.x[k] *= hemmed_momentum;
       strides.z[k] *= hemmed_momentum;

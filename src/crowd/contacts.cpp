@@ -11,7 +11,7 @@ namespace throng::sim {
 namespace {
 
 // Enough to carry a push through a pack in a door. Most bodies drop out after the first.
-constexpr int passes = 8;
+constexpr int contact_passes = 8;
 // Each pass undoes this share of an overlap. All of it would overshoot in a pack.
 constexpr float relaxation = 0.9F;
 // A pair within this share of touching may be brought together by the passes.
@@ -172,7 +172,7 @@ void solve_contacts(World& world) {
     return std::ranges::any_of(world.chunks,
                                [](const Chunk& chunk) { return !chunk.pressed.empty(); });
   };
-  for (int pass = 0; pass < passes && any_pressed(); ++pass) {
+  for (int pass = 0; pass < contact_passes && any_pressed(); ++pass) {
     each_chunk(relax);
     world.balls.swap(world.next_balls);
   }

@@ -52,9 +52,9 @@ struct Play {
 
 using Beam = SmallList<Play, Fan::most_lines>;
 
-class Search {
+class BeamSearch {
  public:
-  Search(const World& world, const Body& body, const Guide& guide, Probe& probe, Nerve nerve)
+  BeamSearch(const World& world, const Body& body, const Guide& guide, Probe& probe, Nerve nerve)
       : world_(world),
         danger_(*world.danger),
         body_(body),
@@ -260,7 +260,7 @@ class Search {
 
 Dodge search_dodge(const World& world, const Body& body, const Guide& guide, Probe& probe,
                    Nerve nerve) {
-  return Search(world, body, guide, probe, nerve).run();
+  return BeamSearch(world, body, guide, probe, nerve).run();
 }
 
 }  // namespace throng::sim

@@ -10,7 +10,7 @@ using influence::Probe;
 using influence::Reading;
 
 // After this many seconds of getting nowhere, caution halves with each further second.
-constexpr float patience = 8;
+constexpr float stall_patience = 8;
 // Progress at this share of the top speed is just enough not to count as stalled.
 constexpr float fair_progress = 0.33F;
 // Danger below this, in seconds for a second, is not worth a search.
@@ -71,12 +71,12 @@ void count_stalling(const Body& body, const Guide& guide, Wary& wary, float elap
   const Vec2 ahead = unit_or(guide.corners[0] - guide.start, {});
   const float progress = dot(body.velocity, ahead) / (fair_progress * body.max_speed);
   const float stalled = std::max(wary.stalled + elapsed * (1 - progress), 0.0F);
-  wary.stalled = wary.stalled > patience ? std::max(stalled, wary.stalled) : stalled;
+  wary.stalled = wary.stalled > stall_patience ? std::max(stalled, wary.stalled) : stalled;
 }
 
 float caution_left(float stalled) {
   constexpr float most_halvings = 24;
-  const float halvings = std::clamp(stalled - patience, 0.0F, most_halvings);
+  const float halvings = std::clamp(stalled - stall_patience, 0.0F, most_halvings);
   const std::int32_t whole = floor_to_int(halvings);
   return std::ldexp(1 - (halvings - static_cast<float>(whole)) / 2, -whole);
 }
@@ -95,7 +95,7 @@ bool plan_dodge(const World& world, const Body& body, Wary& wary, float elapsed)
   const float speed = world.danger->cells(body.max_speed);
   const Outlook outlook = look_ahead(guide, speed, body.y, fears, probe);
   if (!outlook.passing) {
-    wary.stalled = std::max(std::min(wary.stalled, patience) - elapsed, 0.0F);
+    wary.stalled = std::max(std::min(wary.stalled, stall_patience) - elapsed, 0.0F);
     return false;
   }
   count_stalling(body, guide, wary, elapsed);

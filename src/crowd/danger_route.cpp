@@ -13,7 +13,7 @@ using influence::Reading;
 using influence::Window;
 
 // A stamp snaps to cells and walkers jostle, so a cell next to danger has this share of its cost.
-constexpr float margin = 0.5F;
+constexpr float fringe_share = 0.5F;
 // Seconds between an agent's looks at the lasting danger on its way.
 constexpr double review_period = 0.5;
 // In cells: it minds danger this far along its corridor, plans a detour to a point this far along,
@@ -164,7 +164,7 @@ class Detours {
 void start_region(World& world, const Body& body, const Reading& reading, float ahead,
                   std::optional<Window> bounds) {
   world.danger->region.start(world.danger->map.ground(),
-                             {&reading, ahead, 1, margin, world.rules(body), bounds});
+                             {&reading, ahead, 1, fringe_share, world.rules(body), bounds});
 }
 
 void take_route_to(Danger& danger, Node end, Route& route) {

@@ -32,7 +32,7 @@ constexpr float harm_share = 0.8F;
 // Only a place with less than this share of the price is worth a step aside.
 constexpr float clearly_better = 0.75F;
 // In cells: an agent this near the end of its route is there.
-constexpr float there = 0.3F;
+constexpr float route_end_reach = 0.3F;
 // In cells: how far it looks for a safer place within its band.
 constexpr float sidestep_range = 12;
 
@@ -50,7 +50,7 @@ bool is_pending(const World& world, const Tactic& tactic) {
 void lead(World& world, Body& body, Wary& wary, Drive at_rest) {
   Route& route = wary.route;
   if (route.on_last_leg() &&
-      distance(world.danger->point_of(body), route.corners[route.next]) < there) {
+      distance(world.danger->point_of(body), route.corners[route.next]) < route_end_reach) {
     route = {};
     wary.review_at = world.time;
   }
@@ -207,7 +207,7 @@ class Engagement {
     Node best = start;
     for (Node node = sweep.settle(price); node != none; node = sweep.settle(price)) {
       const float range = distance(region.point(node), danger_.point_of(target_));
-      if (range >= at_share(band_rush) && range <= at_share(1) - there &&
+      if (range >= at_share(band_rush) && range <= at_share(1) - route_end_reach &&
           region.price(node) < clearly_better * region.price(best) && sees(region.footing(node))) {
         best = node;
       }

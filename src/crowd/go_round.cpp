@@ -14,9 +14,9 @@ constexpr float watched_distance = 100;
 constexpr double watch_period = 0.4;
 // As shares of its radius: a brush this deep is no blockage, and a way round keeps this much room.
 constexpr float brush = -0.1F;
-constexpr float room = 0.15F;
+constexpr float spare_room = 0.15F;
 // Lattice nodes that a step may spend. One search may overdraw this, and later steps pay it back.
-constexpr std::int32_t base_credit = 1500;
+constexpr std::int32_t base_lattice_credit = 1500;
 constexpr std::uint32_t most_dead_ends = 8;
 // A way that is too long to go round counts as this many radii longer, for this many seconds.
 constexpr float dead_end_toll = 1000;
@@ -49,7 +49,7 @@ nav::WayRound::Outcome search(World& world, const Body& body, nav::Place to) {
   const nav::Rules rules = world.route_rules(body, world.minds[body.slot]);
   nav::WayRound::Outcome outcome{};
   // If there is no way with room to spare, a tight one will do.
-  for (const float margin : {room, brush / 2}) {
+  for (const float margin : {spare_room, brush / 2}) {
     outcome = world.way_round.search(world.mesh, rules, world.blockers,
                                      walker_of(world, body, margin), body.place, to);
     world.detour_credit -= static_cast<std::int32_t>(world.way_round.nodes_used());
@@ -112,7 +112,7 @@ bool detour_is_blocked(const World& world, const Body& body, const Detour& detou
 
 void go_round_blockers(World& world) {
   refresh_blockers(world);
-  const std::int32_t income = base_credit + static_cast<std::int32_t>(world.agent_count);
+  const std::int32_t income = base_lattice_credit + static_cast<std::int32_t>(world.agent_count);
   world.detour_credit = std::min(world.detour_credit + income, income);
   if (world.blockers.empty()) return;
   for (Body& body : world.bodies) {

@@ -9,9 +9,9 @@ namespace throng::sim {
 namespace {
 
 // The next one starts when the last is this many times their two radii ahead.
-constexpr float spacing = 1.5F;
+constexpr float link_spacing = 1.5F;
 // One who has been pushed this many radii from the entry walks back to it, and queues anew.
-constexpr float queue_reach = 6;
+constexpr float entry_reach = 6;
 
 nav::Corner next_corner(const World& world, std::uint32_t slot) {
   const Mind& mind = world.minds[slot];
@@ -34,7 +34,7 @@ bool holds_up(const World& world, const Crossing& earlier, const Crossing& later
   if (earlier.stage == Crossing::queued) return !first.has(trait::paused);
   if (((first.traits | second.traits) & trait::manual_links) != 0) return true;
   if (earlier.entry != later.entry || earlier.stage == Crossing::entering) return true;
-  return length(first.position() - earlier.entry) < spacing * (first.radius + second.radius) ||
+  return length(first.position() - earlier.entry) < link_spacing * (first.radius + second.radius) ||
          second.max_speed > first.max_speed;
 }
 
@@ -45,7 +45,7 @@ void start(World& world, Crossing& crossing) {
   set_halt(world, body, trait::waits, false);
   const nav::Corner corner = next_corner(world, slot);
   if (corner.kind != nav::CornerKind::link || corner.at != flat(crossing.entry) ||
-      distance(body.place.at, corner.at) > queue_reach * body.radius + body.max_speed * world.dt) {
+      distance(body.place.at, corner.at) > entry_reach * body.radius + body.max_speed * world.dt) {
     return;
   }
   crossing.stage = Crossing::entering;

@@ -13,13 +13,13 @@ namespace {
 // In the two radii. The loser stands at least this far from the winner's way,
 constexpr float berth = 1.15F;
 // and places are tried at this spacing along it, up to this far and this far beyond its end.
-constexpr float spacing = 0.75F;
+constexpr float place_spacing = 0.75F;
 constexpr float farthest = 60;
 constexpr float beyond_goal = 6;
 // Somebody this many of the two radii ahead has been met.
 constexpr float meeting_gap = 1.5F;
 // The loser waits for twice the time that the winner should need, and this many seconds more.
-constexpr float patience = 4;
+constexpr float extra_wait = 4;
 
 using Way = SmallList<Vec2, 16>;
 
@@ -101,7 +101,7 @@ bool plan_retreat(const World& world, const Body& loser, const Way& way, float r
   for (std::uint32_t k = first; k + 1 < way.size() && plan.count + 2 <= Detour::capacity; ++k) {
     const Vec2 along = unit_or(way[k + 1] - start, {1, 0});
     const float size = distance(start, way[k + 1]);
-    for (float at = 0; at < size; at += spacing * radii, walked += spacing * radii) {
+    for (float at = 0; at < size; at += place_spacing * radii, walked += place_spacing * radii) {
       place = nav::slide(world.mesh, world.rules(loser), place, start + along * at);
       if (walked > farthest * radii || distance(place.at, start + along * at) > radii) return false;
       if (Vec2 berth_at; find_berth(world, loser, way, place, along, radii, berth_at)) {
@@ -179,7 +179,7 @@ bool make_way(World& world, std::uint32_t loser, std::uint32_t winner) {
   if (!plan_retreat(world, body, way_of(world, other, beyond_goal * radii), radii, plan))
     return false;
   const float speed = std::max(std::min(body.max_speed, other.max_speed), 0.01F * radii);
-  plan.seconds_left = patience + 2 * distance(other.place.at, plan.passing_point) / speed;
+  plan.seconds_left = extra_wait + 2 * distance(other.place.at, plan.passing_point) / speed;
 
   if (mind.corridor.size == 0) take_post(world, loser);
   begin_detour(world, loser) = plan;

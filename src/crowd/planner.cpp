@@ -18,13 +18,13 @@ constexpr std::uint32_t base_budget = 2000;
 constexpr float budget_per_agent = 4;
 // If the queue has not run dry after this many seconds, the goals are far and agents would stand
 // about for long. The budget then rises by this many times itself a second, up to a limit.
-constexpr float calm_time = 0.6F;
+constexpr float tolerated_wait = 0.6F;
 constexpr float budget_growth = 40;
 constexpr float most_growth = 10;
 
 std::uint32_t step_budget(World& world) {
   if (world.settings.path_budget != 0) return world.settings.path_budget;
-  const float late = std::max(world.planner.busy_time - calm_time, 0.0F);
+  const float late = std::max(world.planner.busy_time - tolerated_wait, 0.0F);
   // The step that takes in a burst of orders has their own cost to bear too.
   const float growth =
       world.planner.busy_time == 0 ? 0.4F : std::min(1 + budget_growth * late, most_growth);

@@ -8,7 +8,7 @@ namespace throng::sim {
 namespace {
 
 // Seconds of little progress after which an agent thinks of resting.
-constexpr float patience = 0.4F;
+constexpr float rest_delay = 0.4F;
 // It rests when resting bodies cover this share of the disc between it and the goal. Touching one
 // is not enough: then a queue would rest where it stands, and plug a door. Walls can make the share
 // impossible, so it is halved once the agent has pressed against them for `giving_in_time` seconds,
@@ -58,7 +58,7 @@ float covered_share(const World& world, const Body& body, Vec2 centre, float rad
 bool joins_resting_crowd(const World& world, std::uint32_t index, Mind& mind) {
   const Body& body = world.bodies[index];
   const float pressed_for = std::exchange(mind.pressed_for, 0.0F);
-  if (body.held_up < patience || mind.order.pass_distance > 0) return false;
+  if (body.held_up < rest_delay || mind.order.pass_distance > 0) return false;
   if (mind.has_stand()) {
     // Others are in its own place, or so tight round it that this is as good.
     const float patient = mind.order.placing == Placing::in_formation ? formation_patience : 1;

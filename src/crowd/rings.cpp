@@ -7,7 +7,7 @@ namespace throng::sim {
 namespace {
 
 // Neighbours in a ring, and rings, are this many times two radii apart.
-constexpr float spacing = 1.06F;
+constexpr float ring_spacing = 1.06F;
 // A place lies this many radii inside the reach, so that one who stops a little short is in reach.
 constexpr float inside_reach = 0.3F;
 constexpr std::uint32_t most_rings = 64;
@@ -105,7 +105,7 @@ class Rings {
     const Order& order = order_of(kind[0]);
     Array<RingPlace>& places = world_.ring_places;
     places.clear();
-    const float width = 2 * spacing * body.radius;
+    const float width = 2 * ring_spacing * body.radius;
     const float arc = order.arc >= 2 * pi - 0.01F ? 0 : order.arc;
     float radius =
         std::max(order.stop_distance - inside_reach * body.radius, outer_edge_ + body.radius);

@@ -9,12 +9,12 @@ namespace throng::nav {
 
 namespace {
 
-constexpr std::uint32_t max_corners = 32;
+constexpr std::uint32_t max_polygon_corners = 32;
 // Recast's polygons can be dented by a cell or two. A dent deeper than this many agent heights is
 // the host's mistake.
 constexpr float deepest_dent = 0.2F;
 
-using Ring = SmallList<Vec2, max_corners>;
+using Ring = SmallList<Vec2, max_polygon_corners>;
 
 Ring ring_of(const TileDef& def, const PolygonDef& polygon) {
   Ring ring;
@@ -48,7 +48,7 @@ bool is_convex(const Ring& ring, float slack) {
 
 Status check_polygon(const TileDef& def, const PolygonDef& polygon, const NavMeshDef& mesh) {
   Check check;
-  check.within("index_count", polygon.index_count, 3, max_corners)
+  check.within("index_count", polygon.index_count, 3, max_polygon_corners)
       .within("area", polygon.area, 0, area_count - 1)
       .within("the end of its indices", 1.0 * polygon.first_index + polygon.index_count, 0,
               count_of(def.indices))
