@@ -25,10 +25,27 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 # The language level and warnings of every target of ours.
 function(throng_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
       -Wno-missing-field-initializers -ffp-contract=off $<$<BOOL:${THRONG_WERROR}>:-Werror>)
   endif()
+endfunction()
+
+# Lets a target follow CMAKE_UNITY_BUILD, with one unit for each of its folders. The names that the
+# files of a folder keep to themselves must then be unique in that folder.
+function(throng_allow_unity_build target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD "${CMAKE_UNITY_BUILD}" UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    # Highway includes such a file again for each instruction set, so it has to stand alone.
+    file(STRINGS ${source} kernel REGEX "^#include <hwy/foreach_target.h>")
+    if(NOT kernel AND NOT source MATCHES "/(snapshot|durable|inspection|navmesh_file|detour_tile)[^/]*$")
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME folder)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+    endif()
+  endforeach()
 endfunction()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/throng)

@@ -10,6 +10,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(throng_io STATIC ${sources})
 add_library(throng::io ALIAS throng_io)
 throng_configure(throng_io)
+throng_allow_unity_build(throng_io)
 set_target_properties(throng_io PROPERTIES
   EXPORT_NAME io POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

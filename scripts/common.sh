@@ -3,11 +3,24 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${BUILD_DIR:-$root/build}
+[[ $build == /* ]] || build=$PWD/$build
 jobs=${JOBS:-$(nproc)}
+export root build jobs
 
-build_packages=(g++ cmake make libhwy-dev librecast-dev libtinyobjloader-dev libstb-dev libfmt-dev
-  libcli11-dev nlohmann-json3-dev libtinygltf-dev libcgif-dev)
+build_packages=(g++ cmake ninja-build libhwy-dev librecast-dev libtinyobjloader-dev libstb-dev
+  libfmt-dev libcli11-dev nlohmann-json3-dev libtinygltf-dev libcgif-dev)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
+fuzz_packages=(clang libclang-rt-dev lld)
+determinism_packages=(clang g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix)
+
+sanitizers="-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+sanitizers+=" -D_GLIBCXX_ASSERTIONS"
+export UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}
+
+fail() {
+  echo "$1" >&2
+  exit 1
+}
 
 # Installs those of the given Debian packages that are missing.
 install_packages() {
@@ -36,8 +49,29 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# Configures the first folder into the second. The other arguments go to CMake.
+configure() {
+  if command -v ninja >/dev/null; then export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}; fi
+  cmake -S "$1" -B "$2" --log-level=WARNING \
+    ${CMAKE_CXX_COMPILER_LAUNCHER:+"-DCMAKE_CXX_COMPILER_LAUNCHER=$CMAKE_CXX_COMPILER_LAUNCHER"} "${@:3}"
+}
+
 # Builds the first argument, a target. The rest go to CMake.
 build_target() {
-  cmake -S "$root" -B "$build" "${@:2}"
+  configure "$root" "$build" "${@:2}"
   cmake --build "$build" --parallel "$jobs" --target "$1"
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1) || fail "$output"
+}
+
+# Calls a function with each of the other arguments, $jobs at a time. Fails if any call has failed.
+# The calls see all functions, but only the variables that are exported.
+in_parallel() {
+  # shellcheck disable=SC2046
+  export -f $(compgen -A function)
+  printf '%s\n' "${@:2}" | xargs -d '\n' -n 1 -P "$jobs" bash -euo pipefail -c "$1"' "$0"'
 }

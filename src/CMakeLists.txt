@@ -2,6 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS base/*.cpp nav/*.cpp influence/*.cpp crowd/*
 add_library(throng_core STATIC ${sources})
 add_library(throng::throng ALIAS throng_core)
 throng_configure(throng_core)
+throng_allow_unity_build(throng_core)
 set_target_properties(throng_core PROPERTIES
   OUTPUT_NAME throng EXPORT_NAME throng POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
