@@ -110,7 +110,7 @@ TEST_F(SceneFile, NamesThePlaceAndCauseOfAFault) {
            {R"("agents": [{}])", "agents[0]: the key \"position\" is missing"},
            {R"("tick_rate": 0)", "tick_rate: expected a number from 0.1"},
            {R"("navmesh": "a.bin")", "exactly one of"},
-           {R"("bake": {"tile_size": 2})", "bake.tile_size: expected a number from 16"},
+           {R"("bake": {"max_slope": 0})", "bake.max_slope: expected a number from 1"},
            {R"("filters": {"a": {"area_costs": {"64": 1}}})", "filters.a.area_costs.64: an area"},
            {"\n\n  oops", "scene.json: line 3, column 3: "},
        }) {

@@ -1,10 +1,11 @@
 // throng bake
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <memory>
 
+#include "bake_flags.hpp"
 #include "commands.hpp"
+#include "interrupt.hpp"
 #include "outputs.hpp"
 #include "throng/io/level.hpp"
 #include "throng/navmesh_file.hpp"
@@ -16,18 +17,25 @@ namespace {
 struct BakeOptions {
   std::string level;
   std::string output;
-  io::BakeSettings settings;
+  BakeFlags flags;
   std::uint32_t threads = 0;
 };
 
 Status bake(const BakeOptions& options) {
+  const Result<io::BakeSettings> settings = options.flags.settings();
+  if (!settings) return settings.error();
   Result<Outputs> outputs = Outputs::open(options.level, {options.output});
   if (!outputs) return outputs.error();
   const Result<io::Level> level = io::load_level(options.level);
   if (!level) return level.error();
+  for (const std::string& file : level->files) {
+    if (const auto others = Outputs::open(file, {options.output}); !others) return others.error();
+  }
 
+  defer_interrupts();
   ThreadPool pool(options.threads);
-  const Result<std::vector<std::byte>> bytes = io::bake(*level, options.settings, pool.tasks());
+  const Result<std::vector<std::byte>> bytes =
+      io::bake(*level, *settings, pool.tasks(), bake_monitor(options.level));
   // Reading the result back proves it, and gives the summary.
   const Result<NavMesh> mesh = bytes ? read_navmesh(*bytes) : bytes.error();
   if (!mesh) return Error{mesh.error().code, options.level + ": " + mesh.error().message};
@@ -46,19 +54,12 @@ Status bake(const BakeOptions& options) {
 
 Action declare_bake(Arguments& arguments) {
   const auto options = std::make_shared<BakeOptions>();
-  arguments.file("level", options->level, "The level, in OBJ");
+  arguments.file("level", options->level, "The level: OBJ, glTF, GLB, .gset, or a Moving AI grid");
   arguments.require("level");
   arguments.file("-o,--output", options->output, "The MSET file to write");
   arguments.require("--output");
-  for (const io::BakeField& field : io::bake_fields()) {
-    std::string name = std::string("--") + field.name;
-    std::replace(name.begin(), name.end(), '_', '-');
-    const auto add = [&](auto member) {
-      arguments.number(name, &(options->settings.*member), field.meaning, field.low, field.high);
-    };
-    std::visit(add, field.member);
-  }
   arguments.threads(options->threads);
+  options->flags.declare(arguments);
   return [options] { return bake(*options); };
 }
 

@@ -19,20 +19,20 @@ constexpr std::chrono::milliseconds time_between_frames(100);
 
 }  // namespace
 
-Progress::Progress(std::uint32_t tick_count)
-    : tick_count_(tick_count), on_terminal_(isatty(fileno(stderr)) != 0) {}
+Progress::Progress(std::uint32_t total, const char* unit)
+    : total_(total), unit_(unit), on_terminal_(isatty(fileno(stderr)) != 0) {}
 
 Progress::~Progress() {
   if (shown_width_ > 0) std::fprintf(stderr, "\r%*s\r", static_cast<int>(shown_width_), "");
 }
 
-void Progress::show(std::uint32_t tick) {
-  if (!on_terminal_ || tick_count_ == 0) return;
+void Progress::show(std::uint32_t done) {
+  if (!on_terminal_ || total_ == 0) return;
   const auto now = std::chrono::steady_clock::now();
   if (now < next_due_) return;
   next_due_ = now + time_between_frames;
-  const std::string bar(bar_width * tick / tick_count_, '=');
-  const std::string line = fmt::format("[{:{}}] tick {} of {}", bar, bar_width, tick, tick_count_);
+  const std::string bar(bar_width * done / total_, '=');
+  const std::string line = fmt::format("[{:{}}] {} {} of {}", bar, bar_width, unit_, done, total_);
   shown_width_ = line.size();
   std::fprintf(stderr, "\r%s", line.c_str());
 }

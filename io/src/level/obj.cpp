@@ -5,77 +5,16 @@
 #include <fmt/core.h>
 #include <tiny_obj_loader.h>
 
-#include <algorithm>
-#include <charconv>
-#include <cmath>
-
-#include "files/input_file.hpp"
-#include "throng/io/level.hpp"
+#include "level/readers.hpp"
+#include "level/text.hpp"
 
 namespace throng::io {
 namespace {
 
-constexpr std::uintmax_t max_level_size = 1024 * mebibyte;
 /// Cutting a face into triangles takes at least the square of its corners.
 constexpr std::size_t max_face_corners = 1024;
-constexpr std::size_t max_quote = 40;
 /// All that the format's statements are spelt with, `curv2` and `c_interp` among them.
 constexpr std::string_view keyword_letters = "abcdefghijklmnopqrstuvwxyz_2";
-
-using Words = std::vector<std::string_view>;
-
-/// Splits text into statements. A comment ends one, and a final backslash continues it.
-class Statements {
- public:
-  explicit Statements(std::string_view text) : rest_(text) {}
-
-  std::size_t line() const { return line_; }
-
-  bool next(Words& words) {
-    words.clear();
-    if (rest_.empty()) return false;
-    split(take_line(), words);
-    while (!words.empty() && words.back() == "\\") {
-      words.pop_back();
-      split(take_line(), words);
-    }
-    return true;
-  }
-
- private:
-  std::string_view take_line() {
-    const auto ends_line = [](char letter) { return letter == '\n' || letter == '\r'; };
-    const std::string_view line(rest_.begin(), std::find_if(rest_.begin(), rest_.end(), ends_line));
-    rest_.remove_prefix(line.size());
-    rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
-    ++line_;
-    return line.substr(0, line.find('#'));
-  }
-
-  static void split(std::string_view line, Words& words) {
-    const auto is_blank = [](char letter) { return letter == ' ' || letter == '\t'; };
-    const auto* start = std::find_if_not(line.begin(), line.end(), is_blank);
-    while (start != line.end()) {
-      const auto* const end = std::find_if(start, line.end(), is_blank);
-      words.emplace_back(start, end);
-      start = std::find_if_not(end, line.end(), is_blank);
-    }
-  }
-
-  std::string_view rest_;
-  std::size_t line_ = 0;
-};
-
-template <class Number>
-bool parse(std::string_view word, Number& number) {
-  if (word.starts_with('+')) word.remove_prefix(1);
-  const auto [end, fault] = std::from_chars(word.data(), word.data() + word.size(), number);
-  return fault == std::errc{} && end == word.data() + word.size();
-}
-
-Error bad_word(std::string_view word, const std::string& cause) {
-  return {ErrorCode::bad_data, fmt::format("\"{}\" {}", word.substr(0, max_quote), cause)};
-}
 
 /// Whether the triangles a-b-c and a-c-d face opposite ways, as when a-c lies outside the quad.
 bool folds(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
@@ -91,7 +30,6 @@ bool folds(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
 class Geometry {
  public:
   Status add(const Words& words, std::size_t line) {
-    if (words.empty()) return {};
     if (words[0] == "v") return add_vertex(words);
     if (words[0] == "f") return add_face(words, line);
     // A vertex that is passed over would shift every later index.
@@ -115,19 +53,12 @@ class Geometry {
 
   Status add_vertex(const Words& words) {
     if (words.size() < 4) return Error{ErrorCode::bad_data, "a vertex needs three coordinates"};
-    Vec3& vertex = vertices_.emplace_back();
+    const auto numbers = std::span(words).subspan(1, 3);
+    std::array<float, 3> point{};
+    if (Status status = parse_floats(numbers, point); !status) return status;
+    vertices_.push_back({point[0], point[1], point[2]});
     text_ += 'v';
-    std::size_t next = 1;
-    for (float* coordinate : {&vertex.x, &vertex.y, &vertex.z}) {
-      const std::string_view word = words[next++];
-      double number = 0;
-      if (!parse(word, number) || !(std::fabs(number) <= max_coordinate)) {
-        return bad_word(word,
-                        fmt::format("is not a number like -1.5, within {:g}", max_coordinate));
-      }
-      *coordinate = static_cast<float>(number);
-      text_.append(" ").append(word);
-    }
+    for (const std::string_view number : numbers) text_.append(" ").append(number);
     text_ += '\n';
     return {};
   }
@@ -139,11 +70,17 @@ class Geometry {
                    fmt::format("the face has {} corners, but must have from 3 to {}", corners,
                                max_face_corners)};
     }
+    triangle_count_ += corners - 2;
+    if (triangle_count_ > max_level_triangles) {
+      return Error{ErrorCode::limit,
+                   fmt::format("the level is over the limit of {} triangles", max_level_triangles)};
+    }
     face_.clear();
     for (const std::string_view word : std::span(words).subspan(1)) {
       // Indices count from 1, or back from the latest vertex.
       std::int64_t index = 0;
-      if (!parse(word.substr(0, word.find('/')), index) || index == 0 || index < -vertex_count()) {
+      if (!parse_number(word.substr(0, word.find('/')), index) || index == 0 ||
+          index < -vertex_count()) {
         return bad_word(word, "names no vertex");
       }
       if (index < 0) index += vertex_count() + 1;
@@ -184,17 +121,15 @@ class Geometry {
   std::vector<std::int64_t> face_;
   std::int64_t highest_index_ = 0;
   std::size_t highest_line_ = 0;
+  std::size_t triangle_count_ = 0;
 };
 
 Result<std::string> check_geometry(std::string_view text) {
-  if (text.find('\0') != std::string_view::npos) {
-    return Error{ErrorCode::bad_data, "this is binary data, and not the text of an OBJ level"};
-  }
   Geometry geometry;
-  Statements statements(text);
-  for (Words words; statements.next(words);) {
-    if (Status status = geometry.add(words, statements.line()); !status) {
-      return at_place(fmt::format("line {}", statements.line()), status.error());
+  Lines lines(text);
+  for (Words words; lines.take_statement(words);) {
+    if (Status status = geometry.add(words, lines.number()); !status) {
+      return lines.here(status.error());
     }
   }
   return std::move(geometry).finish();
@@ -225,21 +160,10 @@ Result<Level> triangulate(const std::string& geometry) {
 
 }  // namespace
 
-Result<Level> read_level(std::string_view content) {
-  if (Status status = check_size(content.size(), max_level_size); !status) return status.error();
-  const Result<std::string_view> text = plain_text(content);
-  if (!text) return text.error();
-  const Result<std::string> geometry = check_geometry(*text);
+Result<Level> read_obj(std::string_view text) {
+  const Result<std::string> geometry = check_geometry(text);
   if (!geometry) return geometry.error();
   return triangulate(*geometry);
-}
-
-Result<Level> load_level(const std::string& path) {
-  const Result<std::string> content = read_file(path, max_level_size);
-  if (!content) return content.error();
-  Result<Level> level = read_level(*content);
-  if (!level) return at_place(path, level.error());
-  return level;
 }
 
 }  // namespace throng::io

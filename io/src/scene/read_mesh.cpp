@@ -18,13 +18,29 @@ std::string find_beside(const std::string& scene_path, const Value& value) {
   return (std::filesystem::path(scene_path).parent_path() / name).string();
 }
 
+void read_setting(const Value& value, const BakeField& /*field*/, Bounds& box) {
+  Keys().field("low", box.low).field("high", box.high).read(value);
+  value.require("low");
+  value.require("high");
+}
+
+template <class Setting>
+void read_setting(const Value& value, const BakeField& field, Setting& setting) {
+  if constexpr (std::is_enum_v<Setting>) {
+    setting = static_cast<Setting>(value.choice({field.choices.begin(), field.choices.end()}));
+  } else {
+    if constexpr (!std::is_same_v<Setting, bool>) value.number(field.low, field.high);
+    value.read(setting);
+  }
+}
+
 BakeSettings read_bake_settings(const Value& object) {
   BakeSettings settings;
   Keys keys;
   for (const BakeField& field : bake_fields()) {
     keys.on(field.name, [&](const Value& value) {
-      value.number(field.low, field.high);
-      std::visit([&](auto member) { value.read(settings.*member); }, field.member);
+      std::visit([&](auto member) { read_setting(value, field, (settings.*member).emplace()); },
+                 field.member);
     });
   }
   keys.read(object);

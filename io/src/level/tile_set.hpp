@@ -1,0 +1,49 @@
+// Gathers the polygons of each tile, adds the links, and writes an MSET file.
+#pragma once
+
+#include <DetourNavMesh.h>
+#include <DetourNavMeshBuilder.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "level/placed_level.hpp"
+#include "level/tile_grid.hpp"
+#include "level/tile_runner.hpp"
+
+namespace throng::io {
+
+class TileSet {
+ public:
+  TileSet(const PlacedLevel& placed, const TileGrid& grid);
+
+  /// `params` has the polygons and their frame; the rest is filled in here. `exact`, if given,
+  /// takes the place of the vertices, which Detour accepts only as whole cells. Threads may add
+  /// different tiles at once.
+  Status add(std::uint32_t tile, dtNavMeshCreateParams params, std::span<const Vec3> exact = {});
+
+  bool has_floor() const;
+  /// Warns of each link that stock Detour would not join to the floor.
+  Result<std::vector<std::byte>> write(const TileRunner& runner);
+
+ private:
+  struct Tile {
+    std::vector<std::uint32_t> links;  ///< Those that start or end in it.
+    std::vector<std::byte> bytes;      ///< As Detour takes them. Empty when it has no floor.
+    std::uint32_t polygon_count = 0;   ///< With the links that start in it.
+  };
+
+  void check_links(const dtNavMeshParams& frame, const TileRunner& runner);
+
+  const BakeSettings& settings_;
+  TileGrid grid_;
+  std::vector<LinkDef> links_;
+  std::vector<Tile> tiles_;
+};
+
+/// How far the longest link leads along X or Z. Stock Detour joins only tiles that touch.
+float longest_link(const Level& level);
+
+}  // namespace throng::io

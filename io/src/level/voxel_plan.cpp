@@ -1,0 +1,151 @@
+#include "level/voxel_plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "level/geometry.hpp"
+#include "level/tile_set.hpp"
+
+namespace throng::io {
+namespace {
+
+/// 6.5 km square at cells of 0.2 m. A level in the wrong unit is refused, and not baked for days.
+constexpr double max_cells = 1U << 30;
+/// Recast counts the spans of one tile in 24 bits.
+constexpr double max_solo_cells = 1U << 24;
+constexpr float usual_tile_size = 128;
+/// Tiles grow up to this for the sake of a long link.
+constexpr float largest_chosen_tile_size = 1024;
+/// Recast keeps a cell's clearance and its distance from a wall in one byte each.
+constexpr double max_radius_cells = 120;
+constexpr double max_height_cells = 250;
+/// Recast needs this many cells round a tile, beyond the agent's radius.
+constexpr int border_margin = 3;
+/// Keeps 0.6 / 0.3 from rounding up to 3 cells.
+constexpr double rounding_slack = 1e-4;
+constexpr std::size_t label_count = 256;
+
+Status set_cells(const BakeSettings& settings, rcConfig& config) {
+  config.cs = *settings.cell_size;
+  config.ch = *settings.cell_height;
+  const double radius = std::ceil(double{*settings.agent_radius} / config.cs - rounding_slack);
+  const double height = std::ceil(double{*settings.agent_height} / config.ch - rounding_slack);
+  const double climb = std::floor(double{*settings.agent_climb} / config.ch + rounding_slack);
+  if (radius > max_radius_cells) {
+    return Error{ErrorCode::limit,
+                 fmt::format("agent_radius is {:g} cells, but the limit is {}: raise cell_size",
+                             radius, max_radius_cells)};
+  }
+  if (height < 3 || std::max(height, climb) > max_height_cells) {
+    return Error{ErrorCode::limit,
+                 fmt::format("agent_height is {:g} cells and agent_climb {:g}, but the height must "
+                             "be at least 3 and neither above {}: change cell_height",
+                             height, climb, max_height_cells)};
+  }
+  config.walkableRadius = static_cast<int>(radius);
+  config.walkableHeight = static_cast<int>(height);
+  config.walkableClimb = static_cast<int>(climb);
+  config.walkableSlopeAngle = *settings.max_slope;
+  config.minRegionArea = static_cast<int>(rcSqr(*settings.min_region_size));
+  config.mergeRegionArea = static_cast<int>(rcSqr(*settings.merge_region_size));
+  config.maxEdgeLen = static_cast<int>(*settings.max_edge_length);
+  config.maxSimplificationError = *settings.max_edge_error;
+  config.maxVertsPerPoly = static_cast<int>(*settings.polygon_vertices);
+  config.detailSampleDist =
+      *settings.detail_distance < 1 ? 0 : *settings.detail_distance * config.cs;
+  config.detailSampleMaxError = *settings.detail_error * config.ch;
+  return {};
+}
+
+int tile_size_for(const PlacedLevel& placed, float cell_size) {
+  if (placed.settings.tile_size) return static_cast<int>(*placed.settings.tile_size);
+  const float for_links = std::ceil(longest_link(placed.level) / cell_size) + 1;
+  return static_cast<int>(std::clamp(for_links, usual_tile_size, largest_chosen_tile_size));
+}
+
+Status set_tiles(const PlacedLevel& placed, VoxelPlan& plan) {
+  rcConfig& config = plan.config;
+  const Vec3 size = size_of(placed.bounds);
+  config.tileSize = tile_size_for(placed, config.cs);
+  const bool solo = config.tileSize == 0;
+  const double across = std::floor(double{size.x} / config.cs) + 1;
+  const double along = std::floor(double{size.z} / config.cs) + 1;
+  const double limit = solo ? max_solo_cells : max_cells;
+  if (across * along > limit || (solo && std::max(across, along) > 0xffff)) {
+    return Error{
+        ErrorCode::limit,
+        fmt::format("the level is {:g} by {:g}, which at a cell_size of {:g} is over the "
+                    "limit of {} cells: check its unit and set scale, or raise cell_size{}",
+                    size.x, size.z, config.cs, limit, solo ? ", or give a tile_size" : "")};
+  }
+  if (size.y / config.ch >= RC_SPAN_MAX_HEIGHT) {
+    return Error{ErrorCode::limit,
+                 fmt::format("the level is {:g} high, which at a cell_height of {:g} is over the "
+                             "limit of {} cells: check its unit and its up axis, and set scale or "
+                             "up, or raise cell_height",
+                             size.y, config.ch, RC_SPAN_MAX_HEIGHT)};
+  }
+  config.borderSize = solo ? 0 : config.walkableRadius + border_margin;
+  config.width = solo ? static_cast<int>(across) : config.tileSize + 2 * config.borderSize;
+  config.height = solo ? static_cast<int>(along) : config.width;
+  const int side = solo ? std::max(config.width, config.height) : config.tileSize;
+  const Result<TileGrid> grid =
+      TileGrid::cover(placed.bounds, static_cast<float>(side) * config.cs);
+  if (!grid) return grid.error();
+  plan.grid = *grid;
+  return {};
+}
+
+Status sort_into_tiles(const Level& level, VoxelPlan& plan) {
+  const auto triangle_box = [&](std::size_t i) { return box_round(corners_of(level, i)); };
+  // A volume marks the top of a voxel, which may lie above every triangle.
+  const auto volume_box = [&](std::size_t i) {
+    Bounds box = box_round(level.volumes[i].outline);
+    box.low.y = level.volumes[i].low - plan.config.ch;
+    box.high.y = level.volumes[i].high;
+    return box;
+  };
+  auto triangles = plan.grid.sort(level.triangles.size(), triangle_box, plan.border_width());
+  if (!triangles) return triangles.error();
+  auto volumes = plan.grid.sort(level.volumes.size(), volume_box, plan.border_width());
+  if (!volumes) return volumes.error();
+  plan.triangles = std::move(*triangles);
+  plan.volumes = std::move(*volumes);
+  return {};
+}
+
+Status label_volumes(const Level& level, VoxelPlan& plan) {
+  plan.marks.resize(RC_WALKABLE_AREA + 1);
+  for (const VolumeDef& volume : level.volumes) {
+    const Marks marks{static_cast<unsigned char>(volume.area),
+                      static_cast<unsigned short>(volume.flags)};
+    const auto label = static_cast<std::size_t>(
+        std::find(plan.marks.begin() + RC_WALKABLE_AREA, plan.marks.end(), marks) -
+        plan.marks.begin());
+    if (label == label_count) {
+      return Error{ErrorCode::limit,
+                   fmt::format("the volumes have over {} different pairs of area and flags",
+                               label_count - RC_WALKABLE_AREA - 1)};
+    }
+    if (label == plan.marks.size()) plan.marks.push_back(marks);
+    plan.volume_labels.push_back(volume.flags == 0 ? RC_NULL_AREA
+                                                   : static_cast<unsigned char>(label));
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<VoxelPlan> plan_voxels(const PlacedLevel& placed) {
+  VoxelPlan plan;
+  Status status = set_cells(placed.settings, plan.config);
+  if (status) status = set_tiles(placed, plan);
+  if (status) status = label_volumes(placed.level, plan);
+  if (status) status = sort_into_tiles(placed.level, plan);
+  if (!status) return status.error();
+  return plan;
+}
+
+}  // namespace throng::io

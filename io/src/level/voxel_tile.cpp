@@ -1,0 +1,226 @@
+#include "level/voxel_tile.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <numeric>
+#include <string>
+
+#include "level/geometry.hpp"
+
+namespace throng::io {
+namespace {
+
+template <class T>
+using Owned = std::unique_ptr<T, void (*)(T*)>;
+
+/// Keeps Recast's own account of what went wrong.
+class Log : public rcContext {
+ public:
+  const std::string& last_error() const { return last_error_; }
+
+ protected:
+  void doLog(rcLogCategory category, const char* message, int /*length*/) override {
+    if (category == RC_LOG_ERROR) last_error_ = message;
+  }
+
+ private:
+  std::string last_error_ = "out of memory";
+};
+
+bool has_floor(const rcHeightfield& solid) {
+  return std::any_of(solid.spans, solid.spans + solid.width * solid.height, [](const rcSpan* span) {
+    while (span != nullptr && span->area == RC_NULL_AREA) span = span->next;
+    return span != nullptr;
+  });
+}
+
+bool has_floor(const rcCompactHeightfield& open) {
+  return std::any_of(open.areas, open.areas + open.spanCount,
+                     [](unsigned char label) { return label != RC_NULL_AREA; });
+}
+
+/// Recast's stages, each of which fills what the next one reads.
+class TileBaker {
+ public:
+  TileBaker(const PlacedLevel& placed, const VoxelPlan& plan, std::uint32_t tile)
+      : placed_(placed), plan_(plan), tile_(tile), config_(plan.config) {
+    const Vec3 low = plan.grid.box(tile).low;
+    const float border = plan.border_width();
+    const float width = plan.grid.tile_width;
+    // Leaves room for a floor at the very top.
+    const float top = placed.bounds.high.y + config_.ch;
+    rcVcopy(config_.bmin, std::array{low.x - border, low.y, low.z - border}.data());
+    rcVcopy(config_.bmax, std::array{low.x + width + border, top, low.z + width + border}.data());
+  }
+
+  Result<FloorStage> bake(TileRunner& runner, TileSet& tiles) {
+    if (!(solid_ && open_ && contours_ && polygons_ && detail_)) return failure();
+    for (const auto stage : {&TileBaker::rasterise, &TileBaker::filter, &TileBaker::mark,
+                             &TileBaker::find_regions, &TileBaker::make_polygons}) {
+      if (!(this->*stage)()) return failure();
+      if (bare_ || !runner.may_go_on()) return lasted_;
+    }
+    if (Status status = add_to(tiles); !status) return status.error();
+    return lasted_;
+  }
+
+ private:
+  Error failure() const {
+    return {
+        ErrorCode::limit,
+        fmt::format("Recast cannot bake the tile at x {:g}, z {:g} ({}): give a small tile_size",
+                    config_.bmin[0], config_.bmin[2], log_.last_error())};
+  }
+
+  void note(FloorStage stage, bool has_floor) {
+    bare_ = !has_floor;
+    if (has_floor) lasted_ = stage;
+  }
+
+  bool rasterise() {
+    std::vector<float> corners;
+    for (const std::uint32_t triangle : plan_.triangles[tile_]) {
+      for (const Vec3 corner : corners_of(placed_.level, triangle)) {
+        corners.insert(corners.end(), {corner.x, corner.y, corner.z});
+      }
+    }
+    std::vector<int> indices(corners.size() / 3);
+    std::iota(indices.begin(), indices.end(), 0);
+    std::vector<unsigned char> areas(indices.size() / 3, RC_NULL_AREA);
+    const auto count = static_cast<int>(areas.size());
+    rcMarkWalkableTriangles(&log_, config_.walkableSlopeAngle, corners.data(), 3 * count,
+                            indices.data(), count, areas.data());
+    if (!rcCreateHeightfield(&log_, *solid_, config_.width, config_.height, config_.bmin,
+                             config_.bmax, config_.cs, config_.ch) ||
+        !rcRasterizeTriangles(&log_, corners.data(), areas.data(), count, *solid_,
+                              config_.walkableClimb)) {
+      return false;
+    }
+    note(FloorStage::rasterised, has_floor(*solid_));
+    return true;
+  }
+
+  /// The last two filters do not affect each other. In this order, each can be blamed alone.
+  bool filter() {
+    const BakeSettings& settings = placed_.settings;
+    if (*settings.filter_low_obstacles) {
+      rcFilterLowHangingWalkableObstacles(&log_, config_.walkableClimb, *solid_);
+    }
+    if (*settings.filter_low_ceilings) {
+      rcFilterWalkableLowHeightSpans(&log_, config_.walkableHeight, *solid_);
+    }
+    note(FloorStage::headroom, has_floor(*solid_));
+    if (*settings.filter_ledges) {
+      rcFilterLedgeSpans(&log_, config_.walkableHeight, config_.walkableClimb, *solid_);
+    }
+    if (!rcBuildCompactHeightfield(&log_, config_.walkableHeight, config_.walkableClimb, *solid_,
+                                   *open_) ||
+        !rcErodeWalkableArea(&log_, config_.walkableRadius, *open_)) {
+      return false;
+    }
+    note(FloorStage::eroded, has_floor(*open_));
+    return true;
+  }
+
+  bool mark() {
+    for (const std::uint32_t index : plan_.volumes[tile_]) {
+      const VolumeDef& volume = placed_.level.volumes[index];
+      std::vector<float> outline;
+      for (const Vec3 corner : volume.outline) {
+        outline.insert(outline.end(), {corner.x, corner.y, corner.z});
+      }
+      rcMarkConvexPolyArea(&log_, outline.data(), static_cast<int>(volume.outline.size()),
+                           std::max(volume.low, config_.bmin[1]),
+                           std::min(volume.high, config_.bmax[1] + config_.ch),
+                           plan_.volume_labels[index], *open_);
+    }
+    if (placed_.settings.bounds) {
+      cut_beyond(0, placed_.bounds.high.x);
+      cut_beyond(2, placed_.bounds.high.z);
+    }
+    note(FloorStage::marked, has_floor(*open_));
+    return true;
+  }
+
+  /// The last tiles reach past the bounds.
+  void cut_beyond(std::size_t axis, float limit) {
+    std::array<float, 3> low = std::to_array(open_->bmin);
+    low[axis] = limit;
+    rcMarkBoxArea(&log_, low.data(), open_->bmax, RC_NULL_AREA, *open_);
+  }
+
+  bool find_regions() {
+    const int border = config_.borderSize;
+    const int least = config_.minRegionArea;
+    if (placed_.settings.partition == Partition::layers) {
+      return rcBuildLayerRegions(&log_, *open_, border, least);
+    }
+    if (placed_.settings.partition == Partition::monotone) {
+      return rcBuildRegionsMonotone(&log_, *open_, border, least, config_.mergeRegionArea);
+    }
+    return rcBuildDistanceField(&log_, *open_) &&
+           rcBuildRegions(&log_, *open_, border, least, config_.mergeRegionArea);
+  }
+
+  bool make_polygons() {
+    if (!rcBuildContours(&log_, *open_, config_.maxSimplificationError, config_.maxEdgeLen,
+                         *contours_)) {
+      return false;
+    }
+    bare_ = contours_->nconts == 0;
+    return bare_ || (rcBuildPolyMesh(&log_, *contours_, config_.maxVertsPerPoly, *polygons_) &&
+                     rcBuildPolyMeshDetail(&log_, *polygons_, *open_, config_.detailSampleDist,
+                                           config_.detailSampleMaxError, *detail_));
+  }
+
+  Status add_to(TileSet& tiles) {
+    rcPolyMesh& mesh = *polygons_;
+    for (int i = 0; i < mesh.npolys; ++i) {
+      const Marks marks = plan_.marks[mesh.areas[i]];
+      mesh.areas[i] = marks.area;
+      mesh.flags[i] = marks.flags;
+    }
+    dtNavMeshCreateParams params{.verts = mesh.verts,
+                                 .vertCount = mesh.nverts,
+                                 .polys = mesh.polys,
+                                 .polyFlags = mesh.flags,
+                                 .polyAreas = mesh.areas,
+                                 .polyCount = mesh.npolys,
+                                 .nvp = mesh.nvp,
+                                 .detailMeshes = detail_->meshes,
+                                 .detailVerts = detail_->verts,
+                                 .detailVertsCount = detail_->nverts,
+                                 .detailTris = detail_->tris,
+                                 .detailTriCount = detail_->ntris,
+                                 .cs = config_.cs,
+                                 .ch = config_.ch};
+    rcVcopy(params.bmin, mesh.bmin);
+    rcVcopy(params.bmax, mesh.bmax);
+    return tiles.add(tile_, params);
+  }
+
+  const PlacedLevel& placed_;
+  const VoxelPlan& plan_;
+  std::uint32_t tile_;
+  rcConfig config_;
+  Log log_;
+  FloorStage lasted_ = FloorStage::none;
+  bool bare_ = false;
+  Owned<rcHeightfield> solid_{rcAllocHeightfield(), rcFreeHeightField};
+  Owned<rcCompactHeightfield> open_{rcAllocCompactHeightfield(), rcFreeCompactHeightfield};
+  Owned<rcContourSet> contours_{rcAllocContourSet(), rcFreeContourSet};
+  Owned<rcPolyMesh> polygons_{rcAllocPolyMesh(), rcFreePolyMesh};
+  Owned<rcPolyMeshDetail> detail_{rcAllocPolyMeshDetail(), rcFreePolyMeshDetail};
+};
+
+}  // namespace
+
+Result<FloorStage> bake_voxel_tile(const PlacedLevel& placed, const VoxelPlan& plan,
+                                   std::uint32_t tile, TileRunner& runner, TileSet& tiles) {
+  if (plan.triangles[tile].empty()) return FloorStage::none;
+  return TileBaker(placed, plan, tile).bake(runner, tiles);
+}
+
+}  // namespace throng::io
