@@ -1,0 +1,1194 @@
+/* Throng's C API: navmeshes, crowds and influence maps, for C and for bindings.
+ *
+ * It mirrors the C++ headers, which explain each field: throng_crowd_move_to is Crowd::move_to, and
+ * throng_move_options is MoveOptions. These rules hold throughout; docs/c-api.md has the rest.
+ *
+ * - A call returns THRONG_OK, or a code that throng_last_error explains.
+ * - A struct that starts with `size` is set up by its _init function. Pass a null `options`, or a
+ *   null `def` when making something, for the defaults.
+ * - A struct that is written comes with its `size`, and an array of them with its `stride`: your
+ *   sizeof in both cases.
+ * - A list is written to `capacity` places, and its whole length to `count`. If it is longer, the
+ *   call writes what fits and returns THRONG_SHORT_BUFFER. With null and 0 it only counts.
+ * - The pointer for a new id may be null. No call keeps a pointer, but for hooks and their
+ * contexts.
+ * - A switch is a uint32_t, and is on unless it is 0.
+ */
+#ifndef THRONG_THRONG_H
+#define THRONG_THRONG_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* THRONG_DECLARATIONS_BEGIN: from here to the other mark, nothing needs a preprocessor. */
+
+/* ---- Results and versions ---- */
+
+/* Later releases may add codes. */
+typedef uint32_t throng_result;
+enum {
+  THRONG_OK = 0,
+  THRONG_INVALID_ARGUMENT = 1,
+  THRONG_STALE_HANDLE = 2,
+  THRONG_OFF_MESH = 3,
+  THRONG_NOT_FOUND = 4,
+  THRONG_BAD_DATA = 5,
+  THRONG_FILE = 6,
+  THRONG_LIMIT = 7,
+  THRONG_SHORT_BUFFER = 100,
+  /* If the call was changing an object, that object is broken: all that is left is to destroy it.
+   */
+  THRONG_OUT_OF_MEMORY = 101
+};
+
+/* Why this thread's last failed call failed. The text is the library's, until the next failure. */
+const char* throng_last_error(void);
+
+const char* throng_version(void);
+uint32_t throng_simulation_version(void);
+uint32_t throng_snapshot_version(void);
+
+/* ---- Objects, ids and plain values. These structs never grow. ---- */
+
+typedef struct throng_navmesh throng_navmesh;
+typedef struct throng_navmesh_file throng_navmesh_file;
+typedef struct throng_crowd throng_crowd;
+typedef struct throng_influence throng_influence;
+typedef struct throng_path throng_path;
+typedef struct throng_pool throng_pool;
+
+/* 0 names nothing, and a stale id is refused. The low 32 bits are a small index that is reused. */
+typedef uint64_t throng_agent_id;
+typedef uint64_t throng_obstacle_id;
+typedef uint64_t throng_door_id;
+typedef uint64_t throng_layer_id;
+typedef uint64_t throng_source_id;
+
+/* 0 names nothing. */
+typedef uint64_t throng_order_id;
+typedef uint64_t throng_polygon_ref;
+
+/* 0 names the crowd's default. */
+typedef uint32_t throng_filter_id;
+typedef uint32_t throng_avoidance_id;
+
+typedef struct throng_vec3 {
+  float x, y, z;
+} throng_vec3;
+
+typedef struct throng_tile_key {
+  int32_t x, z, layer;
+} throng_tile_key;
+
+/* Set both functions, or neither. `allocate` may return null: see THRONG_OUT_OF_MEMORY. */
+typedef struct throng_allocator {
+  void* (*allocate)(void* context, uint64_t bytes, uint64_t alignment);
+  void (*release)(void* context, void* block, uint64_t bytes, uint64_t alignment);
+  void* context;
+} throng_allocator;
+
+/* ---- Threads ---- */
+
+typedef void (*throng_job)(void* data, uint32_t index);
+
+/* `parallel_for` calls job(data, i) once for each i below `count`, and returns when all have ended.
+ */
+typedef struct throng_tasks {
+  void (*parallel_for)(void* context, uint32_t count, throng_job job, void* data);
+  void* context;
+} throng_tasks;
+
+/* Threads for several crowds and maps to share. `threads` counts the caller; 0 is one a core. */
+throng_result throng_pool_create(uint32_t threads, throng_pool** pool);
+void throng_pool_destroy(throng_pool* pool);
+throng_result throng_pool_thread_count(const throng_pool* pool, uint32_t* threads);
+/* The hook for their defs. Step none of them once the pool is destroyed. */
+throng_result throng_pool_tasks(throng_pool* pool, throng_tasks* tasks);
+
+/* ---- Paths. A search fills a path, which can be read at leisure and used again. ---- */
+
+typedef struct throng_path_info {
+  throng_vec3 start_point;
+  throng_vec3 end_point;
+  float length;
+  uint32_t partial;
+} throng_path_info;
+
+typedef struct throng_path_corner {
+  throng_polygon_ref link;
+  throng_vec3 position;
+  uint32_t reserved;
+} throng_path_corner;
+
+throng_result throng_path_create(throng_path** path);
+void throng_path_destroy(throng_path* path);
+throng_result throng_path_describe(const throng_path* path, throng_path_info* info, uint32_t size);
+/* After the start, up to and including the end. */
+throng_result throng_path_corners(const throng_path* path, throng_path_corner* corners,
+                                  uint32_t stride, uint32_t capacity, uint32_t* count);
+throng_result throng_path_corridor(const throng_path* path, throng_polygon_ref* polygons,
+                                   uint32_t capacity, uint32_t* count);
+
+/* ---- The navmesh ---- */
+
+typedef struct throng_navmesh_def {
+  uint32_t size;
+  float agent_radius;
+  float agent_height;
+  float agent_climb;
+  throng_allocator allocator;
+} throng_navmesh_def;
+
+typedef struct throng_navmesh_file_options {
+  uint32_t size;
+  uint32_t reserved;
+  throng_allocator allocator;
+} throng_navmesh_file_options;
+
+typedef struct throng_polygon_def {
+  uint32_t size;
+  uint32_t first_index;
+  uint32_t index_count;
+  uint32_t flags;
+  uint32_t area;
+  uint32_t walls;
+  uint32_t first_detail_triangle;
+  uint32_t detail_triangle_count;
+  throng_polygon_ref ref;
+} throng_polygon_def;
+
+typedef struct throng_link_def {
+  uint32_t size;
+  throng_vec3 start_point;
+  throng_vec3 end_point;
+  float radius;
+  uint32_t both_ways;
+  uint32_t flags;
+  uint32_t area;
+  uint32_t reserved;
+  uint64_t user_data;
+  throng_polygon_ref ref;
+} throng_link_def;
+
+typedef struct throng_tile_def {
+  uint32_t size;
+  throng_tile_key key;
+  uint32_t vertex_count;
+  uint32_t index_count;
+  uint32_t polygon_count;
+  uint32_t detail_triangle_count;
+  uint32_t link_count;
+  uint32_t reserved;
+  const throng_vec3* vertices;
+  const uint32_t* indices;
+  const throng_polygon_def* polygons;
+  const throng_vec3* detail_triangles; /* Three points for each. */
+  const throng_link_def* links;
+} throng_tile_def;
+
+enum { THRONG_AREA_COUNT = 64 };
+
+typedef struct throng_filter {
+  uint32_t size;
+  uint32_t include;
+  uint32_t exclude;
+  float area_costs[THRONG_AREA_COUNT];
+} throng_filter;
+
+typedef struct throng_query_options {
+  uint32_t size;
+  throng_vec3 reach;
+  const throng_filter* filter; /* May be null. */
+} throng_query_options;
+
+throng_result throng_navmesh_def_init(throng_navmesh_def* def, uint32_t size);
+throng_result throng_navmesh_file_options_init(throng_navmesh_file_options* options, uint32_t size);
+throng_result throng_polygon_def_init(throng_polygon_def* def, uint32_t size);
+throng_result throng_link_def_init(throng_link_def* def, uint32_t size);
+throng_result throng_tile_def_init(throng_tile_def* def, uint32_t size);
+throng_result throng_filter_init(throng_filter* filter, uint32_t size);
+throng_result throng_query_options_init(throng_query_options* options, uint32_t size);
+
+typedef struct throng_navmesh_info {
+  float agent_radius;
+  float agent_height;
+  float agent_climb;
+  throng_vec3 low;
+  throng_vec3 high;
+  uint32_t tile_count;
+  uint32_t polygon_count;
+  uint32_t link_count;
+  uint32_t part_count;
+} throng_navmesh_info;
+
+typedef struct throng_mesh_point {
+  throng_polygon_ref polygon;
+  throng_vec3 position;
+  uint32_t reserved;
+} throng_mesh_point;
+
+typedef struct throng_ray_hit {
+  throng_polygon_ref polygon; /* Where the ray ends, as is `position`. */
+  throng_vec3 position;
+  throng_vec3 normal;
+  uint32_t hit;
+  float fraction;
+} throng_ray_hit;
+
+typedef struct throng_polygon_info {
+  throng_polygon_ref ref;
+  throng_tile_key tile;
+  uint32_t flags;
+  uint32_t area;
+  uint32_t part;
+} throng_polygon_info;
+
+typedef struct throng_polygon_edge {
+  throng_polygon_ref neighbour;
+  throng_vec3 start_point;
+  uint32_t reserved;
+} throng_polygon_edge;
+
+throng_result throng_navmesh_create(const throng_navmesh_def* def, const throng_tile_def* tiles,
+                                    uint32_t tile_count, throng_navmesh** mesh);
+throng_result throng_navmesh_read(const void* bytes, uint64_t byte_count,
+                                  const throng_navmesh_file_options* options,
+                                  throng_navmesh** mesh);
+throng_result throng_navmesh_load(const char* path, const throng_navmesh_file_options* options,
+                                  throng_navmesh** mesh);
+/* Crowds and maps keep their mesh alive, so objects may be destroyed in any order. */
+void throng_navmesh_destroy(throng_navmesh* mesh);
+
+throng_result throng_navmesh_change_tiles(throng_navmesh* mesh, const throng_tile_def* add,
+                                          uint32_t add_count, const throng_tile_key* remove,
+                                          uint32_t remove_count);
+throng_result throng_navmesh_set_flags(throng_navmesh* mesh, throng_polygon_ref polygon,
+                                       uint32_t flags);
+throng_result throng_navmesh_set_area(throng_navmesh* mesh, throng_polygon_ref polygon,
+                                      uint32_t area);
+
+throng_result throng_navmesh_nearest_point(const throng_navmesh* mesh, throng_vec3 point,
+                                           const throng_query_options* options,
+                                           throng_mesh_point* nearest, uint32_t size);
+throng_result throng_navmesh_find_path(const throng_navmesh* mesh, throng_vec3 from, throng_vec3 to,
+                                       const throng_query_options* options, throng_path* path);
+throng_result throng_navmesh_raycast(const throng_navmesh* mesh, throng_vec3 from, throng_vec3 to,
+                                     const throng_query_options* options, throng_ray_hit* hit,
+                                     uint32_t size);
+throng_result throng_navmesh_slide(const throng_navmesh* mesh, throng_vec3 from, throng_vec3 to,
+                                   const throng_query_options* options, throng_mesh_point* point,
+                                   uint32_t size);
+throng_result throng_navmesh_random_point(const throng_navmesh* mesh, uint64_t seed,
+                                          const throng_query_options* options,
+                                          throng_mesh_point* point, uint32_t size);
+throng_result throng_navmesh_random_point_near(const throng_navmesh* mesh, throng_vec3 centre,
+                                               float radius, uint64_t seed,
+                                               const throng_query_options* options,
+                                               throng_mesh_point* point, uint32_t size);
+
+throng_result throng_navmesh_describe(const throng_navmesh* mesh, throng_navmesh_info* info,
+                                      uint32_t size);
+throng_result throng_navmesh_polygon(const throng_navmesh* mesh, throng_polygon_ref polygon,
+                                     throng_polygon_info* info, uint32_t size);
+throng_result throng_navmesh_polygon_edges(const throng_navmesh* mesh, throng_polygon_ref polygon,
+                                           throng_polygon_edge* edges, uint32_t stride,
+                                           uint32_t capacity, uint32_t* count);
+throng_result throng_navmesh_polygons(const throng_navmesh* mesh, throng_polygon_info* polygons,
+                                      uint32_t stride, uint32_t capacity, uint32_t* count);
+throng_result throng_navmesh_links(const throng_navmesh* mesh, throng_link_def* links,
+                                   uint32_t stride, uint32_t capacity, uint32_t* count);
+
+/* ---- A baked file's tiles, for a host that adds them one at a time ---- */
+
+throng_result throng_navmesh_file_read(const void* bytes, uint64_t byte_count,
+                                       const throng_navmesh_file_options* options,
+                                       throng_navmesh_file** file);
+void throng_navmesh_file_destroy(throng_navmesh_file* file);
+/* A list of characters, of which the last is a 0. */
+throng_result throng_navmesh_file_format(const throng_navmesh_file* file, char* format,
+                                         uint32_t capacity, uint32_t* count);
+throng_result throng_navmesh_file_def(const throng_navmesh_file* file, throng_navmesh_def* def,
+                                      uint32_t size);
+/* Their arrays last as long as the file. Those of polygons and links have the library's stride. */
+throng_result throng_navmesh_file_tiles(const throng_navmesh_file* file, throng_tile_def* tiles,
+                                        uint32_t stride, uint32_t capacity, uint32_t* count);
+/* Rewrites a baked file in the form that stock Detour loads. */
+throng_result throng_navmesh_convert(const void* bytes, uint64_t byte_count, void* converted,
+                                     uint64_t capacity, uint64_t* count);
+
+/* ---- Snapshots, of a crowd or of a map ---- */
+
+typedef struct throng_save_options {
+  uint32_t size;
+  uint32_t exact;
+} throng_save_options;
+
+typedef struct throng_restore_options {
+  uint32_t size;
+  uint32_t exact;
+} throng_restore_options;
+
+throng_result throng_save_options_init(throng_save_options* options, uint32_t size);
+throng_result throng_restore_options_init(throng_restore_options* options, uint32_t size);
+
+typedef struct throng_restore_info {
+  uint32_t exact;
+  char note[252]; /* Why the exact part was left out. It ends in a 0. */
+} throng_restore_info;
+
+/* ---- Influence maps ---- */
+
+typedef struct throng_influence_def {
+  uint32_t size;
+  float cell_size;
+  uint32_t threads; /* As in throng_crowd_def. */
+  uint32_t reserved;
+  throng_tasks tasks;
+  throng_allocator allocator;
+} throng_influence_def;
+
+typedef struct throng_grid_def {
+  uint32_t size;
+  uint32_t width;
+  uint32_t depth;
+  throng_vec3 origin;
+  uint32_t blocked_count; /* 0, or width * depth. */
+  uint32_t reserved;
+  const uint8_t* blocked;
+} throng_grid_def;
+
+enum { THRONG_SPREAD_WALKING = 0, THRONG_SPREAD_STRAIGHT = 1, THRONG_SPREAD_SIGHT = 2 };
+
+typedef struct throng_layer_def {
+  uint32_t size;
+  float cap;
+  float refresh;
+  float half_life;
+  float predict;
+  uint32_t spread;
+} throng_layer_def;
+
+enum {
+  THRONG_SHAPE_DISC = 0,
+  THRONG_SHAPE_SQUARE = 1,
+  THRONG_SHAPE_RING = 2,
+  THRONG_SHAPE_CONE = 3
+};
+enum { THRONG_FALLOFF_LINEAR = 0, THRONG_FALLOFF_QUADRATIC = 1, THRONG_FALLOFF_CONSTANT = 2 };
+
+typedef struct throng_stamp {
+  uint32_t size;
+  uint32_t shape;
+  uint32_t falloff;
+  float strength;
+  float radius;
+  float inner_radius;
+  float half_angle;
+  float stretch;
+  uint32_t level_count;
+  uint32_t reserved;
+  const float* levels;
+} throng_stamp;
+
+typedef struct throng_motion {
+  uint32_t size;
+  throng_vec3 velocity;
+  throng_vec3 facing;
+} throng_motion;
+
+typedef struct throng_source_options {
+  uint32_t size;
+  throng_vec3 velocity;
+  throng_vec3 facing;
+  float delay;
+  float duration;
+  uint32_t reserved;
+  uint64_t user_data;
+} throng_source_options;
+
+/* Adds weight * layer or, if it `multiplies`, multiplies by offset + weight * layer. */
+typedef struct throng_blend_term {
+  uint32_t size;
+  float weight;
+  float offset;
+  uint32_t multiplies;
+  throng_layer_id layer;
+} throng_blend_term;
+
+/* What a query reads (a Blend with its ReadOptions): weight * layer, and then each term in turn. */
+typedef struct throng_reading {
+  uint32_t size;
+  float weight;
+  throng_layer_id layer;
+  float ahead;
+  uint32_t term_count;
+  uint32_t ignore_count;
+  uint32_t reserved;
+  const throng_blend_term* terms;
+  const throng_source_id* ignore;
+} throng_reading;
+
+enum { THRONG_SIGHT_ANY = 0, THRONG_SIGHT_VISIBLE = 1, THRONG_SIGHT_HIDDEN = 2 };
+
+typedef struct throng_spot_options {
+  uint32_t size;
+  float walk_distance;
+  uint32_t highest;
+  float distance_cost;
+  float spacing;
+  throng_vec3 target;
+  float min_range;
+  float max_range;
+  uint32_t sight;
+  uint32_t has_last;
+  throng_vec3 last;
+  float last_bonus;
+} throng_spot_options;
+
+typedef struct throng_exposure_options {
+  uint32_t size;
+  float speed;
+  uint32_t predict;
+} throng_exposure_options;
+
+typedef struct throng_safe_path_options {
+  uint32_t size;
+  float caution;
+} throng_safe_path_options;
+
+typedef struct throng_openness_options {
+  uint32_t size;
+  float line_weight;
+  float speed;
+} throng_openness_options;
+
+throng_result throng_influence_def_init(throng_influence_def* def, uint32_t size);
+throng_result throng_grid_def_init(throng_grid_def* def, uint32_t size);
+throng_result throng_layer_def_init(throng_layer_def* def, uint32_t size);
+throng_result throng_stamp_init(throng_stamp* stamp, uint32_t size);
+throng_result throng_motion_init(throng_motion* motion, uint32_t size);
+throng_result throng_source_options_init(throng_source_options* options, uint32_t size);
+throng_result throng_blend_term_init(throng_blend_term* term, uint32_t size);
+throng_result throng_reading_init(throng_reading* reading, uint32_t size);
+throng_result throng_spot_options_init(throng_spot_options* options, uint32_t size);
+throng_result throng_exposure_options_init(throng_exposure_options* options, uint32_t size);
+throng_result throng_safe_path_options_init(throng_safe_path_options* options, uint32_t size);
+throng_result throng_openness_options_init(throng_openness_options* options, uint32_t size);
+
+typedef struct throng_source_info {
+  throng_layer_id layer;
+  uint64_t user_data;
+  throng_vec3 position;
+  throng_vec3 velocity;
+  throng_vec3 facing;
+  uint32_t reserved;
+} throng_source_info;
+
+typedef struct throng_contribution {
+  throng_source_id source;
+  uint64_t user_data;
+  float value;
+  uint32_t reserved;
+} throng_contribution;
+
+typedef struct throng_cell_value {
+  throng_vec3 centre;
+  float value;
+} throng_cell_value;
+
+typedef struct throng_spot {
+  throng_vec3 position;
+  float value;
+  float distance;
+} throng_spot;
+
+typedef struct throng_openness {
+  uint32_t index;
+  float value;
+  float line_value;
+  float score;
+  uint32_t walled_off;
+} throng_openness;
+
+/* The map's threads may call it at once. */
+typedef uint32_t (*throng_sight_test)(void* context, const throng_vec3* from,
+                                      const throng_vec3* to);
+
+throng_result throng_influence_create(const throng_navmesh* mesh, const throng_influence_def* def,
+                                      throng_influence** map);
+throng_result throng_influence_create_on_grid(const throng_grid_def* grid,
+                                              const throng_influence_def* def,
+                                              throng_influence** map);
+/* Does nothing to a crowd's map. */
+void throng_influence_destroy(throng_influence* map);
+
+throng_result throng_influence_cell_size(const throng_influence* map, float* cell_size);
+throng_result throng_influence_set_blocked(throng_influence* map, uint32_t x, uint32_t z,
+                                           uint32_t blocked);
+/* Null brings back the test against the floor's walls. */
+throng_result throng_influence_set_sight_test(throng_influence* map, throng_sight_test sees,
+                                              void* context);
+
+/* The name may be null. */
+throng_result throng_influence_add_layer(throng_influence* map, const char* name,
+                                         const throng_layer_def* def, throng_layer_id* layer);
+throng_result throng_influence_remove_layer(throng_influence* map, throng_layer_id layer);
+throng_result throng_influence_find_layer(const throng_influence* map, const char* name,
+                                          throng_layer_id* layer);
+throng_result throng_influence_layer(const throng_influence* map, throng_layer_id layer,
+                                     throng_layer_def* def, uint32_t size);
+/* A list of characters, of which the last is a 0. */
+throng_result throng_influence_layer_name(const throng_influence* map, throng_layer_id layer,
+                                          char* name, uint32_t capacity, uint32_t* count);
+throng_result throng_influence_layers(const throng_influence* map, throng_layer_id* layers,
+                                      uint32_t capacity, uint32_t* count);
+
+throng_result throng_influence_add_source(throng_influence* map, throng_layer_id layer,
+                                          throng_vec3 position, const throng_stamp* stamp,
+                                          const throng_source_options* options,
+                                          throng_source_id* source);
+/* The motion may be null. */
+throng_result throng_influence_move_source(throng_influence* map, throng_source_id source,
+                                           throng_vec3 position, const throng_motion* motion);
+throng_result throng_influence_set_stamp(throng_influence* map, throng_source_id source,
+                                         const throng_stamp* stamp);
+throng_result throng_influence_remove_source(throng_influence* map, throng_source_id source);
+throng_result throng_influence_source(const throng_influence* map, throng_source_id source,
+                                      throng_source_info* info, uint32_t size);
+throng_result throng_influence_sources(const throng_influence* map, throng_source_id* sources,
+                                       uint32_t capacity, uint32_t* count);
+
+throng_result throng_influence_step(throng_influence* map, float dt);
+throng_result throng_influence_refresh(throng_influence* map);
+
+throng_result throng_influence_value(const throng_influence* map, const throng_reading* reading,
+                                     throng_vec3 point, float* value);
+throng_result throng_influence_slope(const throng_influence* map, const throng_reading* reading,
+                                     throng_vec3 point, throng_vec3* slope);
+/* These two read one layer as it is: the reading must have a weight of 1, and no terms. */
+throng_result throng_influence_contributions(const throng_influence* map,
+                                             const throng_reading* reading, throng_vec3 point,
+                                             throng_contribution* contributions, uint32_t stride,
+                                             uint32_t capacity, uint32_t* count);
+throng_result throng_influence_cells(const throng_influence* map, const throng_reading* reading,
+                                     throng_cell_value* cells, uint32_t stride, uint32_t capacity,
+                                     uint32_t* count);
+throng_result throng_influence_best_spot(const throng_influence* map, const throng_reading* reading,
+                                         throng_vec3 from, const throng_spot_options* options,
+                                         throng_spot* spot, uint32_t size);
+/* Seeks as many spots as `capacity`. */
+throng_result throng_influence_best_spots(const throng_influence* map,
+                                          const throng_reading* reading, throng_vec3 from,
+                                          const throng_spot_options* options, throng_spot* spots,
+                                          uint32_t stride, uint32_t capacity, uint32_t* count);
+throng_result throng_influence_exposure(const throng_influence* map, const throng_reading* reading,
+                                        const throng_vec3* points, uint32_t point_count,
+                                        const throng_exposure_options* options, float* exposure);
+/* The path has no corridor. */
+throng_result throng_influence_safest_path(const throng_influence* map,
+                                           const throng_reading* reading, throng_vec3 from,
+                                           throng_vec3 to, const throng_safe_path_options* options,
+                                           throng_path* path);
+throng_result throng_influence_most_open(const throng_influence* map, const throng_reading* reading,
+                                         throng_vec3 from, const throng_vec3* candidates,
+                                         uint32_t candidate_count,
+                                         const throng_openness_options* options,
+                                         throng_openness* ranked, uint32_t stride,
+                                         uint32_t capacity, uint32_t* count);
+
+throng_result throng_influence_state_hash(const throng_influence* map, uint64_t* hash);
+throng_result throng_influence_save(const throng_influence* map, const throng_save_options* options,
+                                    void* bytes, uint64_t capacity, uint64_t* count);
+/* `info` may be null. */
+throng_result throng_influence_restore(throng_influence* map, const void* bytes,
+                                       uint64_t byte_count, const throng_restore_options* options,
+                                       throng_restore_info* info, uint32_t size);
+
+/* ---- The crowd and its agents ---- */
+
+typedef struct throng_crowd_def {
+  uint32_t size;
+  throng_vec3 placement_reach;
+  uint32_t path_budget;
+  float longest_step;
+  float cell_size;
+  /* Threads of its own, counting the caller's: 1 by default, and 0 for one a core. Leave it at 1 if
+   * you give `tasks`. */
+  uint32_t threads;
+  throng_tasks tasks;
+  throng_allocator allocator;
+} throng_crowd_def;
+
+typedef struct throng_agent_def {
+  uint32_t size;
+  float radius;
+  float height;
+  float max_speed;
+  float acceleration;
+  float braking;
+  float mass;
+  float neighbour_range;
+  float shortcut_range;
+  float separation_weight;
+  int32_t priority;
+  uint32_t collision_layers;
+  uint32_t collision_mask;
+  float turn_speed;
+  throng_filter_id filter;
+  throng_avoidance_id avoidance;
+  uint64_t user_data;
+  uint32_t anticipate_turns;
+  uint32_t avoid_others;
+  uint32_t separate;
+  uint32_t take_shortcuts;
+  uint32_t improve_topology;
+  uint32_t take_turns;
+  uint32_t go_round;
+  uint32_t immovable;
+  uint32_t host_moved;
+  uint32_t holds_post;
+  uint32_t manual_links;
+  uint32_t reserved;
+} throng_agent_def;
+
+throng_result throng_crowd_def_init(throng_crowd_def* def, uint32_t size);
+throng_result throng_agent_def_init(throng_agent_def* def, uint32_t size);
+
+/* Later releases may add states. */
+enum {
+  THRONG_STATE_IDLE = 0,
+  THRONG_STATE_PLANNING = 1,
+  THRONG_STATE_MOVING = 2,
+  THRONG_STATE_WAITING = 3,
+  THRONG_STATE_ON_LINK = 4,
+  THRONG_STATE_ARRIVED = 5,
+  THRONG_STATE_NEAREST = 6,
+  THRONG_STATE_BLOCKED = 7,
+  THRONG_STATE_OFF_MESH = 8,
+  THRONG_STATE_PAUSED = 9,
+  THRONG_STATE_KNOCKED_BACK = 10
+};
+
+typedef struct throng_agent_info {
+  throng_agent_id id;
+  uint64_t user_data;
+  throng_order_id order;
+  throng_polygon_ref polygon;
+  throng_vec3 position;
+  throng_vec3 velocity;
+  throng_vec3 facing;
+  float radius;
+  uint32_t state;
+  uint32_t reserved;
+} throng_agent_info;
+
+throng_result throng_crowd_create(const throng_navmesh* mesh, const throng_crowd_def* def,
+                                  throng_crowd** crowd);
+void throng_crowd_destroy(throng_crowd* crowd);
+/* Another handle to the crowd's mesh, which is yours to destroy. */
+throng_result throng_crowd_mesh(const throng_crowd* crowd, throng_navmesh** mesh);
+
+throng_result throng_crowd_add(throng_crowd* crowd, throng_vec3 position,
+                               const throng_agent_def* def, throng_agent_id* agent);
+throng_result throng_crowd_remove(throng_crowd* crowd, throng_agent_id agent);
+throng_result throng_crowd_set_agent_def(throng_crowd* crowd, throng_agent_id agent,
+                                         const throng_agent_def* def);
+throng_result throng_crowd_agent_def(const throng_crowd* crowd, throng_agent_id agent,
+                                     throng_agent_def* def, uint32_t size);
+throng_result throng_crowd_agent(const throng_crowd* crowd, throng_agent_id agent,
+                                 throng_agent_info* info, uint32_t size);
+throng_result throng_crowd_contains(const throng_crowd* crowd, throng_agent_id agent,
+                                    uint32_t* contains);
+throng_result throng_crowd_agent_count(const throng_crowd* crowd, uint32_t* count);
+
+/* Bulk reads. Each lists every agent, in the order of the ids' indices, and allocates nothing. */
+throng_result throng_crowd_agents(const throng_crowd* crowd, throng_agent_info* agents,
+                                  uint32_t stride, uint32_t capacity, uint32_t* count);
+throng_result throng_crowd_ids(const throng_crowd* crowd, throng_agent_id* ids, uint32_t capacity,
+                               uint32_t* count);
+throng_result throng_crowd_positions(const throng_crowd* crowd, throng_vec3* positions,
+                                     uint32_t capacity, uint32_t* count);
+throng_result throng_crowd_velocities(const throng_crowd* crowd, throng_vec3* velocities,
+                                      uint32_t capacity, uint32_t* count);
+throng_result throng_crowd_facings(const throng_crowd* crowd, throng_vec3* facings,
+                                   uint32_t capacity, uint32_t* count);
+throng_result throng_crowd_states(const throng_crowd* crowd, uint32_t* states, uint32_t capacity,
+                                  uint32_t* count);
+
+/* ---- Stepping, and events ---- */
+
+/* Later releases may add types. */
+enum {
+  THRONG_EVENT_ARRIVED = 0,
+  THRONG_EVENT_NEAREST = 1,
+  THRONG_EVENT_TOO_FAR = 2,
+  THRONG_EVENT_BLOCKED = 3,
+  THRONG_EVENT_TARGET_LOST = 4,
+  THRONG_EVENT_REPLACED = 5,
+  THRONG_EVENT_LINK_STARTED = 6,
+  THRONG_EVENT_LINK_ENDED = 7,
+  THRONG_EVENT_LEFT_MESH = 8,
+  THRONG_EVENT_ENTERED_MESH = 9,
+  THRONG_EVENT_HIT_WALL = 10
+};
+
+typedef struct throng_event {
+  throng_agent_id agent;
+  throng_order_id order;
+  uint64_t user_data;
+  throng_polygon_ref link;
+  throng_vec3 position;
+  uint32_t type;
+} throng_event;
+
+typedef struct throng_step_stats {
+  uint32_t awake;
+  uint32_t planning;
+  uint32_t searches;
+  uint32_t search_nodes;
+} throng_step_stats;
+
+typedef struct throng_phase_time {
+  double milliseconds;
+  const char* name; /* The library's, for as long as it is loaded. */
+} throng_phase_time;
+
+throng_result throng_crowd_step(throng_crowd* crowd, float dt);
+/* Reading them does not use them up. */
+throng_result throng_crowd_events(const throng_crowd* crowd, throng_event* events, uint32_t stride,
+                                  uint32_t capacity, uint32_t* count);
+/* 1 if events of this type end an order, or else 0. */
+uint32_t throng_ends_order(uint32_t event_type);
+throng_result throng_crowd_stats(const throng_crowd* crowd, throng_step_stats* stats,
+                                 uint32_t size);
+throng_result throng_crowd_phase_times(const throng_crowd* crowd, throng_phase_time* phases,
+                                       uint32_t stride, uint32_t capacity, uint32_t* count);
+
+/* ---- Orders ---- */
+
+typedef struct throng_move_options {
+  uint32_t size;
+  float stop_distance;
+  float max_length;
+  uint32_t partial;
+  uint32_t queue;
+} throng_move_options;
+
+typedef struct throng_route_options {
+  uint32_t size;
+  float pass_distance;
+  float stop_distance;
+  float max_length;
+  uint32_t partial;
+  uint32_t queue;
+} throng_route_options;
+
+typedef struct throng_chase_options {
+  uint32_t size;
+  float reach;
+  float max_length;
+  uint32_t surround;
+  float arc;
+  throng_vec3 arc_direction;
+  float leash;
+  uint32_t has_post;
+  throng_vec3 post;
+  uint32_t end_on_arrival;
+  uint32_t partial;
+  uint32_t queue;
+} throng_chase_options;
+
+typedef struct throng_follow_options {
+  uint32_t size;
+  float behind;
+  float right;
+  uint32_t queue;
+} throng_follow_options;
+
+typedef struct throng_group_options {
+  uint32_t size;
+  uint32_t keep_formation;
+  uint32_t match_pace;
+  float max_length;
+  uint32_t partial;
+  uint32_t queue;
+} throng_group_options;
+
+typedef struct throng_velocity_options {
+  uint32_t size;
+  uint32_t queue;
+} throng_velocity_options;
+
+typedef struct throng_flee_options {
+  uint32_t size;
+  float safe_distance;
+  uint32_t queue;
+} throng_flee_options;
+
+typedef struct throng_engage_options {
+  uint32_t size;
+  float min_range;
+  float max_range;
+  uint32_t needs_sight;
+  uint32_t queue;
+} throng_engage_options;
+
+throng_result throng_move_options_init(throng_move_options* options, uint32_t size);
+throng_result throng_route_options_init(throng_route_options* options, uint32_t size);
+throng_result throng_chase_options_init(throng_chase_options* options, uint32_t size);
+throng_result throng_follow_options_init(throng_follow_options* options, uint32_t size);
+throng_result throng_group_options_init(throng_group_options* options, uint32_t size);
+throng_result throng_velocity_options_init(throng_velocity_options* options, uint32_t size);
+throng_result throng_flee_options_init(throng_flee_options* options, uint32_t size);
+throng_result throng_engage_options_init(throng_engage_options* options, uint32_t size);
+
+throng_result throng_crowd_move_to(throng_crowd* crowd, throng_agent_id agent, throng_vec3 goal,
+                                   const throng_move_options* options, throng_order_id* order);
+throng_result throng_crowd_follow_route(throng_crowd* crowd, throng_agent_id agent,
+                                        const throng_vec3* points, uint32_t point_count,
+                                        const throng_route_options* options,
+                                        throng_order_id* order);
+throng_result throng_crowd_chase(throng_crowd* crowd, throng_agent_id agent, throng_agent_id quarry,
+                                 const throng_chase_options* options, throng_order_id* order);
+throng_result throng_crowd_follow(throng_crowd* crowd, throng_agent_id agent,
+                                  throng_agent_id leader, const throng_follow_options* options,
+                                  throng_order_id* order);
+throng_result throng_crowd_move_group(throng_crowd* crowd, const throng_agent_id* agents,
+                                      uint32_t agent_count, throng_vec3 goal,
+                                      const throng_group_options* options, throng_order_id* order);
+throng_result throng_crowd_hold_velocity(throng_crowd* crowd, throng_agent_id agent,
+                                         throng_vec3 velocity,
+                                         const throng_velocity_options* options,
+                                         throng_order_id* order);
+throng_result throng_crowd_flee(throng_crowd* crowd, throng_agent_id agent, throng_layer_id layer,
+                                const throng_flee_options* options, throng_order_id* order);
+throng_result throng_crowd_engage(throng_crowd* crowd, throng_agent_id agent,
+                                  throng_agent_id target, const throng_engage_options* options,
+                                  throng_order_id* order);
+throng_result throng_crowd_stop(throng_crowd* crowd, throng_agent_id agent);
+
+/* ---- The host's hand ---- */
+
+typedef struct throng_link_crossing {
+  throng_polygon_ref link;
+  uint64_t user_data;
+  throng_vec3 start_point;
+  throng_vec3 end_point;
+} throng_link_crossing;
+
+throng_result throng_crowd_set_position(throng_crowd* crowd, throng_agent_id agent,
+                                        throng_vec3 position);
+throng_result throng_crowd_teleport(throng_crowd* crowd, throng_agent_id agent,
+                                    throng_vec3 position);
+throng_result throng_crowd_set_velocity(throng_crowd* crowd, throng_agent_id agent,
+                                        throng_vec3 velocity);
+throng_result throng_crowd_face(throng_crowd* crowd, throng_agent_id agent, throng_vec3 direction);
+throng_result throng_crowd_pause(throng_crowd* crowd, throng_agent_id agent);
+throng_result throng_crowd_resume(throng_crowd* crowd, throng_agent_id agent);
+throng_result throng_crowd_knock_back(throng_crowd* crowd, throng_agent_id agent,
+                                      throng_vec3 displacement, float seconds);
+throng_result throng_crowd_crossing(const throng_crowd* crowd, throng_agent_id agent,
+                                    throng_link_crossing* crossing, uint32_t size);
+throng_result throng_crowd_finish_link(throng_crowd* crowd, throng_agent_id agent);
+throng_result throng_crowd_abort_link(throng_crowd* crowd, throng_agent_id agent);
+
+/* ---- Obstacles, doors, danger and presets ---- */
+
+typedef struct throng_volume {
+  uint32_t size;
+  throng_vec3 base;
+  float height;
+  float radius;
+  float half_x;
+  float half_z;
+  float yaw;
+} throng_volume;
+
+enum { THRONG_PATTERN_RINGS = 0, THRONG_PATTERN_GRID = 1 };
+
+typedef struct throng_avoidance_def {
+  uint32_t size;
+  uint32_t pattern;
+  uint32_t directions;
+  uint32_t rings;
+  uint32_t depth;
+  uint32_t grid_size;
+  float spread;
+  float bias;
+  float horizon;
+  float wanted_weight;
+  float current_weight;
+  float side_weight;
+  float impact_weight;
+} throng_avoidance_def;
+
+throng_result throng_volume_init(throng_volume* volume, uint32_t size);
+throng_result throng_avoidance_def_init(throng_avoidance_def* def, uint32_t size);
+
+throng_result throng_crowd_add_obstacle(throng_crowd* crowd, const throng_volume* volume,
+                                        throng_obstacle_id* obstacle);
+throng_result throng_crowd_move_obstacle(throng_crowd* crowd, throng_obstacle_id obstacle,
+                                         const throng_volume* volume);
+throng_result throng_crowd_remove_obstacle(throng_crowd* crowd, throng_obstacle_id obstacle);
+throng_result throng_crowd_obstacle(const throng_crowd* crowd, throng_obstacle_id obstacle,
+                                    throng_volume* volume, uint32_t size);
+throng_result throng_crowd_obstacles(const throng_crowd* crowd, throng_obstacle_id* obstacles,
+                                     uint32_t capacity, uint32_t* count);
+
+throng_result throng_crowd_add_door(throng_crowd* crowd, const throng_polygon_ref* polygons,
+                                    uint32_t polygon_count, throng_door_id* door);
+throng_result throng_crowd_set_door_open(throng_crowd* crowd, throng_door_id door, uint32_t open);
+throng_result throng_crowd_remove_door(throng_crowd* crowd, throng_door_id door);
+throng_result throng_crowd_door_open(const throng_crowd* crowd, throng_door_id door,
+                                     uint32_t* open);
+throng_result throng_crowd_door_polygons(const throng_crowd* crowd, throng_door_id door,
+                                         throng_polygon_ref* polygons, uint32_t capacity,
+                                         uint32_t* count);
+throng_result throng_crowd_doors(const throng_crowd* crowd, throng_door_id* doors,
+                                 uint32_t capacity, uint32_t* count);
+
+/* The crowd's own map, which lasts as long as the crowd. */
+throng_result throng_crowd_influence(throng_crowd* crowd, throng_influence** map);
+throng_result throng_crowd_emit(throng_crowd* crowd, throng_agent_id agent, throng_layer_id layer,
+                                const throng_stamp* stamp, throng_source_id* source);
+throng_result throng_crowd_avoid(throng_crowd* crowd, throng_agent_id agent, throng_layer_id layer,
+                                 float caution);
+
+throng_result throng_crowd_add_filter(throng_crowd* crowd, const throng_filter* filter,
+                                      throng_filter_id* id);
+throng_result throng_crowd_set_filter(throng_crowd* crowd, throng_filter_id id,
+                                      const throng_filter* filter);
+throng_result throng_crowd_filter(const throng_crowd* crowd, throng_filter_id id,
+                                  throng_filter* filter, uint32_t size);
+throng_result throng_crowd_add_avoidance(throng_crowd* crowd, const throng_avoidance_def* def,
+                                         throng_avoidance_id* id);
+throng_result throng_crowd_set_avoidance(throng_crowd* crowd, throng_avoidance_id id,
+                                         const throng_avoidance_def* def);
+throng_result throng_crowd_avoidance(const throng_crowd* crowd, throng_avoidance_id id,
+                                     throng_avoidance_def* def, uint32_t size);
+
+/* ---- The host's questions, and inspection ---- */
+
+typedef struct throng_find_options {
+  uint32_t size;
+  uint32_t collision_mask;
+  uint32_t needs_sight;
+} throng_find_options;
+
+typedef struct throng_walker_options {
+  uint32_t size;
+  float radius;
+  throng_filter_id filter;
+} throng_walker_options;
+
+throng_result throng_find_options_init(throng_find_options* options, uint32_t size);
+throng_result throng_walker_options_init(throng_walker_options* options, uint32_t size);
+
+enum { THRONG_PATH_NO_PATH = 0, THRONG_PATH_PLANNING = 1, THRONG_PATH_READY = 2 };
+
+typedef struct throng_agent_inspection {
+  throng_vec3 wanted_velocity;
+  throng_vec3 chosen_velocity;
+} throng_agent_inspection;
+
+typedef struct throng_neighbour {
+  throng_agent_id agent;
+  float gap;
+  uint32_t reserved;
+} throng_neighbour;
+
+typedef struct throng_wall {
+  throng_vec3 start_point;
+  throng_vec3 end_point;
+} throng_wall;
+
+typedef struct throng_velocity_sample {
+  throng_vec3 velocity;
+  float time_to_impact;
+  float cost;
+  float wanted_cost;
+  float current_cost;
+  float side_cost;
+  float impact_cost;
+} throng_velocity_sample;
+
+typedef struct throng_steering_info {
+  throng_polygon_ref end_polygon;
+  throng_vec3 end_point;
+  throng_vec3 aim;
+  throng_vec3 wanted_velocity;
+  throng_vec3 chosen_velocity;
+  uint32_t status;
+  uint32_t partial;
+  uint32_t corridor_size;
+  uint32_t reserved;
+} throng_steering_info;
+
+typedef struct throng_steering_corner {
+  throng_polygon_ref polygon;
+  throng_vec3 position;
+  uint32_t link;
+} throng_steering_corner;
+
+throng_result throng_crowd_find_agents(const throng_crowd* crowd, const throng_volume* volume,
+                                       const throng_find_options* options, throng_agent_id* found,
+                                       uint32_t capacity, uint32_t* count);
+throng_result throng_crowd_find_changed(const throng_crowd* crowd, throng_agent_id* found,
+                                        uint32_t capacity, uint32_t* count);
+throng_result throng_crowd_find_path(const throng_crowd* crowd, throng_vec3 from, throng_vec3 to,
+                                     const throng_walker_options* options, throng_path* path);
+throng_result throng_crowd_walking_distance(const throng_crowd* crowd, throng_vec3 from,
+                                            throng_vec3 to, const throng_walker_options* options,
+                                            float* distance);
+throng_result throng_crowd_raycast(const throng_crowd* crowd, throng_vec3 from, throng_vec3 to,
+                                   const throng_walker_options* options, throng_ray_hit* hit,
+                                   uint32_t size);
+
+/* What the agent has left to walk, if the status is THRONG_PATH_READY. */
+throng_result throng_crowd_path(const throng_crowd* crowd, throng_agent_id agent, uint32_t* status,
+                                throng_path* path);
+throng_result throng_crowd_danger_route(const throng_crowd* crowd, throng_agent_id agent,
+                                        throng_vec3* points, uint32_t capacity, uint32_t* count);
+throng_result throng_crowd_danger_dodge(const throng_crowd* crowd, throng_agent_id agent,
+                                        throng_vec3* points, uint32_t capacity, uint32_t* count);
+throng_result throng_crowd_inspect(const throng_crowd* crowd, throng_agent_id agent,
+                                   throng_agent_inspection* inspection, uint32_t size);
+throng_result throng_crowd_inspect_neighbours(const throng_crowd* crowd, throng_agent_id agent,
+                                              throng_neighbour* neighbours, uint32_t stride,
+                                              uint32_t capacity, uint32_t* count);
+throng_result throng_crowd_inspect_walls(const throng_crowd* crowd, throng_agent_id agent,
+                                         throng_wall* walls, uint32_t stride, uint32_t capacity,
+                                         uint32_t* count);
+throng_result throng_crowd_inspect_samples(const throng_crowd* crowd, throng_agent_id agent,
+                                           throng_velocity_sample* samples, uint32_t stride,
+                                           uint32_t capacity, uint32_t* count);
+
+/* Where an agent is heading: quick enough to ask of every agent after every step. */
+throng_result throng_crowd_steering(const throng_crowd* crowd, throng_agent_id agent,
+                                    throng_steering_info* info, uint32_t size);
+/* These four seek as many as `capacity`, nearest first. A range of 0 means the agent's own. */
+throng_result throng_crowd_steering_corners(const throng_crowd* crowd, throng_agent_id agent,
+                                            throng_steering_corner* corners, uint32_t stride,
+                                            uint32_t capacity, uint32_t* count);
+throng_result throng_crowd_steering_polygons(const throng_crowd* crowd, throng_agent_id agent,
+                                             throng_polygon_ref* polygons, uint32_t capacity,
+                                             uint32_t* count);
+throng_result throng_crowd_steering_neighbours(const throng_crowd* crowd, throng_agent_id agent,
+                                               float range, throng_neighbour* neighbours,
+                                               uint32_t stride, uint32_t capacity, uint32_t* count);
+throng_result throng_crowd_steering_walls(const throng_crowd* crowd, throng_agent_id agent,
+                                          float range, throng_wall* walls, uint32_t stride,
+                                          uint32_t capacity, uint32_t* count);
+
+/* ---- Debug drawing ---- */
+
+/* Later releases may add kinds. */
+enum {
+  THRONG_DEBUG_FLOOR = 0,
+  THRONG_DEBUG_WALL = 1,
+  THRONG_DEBUG_LINK = 2,
+  THRONG_DEBUG_DOOR = 3,
+  THRONG_DEBUG_OBSTACLE = 4,
+  THRONG_DEBUG_CELL = 5,
+  THRONG_DEBUG_SOURCE = 6,
+  THRONG_DEBUG_AGENT = 7,
+  THRONG_DEBUG_FACING = 8,
+  THRONG_DEBUG_VELOCITY = 9,
+  THRONG_DEBUG_WANTED_VELOCITY = 10,
+  THRONG_DEBUG_CHOSEN_VELOCITY = 11,
+  THRONG_DEBUG_VELOCITY_SAMPLE = 12,
+  THRONG_DEBUG_CORRIDOR = 13,
+  THRONG_DEBUG_PATH = 14,
+  THRONG_DEBUG_CORNER = 15,
+  THRONG_DEBUG_NEIGHBOUR = 16,
+  THRONG_DEBUG_NEAR_WALL = 17,
+  THRONG_DEBUG_DANGER_ROUTE = 18,
+  THRONG_DEBUG_DANGER_DODGE = 19
+};
+
+/* A point, a line or a polygon by its `point_count`, or else a volume, with its DebugMeaning. It
+ * and what it points to last for the call. */
+typedef struct throng_debug_shape {
+  uint32_t size;
+  uint32_t kind;
+  const throng_vec3* points;
+  const throng_volume* volume;
+  uint32_t point_count;
+  uint32_t state;
+  throng_agent_id agent;
+  throng_polygon_ref polygon;
+  throng_door_id door;
+  throng_obstacle_id obstacle;
+  throng_layer_id layer;
+  throng_source_id source;
+  uint64_t user_data;
+  uint32_t area;
+  uint32_t flags;
+  uint32_t both_ways;
+  uint32_t open;
+  float value;
+  float share;
+} throng_debug_shape;
+
+typedef struct throng_debug_draw_options {
+  uint32_t size;
+  uint32_t mesh;
+  uint32_t barriers;
+  uint32_t influence;
+  uint32_t bodies;
+  uint32_t paths;
+  uint32_t surroundings;
+  uint32_t avoidance;
+  uint32_t danger_plans;
+  uint32_t has_region;
+  throng_vec3 low;
+  throng_vec3 high;
+  float ahead;
+  uint32_t agent_count;
+  uint32_t layer_count;
+  uint32_t reserved;
+  const throng_agent_id* agents; /* Null means all, */
+  const throng_layer_id* layers; /* here too. */
+} throng_debug_draw_options;
+
+throng_result throng_debug_draw_options_init(throng_debug_draw_options* options, uint32_t size);
+
+typedef void (*throng_debug_drawer)(void* context, const throng_debug_shape* shape);
+
+throng_result throng_navmesh_debug_draw(const throng_navmesh* mesh, throng_debug_drawer drawer,
+                                        void* context, const throng_debug_draw_options* options);
+throng_result throng_influence_debug_draw(const throng_influence* map, throng_debug_drawer drawer,
+                                          void* context, const throng_debug_draw_options* options);
+throng_result throng_crowd_debug_draw(const throng_crowd* crowd, throng_debug_drawer drawer,
+                                      void* context, const throng_debug_draw_options* options);
+
+/* ---- A crowd's state ---- */
+
+typedef struct throng_import_options {
+  uint32_t size;
+  uint32_t has_position;
+  throng_vec3 position;
+  uint32_t reserved;
+  throng_agent_id quarry;
+} throng_import_options;
+
+throng_result throng_import_options_init(throng_import_options* options, uint32_t size);
+
+throng_result throng_crowd_state_hash(const throng_crowd* crowd, uint64_t* hash);
+throng_result throng_crowd_save(const throng_crowd* crowd, const throng_save_options* options,
+                                void* bytes, uint64_t capacity, uint64_t* count);
+/* `info` may be null. */
+throng_result throng_crowd_restore(throng_crowd* crowd, const void* bytes, uint64_t byte_count,
+                                   const throng_restore_options* options, throng_restore_info* info,
+                                   uint32_t size);
+
+/* THRONG_DECLARATIONS_END */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

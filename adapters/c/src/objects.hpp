@@ -1,0 +1,103 @@
+// What the opaque pointers point to.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "twins.hpp"
+
+namespace throng::c {
+
+/// What must outlast a mesh, a crowd or a map: its hooks, its threads and the backing of its mesh.
+class Backing {
+ public:
+  Backing(const Hooks& hooks, std::shared_ptr<Backing> floor);
+
+  /// Throws where the host's returns null.
+  Allocator allocator();
+  Tasks tasks() const { return tasks_; }
+  const std::shared_ptr<Backing>& floor() const { return floor_; }
+
+  /// A change was cut short, so the object's state is not to be trusted.
+  void set_broken() { broken_ = true; }
+  void check_whole() const;
+
+ private:
+  throng_allocator allocator_;
+  Tasks tasks_;
+  std::unique_ptr<ThreadPool> pool_;
+  std::shared_ptr<Backing> floor_;
+  bool broken_ = false;
+};
+
+/// Makes the backing that a def asks for, and points the def's hooks at it.
+template <class Def>
+std::shared_ptr<Backing> back(Hooked<Def>& def, std::shared_ptr<Backing> floor = {}) {
+  auto backing = std::make_shared<Backing>(def.hooks, std::move(floor));
+  def.allocator = backing->allocator();
+  if constexpr (requires { def.tasks; }) def.tasks = backing->tasks();
+  return backing;
+}
+
+std::unique_ptr<ThreadPool> start_threads(std::uint32_t threads);
+
+}  // namespace throng::c
+
+struct throng_navmesh {
+  static constexpr const char* name = "the navmesh";
+  throng::NavMesh& core() { return mesh; }
+  const throng::NavMesh& core() const { return mesh; }
+
+  std::shared_ptr<throng::c::Backing> backing;
+  throng::NavMesh mesh;
+};
+
+/// A map that stands alone, or a crowd's.
+struct throng_influence {
+  static constexpr const char* name = "the influence map";
+  throng::InfluenceMap& core() { return own ? *own : owner->influence(); }
+  const throng::InfluenceMap& core() const { return own ? *own : owner->influence(); }
+
+  std::shared_ptr<throng::c::Backing> backing;
+  std::optional<throng::InfluenceMap> own;
+  throng::Crowd* owner = nullptr;
+  throng_sight_test sees = nullptr;
+  void* sight_context = nullptr;
+};
+
+struct throng_crowd {
+  static constexpr const char* name = "the crowd";
+  throng::Crowd& core() { return crowd; }
+  const throng::Crowd& core() const { return crowd; }
+
+  std::shared_ptr<throng::c::Backing> backing;
+  throng::Crowd crowd;
+  throng_influence map{backing, {}, &crowd};
+};
+
+struct throng_path {
+  throng::Path path;
+};
+
+struct throng_pool {
+  std::unique_ptr<throng::ThreadPool> threads;
+};
+
+namespace throng::c {
+
+class PathOutput {
+ public:
+  explicit PathOutput(throng_path* place) : place_(place) {}
+
+  void check() const { need(place_, "the path"); }
+  throng_result write(Path path) const {
+    place_->path = std::move(path);
+    return THRONG_OK;
+  }
+
+ private:
+  throng_path* place_;
+};
+
+}  // namespace throng::c

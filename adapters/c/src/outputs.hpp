@@ -1,0 +1,193 @@
+// The places to which a call's answer goes. Each is checked before the call, so that nothing
+// changes for a call whose answer could not be given.
+#pragma once
+
+#include <functional>
+
+#include "twins.hpp"
+
+namespace throng::c {
+
+struct NoOutput {
+  void check() const {}
+};
+
+template <class C>
+class Value {
+ public:
+  explicit Value(C* place) : place_(place) {}
+
+  void check() const { need(place_, "the place for the answer"); }
+  throng_result write(const auto& value) const {
+    assign(*place_, value);
+    return THRONG_OK;
+  }
+
+ private:
+  C* place_;
+};
+
+/// The host may do without it. It is 0 if the call fails.
+template <class C>
+class NewId {
+ public:
+  explicit NewId(C* place) : place_(place) {}
+
+  void check() const { write(C{}); }
+  throng_result write(const auto& id) const {
+    if (place_ != nullptr) assign(*place_, id);
+    return THRONG_OK;
+  }
+
+ private:
+  C* place_;
+};
+
+template <Growing C>
+class Struct {
+ public:
+  Struct(C* place, std::uint32_t size) : place_(place), size_(size) {}
+
+  void check() const {
+    need(place_, Twin<C>::name);
+    check_size(size_, Twin<C>::name);
+  }
+  throng_result write(const typename Twin<C>::Cpp& value) const { return write(to_c<C>(value)); }
+  throng_result write(C whole) const {
+    if constexpr (requires { whole.size; }) whole.size = size_;
+    store(place_, size_, &whole, sizeof whole);
+    return THRONG_OK;
+  }
+
+ private:
+  C* place_;
+  std::uint32_t size_;
+};
+
+/// The room for a list, and its count.
+template <class Count>
+class Room {
+ public:
+  Room(void* place, Count capacity, Count* count)
+      : place_(static_cast<std::byte*>(place)), capacity_(capacity), count_(count) {}
+
+  void check() const {
+    need(count_, "count") = 0;
+    if (capacity_ > 0) need(place_, "the list that has a capacity");
+  }
+
+  Count capacity() const { return capacity_; }
+
+  /// Writes bytes or characters.
+  throng_result write(const auto& bytes) const {
+    const std::size_t fitting = fit(bytes.size());
+    if (fitting > 0) std::memcpy(place_, bytes.data(), fitting);
+    return finish(bytes.size());
+  }
+
+ protected:
+  std::byte* place() const { return place_; }
+  std::size_t fit(std::size_t count) const {
+    return static_cast<std::size_t>(std::min<std::uint64_t>(count, capacity_));
+  }
+
+  throng_result finish(std::size_t count) const {
+    *count_ = static_cast<Count>(count);
+    if (place_ == nullptr || count <= capacity_) return THRONG_OK;
+    return fail(THRONG_SHORT_BUFFER, "the answer needs a capacity of %zu, but has %zu", count,
+                fit(count));
+  }
+
+ private:
+  std::byte* place_;
+  Count capacity_;
+  Count* count_;
+};
+
+/// Takes each item of a range, or one field of each.
+template <class C, class Field = std::identity>
+class List : public Room<std::uint32_t> {
+ public:
+  List(C* place, std::uint32_t stride, std::uint32_t capacity, std::uint32_t* count)
+      : Room(place, capacity, count), stride_(stride) {}
+  List(C* place, std::uint32_t capacity, std::uint32_t* count, Field field = {})
+      : Room(place, capacity, count), field_(field) {}
+
+  void check() const {
+    Room::check();
+    if constexpr (Growing<C>) {
+      if (place() != nullptr) check_size(stride_, Twin<C>::name);
+    }
+  }
+
+  throng_result write(const auto& items) const {
+    const std::size_t fitting = fit(items.size());
+    auto item = items.begin();
+    for (std::size_t index = 0; index < fitting; ++index, ++item) {
+      C* const to = static_cast<C*>(static_cast<void*>(place() + index * stride_));
+      if constexpr (Growing<C>) {
+        Struct(to, stride_).write(*item);
+      } else {
+        assign(*to, std::invoke(field_, *item));
+      }
+    }
+    return finish(items.size());
+  }
+
+ private:
+  std::uint32_t stride_ = sizeof(C);
+  Field field_{};
+};
+
+/// Takes one field of the answer.
+template <class Field, class Output>
+class Part {
+ public:
+  Part(Field field, Output output) : field_(field), output_(output) {}
+
+  void check() const { output_.check(); }
+  throng_result write(const auto& whole) const { return output_.write(whole.*field_); }
+
+ private:
+  Field field_;
+  Output output_;
+};
+
+/// The first must be an output whose writing cannot fail.
+template <class First, class Second>
+class Both {
+ public:
+  Both(First first, Second second) : first_(first), second_(second) {}
+
+  void check() const {
+    first_.check();
+    second_.check();
+  }
+  throng_result write(const auto& value) const {
+    first_.write(value);
+    return second_.write(value);
+  }
+
+ private:
+  First first_;
+  Second second_;
+};
+
+class MaybeRestoreInfo {
+ public:
+  MaybeRestoreInfo(throng_restore_info* info, std::uint32_t size)
+      : output_(info, size), wanted_(info != nullptr) {}
+
+  void check() const {
+    if (wanted_) output_.check();
+  }
+  throng_result write(const RestoreInfo& info) const {
+    return wanted_ ? output_.write(info) : throng_result{THRONG_OK};
+  }
+
+ private:
+  Struct<throng_restore_info> output_;
+  bool wanted_;
+};
+
+}  // namespace throng::c

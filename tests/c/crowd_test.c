@@ -1,0 +1,197 @@
+#include <string.h>
+
+#include "support.h"
+
+static void reports_an_arrival(throng_crowd* crowd) {
+  DEFAULTS(throng_agent_def, def);
+  def.user_data = UINT64_MAX - 1;
+  throng_agent_id agent;
+  OK(throng_crowd_add(crowd, at(-5, 0), &def, &agent));
+  throng_order_id order;
+  OK(throng_crowd_move_to(crowd, agent, at(5, 0), NULL, &order));
+  play(crowd, 1);
+
+  throng_step_stats stats;
+  OK(throng_crowd_stats(crowd, SIZED(stats)));
+  CHECK(stats.awake == 1 && stats.planning == 0);
+  uint32_t count;
+  throng_phase_time phases[32];
+  OK(throng_crowd_phase_times(crowd, STRIDED(phases), &count));
+  CHECK(count > 1 && strcmp(phases[0].name, "orders") == 0 && phases[0].milliseconds > 0);
+  const throng_agent_info info = info_of(crowd, agent);
+  CHECK(info.id == agent && info.order == order && info.polygon == WEST_ROOM);
+  CHECK(info.radius == def.radius && info.user_data == def.user_data);
+
+  const throng_event event = await_event(crowd, THRONG_EVENT_ARRIVED);
+  CHECK(event.agent == agent && event.order == order && event.user_data == def.user_data);
+  CHECK(event.position.x > 4.5F);
+  CHECK(throng_ends_order(event.type) && !throng_ends_order(THRONG_EVENT_LINK_STARTED));
+}
+
+static void reads_in_bulk_past_a_removed_agent(throng_crowd* crowd) {
+  const throng_agent_id walker = add_agent(crowd, -8, 0);
+  const throng_agent_id gone = add_agent(crowd, -8, 3);
+  const throng_agent_id idler = add_agent(crowd, -8, 6);
+  OK(throng_crowd_remove(crowd, gone));
+  OK(throng_crowd_hold_velocity(crowd, walker, at(2, 0), NULL, NULL));
+  play(crowd, 30);
+
+  uint32_t count;
+  OK(throng_crowd_agent_count(crowd, &count));
+  CHECK(count == 2);
+  throng_agent_info agents[2];
+  throng_agent_id ids[2];
+  throng_vec3 positions[2], velocities[2], facings[2];
+  uint32_t states[2];
+  OK(throng_crowd_agents(crowd, STRIDED(agents), &count));
+  OK(throng_crowd_ids(crowd, ROOM(ids), &count));
+  OK(throng_crowd_positions(crowd, ROOM(positions), &count));
+  OK(throng_crowd_velocities(crowd, ROOM(velocities), &count));
+  OK(throng_crowd_facings(crowd, ROOM(facings), &count));
+  OK(throng_crowd_states(crowd, ROOM(states), &count));
+  CHECK(count == 2 && ids[0] == walker && ids[1] == idler && (uint32_t)idler == 2);
+  CHECK(positions[0].x > -7 && is_at(positions[1], -8, 6));
+  CHECK(is_at(velocities[0], 2, 0) && is_at(velocities[1], 0, 0) && is_at(facings[0], 1, 0));
+  CHECK(states[0] == THRONG_STATE_MOVING && states[1] == THRONG_STATE_IDLE);
+  CHECK(agents[0].position.x == positions[0].x && agents[0].velocity.x == velocities[0].x);
+  CHECK(agents[0].facing.x == facings[0].x && agents[0].state == states[0]);
+
+  OK(throng_crowd_find_changed(crowd, ROOM(ids), &count));
+  CHECK(count == 1 && ids[0] == walker);
+  DEFAULTS(throng_volume, volume);
+  volume.base = at(-8, 6);
+  volume.radius = 1;
+  OK(throng_crowd_find_agents(crowd, &volume, NULL, ROOM(ids), &count));
+  CHECK(count == 1 && ids[0] == idler);
+  DEFAULTS(throng_find_options, others);
+  others.collision_mask = 2;
+  OK(throng_crowd_find_agents(crowd, &volume, &others, ROOM(ids), &count));
+  CHECK(count == 0);
+}
+
+static void gives_settings_back_as_they_were_set(throng_crowd* crowd) {
+  DEFAULTS(throng_filter, filter);
+  filter.include = 3;
+  filter.exclude = 8;
+  filter.area_costs[THRONG_AREA_COUNT - 1] = 5;
+  throng_filter_id filter_id;
+  OK(throng_crowd_add_filter(crowd, &filter, &filter_id));
+  filter.area_costs[0] = 2;
+  OK(throng_crowd_set_filter(crowd, filter_id, &filter));
+  throng_filter same_filter;
+  OK(throng_crowd_filter(crowd, filter_id, SIZED(same_filter)));
+  CHECK(filter_id == 1 && memcmp(&filter, &same_filter, sizeof filter) == 0);
+
+  throng_avoidance_id preset_id;
+  OK(throng_crowd_add_avoidance(crowd, NULL, &preset_id));
+  const throng_avoidance_def preset = {
+      sizeof preset, THRONG_PATTERN_GRID, 7, 2, 3, 5, 1, 0.25F, 2.5F, 4, 6, 8, 9};
+  OK(throng_crowd_set_avoidance(crowd, preset_id, &preset));
+  throng_avoidance_def same_preset;
+  OK(throng_crowd_avoidance(crowd, preset_id, SIZED(same_preset)));
+  CHECK(memcmp(&preset, &same_preset, sizeof preset) == 0);
+
+  /* Every field differs from its default. */
+  const throng_agent_def def = {sizeof def, 0.7F, 1.5F, 4,  5,         6,         7,  8, 9, 10,
+                                -11,        12,   13,   14, filter_id, preset_id, 15, 0, 0, 1,
+                                0,          0,    0,    0,  1,         1,         1,  1, 0};
+  const throng_agent_id agent = add_agent(crowd, -5, 0);
+  OK(throng_crowd_set_agent_def(crowd, agent, &def));
+  throng_agent_def same_def;
+  OK(throng_crowd_agent_def(crowd, agent, SIZED(same_def)));
+  CHECK(memcmp(&def, &same_def, sizeof def) == 0);
+}
+
+static void lets_the_host_carry_an_agent_over_a_link(throng_crowd* crowd) {
+  DEFAULTS(throng_agent_def, def);
+  def.manual_links = 1;
+  throng_agent_id agent;
+  OK(throng_crowd_add(crowd, at(9, 0), &def, &agent));
+  OK(throng_crowd_move_to(crowd, agent, at(22, 0), NULL, NULL));
+  CHECK(await_event(crowd, THRONG_EVENT_LINK_STARTED).link == LINK);
+  throng_link_crossing crossing;
+  OK(throng_crowd_crossing(crowd, agent, SIZED(crossing)));
+  CHECK(crossing.link == LINK && crossing.user_data == LINK_USER_DATA);
+  CHECK(is_at(crossing.start_point, 11, 0) && is_at(crossing.end_point, 17, 0));
+
+  OK(throng_crowd_abort_link(crowd, agent));
+  CHECK(info_of(crowd, agent).polygon == EAST_ROOM);
+  await_event(crowd, THRONG_EVENT_LINK_STARTED);
+  OK(throng_crowd_finish_link(crowd, agent));
+  CHECK(is_at(info_of(crowd, agent).position, 17, 0));
+}
+
+static void shuts_a_door(throng_crowd* crowd) {
+  const throng_polygon_ref threshold = THRESHOLD;
+  throng_door_id door;
+  OK(throng_crowd_add_door(crowd, &threshold, 1, &door));
+  float distance;
+  OK(throng_crowd_walking_distance(crowd, at(-5, 0), at(5, 0), NULL, &distance));
+  CHECK(is_about(distance, 10));
+  OK(throng_crowd_set_door_open(crowd, door, 0));
+  FAILS(throng_crowd_walking_distance(crowd, at(-5, 0), at(5, 0), NULL, &distance),
+        THRONG_NOT_FOUND, "no way");
+
+  uint32_t count, open = 1;
+  uint64_t list[2];
+  OK(throng_crowd_door_open(crowd, door, &open));
+  OK(throng_crowd_door_polygons(crowd, door, ROOM(list), &count));
+  CHECK(!open && count == 1 && list[0] == THRESHOLD);
+  OK(throng_crowd_doors(crowd, ROOM(list), &count));
+  CHECK(count == 1 && list[0] == door);
+  OK(throng_crowd_remove_door(crowd, door));
+  FAILS(throng_crowd_door_open(crowd, door, &open), THRONG_STALE_HANDLE, "door");
+}
+
+static void puts_an_obstacle_in_the_way(throng_crowd* crowd) {
+  throng_volume box = {sizeof box, {-5, 0, 5}, 3, 0, 1, 2, 0};
+  throng_obstacle_id obstacle;
+  OK(throng_crowd_add_obstacle(crowd, &box, &obstacle));
+  box.base = at(5, 0);
+  OK(throng_crowd_move_obstacle(crowd, obstacle, &box));
+  throng_volume same;
+  OK(throng_crowd_obstacle(crowd, obstacle, SIZED(same)));
+  CHECK(memcmp(&box, &same, sizeof box) == 0);
+
+  DEFAULTS(throng_walker_options, giant);
+  giant.radius = 2;
+  throng_ray_hit hit;
+  OK(throng_crowd_raycast(crowd, at(-5, 0), at(9, 0), &giant, SIZED(hit)));
+  CHECK(hit.hit && hit.position.x > 1.8F && hit.position.x < 2.2F);
+  throng_path* path;
+  OK(throng_path_create(&path));
+  OK(throng_crowd_find_path(crowd, at(-5, 0), at(9, 0), NULL, path));
+  throng_path_info info;
+  OK(throng_path_describe(path, SIZED(info)));
+  CHECK(!info.partial && info.length > 14.5F);
+  throng_path_destroy(path);
+
+  uint32_t count;
+  throng_obstacle_id listed[1];
+  OK(throng_crowd_obstacles(crowd, ROOM(listed), &count));
+  CHECK(count == 1 && listed[0] == obstacle);
+  OK(throng_crowd_remove_obstacle(crowd, obstacle));
+  OK(throng_crowd_obstacles(crowd, ROOM(listed), &count));
+  CHECK(count == 0);
+}
+
+static void follows_a_change_of_its_mesh(throng_crowd* crowd) {
+  const throng_agent_id agent = add_agent(crowd, -5, 0);
+  throng_navmesh* mesh;
+  OK(throng_crowd_mesh(crowd, &mesh));
+  const throng_tile_key key = {0, 0, 0};
+  OK(throng_navmesh_change_tiles(mesh, NULL, 0, &key, 1));
+  throng_navmesh_destroy(mesh);
+  CHECK(await_event(crowd, THRONG_EVENT_LEFT_MESH).agent == agent);
+  CHECK(info_of(crowd, agent).state == THRONG_STATE_OFF_MESH);
+}
+
+void test_crowd(void) {
+  with_a_crowd(reports_an_arrival);
+  with_a_crowd(reads_in_bulk_past_a_removed_agent);
+  with_a_crowd(gives_settings_back_as_they_were_set);
+  with_a_crowd(lets_the_host_carry_an_agent_over_a_link);
+  with_a_crowd(shuts_a_door);
+  with_a_crowd(puts_an_obstacle_in_the_way);
+  with_a_crowd(follows_a_change_of_its_mesh);
+}
