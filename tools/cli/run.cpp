@@ -8,6 +8,7 @@
 #include "interrupt.hpp"
 #include "outputs.hpp"
 #include "progress.hpp"
+#include "replay_output.hpp"
 #include "scene_input.hpp"
 #include "throng/io/record.hpp"
 #include "throng/thread_pool.hpp"
@@ -18,6 +19,7 @@ namespace {
 /// An output with no name is not written.
 struct RunOptions {
   SceneInput scene;
+  ReplayArguments replay;
   std::string trace;
   std::string metrics;
   std::string png;
@@ -30,11 +32,13 @@ struct RunOptions {
 /// Follows a run, and fills the files that were asked for.
 class Recorder {
  public:
-  Recorder(const RunOptions& options, Outputs& outputs) : options_(options), outputs_(outputs) {}
+  Recorder(const RunOptions& options, Outputs& outputs, ReplayOutput& replay)
+      : options_(options), outputs_(outputs), replay_(replay) {}
 
   Status record(const io::Player& player) {
     if (player.tick() > 0) meter_.record(player);
     if (Status status = draw(player); !status) return status;
+    if (Status status = replay_.record(player); !status) return status;
     const bool due = player.tick() % options_.trace_every == 0 || player.finished();
     if (options_.trace.empty() || !due) return {};
     return io::write_trace(player, outputs_[options_.trace]);
@@ -44,6 +48,7 @@ class Recorder {
     io::Metrics metrics = meter_.metrics(player);
     Status status;
     if (!options_.metrics.empty()) status = outputs_[options_.metrics].write(io::to_json(metrics));
+    if (status) status = replay_.write(outputs_);
     if (status) status = outputs_.commit();
     if (!status) return status.error();
     return metrics;
@@ -63,6 +68,7 @@ class Recorder {
 
   const RunOptions& options_;
   Outputs& outputs_;
+  ReplayOutput& replay_;
   io::Meter meter_;
   io::Picture picture_;
 };
@@ -108,8 +114,8 @@ void print_summary(const io::Player& player, const io::Metrics& metrics, std::ui
 }
 
 Status run(const RunOptions& options) {
-  Result<Outputs> outputs =
-      Outputs::open(options.scene.path(), {options.trace, options.metrics, options.png});
+  Result<Outputs> outputs = Outputs::open(
+      options.scene.path(), {options.trace, options.metrics, options.png, options.replay.path});
   if (!outputs) return outputs.error();
   ThreadPool pool(options.threads);
   Result<io::Scene> scene = options.scene.load(pool.thread_count() > 1 ? pool.tasks() : Tasks{});
@@ -118,8 +124,10 @@ Status run(const RunOptions& options) {
   if (!player) return player.error();
 
   if (Status status = check_picture(options, *player); !status) return status;
+  Result<ReplayOutput> replay = ReplayOutput::open(options.replay, player->scene());
+  if (!replay) return replay.error();
 
-  Recorder recorder(options, *outputs);
+  Recorder recorder(options, *outputs, *replay);
   if (Status status = play(*player, recorder); !status) return status;
   const Result<io::Metrics> metrics = recorder.finish(*player);
   if (!metrics) return metrics.error();
@@ -131,6 +139,7 @@ Status run(const RunOptions& options) {
 
 Action declare_run(Arguments& arguments) {
   const auto options = std::make_shared<RunOptions>();
+  options->replay.declare(arguments);
   arguments.file("--png", options->png, "Draw the level and the agents' tracks");
   arguments.text("--png-layer", options->png_layer, "NAME",
                  "Add this layer as a heat map, and the agents' plans");

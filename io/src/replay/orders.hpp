@@ -1,0 +1,44 @@
+// Which of the scene's orders each kept agent has in hand, and how its last one ended. A crowd
+// names orders only by number, so this follows the script and the events.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "replay/cast.hpp"
+#include "throng/io/player.hpp"
+
+namespace throng::io::replay {
+
+class OrderBook {
+ public:
+  struct Entry {
+    /// The order in hand, or else the last one. Null if it had none, or if nobody can tell.
+    const SceneOrder* order = nullptr;
+    std::optional<EventType> ending;
+    std::vector<const SceneOrder*> queue;  ///< The next is at the back.
+  };
+
+  explicit OrderBook(const Cast& cast) : cast_(cast), entries_(cast.kept.size()) {}
+
+  /// Call on every tick.
+  void follow(const Player& player);
+
+  /// For the agent at this place in `Cast::kept`.
+  const Entry& entry(std::size_t place) const { return entries_[place]; }
+  std::uint32_t index_in_scene(AgentId agent) const { return indices_.at(agent.index); }
+
+ private:
+  Entry* find(std::uint32_t index);
+  void start(const Player& player);
+  void read_script(std::uint32_t tick);
+
+  const Cast& cast_;
+  std::vector<Entry> entries_;
+  std::vector<std::uint32_t> indices_;  ///< By the index of the agent's handle.
+  std::size_t next_cue_ = 0;
+  bool started_ = false;
+};
+
+}  // namespace throng::io::replay

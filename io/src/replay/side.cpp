@@ -1,0 +1,160 @@
+#include "replay/side.hpp"
+
+#include <algorithm>
+
+#include "replay/frames.hpp"
+
+namespace throng::io::replay {
+namespace {
+
+// A side's bytes go first to the floor, up to a quarter, and then by these weights to those tracks
+// that it has.
+constexpr std::size_t floor_fraction = 4;
+constexpr std::size_t bytes_for_a_polygon = 40;  ///< About twice the usual.
+constexpr std::size_t bytes_for_tile_changes = 40'000;
+constexpr double motion_weight = 11;
+constexpr double details_weight = 8;
+constexpr double heat_weight = 4;
+constexpr double watched_weight = 3;
+constexpr double barriers_weight = 0.7;
+constexpr double plots_weight = 0.5;
+
+/// With fewer bytes than this for each agent, too few frames would be left to show any motion.
+constexpr std::size_t bytes_for_an_agent = 1000;
+// These bound the time that the page takes to seek, and that recording spends on inspection.
+constexpr std::size_t most_frames = 100'000;
+constexpr std::size_t most_plotted = 20'000;
+constexpr std::size_t most_heat_frames = 10'000;
+constexpr std::size_t most_positions = 40'000'000;
+constexpr std::size_t most_inspections = 750'000;
+
+std::size_t frames_for(std::size_t most_records, std::size_t agents) {
+  return std::min(most_records / std::max<std::size_t>(agents, 1), most_frames);
+}
+
+}  // namespace
+
+struct Side::Shares {
+  Shares(const Cast& cast, const SideDef& side, const FloorPlan& plan, const Player* player)
+      : def(side), layers(player != nullptr ? player->crowd().influence().layers().size() : 0) {
+    const std::size_t shapes = plan.polygons.size() + plan.links.size();
+    const std::size_t changes = cast.scene.tiles.empty() ? 0 : def.max_bytes;
+    floor_bytes = std::min(def.max_bytes / floor_fraction,
+                           2 * bytes_for_a_polygon * shapes + bytes_for_tile_changes + changes);
+    if (player != nullptr) weights += details_weight;
+    if (player != nullptr && !cast.watched.empty()) weights += watched_weight;
+    if (layers > 0) weights += heat_weight;
+  }
+
+  TrackDef track(double weight, std::size_t frames, bool sporadic = false) const {
+    const double bytes = static_cast<double>(def.max_bytes - floor_bytes) * weight / weights;
+    return {static_cast<std::size_t>(bytes), def.last_tick, frames, 1, sporadic};
+  }
+
+  SideDef def;
+  std::size_t layers = 0;
+  std::size_t floor_bytes = 0;
+  double weights = motion_weight + barriers_weight + plots_weight;
+};
+
+std::size_t Side::most_polygons(std::size_t bytes) {
+  return bytes / floor_fraction / bytes_for_a_polygon;
+}
+
+std::size_t Side::most_agents(std::size_t bytes) { return bytes / bytes_for_an_agent; }
+
+Side::Side(const Cast& cast, const SideDef& def, const FloorPlan& plan, const Player* player)
+    : Side(cast, Shares(cast, def, plan, player), plan, player) {}
+
+Side::Side(const Cast& cast, const Shares& shares, const FloorPlan& plan, const Player* player)
+    : cast_(cast),
+      plan_(plan),
+      has_crowd_(player != nullptr),
+      most_polygons_(most_polygons(shares.def.max_bytes)),
+      floor_(cast.scale, {shares.floor_bytes, shares.def.last_tick, most_frames, 1, true}),
+      barriers_(shares.track(barriers_weight, most_frames, true)),
+      motion_(shares.track(motion_weight, frames_for(most_positions, cast.kept.size()))),
+      plots_(shares.track(plots_weight, most_plotted)),
+      orders_(cast),
+      details_(cast, cast.kept, false,
+               shares.track(details_weight, frames_for(most_inspections, cast.kept.size()))),
+      watched_(cast, cast.watched, true,
+               shares.track(watched_weight, frames_for(most_inspections, cast.watched.size()))) {
+  if (player == nullptr) return;
+  const InfluenceMap& map = player->crowd().influence();
+  for (const LayerId layer : map.layers()) {
+    const double weight = heat_weight / static_cast<double>(shares.layers);
+    layers_.emplace_back(cast, map, layer, shares.track(weight, most_heat_frames));
+  }
+}
+
+bool Side::advance(std::uint32_t tick) {
+  bool changed = !first_tick_;
+  if (!first_tick_) first_tick_ = tick;
+  latest_tick_ = tick;
+  const std::vector<Cue>& script = cast_.scene.script;
+  for (; next_cue_ < script.size() && script[next_cue_].tick < tick; ++next_cue_) {
+    changed |= std::holds_alternative<TileChange>(script[next_cue_].change);
+  }
+  return changed;
+}
+
+void Side::record(const ReplayTick& tick) {
+  if (advance(tick.tick)) floor_.change(plan_.at(cast_.scene, tick.tick));
+  record_barriers(tick, {});
+  record_agents(tick, nullptr);
+}
+
+void Side::record(const Player& player) {
+  const Crowd& crowd = player.crowd();
+  if (advance(player.tick())) floor_.change(FloorPlan::read(crowd.mesh(), cast_, most_polygons_));
+  orders_.follow(player);
+
+  std::vector<Volume> obstacles;
+  for (const ObstacleId id : crowd.obstacles()) obstacles.push_back(crowd.obstacle(id).value());
+  std::vector<PolygonRef> open;
+  std::vector<PolygonRef> closed;
+  for (const DoorId id : crowd.doors()) {
+    const DoorInfo door = crowd.door(id).value();
+    std::ranges::copy(door.polygons, std::back_inserter(door.open ? open : closed));
+  }
+  std::vector<ReplayAgent> agents;
+  if (motion_.due(player.tick()) || plots_.due(player.tick())) agents = plain_agents(player);
+  const ReplayTick tick{player.tick(), agents, player.tick_milliseconds(), obstacles, closed};
+
+  record_barriers(tick, open);
+  if (motion_.due(tick.tick)) details_.record(player, floor_, orders_);
+  watched_.record(player, floor_, orders_);
+  record_agents(tick, &player);
+  for (Heat& layer : layers_) layer.record(tick.tick, crowd.influence());
+}
+
+void Side::record_barriers(const ReplayTick& tick, std::span<const PolygonRef> open_polygons) {
+  floor_.record(tick.tick);
+  barriers_.offer(tick.tick, barriers_frame(cast_.scale, floor_, tick, open_polygons));
+}
+
+void Side::record_agents(const ReplayTick& tick, const Player* player) {
+  if (tick.tick != first_tick_) plots_.note_step(tick.milliseconds);
+  if (!motion_.due(tick.tick) && !plots_.due(tick.tick)) return;
+  const Census census = take_census(cast_.scene, tick);
+  plots_.record(tick.tick, census);
+  if (!motion_.due(tick.tick)) return;
+  Frame frame = motion_frame(cast_, tick, census);
+  if (player != nullptr) add_purposes(frame, cast_, *player, orders_);
+  motion_.add(tick.tick, frame);
+}
+
+void Side::write(BitWriter& out) const {
+  out.flag(has_crowd_);
+  out.number(first_tick_.value_or(0));
+  out.number(latest_tick_);
+  for (const Track* track : {&floor_.track(), &barriers_, &motion_, &plots_.track(),
+                             &details_.track(), &watched_.track()}) {
+    track->write(out);
+  }
+  out.number(layers_.size());
+  for (const Heat& layer : layers_) layer.write(out);
+}
+
+}  // namespace throng::io::replay

@@ -1,0 +1,52 @@
+// Tapes that gain a frame at the same ticks, as often as their share of the page allows.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "replay/tape.hpp"
+
+namespace throng::io::replay {
+
+struct TrackDef {
+  std::size_t max_bytes = 0;
+  std::uint32_t last_tick = 0;
+  std::size_t max_frames = 0;
+  std::size_t tapes = 1;
+  /// For frames that come now and then: none is put off until half the bytes are spent.
+  bool sporadic = false;
+};
+
+class Track {
+ public:
+  /// Returns the next frame of the tape with this index.
+  using Source = std::function<const Frame&(std::size_t index, const Frame& last)>;
+
+  explicit Track(const TrackDef& def);
+
+  bool due(std::uint32_t tick) const { return !full_ && tick >= next_tick_; }
+  /// A frame that would pass `max_bytes` is left out, and ends the track.
+  void add(std::uint32_t tick, const Source& source);
+  void add(std::uint32_t tick, const Frame& frame);
+  /// Adds the frame if it differs from the last and is due.
+  void offer(std::uint32_t tick, const Frame& frame);
+
+  void write(BitWriter& out) const;
+
+ private:
+  void plan_next(std::uint32_t tick, std::size_t frame_bits);
+
+  TrackDef def_;
+  std::vector<Tape> tapes_;
+  BitWriter ticks_;
+  std::size_t spent_bits_ = 0;
+  std::size_t frames_ = 0;
+  double usual_bits_ = 0;  ///< Of a recent frame.
+  std::uint32_t latest_tick_ = 0;
+  std::uint32_t next_tick_ = 0;
+  std::uint32_t late_ticks_ = 0;  ///< At which an offered change was not taken.
+  bool full_ = false;
+};
+
+}  // namespace throng::io::replay

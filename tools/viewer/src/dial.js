@@ -1,0 +1,47 @@
+// The selected agent's velocities and scored samples, drawn round it as on the map.
+import { Camera } from './camera.js';
+import { COLOURS, COST_RAMP, rampColour } from './colours.js';
+import { freshContext } from './dom.js';
+import { Pen } from './pen.js';
+/** @import { Details } from './moment.js' */
+/** @import { Point } from './recording.js' */
+
+const DIAL_MARGIN = 8;
+const STILL = { x: 0, z: 0 };
+
+/**
+ * The outer ring is the agent's top speed.
+ * @param {HTMLCanvasElement} canvas @param {number} maxSpeed @param {Point} velocity
+ * @param {Details | null} details
+ */
+export function drawDial(canvas, maxSpeed, velocity, details) {
+  const size = canvas.clientWidth;
+  const radius = Math.max(size / 2 - DIAL_MARGIN, 1);
+  const reach = Math.max(maxSpeed, Math.hypot(velocity.x, velocity.z)) || 1;
+  const camera = new Camera({ left: -reach, top: -reach, right: reach, bottom: reach });
+  camera.resize(size, size);
+  camera.scale = radius / reach;
+  const pen = new Pen(freshContext(canvas), camera);
+  pen.circle(STILL, maxSpeed * camera.scale).circle(STILL, (maxSpeed * camera.scale) / 2);
+  pen
+    .line([
+      { x: -reach, z: 0 },
+      { x: reach, z: 0 },
+    ])
+    .line([
+      { x: 0, z: -reach },
+      { x: 0, z: reach },
+    ]);
+  pen.stroke(COLOURS.grid, 1);
+  if (details) {
+    const costs = details.samples.map(({ cost }) => cost);
+    const [cheapest, dearest] = [Math.min(...costs), Math.max(...costs)];
+    for (const sample of details.samples) {
+      const share = (sample.cost - cheapest) / (dearest - cheapest || 1);
+      pen.circle(sample, 4).fill(rampColour(COST_RAMP, share), COLOURS.background);
+    }
+    pen.arrow(STILL, details.wanted).stroke(COLOURS.wanted, 2);
+    pen.arrow(STILL, details.chosen).stroke(COLOURS.chosen, 2);
+  }
+  pen.arrow(STILL, velocity).stroke(COLOURS.velocity, 2);
+}

@@ -1,0 +1,209 @@
+// The panel that describes the selected agent.
+import { COLOURS, COST_RAMP } from './colours.js';
+import { drawDial } from './dial.js';
+import { Change, byId, find, make, swatch } from './dom.js';
+import { groupColour, positionOf, stateColour } from './draw_agents.js';
+import { velocityOf } from './draw_selection.js';
+import { REMOVED } from './moment.js';
+import {
+  agentName,
+  counted,
+  decimal,
+  groupName,
+  orderInWords,
+  pointInWords,
+  reasonInWords,
+  stateName,
+} from './words.js';
+/** @import { Details, Pose, Sample } from './moment.js' */
+/** @import { Cast, Point } from './recording.js' */
+/** @import { Moment, Session } from './session.js' */
+
+const MOST_LISTED_SAMPLES = 64;
+const MOST_LISTED_WATCHED = 24;
+
+/** @param {string} name @param {string} value @param {string} [colour] Its colour on the map. */
+function fact(name, value, colour) {
+  if (!value) return [];
+  return [
+    make('dt', '', ...(colour ? [swatch(colour, 'swatch line')] : []), name),
+    make('dd', '', value),
+  ];
+}
+
+/** A button that selects an agent. @param {Cast} cast @param {number} index In the scene. */
+function agentButton(cast, index, note = '') {
+  const button = make('button', 'chip', agentName(cast, index), make('small', '', note));
+  button.dataset.place = String(cast.places.get(index));
+  button.disabled = !cast.places.has(index);
+  return button;
+}
+
+/** @param {Point | undefined} velocity */
+function speedInWords(velocity) {
+  return velocity ? Math.hypot(velocity.x, velocity.z).toFixed(1) : '';
+}
+
+/** @param {number} count @param {string} noun @param {unknown[]} kept */
+function countInWords(count, noun, kept) {
+  return counted(count, noun) + (kept.length < count ? ` (the first ${kept.length} are kept)` : '');
+}
+
+/** @param {Cast} cast @param {Details} details */
+function pathFacts(cast, details) {
+  const { pathStatus, corners, corridor, route, dodge } = details;
+  const plan = [
+    ...fact('Danger route', route.length > 0 ? counted(route.length, 'corner') : '', COLOURS.route),
+    ...fact(
+      'Dodge',
+      dodge.length > 0 ? `${counted(dodge.length, 'step')} of 0.5 s` : '',
+      COLOURS.dodge,
+    ),
+    ...fact('Danger plan', route.length + dodge.length > 0 ? '' : 'none'),
+  ];
+  const walls = fact('Walls', `${details.walls.length} near`, COLOURS.nearWall);
+  if (pathStatus !== 'ready') return [...fact('Path', pathStatus), ...walls, ...plan];
+  return [
+    ...fact('Path', `${decimal(details.length, 1)} to go${details.partial ? ', partial' : ''}`),
+    ...fact('Corners', countInWords(details.cornerCount, 'corner', corners), COLOURS.path),
+    ...fact('Next corner', corners[0] ? pointInWords(cast, corners[0]) : ''),
+    ...fact(
+      'Corridor',
+      countInWords(details.polygonCount, 'polygon', corridor),
+      COLOURS.path + '66',
+    ),
+    ...walls,
+    ...plan,
+  ];
+}
+
+/** Nearest first, each with the gap between the bodies. @param {Session} session */
+function neighbourButtons(
+  { recording: { cast }, selected },
+  /** @type {Pose} */ { x, z, frame },
+  /** @type {Details} */ { neighbours },
+) {
+  const gaps = neighbours.map((index) => {
+    const other = cast.places.get(index);
+    if (other === undefined || frame.state[other] === REMOVED) return { index, gap: Infinity };
+    const distance = Math.hypot(x[other] - x[selected], z[other] - z[selected]);
+    return { index, gap: (distance - cast.radius[other] - cast.radius[selected]) * cast.unit };
+  });
+  return gaps
+    .sort((a, b) => a.gap - b.gap)
+    .map(({ index, gap }) => agentButton(cast, index, gap < Infinity ? ` ${decimal(gap)}` : ''));
+}
+
+/** @param {Sample} sample */
+function sampleRow({ x, z, cost, wanted, current, side, impact, impactTime }) {
+  const values = [x, z, cost, wanted, current, side, impact, impactTime];
+  return make('tr', '', ...values.map((value) => make('td', '', value.toFixed(2))));
+}
+
+/** @param {Details} details @param {number} index In the scene. */
+function samplesInWords({ watched, samples }, index) {
+  if (!watched) return `Run with --watch ${index} to keep them.`;
+  if (samples.length === 0) return 'None: it is not walking, or nobody is in its way.';
+  const listed = samples.length > MOST_LISTED_SAMPLES ? `the ${MOST_LISTED_SAMPLES} ` : '';
+  return `${counted(samples.length, 'sample')}, ${listed}cheapest first.`;
+}
+
+export class Inspector {
+  #change = new Change();
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+    const { cast } = session.recording;
+    byId('watched').append(
+      ...cast.watched
+        .slice(0, MOST_LISTED_WATCHED)
+        .map((place) => agentButton(cast, cast.indices[place])),
+    );
+    byId('watched-part').hidden = cast.watched.length === 0;
+    byId('cost-ramp').style.background = `linear-gradient(to right, ${COST_RAMP.join()})`;
+    const choose = (/** @type {Event} */ { target }) => {
+      const chip = target instanceof Element && target.closest('.chip:enabled');
+      if (!(chip instanceof HTMLElement)) return;
+      session.select(Number(chip.dataset.place));
+      session.centreSelected();
+    };
+    // While it plays, a button is replaced before a click on it could end. Keys still click.
+    byId('panel').addEventListener('pointerdown', choose);
+    byId('panel').addEventListener('click', (event) => event.detail === 0 && choose(event));
+  }
+
+  /** @param {Moment[]} moments */
+  paint(moments) {
+    const { session } = this;
+    const { selected, selectedSide, recording } = session;
+    document.body.classList.toggle('inspecting', selected >= 0);
+    const tick = Math.floor(session.time);
+    if (!this.#change.in(selected, selectedSide, tick, devicePixelRatio) || selected < 0) return;
+    const moment = moments[selectedSide];
+    const { side, pose, present, details } = moment;
+    const { cast } = recording;
+    const state = pose.frame.state[selected];
+    const subject = { recording, side, frame: pose.frame, place: selected, details };
+    byId('agent-name').textContent = agentName(cast, cast.indices[selected]);
+    byId('agent-side').textContent = recording.sides.length > 1 ? side.name : '';
+    byId('agent-state').replaceChildren(swatch(stateColour(state)), stateName(state));
+    byId('reason').textContent = reasonInWords(subject);
+    const height = decimal(cast.origin.y + pose.frame.y[selected] * cast.unit);
+    byId('facts').replaceChildren(
+      ...fact('Index', cast.names[selected] && String(cast.indices[selected])),
+      ...fact('Group', groupName(cast, cast.group[selected]), groupColour(cast.group[selected])),
+      ...fact('Order', present ? orderInWords(subject) : ''),
+      ...fact(
+        'Position',
+        present ? `${pointInWords(cast, positionOf(pose, selected))}, y ${height}` : '',
+      ),
+      ...fact('Radius', decimal(cast.radius[selected] * cast.unit, 3)),
+      ...fact(
+        'Overlap',
+        pose.frame.overlaps[selected] ? 'over a tenth of two radii' : '',
+        COLOURS.overlap,
+      ),
+      ...fact('As of', pose.tick < tick ? `tick ${pose.tick}, but for its position` : ''),
+    );
+    byId('motion-part').hidden = !present;
+    byId('details-part').hidden = !details;
+    if (present) this.#showMotion(moment);
+    if (details) this.#showDetails(pose, details, tick);
+  }
+
+  /** @param {Moment} moment */
+  #showMotion({ pose, details }) {
+    const maxSpeed = this.session.recording.cast.maxSpeed[this.session.selected];
+    const velocity = velocityOf(this.session, pose);
+    byId('speeds').replaceChildren(
+      ...fact('Actual', speedInWords(velocity), COLOURS.velocity),
+      ...fact('Wanted', speedInWords(details?.wanted), COLOURS.wanted),
+      ...fact('Chosen', speedInWords(details?.chosen), COLOURS.chosen),
+      ...fact('Top', maxSpeed.toFixed(1), COLOURS.grid),
+    );
+    drawDial(find('#dial', HTMLCanvasElement), maxSpeed, velocity, details);
+  }
+
+  /** @param {Pose} pose @param {Details} details @param {number} tick */
+  #showDetails(pose, details, tick) {
+    const {
+      recording: { cast },
+      selected,
+    } = this.session;
+    const age = find('#details-age', HTMLButtonElement);
+    age.hidden = details.tick === tick;
+    age.textContent = `as of tick ${details.tick}`;
+    age.onclick = () => this.session.seek(details.tick);
+    byId('path-facts').replaceChildren(...pathFacts(cast, details));
+    byId('neighbours-title').replaceChildren(
+      swatch(COLOURS.neighbour, 'swatch line'),
+      counted(details.neighbours.length, 'neighbour'),
+    );
+    byId('neighbours').replaceChildren(...neighbourButtons(this.session, pose, details));
+    byId('samples-note').textContent = samplesInWords(details, cast.indices[selected]);
+    byId('samples-part').hidden = details.samples.length === 0;
+    const cheapest = [...details.samples].sort((a, b) => a.cost - b.cost);
+    byId('samples').replaceChildren(...cheapest.slice(0, MOST_LISTED_SAMPLES).map(sampleRow));
+  }
+}

@@ -1,0 +1,163 @@
+// One side's map: the floor on one canvas, which is seldom drawn, and the agents on another.
+import { COLOURS, SIDE_COLOURS } from './colours.js';
+import { Change, byId, find, freshContext, make, roundStep, swatch } from './dom.js';
+import { agentAt, drawAgents } from './draw_agents.js';
+import { drawCorridor, drawSelection } from './draw_selection.js';
+import { drawBarriers, drawLinks, drawWalls, fillShapes, shadeShapes } from './draw_world.js';
+import { onStorey } from './floor.js';
+import { followGestures } from './gestures.js';
+import { HeatMap } from './heat.js';
+import { poseAt } from './moment.js';
+import { Pen } from './pen.js';
+import { agentName, decimal, pointInWords, stateName } from './words.js';
+/** @import { Shape } from './floor.js' */
+/** @import { Pixel } from './gestures.js' */
+/** @import { Pose } from './moment.js' */
+/** @import { Moment, Session } from './session.js' */
+
+const LONGEST_SCALE_BAR = 120;
+const TIP_OFFSET = 16;
+
+/** After the pointer, or before it at the edge. @param {number} at @param {number} size */
+function besidePointer(at, size, /** @type {number} */ room) {
+  const after = at + TIP_OFFSET;
+  return `${after + size > room ? Math.max(0, at - TIP_OFFSET - size) : after}px`;
+}
+
+export class MapView {
+  /** @type {Pixel | null} */
+  #pointer = null;
+  #floorChange = new Change();
+  #groundChange = new Change();
+  #bareFloor = make('canvas', '');
+
+  /** @param {Session} session @param {number} index Of the side. */
+  constructor(session, index) {
+    const { recording } = session;
+    this.session = session;
+    this.side = recording.sides[index];
+    this.shapes = session.shapes[index];
+    this.shades = shadeShapes(this.shapes, recording.agentHeight);
+    this.root = make('section', 'view');
+    this.root.append(find('#view-parts', HTMLTemplateElement).content.cloneNode(true));
+    byId('views').append(this.root);
+    const label = this.#part('.side-name');
+    label.append(swatch(SIDE_COLOURS[index]), this.side.name);
+    label.hidden = recording.sides.length === 1;
+
+    followGestures(this.root, session, {
+      hover: (pixel) => (this.#pointer = pixel),
+      click: ({ left, top }) => {
+        const pose = poseAt(recording, this.side, session.time);
+        session.select(agentAt(session, pose, session.camera.pointAt(left, top)), index);
+      },
+    });
+    new ResizeObserver(() => {
+      if (index === 0) session.camera.resize(this.root.clientWidth, this.root.clientHeight);
+      session.redraw();
+    }).observe(this.root);
+  }
+
+  /** @param {string} selector */
+  #part(selector) {
+    return find(selector, HTMLElement, this.root);
+  }
+
+  /** @param {HTMLCanvasElement | string} canvas Or its selector. */
+  #pen(canvas) {
+    const { camera } = this.session;
+    const found = typeof canvas === 'string' ? find(canvas, HTMLCanvasElement, this.root) : canvas;
+    return new Pen(freshContext(found, camera.width, camera.height), camera);
+  }
+
+  /** @param {Moment} moment */
+  paint({ pose, present, details }) {
+    const { session, side, shapes } = this;
+    const layer = side.layers[session.layer];
+    const heat =
+      layer &&
+      new HeatMap(session.recording.cast, layer, layer.track.at(session.time), session.storey);
+    this.#paintGround(heat);
+    const pen = this.#pen('.crowd');
+    if (details) drawCorridor(pen, details, shapes);
+    drawBarriers(pen, side.barriers.at(session.time), shapes, session.storey);
+    drawAgents(pen, session, pose);
+    if (present) drawSelection(pen, session, pose, details);
+    this.#showTip(pose, heat);
+  }
+
+  /** @param {HeatMap | undefined} heat */
+  #paintGround(heat) {
+    const { camera, storey, showsEdges, time } = this.session;
+    const { floor } = this.side;
+    const key = [...camera.key(), storey, showsEdges, floor.indexAt(time)];
+    if (this.#floorChange.in(...key)) this.#paintFloor();
+    if (!this.#groundChange.in(...key, heat?.frame.value, heat?.frame.column, heat?.frame.row))
+      return;
+    const pen = this.#pen('.ground');
+    pen.context.drawImage(this.#bareFloor, 0, 0, camera.width, camera.height);
+    heat?.draw(pen);
+    drawLinks(pen, floor.at(time), storey);
+  }
+
+  #paintFloor() {
+    const { camera, storey, showsEdges, time, recording } = this.session;
+    const { present } = this.side.floor.at(time);
+    const chosen = (/** @type {Shape} */ { low, high }) => onStorey(storey, low, high);
+    const inSight = this.shades.map(({ indices }) =>
+      indices
+        .filter((index) => present[index] && camera.sees(this.shapes[index]))
+        .map((index) => this.shapes[index]),
+    );
+    const others = inSight.flat().filter((shape) => !chosen(shape));
+    fillShapes(this.#pen('.other-floors'), others, COLOURS.otherFloor);
+    const pen = this.#pen(this.#bareFloor);
+    this.shades.forEach(({ colour }, i) => {
+      const shapes = inSight[i].filter(chosen);
+      fillShapes(pen, shapes, colour);
+      drawWalls(pen, shapes, showsEdges);
+    });
+
+    const pixelsInUnit = camera.scale / recording.cast.unit;
+    const length = roundStep(LONGEST_SCALE_BAR / pixelsInUnit);
+    this.#part('.scale').textContent = decimal(length, 6);
+    this.#part('.scale').style.width = `${length * pixelsInUnit}px`;
+  }
+
+  /** @param {Pose} pose @param {HeatMap | undefined} heat */
+  #showTip(pose, heat) {
+    const {
+      camera,
+      recording: { cast },
+    } = this.session;
+    const tip = this.#part('.tip');
+    tip.hidden = !this.#pointer;
+    if (!this.#pointer) return;
+    const { left, top } = this.#pointer;
+    const point = camera.pointAt(left, top);
+    const place = agentAt(this.session, pose, point);
+    this.root.classList.toggle('over-agent', place >= 0);
+    tip.replaceChildren(make('div', 'place', pointInWords(cast, point)));
+    if (heat) {
+      const value = decimal(
+        heat.valueAt(point),
+        Math.max(0, 3 - Math.floor(Math.log10(heat.layer.cap))),
+      );
+      tip.prepend(make('div', 'value', `${heat.layer.name}: `, make('b', '', value)));
+    }
+    if (place >= 0) {
+      tip.prepend(
+        make(
+          'div',
+          'agent',
+          make('b', '', agentName(cast, cast.indices[place])),
+          ` ${stateName(pose.frame.state[place])}`,
+        ),
+      );
+    }
+    tip.style.translate = [
+      besidePointer(left, tip.offsetWidth, camera.width),
+      besidePointer(top, tip.offsetHeight, camera.height),
+    ].join(' ');
+  }
+}

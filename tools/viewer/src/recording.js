@@ -1,0 +1,163 @@
+// The layout of a recording, as io/src/replay writes it. Lengths stay in the recording's own unit,
+// counted from its origin, until they are put into words.
+import { BitReader } from './bits.js';
+import { Tape, Track, nameLanes } from './tape.js';
+
+const FORMAT_VERSION = 1;
+
+const CAST_LANES = /** @type {const} */ ([
+  'index',
+  'group',
+  'radius',
+  'maxSpeed',
+  'hostMoved',
+  'watched',
+]);
+const FLOOR_LANES = /** @type {const} */ ([
+  'cornerCount',
+  'x',
+  'y',
+  'z',
+  'isWall',
+  'present',
+  'linkX',
+  'linkY',
+  'linkZ',
+  'bothWays',
+  'leftOut',
+]);
+const BARRIER_LANES = /** @type {const} */ (['x', 'y', 'z', 'sizes', 'open', 'closed']);
+const MOTION_LANES = /** @type {const} */ ([
+  'x',
+  'y',
+  'z',
+  'velocityX',
+  'velocityZ',
+  'state',
+  'overlaps',
+  'facing',
+  'order',
+  'target',
+  'goalX',
+  'goalZ',
+  'ending',
+]);
+const PLOT_LANES = /** @type {const} */ (['census', 'step']);
+const DETAIL_LANES = /** @type {const} */ ([
+  'pathFacts',
+  'pathLength',
+  'cornerX',
+  'cornerZ',
+  'cornerIsLink',
+  'corridor',
+  'neighbours',
+  'walls',
+  'velocities',
+  'route',
+  'dodge',
+  'samples',
+]);
+const HEAT_LANES = /** @type {const} */ (['merged', 'column', 'y', 'row', 'value']);
+
+/** @typedef {ReturnType<typeof readRecording>} Recording */
+/** @typedef {ReturnType<typeof readCast>} Cast */
+/** @typedef {ReturnType<typeof readSide>} Side */
+/** @typedef {ReturnType<typeof readLayer>} Layer */
+/** @typedef {Record<typeof FLOOR_LANES[number], Int32Array>} FloorFrame */
+/** @typedef {Record<typeof BARRIER_LANES[number], Int32Array>} BarrierFrame */
+/** @typedef {Record<typeof MOTION_LANES[number], Int32Array>} MotionFrame */
+/** @typedef {Record<typeof HEAT_LANES[number], Int32Array>} HeatFrame */
+/** @typedef {{ x: number, z: number }} Point */
+
+/** The agents that were kept. An agent's `place` is its position in these lists. */
+function readCast(/** @type {BitReader} */ reader) {
+  const unit = reader.real();
+  const speedUnit = reader.real();
+  const origin = { x: reader.real(), y: reader.real(), z: reader.real() };
+  const total = reader.number();
+  const stride = reader.number();
+  const groups = new Map(reader.list(() => [reader.number(), reader.text()]));
+  const lanes = nameLanes(new Tape(reader.blob(), CAST_LANES.length, 1).frame(0), CAST_LANES);
+  const indices = Array.from(lanes.index);
+  return {
+    unit,
+    speedUnit,
+    origin,
+    total,
+    stride,
+    groups,
+    indices,
+    count: indices.length,
+    names: indices.map(() => reader.text()),
+    places: new Map(indices.map((index, place) => [index, place])),
+    group: lanes.group,
+    radius: new Float32Array(lanes.radius.buffer).map((radius) => radius / unit),
+    /** In the scene's unit. */
+    maxSpeed: new Float32Array(lanes.maxSpeed.buffer),
+    hostMoved: lanes.hostMoved,
+    /** Places, in the order of their tapes. */
+    watched: [...indices.keys()].filter((place) => lanes.watched[place]),
+  };
+}
+
+/** @param {BitReader} reader */
+function readLayer(reader) {
+  return {
+    name: reader.text(),
+    cap: reader.real(),
+    valueUnit: reader.real(),
+    cellSize: reader.real(),
+    track: new Track(reader, HEAT_LANES),
+  };
+}
+
+/** @param {BitReader} reader */
+function readSide(reader) {
+  return {
+    name: reader.text(),
+    hasCrowd: reader.flag(),
+    firstTick: reader.number(),
+    lastTick: reader.number(),
+    floor: new Track(reader, FLOOR_LANES),
+    barriers: new Track(reader, BARRIER_LANES),
+    motion: new Track(reader, MOTION_LANES),
+    plots: new Track(reader, PLOT_LANES),
+    details: new Track(reader, DETAIL_LANES),
+    watched: new Track(reader, DETAIL_LANES),
+    layers: reader.list(() => readLayer(reader)),
+  };
+}
+
+/** @param {string} base64 */
+function fromBase64(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+/** @param {string} base64 */
+export function readRecording(base64) {
+  const reader = new BitReader(fromBase64(base64));
+  if (reader.text() !== 'THRONG-REPLAY') throw new Error('This is no recording.');
+  const version = reader.number();
+  if (version !== FORMAT_VERSION) {
+    throw new Error(`The recording has version ${version}, but this page reads ${FORMAT_VERSION}.`);
+  }
+  const title = reader.text();
+  const tickRate = reader.real();
+  const agentHeight = reader.real();
+  const maxBytes = reader.number();
+  const cast = readCast(reader);
+  const sides = reader.list(() => readSide(reader));
+  return {
+    title,
+    tickRate,
+    maxBytes,
+    cast,
+    sides,
+    agentHeight: agentHeight / cast.unit,
+    firstTick: Math.min(...sides.map((side) => side.firstTick)),
+    lastTick: Math.max(...sides.map((side) => side.lastTick)),
+  };
+}

@@ -1,0 +1,120 @@
+// What the user has chosen to look at, and the clock. Nothing is drawn unless one of them changes.
+import { Camera } from './camera.js';
+import { clamp } from './dom.js';
+import { ALL_STOREYS, boundsOf, findStoreys, readShapes } from './floor.js';
+import { REMOVED, detailsAt, poseAt, readFigures } from './moment.js';
+/** @import { Recording, Side } from './recording.js' */
+
+/** One side at the present time. @typedef {ReturnType<Session['look']>} Moment */
+
+/** After a longer pause between two pictures, as in a hidden tab, the clock does not catch up. */
+const LONGEST_STRIDE_SECONDS = 0.25;
+
+export class Session {
+  playing = false;
+  speed = 1;
+  colourBy = 'group';
+  /** An index into each side's layers, or -1. */
+  layer = -1;
+  storey = ALL_STOREYS;
+  marksOverlaps = true;
+  showsEdges = false;
+  /** The place of the agent that is selected on every side, or -1. */
+  selected = -1;
+  /** The side whose agent the inspector shows and the camera follows. */
+  selectedSide = 0;
+  follows = false;
+  /** @type {((moments: Moment[]) => void)[]} */
+  painters = [];
+  #pending = false;
+  #clock = 0;
+
+  /** @param {Recording} recording */
+  constructor(recording) {
+    this.recording = recording;
+    /** In ticks, and whole while paused. */
+    this.time = recording.firstTick;
+    this.shapes = recording.sides.map((side) => readShapes(side.floor.at(side.lastTick)));
+    this.figures = recording.sides.map(readFigures);
+    this.storeys = findStoreys(this.shapes[0], recording.agentHeight);
+    this.camera = new Camera(boundsOf(this.shapes.flat()));
+    this.topSpeed = recording.cast.maxSpeed.reduce((a, b) => Math.max(a, b), 0) || 1;
+  }
+
+  /** @param {number} tick */
+  seek(tick) {
+    this.time = clamp(Math.round(tick), this.recording.firstTick, this.recording.lastTick);
+    this.redraw();
+  }
+
+  /** To the next or the last tick that any side has kept. @param {1 | -1} direction */
+  step(direction) {
+    this.play(false);
+    const ticks = this.recording.sides.flatMap(
+      ({ motion }) =>
+        motion.ticks[
+          direction > 0 ? motion.indexAt(this.time) + 1 : motion.indexAt(this.time - 1)
+        ] ?? [],
+    );
+    if (ticks.length > 0) this.seek(direction > 0 ? Math.min(...ticks) : Math.max(...ticks));
+  }
+
+  /** @param {boolean} playing */
+  play(playing) {
+    const { firstTick, lastTick } = this.recording;
+    this.playing = playing;
+    this.#clock = performance.now();
+    this.seek(playing && this.time >= lastTick ? firstTick : Math.floor(this.time));
+  }
+
+  /** @param {number} place */
+  select(place, side = this.selectedSide) {
+    this.selected = place;
+    this.selectedSide = side;
+    this.follows &&= place >= 0;
+    this.redraw();
+  }
+
+  /** Puts the selected agent in the middle. */
+  centreSelected() {
+    const { frame, x, z } = poseAt(
+      this.recording,
+      this.recording.sides[this.selectedSide],
+      this.time,
+    );
+    if (this.selected < 0 || (frame.state[this.selected] ?? REMOVED) === REMOVED) return;
+    this.camera.lookAt({ x: x[this.selected], z: z[this.selected] });
+  }
+
+  /** @param {Side} side */
+  look(side) {
+    const pose = poseAt(this.recording, side, this.time);
+    const present = (pose.frame.state[this.selected] ?? REMOVED) !== REMOVED;
+    const details = present ? detailsAt(this.recording, side, this.selected, this.time) : null;
+    return { side, pose, present, details };
+  }
+
+  redraw() {
+    if (this.#pending) return;
+    this.#pending = true;
+    requestAnimationFrame(() => this.#paint());
+  }
+
+  #paint() {
+    this.#pending = false;
+    if (this.playing) this.#advance();
+    if (this.follows) this.centreSelected();
+    const moments = this.recording.sides.map((side) => this.look(side));
+    for (const paint of this.painters) paint(moments);
+  }
+
+  #advance() {
+    const { tickRate, lastTick } = this.recording;
+    const now = performance.now();
+    const seconds = Math.min((now - this.#clock) / 1000, LONGEST_STRIDE_SECONDS);
+    this.#clock = now;
+    this.time = Math.min(this.time + seconds * tickRate * this.speed, lastTick);
+    this.playing = this.time < lastTick;
+    if (this.playing) this.redraw();
+  }
+}
