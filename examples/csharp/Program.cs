@@ -9,7 +9,8 @@ static class Program {
 
   // A game would call throng_navmesh_load instead.
   static unsafe IntPtr MakeFloor() {
-    Vec3[] corners = {new Vec3(-9, 0, -9), new Vec3(-9, 0, 9), new Vec3(9, 0, 9), new Vec3(9, 0, -9)};
+    Vec3[] corners = {new Vec3(-9, 0, -9), new Vec3(-9, 0, 9),
+                      new Vec3(9, 0, 9), new Vec3(9, 0, -9)};
     uint[] indices = {0, 1, 2, 3};
     Check(throng_polygon_def_init(out PolygonDef square, SizeOf<PolygonDef>()));
     square.IndexCount = 4;

@@ -1,4 +1,4 @@
-// The part of throng.h that the example uses. A struct may stop after the last field that is wanted.
+// The part of throng.h that the example uses. A struct may stop after the last field in use.
 using System;
 using System.Runtime.InteropServices;
 
@@ -59,7 +59,8 @@ static class Throng {
   public static uint SizeOf<T>() => (uint)Marshal.SizeOf(typeof(T));
 
   public static void Check(uint result) {
-    if (result != 0) throw new InvalidOperationException(Marshal.PtrToStringUTF8(throng_last_error()));
+    if (result == 0) return;
+    throw new InvalidOperationException(Marshal.PtrToStringUTF8(throng_last_error()));
   }
 
   // The text is the library's. As a `string` result, the marshaller would free it.

@@ -16,7 +16,8 @@ end
 local live = {}
 live.throng_navmesh = made("throng_navmesh", lib.throng_navmesh_create, nil, nil, 0)
 live.throng_crowd = made("throng_crowd", lib.throng_crowd_create, live.throng_navmesh, nil)
-live.throng_influence = made("throng_influence", lib.throng_influence_create, live.throng_navmesh, nil)
+live.throng_influence =
+  made("throng_influence", lib.throng_influence_create, live.throng_navmesh, nil)
 live.throng_path = made("throng_path", lib.throng_path_create)
 live.throng_pool = made("throng_pool", lib.throng_pool_create, 1)
 
@@ -24,8 +25,10 @@ local function zeros(parameters)
   local values, count = {}, 0
   for parameter in parameters:gmatch("[^,]+") do
     count = count + 1
-    local is_pointer = parameter:find("%*") or parameter:find("_sight_test") or parameter:find("_drawer")
-    if not is_pointer then values[count] = parameter:find("throng_vec3") and {} or 0 end
+    local is_callback = parameter:find("_sight_test") or parameter:find("_drawer")
+    if not is_callback and not parameter:find("%*") then
+      values[count] = parameter:find("throng_vec3") and {} or 0
+    end
   end
   return values, count
 end
@@ -38,7 +41,8 @@ for name in ([[navmesh_change_tiles crowd_add crowd_add_avoidance crowd_step inf
 end
 
 local called = 0
-for name, parameters in throng.declarations(arg[2]):gmatch("throng_result%s+(throng_[%w_]+)(%b())") do
+local declarations = throng.declarations(arg[2])
+for name, parameters in declarations:gmatch("throng_result%s+(throng_[%w_]+)(%b())") do
   local values, count = zeros(parameters)
   local result = lib[name](unpack(values, 1, count))
   local message = ffi.string(lib.throng_last_error())

@@ -1,6 +1,6 @@
 # Gives READER each ```json or ```jsonc block of the manual that is a whole scene: an object that
-# names a level or a navmesh. That file is looked for in EXAMPLES. A scene whose file is not there is
-# read only as far as that name.
+# names a level or a navmesh. That file is looked for in EXAMPLES. A scene whose file is not there
+# is read only as far as that name.
 cmake_minimum_required(VERSION 3.21)
 include(${CMAKE_CURRENT_LIST_DIR}/blocks.cmake)
 
