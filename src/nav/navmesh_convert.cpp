@@ -19,7 +19,7 @@ constexpr std::uint64_t max_portals_a_polygon = 64;
 constexpr std::size_t tree_node_size = 16;
 constexpr std::uint64_t max_tree_bound = 0xffff;
 
-class Writer {
+class SetWriter {
  public:
   void put(std::uint64_t value, std::size_t width) {
     bytes.resize(bytes.size() + width);
@@ -47,7 +47,7 @@ class Writer {
   std::vector<std::byte> bytes;
 };
 
-Status write_polygon(const nav::SavedPolygon& polygon, Writer& out) {
+Status write_polygon(const nav::SavedPolygon& polygon, SetWriter& out) {
   if (polygon.corner_count() > nav::stock_corners) {
     return fail(ErrorCode::limit, "a polygon has %u vertices, but stock Detour takes %u",
                 polygon.corner_count(), nav::stock_corners);
@@ -66,7 +66,7 @@ Status write_polygon(const nav::SavedPolygon& polygon, Writer& out) {
 }
 
 /// The tree is the one part that reading has not checked, and Detour trusts it.
-Status write_tree_node(const TileLayout& tile, std::uint32_t index, Writer& out) {
+Status write_tree_node(const TileLayout& tile, std::uint32_t index, SetWriter& out) {
   const Fields node = tile.element(Section::tree_nodes, index);
   const std::size_t width = node.size() == tree_node_size ? 2 : 4;
   for (std::size_t k = 0; k < 6; ++k) {
@@ -81,7 +81,7 @@ Status write_tree_node(const TileLayout& tile, std::uint32_t index, Writer& out)
   return {};
 }
 
-Status write_tile(const TileLayout& tile, Writer& out) {
+Status write_tile(const TileLayout& tile, SetWriter& out) {
   // recast4j saves the count of portals without them, so the file's size does not bound it.
   const std::uint64_t portal_count = std::clamp<std::uint64_t>(
       tile.count(Section::portals), 1, 1 + max_portals_a_polygon * tile.count(Section::polygons));
@@ -107,7 +107,7 @@ Status write_tile(const TileLayout& tile, Writer& out) {
 }
 
 /// All of the header but its last two fields, which say how a ref's bits are shared.
-void write_header(const nav::TileSet& set, Writer& out) {
+void write_header(const nav::TileSet& set, SetWriter& out) {
   out.put(nav::set_magic, 4);
   out.put(1, 4);
   out.put(set.tiles.size(), 4);
@@ -148,7 +148,7 @@ Result<std::vector<std::byte>> convert_navmesh(std::span<const std::byte> bytes)
   const nav::TileSet set = nav::find_tiles(bytes, {}).value();
   const Result<RefSpace> space = choose_ref_space(set);
   if (!space) return space.error();
-  Writer out;
+  SetWriter out;
   write_header(set, out);
   out.put(space->tiles, 4);
   out.put(space->polygons, 4);
