@@ -8,6 +8,7 @@
 #include <set>
 
 #include "files/input_file.hpp"
+#include "scene/spelling.hpp"
 
 namespace throng::io {
 namespace {
@@ -16,6 +17,9 @@ using nlohmann::json;
 
 /// A scene needs 7 levels.
 constexpr std::size_t max_depth = 32;
+constexpr bool allow_comments = true;
+/// Of the unknown keys of one object, this many are compared with the known.
+constexpr std::size_t max_guesses = 100;
 /// How much of the file a message may quote.
 constexpr std::size_t max_quote = 160;
 
@@ -23,16 +27,49 @@ std::string shortened(std::string_view text) {
   return std::string(text.substr(0, max_quote)) + (text.size() > max_quote ? "..." : "");
 }
 
-[[noreturn]] void throw_at(const std::string& place, const std::string& cause,
-                           ErrorCode code = ErrorCode::bad_data) {
-  throw Fault(at_place(place, {code, cause}));
+std::string did_you_mean(std::string_view name) {
+  return name.empty() ? "" : fmt::format("; did you mean \"{}\"?", shortened(name));
 }
 
-/// A first pass, which builds nothing. It finds what the parser would let by, and gives a line and
-/// a column to all that the parser refuses.
+Error on_line(const Error& error, std::size_t line) {
+  return {error.code, fmt::format("{} (line {})", error.message, line)};
+}
+
+/// Runs over a text, and tells how far it has come, which the parser does not.
+struct Tracker {
+  using iterator_category = std::input_iterator_tag;
+  using value_type = char;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+
+  reference operator*() const { return *at; }
+  Tracker& operator++() {
+    *last_read = at++;
+    return *this;
+  }
+  friend bool operator==(const Tracker& a, const Tracker& b) { return a.at == b.at; }
+
+  const char* at;
+  const char** last_read;
+};
+
+/// A pass that builds nothing. It finds what the parser would let by, and gives a line and a column
+/// to all that the parser refuses. It can also stop at a place, to tell its line.
 class Proofreader : public json::json_sax_t {
  public:
-  explicit Proofreader(std::string_view text) : text_(text) {}
+  explicit Proofreader(std::string_view text, std::string stop_at = {})
+      : text_(text), stop_at_(std::move(stop_at)), last_read_(text.data()) {}
+
+  Tracker begin() { return {text_.data(), &last_read_}; }
+  Tracker end() { return {text_.data() + text_.size(), &last_read_}; }
+  /// False if it stopped at its place.
+  bool run() {
+    return json::sax_parse(begin(), end(), this, json::input_format_t::json, true, allow_comments);
+  }
+  std::size_t line() const {
+    return 1 + static_cast<std::size_t>(std::count(text_.data(), last_read_, '\n'));
+  }
 
   bool null() override { return count_item(); }
   bool boolean(bool /*value*/) override { return count_item(); }
@@ -48,20 +85,22 @@ class Proofreader : public json::json_sax_t {
 
   bool key(std::string& name) override {
     open_.back().key = name;
-    if (!open_.back().keys.insert(name).second) throw_at(place(), "this key comes twice");
-    return true;
+    if (!open_.back().keys.insert(name).second) fail("this key comes twice", ErrorCode::bad_data);
+    return goes_on();
   }
 
   bool parse_error(std::size_t position, const std::string& /*token*/,
                    const json::exception& fault) override {
     const std::string_view before = text_.substr(0, std::max<std::size_t>(position, 1) - 1);
-    const auto line = std::count(before.begin(), before.end(), '\n') + 1;
+    const auto row = std::count(before.begin(), before.end(), '\n') + 1;
     const std::size_t column = before.size() - (before.rfind('\n') + 1) + 1;
     // The parser's message starts with a code and a place of its own.
     std::string_view cause = fault.what();
     const std::size_t dash = cause.find(" - ");
     cause.remove_prefix(dash != std::string_view::npos ? dash + 3 : cause.find(' ') + 1);
-    throw_at(fmt::format("line {}, column {}", line, column), shortened(cause));
+    throw Fault(
+        {ErrorCode::bad_data, fmt::format("line {}, column {}: {}", row, column, shortened(cause))},
+        "");
   }
 
  private:
@@ -71,15 +110,18 @@ class Proofreader : public json::json_sax_t {
     std::size_t item_count = 0;
   };
 
+  [[noreturn]] void fail(const std::string& cause, ErrorCode code) const {
+    throw Fault(on_line(at_place(place(), {code, cause}), line()), "");
+  }
+  bool goes_on() const { return stop_at_.empty() || place() != stop_at_; }
   bool count_item() {
     if (!open_.empty()) ++open_.back().item_count;
-    return true;
+    return goes_on();
   }
   bool enter() {
-    count_item();
+    if (!count_item()) return false;
     if (open_.size() == max_depth) {
-      throw_at(place(), fmt::format("nested deeper than the limit of {} levels", max_depth),
-               ErrorCode::limit);
+      fail(fmt::format("nested deeper than the limit of {} levels", max_depth), ErrorCode::limit);
     }
     open_.emplace_back();
     return true;
@@ -99,22 +141,32 @@ class Proofreader : public json::json_sax_t {
   }
 
   std::string_view text_;
+  std::string stop_at_;
+  const char* last_read_;
   std::vector<Container> open_;
 };
 
 }  // namespace
 
-Document::Document(std::string_view text) {
-  constexpr bool allow_comments = true;
+Document::Document(std::string_view text) : text_(text) {
   Proofreader proofreader(text);
-  json::sax_parse(text, &proofreader, json::input_format_t::json, true, allow_comments);
-  json_ = std::make_shared<const json>(json::parse(text, nullptr, true, allow_comments));
+  proofreader.run();
+  json_ = std::make_shared<const json>(
+      json::parse(proofreader.begin(), proofreader.end(), nullptr, true, allow_comments));
 }
 
-void Value::fail(const std::string& cause, ErrorCode code) const { throw_at(place_, cause, code); }
+Error Document::with_line(const Fault& fault) const {
+  Proofreader finder(text_, fault.place);
+  return fault.place.empty() || finder.run() ? fault.error : on_line(fault.error, finder.line());
+}
 
-void Value::expected(const std::string& kind) const {
-  fail(fmt::format("expected {}, but found {}", kind, shortened(json_->dump())));
+void Value::fail(const std::string& cause, ErrorCode code) const {
+  throw Fault(at_place(place_, {code, cause}), place_);
+}
+
+void Value::expected(const std::string& kind, std::string_view guess) const {
+  fail(fmt::format("expected {}, but found {}{}", kind, shortened(json_->dump()),
+                   did_you_mean(guess)));
 }
 
 bool Value::is_text() const { return json_->is_string(); }
@@ -162,7 +214,8 @@ Vec3 Value::point() const {
 std::uint32_t Value::choice(const std::vector<std::string_view>& names) const {
   const auto found = std::find(names.begin(), names.end(), text());
   if (found == names.end()) {
-    expected(shortened(fmt::format("one of \"{}\"", fmt::join(names, "\", \""))));
+    expected(shortened(fmt::format("one of \"{}\"", fmt::join(names, "\", \""))),
+             likely_name(text(), names));
   }
   return static_cast<std::uint32_t>(found - names.begin());
 }
@@ -203,8 +256,16 @@ std::optional<Value> Value::find(std::string_view key) const {
 
 Value Value::require(std::string_view key) const {
   std::optional<Value> found = find(key);
-  if (!found) fail(fmt::format("the key \"{}\" is missing", key));
-  return std::move(*found);
+  if (found) return std::move(*found);
+  refuse_slips_for({key});
+  fail(fmt::format("the key \"{}\" is missing", key));
+}
+
+void Value::refuse_slips_for(const std::vector<std::string_view>& keys) const {
+  for (const auto& [name, value] : members()) {
+    const std::string_view meant = misspelt_name(name, keys);
+    if (!meant.empty()) value.fail("unknown key" + did_you_mean(meant));
+  }
 }
 
 Keys& Keys::on(std::string_view name, Reader reader) {
@@ -216,11 +277,20 @@ void Keys::check(const Value& object) const {
   std::vector<std::string_view> known;
   known.reserve(readers_.size());
   for (const auto& entry : readers_) known.push_back(entry.first);
-  for (const auto& [name, value] : object.members()) {
-    if (std::find(known.begin(), known.end(), name) == known.end()) {
-      value.fail(fmt::format("unknown key; the keys here are {}", fmt::join(known, ", ")));
+  auto unknown = object.members();
+  std::erase_if(unknown,
+                [&](const auto& member) { return std::ranges::count(known, member.first) > 0; });
+  if (unknown.empty()) return;
+  // The options of a misspelt order are unknown too, but the order is what to mend.
+  for (const auto guess : {misspelt_name, likely_name}) {
+    for (const auto& [name, value] :
+         std::span(unknown).first(std::min(unknown.size(), max_guesses))) {
+      const std::string_view meant = guess(name, known);
+      if (!meant.empty()) value.fail("unknown key" + did_you_mean(meant));
     }
   }
+  unknown.front().second.fail(
+      fmt::format("unknown key; the keys here are {}", fmt::join(known, ", ")));
 }
 
 void Keys::read(const Value& object) const {

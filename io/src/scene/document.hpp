@@ -19,10 +19,11 @@
 namespace throng::io {
 
 struct Fault : std::exception {
-  explicit Fault(Error cause) : error(std::move(cause)) {}
+  Fault(Error cause, std::string value) : error(std::move(cause)), place(std::move(value)) {}
   const char* what() const noexcept override { return error.message.c_str(); }
 
   Error error;
+  std::string place;  ///< Of the value at fault, if its line has yet to be found.
 };
 
 /// Each accessor throws unless the value is of its kind.
@@ -55,6 +56,8 @@ class Value {
   std::vector<std::pair<std::string_view, Value>> members() const;
   std::optional<Value> find(std::string_view key) const;
   Value require(std::string_view key) const;
+  /// For an object that lacks all of `keys`: refuses a key of its own that is a slip for one.
+  void refuse_slips_for(const std::vector<std::string_view>& keys) const;
 
   void read(bool& target) const { target = boolean(); }
   void read(float& target) const { target = static_cast<float>(number()); }
@@ -65,7 +68,7 @@ class Value {
   void read(Vec3& target) const { target = point(); }
 
  private:
-  [[noreturn]] void expected(const std::string& kind) const;
+  [[noreturn]] void expected(const std::string& kind, std::string_view guess = {}) const;
   Value member(std::string_view key, const nlohmann::json& json) const;
 
   const nlohmann::json* json_;
@@ -77,8 +80,11 @@ class Document {
  public:
   explicit Document(std::string_view text);
   Value root() const { return {*json_, ""}; }
+  /// The fault's error, with its line. It goes through the text again, which must still be there.
+  Error with_line(const Fault& fault) const;
 
  private:
+  std::string_view text_;
   std::shared_ptr<const nlohmann::json> json_;
 };
 

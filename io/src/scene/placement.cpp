@@ -24,15 +24,10 @@ Placer::Placer(const NavMesh& mesh, const Filter& filter, const Region& region, 
   query_.reach = {slack * sideways_reach, slack, slack * sideways_reach};
 }
 
-/// The standard's distributions differ between platforms, though its engines do not.
-float Placer::between(float low, float high) {
-  const float share = static_cast<float>(random_() >> 40) * 0x1p-24F;
-  return low + (high - low) * share;
-}
-
 std::optional<Vec3> Placer::throw_dart() {
-  const Vec3 dart{between(target_.low.x, target_.high.x), between(target_.low.y, target_.high.y),
-                  between(target_.low.z, target_.high.z)};
+  const Vec3 dart{random_between(random_, target_.low.x, target_.high.x),
+                  random_between(random_, target_.low.y, target_.high.y),
+                  random_between(random_, target_.low.z, target_.high.z)};
   if (region_.round) {
     const float radius = (region_.box.high.x - region_.box.low.x) / 2;
     const float x = dart.x - (region_.box.low.x + radius);

@@ -17,6 +17,12 @@ struct Region {
   bool round = false;
 };
 
+/// The standard's distributions differ between platforms, though its engines do not.
+inline float random_between(std::mt19937_64& random, float low, float high) {
+  const float share = static_cast<float>(random() >> 40) * 0x1p-24F;
+  return low + (high - low) * share;
+}
+
 /// Gives places that are evenly spread over a region's floor. The same seed gives the same places.
 class Placer {
  public:
@@ -26,7 +32,6 @@ class Placer {
   std::optional<Vec3> place(const AgentDef& def, BodyGrid& taken);
 
  private:
-  float between(float low, float high);
   std::optional<Vec3> throw_dart();
 
   NavMesh mesh_;

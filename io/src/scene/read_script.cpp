@@ -48,6 +48,7 @@ class ScriptReader {
     } else if (object.find("tile")) {
       cue.change = read_tile_change(object, keys);
     } else {
+      object.refuse_slips_for({"agents", "group", "obstacle", "door", "tile"});
       object.fail(
           R"(a cue needs one of the keys "agents", "group", "obstacle", "door" and "tile")");
     }
@@ -150,7 +151,12 @@ class ScriptReader {
     keys.allow("door").allow("do").check(object);
     const Value name = object.require("door");
     if (door_names_.empty()) name.fail(R"(the scene has no "doors")");
-    return {name.choice(door_names_), object.require("do").choice({"open", "close"}) == 0};
+    // The names are in order, so only an unknown one needs a look at all of them.
+    const auto found = std::ranges::lower_bound(door_names_, name.text());
+    const std::uint32_t door = found != door_names_.end() && *found == name.text()
+                                   ? static_cast<std::uint32_t>(found - door_names_.begin())
+                                   : name.choice(door_names_);
+    return {door, object.require("do").choice({"open", "close"}) == 0};
   }
 
   TileChange read_tile_change(const Value& object, Keys& keys) {
@@ -160,8 +166,12 @@ class ScriptReader {
     const auto index = static_cast<std::uint32_t>(
         std::ranges::find(scene_.tiles, key, &SceneTile::key) - scene_.tiles.begin());
     if (index == scene_.tiles.size()) {
+      if (!scene_.mesh_bytes) point.fail("the mesh came from no file, so no tile can be put back");
       if (!mesh_file_) mesh_file_ = point.take(NavMeshFile::read(*scene_.mesh_bytes));
-      scene_.tiles.push_back(copy_of(*std::ranges::find(mesh_file_->tiles(), key, &TileDef::key)));
+      const std::span<const TileDef> saved = mesh_file_->tiles();
+      const auto tile = std::ranges::find(saved, key, &TileDef::key);
+      if (tile == saved.end()) point.fail("the navmesh's file lacks this tile");
+      scene_.tiles.push_back(copy_of(*tile));
       tile_present_.push_back(true);
     }
     const bool present = object.require("do").choice({"add", "remove"}) == 0;
