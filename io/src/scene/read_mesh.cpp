@@ -4,7 +4,6 @@
 
 #include "files/input_file.hpp"
 #include "scene/readers.hpp"
-#include "throng/io/level.hpp"
 #include "throng/navmesh_file.hpp"
 
 namespace throng::io {
@@ -34,7 +33,9 @@ void read_setting(const Value& value, const BakeField& field, Setting& setting) 
   }
 }
 
-BakeSettings read_bake_settings(const Value& object) {
+}  // namespace
+
+BakeSettings read_bake_settings(const Value& root) {
   BakeSettings settings;
   Keys keys;
   for (const BakeField& field : bake_fields()) {
@@ -43,19 +44,9 @@ BakeSettings read_bake_settings(const Value& object) {
                  field.member);
     });
   }
-  keys.read(object);
+  if (const std::optional<Value> object = root.find("bake")) keys.read(*object);
   return settings;
 }
-
-Result<Scene> scene_on(std::vector<std::byte> bytes, const std::string& path) {
-  const Result<NavMesh> mesh = read_navmesh(bytes);
-  if (!mesh) return at_place(path, mesh.error());
-  Scene scene(*mesh);
-  scene.mesh_bytes = std::make_shared<const std::vector<std::byte>>(std::move(bytes));
-  return scene;
-}
-
-}  // namespace
 
 Result<std::vector<std::byte>> Scene::mesh_file() const {
   if (!mesh_bytes) return Error{ErrorCode::not_found, "the scene's mesh came from no file"};
@@ -64,23 +55,14 @@ Result<std::vector<std::byte>> Scene::mesh_file() const {
   return file;
 }
 
-Scene read_mesh(const Value& root, const std::string& scene_path, const Tasks& tasks) {
+Floor read_mesh(const Value& root, const std::string& scene_path, const FloorOptions& options) {
   const std::optional<Value> navmesh = root.find("navmesh");
   const std::optional<Value> level = root.find("level");
-  const std::optional<Value> settings = root.find("bake");
   if (navmesh.has_value() == level.has_value()) {
     root.fail(R"(a scene needs exactly one of the keys "navmesh" and "level")");
   }
-  if (navmesh) {
-    if (settings) settings->fail(R"(these settings need a "level"; a "navmesh" is baked already)");
-    const std::string path = find_beside(scene_path, *navmesh);
-    const std::string content = navmesh->take(read_file(path, NavMeshFile::max_size));
-    const auto bytes = std::as_bytes(std::span(content));
-    return navmesh->take(scene_on({bytes.begin(), bytes.end()}, path));
-  }
-  const BakeSettings chosen = settings ? read_bake_settings(*settings) : BakeSettings{};
-  const Level triangles = level->take(load_level(find_beside(scene_path, *level)));
-  return level->take(scene_on(level->take(bake(triangles, chosen, tasks)), ""));
+  const Value& name = navmesh ? *navmesh : *level;
+  return name.take(load_floor(find_beside(scene_path, name), options));
 }
 
 }  // namespace throng::io

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "files/input_file.hpp"
+#include "scene/points.hpp"
 #include "scene/readers.hpp"
 
 namespace throng::io {
@@ -30,14 +31,23 @@ std::uint32_t read_tick_count(const Value& duration, double tick_rate) {
   return static_cast<std::uint32_t>(ticks);
 }
 
-Scene read_root(const Value& root, const std::string& path, const Tasks& tasks) {
+struct Reading {
+  std::string path;
+  Tasks tasks;
+  BakeMonitor monitor;
+  const Floor* floor = nullptr;  ///< In place of the one that the scene names.
+  bool checks_points = true;
+};
+
+Scene read_root(const Value& root, const Reading& reading) {
   // A newer scene has keys that are unknown here, and its version is the better explanation.
   if (const auto version = root.find("version")) check_version(*version);
 
   // Keys are read in this order, so each may use those above it.
   std::optional<Scene> scene;
   Keys keys;
-  keys.allow("version")
+  keys.allow("$schema")
+      .allow("version")
       .allow("navmesh")
       .allow("level")
       .allow("bake")
@@ -61,32 +71,42 @@ Scene read_root(const Value& root, const std::string& path, const Tasks& tasks) 
   // A misspelt key is reported before a long bake, and before the key that it leaves missing.
   keys.check(root);
   root.require("duration");
-  scene.emplace(read_mesh(root, path, tasks));
-  scene->path = path;
-  scene->crowd.tasks = tasks;
+  const FloorOptions options{read_bake_settings(root), reading.tasks, reading.monitor};
+  scene.emplace(reading.floor != nullptr ? *reading.floor : read_mesh(root, reading.path, options));
+  scene->path = reading.path;
+  scene->crowd.tasks = reading.tasks;
   keys.read(root);
+  if (reading.checks_points) check_points(root, *scene);
   return std::move(*scene);
+}
+
+Result<Scene> read_content(std::string_view content, const Reading& reading) {
+  const Status size = check_size(content.size(), max_scene_size);
+  const Result<std::string_view> text = size ? plain_text(content) : size.error();
+  if (!text) return at_place(reading.path, text.error());
+  std::optional<Document> document;
+  try {
+    return read_root(document.emplace(*text).root(), reading);
+  } catch (const Fault& fault) {
+    return at_place(reading.path, document ? document->with_line(fault) : fault.error);
+  }
 }
 
 }  // namespace
 
-Result<Scene> read_scene(std::string_view content, const std::string& path, const Tasks& tasks) {
-  if (Status status = check_size(content.size(), max_scene_size); !status) {
-    return at_place(path, status.error());
-  }
-  const Result<std::string_view> text = plain_text(content);
-  if (!text) return at_place(path, text.error());
-  try {
-    return read_root(Document(*text).root(), path, tasks);
-  } catch (const Fault& fault) {
-    return at_place(path, fault.error);
-  }
+Result<Scene> read_scene(std::string_view content, const std::string& path, const Tasks& tasks,
+                         const BakeMonitor& monitor) {
+  return read_content(content, {path, tasks, monitor, nullptr, false});
 }
 
-Result<Scene> load_scene(const std::string& path, const Tasks& tasks) {
+Result<Scene> load_scene(const std::string& path, const Tasks& tasks, const BakeMonitor& monitor) {
   const Result<std::string> content = read_file(path, max_scene_size);
   if (!content) return content.error();
-  return read_scene(*content, path, tasks);
+  return read_content(*content, {path, tasks, monitor});
+}
+
+Result<Scene> read_scene_on(const Floor& floor, std::string_view content) {
+  return read_content(content, {.floor = &floor});
 }
 
 }  // namespace throng::io

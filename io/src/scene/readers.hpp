@@ -14,8 +14,10 @@ namespace throng::io {
 
 // read_mesh.cpp
 
-/// Loads the file that "navmesh" names, or bakes the one that "level" does.
-Scene read_mesh(const Value& root, const std::string& scene_path, const Tasks& tasks);
+/// The settings under "bake".
+BakeSettings read_bake_settings(const Value& root);
+/// Loads or bakes the file that "navmesh" or "level" names.
+Floor read_mesh(const Value& root, const std::string& scene_path, const FloorOptions& options);
 
 // read_presets.cpp
 

@@ -14,6 +14,7 @@
 
 #include "throng/agent.hpp"
 #include "throng/crowd.hpp"
+#include "throng/io/floor.hpp"
 #include "throng/navmesh.hpp"
 
 namespace throng::io {
@@ -170,6 +171,8 @@ struct Scene {
   static constexpr std::uint32_t max_ticks = 10'000'000;
 
   explicit Scene(const NavMesh& floor) : mesh(floor) {}
+  explicit Scene(const Floor& floor)
+      : mesh(floor.mesh), mesh_bytes(floor.mesh_bytes), path(floor.path) {}
 
   /// The floor as a little-endian MSET file with 32-bit refs, which stock Detour loads. Its refs
   /// are those of `mesh`, unless these have 64 bits. It is made on each call.
@@ -199,8 +202,13 @@ struct Scene {
 
 /// Reads a scene of up to 512 MiB, and loads or bakes its navmesh. Files are found relative to
 /// `path`. The threads serve the bake, and become the crowd's.
-Result<Scene> read_scene(std::string_view content, const std::string& path,
-                         const Tasks& tasks = {});
-Result<Scene> load_scene(const std::string& path, const Tasks& tasks = {});
+Result<Scene> read_scene(std::string_view content, const std::string& path, const Tasks& tasks = {},
+                         const BakeMonitor& monitor = {});
+/// Also refuses a point off the mesh, with its line, rather than leave that to the player.
+Result<Scene> load_scene(const std::string& path, const Tasks& tasks = {},
+                         const BakeMonitor& monitor = {});
+/// As `load_scene`, but on a floor that the host has already. It opens no file, so the scene need
+/// not name one.
+Result<Scene> read_scene_on(const Floor& floor, std::string_view content);
 
 }  // namespace throng::io

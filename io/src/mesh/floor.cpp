@@ -1,0 +1,130 @@
+#include "throng/io/floor.hpp"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <span>
+
+#include "files/input_file.hpp"
+#include "level/geometry.hpp"
+#include "level/readers.hpp"
+#include "mesh/tile_cache.hpp"
+#include "throng/navmesh_file.hpp"
+
+namespace throng::io {
+namespace {
+
+using Bytes = std::vector<std::byte>;
+
+NavMeshFileKind navmesh_kind(std::string_view content) {
+  return NavMeshFile::kind_of(std::as_bytes(std::span(content)));
+}
+
+Result<FileKind> kind_of(std::string_view content) {
+  if (navmesh_kind(content) != NavMeshFileKind::unknown) return FileKind::navmesh;
+  if (level_format(content)) return FileKind::level;
+  const Result<std::string_view> text = plain_text(content);
+  if (!text) return text.error();
+  const std::size_t first = text->find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos) return Error{ErrorCode::bad_data, "the file is empty"};
+  // Whatever starts like JSON or a comment gets the scene reader's more exact errors.
+  if (std::string_view("{[/").find((*text)[first]) != std::string_view::npos) {
+    return FileKind::scene;
+  }
+  return Error{ErrorCode::bad_data,
+               "it is none of these: a scene (JSON), a level (OBJ, glTF, GLB, .gset, .map, .scen) "
+               "or a navmesh (MSET, MSAT, TSET, TSAT, a Detour tile)"};
+}
+
+/// With no `format`, the bytes are the file's own.
+Result<Floor> floor_of(Bytes bytes, const std::string& format) {
+  const Result<NavMeshFile> file = NavMeshFile::read(bytes);
+  const Result<NavMesh> mesh = file ? file->create_mesh() : file.error();
+  if (!mesh) return mesh.error();
+  return Floor{*mesh, std::make_shared<const Bytes>(std::move(bytes)),
+               format.empty() ? file->format() : format};
+}
+
+Status check_no_settings(const BakeSettings& settings) {
+  for (const BakeField& field : bake_fields()) {
+    if (std::visit([&](auto member) { return (settings.*member).has_value(); }, field.member)) {
+      return Error{ErrorCode::invalid_argument,
+                   std::string("it is a navmesh, which is baked already, so the setting ") +
+                       field.name + " has no use"};
+    }
+  }
+  return {};
+}
+
+Result<Floor> read_baked(std::string_view content, const FloorOptions& options) {
+  Status status = check_size(content.size(), NavMeshFile::max_size);
+  if (status) status = check_no_settings(options.settings);
+  if (!status) return status.error();
+  const auto bytes = std::as_bytes(std::span(content));
+  if (navmesh_kind(content) != NavMeshFileKind::tile_cache) {
+    return floor_of({bytes.begin(), bytes.end()}, "");
+  }
+  Result<BuiltCache> cache = build_tile_cache(bytes);
+  return cache ? floor_of(std::move(cache->bytes), cache->format) : cache.error();
+}
+
+Result<Floor> bake_floor(const Level& level, LevelFormat format, const FloorOptions& options) {
+  Result<Bytes> bytes = bake(level, options.settings, options.tasks, options.monitor);
+  Result<Floor> floor = bytes ? floor_of(std::move(*bytes), format_name(format)) : bytes.error();
+  if (!floor) return floor;
+  LevelInfo& info = floor->level.emplace();
+  info = {level.triangles.size(), level.volumes.size(), bake_settings(level, options.settings)};
+  const float scale = *info.settings.scale;
+  for (const Trip& trip : level.trips) {
+    info.trips.push_back({times(trip.start, scale), times(trip.goal, scale)});
+  }
+  return floor;
+}
+
+Result<Floor> from_file(const std::string& path, Result<Floor> floor) {
+  if (!floor) return at_place(path, floor.error());
+  floor->path = path;
+  return floor;
+}
+
+bool starts_like_navmesh(const std::string& path) {
+  std::array<char, 4> start{};
+  std::ifstream(path, std::ios::binary).read(start.data(), start.size());
+  return navmesh_kind({start.data(), start.size()}) != NavMeshFileKind::unknown;
+}
+
+/// Refuses a file that is too large for any reader that might take it, before reading it.
+Result<std::string> read_any(const std::string& path) {
+  return read_file(path, starts_like_navmesh(path) ? NavMeshFile::max_size : max_level_size);
+}
+
+}  // namespace
+
+Result<FileKind> file_kind(const std::string& path) {
+  if (starts_like_navmesh(path)) return FileKind::navmesh;
+  const Result<std::string> content = read_any(path);
+  if (!content) return content.error();
+  const Result<FileKind> kind = kind_of(*content);
+  return kind ? kind : at_place(path, kind.error());
+}
+
+Result<Floor> read_floor(std::string_view content, const FloorOptions& options,
+                         const LevelOptions& source) {
+  const Result<FileKind> kind = kind_of(content);
+  if (!kind) return at_place(source.path, kind.error());
+  if (*kind == FileKind::navmesh) return from_file(source.path, read_baked(content, options));
+  if (*kind == FileKind::scene) {
+    return at_place(source.path, {ErrorCode::bad_data, "it is a scene, not a level or a navmesh"});
+  }
+  const Result<Level> level = read_level(content, source);
+  if (!level) return level.error();
+  return from_file(source.path, bake_floor(*level, *level_format(content), options));
+}
+
+Result<Floor> load_floor(const std::string& path, const FloorOptions& options) {
+  const Result<std::string> content = read_any(path);
+  if (!content) return content.error();
+  return read_floor(*content, options, {.path = path});
+}
+
+}  // namespace throng::io

@@ -1,0 +1,185 @@
+#include "scene/camps.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "body_grid.hpp"
+#include "scene/placement.hpp"
+
+namespace throng::io {
+namespace {
+
+constexpr std::size_t camp_count = 4;
+/// Camps are chosen among this many random points. With few, they lie in open ground and not in the
+/// tips of dead ends.
+constexpr int candidate_count = 48;
+
+/// One pass over the camps, with bodies kept this many times their size apart.
+struct Packing {
+  float room;
+  int tries;  ///< Round each spot, before it counts as hemmed in.
+};
+
+/// People stand loosely while they can. Any tighter than the last, and they cannot pass each other.
+constexpr std::array<Packing, 2> packings{{{1.6F, 16}, {1.25F, 64}}};
+/// How far from a spot the next is sought, in the gaps between two.
+constexpr float search_reach = 2;
+
+double area_of(const PolygonInfo& polygon) {
+  const Vec3 first = polygon.edges.front().start;
+  double twice = 0;
+  for (std::size_t k = 2; k < polygon.edges.size(); ++k) {
+    const Vec3 a = polygon.edges[k - 1].start;
+    const Vec3 b = polygon.edges[k].start;
+    twice += (a.x - first.x) * (b.z - first.z) - (a.z - first.z) * (b.x - first.x);
+  }
+  return std::fabs(twice) / 2;
+}
+
+std::vector<PolygonInfo> largest_part(const NavMesh& mesh) {
+  std::vector<PolygonInfo> polygons = mesh.polygons();
+  std::erase_if(polygons, [](const PolygonInfo& polygon) { return polygon.flags == 0; });
+  std::map<std::uint32_t, double> areas;
+  for (const PolygonInfo& polygon : polygons) areas[polygon.part] += area_of(polygon);
+  const auto largest = std::max_element(
+      areas.begin(), areas.end(), [](const auto& a, const auto& b) { return a.second < b.second; });
+  std::erase_if(polygons,
+                [&](const PolygonInfo& polygon) { return polygon.part != largest->first; });
+  return polygons;
+}
+
+/// A weighted mean of the corners. Cubed weights spread it widely, yet never onto an edge.
+Vec3 point_in(const PolygonInfo& polygon, std::mt19937_64& random) {
+  Vec3 mean = polygon.edges.front().start;
+  float total = 0;
+  for (const PolygonEdge& edge : polygon.edges) {
+    const float share = random_between(random, 0.1F, 1);
+    const float weight = share * share * share;
+    total += weight;
+    for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+      mean.*axis += (edge.start.*axis - mean.*axis) * (weight / total);
+    }
+  }
+  return mean;
+}
+
+/// The first lies in the largest polygon, and the rest are spread by area.
+std::vector<Vec3> find_candidates(const NavMesh& mesh, std::mt19937_64& random) {
+  const std::vector<PolygonInfo> polygons = largest_part(mesh);
+  if (polygons.empty()) return {};
+  std::vector<double> totals;
+  totals.reserve(polygons.size());
+  for (const PolygonInfo& polygon : polygons) {
+    totals.push_back(area_of(polygon) + (totals.empty() ? 0 : totals.back()));
+  }
+  std::vector<Vec3> points{point_in(*std::ranges::max_element(polygons, {}, area_of), random)};
+  for (int i = 0; i < candidate_count; ++i) {
+    const double share = totals.back() * (i + 0.5) / candidate_count;
+    const auto index = std::ranges::lower_bound(totals, share) - totals.begin();
+    points.push_back(point_in(polygons[static_cast<std::size_t>(index)], random));
+  }
+  // A polygon's corners only roughly follow the ground.
+  for (Vec3& point : points) {
+    if (const Result<MeshPoint> floor = mesh.nearest_point(point)) point = floor->position;
+  }
+  return points;
+}
+
+/// Grows each camp outward, a spot at a time and in turn, so that it follows the floor and never
+/// crosses a wall, and its cost does not depend on the size of the level.
+class Settler {
+ public:
+  Settler(const NavMesh& mesh, const AgentDef& body, Packing packing, std::uint32_t count,
+          std::mt19937_64& random)
+      : mesh_(mesh),
+        body_{{}, body.radius * packing.room, body.height},
+        tries_(packing.tries),
+        count_(count),
+        taken_(body_.radius, count),
+        random_(random) {}
+
+  /// Returns whether all found room.
+  bool fill(std::span<Camp> camps) {
+    for (Camp& camp : camps) {
+      camp.spots.clear();
+      claim(camp.centre, camp);
+    }
+    std::vector<std::size_t> hemmed_in(camps.size());
+    for (bool grew = true; grew && placed_ < count_;) {
+      grew = false;
+      for (std::size_t k = 0; k < camps.size(); ++k) grew |= grow(camps[k], hemmed_in[k]);
+    }
+    return placed_ == count_;
+  }
+
+ private:
+  bool claim(Vec3 spot, Camp& camp) {
+    body_.position = spot;
+    if (placed_ == count_ || taken_.deepest_overlap(body_) > 0) return false;
+    taken_.add(body_);
+    camp.spots.push_back(spot);
+    ++placed_;
+    return true;
+  }
+
+  bool grow(Camp& camp, std::size_t& hemmed_in) {
+    const float reach = search_reach * 2 * body_.radius;
+    for (; placed_ < count_ && hemmed_in < camp.spots.size(); ++hemmed_in) {
+      for (int i = 0; i < tries_; ++i) {
+        const auto spot = mesh_.random_point_near(camp.spots[hemmed_in], reach, random_());
+        if (spot && claim(spot->position, camp)) return true;
+      }
+    }
+    return false;
+  }
+
+  const NavMesh& mesh_;
+  Body body_;
+  int tries_;
+  std::uint32_t count_;
+  std::uint32_t placed_ = 0;
+  BodyGrid taken_;
+  std::mt19937_64& random_;
+};
+
+}  // namespace
+
+float walking_distance(const NavMesh& mesh, Vec3 from, Vec3 to) {
+  const Result<Path> path = mesh.find_path(from, to);
+  return path && !path->partial ? path->length : 0;
+}
+
+std::vector<Camp> find_camps(const NavMesh& mesh, std::mt19937_64& random) {
+  const std::vector<Vec3> candidates = find_candidates(mesh, random);
+  if (candidates.empty()) return {};
+  // Each camp is the candidate farthest from those before it, and the first from the middle.
+  std::vector<float> remoteness(candidates.size());
+  std::vector<Camp> camps;
+  while (camps.size() < camp_count) {
+    const Vec3 last = camps.empty() ? candidates.front() : camps.back().centre;
+    for (std::size_t k = 0; k < candidates.size(); ++k) {
+      const float distance = walking_distance(mesh, last, candidates[k]);
+      remoteness[k] = camps.size() <= 1 ? distance : std::min(remoteness[k], distance);
+    }
+    const auto farthest = std::ranges::max_element(remoteness) - remoteness.begin();
+    camps.push_back({candidates[static_cast<std::size_t>(farthest)]});
+  }
+  for (Camp& camp : camps) {
+    const auto walk = [&](const Camp& to) {
+      return walking_distance(mesh, camp.centre, to.centre);
+    };
+    camp.goal = std::ranges::max_element(camps, {}, walk)->centre;
+  }
+  return camps;
+}
+
+void fill_camps(const NavMesh& mesh, const AgentDef& body, std::uint32_t count,
+                std::span<Camp> camps, std::mt19937_64& random) {
+  for (const Packing packing : packings) {
+    if (Settler(mesh, body, packing, count, random).fill(camps)) return;
+  }
+}
+
+}  // namespace throng::io

@@ -1,0 +1,30 @@
+// Finds places far apart on a floor, and room round them for groups to gather.
+#pragma once
+
+#include <cstdint>
+#include <random>
+#include <span>
+#include <vector>
+
+#include "throng/agent.hpp"
+#include "throng/navmesh.hpp"
+
+namespace throng::io {
+
+struct Camp {
+  Vec3 centre;
+  Vec3 goal;  ///< The centre of the camp that is the longest walk away.
+  std::vector<Vec3> spots;
+};
+
+/// On the part with the most floor. Empty if the default filter lets nobody walk anywhere.
+std::vector<Camp> find_camps(const NavMesh& mesh, std::mt19937_64& random);
+
+/// Gives the camps `count` spots between them, or as many as there is room for.
+void fill_camps(const NavMesh& mesh, const AgentDef& body, std::uint32_t count,
+                std::span<Camp> camps, std::mt19937_64& random);
+
+/// 0 if there is no whole way.
+float walking_distance(const NavMesh& mesh, Vec3 from, Vec3 to);
+
+}  // namespace throng::io

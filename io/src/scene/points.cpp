@@ -1,0 +1,106 @@
+#include "scene/points.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "level/geometry.hpp"
+
+namespace throng::io {
+namespace {
+
+std::string agent_label(const Scene& scene, std::size_t index) {
+  const std::string& name = scene.agents[index].name;
+  return name.empty() ? fmt::format("agent {}", index)
+                      : fmt::format("agent {} (\"{}\")", index, name);
+}
+
+std::string group_label(const Scene& scene, std::size_t index) {
+  const std::string label = fmt::format("group {}", index);
+  const std::string& name = scene.group_names[index];
+  return name == label ? label : fmt::format("{} (\"{}\")", label, name);
+}
+
+std::vector<Value> list_at(const Value& object, std::string_view key) {
+  const std::optional<Value> list = object.find(key);
+  return list ? list->items(SIZE_MAX) : std::vector<Value>();
+}
+
+class PointChecker {
+ public:
+  explicit PointChecker(const Scene& scene) : scene_(scene) {}
+
+  /// `owner` is whom the points in `object` are for.
+  void check(const Value& object, const std::string& owner, const Filter& filter = {}) {
+    if (const auto position = object.find("position")) check_point(*position, owner, filter);
+    for (const char* key : {"goal", "group_goal", "post", "teleport"}) {
+      if (const auto point = object.find(key)) check_goal(*point, owner);
+    }
+    for (const Value& point : list_at(object, "route")) check_goal(point, owner);
+    for (const Value& order : list_at(object, "then")) check(order, owner);
+  }
+
+ private:
+  bool is_off_mesh(Vec3 point, const Filter& filter) const {
+    const auto floor = scene_.mesh.nearest_point(point, {filter, scene_.crowd.placement_reach});
+    // Any other fault lies in the settings, which the crowd names better.
+    return !floor && floor.error().code == ErrorCode::off_mesh;
+  }
+
+  void check_point(const Value& value, const std::string& owner, const Filter& filter) const {
+    const Vec3 point = value.point();
+    if (!is_off_mesh(point, filter)) return;
+    const Result<MeshPoint> nearest = scene_.mesh.nearest_point(
+        point, {filter, {max_coordinate, max_coordinate, max_coordinate}});
+    value.fail(fmt::format("{} is off the mesh for {}; {}", point_text(point), owner,
+                           nearest ? "the nearest floor is at " + point_text(nearest->position)
+                                   : "its filter admits no polygon"),
+               ErrorCode::off_mesh);
+  }
+
+  /// A goal may lie on polygons without flags, which only the crowd can find.
+  void check_goal(const Value& value, const std::string& owner) {
+    if (!is_off_mesh(value.point(), {})) return;
+    if (!has_hidden_floor_) {
+      has_hidden_floor_ = std::ranges::count(scene_.mesh.polygons(), 0U, &PolygonInfo::flags) > 0;
+    }
+    if (!*has_hidden_floor_) check_point(value, owner, {});
+  }
+
+  const Scene& scene_;
+  std::optional<bool> has_hidden_floor_;
+};
+
+/// Empty for a cue that is for no agent.
+std::string cue_label(const Value& cue, const Scene& scene) {
+  if (const auto group = cue.find("group")) return group_label(scene, group->whole(0, UINT32_MAX));
+  const std::vector<Value> agents = list_at(cue, "agents");
+  if (agents.empty()) return {};
+  const std::string first = agent_label(scene, agents.front().whole(0, UINT32_MAX));
+  return agents.size() == 1 ? first : fmt::format("{} and {} more", first, agents.size() - 1);
+}
+
+}  // namespace
+
+void check_points(const Value& root, const Scene& scene) {
+  PointChecker checker(scene);
+  std::size_t index = 0;
+  for (const Value& agent : list_at(root, "agents")) {
+    const Filter& filter = scene.filters[scene.agents[index].def.filter.index].def;
+    checker.check(agent, agent_label(scene, index++), filter);
+  }
+  index = 0;
+  for (const Value& group : list_at(root, "groups")) {
+    checker.check(group, group_label(scene, index++));
+  }
+  index = 0;
+  for (const Value& source : list_at(root, "sources")) {
+    checker.check(source, fmt::format("source {}", index++));
+  }
+  for (const Value& cue : list_at(root, "script")) {
+    const std::string label = cue_label(cue, scene);
+    if (!label.empty()) checker.check(cue, label);
+  }
+}
+
+}  // namespace throng::io
