@@ -7,3 +7,10 @@ throng_add_tests(throng::io RecastNavigation::Detour)
 target_include_directories(io_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(io_tests SYSTEM PRIVATE ${THRONG_STB_INCLUDE_DIR})
 target_compile_definitions(io_tests PRIVATE THRONG_SAMPLE_DIR="${THRONG_SAMPLE_DIR}")
+
+# Debian's own Python is the one that has its python3-jsonschema.
+find_program(THRONG_PYTHON python3 HINTS /usr/bin)
+if(THRONG_BUILD_COMMAND AND THRONG_PYTHON)
+  add_test(NAME SceneSchema.IsInStepWithTheReader COMMAND ${THRONG_PYTHON}
+    ${CMAKE_CURRENT_SOURCE_DIR}/schema_test.py $<TARGET_FILE:throng_command> ${PROJECT_SOURCE_DIR})
+endif()
