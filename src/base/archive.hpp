@@ -27,6 +27,17 @@ class Archive {
     (field(fields), ...);
   }
 
+  /// For a hasher or a writer: one value, and what reads back as an `Array`.
+  template <class T>
+  void value(T given) {
+    field(given);
+  }
+  template <class T>
+  void items(std::span<const T> given) {
+    value(count_of(given));
+    if (!given.empty()) self().bytes(given.data(), given.size_bytes());
+  }
+
  private:
   Derived& self() { return static_cast<Derived&>(*this); }
 
@@ -61,6 +72,7 @@ class Archive {
   }
 };
 
+/// Snapshots store these hashes as checksums and as the identities of meshes, so they never change.
 class Hasher : public Archive<Hasher> {
  public:
   static constexpr bool reads = false;
@@ -111,6 +123,13 @@ class Reader : public Archive<Reader> {
     if (!has(size, 1)) return;
     std::memcpy(data, in_.data(), size);
     in_ = in_.subspan(size);
+  }
+
+  template <class T>
+  T value() {
+    T read{};
+    (*this)(read);
+    return read;
   }
 
   bool ok() const { return ok_; }

@@ -17,7 +17,6 @@ World::World(const NavMesh& navmesh, const CrowdDef& def)
       danger(create_danger(navmesh, def)),
       seen_revision(mesh.revision()),
       phase_times{{{"orders"},
-
                    {"steer"},
                    {"avoid"},
                    {"contacts"},
@@ -25,15 +24,20 @@ World::World(const NavMesh& navmesh, const CrowdDef& def)
                    {"events"},
                    {"sort"},
                    {"danger"}}} {
-  status = Check()
-               .not_negative("placement_reach", def.placement_reach)
-               .within("longest_step", def.longest_step, 0.001F, 1)
-               .not_negative("cell_size", def.cell_size)
-               .allocator(def.allocator)
-               .status();
+  status = check_settings({def.placement_reach, def.path_budget, def.longest_step});
+  if (status) {
+    status = Check().not_negative("cell_size", def.cell_size).allocator(def.allocator).status();
+  }
   settings = {mesh.reach_or_default(def.placement_reach), def.path_budget, def.longest_step};
   filters.emplace_back();
   samplers.emplace_back(memory).set({});
+}
+
+Status check_settings(const Settings& settings) {
+  return Check()
+      .not_negative("placement_reach", settings.placement_reach)
+      .within("longest_step", settings.longest_step, 0.001F, 1)
+      .status();
 }
 
 Error stale_agent(AgentId id) {

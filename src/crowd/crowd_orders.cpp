@@ -168,7 +168,7 @@ Result<OrderId> Crowd::chase(AgentId agent, AgentId quarry, const ChaseOptions& 
   Check check;
   check.not_negative("reach", options.reach)
       .not_negative("max_length", options.max_length)
-      .within("arc", options.arc, 0, 2 * 3.1416F)
+      .within("arc", options.arc, 0, sim::widest_arc)
       .point("arc_direction", options.arc_direction)
       .not_negative("leash", options.leash);
   if (check.failed()) return check.error();

@@ -1,5 +1,6 @@
 // The crowd's public face: its own obstacles and doors.
 #include "base/check.hpp"
+#include "crowd/doors.hpp"
 #include "crowd/orders.hpp"
 #include "crowd/phases.hpp"
 #include "crowd/solids.hpp"
@@ -9,8 +10,6 @@ namespace throng {
 namespace {
 
 using sim::World;
-
-constexpr std::uint32_t most_things = 1U << 20;
 
 template <class Thing, class Id>
 Status check_handle(const Array<Thing>& things, Id id, const char* kind) {
@@ -28,8 +27,8 @@ Result<Id> take_handle(Array<Thing>& things, const char* kinds) {
     return thing.present == 0 && thing.generation != none;
   });
   const auto index = static_cast<std::uint32_t>(free - things.begin());
-  if (index == most_things) {
-    return fail(ErrorCode::limit, "a crowd holds at most %u %s", most_things, kinds);
+  if (index == sim::most_barriers) {
+    return fail(ErrorCode::limit, "a crowd holds at most %u %s", sim::most_barriers, kinds);
   }
   if (free == things.end()) things.emplace_back();
   things[index] = {things[index].generation + 1, 1};
@@ -67,22 +66,6 @@ void reopen_ways(World& world) {
   }
 }
 
-/// An obstacle's base is usually on the real ground, which lies a little below the baked floor.
-nav::Solid obstacle_solid(const World& world, const Volume& volume) {
-  nav::Solid solid = sim::to_solid(world.mesh, volume);
-  solid.high = std::max(solid.high, solid.low + world.mesh.def().agent_climb);
-  return solid;
-}
-
-Vec3 middle_of(const nav::Mesh& mesh, nav::PolyIndex index) {
-  const auto edges = mesh.sides(index);
-  if (edges.empty()) return mesh.detail(index).box.low;
-  Vec2 sum;
-  for (const nav::Edge& edge : edges) sum += edge.a - edges.front().a;
-  const Vec2 at = edges.front().a + sum * (1 / static_cast<float>(edges.size()));
-  return lift(at, mesh.height({at, index}));
-}
-
 }  // namespace
 
 Result<ObstacleId> Crowd::add_obstacle(const Volume& volume) {
@@ -98,7 +81,7 @@ Status Crowd::move_obstacle(ObstacleId obstacle, const Volume& volume) {
   if (Status status = sim::check_volume(volume); !status) return status;
   nav::Solid& solid = world.obstacles[obstacle.index].solid;
   if (solid.high > solid.low) reopen_ways(world);
-  solid = obstacle_solid(world, volume);
+  solid = sim::obstacle_solid(world.mesh, volume);
   world.obstacles[obstacle.index].volume = volume;
   notice_obstacle(world, world.obstacles[obstacle.index].solid);
   return {};
@@ -136,7 +119,7 @@ Result<DoorId> Crowd::add_door(std::span<const PolygonRef> polygons) {
   Result<DoorId> id = take_handle<DoorId>(world.doors, "doors");
   if (!id) return id;
   for (const PolygonRef ref : polygons) {
-    world.door_polygons.push_back({ref, middle_of(world.mesh, world.mesh.find(ref)), id->index});
+    world.door_polygons.push_back({ref, nav::mark_of(world.mesh, world.mesh.find(ref)), id->index});
   }
   return id;
 }
@@ -163,7 +146,9 @@ Result<DoorInfo> Crowd::door(DoorId door) const {
     return status.error();
   DoorInfo info{.open = world_->doors[door.index].open != 0};
   for (const sim::DoorPolygon& polygon : world_->door_polygons) {
-    if (polygon.door == door.index) info.polygons.push_back(polygon.ref);
+    if (polygon.door != door.index) continue;
+    const nav::PolyIndex index = sim::resolve(world_->mesh, polygon);
+    if (index != none) info.polygons.push_back(world_->mesh.detail(index).ref);
   }
   return info;
 }

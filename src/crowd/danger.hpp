@@ -5,12 +5,6 @@
 
 #include "throng/crowd.hpp"
 
-namespace throng {
-class Hasher;
-class Reader;
-class Writer;
-}  // namespace throng
-
 namespace throng::sim {
 
 struct Danger;
@@ -30,10 +24,5 @@ void plan_for_danger(World& world);
 void steer_round_danger(World& world);
 /// Moves the agents' sources, and steps the map.
 void update_influence(World& world);
-
-void write_danger(Hasher& hasher, const World& world);
-void write_danger(Writer& writer, const World& world);
-/// Takes on the rest of the reader's bytes if they are sound, and otherwise changes nothing.
-Status restore_danger(Reader& reader, World& world);
 
 }  // namespace throng::sim

@@ -9,27 +9,13 @@ namespace {
 using sim::Danger;
 using sim::Wary;
 
-/// Far beyond timid, and small enough for every cost to stay finite.
-constexpr float highest_caution = 1000;
 /// In radii: the width of a band of range for which the order gives none.
 constexpr float default_band = 2;
-
-Wary& make_wary(Danger& danger, AgentId agent) {
-  if (agent.index >= danger.wary_of.size()) danger.wary_of.resize(agent.index + 1, none);
-  std::uint32_t& index = danger.wary_of[agent.index];
-  if (index == none) {
-    index = count_of(danger.wary);
-    danger.wary.emplace_back();
-  }
-  if (danger.wary[index].agent != agent) danger.wary[index] = {.agent = agent};
-  return danger.wary[index];
-}
 
 Result<OrderId> add_tactic(Danger& danger, Result<OrderId> order, sim::Tactic tactic) {
   if (!order) return order;
   tactic.order = *order;
-  make_wary(danger, tactic.agent);
-  danger.tactics.push_back(tactic);
+  danger.add_tactic(tactic);
   return order;
 }
 
@@ -59,10 +45,10 @@ Status Crowd::avoid(AgentId agent, LayerId layer, float caution) {
   if (!world_->contains(agent)) return sim::stale_agent(agent);
   Danger& danger = *world_->danger;
   if (Status status = danger.map.check(layer); !status) return status;
-  if (Check check; check.within("caution", caution, 0, highest_caution).failed()) {
+  if (Check check; check.within("caution", caution, 0, sim::highest_caution).failed()) {
     return check.status();
   }
-  Wary& wary = make_wary(danger, agent);
+  Wary& wary = danger.make_wary(agent);
   SmallList<sim::Avoided, max_avoided_layers> kept;
   for (const sim::Avoided& one : std::span(wary.avoided).first(wary.avoided_count)) {
     if (one.layer == layer && one.caution == caution) return {};

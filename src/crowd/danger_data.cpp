@@ -1,21 +1,6 @@
 #include "crowd/danger_data.hpp"
 
-#include "base/check.hpp"
-#include "influence/snapshot.hpp"
-
 namespace throng::sim {
-
-namespace {
-
-template <class Archive>
-void write(Archive& archive, const World& world) {
-  archive(static_cast<DangerState&>(*world.danger));
-  const float cell_size = world.danger->terrain().cell_size();
-  archive.bytes(&cell_size, sizeof cell_size);
-  influence::write_map(archive, world.danger->map);
-}
-
-}  // namespace
 
 void DangerDeleter::operator()(Danger* danger) const { destroy(danger->memory, danger); }
 
@@ -23,26 +8,20 @@ OwnedDanger create_danger(const NavMesh& mesh, const CrowdDef& def) {
   return OwnedDanger(create<Danger>(def.allocator, mesh, def));
 }
 
-void write_danger(Hasher& hasher, const World& world) { write(hasher, world); }
-
-void write_danger(Writer& writer, const World& world) { write(writer, world); }
-
-Status restore_danger(Reader& reader, World& world) {
-  Danger& danger = *world.danger;
-  DangerState state(danger.memory);
-  float cell_size = 0;
-  reader(state, cell_size);
-  influence::SavedMap map(reader, danger.map);
-  if (!reader.ok() || reader.remaining() != 0 || !map.is_consistent()) {
-    return fail(ErrorCode::bad_data, "the snapshot is corrupt");
+Wary& Danger::make_wary(AgentId agent) {
+  if (agent.index >= wary_of.size()) wary_of.resize(agent.index + 1, none);
+  std::uint32_t& index = wary_of[agent.index];
+  if (index == none) {
+    index = count_of(wary);
+    wary.emplace_back();
   }
-  if (cell_size != danger.terrain().cell_size() && map.has_layers()) {
-    return fail(ErrorCode::bad_data, "the snapshot has a cell_size of %g, but this crowd has %g",
-                cell_size, danger.terrain().cell_size());
-  }
-  static_cast<DangerState&>(danger) = std::move(state);
-  map.give_to(danger.map);
-  return {};
+  if (wary[index].agent != agent) wary[index] = {.agent = agent};
+  return wary[index];
+}
+
+void Danger::add_tactic(const Tactic& tactic) {
+  make_wary(tactic.agent);
+  tactics.push_back(tactic);
 }
 
 Fears::Fears(const Danger& danger, const Wary& wary, LayerId fled) : map_(&danger.map) {

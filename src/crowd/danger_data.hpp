@@ -12,6 +12,8 @@ namespace throng::sim {
 /// Seconds of detour that a second at a layer's cap is worth, at a caution of 1. So the faint outer
 /// ring of a stamp, at a tenth of the cap, is still worth going round.
 inline constexpr float seconds_at_cap = 40;
+/// Far beyond timid, and small enough for every cost to stay finite.
+inline constexpr float highest_caution = 1000;
 
 /// The next corners of a way over the map.
 struct Route {
@@ -99,7 +101,7 @@ struct DangerState {
   Array<SourceId> emitted;  ///< each with its source.
   Array<Wary> wary;
   Array<std::uint32_t> wary_of;  ///< For each slot, or `none`.
-  Array<Tactic> tactics;
+  Array<Tactic> tactics;         ///< Sorted by order.
   std::int64_t credit = 0;  ///< Cells that searches may still settle. A long one leaves a debt.
   std::uint32_t route_cursor = 0;  ///< Who is served first in the next step.
   std::uint32_t tactic_cursor = 0;
@@ -131,6 +133,8 @@ struct Danger : DangerState {
     const std::uint32_t index = agent.index < wary_of.size() ? wary_of[agent.index] : none;
     return index != none && wary[index].agent == agent ? index : none;
   }
+  Wary& make_wary(AgentId agent);
+  void add_tactic(const Tactic& tactic);
 
   Allocator memory;
   InfluenceMap face;

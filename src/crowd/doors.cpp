@@ -1,23 +1,14 @@
 #include "crowd/doors.hpp"
 
 #include "crowd/danger_data.hpp"
-#include "nav/locate.hpp"
 
 namespace throng::sim {
 
-namespace {
-
-/// The polygon itself, or after its tile was replaced the one that lies at its middle.
 nav::PolyIndex resolve(const nav::Mesh& mesh, const DoorPolygon& polygon) {
-  const float climb = mesh.def().agent_climb;
   const nav::PolyIndex index = mesh.find(polygon.ref);
-  if (index != none && mesh.detail(index).box.distance_squared(polygon.middle) <= square(climb)) {
-    return index;
-  }
-  return nav::locate_any(mesh, polygon.middle, {0, climb, 0}).poly;
+  if (index != none && nav::bears_mark(mesh, index, polygon.mark)) return index;
+  return nav::find_marked(mesh, polygon.mark);
 }
-
-}  // namespace
 
 void count_closed_doors(const World& world, Array<std::uint16_t>& shut) {
   shut.clear();

@@ -5,6 +5,9 @@
 
 namespace throng::sim {
 
+/// The polygon itself, or after its tile was replaced the one that lies in its place, or `none`.
+nav::PolyIndex resolve(const nav::Mesh& mesh, const DoorPolygon& polygon);
+
 /// Fills `shut` for the mesh as it is now. It is left empty if no door is closed.
 void count_closed_doors(const World& world, Array<std::uint16_t>& shut);
 

@@ -82,6 +82,12 @@ nav::Place find_goal(World& world, const Body& body, const Order& order) {
   return nav::nearest_in_part(world.mesh, world.rules(body), point, part);
 }
 
+/// Whether the agent was sent where there is no floor, and makes for the nearest instead.
+bool has_lost_goal(const World& world, const Mind& mind) {
+  return mind.order.kind == OrderKind::move &&
+         !nav::locate_any(world.mesh, mind.order.point, world.settings.placement_reach);
+}
+
 void begin_order(World& world, std::uint32_t slot, nav::Place goal) {
   Mind& mind = world.minds[slot];
   Body& body = world.body_of(slot);
@@ -257,7 +263,8 @@ void take_path(World& world, const Answer& answer, nav::Corridor corridor) {
   Body& body = world.body_of(slot);
   mind.ticket = 0;
   const Order& order = mind.order;
-  if (order.id != 0 && answer.end != answer.goal && order.partial == 0) {
+  if (order.id != 0 && order.partial == 0 &&
+      (answer.end != answer.goal || has_lost_goal(world, mind))) {
     end_order(world, slot, EventType::blocked);
     return;
   }
@@ -279,6 +286,8 @@ void take_path(World& world, const Answer& answer, nav::Corridor corridor) {
     set_drive(world, body, Drive::path);
     body.dodge = {1, 0};
   }
+  // One who rests may have to go back along it.
+  if (order.id == 0 && body.drive == Drive::coast) wake(world, body);
   retarget(world, slot, std::exchange(mind.goal, answer.goal));
 }
 
@@ -292,7 +301,7 @@ void reach_goal(World& world, std::uint32_t slot) {
     begin_order(world, slot, {});
     return;
   }
-  const bool whole = mind.end == mind.goal;
+  const bool whole = mind.end == mind.goal && !has_lost_goal(world, mind);
   if (mind.order.id != 0) {
     mind.state = !whole ? AgentState::nearest : AgentState::arrived;
     if (whole && mind.order.kind == OrderKind::chase && !is_within_reach(world, slot)) {

@@ -5,6 +5,9 @@
 
 namespace throng::sim {
 
+/// A whole turn, with room for the host's rounding.
+inline constexpr float widest_arc = 2 * 3.1416F;
+
 void report(World& world, std::uint32_t slot, EventType type, PolygonRef link = 0);
 
 /// Puts an order, or a leg, after the agent's others. `tail` is where the last one went, if known.

@@ -3,6 +3,7 @@
 
 #include "crowd/agent_data.hpp"
 #include "nav/blockers.hpp"
+#include "nav/polygon_mark.hpp"
 #include "throng/crowd.hpp"
 
 namespace throng::sim {
@@ -76,6 +77,9 @@ struct Knock {
   float seconds_left = 0;
 };
 
+/// Of obstacles, and of doors.
+inline constexpr std::uint32_t most_barriers = 1U << 20;
+
 struct Obstacle {
   std::uint32_t generation = 0;
   std::uint32_t present = 0;
@@ -91,7 +95,7 @@ struct Door {
 
 struct DoorPolygon {
   PolygonRef ref = 0;
-  Vec3 middle;
+  nav::PolygonMark mark;
   std::uint32_t door = 0;
 };
 

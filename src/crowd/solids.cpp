@@ -98,6 +98,12 @@ nav::Solid to_solid(const nav::Mesh& mesh, const Volume& volume) {
       base.y,     base.y + volume.height};
 }
 
+nav::Solid obstacle_solid(const nav::Mesh& mesh, const Volume& volume) {
+  nav::Solid solid = to_solid(mesh, volume);
+  solid.high = std::max(solid.high, solid.low + mesh.def().agent_climb);
+  return solid;
+}
+
 Status check_volume(const Volume& volume) {
   return Check()
       .point("base", volume.base)

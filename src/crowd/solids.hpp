@@ -14,6 +14,8 @@ void collect_blockers(const World& world, nav::Blockers& blockers);
 void refresh_blockers(World& world);
 
 nav::Solid to_solid(const nav::Mesh& mesh, const Volume& volume);
+/// An obstacle's base is usually on the real ground, which lies a little below the baked floor.
+nav::Solid obstacle_solid(const nav::Mesh& mesh, const Volume& volume);
 Status check_volume(const Volume& volume);
 
 /// Whether the body may touch an obstacle before it next thinks.

@@ -21,6 +21,8 @@ struct Settings {
   float longest_step = 0;
 };
 
+Status check_settings(const Settings& settings);
+
 /// An `Event` without padding.
 struct Happening {
   OrderId order = 0;

@@ -82,7 +82,10 @@ Brush Brush::of(const Stamp& stamp, Spread spread, float unit, float cell_size) 
               .outer = stamp.radius / cell_size,
               .cone_cosine = turn_by(stamp.half_angle).x,
               .stretch = stamp.stretch,
-              .level_count = count_of(stamp.levels)};
+              .level_count = count_of(stamp.levels),
+              .given_radius = stamp.radius,
+              .given_inner_radius = stamp.inner_radius,
+              .given_half_angle = stamp.half_angle};
   for (std::uint32_t index = 0; index < brush.level_count; ++index) {
     brush.levels[index] = whole(stamp.levels[index] / unit);
   }

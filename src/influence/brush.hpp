@@ -45,6 +45,11 @@ struct Brush {
   float stretch = 0;
   std::uint32_t level_count = 0;
   float level_width = 1;
+  // As in the stamp, which a snapshot gives back.
+  float given_radius = 0;
+  float given_inner_radius = 0;
+  float given_half_angle = 0;
+  std::uint32_t spare = 0;
   std::array<std::int16_t, Stamp::max_cells> levels{};
 };
 

@@ -1,7 +1,6 @@
 // The public face of a map: it checks what the host passes in.
 #include "base/check.hpp"
 #include "influence/queries.hpp"
-#include "influence/snapshot.hpp"
 
 namespace throng {
 
@@ -10,22 +9,6 @@ using influence::Reading;
 using influence::Terrain;
 
 namespace {
-
-/// "TINF", and the layout of what follows.
-constexpr std::uint32_t snapshot_mark = 0x464e4954;
-
-struct SnapshotHeader {
-  std::uint32_t mark = snapshot_mark;
-  std::uint32_t version = simulation_version;
-  std::uint64_t terrain = 0;
-  std::uint64_t checksum = 0;  ///< Of the bytes after the header.
-};
-
-std::uint64_t checksum_of(std::span<const std::byte> snapshot) {
-  Hasher hasher;
-  hasher.bytes(snapshot.data() + sizeof(SnapshotHeader), snapshot.size() - sizeof(SnapshotHeader));
-  return hasher.hash();
-}
 
 Check check_def(const InfluenceMapDef& def) {
   Check check;
@@ -52,10 +35,6 @@ template <class Floor>
 Map* create_map(const Floor& floor, const InfluenceMapDef& def, const Status& status) {
   if (status) return create<Map>(def.allocator, Terrain(floor, def), def, status);
   return create<Map>({}, Terrain(GridDef{1, 1}, {}), InfluenceMapDef{}, status);
-}
-
-Error crowd_does_it(const char* what) {
-  return fail(ErrorCode::invalid_argument, "this map belongs to a crowd, which %s it", what);
 }
 
 /// Calls `query(reading)` if what is to be read is valid.
@@ -198,7 +177,9 @@ std::vector<SourceId> InfluenceMap::sources() const {
 
 Status InfluenceMap::step(float dt) {
   if (!map_->status()) return map_->status();
-  if (map_->belongs_to_crowd()) return crowd_does_it("steps");
+  if (map_->belongs_to_crowd()) {
+    return fail(ErrorCode::invalid_argument, "this map belongs to a crowd, which steps it");
+  }
   Check check;
   if (!check.within("dt", dt, 0, max_seconds).failed()) map_->step(dt);
   return check.status();
@@ -269,48 +250,6 @@ Result<std::vector<Openness>> InfluenceMap::most_open(const Blend& blend, Vec3 f
   return with_reading(*map_, blend, options.read, [&](const Reading& reading) {
     return influence::most_open(reading, from, candidates, options);
   });
-}
-
-std::uint64_t InfluenceMap::state_hash() const {
-  Hasher hasher;
-  write_map(hasher, *map_);
-  return hasher.hash();
-}
-
-std::vector<std::byte> InfluenceMap::save(const SaveOptions& /*options*/) const {
-  std::vector<std::byte> bytes(sizeof(SnapshotHeader));
-  Writer writer(bytes);
-  write_map(writer, *map_);
-  const SnapshotHeader header{.terrain = map_->terrain().identity(),
-                              .checksum = checksum_of(bytes)};
-  std::memcpy(bytes.data(), &header, sizeof header);
-  return bytes;
-}
-
-Result<RestoreInfo> InfluenceMap::restore(std::span<const std::byte> snapshot,
-                                          const RestoreOptions& /*options*/) {
-  if (!map_->status()) return map_->status().error();
-  if (map_->belongs_to_crowd()) return crowd_does_it("restores");
-  Reader reader(snapshot);
-  SnapshotHeader header;
-  reader(header);
-  if (!reader.ok() || header.mark != snapshot_mark || header.checksum != checksum_of(snapshot)) {
-    return fail(ErrorCode::bad_data,
-                "the snapshot is truncated, corrupt or not of an influence map");
-  }
-  if (header.version != simulation_version) {
-    return fail(ErrorCode::bad_data, "the snapshot is of simulation version %u, but this is %u",
-                header.version, simulation_version);
-  }
-  if (header.terrain != map_->terrain().identity()) {
-    return fail(ErrorCode::bad_data, "the snapshot is of another floor or another cell size");
-  }
-  influence::SavedMap saved(reader, *map_);
-  if (!reader.ok() || reader.remaining() != 0 || !saved.is_consistent()) {
-    return fail(ErrorCode::bad_data, "the snapshot's contents do not fit together");
-  }
-  saved.give_to(*map_);
-  return RestoreInfo{true};
 }
 
 }  // namespace throng

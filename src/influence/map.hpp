@@ -109,7 +109,9 @@ class Map {
 
   void set_sight_test(const SightTest& test);
   /// Takes on a consistent state.
-  void adopt(MapState&& state);
+  void adopt(MapState&& state, std::span<const std::uint8_t> blocked);
+  /// Takes the state of a map on the same floor, and stamps its sources.
+  void take_over(Map& other);
 
  private:
   std::uint32_t share_brush(const Stamp& stamp, std::uint32_t index);

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "base/envelope.hpp"
 #include "base/parallel.hpp"
 
 namespace throng::influence {
@@ -105,6 +106,41 @@ void link_recollections(Layer& layer, Ground& ground) {
     Window::around(recollection.page.at, 1).each([&](Coord at) { ground.need(at); });
   }
   point_pages(layer, ground);
+}
+
+void list_memories(const Layer& layer, const Ground& ground, Array<Memory>& memories) {
+  // A cell's footing may lie on its very border, where rounding would lead to its neighbour.
+  constexpr float toward_centre = 0.05F;
+  memories.clear();
+  for (const Recollection& recollection : layer.recollections) {
+    const std::uint32_t index = page_of(ground, recollection);
+    if (index == none) continue;
+    const Page& page = ground.page(index);
+    for (std::uint32_t slot = 0; slot < page_cells; ++slot) {
+      if (recollection.values[slot] == 0 || (page.flags[slot] & Page::present) == 0) continue;
+      const Vec3 footing = page.footings[slot].point;
+      const Vec3 centre = lift(centre_of(coord_in(recollection.page.at, slot)), footing.y);
+      memories.push_back(
+          {tame(ground.terrain().to_world(footing + (centre - footing) * toward_centre)),
+           std::clamp(recollection.values[slot] * layer.unit, -layer.cap, layer.cap)});
+    }
+  }
+}
+
+void take_memories(Layer& layer, Ground& ground, std::span<const Memory> memories) {
+  Table<Cell> pages(layer.recollections.get_allocator().hook());
+  for (const Memory& memory : memories) {
+    const Footing where{ground.terrain().from_world(memory.position)};
+    const Coord at = coord_of(flat(where.point));
+    const Cell page{column_of(at), ground.sheet_at(ground.need(column_of(at)), at, where)};
+    if (!page) continue;
+    if (pages.find(page) == none) {
+      pages.insert(page, count_of(layer.recollections));
+      layer.recollections.push_back({page});
+    }
+    layer.recollections[pages.find(page)].values[slot_of(at)] = memory.value / layer.unit;
+  }
+  std::ranges::sort(layer.recollections, comes_before);
 }
 
 }  // namespace throng::influence

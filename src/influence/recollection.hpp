@@ -13,4 +13,14 @@ bool remember(Layer& layer, float elapsed, const Ground& ground, const Canvas& c
 /// Points the layer's pages at its recollections, and cuts the ground under them.
 void link_recollections(Layer& layer, Ground& ground);
 
+/// What a layer remembers of one cell, in the world's terms.
+struct Memory {
+  Vec3 position;
+  float value = 0;
+};
+
+void list_memories(const Layer& layer, const Ground& ground, Array<Memory>& memories);
+/// For a layer that remembers nothing yet. Those that lie on no floor are forgotten.
+void take_memories(Layer& layer, Ground& ground, std::span<const Memory> memories);
+
 }  // namespace throng::influence

@@ -1,4 +1,4 @@
-// A map's part in snapshots and hashes.
+// A map's exact part in snapshots, which is also what its hash covers.
 #pragma once
 
 #include "base/archive.hpp"
@@ -8,31 +8,26 @@ namespace throng::influence {
 
 /// For a hasher or a writer, which change nothing.
 template <class Archive>
-void write_map(Archive& archive, const Map& map) {
+void write_exact(Archive& archive, const Map& map) {
   static_assert(!Archive::reads);
-  auto& own = const_cast<Map&>(map);  // One list of fields serves reading and writing.
-  archive(own.state(), own.terrain());
+  // One list of fields serves reading and writing.
+  archive(const_cast<MapState&>(map.state()));
+  archive.items(map.terrain().blocked());
 }
 
 /// A saved map that has been read but not yet taken on, so that a bad one changes nothing.
 class SavedMap {
  public:
-  SavedMap(Reader& reader, const Map& map) : state_(map.allocator()), terrain_(map.terrain()) {
-    reader(state_, terrain_);
+  SavedMap(Reader& reader, const Map& map) : state_(map.allocator()), blocked_(map.allocator()) {
+    reader(state_, blocked_);
   }
 
-  bool is_consistent() const { return state_.is_consistent() && terrain_.is_consistent(); }
-
-  bool has_layers() const { return !state_.layers.empty(); }
-
-  void give_to(Map& map) {
-    map.terrain().take_state(terrain_);
-    map.adopt(std::move(state_));
-  }
+  bool fits(const Map& map) const { return state_.is_consistent() && map.terrain().fits(blocked_); }
+  void give_to(Map& map) { map.adopt(std::move(state_), blocked_); }
 
  private:
   MapState state_;
-  Terrain terrain_;
+  Array<std::uint8_t> blocked_;
 };
 
 }  // namespace throng::influence

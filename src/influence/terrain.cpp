@@ -66,6 +66,11 @@ void Terrain::set_blocked(Coord c, bool blocked) {
   ++changes_;
 }
 
+void Terrain::set_blocked(std::span<const std::uint8_t> blocked) {
+  blocked_.assign(blocked.begin(), blocked.end());
+  ++changes_;
+}
+
 std::uint64_t Terrain::revision() const {
   return std::uint64_t{changes_} << 32 | (mesh_ != nullptr ? mesh_->revision() : 0);
 }
@@ -91,20 +96,12 @@ std::uint64_t Terrain::fingerprint(const Window& squares) const {
 }
 
 std::uint64_t Terrain::identity() const {
-  const std::uint64_t mesh = mesh_ != nullptr ? mesh_->fingerprint() : 0;
+  if (mesh_ != nullptr) return mesh_->identity();
   Hasher hasher;
-  hasher.bytes(&mesh, sizeof mesh);
-  hasher.bytes(&grid_, sizeof grid_);
-  hasher.bytes(&origin_, sizeof origin_);
-  hasher.bytes(&cell_size_, sizeof cell_size_);
+  hasher.value(grid_.width());
+  hasher.value(grid_.depth());
+  hasher.value(origin_);
   return hasher.hash();
-}
-
-bool Terrain::is_consistent() const { return blocked_.empty() || blocked_.size() == grid_.area(); }
-
-void Terrain::take_state(Terrain& other) {
-  blocked_.swap(other.blocked_);
-  ++changes_;
 }
 
 bool Terrain::grid_joins(Vec2 from, Vec2 to) const {

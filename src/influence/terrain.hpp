@@ -54,6 +54,12 @@ class Terrain {
   const Window& grid() const { return grid_; }
   bool grid_is_open(Coord c) const;
   void set_blocked(Coord c, bool blocked);
+  /// Empty, or one byte for each cell of the grid.
+  std::span<const std::uint8_t> blocked() const { return blocked_; }
+  bool fits(std::span<const std::uint8_t> blocked) const {
+    return blocked.empty() || (mesh_ == nullptr && blocked.size() == grid_.area());
+  }
+  void set_blocked(std::span<const std::uint8_t> blocked);
 
   /// Differs after any change to the floor.
   std::uint64_t revision() const;
@@ -64,22 +70,13 @@ class Terrain {
   nav::Box box_of(const Window& squares) const;
   /// Differs after a change to the floor in these squares.
   std::uint64_t fingerprint(const Window& squares) const;
-  /// Equal for maps whose snapshots fit each other.
+  /// Equal for floors whose snapshots fit each other. They store it, so it never changes.
   std::uint64_t identity() const;
 
   /// Whether a straight walk leads from one to the other.
   bool joins(const nav::Rules& rules, const Footing& from, Vec3 to) const;
   /// The host's test if there is one, or else `joins`.
   bool sees(const Footing& from, Vec3 to) const;
-
-  template <class Archive>
-  void archive(Archive& archive) {
-    archive(blocked_);
-    if constexpr (Archive::reads) ++changes_;
-  }
-  bool is_consistent() const;
-  /// Takes the blocked cells of a terrain with the same identity.
-  void take_state(Terrain& other);
 
  private:
   bool grid_joins(Vec2 from, Vec2 to) const;

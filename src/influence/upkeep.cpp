@@ -91,11 +91,19 @@ void Map::set_sight_test(const SightTest& test) {
   if (!follow_terrain()) rebuild();
 }
 
-void Map::adopt(MapState&& state) {
+void Map::adopt(MapState&& state, std::span<const std::uint8_t> blocked) {
+  terrain_.set_blocked(blocked);
   state_ = std::move(state);
   make_room(state_.free_sources, state_.sources.size());
   if (!state_.layers.empty()) canvas_.open();
-  if (!follow_terrain()) rebuild();
+  follow_terrain();
+}
+
+void Map::take_over(Map& other) {
+  // The other's points are already counted from the mesh's present origin.
+  terrain_.follow_origin();
+  adopt(std::move(other.state_), other.terrain_.blocked());
+  refresh();
 }
 
 }  // namespace throng::influence

@@ -8,6 +8,7 @@
 namespace throng::nav {
 
 Status Mesh::change_tiles(std::span<const TileDef> add, std::span<const TileKey> remove) {
+  fingerprint_ = 0;
   return MeshEditor(*this).change_tiles(add, remove);
 }
 
@@ -16,24 +17,41 @@ void Mesh::set_flags(PolyIndex index, std::uint32_t flags) {
   if (polys_[index].flags == 0) bearings_.clear();
   polys_[index].flags = flags;
   ++revision_;
+  fingerprint_ = 0;
 }
 
 void Mesh::set_area(PolyIndex index, std::uint32_t area) {
   if (polys_[index].area == area) return;
   polys_[index].area = static_cast<std::uint8_t>(area);
   ++revision_;
+  fingerprint_ = 0;
 }
 
 Vec3 Mesh::reach_or_default(Vec3 reach) const {
   return reach == Vec3{} ? Vec3{1, 2, 1} * def_.agent_height : reach;
 }
 
+std::uint64_t Mesh::identity() const {
+  std::uint64_t sum = 0;
+  for (const Tile& tile : tiles_) sum += tile.identity;
+  return sum;
+}
+
 std::uint64_t Mesh::fingerprint() const {
+  if (const std::uint64_t known = fingerprint_; known != 0) return known;
   Hasher hasher;
-  hasher.bytes(&origin_, sizeof origin_);
-  hasher.bytes(polys_.data(), polys_.size() * sizeof(Poly));
-  hasher.bytes(edges_.data(), edges_.size() * sizeof(Edge));
-  hasher.bytes(bearings_.data(), bearings_.size() * sizeof(Bearings));
+  hasher.value(origin_);
+  hasher.value(Vec3{def_.agent_radius, def_.agent_height, def_.agent_climb});
+  hasher.items<Poly>(polys_);
+  hasher.items<Edge>(edges_);
+  hasher.items<Gate>(gates_);
+  hasher.items<Bearings>(bearings_);
+  for (const Tile& tile : tiles_) {
+    if (!tile.present) continue;
+    hasher.value(tile.first_poly);
+    hasher.items<std::array<Vec3, 3>>(tile.triangles);
+  }
+  fingerprint_ = hasher.hash();
   return hasher.hash();
 }
 

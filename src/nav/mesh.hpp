@@ -151,7 +151,8 @@ struct Tile {
 
   TileKey key;
   bool present = false;
-  PolyIndex first_poly = 0;  ///< Its polygons, then its links.
+  std::uint64_t identity = 0;  ///< Its part of `Mesh::identity`.
+  PolyIndex first_poly = 0;    ///< Its polygons, then its links.
   Array<Outline> outlines;
   Array<Corner> corners;
   Array<std::array<Vec3, 3>> triangles;
@@ -192,7 +193,10 @@ class Mesh {
   std::uint32_t revision() const { return revision_; }
   std::uint32_t tile_revision() const { return tile_revision_; }
   std::uint32_t part_count() const { return part_count_; }
-  /// Equal for meshes that hold the same polygons at the same indices.
+  /// Equal for meshes that were given the same outlines and links, in any order and with any refs,
+  /// flags and areas. Snapshots store it, so it never changes.
+  std::uint64_t identity() const;
+  /// Equal for meshes on which crowds do exactly the same.
   std::uint64_t fingerprint() const;
 
   /// Unused polygons count too.
@@ -280,6 +284,7 @@ class Mesh {
   std::uint32_t tile_revision_ = 0;
   std::uint32_t part_count_ = 0;
   PolygonRef last_chosen_ref_ = 0;
+  mutable std::atomic<std::uint64_t> fingerprint_{0};  ///< 0 until it is asked for.
   Array<Poly> polys_{def_.allocator};
   Array<PolyDetail> details_{def_.allocator};
   Array<Edge> edges_{def_.allocator};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/archive.hpp"
 #include "base/check.hpp"
 
 namespace throng::nav {
@@ -145,6 +146,28 @@ void build_tree(Tile& tile, const Allocator& memory) {
   tile.tree.build(items);
 }
 
+std::uint64_t hash_of(Vec3 point) {
+  Hasher hasher;
+  hasher.value(point + Vec3{});  // The sum makes one of the two zeros.
+  return hasher.hash();
+}
+
+/// Made of sums, so that no order matters.
+std::uint64_t identity_of(const TileDef& def) {
+  std::uint64_t sum = 0;
+  for (const PolygonDef& polygon : def.polygons) {
+    std::uint64_t corners = 0;
+    for (const std::uint32_t index :
+         def.indices.subspan(polygon.first_index, polygon.index_count)) {
+      corners += hash_of(def.vertices[index]);
+    }
+    sum += scramble(corners);
+  }
+  for (const LinkDef& link : def.links)
+    sum += scramble(scramble(hash_of(link.start)) + hash_of(link.end));
+  return sum;
+}
+
 }  // namespace
 
 Status check_tile(const TileDef& def, const NavMeshDef& mesh) {
@@ -178,6 +201,7 @@ Tile import_tile(const TileDef& def, Vec3 origin, const Allocator& memory) {
   Tile tile(memory);
   tile.key = def.key;
   tile.present = true;
+  tile.identity = identity_of(def);
   Array<SharedEdge> shared(memory);
   for (const PolygonDef& polygon : def.polygons) {
     Tile::Outline outline{count_of(tile.corners), polygon.index_count, count_of(tile.triangles)};

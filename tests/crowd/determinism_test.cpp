@@ -96,22 +96,6 @@ TEST(Determinism, ARestoredCrowdCarriesOnExactly) {
   }
 }
 
-TEST(Determinism, ADamagedOrForeignSnapshotIsRefused) {
-  Play play(open_field());
-  play.send({}, {9, 0, 0});
-  std::vector<std::byte> saved = play.save();
-  play.run(1);
-  const std::uint64_t before = play.state_hash();
-  for (std::size_t size = 0; size < saved.size(); ++size) {
-    ASSERT_FALSE(play.restore({saved.data(), size}));
-  }
-  EXPECT_EQ(Crowd(open_field(9)).restore(saved).error().message,
-            "the snapshot was saved on another mesh");
-  saved[100] ^= std::byte{1};
-  EXPECT_FALSE(play.restore(saved));
-  EXPECT_EQ(play.state_hash(), before);
-}
-
 struct Ledger {
   std::size_t calls = 0;
   std::size_t bytes = 0;

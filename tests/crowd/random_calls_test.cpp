@@ -86,6 +86,7 @@ class Monkey {
       SCOPED_TRACE(testing::Message() << "round " << round);
       for (std::uint32_t calls = dice_.below(5); calls > 0; --calls) call_something();
       if (dice_.one_in(25)) replace_twin();
+      if (dice_.one_in(150)) keep_durable_part();
       const float dt = dice_.one_in(10) ? dice_.between(0.001F, 0.4F) : tick;
       if (dice_.one_in(30)) call([](Crowd& crowd) { return crowd.step(-1); });
       step(dt);
@@ -271,6 +272,9 @@ class Monkey {
       EXPECT_TRUE(std::ranges::is_sorted(found, {}, &AgentId::index));
     }
     const AgentId id = agent();
+    if (const auto exported = crowd_.export_agent(id)) {
+      EXPECT_TRUE(Crowd(mesh_).import_agent(*exported));
+    }
     EXPECT_EQ(crowd_.path(id).ok(), crowd_.contains(id));
     EXPECT_EQ(crowd_.inspect(id).ok(), crowd_.contains(id));
   }
@@ -290,6 +294,15 @@ class Monkey {
     twin_ = Crowd(mesh_);
     ASSERT_TRUE(twin_.restore(crowd_.save()));
     ASSERT_EQ(twin_.state_hash(), crowd_.state_hash());
+  }
+
+  /// Every promise must hold across a save game from another release too.
+  void keep_durable_part() {
+    const std::vector<std::byte> saved = crowd_.save({.exact = false});
+    for (Crowd* crowd : {&crowd_, &twin_}) {
+      const Result<RestoreInfo> restored = crowd->restore(saved);
+      ASSERT_TRUE(restored) << restored.error().message;
+    }
   }
 
   void step(float dt) {

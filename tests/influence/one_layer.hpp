@@ -45,7 +45,7 @@ struct OneLayer {
   float at(Vec3 point, float ahead = 0) const { return map.value(layer, point, {ahead}).value(); }
   void run(float seconds) {
     constexpr float dt = 1.0F / 32;
-    for (int tick = 0; tick < static_cast<int>(seconds / dt); ++tick) ASSERT_TRUE(map.step(dt));
+    for (int step = 0; step < static_cast<int>(seconds / dt); ++step) ASSERT_TRUE(map.step(dt));
   }
 
   InfluenceMap map;

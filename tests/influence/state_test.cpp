@@ -118,6 +118,23 @@ TEST(State, ARestoredMapGoesOnAsTheOriginal) {
   EXPECT_EQ(copy.values(), original.values());
 }
 
+TEST(State, TheDurablePartKeepsEveryKindOfStamp) {
+  OneLayer was{grid_of(std::vector<std::string>(24, ".........#..............")),
+               {.spread = Spread::sight}};
+  was.put(cell(4, 4), Stamp::cone(7, 0.785398F, 9), {.motion = {.facing = {1, 0, 1}}});
+  was.put(cell(15, 5), Stamp::ring(2, 4, -6, Falloff::quadratic));
+  was.put(cell(15, 15), {.levels = {80, 2.5F}, .radius = 5});
+  was.put(cell(4, 15), {.strength = 3, .radius = 3, .stretch = 1}, {.motion = {{0, 0, 2}}});
+  OneLayer copy{InfluenceMap(GridDef{24, 24})};
+  ASSERT_FALSE(copy.map.restore(was.map.save({.exact = false}))->exact);
+  for (const float ahead : {0.0F, 2.0F}) {
+    const std::vector<CellValue> cells = *was.map.cells(was.layer, {ahead});
+    EXPECT_GT(cells.size(), 150U);
+    EXPECT_EQ(copy.map.cells(was.layer, {ahead})->size(), cells.size());
+    for (const CellValue& one : cells) ASSERT_EQ(copy.at(one.centre, ahead), one.value);
+  }
+}
+
 TEST(State, DamagedAndForeignSnapshotsAreRefused) {
   OneLayer grid{grid_of({"..#..", "....."})};
   grid.put(cell(0, 0));

@@ -47,12 +47,15 @@ std::vector<PolygonRef> Player::closed_polygons() const {
 
 Status Player::play_cues() {
   for (; next_cue_ < scene_.script.size() && scene_.script[next_cue_].tick <= tick_; ++next_cue_) {
-    const Cue& cue = scene_.script[next_cue_];
-    const Status status =
-        std::visit([this](const auto& change) { return apply(change); }, cue.change);
-    if (!status) return at_place(cue.place, status.error());
+    if (Status status = play(scene_.script[next_cue_]); !status) return status;
   }
   return {};
+}
+
+Status Player::play(const Cue& cue) {
+  const Status status =
+      std::visit([this](const auto& change) { return apply(change); }, cue.change);
+  return status ? status : at_place(cue.place, status.error());
 }
 
 Status Player::apply(const AgentChange& change) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,6 +19,14 @@ class Player {
  public:
   /// Adds the agents. Their orders are given at the start of the first tick.
   static Result<Player> create(Scene scene);
+  /// Goes on from what `save` gave. The scene must be the same one, freshly read, but may be
+  /// longer.
+  static Result<Player> resume(Scene scene, std::span<const std::byte> saved);
+
+  /// The tick, what the player itself is in the middle of, and the crowd's snapshot.
+  std::vector<std::byte> save() const;
+  /// How the crowd was restored, if this run was resumed.
+  const std::optional<RestoreInfo>& restored() const { return restored_; }
 
   Status step();
   std::uint32_t tick() const { return tick_; }
@@ -57,7 +66,9 @@ class Player {
   Status give(std::span<const std::uint32_t> agents, const SceneOrder& order);
 
   Status add_obstacles_and_doors();
+  Status skip_to(std::uint32_t tick);
   Status play_cues();
+  Status play(const Cue& cue);
   Status apply(const AgentChange& change);
   Status apply(const AgentChange& change, std::uint32_t agent);
   Status apply(const ObstacleChange& change);
@@ -73,6 +84,7 @@ class Player {
   std::map<std::string, Obstacle> obstacles_;
   std::vector<Door> doors_;
   std::map<std::uint32_t, Puppet> puppets_;  ///< By their index in the scene.
+  std::optional<RestoreInfo> restored_;
   std::size_t next_cue_ = 0;
   std::uint32_t tick_ = 0;
   double tick_milliseconds_ = 0;

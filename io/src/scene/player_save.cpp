@@ -1,0 +1,169 @@
+// Saving a run, and going on with it: the player's own state, then the crowd's snapshot.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <utility>
+
+#include "files/input_file.hpp"
+#include "throng/io/player.hpp"
+
+namespace throng::io {
+namespace {
+
+constexpr std::uint32_t run_format = 1;
+
+struct RunHeader {
+  std::array<char, 4> mark{'T', 'H', 'R', 'U'};
+  std::uint32_t format = run_format;
+  std::uint32_t tick = 0;
+  std::uint32_t step_count = 0;  ///< Of `PuppetStep`s, which follow.
+  std::uint64_t scene = 0;
+  std::uint64_t checksum = 0;  ///< Of the fields above and the steps. The snapshot has its own.
+};
+static_assert(sizeof(RunHeader) == 32 && std::endian::native == std::endian::little);
+
+/// One of a puppet's points ahead, or that it is paused.
+struct PuppetStep {
+  std::uint32_t agent = 0;
+  std::uint32_t pauses = 0;
+  Vec3 point;
+};
+
+/// FNV-1a, over values that have no padding.
+class Digest {
+ public:
+  template <class... Values>
+  void add(const Values&... values) {
+    (add_bytes(std::as_bytes(std::span(&values, 1))), ...);
+  }
+  std::uint64_t value() const { return hash_; }
+
+ private:
+  void add_bytes(std::span<const std::byte> bytes) {
+    for (const std::byte one : bytes)
+      hash_ = (hash_ ^ std::to_integer<unsigned>(one)) * 0x100000001b3;
+  }
+
+  std::uint64_t hash_ = 0xcbf29ce484222325;
+};
+
+/// Covers what tells one scene from another, but not its length, which may be extended.
+std::uint64_t digest_of(const Scene& scene) {
+  Digest digest;
+  digest.add(scene.tick_rate, std::uint64_t{scene.doors.size()},
+             std::uint64_t{scene.layers.size()});
+  for (const SceneAgent& agent : scene.agents) {
+    digest.add(agent.position, agent.def.radius, agent.def.max_speed);
+    for (const SceneOrder& order : agent.orders) {
+      digest.add(std::uint64_t{order.index()});
+      if (const auto* goal = std::get_if<GoalOrder>(&order)) digest.add(goal->goal);
+    }
+  }
+  return digest.value();
+}
+
+std::uint64_t checksum_of(const RunHeader& header, std::span<const PuppetStep> steps) {
+  Digest digest;
+  digest.add(header.format, header.tick, header.step_count, header.scene);
+  for (const PuppetStep& step : steps) digest.add(step);
+  return digest.value();
+}
+
+struct SavedRun {
+  RunHeader header;
+  std::vector<PuppetStep> steps;
+  std::span<const std::byte> snapshot;
+};
+
+Error bad_run(std::string message) { return {ErrorCode::bad_data, std::move(message)}; }
+
+Result<SavedRun> read_run(std::span<const std::byte> bytes) {
+  if (bytes.empty()) return bad_run("it is empty");
+  SavedRun run;
+  std::memcpy(&run.header, bytes.data(), std::min(bytes.size(), sizeof run.header));
+  if (run.header.mark != RunHeader{}.mark) return bad_run("this is not a saved run");
+  if (run.header.format > run_format) {
+    return bad_run(fmt::format("the saved run has format {}, which is newer than this release's {}",
+                               run.header.format, run_format));
+  }
+  const std::uint64_t steps_size = std::uint64_t{run.header.step_count} * sizeof(PuppetStep);
+  if (bytes.size() < sizeof run.header + steps_size) return bad_run("the saved run is truncated");
+  run.steps.resize(run.header.step_count);
+  bytes = bytes.subspan(sizeof run.header);
+  std::copy_n(bytes.begin(), steps_size, std::as_writable_bytes(std::span(run.steps)).begin());
+  if (run.header.checksum != checksum_of(run.header, run.steps)) {
+    return bad_run("the saved run is corrupt");
+  }
+  run.snapshot = bytes.subspan(static_cast<std::size_t>(steps_size));
+  return run;
+}
+
+Status check_fit(const RunHeader& header, const Scene& scene) {
+  if (header.scene != digest_of(scene)) {
+    return bad_run(
+        "the run was saved from another scene: its agents, their orders, or its tick_rate, doors "
+        "or layers differ");
+  }
+  if (header.tick <= scene.tick_count) return {};
+  return bad_run(fmt::format("the run was saved at tick {}, but the scene ends at tick {}",
+                             header.tick, scene.tick_count));
+}
+
+}  // namespace
+
+std::vector<std::byte> Player::save() const {
+  std::vector<PuppetStep> steps;
+  for (const auto& [agent, puppet] : puppets_) {
+    if (puppet.paused) steps.push_back({agent, 1});
+    for (const Vec3 point : puppet.points) steps.push_back({agent, 0, point});
+  }
+  RunHeader header{.tick = tick_,
+                   .step_count = static_cast<std::uint32_t>(steps.size()),
+                   .scene = digest_of(scene_)};
+  header.checksum = checksum_of(header, steps);
+  const std::vector<std::byte> snapshot = crowd_.save();
+  std::vector<std::byte> bytes;
+  for (const std::span<const std::byte> part : std::initializer_list<std::span<const std::byte>>{
+           std::as_bytes(std::span(&header, 1)), std::as_bytes(std::span(steps)), snapshot}) {
+    bytes.insert(bytes.end(), part.begin(), part.end());
+  }
+  return bytes;
+}
+
+Result<Player> Player::resume(Scene scene, std::span<const std::byte> saved) {
+  const Result<SavedRun> run = read_run(saved);
+  if (!run) return run.error();
+  if (const Status status = check_fit(run->header, scene); !status) return status.error();
+  Result<Player> player = create(std::move(scene));
+  if (!player) return player;
+  if (const Status status = player->skip_to(run->header.tick); !status) return status.error();
+  for (const PuppetStep& step : run->steps) {
+    const auto puppet = player->puppets_.find(step.agent);
+    if (puppet == player->puppets_.end()) {
+      return bad_run(fmt::format("agent {} was host_moved in the saved run", step.agent));
+    }
+    puppet->second.paused |= step.pauses != 0;
+    if (step.pauses == 0) puppet->second.points.push_back(step.point);
+  }
+  const Result<RestoreInfo> restored = player->crowd_.restore(run->snapshot);
+  if (!restored) return restored.error();
+  player->restored_ = *restored;
+  return player;
+}
+
+// The snapshot has the agents. The mesh, and the handles that go with the scene's names, come out
+// the same from the same changes.
+Status Player::skip_to(std::uint32_t tick) {
+  for (; next_cue_ < scene_.script.size() && scene_.script[next_cue_].tick < tick; ++next_cue_) {
+    const Cue& cue = scene_.script[next_cue_];
+    if (std::holds_alternative<AgentChange>(cue.change)) continue;
+    if (const Status status = play(cue); !status) return at_place(scene_.path, status.error());
+  }
+  tick_ = tick;
+  return {};
+}
+
+}  // namespace throng::io

@@ -1,0 +1,67 @@
+// What wraps every snapshot: a header, the durable part, then the exact part.
+#pragma once
+
+#include <string>
+
+#include "base/archive.hpp"
+#include "throng/snapshot.hpp"
+
+namespace throng {
+
+enum class Subject : std::uint32_t { crowd = 1, map, agent };
+
+/// Every format keeps the first two fields.
+struct EnvelopeHeader {
+  std::array<char, 4> mark{'T', 'H', 'R', 'N'};
+  std::uint32_t format = snapshot_version;
+  Subject subject = Subject::crowd;
+  std::uint32_t simulation = simulation_version;
+  std::uint64_t durable_size = 0;
+  std::uint64_t exact_size = 0;
+  std::uint64_t checksum = 0;  ///< Of the fields above, and of both parts.
+};
+static_assert(sizeof(EnvelopeHeader) == 40);
+
+/// Fills in the checksum of bytes that start with a header.
+void seal(std::span<std::byte> snapshot);
+
+/// Each part is filled by a call with a `Writer`.
+template <class WriteDurable, class WriteExact>
+std::vector<std::byte> wrap(Subject subject, WriteDurable write_durable, WriteExact write_exact) {
+  std::vector<std::byte> bytes(sizeof(EnvelopeHeader));
+  Writer writer(bytes);
+  EnvelopeHeader header{.subject = subject};
+  write_durable(writer);
+  header.durable_size = bytes.size() - sizeof header;
+  write_exact(writer);
+  header.exact_size = bytes.size() - sizeof header - header.durable_size;
+  std::memcpy(bytes.data(), &header, sizeof header);
+  seal(bytes);
+  return bytes;
+}
+
+/// The parts of a snapshot that is whole.
+struct Envelope {
+  static Result<Envelope> open(std::span<const std::byte> snapshot, Subject subject);
+
+  /// Whether to take on the exact part. That starts with the fingerprint of the mesh that it was
+  /// saved on, which this reads and compares with `fingerprint`.
+  RestoreInfo choose_part(const RestoreOptions& options, std::uint64_t fingerprint);
+
+  Reader durable;
+  Reader exact;
+  std::uint32_t simulation = 0;
+};
+
+/// For contents that no release writes, although the checksum holds.
+Error corrupt(const char* what);
+Error corrupt(const Error& fault);
+/// Fails unless the reader has had exactly its bytes.
+Status check_end(const Reader& reader);
+
+/// A value that the simulation has worked out, brought within what the API accepts.
+inline float tame(float a) { return std::clamp(a, -max_coordinate, max_coordinate); }
+inline Vec2 tame(Vec2 a) { return {tame(a.x), tame(a.z)}; }
+inline Vec3 tame(Vec3 a) { return {tame(a.x), tame(a.y), tame(a.z)}; }
+
+}  // namespace throng

@@ -1,0 +1,236 @@
+#include "influence/durable.hpp"
+
+#include "base/check.hpp"
+#include "base/envelope.hpp"
+#include "influence/recollection.hpp"
+
+namespace throng::influence {
+
+namespace {
+
+/// A source whose time is up, but which has yet to be removed, lasts this many seconds more.
+constexpr double last_moment = 1e-6;
+
+struct FloorRecord {
+  std::uint64_t identity = 0;
+  float cell_size = 0;
+  std::uint32_t has_layers = 0;
+};
+static_assert(sizeof(FloorRecord) == 16);
+
+struct SavedLayer {
+  explicit SavedLayer(const Allocator& memory) : name(memory), memories(memory) {}
+
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(name, cap, refresh, half_life, predict, spread, memories);
+  }
+
+  Array<char> name;
+  float cap = 0;
+  float refresh = 0;
+  float half_life = 0;
+  float predict = 0;
+  Spread spread = Spread::walking;
+  Array<Memory> memories;
+};
+static_assert(sizeof(Memory) == 16);
+
+struct SourceRecord {
+  std::uint64_t user_data = 0;
+  LayerId layer;
+  Vec3 position;
+  Vec2 velocity;
+  Vec2 facing;
+  float delay = 0;     ///< From now.
+  float duration = 0;  ///< What is left of it.
+  std::uint32_t spare = 0;
+};
+static_assert(sizeof(SourceRecord) == 56);
+
+/// Stands for each place in a list of layers or of sources. One that is taken has its record next.
+struct SlotRecord {
+  std::uint32_t generation = 0;
+  std::uint32_t taken = 0;
+};
+
+SourceRecord record_of(const Map& map, const Source& source) {
+  const double now = map.state().now;
+  const double start = std::max(source.starts, now);
+  const auto seconds = [](double span, double least) {
+    return static_cast<float>(std::clamp<double>(span, least, InfluenceMap::max_seconds));
+  };
+  return {.user_data = source.user_data,
+          .layer = {source.layer, map.layer(source.layer).generation},
+          .position = tame(map.terrain().to_world(source.pose.point)),
+          .velocity = tame(source.pose.velocity * map.terrain().cell_size()),
+          .facing = tame(source.pose.facing),
+          .delay = seconds(start - now, 0),
+          .duration = source.ends == never ? 0 : seconds(source.ends - start, last_moment)};
+}
+
+void write_layers(Writer& writer, const Map& map) {
+  SavedLayer saved(map.allocator());
+  writer.value(count_of(map.state().layers));
+  for (const Layer& layer : map.state().layers) {
+    writer.value(SlotRecord{layer.generation, layer.live});
+    if (layer.live == 0) continue;
+    saved.name = layer.name;
+    saved.cap = layer.cap;
+    saved.refresh = layer.refresh;
+    saved.half_life = layer.half_life;
+    saved.predict = layer.predict;
+    saved.spread = layer.spread;
+    list_memories(layer, map.ground(), saved.memories);
+    writer(saved);
+  }
+}
+
+void write_sources(Writer& writer, const Map& map) {
+  SavedStamp stamp(map.allocator());
+  writer.value(count_of(map.state().sources));
+  for (const Source& source : map.state().sources) {
+    writer.value(SlotRecord{source.generation, source.layer != none ? 1U : 0U});
+    if (source.layer == none) continue;
+    writer.value(record_of(map, source));
+    stamp.take_from(map, source);
+    writer(stamp);
+  }
+}
+
+Status read_layer(Reader& reader, Map& map) {
+  SavedLayer saved(map.allocator());
+  reader(saved);
+  const Result<LayerId> id = map.add_layer({{saved.name.begin(), saved.name.end()},
+                                            saved.cap,
+                                            saved.refresh,
+                                            saved.half_life,
+                                            saved.predict,
+                                            saved.spread});
+  if (!id) return id.error();
+  Layer& layer = map.state().layers[id->index];
+  Check check;
+  if (!saved.memories.empty()) check.within("the layer's half_life", layer.remembers(), 1, 1);
+  for (const Memory& memory : saved.memories) {
+    check.point("a remembered cell", memory.position)
+        .within("a remembered value", memory.value, -saved.cap, saved.cap);
+  }
+  if (!check.failed()) take_memories(layer, map.ground(), saved.memories);
+  return check.status();
+}
+
+Status read_source(Reader& reader, Map& map) {
+  SourceRecord record;
+  SavedStamp stamp(map.allocator());
+  reader(record, stamp);
+  const Result<SourceId> id =
+      map.add_source(record.layer, record.position, stamp.stamp(),
+                     {.motion = {lift(record.velocity), lift(record.facing)},
+                      .delay = record.delay,
+                      .duration = record.duration,
+                      .user_data = record.user_data});
+  return id ? Status{} : id.error();
+}
+
+// With no free place before it, each layer and source that is added takes the next one. So the
+// free places are given up only at the end.
+Status read_layers(Reader& reader, Map& map) {
+  Array<Layer>& layers = map.state().layers;
+  Array<SlotRecord> slots(map.allocator());
+  for (auto left = reader.value<std::uint32_t>(); left > 0 && reader.ok(); --left) {
+    const SlotRecord slot = slots.emplace_back(reader.value<SlotRecord>());
+    if (slot.generation == 0) return fail(ErrorCode::bad_data, "a layer has no generation");
+    if (slot.taken != 0) {
+      if (Status status = read_layer(reader, map); !status) return status;
+    } else if (const Result<LayerId> id = map.add_layer({}); !id) {
+      return id.error();
+    }
+  }
+  for (std::size_t index = 0; index < slots.size(); ++index) {
+    layers[index].generation = slots[index].generation;
+    layers[index].live = slots[index].taken != 0 ? 1 : 0;
+  }
+  return {};
+}
+
+Status read_sources(Reader& reader, Map& map) {
+  MapState& state = map.state();
+  const auto count = reader.value<std::uint32_t>();
+  Check check;
+  check.within("the number of sources", count, 0, InfluenceMap::max_sources);
+  for (std::uint32_t index = 0; index < count && reader.ok() && !check.failed(); ++index) {
+    const auto slot = reader.value<SlotRecord>();
+    check.within("a source's generation", slot.generation, 1, none);
+    if (slot.taken == 0) {
+      state.sources.push_back({.due = never});
+    } else if (Status status = read_source(reader, map); !status) {
+      return status;
+    }
+    state.sources.back().generation = slot.generation;
+  }
+  for (std::uint32_t index = count_of(state.sources); index-- > 0;) {
+    if (state.sources[index].layer == none) state.free_sources.push_back(index);
+  }
+  return check.status();
+}
+
+}  // namespace
+
+void SavedStamp::take_from(const Map& map, const Source& source) {
+  const Brush& brush = map.state().brushes[source.brush].brush;
+  const Layer& layer = map.layer(source.layer);
+  shape = brush.shape;
+  falloff = brush.falloff;
+  strength = brush.strength * layer.unit;
+  radius = brush.given_radius;
+  inner_radius = brush.given_inner_radius;
+  half_angle = brush.given_half_angle;
+  stretch = brush.stretch;
+  // Rounding to whole units may have taken a level past the limit.
+  const float strongest = Stamp::max_caps * layer.cap;
+  levels.clear();
+  for (const std::int16_t level : std::span(brush.levels).first(brush.level_count)) {
+    levels.push_back(std::clamp(static_cast<float>(level) * layer.unit, -strongest, strongest));
+  }
+}
+
+Stamp SavedStamp::stamp() const {
+  return {shape,  falloff,      strength,   {levels.begin(), levels.end()},
+          radius, inner_radius, half_angle, stretch};
+}
+
+void write_floor(Writer& writer, const Map& map) {
+  writer.value(FloorRecord{map.terrain().identity(), map.terrain().cell_size(),
+                           map.state().layers.empty() ? 0U : 1U});
+}
+
+Status check_floor(Reader& reader, const Map& map) {
+  const auto floor = reader.value<FloorRecord>();
+  const Terrain& terrain = map.terrain();
+  if (floor.identity != terrain.identity()) {
+    return fail(ErrorCode::bad_data, "the snapshot was saved on another %s",
+                terrain.mesh() != nullptr ? "mesh" : "floor");
+  }
+  if (floor.has_layers == 0 || floor.cell_size == terrain.cell_size()) return {};
+  return fail(ErrorCode::bad_data, "the snapshot has a cell_size of %g, but here it is %g",
+              floor.cell_size, terrain.cell_size());
+}
+
+void write_durable(Writer& writer, const Map& map) {
+  writer.items(map.terrain().blocked());
+  write_layers(writer, map);
+  write_sources(writer, map);
+}
+
+Status read_durable(Reader& reader, Map& fresh) {
+  Array<std::uint8_t> blocked(fresh.allocator());
+  reader(blocked);
+  if (!fresh.terrain().fits(blocked)) {
+    return fail(ErrorCode::bad_data, "the blocked cells do not fit the floor");
+  }
+  fresh.terrain().set_blocked(blocked);
+  if (Status status = read_layers(reader, fresh); !status) return status;
+  return read_sources(reader, fresh);
+}
+
+}  // namespace throng::influence

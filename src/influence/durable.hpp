@@ -1,0 +1,39 @@
+// A map's durable part. Its records are a stored format: to change one, raise `snapshot_version`,
+// and go on reading the old one.
+#pragma once
+
+#include "base/archive.hpp"
+#include "influence/map.hpp"
+
+namespace throng::influence {
+
+struct SavedStamp {
+  explicit SavedStamp(const Allocator& memory) : levels(memory) {}
+
+  void take_from(const Map& map, const Source& source);
+  Stamp stamp() const;
+
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(shape, falloff, strength, radius, inner_radius, half_angle, stretch, levels);
+  }
+
+  StampShape shape = StampShape::disc;
+  Falloff falloff = Falloff::linear;
+  float strength = 0;
+  float radius = 0;
+  float inner_radius = 0;
+  float half_angle = 0;
+  float stretch = 0;
+  Array<float> levels;
+};
+
+/// What tells whether a snapshot fits a map. It comes first in the durable part.
+void write_floor(Writer& writer, const Map& map);
+Status check_floor(Reader& reader, const Map& map);
+
+void write_durable(Writer& writer, const Map& map);
+/// Fills a map that has never had a layer. After a failure it is fit only to be destroyed.
+Status read_durable(Reader& reader, Map& fresh);
+
+}  // namespace throng::influence

@@ -1,0 +1,324 @@
+// Saving and restoring a crowd: both parts, other meshes, damage, and what earlier releases wrote.
+#include <gtest/gtest.h>
+
+#include <fstream>
+#include <iterator>
+
+#include "base/envelope.hpp"
+#include "crowd/levels.hpp"
+#include "crowd/two_yards.hpp"
+#include "influence/one_layer.hpp"
+
+namespace throng::test {
+namespace {
+
+using Bytes = std::vector<std::byte>;
+
+/// Something of everything, caught in the middle. The handles are the same on every run.
+struct Bustle : Play {
+  explicit Bustle(const TwoYards& yards = {}) : Play(yards.mesh(), {.path_budget = 900}) {
+    add_things(yards.salt);
+    add_agents();
+    run(1.2F);
+    pause(sleeper);
+    knock_back(victim, {0, 0, -3}, 1);
+    run(0.2F);
+    replaced = *move_to(late, {-15, 0, 2});
+    last = *move_to(late, {-15, 0, -2});
+  }
+
+  void add_things(PolygonRef salt) {
+    InfluenceMap& map = influence();
+    map.remove_layer(*map.add_layer());
+    danger = *map.add_layer({.name = "danger"});
+    scent = *map.add_layer({.name = "scent", .cap = 4, .half_life = 20});
+    const SourceId spill = *map.add_source(scent, {15.5F, 0, -9.5F}, Stamp::square({3}));
+    map.refresh();
+    map.remove_source(spill);
+    map.add_source(danger, {8.5F, 0, -9.5F}, rings).value();
+    bomb = *map.add_source(danger, {-17.5F, 0, 10.5F}, Stamp::disc(2, 6),
+                           {.delay = 3, .duration = 2, .user_data = 5});
+    remove_obstacle(*add_obstacle({.radius = 1}));
+    crate = *add_obstacle({.base = {10, 0, 0}, .half_x = 1, .half_z = 2, .yaw = 0.3F});
+    const PolygonRef lane = TwoYards::lane + salt;
+    gate = *add_door({&lane, 1});
+    set_door_open(gate, false);
+  }
+
+  void add_agents() {
+    gone = *add({});
+    remove(gone);
+    jumper = send({-4, 0, 8}, {12, 0, 8},
+                  {.max_speed = 3,
+                   .priority = 4,
+                   .filter = *add_filter({.exclude = 8}),
+                   .avoidance = *add_avoidance({.directions = 9}),
+                   .user_data = 0xabcdef0123456789,
+                   .separate = true});
+    emit(jumper, danger, Stamp::cone(3, 0.6F, 5)).value();
+    walker = *add({-18, 0, -10});
+    route = *follow_route(walker, std::array<Vec3, 2>{{{-10, 0, -10}, {-10, 0, -5}}});
+    queued = *move_to(walker, {-5, 0, -10}, {.queue = true});
+    hound = *add({16, 0, 11});
+    chase(hound, jumper, {.reach = 2}).value();
+    coward = *add({9, 0, -8});
+    avoid(coward, danger, 2);
+    flee(coward, danger).value();
+    sleeper = send({-12, 0, 5}, {-12, 0, 11});
+    victim = *add({-6, 0, 2});
+    guard = *add({-7, 0, -3}, {.holds_post = true});
+    settled = send({-18, 0, 5}, {-18, 0, 5.5F});
+    lost = *add({0, 50, 0});
+    late = *add({-15, 0, 0});
+  }
+
+  LayerId danger, scent;
+  SourceId bomb;
+  ObstacleId crate;
+  DoorId gate;
+  AgentId gone, jumper, walker, hound, coward, sleeper, victim, guard, settled, lost, late;
+  OrderId route = 0, queued = 0, replaced = 0, last = 0;
+};
+
+std::vector<OrderId> orders_told(const Play& play, AgentId agent) {
+  std::vector<OrderId> orders;
+  for (const Event& event : play.history) {
+    if (event.agent == agent && ends_order(event.type)) orders.push_back(event.order);
+  }
+  return orders;
+}
+
+/// Holds a crowd that was restored from a `Bustle` against what that was told and was doing.
+void expect_things_of(const Bustle& was, const Play& play, PolygonRef salt) {
+  EXPECT_EQ(play.obstacles(), std::vector{was.crate});
+  EXPECT_EQ(play.obstacle(was.crate)->yaw, 0.3F);
+  EXPECT_EQ(play.door(was.gate)->polygons, std::vector{TwoYards::lane + salt});
+  EXPECT_FALSE(play.door(was.gate)->open);
+  const InfluenceMap& map = play.influence();
+  EXPECT_EQ(map.layers(), (std::vector{was.danger, was.scent}));
+  EXPECT_EQ(map.sources(), was.influence().sources());
+  EXPECT_EQ(map.source(was.bomb)->user_data, 5U);
+  EXPECT_EQ(*map.value(was.danger, {9.5F, 0, -9.5F}), 7);
+  EXPECT_NEAR(*map.value(was.scent, {15.5F, 0, -9.5F}), 2.87, 0.03);
+  EXPECT_EQ(*map.value(was.scent, {16.5F, 0, -9.5F}), 0);
+}
+
+void expect_agents_of(const Bustle& was, const Play& play, PolygonRef salt) {
+  EXPECT_EQ(play.agent_count(), 10U);
+  EXPECT_FALSE(play.contains(was.gone));
+  const AgentDef def = *play.def(was.jumper);
+  EXPECT_EQ(def.user_data, 0xabcdef0123456789);
+  EXPECT_EQ(def.max_speed, 3);
+  EXPECT_EQ(def.priority, 4);
+  EXPECT_TRUE(def.separate && def.avoid_others && !def.immovable);
+  EXPECT_EQ(play.filter(def.filter)->exclude, 8U);
+  EXPECT_EQ(play.avoidance(def.avoidance)->directions, 9U);
+  EXPECT_EQ(play.crossing(was.jumper)->link, TwoYards::link + salt);
+  EXPECT_EQ(play.state(was.sleeper), AgentState::paused);
+  EXPECT_EQ(play.state(was.victim), AgentState::knocked_back);
+  EXPECT_EQ(play.state(was.settled), AgentState::arrived);
+  EXPECT_EQ(play.state(was.lost), AgentState::off_mesh);
+  EXPECT_EQ(play.agent(was.walker)->order, was.route);
+}
+
+void expect_to_go_on_from(const Bustle& was, Play& play, PolygonRef salt = 0) {
+  expect_things_of(was, play, salt);
+  expect_agents_of(was, play, salt);
+  const Vec3 bomb{-17.5F, 0, 10.5F};
+  play.run(1.2F);
+  EXPECT_EQ(*play.influence().value(was.danger, bomb), 0);
+  ASSERT_TRUE(play.knock_back(was.guard, {-2, 0, 0}, 0.2F));
+  play.run(1);
+  EXPECT_EQ(*play.influence().value(was.danger, bomb), 6);
+  play.run(10);
+  EXPECT_FALSE(play.influence().source(was.bomb));
+  EXPECT_EQ(play.told(was.jumper), (Told{EventType::link_ended, EventType::arrived}));
+  EXPECT_GT(*play.influence().value(was.danger, play.at(was.jumper)), 0);
+  EXPECT_EQ(orders_told(play, was.walker), (std::vector{was.route, was.queued}));
+  EXPECT_EQ(orders_told(play, was.late), (std::vector{was.replaced, was.last}));
+  EXPECT_LT(apart(play.at(was.walker), {-5, 0, -10}), 0.3F);
+  EXPECT_LT(apart(play.at(was.hound), play.at(was.jumper)), 2.7F);
+  EXPECT_EQ(*play.influence().value(was.danger, play.at(was.coward)), 0);
+  EXPECT_LT(apart(play.at(was.victim), {-6, 0, -1}), 0.2F);
+  EXPECT_LT(apart(play.at(was.guard), {-7, 0, -3}), 0.3F);
+  EXPECT_EQ(play.told(was.lost), Told{});
+  EXPECT_EQ(play.state(was.sleeper), AgentState::paused);
+  EXPECT_GT(*play.move_to(was.late, {-15, 0, 0}), was.last);
+}
+
+template <class Field>
+Bytes with_header(Bytes bytes, Field EnvelopeHeader::*field, Field value) {
+  EnvelopeHeader header;
+  std::memcpy(&header, bytes.data(), sizeof header);
+  header.*field = value;
+  std::memcpy(bytes.data(), &header, sizeof header);
+  seal(bytes);
+  return bytes;
+}
+
+testing::AssertionResult is_durable(const Result<RestoreInfo>& info, const std::string& words) {
+  if (!info) return testing::AssertionFailure() << info.error().message;
+  if (!info->exact && info->note.find(words) != std::string::npos) {
+    return testing::AssertionSuccess();
+  }
+  return testing::AssertionFailure() << "the note was: " << info->note;
+}
+
+TEST(Snapshot, AnotherSimulationVersionTakesTheDurablePartAndSaysSo) {
+  const Bustle was;
+  Play play(was.mesh());
+  play.send({-9, 0, 0}, {9, 0, 0});
+  const InfluenceMap& map = play.influence();
+  const Bytes saved = with_header(was.save(), &EnvelopeHeader::simulation, simulation_version + 1);
+  ASSERT_TRUE(is_durable(play.restore(saved), "simulation version"));
+  EXPECT_EQ(&map, &play.influence());
+  for (const AgentInfo& agent : was.agents()) {
+    EXPECT_EQ(play.at(agent.id), agent.position);
+    EXPECT_EQ(play.agent(agent.id)->velocity, agent.velocity);
+    EXPECT_LT(apart(play.agent(agent.id)->facing, agent.facing), 1e-5F);
+  }
+  expect_to_go_on_from(was, play);
+}
+
+TEST(Snapshot, EitherSideMayDoWithoutTheExactPart) {
+  const Bustle was;
+  const Bytes small = was.save({.exact = false});
+  EXPECT_LT(small.size() * 3, was.save().size());
+  Play first(was.mesh());
+  ASSERT_TRUE(is_durable(first.restore(was.save(), {.exact = false}), "not asked for"));
+  Play second(was.mesh());
+  ASSERT_TRUE(is_durable(second.restore(small), "saved without"));
+  EXPECT_EQ(second.state_hash(), first.state_hash());
+  ASSERT_TRUE(second.restore(first.save({.exact = false})));
+  expect_to_go_on_from(was, second);
+}
+
+TEST(Snapshot, OtherSaltsGoOnExactly) {
+  Bustle was;
+  Play play(TwoYards{.salt = 1000}.mesh());
+  ASSERT_TRUE(play.restore(was.save())->exact);
+  expect_agents_of(was, play, 1000);
+  expect_things_of(was, play, 1000);
+  was.run(4);
+  play.run(4);
+  for (const AgentInfo& agent : was.agents()) EXPECT_EQ(play.at(agent.id), agent.position);
+}
+
+TEST(Snapshot, TilesThatCameInAnotherOrderAreTheSameMesh) {
+  const Bustle was;
+  Play play(TwoYards{.salt = 1000}.mesh({TwoYards::east, TwoYards::west, TwoYards::lane}));
+  ASSERT_TRUE(is_durable(play.restore(was.save()), "the same polygons"));
+  expect_to_go_on_from(was, play, 1000);
+}
+
+TEST(Snapshot, WhatALayerRemembersStaysPutWhenTheMeshCountsFromElsewhere) {
+  const TwoYards far{.shift = 5000};
+  Crowd was(far.mesh());
+  const LayerId scent = *was.influence().add_layer({.half_life = 100});
+  const SourceId spill = *was.influence().add_source(scent, {5010.5F, 0, 3.5F}, rings);
+  was.influence().refresh();
+  was.influence().remove_source(spill);
+  Crowd copy(far.mesh({TwoYards::east, TwoYards::lane, TwoYards::west}));
+  ASSERT_FALSE(copy.restore(was.save())->exact);
+  for (int x = 5005; x < 5016; ++x) {
+    const int ring = std::abs(x - 5010);
+    EXPECT_EQ(*copy.influence().value(scent, cell(x, 3)), ring < 4 ? 10 - 3 * ring : 0) << x;
+  }
+}
+
+TEST(Snapshot, ADoorOnALinkFindsItAgain) {
+  const TwoYards yards;
+  NavMesh mesh = yards.mesh();
+  Crowd crowd(mesh);
+  const DoorId door = *crowd.add_door(std::array{TwoYards::link, TwoYards::lane});
+  ASSERT_TRUE(crowd.set_door_open(door, false));
+  TwoYards{.salt = 10}.put(mesh, TwoYards::west);
+  EXPECT_EQ(crowd.door(door)->polygons, (std::vector{TwoYards::link + 10, TwoYards::lane}));
+  Crowd copy(TwoYards{.salt = 20}.mesh());
+  ASSERT_TRUE(copy.restore(crowd.save(), {.exact = false}));
+  EXPECT_TRUE(copy.find_path({-9, 0, 8}, {9, 0, 8})->partial);
+  EXPECT_FALSE(copy.find_path({-9, 0, 8}, {-9, 0, 0})->partial);
+}
+
+TEST(Snapshot, EveryTruncationAndEveryDamagedByteIsRefusedWithNothingChanged) {
+  Bustle crowd;
+  Bytes saved = crowd.save();
+  crowd.run(0.2F);
+  const std::uint64_t before = crowd.state_hash();
+  for (std::size_t size = 1; size < saved.size(); ++size) {
+    ASSERT_TRUE(refused(crowd.restore({saved.data(), size}), ErrorCode::bad_data, "truncated"));
+    saved[size] ^= std::byte{1};
+    ASSERT_FALSE(crowd.restore(saved)) << size;
+    saved[size] ^= std::byte{1};
+  }
+  EXPECT_EQ(crowd.state_hash(), before);
+}
+
+TEST(Snapshot, ADurablePartThatIsCutShortIsRefusedEvenWithTheRightChecksum) {
+  Bustle crowd;
+  const Bytes saved = crowd.save({.exact = false});
+  const std::uint64_t before = crowd.state_hash();
+  for (std::uint64_t size = 0; sizeof(EnvelopeHeader) + size < saved.size(); size += 13) {
+    const Bytes cut(saved.data(), saved.data() + sizeof(EnvelopeHeader) + size);
+    ASSERT_FALSE(crowd.restore(with_header(cut, &EnvelopeHeader::durable_size, size))) << size;
+  }
+  EXPECT_EQ(crowd.state_hash(), before);
+}
+
+TEST(Snapshot, EachRefusalNamesItsCause) {
+  Bustle crowd;
+  const Bytes saved = crowd.save();
+  const auto says = [](const Result<RestoreInfo>& result, const std::string& words) {
+    return refused(result, ErrorCode::bad_data, words);
+  };
+  EXPECT_TRUE(says(crowd.restore({}), "empty"));
+  EXPECT_TRUE(says(crowd.restore(Bytes(99, std::byte{'a'})), "not a snapshot"));
+  EXPECT_TRUE(says(crowd.restore(with_header(saved, &EnvelopeHeader::format, snapshot_version + 1)),
+                   "newer"));
+  EXPECT_TRUE(says(crowd.restore(*crowd.export_agent(crowd.late)), "holds one agent, not a crowd"));
+  EXPECT_TRUE(says(Crowd(TwoYards{.shift = 0.01F}.mesh()).restore(saved), "another mesh"));
+  EXPECT_TRUE(says(Crowd(TwoYards{}.mesh({TwoYards::west})).restore(saved), "another mesh"));
+  EXPECT_TRUE(says(Crowd(crowd.mesh(), {.cell_size = 2}).restore(saved), "cell_size of 1"));
+  Bytes longer = saved;
+  longer.emplace_back();
+  EXPECT_TRUE(says(crowd.restore(longer), "bytes follow its end"));
+}
+
+Bytes pinned(const std::string& name) {
+  std::ifstream file(THRONG_PINNED_DIR "/" + name, std::ios::binary);
+  const std::string text(std::istreambuf_iterator<char>(file), {});
+  const auto bytes = std::as_bytes(std::span(text));
+  return {bytes.begin(), bytes.end()};
+}
+
+// The pinned files are never written again. A later format adds its own beside them.
+TEST(Snapshot, Format1StillOpens) {
+  const Bustle was;
+  Play play(was.mesh());
+  ASSERT_TRUE(play.restore(pinned("crowd-1"), {.exact = false}));
+  expect_to_go_on_from(was, play);
+
+  const Result<ImportInfo> jumper = play.import_agent(pinned("agent-1"));
+  ASSERT_TRUE(jumper);
+  EXPECT_EQ(play.def(jumper->agent)->user_data, 0xabcdef0123456789);
+  EXPECT_EQ(play.at(jumper->agent), (Vec3{2, 0, 8}));
+
+  InfluenceMap grid(GridDef{8, 8});
+  ASSERT_TRUE(grid.restore(pinned("map-1"), {.exact = false}));
+  const LayerId layer = *grid.find_layer("noise");
+  EXPECT_EQ(*grid.value(layer, cell(1, 2)), 7);
+  EXPECT_EQ(*grid.value(layer, cell(2, 1)), 0) << "a blocked cell";
+  EXPECT_EQ(*grid.value(layer, cell(6, 6)), 3) << "a remembered cell";
+}
+
+// If this fails, results or the state's layout have changed: raise `simulation_version`, and pin a
+// new snapshot with its hash.
+TEST(Snapshot, TheSimulationVersionStandsForTheseBits) {
+  Play play(TwoYards{}.mesh());
+  ASSERT_TRUE(play.restore(pinned("crowd-1"))->exact);
+  play.run(5);
+  EXPECT_EQ(play.state_hash(), 15207132522925095769U);
+}
+
+}  // namespace
+}  // namespace throng::test
