@@ -16,6 +16,9 @@ namespace {
 
 using Bytes = std::vector<std::byte>;
 
+/// How much of a file of no known kind is shown.
+constexpr std::size_t quoted_size = 20;
+
 NavMeshFileKind navmesh_kind(std::string_view content) {
   return NavMeshFile::kind_of(std::as_bytes(std::span(content)));
 }
@@ -31,9 +34,13 @@ Result<FileKind> kind_of(std::string_view content) {
   if (std::string_view("{[/").find((*text)[first]) != std::string_view::npos) {
     return FileKind::scene;
   }
-  return Error{ErrorCode::bad_data,
-               "it is none of these: a scene (JSON), a level (OBJ, glTF, GLB, .gset, .map, .scen) "
-               "or a navmesh (MSET, MSAT, TSET, TSAT, a Detour tile)"};
+  std::string start(text->substr(first, quoted_size));
+  std::ranges::replace_if(
+      start, [](char c) { return c < ' ' || c > '~'; }, '.');
+  return Error{ErrorCode::bad_data, "it starts with \"" + start +
+                                        "\", so it is none of these: a scene (JSON), a level "
+                                        "(OBJ, glTF, GLB, .gset, .map, .scen), a navmesh (MSET, "
+                                        "MSAT, TSET, TSAT, a Detour tile)"};
 }
 
 /// With no `format`, the bytes are the file's own.

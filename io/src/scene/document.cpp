@@ -98,6 +98,11 @@ class Proofreader : public json::json_sax_t {
     std::string_view cause = fault.what();
     const std::size_t dash = cause.find(" - ");
     cause.remove_prefix(dash != std::string_view::npos ? dash + 3 : cause.find(' ') + 1);
+    const std::size_t last = before.find_last_not_of(" \t\r\n");
+    if (last != std::string_view::npos && before[last] == ',' &&
+        text_.find_first_of("]}", last) == before.size()) {
+      cause = "JSON allows no comma after the last item";
+    }
     throw Fault(
         {ErrorCode::bad_data, fmt::format("line {}, column {}: {}", row, column, shortened(cause))},
         "");

@@ -58,8 +58,7 @@ void add_agent_keys(Keys& keys, const Value& object, Scene& scene, SceneAgent& a
 
 const std::string& read_name(const Value& value, std::set<std::string_view>& taken) {
   const std::string& name = value.text();
-  if (name.empty()) value.fail("a name must not be empty");
-  if (!taken.insert(name).second) value.fail("an earlier one has this name");
+  if (!name.empty() && !taken.insert(name).second) value.fail("an earlier one has this name");
   return name;
 }
 

@@ -97,9 +97,9 @@ void read_groups(const Value& list, Scene& scene) {
   for (const Value& object : list.items(Scene::max_agents)) {
     groups.push_back(read_group(object, scene, static_cast<std::uint32_t>(groups.size())));
     const Group& group = groups.back();
-    const std::optional<Value> name = object.find("name");
-    scene.group_names.push_back(name ? read_name(*name, names)
-                                     : fmt::format("group {}", *group.member.group));
+    std::string& name = scene.group_names.emplace_back();
+    if (const std::optional<Value> given = object.find("name")) name = read_name(*given, names);
+    if (name.empty()) name = fmt::format("group {}", *group.member.group);
     agent_count += group.count;
     point_count += group.count * count_points(group.member.orders);
     largest_radius = std::max(largest_radius, group.member.def.radius);

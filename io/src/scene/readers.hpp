@@ -41,7 +41,7 @@ void add_influence_keys(Keys& keys, Scene& scene, SceneAgent& agent);
 
 /// Adds the keys that an agent and a group have in common.
 void add_agent_keys(Keys& keys, const Value& object, Scene& scene, SceneAgent& agent);
-/// Refuses an empty name and one that is in `taken`, and adds it there.
+/// Refuses a name that is in `taken`, and adds it there. An empty one is no name.
 const std::string& read_name(const Value& value, std::set<std::string_view>& taken);
 void read_agents(const Value& list, Scene& scene);
 
