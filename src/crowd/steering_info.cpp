@@ -14,6 +14,7 @@ using sim::Mind;
 using sim::World;
 
 constexpr std::uint32_t most_neighbours = Found::capacity / 2;
+constexpr std::uint32_t prefetch_lead = 4;  // Agents.
 
 /// False between a change of the mesh that takes its floor and the step that follows it.
 bool has_footing(const World& world, const Body& body) {
@@ -138,6 +139,14 @@ Result<SteeringInfo> Crowd::steering(AgentId agent, const SteeringOptions& optio
   }
   const Mind& mind = world.minds[agent.index];
   const Body& body = world.bodies[mind.body];
+  // Hosts ask about all agents in the order of their handles, which is not that of the bodies.
+  const std::uint32_t later = agent.index + prefetch_lead;
+  if (later < world.minds.size() && world.minds[later].body != none) {
+    const Body& wanted_soon = world.bodies[world.minds[later].body];
+    prefetch(&wanted_soon.place);
+    prefetch(&wanted_soon.corner);
+    prefetch(&wanted_soon.facing);
+  }
   SteeringInfo info{.status = path_status(world, body, mind)};
   if (body.walks()) {
     const Vec2 wanted = body.wanted * body.wanted_speed;
