@@ -100,14 +100,13 @@ bool Bridge::allocate(int max_agents, float max_radius) {
   return true;
 }
 
-/// Gives a new crowd a filter and a preset for each of Detour's types, under the same number.
+/// Gives a new crowd a filter and a preset for each of Detour's types, under the same number. The
+/// defaults of the two do the same.
 void Bridge::add_presets() {
   mesh_height_ = crowd_.mesh().info().def.agent_height;
   filters_.fill({});
   presets_.fill(default_preset);
-  const Filter filter = to_filter({});
-  crowd_.set_filter({}, filter);
-  for (std::size_t type = 1; type < filters_.size(); ++type) crowd_.add_filter(filter);
+  for (std::size_t type = 1; type < filters_.size(); ++type) crowd_.add_filter({});
   for (std::size_t type = 1; type < presets_.size(); ++type) crowd_.add_avoidance({});
 }
 
@@ -186,6 +185,19 @@ void Bridge::watch_agents(std::uint32_t slice) {
   }
 }
 
+/// Agents are large, and a loop over them reads too little of each for the processor to run ahead.
+void Bridge::prefetch_after([[maybe_unused]] int index) const {
+#if defined(__GNUC__)
+  constexpr int lead = 4;
+  if (index + lead >= used()) return;
+  const dtCrowdAgent& later = agent(index + lead);
+  for (const void* field : std::initializer_list<const void*>{&later, later.neis, later.npos,
+                                                              &later.params, &later.targetState}) {
+    __builtin_prefetch(field);
+  }
+#endif
+}
+
 Result<Crowd*> Bridge::crowd() {
   if (on_stand_in_) note(update(0, nullptr));
   if (on_stand_in_) return Error{ErrorCode::not_found, "the dtNavMesh has not had a tile yet"};
@@ -203,7 +215,7 @@ Status Bridge::update(float dt, dtCrowdAgentDebugInfo* debug) {
   const SharedMesh::Reading reading = follow_mesh(watched_, slice);
   for (int type = 0; type < DT_CROWD_MAX_QUERY_FILTER_TYPE; ++type) take_filter(type);
   for (int type = 0; type < DT_CROWD_MAX_OBSTAVOIDANCE_PARAMS; ++type) take_preset(type);
-  for (int index = 0; index < used(); ++index) take_edits(index);
+  take_all_edits();
 
   note(crowd_.step(dt));
 

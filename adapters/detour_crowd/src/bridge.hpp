@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <limits>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -57,21 +58,26 @@ class Bridge {
   int count_samples() const;
 
  private:
-  /// What is known of the agent that has one of the crowd's handle indices.
+  /// The agent that has one of the crowd's handle indices.
   struct Holder {
     std::uint32_t generation = 0;
     int index = -1;
-    float radius = 0;
+  };
+  /// Where an agent stood before the step, packed close for those that measure their way to it.
+  struct Spot {
+    float x = std::numeric_limits<float>::infinity();
+    float z = 0;
   };
 
   int used() const { return static_cast<int>(records_.size()); }
   Record& record(int index) { return records_[static_cast<std::size_t>(index)]; }
   const Record& record(int index) const { return records_[static_cast<std::size_t>(index)]; }
-  /// Null for one that the game added to the crowd beneath.
-  const Holder* holder_of(AgentId id) const {
+  /// -1 for one that the game added to the crowd beneath.
+  int index_of(AgentId id) const {
     const bool known = id.index < holders_.size() && holders_[id.index].generation == id.generation;
-    return known ? &holders_[id.index] : nullptr;
+    return known ? holders_[id.index].index : -1;
   }
+  void prefetch_after(int index) const;
   void note(const Status& status) {
     if (!status) fault_ = status;
   }
@@ -92,6 +98,7 @@ class Bridge {
   Status take_params(int index);
   void take_position(int index);
   void take_edits(int index);
+  void take_all_edits();
 
   // bridge_requests.cpp
   Status take_request(int index, const Target& target);
@@ -111,7 +118,8 @@ class Bridge {
   void show_target(int index, const Target& target);
   void show_progress(int index, const AgentInfo& info, const SteeringInfo& steering);
   void show_corners(int index);
-  void show_neighbours(dtCrowdAgent& agent, float radius, std::span<const Neighbour> near) const;
+  void find_neighbours(int index);
+  void measure_neighbours(int index);
 
   // bridge_views.cpp
   std::vector<VelocitySample> samples_of(int index) const;
@@ -131,6 +139,7 @@ class Bridge {
   int first_free_ = 0;  ///< No index below this is free.
   List<Record> records_{detour_allocator()};
   List<Holder> holders_{detour_allocator()};
+  List<Spot> spots_{detour_allocator()};
 
   // The owner's, as they were last taken over.
   std::array<dtQueryFilter, DT_CROWD_MAX_QUERY_FILTER_TYPE> filters_;

@@ -52,7 +52,7 @@ Status Bridge::enlist(int index, Vec3 position) {
   if (!id) return id.error();
   record(index) = {.id = *id, .position = position, .params = params};
   if (id->index >= holders_.size()) holders_.resize(id->index + 1);
-  holders_[id->index] = {id->generation, index, def.radius};
+  holders_[id->index] = {id->generation, index};
   return {};
 }
 
@@ -65,7 +65,7 @@ void Bridge::remove(int index) {
 void Bridge::dismiss(int index) {
   const AgentId id = std::exchange(record(index), {}).id;
   if (crowd_.contains(id)) crowd_.remove(id);
-  if (holder_of(id) != nullptr) holders_[id.index] = {};
+  if (index_of(id) >= 0) holders_[id.index] = {};
   agent(index).active = false;
   agent(index).corridor.m_retargeted = false;
   first_free_ = std::min(first_free_, index);
@@ -138,6 +138,17 @@ void Bridge::take_edits(int index) {
   const Status status = take_request(index, target);
   if (!status) show_target(index, kept.target);
   note(status);
+}
+
+void Bridge::take_all_edits() {
+  spots_.clear();
+  for (int index = 0; index < used(); ++index) {
+    prefetch_after(index);
+    take_edits(index);
+    const dtCrowdAgent& each = agent(index);
+    const bool stands = each.active && each.state == DT_CROWDAGENT_STATE_WALKING;
+    spots_.push_back(stands ? Spot{each.npos[0], each.npos[2]} : Spot{});
+  }
 }
 
 }  // namespace throng::detour

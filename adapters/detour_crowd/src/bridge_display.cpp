@@ -6,11 +6,30 @@
 namespace throng::detour {
 namespace {
 
-// Finding corners costs more than a whole step, so it is done when an agent's course has changed.
-// Besides, this many agents take their turn in each update, or more if one would have to wait for
-// over so many updates.
-constexpr int corners_in_turn = 64;
-constexpr int longest_corner_wait = 16;
+/// Finding an agent's corners or its neighbours costs more than stepping it, so in a large crowd
+/// agents take turns. Corners are also found whenever its course has changed.
+class Turns {
+ public:
+  /// About `in_turn` of `count` have theirs in each update, or more to keep to the longest wait.
+  Turns(int count, int in_turn, int longest_wait, std::uint32_t update)
+      : wait_(std::clamp(count / in_turn, 1, longest_wait)),
+        next_(static_cast<int>(update % static_cast<std::uint32_t>(wait_))) {}
+
+  /// To be asked of each index in order.
+  bool is_due(int index) {
+    if (index != next_) return false;
+    next_ += wait_;
+    return true;
+  }
+
+ private:
+  int wait_;
+  int next_;
+};
+
+constexpr int agents_in_turn = 256;
+constexpr int longest_corner_wait = 16;  // Updates.
+constexpr int longest_neighbour_wait = 8;
 
 unsigned char state_of(AgentState state, bool on_link) {
   if (on_link) return DT_CROWDAGENT_STATE_OFFMESH;
@@ -38,25 +57,27 @@ unsigned char progress_of(const AgentInfo& info, const SteeringInfo& steering) {
 
 void Bridge::show_all(float dt) {
   const bool mesh_changed = std::exchange(shown_revision_, seen_revision_) != seen_revision_;
-  const int wait = std::clamp(used() / corners_in_turn, 1, mesh_changed ? 1 : longest_corner_wait);
-  int next_in_turn = static_cast<int>(++updates_ % static_cast<std::uint32_t>(wait));
+  ++updates_;
+  Turns corners(used(), agents_in_turn, mesh_changed ? 1 : longest_corner_wait, updates_);
+  Turns neighbours(used(), agents_in_turn, longest_neighbour_wait, updates_);
   for (int index = 0; index < used(); ++index) {
-    const bool in_turn = index == next_in_turn;
-    if (in_turn) next_in_turn += wait;
-    if (record(index).id) show(index, dt, in_turn);
+    prefetch_after(index);
+    const bool corners_due = corners.is_due(index);
+    // Without a step the crowd may not have sorted its bodies, and the search would be slow.
+    const bool neighbours_due = neighbours.is_due(index) && dt > 0;
+    if (!record(index).id) continue;
+    show(index, dt, corners_due);
+    if (neighbours_due) find_neighbours(index);
+    measure_neighbours(index);
   }
   has_grid_ = false;
 }
 
-/// Neighbours are sought only if time has passed: without a step, that would be slow.
 void Bridge::show(int index, float dt, bool fresh_corners) {
   dtCrowdAgent& shown = agent(index);
   Record& kept = record(index);
   const AgentInfo info = *crowd_.agent(kept.id);
-  std::array<Neighbour, DT_CROWDAGENT_MAX_NEIGHBOURS> near;
-  const bool seeks = dt > 0 && kept.params.collisionQueryRange > 0;
-  const SteeringInfo steering =
-      *crowd_.steering(kept.id, {.neighbours = std::span(near).first(seeks ? near.size() : 0)});
+  const SteeringInfo steering = *crowd_.steering(kept.id);
 
   // Being paused hides that it is on a link.
   const bool on_link = info.state == AgentState::on_link ||
@@ -69,13 +90,12 @@ void Bridge::show(int index, float dt, bool fresh_corners) {
   write(info.position, shown.corridor.m_position);
   shown.targetReplanTime += dt;
   show_progress(index, info, steering);
-  holders_[kept.id.index].radius = info.radius;
-  if (dt > 0) show_neighbours(shown, info.radius, std::span(near).first(steering.neighbour_count));
 
   const Course course{steering.aim.x, steering.aim.z, steering.end.position, steering.corridor_size,
                       info.state};
   const bool was_pushed = info.state != AgentState::moving && info.position != kept.position;
   fresh_corners |= was_pushed || course != kept.course;
+  if (course.state != kept.course.state) kept.short_by = level_distance(info.position, course.end);
   kept.course = course;
   kept.position = info.position;
   kept.velocity = info.velocity;
@@ -95,9 +115,9 @@ void Bridge::show_target(int index, const Target& target) {
 void Bridge::show_progress(int index, const AgentInfo& info, const SteeringInfo& steering) {
   dtCrowdAgent& shown = agent(index);
   Record& kept = record(index);
-  const bool taken_over =
-      info.order != 0 ? info.order != kept.order : info.state == AgentState::idle;
-  if (taken_over) kept.order = 0;
+  if (info.state == AgentState::off_mesh && info.order == 0) kept.lost_floor = true;
+  const bool was_stopped = info.state == AgentState::idle && !kept.lost_floor;
+  if (info.order != 0 ? info.order != kept.order : was_stopped) kept.order = 0;
   Target target = kept.order != 0 ? kept.target : target_of_own_orders(info, steering);
   if (kept.order != 0 && target.is_place()) target.state = progress_of(info, steering);
   shown.targetReplan = target.state == DT_CROWDAGENT_TARGET_WAITING_FOR_PATH &&
@@ -139,19 +159,34 @@ void Bridge::show_corners(int index) {
   }
 }
 
-void Bridge::show_neighbours(dtCrowdAgent& shown, float radius,
-                             std::span<const Neighbour> near) const {
+void Bridge::find_neighbours(int index) {
+  dtCrowdAgent& shown = agent(index);
+  std::array<Neighbour, DT_CROWDAGENT_MAX_NEIGHBOURS> near;
+  const float range = std::min(shown.params.collisionQueryRange, max_coordinate);
+  const std::uint32_t count =
+      crowd_.steering(record(index).id, {.neighbours = near, .range = range})->neighbour_count;
+  shown.nneis = 0;
+  for (const Neighbour& neighbour : std::span(near).first(count)) {
+    const int other = index_of(neighbour.agent);
+    if (other >= 0) shown.neis[shown.nneis++].idx = other;
+  }
+}
+
+/// Keeps those that are in range, nearest first. As in Detour, they are measured before the step.
+void Bridge::measure_neighbours(int index) {
+  dtCrowdAgent& shown = agent(index);
+  const Spot own = spots_[static_cast<std::size_t>(index)];
+  const float range = shown.params.collisionQueryRange;
+  const int listed = shown.state == DT_CROWDAGENT_STATE_WALKING ? shown.nneis : 0;
   int count = 0;
-  for (const Neighbour& neighbour : near) {
-    const Holder* holder = holder_of(neighbour.agent);
-    if (holder == nullptr) continue;
-    const float apart = neighbour.gap + radius + holder->radius;
-    // They come in the order of their gaps, which among unequal bodies is not that of the centres.
+  for (int k = 0; k < listed; ++k) {
+    const int other = shown.neis[k].idx;
+    const Spot spot = spots_[static_cast<std::size_t>(other)];
+    const float squared = (spot.x - own.x) * (spot.x - own.x) + (spot.z - own.z) * (spot.z - own.z);
+    if (!(squared < range * range)) continue;
     int at = count++;
-    for (; at > 0 && shown.neis[at - 1].dist > apart * apart; --at) {
-      shown.neis[at] = shown.neis[at - 1];
-    }
-    shown.neis[at] = {holder->index, apart * apart};
+    for (; at > 0 && shown.neis[at - 1].dist > squared; --at) shown.neis[at] = shown.neis[at - 1];
+    shown.neis[at] = {other, squared};
   }
   shown.nneis = count;
 }

@@ -11,7 +11,7 @@ constexpr float least_move = 0.05F;
 // plus this share of how far short others have kept it. So a pack does not surge each time that it
 // jostles its quarry.
 constexpr float jostle_share = 0.25F;
-// In radii. One that rests this far from its goal goes on, unless somebody is this near in front.
+// In radii. One that came to rest this far short goes on, unless somebody is this near in front.
 constexpr float near_enough = 0.25F;
 constexpr float blocking_gap = 1;
 // Seconds between looks at those who rest, and between two tries of one of them.
@@ -73,7 +73,7 @@ bool Bridge::is_served(int index, Vec3 goal) const {
   const AgentInfo info = *crowd_.agent(kept.id);
   if (info.order != 0) return info.order == kept.order && goal == kept.goal;
   const bool arrived = info.state == AgentState::arrived;
-  const float short_by = arrived ? level_distance(info.position, kept.goal) : 0;
+  const float short_by = arrived ? kept.short_by : 0;
   return (arrived || info.state == AgentState::nearest) &&
          distance(goal, kept.goal) <= least_move * info.radius + jostle_share * short_by;
 }
@@ -84,6 +84,7 @@ Status Bridge::send(int index, Vec3 goal) {
   if (!order) return order.error();
   kept.order = *order;
   kept.goal = goal;
+  kept.lost_floor = false;
   kept.ways_when_ordered = ways_version_;
   agent(index).targetReplanTime = 0;
   return {};
@@ -119,9 +120,9 @@ void Bridge::allow_speed(int index, float speed) {
 /// An order that the game gave to the crowd beneath may have come and gone within one step.
 void Bridge::notice_takeovers() {
   for (const Event& event : crowd_.events()) {
-    const Holder* holder = holder_of(event.agent);
-    if (holder == nullptr || !ends_order(event.type)) continue;
-    OrderId& order = record(holder->index).order;
+    const int index = index_of(event.agent);
+    if (index < 0 || !ends_order(event.type)) continue;
+    OrderId& order = record(index).order;
     if (event.order > order || (event.order == order && event.type == EventType::replaced)) {
       order = 0;
     }
@@ -147,12 +148,12 @@ bool Bridge::has_room_ahead(int index, Vec3 position) const {
 bool Bridge::should_go_again(int index) const {
   const Record& kept = record(index);
   const AgentState state = kept.course.state;
-  if (state == AgentState::blocked) return true;
+  if (state == AgentState::blocked || state == AgentState::idle) return true;
   if (state != AgentState::arrived && state != AgentState::nearest) return false;
   if (kept.course.corridor_size == 0) return true;
   if (state == AgentState::nearest && kept.ways_when_ordered != ways_version_) return true;
-  return level_distance(kept.position, kept.course.end) > near_enough * kept.params.radius &&
-         has_room_ahead(index, kept.position);
+  // One that got there and was pushed away afterwards goes back by itself.
+  return kept.short_by > near_enough * kept.params.radius && has_room_ahead(index, kept.position);
 }
 
 void Bridge::keep_requests_alive(float dt) {
@@ -169,7 +170,8 @@ void Bridge::keep_requests_alive(float dt) {
     const Record& kept = record(index);
     if (kept.order == 0) {
       allow_speed(index, 0);
-    } else if (should_go_again(index) && agent(index).targetReplanTime >= retry_period) {
+    } else if (kept.target.is_place() && should_go_again(index) &&
+               agent(index).targetReplanTime >= retry_period) {
       // While the target's floor is gone this is refused, and is tried again later.
       send(index, goal_of(kept.target));
     }

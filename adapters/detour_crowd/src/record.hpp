@@ -72,6 +72,9 @@ struct Record {
   float raised_speed = 0;
   float usual_speed = 0;
 
+  bool lost_floor = false;  ///< Since `order` was given. Finding floor again leaves it idle.
+  float short_by = 0;       ///< How far it was from its path's end when its state last changed.
+
   // Whether these have been filled since the agent was last shown.
   bool has_corridor = false;
   bool has_boundary = false;
