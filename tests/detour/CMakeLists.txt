@@ -3,13 +3,9 @@ if(NOT THRONG_BUILD_DETOUR)
 endif()
 
 find_package(RecastNavigation REQUIRED COMPONENTS Detour DetourTileCache)
-throng_add_tests(throng::detour RecastNavigation::DetourTileCache)
-# Compiled only, since the system's Detour has 32-bit refs.
-add_library(throng_detour_refs64 OBJECT)
-throng_configure(throng_detour_refs64)
-set_target_properties(throng_detour_refs64 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-target_compile_definitions(throng_detour_refs64 PRIVATE DT_POLYREF64)
-target_link_libraries(throng_detour_refs64 PRIVATE throng::detour_source RecastNavigation::Detour)
-if(NOT MSVC)
-  target_compile_options(throng_detour_refs64 PRIVATE -fno-exceptions -fno-rtti)
-endif()
+# The drop-in's tests use these too. They also compile this adapter with 64-bit refs.
+add_library(throng_detour_worlds STATIC support/worlds.cpp)
+throng_configure(throng_detour_worlds)
+target_link_libraries(throng_detour_worlds
+  PUBLIC throng_test_support RecastNavigation::DetourTileCache)
+throng_add_tests(throng::detour throng_detour_worlds)

@@ -9,7 +9,7 @@
 #include <random>
 #include <set>
 
-#include "detour/worlds.hpp"
+#include "detour/support/worlds.hpp"
 #include "support/play.hpp"
 
 namespace throng::test {
@@ -123,6 +123,21 @@ TEST(LiveMesh, WithoutAScanOnlyWhatWasNotedChanges) {
   ASSERT_TRUE(live.note_polygon(gone));
   EXPECT_EQ(*live.update(only_noted), (Changes{10, 0}));
   EXPECT_EQ(summary(live.mesh()), summary(world.mesh));
+}
+
+TEST(LiveMesh, LookingFindsChangesAndLeavesThemToTheNextUpdate) {
+  TiledWorld world(2, 2);
+  LiveMesh live = *LiveMesh::follow(world.mesh);
+  const Summary before = summary(live.mesh());
+  ASSERT_TRUE(live.note_polygon(world.ref(1, 1)));
+  EXPECT_FALSE(live.look());
+  world.mesh.setPolyFlags(world.ref(1, 1), 16);
+  world.remove(0, 0);
+  EXPECT_FALSE(live.look(only_noted));
+  EXPECT_TRUE(live.look());
+  EXPECT_EQ(summary(live.mesh()), before);
+  EXPECT_EQ(*live.update(only_noted), (Changes{1, 1}));
+  EXPECT_FALSE(live.look());
 }
 
 TEST(LiveMesh, ASliceIsBoundedAndComesRoundToEveryPolygon) {

@@ -1,4 +1,4 @@
-#include "detour/worlds.hpp"
+#include "detour/support/worlds.hpp"
 
 #include <DetourNavMeshBuilder.h>
 #include <gtest/gtest.h>
@@ -14,9 +14,11 @@ constexpr float cell = 0.5F;
 constexpr int cells = 20;  // Along a tile.
 constexpr int cached_tiles = 3;
 
-void initialise(dtNavMesh& mesh) {
-  const dtNavMeshParams params{
-      .tileWidth = tile_width, .tileHeight = tile_width, .maxTiles = 32, .maxPolys = 256};
+void initialise(dtNavMesh& mesh, int tiles) {
+  const dtNavMeshParams params{.tileWidth = tile_width,
+                               .tileHeight = tile_width,
+                               .maxTiles = std::max(tiles, 32),
+                               .maxPolys = 256};
   EXPECT_EQ(mesh.init(&params), DT_SUCCESS);
 }
 
@@ -31,7 +33,7 @@ unsigned char connections(int x, int z) {
 }  // namespace
 
 TiledWorld::TiledWorld(int columns, int rows) {
-  initialise(mesh);
+  initialise(mesh, columns * rows);
   for (int y = 0; y < rows; ++y) {
     for (int x = 0; x < columns; ++x) add({x, y});
   }
@@ -107,7 +109,7 @@ dtPolyRef TiledWorld::ref(int x, int y, unsigned polygon) const {
 }
 
 CachedWorld::CachedWorld() {
-  initialise(mesh);
+  initialise(mesh, cached_tiles * cached_tiles);
   const dtTileCacheParams params{.cs = cell,
                                  .ch = cell,
                                  .width = cells,
