@@ -2,17 +2,23 @@ file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.c
 set(headers $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
-# Adds the sources to the target that links it, which brings its own Detour and defines.
-add_library(throng_detour_source INTERFACE)
-add_library(throng::detour_source ALIAS throng_detour_source)
-set_target_properties(throng_detour_source PROPERTIES EXPORT_NAME detour_source)
-target_include_directories(throng_detour_source INTERFACE ${headers})
-target_link_libraries(throng_detour_source INTERFACE throng::throng)
-foreach(source IN LISTS sources)
-  target_sources(throng_detour_source INTERFACE
-    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/${source}>
-    $<INSTALL_INTERFACE:${CMAKE_INSTALL_DATADIR}/throng/detour/${source}>)
-endforeach()
+# Makes throng::<name>_source from the caller's sources and headers. It adds the sources to the
+# target that links it, which brings its own Detour and defines.
+function(throng_add_source_adapter name library)
+  set(target throng_${name}_source)
+  add_library(${target} INTERFACE)
+  add_library(throng::${name}_source ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name}_source)
+  target_include_directories(${target} INTERFACE ${headers})
+  target_link_libraries(${target} INTERFACE ${library})
+  foreach(source IN LISTS sources)
+    target_sources(${target} INTERFACE
+      $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/${source}>
+      $<INSTALL_INTERFACE:${CMAKE_INSTALL_DATADIR}/throng/${name}/${source}>)
+  endforeach()
+endfunction()
+
+throng_add_source_adapter(detour throng::throng)
 
 if(THRONG_BUILD_DETOUR)
   if(NOT TARGET RecastNavigation::Detour)

@@ -8,19 +8,9 @@ foreach(folder ${header_folder}/recastnavigation ${header_folder})
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/${folder}>)
 endforeach()
 
-# Adds the sources to the target that links it, which brings its own Detour and defines. Folders
-# that are not marked as the system's are searched first, so ours come before Detour's own.
-add_library(throng_detour_crowd_source INTERFACE)
-add_library(throng::detour_crowd_source ALIAS throng_detour_crowd_source)
-set_target_properties(throng_detour_crowd_source PROPERTIES
-  EXPORT_NAME detour_crowd_source EXPORT_NO_SYSTEM ON)
-target_include_directories(throng_detour_crowd_source INTERFACE ${headers})
-target_link_libraries(throng_detour_crowd_source INTERFACE throng::detour_source)
-foreach(source IN LISTS sources)
-  target_sources(throng_detour_crowd_source INTERFACE
-    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/${source}>
-    $<INSTALL_INTERFACE:${CMAKE_INSTALL_DATADIR}/throng/detour_crowd/${source}>)
-endforeach()
+throng_add_source_adapter(detour_crowd throng::detour_source)
+# Folders that are not marked as the system's are searched first, so ours come before Detour's own.
+set_target_properties(throng_detour_crowd_source PROPERTIES EXPORT_NO_SYSTEM ON)
 
 if(THRONG_INSTALL)
   throng_install_component(detour_crowd_source throng_detour_crowd_source)

@@ -215,6 +215,25 @@ TEST(DropIn, ARequestWaitsForADoorBeneathAndOutlivesAJump) {
   EXPECT_LT(away(agent->npos, {18, 0, 5}), 0.05F);
 }
 
+TEST(DropIn, ARequestOutlivesBeingBlockedAndAFaultyTile) {
+  Game game(3, 1);
+  Crowd& crowd = *game.getThrongCrowd();
+  const ObstacleId barricade = *crowd.add_obstacle({.base = {15, 0, 5}, .half_x = 1, .half_z = 9});
+  const dtCrowdAgent* agent = game.walker({2, 0, 5}, {28, 0, 5});
+  int blocked = 0;
+  game.run(8, [&] {
+    for (const Event& event : crowd.events()) blocked += event.type == EventType::blocked ? 1 : 0;
+  });
+  EXPECT_GT(blocked, 0);
+  EXPECT_LT(agent->npos[0], 14);
+  game.mesh.getTileByRef(game.add_tile({.y = 1}))->polys[1].verts[0] = 99;
+  ASSERT_TRUE(crowd.remove_obstacle(barricade));
+  game.run(10);
+  EXPECT_LT(away(agent->npos, {28, 0, 5}), 0.05F);
+  EXPECT_STREQ(game.getLastError(),
+               "tile (0, 1, 0), polygon 1: it names vertex 99, but there are 6");
+}
+
 TEST(DropIn, APackThatIsSentAgainAndAgainComesToRest) {
   constexpr int count = 24;
   Game game(3, 3, count);
@@ -354,15 +373,17 @@ TEST(DropIn, SiblingsShareOneMeshAcrossThreadsAndOutliveEachOther) {
 }
 
 struct Ledger {
+  static constexpr std::size_t largest_block = 1 << 20;
   static inline int calls = 0;
   static inline int blocks = 0;
 
   Ledger() {
     dtAllocSetCustom(
         [](std::size_t size, dtAllocHint) {
+          void* block = size < largest_block ? std::malloc(size) : nullptr;
           ++calls;
-          ++blocks;
-          return std::malloc(size);
+          blocks += block != nullptr ? 1 : 0;
+          return block;
         },
         [](void* block) {
           --blocks;
@@ -379,6 +400,8 @@ TEST(DropIn, MemoryComesFromDetoursHookAndNoneIsTakenOnceWarm) {
     Session crowd;
     ASSERT_TRUE(crowd.init(8, 0.6F, &world.mesh));
     const dtCrowdAgent* agent = crowd.walker({2, 0, 15}, {88, 0, 15});
+    EXPECT_FALSE(crowd.init(10000, 0.6F, &world.mesh));
+    EXPECT_STREQ(crowd.getLastError(), "dtAlloc has no room for 10000 agents");
     const auto look = [&] { EXPECT_GT(agent->corridor.getPathCount(), 1); };
     crowd.run(2, look);
     const int calls = Ledger::calls;
