@@ -42,6 +42,7 @@ typedef struct Game {
   throng_navmesh* mesh;
   throng_crowd* crowd;
   throng_path* path;
+  throng_agent_id scout;
 } Game;
 
 /* Ends the game at its first failure, after which `then` must hold. */
@@ -72,15 +73,15 @@ static int populate(Game* game) {
   OK(throng_crowd_influence(game->crowd, &map));
   throng_layer_id layer;
   CHANGE(throng_influence_add_layer(map, "danger", NULL, &layer));
-  throng_agent_id ogre, scout;
+  throng_agent_id ogre;
   CHANGE(throng_crowd_add(game->crowd, at(0, 0), NULL, &ogre));
-  CHANGE(throng_crowd_add(game->crowd, at(-4, 0), NULL, &scout));
+  CHANGE(throng_crowd_add(game->crowd, at(-4, 0), NULL, &game->scout));
   DEFAULTS(throng_stamp, stamp);
   stamp.radius = 3;
   CHANGE(throng_crowd_emit(game->crowd, ogre, layer, &stamp, NULL));
-  CHANGE(throng_crowd_avoid(game->crowd, scout, layer, 1));
-  CHANGE(throng_crowd_move_to(game->crowd, scout, at(20, 0), NULL, NULL));
-  CHANGE(throng_crowd_chase(game->crowd, ogre, scout, NULL, NULL));
+  CHANGE(throng_crowd_avoid(game->crowd, game->scout, layer, 1));
+  CHANGE(throng_crowd_move_to(game->crowd, game->scout, at(20, 0), NULL, NULL));
+  CHANGE(throng_crowd_chase(game->crowd, ogre, game->scout, NULL, NULL));
   const throng_volume post = {sizeof post, {6, 0, 0}, 2, 1, 0, 0, 0};
   CHANGE(throng_crowd_add_obstacle(game->crowd, &post, NULL));
   for (int tick = 0; tick < 8; ++tick) CHANGE(throng_crowd_step(game->crowd, 0.05F));
@@ -109,6 +110,9 @@ static int play_to_the_end(Game* game) {
   TRY(throng_crowd_save(game->crowd, NULL, snapshot, sizeof snapshot, &size),
       hash_of(game->crowd) == hash);
   CHANGE(throng_crowd_restore(game->crowd, snapshot, size, NULL, NULL, 0));
+  TRY(throng_crowd_export_agent(game->crowd, game->scout, snapshot, sizeof snapshot, &size),
+      !is_broken(game->crowd));
+  CHANGE(throng_crowd_import_agent(game->crowd, snapshot, size, NULL, NULL, NULL, 0, NULL));
   TRY(throng_navmesh_change_tiles(game->mesh, &level.tile, 1, NULL, 0),
       is_broken(game->crowd) && !mesh_works(game->mesh));
   return 1;
@@ -117,7 +121,7 @@ static int play_to_the_end(Game* game) {
 static void survives_each_failed_allocation(void) {
   long failures = 0;
   for (int ended = 0; !ended; ++failures) {
-    Game game = {NULL, NULL, NULL};
+    Game game = {NULL, NULL, NULL, 0};
     OK(throng_path_create(&game.path));
     heap.allowed = failures;
     ended = play_to_the_end(&game);

@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "support.h"
 
@@ -40,6 +41,49 @@ static void goes_on_bit_for_bit(throng_crowd* crowd, throng_crowd* other, throng
   OK(throng_influence_find_layer(map, "danger", &layer));
 }
 
+static void says_why_it_plans_afresh(throng_crowd* crowd, throng_crowd* other,
+                                     throng_agent_id agent) {
+  const throng_save_options small = {sizeof small, 0};
+  const throng_restore_options wary = {sizeof wary, 0};
+  const Bytes durable = save(crowd, &small);
+  const Bytes whole = save(crowd, NULL);
+  CHECK(durable.size < whole.size);
+  throng_restore_info info;
+  OK(throng_crowd_restore(other, whole.data, whole.size, &wary, SIZED(info)));
+  CHECK(!info.exact && strstr(info.note, "exact") != NULL);
+  OK(throng_crowd_restore(other, durable.data, durable.size, NULL, SIZED(info)));
+  CHECK(!info.exact && await_event(other, THRONG_EVENT_ARRIVED).agent == agent);
+  free(durable.data);
+  free(whole.data);
+}
+
+static void hands_an_agent_over(throng_crowd* crowd, throng_crowd* other, throng_agent_id agent) {
+  DEFAULTS(throng_chase_options, then);
+  then.queue = 1;
+  then.end_on_arrival = 1;
+  OK(throng_crowd_chase(crowd, agent, add_agent(crowd, 5, 8), &then, NULL));
+  char bytes[4096];
+  uint64_t size;
+  OK(throng_crowd_export_agent(crowd, agent, bytes, sizeof bytes, &size));
+  FAILS(throng_crowd_import_agent(other, bytes, size - 1, NULL, NULL, NULL, 0, NULL),
+        THRONG_BAD_DATA, "");
+  REFUSED(throng_crowd_import_agent(other, bytes, size, NULL, NULL, NULL, 1, NULL), "null");
+
+  DEFAULTS(throng_import_options, options);
+  options.has_position = 1;
+  options.position = at(4, 4);
+  options.quarry = add_agent(other, 5, -8);
+  throng_agent_id arrival;
+  throng_order_id orders[2] = {0, 0};
+  uint32_t count;
+  OK(throng_crowd_import_agent(other, bytes, size, &options, &arrival, orders, 1, &count));
+  CHECK(count == 2 && orders[1] == 0 && is_at(info_of(other, arrival).position, 4, 4));
+  CHECK(await_event(other, THRONG_EVENT_ARRIVED).order == orders[0]);
+  CHECK(await_event(other, THRONG_EVENT_ARRIVED).position.z < -5);
+  OK(throng_crowd_agent_count(other, &count));
+  CHECK(count == 2);
+}
+
 static void restores_a_map_that_stands_alone(void) {
   const throng_grid_def grid = {sizeof grid, 8, 8, {0, 0, 0}, 0, 0, NULL};
   throng_influence* maps[2];
@@ -58,7 +102,8 @@ static void restores_a_map_that_stands_alone(void) {
 }
 
 void test_snapshots(void) {
-  void (*const cases[])(throng_crowd*, throng_crowd*, throng_agent_id) = {goes_on_bit_for_bit};
+  void (*const cases[])(throng_crowd*, throng_crowd*, throng_agent_id) = {
+      goes_on_bit_for_bit, says_why_it_plans_afresh, hands_an_agent_over};
   for (uint32_t i = 0; i < COUNT_OF(cases); ++i) {
     throng_crowd* crowd = make_crowd(NULL);
     throng_crowd* other = make_crowd(NULL);

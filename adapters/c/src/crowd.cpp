@@ -218,3 +218,18 @@ throng_result throng_crowd_restore(throng_crowd* crowd, const void* bytes, uint6
   return call(crowd, &Crowd::restore, MaybeRestoreInfo(info, size),
               Items(bytes, byte_count, "bytes"), options);
 }
+
+throng_result throng_crowd_import_agent(throng_crowd* crowd, const void* bytes, uint64_t byte_count,
+                                        const throng_import_options* options,
+                                        throng_agent_id* agent, throng_order_id* orders,
+                                        uint32_t capacity, uint32_t* count) {
+  return run(crowd, NewId(agent), [&](Crowd& core) {
+    if (capacity > 0) need(orders, "the list that has a capacity");
+    const Result<ImportInfo> info =
+        core.import_agent(bytes_of(bytes, byte_count), from_c<ImportOptions>(options));
+    insist(info);
+    std::copy_n(info->orders.begin(), std::min<std::size_t>(info->orders.size(), capacity), orders);
+    if (count != nullptr) assign(*count, info->orders.size());
+    return info->agent;
+  });
+}

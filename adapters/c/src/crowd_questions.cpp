@@ -268,3 +268,8 @@ throng_result throng_crowd_save(const throng_crowd* crowd, const throng_save_opt
                                 void* bytes, uint64_t capacity, uint64_t* count) {
   return call(crowd, &Crowd::save, Room(bytes, capacity, count), options);
 }
+
+throng_result throng_crowd_export_agent(const throng_crowd* crowd, throng_agent_id agent,
+                                        void* bytes, uint64_t capacity, uint64_t* count) {
+  return call(crowd, &Crowd::export_agent, Room(bytes, capacity, count), agent);
+}

@@ -10,8 +10,7 @@
  *   sizeof in both cases.
  * - A list is written to `capacity` places, and its whole length to `count`. If it is longer, the
  *   call writes what fits and returns THRONG_SHORT_BUFFER. With null and 0 it only counts.
- * - The pointer for a new id may be null. No call keeps a pointer, but for hooks and their
- * contexts.
+ * - The pointer for a new id may be null. No call keeps a pointer, except those of a hook.
  * - A switch is a uint32_t, and is on unless it is 0.
  */
 #ifndef THRONG_THRONG_H
@@ -39,8 +38,7 @@ enum {
   THRONG_FILE = 6,
   THRONG_LIMIT = 7,
   THRONG_SHORT_BUFFER = 100,
-  /* If the call was changing an object, that object is broken: all that is left is to destroy it.
-   */
+  /* If the call was changing an object, that object is broken, and can only be destroyed. */
   THRONG_OUT_OF_MEMORY = 101
 };
 
@@ -94,8 +92,7 @@ typedef struct throng_allocator {
 
 typedef void (*throng_job)(void* data, uint32_t index);
 
-/* `parallel_for` calls job(data, i) once for each i below `count`, and returns when all have ended.
- */
+/* `parallel_for` calls job(data, i) once for each i below `count`, and waits for them all. */
 typedef struct throng_tasks {
   void (*parallel_for)(void* context, uint32_t count, throng_job job, void* data);
   void* context;
@@ -1184,6 +1181,14 @@ throng_result throng_crowd_save(const throng_crowd* crowd, const throng_save_opt
 throng_result throng_crowd_restore(throng_crowd* crowd, const void* bytes, uint64_t byte_count,
                                    const throng_restore_options* options, throng_restore_info* info,
                                    uint32_t size);
+throng_result throng_crowd_export_agent(const throng_crowd* crowd, throng_agent_id agent,
+                                        void* bytes, uint64_t capacity, uint64_t* count);
+/* Lists the new ids of the agent's orders. Since the agent has been added by then, a list that is
+ * cut short is no error, and `count` may be null. */
+throng_result throng_crowd_import_agent(throng_crowd* crowd, const void* bytes, uint64_t byte_count,
+                                        const throng_import_options* options,
+                                        throng_agent_id* agent, throng_order_id* orders,
+                                        uint32_t capacity, uint32_t* count);
 
 /* THRONG_DECLARATIONS_END */
 
