@@ -134,7 +134,7 @@ bool BakeFlags::any_given() const {
 io::BakeMonitor bake_monitor(const std::string& path) {
   const auto bar = std::make_shared<std::optional<Progress>>();
   const auto progress = [bar](std::uint32_t done, std::uint32_t total) {
-    if (!*bar) bar->emplace(total, "tile");
+    if (!*bar) bar->emplace(total, "baking");
     (*bar)->show(done);
     if (done == total) bar->reset();
     return !interrupted();

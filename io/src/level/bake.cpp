@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "level/explain.hpp"
+#include "level/floor_tile.hpp"
 #include "level/voxel_tile.hpp"
 #include "throng/io/level.hpp"
 
@@ -15,6 +16,7 @@ Result<Bytes> bake_voxels(const PlacedLevel& placed, TileRunner& runner) {
   if (!plan) return plan.error();
   TileSet tiles(placed, plan->grid);
   std::vector<FloorStage> stages(plan->grid.count());
+  runner.expect(plan->grid.count());
   const Status status = runner.run(plan->grid.count(), [&](std::uint32_t tile) -> Status {
     const Result<FloorStage> lasted = bake_voxel_tile(placed, *plan, tile, runner, tiles);
     if (!lasted) return lasted.error();
@@ -26,6 +28,27 @@ Result<Bytes> bake_voxels(const PlacedLevel& placed, TileRunner& runner) {
   return explain_voxels(placed, *std::max_element(stages.begin(), stages.end()));
 }
 
+Result<Bytes> bake_polygons(const PlacedLevel& placed, const Result<FloorPlan>& plan,
+                            TileRunner& runner) {
+  if (!plan) return plan.error();
+  const TileGrid& grid = plan->grid;
+  std::vector<std::vector<FloorPiece>> pieces(grid.count());
+  const auto divide = [&](std::uint32_t tile) {
+    pieces[tile] = plan->pieces_of(tile);
+    return check_tile_size(pieces[tile].size(), 0);
+  };
+  TileSet tiles(placed, grid);
+  const WeldReach reach{plan->tolerance, *placed.settings.agent_climb};
+  const auto join = [&](std::uint32_t tile) {
+    return bake_floor_tile(grid, pieces, tile, reach, tiles);
+  };
+  runner.expect(2 * grid.count());
+  Status status = runner.run(grid.count(), divide);
+  if (status) status = runner.run(grid.count(), join);
+  if (!status) return status.error();
+  return tiles.has_floor() ? tiles.write(runner) : explain_polygons(placed);
+}
+
 }  // namespace
 
 Result<Bytes> bake(const Level& level, const BakeSettings& settings, const Tasks& tasks,
@@ -33,7 +56,11 @@ Result<Bytes> bake(const Level& level, const BakeSettings& settings, const Tasks
   const Result<PlacedLevel> placed = place_level(level, settings);
   if (!placed) return placed.error();
   TileRunner runner(tasks, monitor);
+  if (!level.grid.cells.empty()) return bake_polygons(*placed, plan_grid_floor(*placed), runner);
   if (const auto doubt = doubt_about(*placed)) runner.warn(*doubt);
+  if (*placed->settings.as_navmesh) {
+    return bake_polygons(*placed, plan_triangle_floor(*placed), runner);
+  }
   return bake_voxels(*placed, runner);
 }
 

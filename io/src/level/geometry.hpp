@@ -17,6 +17,11 @@ inline Vec3 times(Vec3 point, float factor) {
   return {point.x * factor, point.y * factor, point.z * factor};
 }
 
+inline Vec3 between(Vec3 from, Vec3 to, double share) {
+  const auto mix = [share](double a, double b) { return static_cast<float>(a + (b - a) * share); };
+  return {mix(from.x, to.x), mix(from.y, to.y), mix(from.z, to.z)};
+}
+
 inline bool is_sane(Vec3 point) {
   return std::fabs(point.x) <= max_coordinate && std::fabs(point.y) <= max_coordinate &&
          std::fabs(point.z) <= max_coordinate;

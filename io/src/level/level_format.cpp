@@ -32,9 +32,10 @@ std::optional<LevelFormat> format_shown_by(const Words& words) {
   if (first == "f") return has_numbers_only ? LevelFormat::obj : LevelFormat::gset;
   if (is_one_of(first, {"s", "c"}) && words.size() > 2) return LevelFormat::gset;
   if (is_one_of(first, {"v", "vt", "vn", "o", "g", "mtllib", "usemtl"})) return LevelFormat::obj;
-  if (words.size() > 2) return std::nullopt;
-  if (is_one_of(first, {"type", "height", "width"})) return LevelFormat::grid;
-  if (first == "version") return LevelFormat::grid_trips;
+  if (words.size() == 2 && is_one_of(first, {"type", "height", "width"})) return LevelFormat::grid;
+  // A spreadsheet may have put quotes round it.
+  const bool has_digit = words[1][0] >= '0' && words[1][0] <= '9';
+  if (has_digit && is_one_of(first, {"version", "\"version"})) return LevelFormat::grid_trips;
   return std::nullopt;
 }
 

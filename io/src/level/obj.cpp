@@ -71,10 +71,8 @@ class Geometry {
                                max_face_corners)};
     }
     triangle_count_ += corners - 2;
-    if (triangle_count_ > max_level_triangles) {
-      return Error{ErrorCode::limit,
-                   fmt::format("the level is over the limit of {} triangles", max_level_triangles)};
-    }
+    Status status = check_count(triangle_count_, max_level_triangles, "triangles");
+    if (!status) return status;
     face_.clear();
     for (const std::string_view word : std::span(words).subspan(1)) {
       // Indices count from 1, or back from the latest vertex.

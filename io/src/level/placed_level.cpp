@@ -11,9 +11,6 @@
 namespace throng::io {
 namespace {
 
-/// Detour keeps this much of a polygon's flags.
-constexpr std::uint32_t max_flags = std::numeric_limits<std::uint16_t>::max();
-
 Error invalid(const std::string& message) { return {ErrorCode::invalid_argument, message}; }
 
 Error too_far(const char* kind, std::size_t index) {
@@ -46,9 +43,9 @@ Status place_triangles(Level& level, const BakeSettings& settings) {
 }
 
 Status check_marks(const char* kind, std::size_t index, std::uint32_t area, std::uint32_t flags) {
-  if (area < area_count && flags <= max_flags) return {};
+  if (area < area_count && flags <= max_detour_flags) return {};
   return invalid(fmt::format("{} {} has area {} and flags {}, but the most are {} and {}", kind,
-                             index, area, flags, area_count - 1, max_flags));
+                             index, area, flags, area_count - 1, max_detour_flags));
 }
 
 Status place_link(LinkDef& link, std::size_t index, float scale) {
@@ -112,13 +109,17 @@ Status set_bounds(PlacedLevel& placed) {
   const Bounds whole = extent_of(placed.level, *placed.settings.scale);
   if (!is_sane(whole.high)) return invalid("the grid is too large: lower scale");
   const Bounds asked = placed.settings.bounds.value_or(whole);
-  if (!boxes_touch(whole, asked)) {
+  // Bounds are written with few digits, which must not cut off the top or the bottom floor.
+  const float slack = *placed.settings.cell_height / 2;
+  const Bounds roomy{{asked.low.x, asked.low.y - slack, asked.low.z},
+                     {asked.high.x, asked.high.y + slack, asked.high.z}};
+  if (!boxes_touch(whole, roomy)) {
     return Error{ErrorCode::not_found,
                  fmt::format("the bounds from {} to {} miss the level, which lies from {} to {}",
                              point_text(asked.low), point_text(asked.high), point_text(whole.low),
                              point_text(whole.high))};
   }
-  placed.bounds = {highest(whole.low, asked.low), lowest(whole.high, asked.high)};
+  placed.bounds = {highest(whole.low, roomy.low), lowest(whole.high, roomy.high)};
   return {};
 }
 

@@ -5,6 +5,8 @@
 
 namespace throng::io {
 
+inline constexpr std::uint32_t max_detour_flags = 0xffff;
+
 /// Checks those that are set.
 Status check_settings(const BakeSettings& settings);
 

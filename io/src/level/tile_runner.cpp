@@ -23,9 +23,12 @@ void for_each(const Tasks& tasks, std::uint32_t count, Job job) {
 
 }  // namespace
 
-Status TileRunner::run(std::uint32_t count, const std::function<Status(std::uint32_t)>& job) {
-  count_ = count;
+void TileRunner::expect(std::uint32_t job_count) {
+  count_ = job_count;
   done_ = 0;
+}
+
+Status TileRunner::run(std::uint32_t count, const std::function<Status(std::uint32_t)>& job) {
   for (std::uint32_t first = 0; first < count; first += batch_size) {
     std::vector<Status> results(std::min(batch_size, count - first));
     for_each(tasks_, static_cast<std::uint32_t>(results.size()), [&](std::uint32_t index) {

@@ -15,6 +15,8 @@ class TileRunner {
  public:
   TileRunner(const Tasks& tasks, const BakeMonitor& monitor) : tasks_(tasks), monitor_(monitor) {}
 
+  /// Progress counts from zero again, toward this many jobs.
+  void expect(std::uint32_t job_count);
   /// Fails with the error of the first tile that has one, or because the host said to stop.
   Status run(std::uint32_t count, const std::function<Status(std::uint32_t tile)>& job);
   /// For a long job to ask between its stages, on any thread.

@@ -20,7 +20,7 @@ static_assert(sizeof(dtPolyRef) == 4, "Files are written with 32-bit refs");
 /// What a 32-bit ref has for the tile and the polygon together. Its salt lies above.
 constexpr int ref_bits = 22;
 /// A polygon names its neighbours in 15 bits and its vertices in 16, and a link takes two of those.
-constexpr int max_tile_polygons = 0x7fff;
+constexpr std::size_t max_tile_polygons = 0x7fff;
 constexpr std::size_t max_tile_vertices = 0xfffe;
 constexpr std::size_t max_link_warnings = 20;
 
@@ -135,12 +135,8 @@ Status TileSet::add(std::uint32_t tile, dtNavMeshCreateParams params, std::span<
   Tile& target = tiles_[tile];
   const std::size_t vertex_count =
       static_cast<std::size_t>(params.vertCount) + 2 * target.links.size();
-  if (params.polyCount > max_tile_polygons || vertex_count > max_tile_vertices) {
-    return Error{ErrorCode::limit,
-                 fmt::format("a tile has {} polygons and {} vertices, but Detour's limits are {} "
-                             "and {}: give a small tile_size",
-                             params.polyCount, vertex_count, max_tile_polygons, max_tile_vertices)};
-  }
+  Status status = check_tile_size(static_cast<std::size_t>(params.polyCount), vertex_count);
+  if (!status) return status;
   LinkArrays links;
   for (const std::uint32_t index : target.links) links.add(links_[index]);
   links.lend_to(params);
@@ -216,6 +212,14 @@ void TileSet::check_links(const dtNavMeshParams& frame, const TileRunner& runner
                             point_text(link.end), link_fault(link, grid_, *settings_.agent_climb)));
   }
   if (faults > max_link_warnings) runner.warn(fmt::format("in all, {} links have faults", faults));
+}
+
+Status check_tile_size(std::size_t polygon_count, std::size_t vertex_count) {
+  if (polygon_count <= max_tile_polygons && vertex_count <= max_tile_vertices) return {};
+  return Error{ErrorCode::limit,
+               fmt::format("a tile is over Detour's limit of {} polygons or {} vertices: give a "
+                           "small tile_size",
+                           max_tile_polygons, max_tile_vertices)};
 }
 
 float longest_link(const Level& level) {

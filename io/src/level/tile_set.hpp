@@ -15,6 +15,14 @@
 
 namespace throng::io {
 
+/// A polygon's area and flags.
+struct Marks {
+  unsigned char area = 0;
+  unsigned short flags = 1;
+
+  friend bool operator==(const Marks&, const Marks&) = default;
+};
+
 class TileSet {
  public:
   TileSet(const PlacedLevel& placed, const TileGrid& grid);
@@ -42,6 +50,8 @@ class TileSet {
   std::vector<LinkDef> links_;
   std::vector<Tile> tiles_;
 };
+
+Status check_tile_size(std::size_t polygon_count, std::size_t vertex_count);
 
 /// How far the longest link leads along X or Z. Stock Detour joins only tiles that touch.
 float longest_link(const Level& level);

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "level/geometry.hpp"
-#include "level/tile_set.hpp"
 
 namespace throng::io {
 namespace {
@@ -15,6 +14,8 @@ namespace {
 constexpr double max_cells = 1U << 30;
 /// Recast counts the spans of one tile in 24 bits.
 constexpr double max_solo_cells = 1U << 24;
+/// And the cells along its side in 16.
+constexpr float max_tile_side = 0xffff;
 constexpr float usual_tile_size = 128;
 /// Tiles grow up to this for the sake of a long link.
 constexpr float largest_chosen_tile_size = 1024;
@@ -53,8 +54,9 @@ Status set_cells(const BakeSettings& settings, rcConfig& config) {
   config.maxEdgeLen = static_cast<int>(*settings.max_edge_length);
   config.maxSimplificationError = *settings.max_edge_error;
   config.maxVertsPerPoly = static_cast<int>(*settings.polygon_vertices);
+  // Recast 1.5 never returns from a distance of 0. One that is wider than any tile samples nothing.
   config.detailSampleDist =
-      *settings.detail_distance < 1 ? 0 : *settings.detail_distance * config.cs;
+      config.cs * (*settings.detail_distance < 1 ? 4 * max_tile_side : *settings.detail_distance);
   config.detailSampleMaxError = *settings.detail_error * config.ch;
   return {};
 }
@@ -73,7 +75,7 @@ Status set_tiles(const PlacedLevel& placed, VoxelPlan& plan) {
   const double across = std::floor(double{size.x} / config.cs) + 1;
   const double along = std::floor(double{size.z} / config.cs) + 1;
   const double limit = solo ? max_solo_cells : max_cells;
-  if (across * along > limit || (solo && std::max(across, along) > 0xffff)) {
+  if (across * along > limit || (solo && std::max(across, along) > max_tile_side)) {
     return Error{
         ErrorCode::limit,
         fmt::format("the level is {:g} by {:g}, which at a cell_size of {:g} is over the "

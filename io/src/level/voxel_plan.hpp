@@ -7,17 +7,9 @@
 #include <vector>
 
 #include "level/placed_level.hpp"
-#include "level/tile_grid.hpp"
+#include "level/tile_set.hpp"
 
 namespace throng::io {
-
-/// A polygon's area and flags.
-struct Marks {
-  unsigned char area = 0;
-  unsigned short flags = 1;
-
-  friend bool operator==(const Marks&, const Marks&) = default;
-};
 
 struct VoxelPlan {
   float border_width() const { return static_cast<float>(config.borderSize) * config.cs; }

@@ -138,7 +138,7 @@ BakeSettings bake_settings(const Level& level, const BakeSettings& given = {});
 
 /// Both are called only on the thread that called `bake`, and must not throw.
 struct BakeMonitor {
-  /// Counts tiles. Return false to stop the bake, which then fails.
+  /// Counts the jobs on tiles. Return false to stop the bake, which then fails.
   std::function<bool(std::uint32_t done, std::uint32_t total)> progress;
   /// Tells of what is probably a mistake, such as a link that reaches no floor.
   std::function<void(const std::string& message)> warn;
