@@ -6,9 +6,6 @@
 namespace throng::io {
 namespace {
 
-constexpr Colour door_colour{128, 52, 56};
-constexpr Colour obstacle_colour{122, 100, 72};
-constexpr Colour rim_colour{206, 184, 150};
 constexpr float rim_thickness = 1.5F;  ///< Pixels.
 
 void draw_with_rim(Canvas& canvas, std::vector<Pixel> corners, Colour colour) {
@@ -39,16 +36,16 @@ void draw_obstacle(Canvas& canvas, const MapView& view, const Volume& volume) {
 
 }  // namespace
 
-void draw_barriers(Canvas& canvas, const MapView& view, const Player& player) {
-  for (const PolygonRef ref : player.closed_polygons()) {
+void draw_barriers(Canvas& canvas, const MapView& view, const NavMesh& mesh, const Frame& frame) {
+  for (const PolygonRef ref : frame.closed_polygons) {
     // Its tile may be gone for now.
-    const Result<PolygonInfo> polygon = player.scene().mesh.polygon(ref);
+    const Result<PolygonInfo> polygon = mesh.polygon(ref);
     if (!polygon || polygon->edges.empty()) continue;
     std::vector<Pixel> corners;
     for (const PolygonEdge& edge : polygon->edges) corners.push_back(view.pixel(edge.start));
     draw_with_rim(canvas, corners, door_colour);
   }
-  for (const Volume& volume : player.obstacles()) draw_obstacle(canvas, view, volume);
+  for (const Volume& volume : frame.obstacles) draw_obstacle(canvas, view, volume);
 }
 
 }  // namespace throng::io

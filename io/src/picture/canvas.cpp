@@ -14,6 +14,7 @@ namespace throng::io {
 namespace {
 
 constexpr float font_scale = 2;
+constexpr int channels = 3;
 
 /// The first pixel whose centre is at or past `edge`, within a side of `size` pixels.
 int first_from(float edge, int size) {
@@ -35,11 +36,19 @@ Colour mix(Colour from, Colour to, float share) {
           from.blue + (to.blue - from.blue) * share};
 }
 
+std::vector<std::uint8_t> to_bytes(std::span<const Colour> colours) {
+  std::vector<std::uint8_t> bytes;
+  bytes.reserve(colours.size() * channels);
+  for (const Colour& colour : colours) {
+    for (const float channel : {colour.red, colour.green, colour.blue}) {
+      bytes.push_back(static_cast<std::uint8_t>(std::lround(channel)));
+    }
+  }
+  return bytes;
+}
+
 Canvas::Canvas(int width, int height, Colour background)
-    : width_(width),
-      height_(height),
-      pixels_(index(0, height), background),
-      coverage_(pixels_.size()) {}
+    : width_(width), height_(height), pixels_(index(0, height), background) {}
 
 std::size_t Canvas::index(int x, int y) const {
   return static_cast<std::size_t>(y) * static_cast<std::size_t>(width_) +
@@ -102,6 +111,7 @@ void Canvas::line(Pixel from, Pixel to, float thickness, Colour colour, float op
 
 void Canvas::polyline(std::span<const Pixel> points, float thickness, Colour colour,
                       float opacity) {
+  coverage_.resize(pixels_.size());
   std::vector<std::size_t> touched;
   for (std::size_t i = 1; i < points.size(); ++i) {
     cover(points[i - 1], points[i], thickness, [&](std::size_t pixel, float share) {
@@ -117,6 +127,12 @@ void Canvas::polyline(std::span<const Pixel> points, float thickness, Colour col
 
 void Canvas::disc(Pixel centre, float radius, Colour colour) {
   line(centre, centre, 2 * radius, colour);
+}
+
+void Canvas::paste(const Canvas& other, int left, int top) {
+  for (int y = 0; y < other.height_; ++y) {
+    std::copy_n(&other.pixels_[other.index(0, y)], other.width_, &pixels_[index(left, top + y)]);
+  }
 }
 
 void Canvas::text(Pixel top_left, const std::string& text, Colour colour) {
@@ -143,14 +159,7 @@ float Canvas::text_width(const std::string& text) {
 }
 
 Result<std::string> Canvas::png() const {
-  constexpr int channels = 3;
-  std::vector<std::uint8_t> bytes;
-  bytes.reserve(pixels_.size() * channels);
-  for (const Colour& pixel : pixels_) {
-    for (const float channel : {pixel.red, pixel.green, pixel.blue}) {
-      bytes.push_back(static_cast<std::uint8_t>(std::lround(channel)));
-    }
-  }
+  const std::vector<std::uint8_t> bytes = to_bytes(pixels_);
   std::string file;
   const auto append = [](void* target, void* data, int size) {
     static_cast<std::string*>(target)->append(static_cast<const char*>(data),

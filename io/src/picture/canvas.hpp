@@ -18,6 +18,8 @@ struct Colour {
 };
 
 Colour mix(Colour from, Colour to, float share);
+/// Red, green and blue for each.
+std::vector<std::uint8_t> to_bytes(std::span<const Colour> colours);
 
 /// In pixels from the top left corner.
 struct Pixel {
@@ -32,6 +34,8 @@ class Canvas {
 
   int width() const { return width_; }
   int height() const { return height_; }
+  /// Row by row, from the top.
+  std::span<const Colour> pixels() const { return pixels_; }
 
   /// Convex, in either winding. Its edges are hard, so that neighbours meet without a seam.
   void polygon(std::span<const Pixel> corners, Colour colour);
@@ -41,6 +45,8 @@ class Canvas {
   /// Joined lines, whose joints are no more opaque than the rest.
   void polyline(std::span<const Pixel> points, float thickness, Colour colour, float opacity);
   void disc(Pixel centre, float radius, Colour colour);
+  /// The other canvas must fit.
+  void paste(const Canvas& other, int left, int top);
   /// Letters 14 pixels high. What is not printable ASCII comes as a question mark.
   void text(Pixel top_left, const std::string& text, Colour colour);
   static float text_width(const std::string& text);

@@ -14,8 +14,6 @@ using Ramp = std::array<Colour, 3>;
 
 constexpr Ramp repelling{{{104, 44, 78}, {190, 52, 60}, {240, 128, 56}}};
 constexpr Ramp attracting{{{34, 74, 112}, {30, 122, 160}, {70, 190, 180}}};
-constexpr Colour legend_floor{40, 46, 58};
-constexpr Colour legend_text{176, 186, 204};
 constexpr Colour route_colour{240, 244, 255};
 constexpr Colour dodge_colour{255, 240, 120};
 /// Below this share of the cap a value fades into the floor.
@@ -79,14 +77,14 @@ void draw_legend(Canvas& canvas, const LayerDef& layer, bool attracts) {
   const float lowest = attracts ? -1 : 0;
   const std::string label =
       fmt::format("{}   {:g}", layer.name.substr(0, longest_name), lowest * layer.cap);
-  canvas.text({left, top}, label, legend_text);
+  canvas.text({left, top}, label, caption_colour);
   const float start = std::round(left + Canvas::text_width(label) + space);
   for (int column = 0; column < bar_width; ++column) {
     const auto x = static_cast<float>(column);
     canvas.rectangle({start + x, top}, {start + x + 1, top + bar_height},
-                     heat(std::lerp(lowest, 1.0F, x / (bar_width - 1)), legend_floor));
+                     heat(std::lerp(lowest, 1.0F, x / (bar_width - 1)), low_floor_colour));
   }
-  canvas.text({start + bar_width + space, top}, fmt::format("{:g}", layer.cap), legend_text);
+  canvas.text({start + bar_width + space, top}, fmt::format("{:g}", layer.cap), caption_colour);
 }
 
 }  // namespace

@@ -16,11 +16,8 @@ constexpr float narrowest_picture = 900;  ///< Leaves room for the caption.
 constexpr float longest_scale_bar = 200;
 constexpr float wall_thickness = 1.5F;
 
-constexpr Colour low_floor_colour{40, 46, 58};
-constexpr Colour high_floor_colour{72, 81, 99};
-constexpr Colour wall_colour{132, 144, 166};
-constexpr Colour link_colour{240, 220, 130};
-constexpr Colour caption_colour{176, 186, 204};
+float across(const Bounds& bounds) { return std::max(bounds.high.x - bounds.low.x, 1e-6F); }
+float down(const Bounds& bounds) { return std::max(bounds.high.z - bounds.low.z, 1e-6F); }
 
 float mean_height(const PolygonInfo& polygon) {
   float sum = 0;
@@ -40,12 +37,18 @@ float round_length(float limit) {
 }  // namespace
 
 MapView::MapView(const Bounds& bounds) : bounds_(bounds) {
-  const float across = std::max(bounds.high.x - bounds.low.x, 1e-6F);
-  const float down = std::max(bounds.high.z - bounds.low.z, 1e-6F);
-  scale_ = longest_side / std::max(across, down);
-  width_ = static_cast<int>(std::round(std::max(pixels(across) + 2 * margin, narrowest_picture)));
-  height_ = static_cast<int>(std::round(pixels(down) + 2 * margin + caption_height));
-  corner_ = {(static_cast<float>(width_) - pixels(across)) / 2, margin};
+  scale_ = longest_side / std::max(across(bounds), down(bounds));
+  width_ = static_cast<int>(
+      std::round(std::max(pixels(across(bounds)) + 2 * margin, narrowest_picture)));
+  height_ = static_cast<int>(std::round(pixels(down(bounds)) + 2 * margin + caption_height));
+  corner_ = {(static_cast<float>(width_) - pixels(across(bounds))) / 2, margin};
+}
+
+MapView::MapView(const Bounds& bounds, int width, int height)
+    : bounds_(bounds), width_(width), height_(height) {
+  const Pixel size{static_cast<float>(width), static_cast<float>(height)};
+  scale_ = std::min(size.x / across(bounds), size.y / down(bounds));
+  corner_ = {(size.x - pixels(across(bounds))) / 2, (size.y - pixels(down(bounds))) / 2};
 }
 
 Pixel MapView::pixel(Vec3 point) const {

@@ -10,10 +10,18 @@
 namespace throng::io {
 
 inline constexpr Colour background_colour{17, 20, 27};
+inline constexpr Colour low_floor_colour{40, 46, 58};
+inline constexpr Colour high_floor_colour{72, 81, 99};
+inline constexpr Colour wall_colour{132, 144, 166};
+inline constexpr Colour link_colour{240, 220, 130};
+inline constexpr Colour caption_colour{176, 186, 204};
+inline constexpr Colour white{255, 255, 255};
 
 class MapView {
  public:
   explicit MapView(const Bounds& bounds);
+  /// Fills a canvas of this size, with no margin and no caption.
+  MapView(const Bounds& bounds, int width, int height);
 
   Canvas blank_canvas() const { return {width_, height_, background_colour}; }
   Pixel pixel(Vec3 point) const;

@@ -31,7 +31,6 @@ constexpr std::array<Colour, 8> palette{{{255, 159, 67},
                                          {70, 220, 210},
                                          {240, 100, 85}}};
 constexpr Colour idle_colour{190, 196, 208};
-constexpr Colour white{255, 255, 255};
 
 /// By group. An agent with none goes by the quarter of the compass that it travelled toward, which
 /// tells opposing streams apart.
@@ -79,9 +78,10 @@ std::string caption_of(const Player& player) {
 
 void Picture::record(const Player& player) {
   const std::span<const AgentId> agents = player.agents();
+  const bool is_first = tracks_.empty();
   tracks_.resize(agents.size());
   const std::uint64_t stride = agents.size() * player.scene().tick_count / max_track_points + 1;
-  if (player.tick() % stride != 0) return;
+  if (!is_first && player.tick() % stride != 0) return;
   for (std::size_t i = 0; i < agents.size(); ++i) {
     const Result<AgentInfo> agent = player.crowd().agent(agents[i]);
     if (!agent) continue;
@@ -103,7 +103,7 @@ Result<std::string> Picture::png(const Player& player, const std::string& layer)
   } else if (Status status = draw_heat_map(canvas, view, player.crowd(), layer); !status) {
     return status.error();
   }
-  draw_barriers(canvas, view, player);
+  draw_barriers(canvas, view, scene.mesh, frame_of(player));
 
   // Groups are dealt out in turn, so that the last one does not paint over the rest.
   constexpr std::size_t rounds = 16;

@@ -4,117 +4,154 @@
 #include <algorithm>
 #include <numeric>
 
-#include "body_grid.hpp"
+#include "record/arrivals.hpp"
+#include "record/overlap.hpp"
 #include "throng/io/record.hpp"
 
 namespace throng::io {
 namespace {
 
-/// Looking for overlaps costs about as much as a step, and pushes the crowd out of the cache.
+constexpr std::uint32_t metrics_version = 1;
+/// Looking at positions costs about as much as a step, and pushes the crowd out of the cache.
 constexpr std::uint32_t ticks_between_samples = 10;
-/// Of the two radii. Anything shallower passes for touching.
-constexpr float visible_overlap = 0.1F;
 
-bool can_arrive(const std::vector<SceneOrder>& orders) {
-  return !orders.empty() && !std::holds_alternative<VelocityOrder>(orders.back()) &&
-         !std::holds_alternative<FleeOrder>(orders.back());
+std::uint32_t count_present(const Frame& frame) {
+  const auto is_present = [](const std::optional<Vec3>& at) { return at.has_value(); };
+  return static_cast<std::uint32_t>(std::ranges::count_if(frame.positions, is_present));
 }
 
-/// For each agent, whether its last order so far is one that can arrive.
-std::vector<bool> find_travellers(const Player& player) {
-  std::vector<bool> travels;
-  for (const SceneAgent& agent : player.scene().agents) travels.push_back(can_arrive(agent.orders));
-  for (const Cue& cue : player.scene().script) {
-    const auto* change = std::get_if<AgentChange>(&cue.change);
-    if (cue.tick >= player.tick() || change == nullptr) continue;
-    if (change->orders.empty() && change->kind != AgentChange::Kind::stop) continue;
-    for (const std::uint32_t agent : change->agents) travels[agent] = can_arrive(change->orders);
+/// What the sampled positions have shown so far.
+struct Samples {
+  void add(const Scene& scene, const Frame& frame) {
+    if (last_tick == frame.tick) return;
+    last_tick = frame.tick;
+    arrivals.update(scene, frame);
+    for (const float overlap : find_overlaps(scene, frame)) {
+      deepest = std::max(deepest, overlap);
+      if (overlap > visible_overlap) ++overlapping;
+    }
+    agents += count_present(frame);
   }
-  return travels;
+
+  std::optional<std::uint32_t> last_tick;
+  Arrivals arrivals;
+  std::uint64_t agents = 0;
+  std::uint64_t overlapping = 0;
+  float deepest = 0;
+};
+
+void add_step_times(std::vector<double> tick_ms, Metrics& metrics) {
+  if (tick_ms.empty()) return;
+  std::sort(tick_ms.begin(), tick_ms.end());
+  metrics.mean_ms =
+      std::accumulate(tick_ms.begin(), tick_ms.end(), 0.0) / static_cast<double>(tick_ms.size());
+  metrics.p99_ms = tick_ms[tick_ms.size() * 99 / 100];
+  metrics.max_ms = tick_ms.back();
 }
 
-}  // namespace
-
-void Meter::record(const Player& player) {
-  tick_ms_.push_back(player.tick_milliseconds());
-  const auto ticks = static_cast<double>(tick_ms_.size());
-  const std::span<const PhaseTime> phases = player.crowd().stats().phases;
-  for (std::size_t i = 0; i < phases.size(); ++i) {
-    if (i == phases_.size()) phases_.push_back({phases[i].name});
-    phases_[i].mean_ms += (phases[i].milliseconds - phases_[i].mean_ms) / ticks;
-  }
-  if (player.tick() % ticks_between_samples == 0 || player.finished()) sample_overlap(player);
+std::string number_or_null(std::optional<double> value) {
+  return value ? fmt::format("{:.6g}", *value) : "null";
 }
 
-void Meter::sample_overlap(const Player& player) {
-  std::vector<Body> bodies;
-  bodies.reserve(player.crowd().agent_count());
-  float largest_radius = 0;
-  for (const AgentInfo& agent : player.crowd().agents()) {
-    bodies.push_back({agent.position, agent.radius, player.crowd().def(agent.id)->height});
-    largest_radius = std::max(largest_radius, agent.radius);
-  }
-  BodyGrid grid(largest_radius, bodies.size());
-  for (const Body& body : bodies) grid.add(body);
-  for (std::uint32_t i = 0; i < bodies.size(); ++i) {
-    const float overlap = grid.deepest_overlap(bodies[i], i);
-    deepest_ = std::max(deepest_, overlap);
-    if (overlap > visible_overlap) ++overlapping_;
-  }
-  sampled_ += bodies.size();
-}
-
-Metrics Meter::metrics(const Player& player) const {
-  Metrics metrics{.agents = player.crowd().agent_count(),
-                  .ticks = player.tick(),
-                  .deepest_percent = 100.0 * deepest_,
-                  .phases = phases_,
-                  .state_hash = player.crowd().state_hash()};
-  const std::vector<bool> travels = find_travellers(player);
-  for (std::size_t i = 0; i < player.agents().size(); ++i) {
-    const Result<AgentInfo> agent = player.crowd().agent(player.agents()[i]);
-    if (!agent || !travels[i] || player.scene().agents[i].def.host_moved) continue;
-    ++metrics.travellers;
-    if (agent->state == AgentState::arrived) ++metrics.arrived;
-  }
-  if (sampled_ > 0) {
-    metrics.overlapping_percent =
-        100 * static_cast<double>(overlapping_) / static_cast<double>(sampled_);
-  }
-  if (!tick_ms_.empty()) {
-    std::vector<double> sorted = tick_ms_;
-    std::sort(sorted.begin(), sorted.end());
-    metrics.mean_ms =
-        std::accumulate(sorted.begin(), sorted.end(), 0.0) / static_cast<double>(sorted.size());
-    metrics.p99_ms = sorted[sorted.size() * 99 / 100];
-    metrics.max_ms = sorted.back();
-  }
-  return metrics;
-}
-
-std::string to_json(const Metrics& metrics) {
+/// The keys that only Throng has, each after a comma.
+std::string throngs_own_keys(const Metrics& metrics) {
+  if (metrics.state_hash == 0) return {};
   std::vector<std::string> phases;
   phases.reserve(metrics.phases.size());
   for (const Metrics::Phase& phase : metrics.phases) {
     phases.push_back(fmt::format(R"("{}": {:.6g})", phase.name, phase.mean_ms));
   }
   // The hash is a text, since many readers of JSON round a number to 53 bits.
+  return fmt::format(R"(,
+  "phase_ms": {{{}}},
+  "simulation_version": {},
+  "state_hash": "{:016x}")",
+                     fmt::join(phases, ", "), simulation_version, metrics.state_hash);
+}
+
+}  // namespace
+
+struct Meter::Impl {
+  std::vector<double> tick_ms;
+  std::vector<Metrics::Phase> phases;
+  Samples samples;
+};
+
+Meter::Meter() : impl_(std::make_unique<Impl>()) {}
+Meter::~Meter() = default;
+Meter::Meter(Meter&& other) noexcept = default;
+Meter& Meter::operator=(Meter&& other) noexcept = default;
+
+void Meter::record(const Scene& scene, const Frame& frame) {
+  if (frame.milliseconds == 0) return;
+  impl_->tick_ms.push_back(frame.milliseconds);
+  if (frame.tick % ticks_between_samples == 0) impl_->samples.add(scene, frame);
+}
+
+void Meter::record(const Player& player) {
+  if (player.tick_milliseconds() == 0) return;
+  const bool sampled = player.tick() % ticks_between_samples == 0;
+  record(player.scene(),
+         sampled ? frame_of(player) : Frame{player.tick(), player.tick_milliseconds()});
+  const auto ticks = static_cast<double>(impl_->tick_ms.size());
+  const std::span<const PhaseTime> phases = player.crowd().stats().phases;
+  std::vector<Metrics::Phase>& means = impl_->phases;
+  for (std::size_t i = 0; i < phases.size(); ++i) {
+    if (i == means.size()) means.push_back({phases[i].name});
+    means[i].mean_ms += (phases[i].milliseconds - means[i].mean_ms) / ticks;
+  }
+}
+
+Metrics Meter::metrics(const Scene& scene, const Frame& last) const {
+  Samples samples = impl_->samples;
+  samples.add(scene, last);
+  const Arrivals& arrivals = samples.arrivals;
+  const auto seconds_until = [&](std::uint32_t count) -> std::optional<double> {
+    const std::optional<std::uint32_t> tick = arrivals.tick_of(count);
+    return tick ? std::optional(*tick / scene.tick_rate) : std::nullopt;
+  };
+  const std::size_t steps = std::min<std::size_t>(impl_->tick_ms.size(), last.tick);
+  Metrics metrics{
+      .agents = count_present(last),
+      .first_tick = last.tick - static_cast<std::uint32_t>(steps),
+      .ticks = last.tick,
+      .travellers = arrivals.travellers(),
+      .arrived = arrivals.arrived(),
+      .half_arrived_seconds = seconds_until((arrivals.travellers() + 1) / 2),
+      .all_arrived_seconds = seconds_until(arrivals.travellers()),
+      .overlapping_percent = 100 * static_cast<double>(samples.overlapping) /
+                             static_cast<double>(std::max<std::uint64_t>(samples.agents, 1)),
+      .deepest_percent = 100.0 * samples.deepest};
+  add_step_times(impl_->tick_ms, metrics);
+  return metrics;
+}
+
+Metrics Meter::metrics(const Player& player) const {
+  Metrics found = metrics(player.scene(), frame_of(player));
+  found.phases = impl_->phases;
+  found.state_hash = player.crowd().state_hash();
+  return found;
+}
+
+std::string to_json(const Metrics& metrics) {
   return fmt::format(R"({{
+  "version": {},
   "agents": {},
+  "first_tick": {},
   "ticks": {},
   "travellers": {},
   "arrived": {},
+  "arrival_seconds": {{"half": {}, "all": {}}},
   "overlap_percent": {{"agents": {:.6g}, "deepest": {:.6g}}},
-  "step_ms": {{"mean": {:.6g}, "p99": {:.6g}, "max": {:.6g}}},
-  "phase_ms": {{{}}},
-  "simulation_version": {},
-  "state_hash": "{:016x}"
+  "step_ms": {{"mean": {:.6g}, "p99": {:.6g}, "max": {:.6g}}}{}
 }}
 )",
-                     metrics.agents, metrics.ticks, metrics.travellers, metrics.arrived,
-                     metrics.overlapping_percent, metrics.deepest_percent, metrics.mean_ms,
-                     metrics.p99_ms, metrics.max_ms, fmt::join(phases, ", "), simulation_version,
-                     metrics.state_hash);
+                     metrics_version, metrics.agents, metrics.first_tick, metrics.ticks,
+                     metrics.travellers, metrics.arrived,
+                     number_or_null(metrics.half_arrived_seconds),
+                     number_or_null(metrics.all_arrived_seconds), metrics.overlapping_percent,
+                     metrics.deepest_percent, metrics.mean_ms, metrics.p99_ms, metrics.max_ms,
+                     throngs_own_keys(metrics));
 }
 
 }  // namespace throng::io

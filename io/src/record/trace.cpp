@@ -36,7 +36,8 @@ char* put_coordinate(char* out, float value) {
 }  // namespace
 
 Status write_trace(const Player& player, OutputFile& file) {
-  Status status = file.write(player.tick() == 0 ? "tick,agent,x,y,z\n" : "");
+  const bool has_stepped = player.tick_milliseconds() > 0;
+  Status status = file.write(has_stepped ? "" : "tick,agent,x,y,z\n");
   std::array<char, 1 << 15> buffer{};
   char* out = buffer.data();
   const std::span<const AgentId> agents = player.agents();

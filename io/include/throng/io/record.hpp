@@ -2,17 +2,23 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "throng/io/frame.hpp"
 #include "throng/io/output_file.hpp"
 #include "throng/io/player.hpp"
 
 namespace throng::io {
 
-/// Appends a CSV row `tick,agent,x,y,z` for each agent. At tick 0 the heading comes first.
+/// Appends a CSV row `tick,agent,x,y,z` for each agent. Before the player's first step, at
+/// whatever tick it starts, the heading comes first.
 Status write_trace(const Player& player, OutputFile& file);
 
+/// All but the phases and the hash come from positions and times alone, whatever the engine.
+/// Positions are sampled on every tenth tick and the last.
 struct Metrics {
   struct Phase {
     std::string name;
@@ -20,37 +26,47 @@ struct Metrics {
   };
 
   std::uint32_t agents = 0;
-  std::uint32_t ticks = 0;
+  std::uint32_t first_tick = 0;  ///< The run went from this tick
+  std::uint32_t ticks = 0;       ///< to this one.
   std::uint32_t travellers = 0;  ///< Agents whose last order is one that can arrive,
-  std::uint32_t arrived = 0;     ///< and those of them that have.
+  std::uint32_t arrived = 0;     ///< and those of them that end there.
+  /// The scene's time by which half of the travellers, and all, had each got there once.
+  std::optional<double> half_arrived_seconds;
+  std::optional<double> all_arrived_seconds;
   /// The share of agents that overlap another by over a tenth of their two radii, and the worst
-  /// overlap, where 100 is one agent exactly on another. Both are sampled on every tenth tick.
+  /// overlap, where 100 is one agent exactly on another.
   double overlapping_percent = 0;
   double deepest_percent = 0;
   double mean_ms = 0;
   double p99_ms = 0;
   double max_ms = 0;
   std::vector<Phase> phases;
-  std::uint64_t state_hash = 0;
+  std::uint64_t state_hash = 0;  ///< 0 for another engine.
 };
 
 std::string to_json(const Metrics& metrics);
 
-/// Gathers the figures of a run.
+/// Gathers the figures of a run, which may start and stop at any tick.
 class Meter {
  public:
-  /// Call after each step.
+  Meter();
+  ~Meter();
+  Meter(Meter&& other) noexcept;
+  Meter& operator=(Meter&& other) noexcept;
+  Meter(const Meter&) = delete;
+  Meter& operator=(const Meter&) = delete;
+
+  /// Call after each step. A call before the first is passed over.
   void record(const Player& player);
   Metrics metrics(const Player& player) const;
 
- private:
-  void sample_overlap(const Player& player);
+  /// The same for any engine.
+  void record(const Scene& scene, const Frame& frame);
+  Metrics metrics(const Scene& scene, const Frame& last) const;
 
-  std::vector<double> tick_ms_;
-  std::vector<Metrics::Phase> phases_;
-  std::uint64_t sampled_ = 0;
-  std::uint64_t overlapping_ = 0;
-  float deepest_ = 0;
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 /// Draws the level from above, with the agents and their tracks.

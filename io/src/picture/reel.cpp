@@ -1,0 +1,71 @@
+// Lays the sides of a film out next to each other, over a line with the time.
+#include "picture/reel.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "picture/gif.hpp"
+#include "picture/panel.hpp"
+
+namespace throng::io {
+namespace {
+
+// In pixels.
+constexpr int usual_width = 900;
+constexpr int narrowest_panel = 438;  ///< Leaves room for the figures.
+constexpr int gutter = 8;
+constexpr int footer_height = 34;
+constexpr float time_bar_height = 3;
+
+// In seconds.
+constexpr double longest_showing = 0.08;  ///< Of a picture. A run with sparser ones is sped up.
+constexpr double final_pause = 2;
+
+void draw_footer(Canvas& canvas, const std::string& text, float share) {
+  const auto top = static_cast<float>(canvas.height() - footer_height);
+  const auto right = static_cast<float>(canvas.width() - gutter);
+  canvas.rectangle({gutter, top}, {right, top + time_bar_height}, low_floor_colour);
+  canvas.rectangle({gutter, top}, {std::lerp(float{gutter}, right, share), top + time_bar_height},
+                   wall_colour);
+  canvas.text({2 * gutter, top + 4 * time_bar_height}, text, wall_colour);
+}
+
+}  // namespace
+
+Result<std::string> screen(const Scene& scene, std::span<const Reel> reels) {
+  const int sides = static_cast<int>(reels.size());
+  const int panel_width = std::max((usual_width - gutter) / sides - gutter, narrowest_panel);
+  const Panel panel(scene, reels, panel_width);
+  const Canvas blank(gutter + sides * (panel_width + gutter), panel.height() + footer_height,
+                     background_colour);
+
+  const auto shot_count = [](const Reel& reel) { return reel.shots.size(); };
+  const std::vector<Shot>& clock = std::ranges::max_element(reels, {}, shot_count)->shots;
+  const std::uint32_t first = clock.front().frame.tick;
+  const double interval = clock.size() > 1 ? (clock[1].frame.tick - first) / scene.tick_rate : 0;
+  const std::string pace = interval > longest_showing
+                               ? fmt::format(", at {:.3g} times the speed",
+                                             std::round(10 * interval / longest_showing) / 10)
+                               : "";
+
+  Gif gif(blank.width(), blank.height(), Panel::palette());
+  for (std::size_t index = 0; index < clock.size(); ++index) {
+    Canvas canvas = blank;
+    int left = gutter;
+    for (const Reel& reel : reels) {
+      panel.draw(canvas, left, reel.title, reel.shots[std::min(index, reel.shots.size() - 1)]);
+      left += panel_width + gutter;
+    }
+    const bool is_last = index + 1 == clock.size();
+    draw_footer(canvas,
+                fmt::format("{} agents{}: {:.0f} s", scene.agents.size(), pace,
+                            clock[index].frame.tick / scene.tick_rate),
+                static_cast<float>(index + 1) / static_cast<float>(clock.size()));
+    gif.add(canvas, is_last ? final_pause : std::min(interval, longest_showing));
+  }
+  return gif.finish();
+}
+
+}  // namespace throng::io

@@ -1,0 +1,203 @@
+#include "record/arrivals.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+#include <utility>
+
+namespace throng::io {
+namespace {
+
+/// How far beyond its order's reach an agent still counts as there, in the mesh's agent heights:
+/// usually a metre. A large agent gets its radius instead.
+constexpr float slack_in_heights = 0.5F;
+/// Not all of a party can stand on one spot. An agent is also there if those who are nearer cover
+/// this share of the disc between it and the goal. A packed crowd beside a wall covers more.
+constexpr float least_cover = 0.25F;
+/// It is on another floor if it is this much of its height above or below, on top of the rise of a
+/// ramp this steep.
+constexpr float storey_in_heights = 0.75F;
+constexpr float steepest_ramp = 0.5F;
+
+Vec3 centre_of(std::span<const std::uint32_t> agents, const Frame& frame) {
+  double x = 0;
+  double z = 0;
+  double count = 0;
+  for (const std::uint32_t agent : agents) {
+    if (!frame.positions[agent]) continue;
+    x += frame.positions[agent]->x;
+    z += frame.positions[agent]->z;
+    ++count;
+  }
+  count = std::max(count, 1.0);
+  return {static_cast<float>(x / count), 0, static_cast<float>(z / count)};
+}
+
+/// A member's own place in a formation: as far along its offset from the goal as walls allow.
+Vec3 place_in_formation(const Scene& scene, Vec3 goal, Vec3 member, Vec3 centre) {
+  const Vec3 wanted{goal.x + member.x - centre.x, goal.y, goal.z + member.z - centre.z};
+  const Result<RayHit> ray = scene.mesh.raycast(goal, wanted);
+  return ray ? ray->end.position : wanted;
+}
+
+}  // namespace
+
+struct Arrivals::Approach {
+  std::size_t party = 0;
+  float excess = 0;  ///< How far it is beyond its reach.
+  std::uint32_t agent = 0;
+};
+
+Arrivals::Trip Arrivals::to_goal(const Scene& scene, Vec3 goal, float reach) {
+  // A quarry's party has the quarry's number, and those of goals come after.
+  const auto party =
+      parties_.try_emplace({goal.x, goal.y, goal.z}, trips_.size() + parties_.size());
+  const auto floor = scene.mesh.nearest_point(goal, {.reach = scene.crowd.placement_reach});
+  return {.party = party.first->second, .goal = floor ? floor->position : goal, .reach = reach};
+}
+
+std::optional<Arrivals::Trip> Arrivals::trip_of(const Scene& scene, std::uint32_t agent,
+                                                const SceneOrder& order) {
+  const float radius = scene.agents[agent].def.radius;
+  const auto after = [&](std::uint32_t quarry, float reach) -> std::optional<Trip> {
+    if (quarry >= scene.agents.size()) return {};
+    const float touching = radius + scene.agents[quarry].def.radius;
+    return Trip{.party = quarry, .quarry = quarry, .reach = std::max(reach, touching)};
+  };
+  if (const auto* to = std::get_if<GoalOrder>(&order)) {
+    return to_goal(scene, to->goal, to->options.stop_distance);
+  }
+  if (const auto* route = std::get_if<RouteOrder>(&order); route && !route->points.empty()) {
+    return to_goal(scene, route->points.back(), route->options.stop_distance);
+  }
+  if (const auto* group = std::get_if<GroupOrder>(&order)) return to_goal(scene, group->goal, 0);
+  if (const auto* chase = std::get_if<ChaseOrder>(&order)) {
+    return after(chase->quarry, chase->options.reach);
+  }
+  if (const auto* engage = std::get_if<EngageOrder>(&order)) {
+    return after(engage->target,
+                 std::max(engage->options.max_range, engage->options.min_range + 2 * radius));
+  }
+  const auto* follow = std::get_if<FollowOrder>(&order);
+  if (follow == nullptr) return {};
+  std::optional<Trip> trip =
+      after(follow->leader, std::hypot(follow->options.behind, follow->options.right));
+  if (trip) trip->in_file = true;
+  return trip;
+}
+
+void Arrivals::send(const Scene& scene, std::span<const std::uint32_t> agents,
+                    std::span<const SceneOrder> orders, const Frame& frame) {
+  const auto* group = orders.empty() ? nullptr : std::get_if<GroupOrder>(&orders.back());
+  const bool in_formation = group != nullptr && group->options.keep_formation;
+  const Vec3 centre = in_formation ? centre_of(agents, frame) : Vec3{};
+  for (const std::uint32_t agent : agents) {
+    std::optional<Trip>& trip = trips_[agent];
+    const bool travels = !orders.empty() && !scene.agents[agent].def.host_moved;
+    trip = travels ? trip_of(scene, agent, orders.back()) : std::nullopt;
+    if (!trip || !in_formation || !frame.positions[agent]) continue;
+    trip =
+        to_goal(scene, place_in_formation(scene, trip->goal, *frame.positions[agent], centre), 0);
+  }
+}
+
+void Arrivals::start(const Scene& scene) {
+  trips_.assign(scene.agents.size(), {});
+  Frame first;
+  for (const SceneAgent& agent : scene.agents) first.positions.emplace_back(agent.position);
+  // A group is sent together if its order is one for all.
+  std::vector<std::uint32_t> together;
+  for (std::uint32_t index = 0; index < trips_.size(); ++index) {
+    const SceneAgent& agent = scene.agents[index];
+    together.push_back(index);
+    const bool joint =
+        !agent.orders.empty() && std::holds_alternative<GroupOrder>(agent.orders.back());
+    const bool has_fellow =
+        agent.group && index + 1 < trips_.size() && scene.agents[index + 1].group == agent.group;
+    if (joint && has_fellow) continue;
+    send(scene, together, agent.orders, first);
+    together.clear();
+  }
+}
+
+void Arrivals::follow_script(const Scene& scene, const Frame& frame) {
+  const auto is_unknown = [&](std::uint32_t agent) { return agent >= trips_.size(); };
+  for (; next_cue_ < scene.script.size() && scene.script[next_cue_].tick < frame.tick;
+       ++next_cue_) {
+    const auto* change = std::get_if<AgentChange>(&scene.script[next_cue_].change);
+    if (change == nullptr || std::ranges::any_of(change->agents, is_unknown)) continue;
+    if (change->orders.empty() && change->kind != AgentChange::Kind::stop) continue;
+    send(scene, change->agents, change->orders, frame);
+  }
+}
+
+/// Those who are on their goal's floor, by party and then nearest first.
+std::vector<Arrivals::Approach> Arrivals::find_approaches(const Scene& scene,
+                                                          const Frame& frame) const {
+  std::vector<Approach> approaches;
+  for (std::uint32_t agent = 0; agent < trips_.size(); ++agent) {
+    const std::optional<Trip>& trip = trips_[agent];
+    const std::optional<Vec3>& at = frame.positions[agent];
+    if (!trip || !at) continue;
+    const std::optional<Vec3> goal = trip->quarry ? frame.positions[*trip->quarry] : trip->goal;
+    if (!goal) continue;
+    const float distance = std::hypot(goal->x - at->x, goal->z - at->z);
+    const float storey = storey_in_heights * scene.agents[agent].def.height;
+    if (std::fabs(goal->y - at->y) > storey + steepest_ramp * distance) continue;
+    approaches.push_back({trip->party, distance - trip->reach, agent});
+  }
+  std::ranges::sort(approaches, {}, [](const Approach& approach) {
+    return std::tie(approach.party, approach.excess, approach.agent);
+  });
+  return approaches;
+}
+
+std::vector<bool> Arrivals::find_arrived(const Scene& scene, const Frame& frame) const {
+  const float slack = slack_in_heights * scene.mesh.info().def.agent_height;
+  std::vector<bool> arrived(trips_.size());
+  struct {
+    std::size_t party = 0;
+    float radii = 0;
+    float squared_radii = 0;
+  } nearer;
+  for (const auto& [party, excess, agent] : find_approaches(scene, frame)) {
+    if (party != nearer.party) nearer = {party};
+    const float radius = scene.agents[agent].def.radius;
+    const float disc = std::sqrt(nearer.squared_radii / least_cover);
+    const float room = trips_[agent]->in_file ? std::max(disc, nearer.radii) : disc;
+    if (excess > std::max(slack, radius) + room) continue;
+    arrived[agent] = true;
+    nearer.radii += radius;
+    nearer.squared_radii += radius * radius;
+  }
+  return arrived;
+}
+
+void Arrivals::update(const Scene& scene, const Frame& frame) {
+  if (frame.positions.size() != scene.agents.size()) return;
+  if (trips_.size() != scene.agents.size()) start(scene);
+  follow_script(scene, frame);
+  const std::vector<bool> arrived = find_arrived(scene, frame);
+  arrived_ = static_cast<std::uint32_t>(std::ranges::count(arrived, true));
+  first_ticks_.clear();
+  for (std::size_t agent = 0; agent < trips_.size(); ++agent) {
+    std::optional<Trip>& trip = trips_[agent];
+    if (!trip || !frame.positions[agent]) continue;
+    if (arrived[agent] && !trip->first_tick) trip->first_tick = frame.tick;
+    // A round trip starts at its own end, which is no arrival.
+    if (!arrived[agent] && !std::exchange(trip->has_been_away, true)) trip->first_tick.reset();
+    first_ticks_.push_back(trip->first_tick);
+  }
+}
+
+std::optional<std::uint32_t> Arrivals::tick_of(std::uint32_t count) const {
+  std::vector<std::uint32_t> ticks;
+  for (const std::optional<std::uint32_t> tick : first_ticks_) {
+    if (tick) ticks.push_back(*tick);
+  }
+  if (count == 0 || count > ticks.size()) return {};
+  std::ranges::sort(ticks);
+  return ticks[count - 1];
+}
+
+}  // namespace throng::io
