@@ -1,0 +1,123 @@
+// What the command says of the parts of a scene that DetourCrowd lacks.
+#include <fmt/format.h>
+
+#include <set>
+#include <tuple>
+
+#include "stock/player.hpp"
+
+namespace throng::stock {
+namespace {
+
+/// Gathers the sentences, and the scene's keys that are left out.
+class Survey {
+ public:
+  void operator()(const io::SceneAgent& agent) {
+    const AgentDef& def = agent.def;
+    const AgentDef usual;
+    note(def.host_moved,
+         "A host_moved agent is carried along the very track that it has on Throng.");
+    note(def.immovable, "An immovable agent is put back on each tick while it has no order.");
+    lacks(!agent.avoids.empty(), "avoids");
+    lacks(def.mass != usual.mass, "mass");
+    lacks(def.priority != usual.priority, "priority");
+    lacks(def.braking != usual.braking, "braking");
+    lacks(def.neighbour_range != usual.neighbour_range, "neighbour_range");
+    lacks(def.shortcut_range != usual.shortcut_range, "shortcut_range");
+    lacks(def.collision_mask != usual.collision_mask, "collision_mask");
+    lacks(def.collision_layers != usual.collision_layers, "collision_layers");
+    lacks(def.avoidance != usual.avoidance, "avoidance");
+    lacks(def.holds_post, "holds_post");
+    lacks(def.manual_links, "manual_links");
+    for (const io::SceneOrder& order : agent.orders) std::visit(*this, order);
+  }
+
+  void operator()(const io::GoalOrder& order) { limits(order.options); }
+  void operator()(const io::RouteOrder& order) {
+    note(true, "A route is given one point at a time.");
+    limits(order.options);
+  }
+  void operator()(const io::GroupOrder& order) {
+    note(true, "Each member of a group gets the goal, or its place in the formation, for itself.");
+    lacks(order.options.match_pace, "match_pace");
+    limits(order.options);
+  }
+  void operator()(const io::ChaseOrder& order) {
+    note(true, "A chaser gets its quarry's position three times a second, and stops within reach.");
+    lacks(order.options.leash > 0, "leash");
+    lacks(order.options.arc > 0, "arc");
+    limits(order.options);
+  }
+  void operator()(const io::FollowOrder& /*order*/) {
+    note(true, "A follower chases its leader, and keeps a distance rather than a place.");
+  }
+  void operator()(const io::EngageOrder& /*order*/) {
+    note(true, "One who engages chases into range and backs straight off, with no test of sight.");
+  }
+  void operator()(const io::VelocityOrder& /*order*/) {}
+  void operator()(const io::FleeOrder& /*order*/) {
+    note(true, "One who flees runs straight from the layer's sources, the nearest weighing most.");
+  }
+
+  void operator()(const io::AgentChange& change) {
+    using Kind = io::AgentChange::Kind;
+    note(change.kind == Kind::knock_back, "A knock-back edits the agent's position on each tick.");
+    lacks(change.kind == Kind::face, "face");
+    lacks(change.kind == Kind::finish_link, "finish_link");
+    lacks(change.kind == Kind::abort_link, "abort_link");
+    for (const io::SceneOrder& order : change.orders) std::visit(*this, order);
+  }
+  void operator()(const io::ObstacleChange& /*change*/) {
+    note(true, "Obstacles are left out, as they need a tile cache: agents walk through them.");
+  }
+  void operator()(const io::DoorChange& /*change*/) {
+    note(true, "A closed door's polygons lose their flags.");
+  }
+  void operator()(const io::TileChange& /*change*/) {
+    note(true, "A removed tile's polygons lose their flags.");
+  }
+
+  void note(bool applies, std::string_view sentence) {
+    if (applies) sentences_.insert(sentence);
+  }
+  void lacks(bool applies, std::string_view key) {
+    if (applies) keys_.insert(key);
+  }
+
+  std::vector<std::string> sentences() const {
+    std::vector<std::string> all(sentences_.begin(), sentences_.end());
+    if (!keys_.empty()) all.push_back(fmt::format("Left out: {}.", fmt::join(keys_, ", ")));
+    return all;
+  }
+
+ private:
+  template <class Options>
+  void limits(const Options& options) {
+    lacks(options.max_length > 0, "max_length");
+    lacks(!options.partial, "partial");
+  }
+
+  std::set<std::string_view> sentences_;
+  std::set<std::string_view> keys_;
+};
+
+auto tied(const AvoidanceDef& def) {
+  return std::tie(def.pattern, def.directions, def.rings, def.depth, def.grid_size, def.spread,
+                  def.bias, def.horizon, def.wanted_weight, def.current_weight, def.side_weight,
+                  def.impact_weight);
+}
+
+}  // namespace
+
+std::vector<std::string> differences(const io::Scene& scene) {
+  Survey survey;
+  for (const io::SceneAgent& agent : scene.agents) survey(agent);
+  for (const io::Cue& cue : scene.script) std::visit(survey, cue.change);
+  if (!scene.obstacles.empty()) survey(io::ObstacleChange{});
+  if (!scene.doors.empty()) survey(io::DoorChange{});
+  survey.note(!scene.layers.empty(), "It has no influence layers, and spends no time on them.");
+  survey.lacks(tied(scene.avoidance.front().def) != tied(AvoidanceDef{}), "avoidance");
+  return survey.sentences();
+}
+
+}  // namespace throng::stock
