@@ -154,6 +154,10 @@ void Canvas::text(Pixel top_left, const std::string& text, Colour colour) {
   }
 }
 
+void Canvas::text_before(Pixel top_right, const std::string& text, Colour colour) {
+  this->text({top_right.x - text_width(text), top_right.y}, text, colour);
+}
+
 float Canvas::text_width(const std::string& text) {
   return static_cast<float>(stb_easy_font_width(printable(text).data())) * font_scale;
 }

@@ -49,6 +49,7 @@ class Canvas {
   void paste(const Canvas& other, int left, int top);
   /// Letters 14 pixels high. What is not printable ASCII comes as a question mark.
   void text(Pixel top_left, const std::string& text, Colour colour);
+  void text_before(Pixel top_right, const std::string& text, Colour colour);
   static float text_width(const std::string& text);
 
   Result<std::string> png() const;

@@ -91,8 +91,7 @@ void MapView::draw_caption(Canvas& canvas, const std::string& text) const {
   for (const float x : {left, right - 2}) {
     canvas.rectangle({x, top}, {x + 2, top + 14}, caption_colour);
   }
-  const std::string label = fmt::format("{:g}", length);
-  canvas.text({std::round(left) - Canvas::text_width(label) - 10, top}, label, caption_colour);
+  canvas.text_before({std::round(left) - 10, top}, fmt::format("{:g}", length), caption_colour);
 }
 
 }  // namespace throng::io

@@ -17,6 +17,9 @@ inline constexpr Colour link_colour{240, 220, 130};
 inline constexpr Colour caption_colour{176, 186, 204};
 inline constexpr Colour white{255, 255, 255};
 
+/// Pixels, so that an agent shows on the largest level.
+inline constexpr float smallest_disc = 0.8F;
+
 class MapView {
  public:
   explicit MapView(const Bounds& bounds);

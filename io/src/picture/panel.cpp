@@ -19,7 +19,6 @@ constexpr float line_height = 22;
 constexpr float text_inset = 8;
 constexpr float lowest_map = 160;
 constexpr float highest_map = 560;
-constexpr float smallest_disc = 1;
 constexpr float smallest_with_rim = 2.5F;
 
 /// The floor that is shown round the agents, in the mesh's agent heights.
@@ -74,10 +73,6 @@ std::vector<bool> find_present_tiles(const Scene& scene, std::uint32_t tick) {
     present[change->tile] = change->present;
   }
   return present;
-}
-
-void write_at_right(Canvas& screen, Pixel top_right, const std::string& text, Colour colour) {
-  screen.text({top_right.x - Canvas::text_width(text), top_right.y}, text, colour);
 }
 
 }  // namespace
@@ -163,15 +158,15 @@ void Panel::draw(Canvas& screen, int left, const std::string& title, const Shot&
     screen.text({start + shift, title_top}, title.substr(0, longest_title), white);
   }
   if (shot.mean_ms > 0) {
-    write_at_right(screen, {end, title_top}, fmt::format("{:.2f} ms a tick", shot.mean_ms),
-                   caption_colour);
+    screen.text_before({end, title_top}, fmt::format("{:.2f} ms a tick", shot.mean_ms),
+                       caption_colour);
   }
   const float top = static_cast<float>(title_height + map.height()) + line_height / 2;
   screen.text({start, top}, fmt::format("overlapping {}", overlapping),
               overlapping > 0 ? overlap_colour : caption_colour);
   if (shot.travellers == 0) return;
-  write_at_right(screen, {end, top}, fmt::format("arrived {} of {}", shot.arrived, shot.travellers),
-                 caption_colour);
+  screen.text_before({end, top}, fmt::format("arrived {} of {}", shot.arrived, shot.travellers),
+                     caption_colour);
 }
 
 }  // namespace throng::io

@@ -19,8 +19,6 @@ constexpr std::uint64_t max_track_points = 8'000'000;
 /// A track gains a point once its agent has moved this many radii.
 constexpr float track_step = 0.25F;
 constexpr float track_thickness = 1.3F;
-/// Pixels, so that an agent shows on the largest level.
-constexpr float smallest_disc = 0.8F;
 
 constexpr std::array<Colour, 8> palette{{{255, 159, 67},
                                          {72, 190, 255},

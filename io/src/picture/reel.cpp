@@ -23,13 +23,20 @@ constexpr float time_bar_height = 3;
 constexpr double longest_showing = 0.08;  ///< Of a picture. A run with sparser ones is sped up.
 constexpr double final_pause = 2;
 
-void draw_footer(Canvas& canvas, const std::string& text, float share) {
+std::string footer_text(std::size_t agents, double pace) {
+  const std::string count = fmt::format("{} {}", agents, agents == 1 ? "agent" : "agents");
+  return pace > 1 ? fmt::format("{}, shown at {:.1f} times the speed", count, pace) : count;
+}
+
+void draw_footer(Canvas& canvas, const std::string& text, double seconds, float share) {
   const auto top = static_cast<float>(canvas.height() - footer_height);
   const auto right = static_cast<float>(canvas.width() - gutter);
   canvas.rectangle({gutter, top}, {right, top + time_bar_height}, low_floor_colour);
   canvas.rectangle({gutter, top}, {std::lerp(float{gutter}, right, share), top + time_bar_height},
                    wall_colour);
-  canvas.text({2 * gutter, top + 4 * time_bar_height}, text, wall_colour);
+  const float text_top = top + 4 * time_bar_height;
+  canvas.text({2 * gutter, text_top}, text, wall_colour);
+  canvas.text_before({right - gutter, text_top}, fmt::format("{:.0f} s", seconds), wall_colour);
 }
 
 }  // namespace
@@ -45,10 +52,7 @@ Result<std::string> screen(const Scene& scene, std::span<const Reel> reels) {
   const std::vector<Shot>& clock = std::ranges::max_element(reels, {}, shot_count)->shots;
   const std::uint32_t first = clock.front().frame.tick;
   const double interval = clock.size() > 1 ? (clock[1].frame.tick - first) / scene.tick_rate : 0;
-  const std::string pace = interval > longest_showing
-                               ? fmt::format(", at {:.3g} times the speed",
-                                             std::round(10 * interval / longest_showing) / 10)
-                               : "";
+  const std::string caption = footer_text(scene.agents.size(), interval / longest_showing);
 
   Gif gif(blank.width(), blank.height(), Panel::palette());
   for (std::size_t index = 0; index < clock.size(); ++index) {
@@ -59,9 +63,7 @@ Result<std::string> screen(const Scene& scene, std::span<const Reel> reels) {
       left += panel_width + gutter;
     }
     const bool is_last = index + 1 == clock.size();
-    draw_footer(canvas,
-                fmt::format("{} agents{}: {:.0f} s", scene.agents.size(), pace,
-                            clock[index].frame.tick / scene.tick_rate),
+    draw_footer(canvas, caption, clock[index].frame.tick / scene.tick_rate,
                 static_cast<float>(index + 1) / static_cast<float>(clock.size()));
     gif.add(canvas, is_last ? final_pause : std::min(interval, longest_showing));
   }
