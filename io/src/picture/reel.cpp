@@ -25,7 +25,7 @@ constexpr double final_pause = 2;
 
 std::string footer_text(std::size_t agents, double pace) {
   const std::string count = fmt::format("{} {}", agents, agents == 1 ? "agent" : "agents");
-  return pace > 1 ? fmt::format("{}, shown at {:.1f} times the speed", count, pace) : count;
+  return pace > 1 ? fmt::format("{}, shown at {:.3g} times the speed", count, pace) : count;
 }
 
 void draw_footer(Canvas& canvas, const std::string& text, double seconds, float share) {
