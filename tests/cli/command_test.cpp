@@ -68,6 +68,71 @@ TEST_F(Command, TheBundledHordeClosesInWithoutClumping) {
   EXPECT_LT(metrics.at("overlap_percent").at("agents").get<double>(), 1);
 }
 
+TEST_F(Command, InfoDescribesALevelANavmeshAndAScene) {
+  ASSERT_EQ(throng("bake yard.obj -o baked --tile-size 32"), 0) << err;
+  ASSERT_EQ(throng("info baked --json"), 0) << err;
+  const nlohmann::json baked = nlohmann::json::parse(out);
+  EXPECT_EQ(baked.at("format").get<std::string>(), "MSET, 32-bit refs, little-endian");
+  EXPECT_EQ(baked.at("tiles").get<int>(), 4);
+  EXPECT_EQ(baked.at("parts").get<int>(), 1);
+  EXPECT_NEAR(baked.at("bounds").at("high").at(0).get<double>(), 9, 0.5);
+  ASSERT_EQ(throng("info yard.obj --tile-size 32 --json"), 0) << err;
+  const nlohmann::json level = nlohmann::json::parse(out);
+  EXPECT_EQ(level.at("triangles").get<int>(), 2);
+  EXPECT_EQ(level.at("polygons").get<int>(), baked.at("polygons").get<int>());
+  ASSERT_EQ(throng("info scene.json"), 0) << err;
+  EXPECT_TRUE(has(out, "duration   5 s\nagents     2\n"));
+  EXPECT_TRUE(has(out, "links      0\nparts      1\n"));
+}
+
+TEST_F(Command, InfoCountsLinksAmongThePolygons) {
+  folder.write("yard.gset", "f yard.obj\nc -5 0 0 5 0 0 0.6 1 5 8\n");
+  ASSERT_EQ(throng("info yard.gset --tile-size 0 --max-edge-length 0 --json"), 0) << err;
+  const nlohmann::json level = nlohmann::json::parse(out);
+  EXPECT_EQ(level.at("links").get<int>(), 1);
+  EXPECT_EQ(level.at("polygons").get<int>(), 2);
+}
+
+TEST_F(Command, RunPutsACrowdOnALevelOrANavmesh) {
+  ASSERT_EQ(throng("run yard.obj --agents 20"), 0) << err;
+  EXPECT_TRUE(has(out, "arrived  20 of 20"));
+  EXPECT_EQ(err, "");
+  ASSERT_EQ(throng("bake yard.obj -o baked"), 0) << err;
+  ASSERT_EQ(throng("run baked --agents 500 --duration 0.5 --seed 3 --metrics m.json"), 0) << err;
+  const int usual = json("m.json").at("agents").get<int>();
+  EXPECT_TRUE(has(err, "room for only " + std::to_string(usual) + " of 500 agents"));
+  EXPECT_EQ(json("m.json").at("ticks").get<int>(), 15);
+  ASSERT_EQ(throng("run baked --agents 500 --duration 0.1 --agent-radius 0.2"), 0) << err;
+  EXPECT_TRUE(has(out, "played   500 agents"));
+}
+
+TEST_F(Command, RunTakesTheStartsAndGoalsOfAScenario) {
+  folder.write("a.map", "type octile\nheight 2\nwidth 4\nmap\n....\n....\n");
+  folder.write("a.scen", "version 1\n0\ta.map\t4\t2\t0\t1\t3\t0\t3.4\n");
+  ASSERT_EQ(throng("run a.scen --agents 2 --trace t.csv"), 0) << err;
+  EXPECT_TRUE(has(err, "trips for only 1 of 2 agents"));
+  EXPECT_TRUE(has(out, "arrived  1 of 1"));
+  EXPECT_TRUE(has(folder.read("t.csv"), "\n0,0,0.50000,0.00000,1.50000\n"));
+  EXPECT_EQ(throng("run a.scen --seed 1"), 1);
+  EXPECT_TRUE(has(err, "--seed has no use"));
+}
+
+TEST_F(Command, FlagsAreRefusedWhereTheyHaveNoUse) {
+  ASSERT_EQ(throng("bake yard.obj -o baked"), 0) << err;
+  for (const auto& [arguments, message] : {
+           std::pair{"run scene.json --agents 5", "--agents is for a level"},
+           {"run scene.json --seed 5", "--seed is for a level"},
+           {"run scene.json --up z", "a scene has its own under \"bake\""},
+           {"info scene.json --agent-radius 1", "a scene has its own under \"bake\""},
+           {"run baked --cell-size 1", "baked already"},
+           {"info baked --agent-radius 1", "baked already"},
+           {"run baked --duration 1e9", "the limit is"},
+       }) {
+    EXPECT_EQ(throng(arguments), 1) << arguments;
+    EXPECT_TRUE(has(err, message));
+  }
+}
+
 TEST_F(Command, AFailedRunKeepsTheOldFiles) {
   folder.write("t.csv", "old");
   folder.write("scene.json", R"({"level": "yard.obj", "duration": 1,

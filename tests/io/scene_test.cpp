@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include "bench/stock_detour.hpp"
+#include "io/saved_forms.hpp"
 #include "io/scene_fixture.hpp"
 
 namespace throng::test {
@@ -121,6 +123,74 @@ TEST_F(SceneFile, NamesThePlaceAndCauseOfAFault) {
   EXPECT_TRUE(refused(read(R"({"levle": "yard.obj"})"), "levle: unknown key"));
   EXPECT_TRUE(refused(read("[]"), "expected an object"));
   EXPECT_TRUE(refused(read(std::string(100'000, '[')), "nested deeper"));
+}
+
+TEST_F(SceneFile, GivesTheLineOfAFaultAndSuggestsAMend) {
+  for (const auto& [keys, message] : {
+           std::pair{R"("radios": 1)", R"(radios: unknown key; did you mean "radius"? (line 4))"},
+           {R"("maxSpeed": 1)", R"(did you mean "max_speed"? (line 4))"},
+           {R"("speed": 1)", R"(did you mean "max_speed"?)"},
+           {R"("pass_distance": 1, "ruote": [])", R"(ruote: unknown key; did you mean "route"?)"},
+           {R"("colour": 1)", "colour: unknown key; the keys here are name, position, radius"},
+           {R"("filter": "Default")", R"(found "Default"; did you mean "default"? (line 4))"},
+           {R"("emits": {"layr": "a"})", R"(emits.layr: unknown key; did you mean "layer"?)"},
+           {"\"route\": [[0, 0, 0],\r\n[0, 0,\r\n1e30\n]]", "found 1e+30 (line 6)"},
+           {"\"mass\": 1,\n\"mass\": 2", "this key comes twice (line 5)"},
+           {R"("name": "ogre")", "agents[1].name: an earlier one has this name (line 4)"},
+           {R"("mass": 1, )", "line 4, column 12: JSON allows no comma after the last item"},
+           {R"("mass": 1}], "script": [{"at": 1, "agent": [0])", R"(did you mean "agents"?)"},
+       }) {
+    const std::string first = R"({"name": "ogre", "position": [0, 0, 0]}, /* "radios": 1 */)";
+    EXPECT_TRUE(refused(
+        scene_with("\"agents\": [\r\n" + first + "\n{\"position\": [0, 0, 0],\n" + keys + "}]"),
+        message));
+  }
+}
+
+TEST_F(SceneFile, NamesAPointOffTheMeshWithItsAgent) {
+  const io::Floor floor = io::read_floor(yard, {{.as_navmesh = true}}).value();
+  const auto with = [&](const std::string& own, const std::string& group, const std::string& cue) {
+    return io::read_scene_on(floor, R"({"duration": 9,
+        "agents": [{"position": [0, 0, 0]}, {"name": "ogre", )" +
+                                        own + R"(}],
+        "groups": [{"name": "rats", "count": 1, "region": {"centre": [5, 0, 5], "radius": 2})" +
+                                        group + R"(}],
+        "script": [{"at": 8, )" + cue + "}]}");
+  };
+  const std::string stands = R"("position": [3, 0, 0])";
+  const std::string stops = R"("group": 0, "do": "stop")";
+  const io::Scene scene = with(stands, "", stops).value();
+  EXPECT_EQ(scene.agents.at(1).name, "ogre");
+  EXPECT_EQ(scene.group_names, std::vector<std::string>{"rats"});
+  EXPECT_TRUE(refused(with(R"("position": [30, 0, 1])", "", stops),
+                      "agents[1].position: (30, 0, 1) is off the mesh for agent 1 (\"ogre\"); the "
+                      "nearest floor is at (10, 0, 1) (line 2)"));
+  EXPECT_TRUE(refused(with(stands + R"(, "then": [{"route": [[0, 0, 0], [0, 9, 0]]}])", "", stops),
+                      "then[0].route[1]: (0, 9, 0) is off the mesh for agent 1"));
+  EXPECT_TRUE(refused(with(stands, R"(, "goal": [0, 0, 30])", stops), "for group 0 (\"rats\")"));
+  EXPECT_TRUE(refused(with(stands, "", R"("agents": [1, 0], "teleport": [0, 0, 30])"),
+                      "script[0].teleport: (0, 0, 30) is off the mesh for agent 1 (\"ogre\") and"));
+}
+
+TEST_F(SceneFile, TakesAFileOfAnyFormUnderEitherKeyAndGivesItToStockDetour) {
+  const Bytes stock = *scene_with(R"("$schema": "scene.schema.json")")->mesh_file();
+  scratch.write("wide.obj", text_of(resave(stock, saved_forms[5], true)));
+  scratch.write("cache", text_of(save_cache({CacheCells({"....", "....", "....", "...."})})));
+  for (const auto& [keys, width] : {std::pair{R"("level": "wide.obj")", 18.0},
+                                    {R"("navmesh": "cache")", 4},
+                                    {R"("navmesh": "yard.obj", "bake": {"scale": 2})", 38}}) {
+    const io::Scene scene = read(std::string(R"({"duration": 1, )") + keys + "}").value();
+    const Bounds bounds = scene.mesh.info().bounds;
+    EXPECT_NEAR(bounds.high.x - bounds.low.x, width, 1) << keys;
+    EXPECT_NE(bench::load_in_detour(scene.mesh_file().value()), nullptr) << keys;
+  }
+  EXPECT_TRUE(
+      refused(read(R"({"duration": 1, "level": "cache", "bake": {"up": "z"}})"), "baked already"));
+}
+
+TEST_F(SceneFile, IsRefusedPastTheLimitWithoutBeingRead) {
+  std::filesystem::resize_file(scratch.write("huge.json", "{"), (512 << 20) + 1);
+  EXPECT_TRUE(refused(io::load_scene(scratch.path("huge.json")), "the limit is 512 MiB"));
 }
 
 TEST_F(SceneFile, RefusesEveryTruncation) {
