@@ -12,9 +12,12 @@ namespace throng::io {
 namespace {
 
 constexpr std::size_t camp_count = 4;
-/// Camps are chosen among this many random points. With few, they lie in open ground and not in the
-/// tips of dead ends.
-constexpr int candidate_count = 48;
+/// Camps are chosen among the more open half of this many random points,
+constexpr int candidate_count = 64;
+/// and any that are this many agent heights clear of the walls.
+constexpr float open_clearance = 1.5F;
+/// A group swaps places with its partner if that is this share of its longest walk.
+constexpr float fair_walk = 0.5F;
 
 /// One pass over the camps, with bodies kept this many times their size apart.
 struct Packing {
@@ -65,7 +68,30 @@ Vec3 point_in(const PolygonInfo& polygon, std::mt19937_64& random) {
   return mean;
 }
 
-/// The first lies in the largest polygon, and the rest are spread by area.
+/// Drops the points that have the least room, where a group that arrives would plug the way.
+void keep_open_ground(const NavMesh& mesh, std::vector<Vec3>& points) {
+  constexpr float slant = 0.707F;
+  constexpr std::array<std::array<float, 2>, 4> axes{
+      {{1, 0}, {0, 1}, {slant, slant}, {slant, -slant}}};
+  const float reach = open_clearance * mesh.info().def.agent_height;
+  const auto clearance = [&](Vec3 point) {
+    float least = 1;
+    for (const auto& [x, z] : axes) {
+      for (const float length : {reach, -reach}) {
+        const auto ray = mesh.raycast(point, {point.x + x * length, point.y, point.z + z * length});
+        least = std::min(least, ray ? ray->fraction : 0);
+      }
+    }
+    return least;
+  };
+  std::vector<float> clearances(points.size());
+  std::ranges::transform(points, clearances.begin(), clearance);
+  std::ranges::sort(clearances);
+  const float median = clearances[clearances.size() / 2];
+  std::erase_if(points, [&](Vec3 point) { return clearance(point) < median; });
+}
+
+/// They are spread by area.
 std::vector<Vec3> find_candidates(const NavMesh& mesh, std::mt19937_64& random) {
   const std::vector<PolygonInfo> polygons = largest_part(mesh);
   if (polygons.empty()) return {};
@@ -74,7 +100,7 @@ std::vector<Vec3> find_candidates(const NavMesh& mesh, std::mt19937_64& random) 
   for (const PolygonInfo& polygon : polygons) {
     totals.push_back(area_of(polygon) + (totals.empty() ? 0 : totals.back()));
   }
-  std::vector<Vec3> points{point_in(*std::ranges::max_element(polygons, {}, area_of), random)};
+  std::vector<Vec3> points;
   for (int i = 0; i < candidate_count; ++i) {
     const double share = totals.back() * (i + 0.5) / candidate_count;
     const auto index = std::ranges::lower_bound(totals, share) - totals.begin();
@@ -84,6 +110,7 @@ std::vector<Vec3> find_candidates(const NavMesh& mesh, std::mt19937_64& random) 
   for (Vec3& point : points) {
     if (const Result<MeshPoint> floor = mesh.nearest_point(point)) point = floor->position;
   }
+  keep_open_ground(mesh, points);
   return points;
 }
 
@@ -154,7 +181,7 @@ float walking_distance(const NavMesh& mesh, Vec3 from, Vec3 to) {
 std::vector<Camp> find_camps(const NavMesh& mesh, std::mt19937_64& random) {
   const std::vector<Vec3> candidates = find_candidates(mesh, random);
   if (candidates.empty()) return {};
-  // Each camp is the candidate farthest from those before it, and the first from the middle.
+  // Each camp is the candidate farthest from those before it, and the first from any other.
   std::vector<float> remoteness(candidates.size());
   std::vector<Camp> camps;
   while (camps.size() < camp_count) {
@@ -166,11 +193,13 @@ std::vector<Camp> find_camps(const NavMesh& mesh, std::mt19937_64& random) {
     const auto farthest = std::ranges::max_element(remoteness) - remoteness.begin();
     camps.push_back({candidates[static_cast<std::size_t>(farthest)]});
   }
-  for (Camp& camp : camps) {
+  for (std::size_t k = 0; k < camps.size(); ++k) {
     const auto walk = [&](const Camp& to) {
-      return walking_distance(mesh, camp.centre, to.centre);
+      return walking_distance(mesh, camps[k].centre, to.centre);
     };
-    camp.goal = std::ranges::max_element(camps, {}, walk)->centre;
+    const Camp& farthest = *std::ranges::max_element(camps, {}, walk);
+    const Camp& partner = camps[k ^ 1];
+    camps[k].goal = (walk(partner) >= fair_walk * walk(farthest) ? partner : farthest).centre;
   }
   return camps;
 }

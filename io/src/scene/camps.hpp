@@ -13,7 +13,7 @@ namespace throng::io {
 
 struct Camp {
   Vec3 centre;
-  Vec3 goal;  ///< The centre of the camp that is the longest walk away.
+  Vec3 goal;  ///< The centre of another, a long walk away.
   std::vector<Vec3> spots;
 };
 
