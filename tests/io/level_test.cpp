@@ -1,14 +1,10 @@
-#include "throng/io/level.hpp"
-
-#include <DetourNavMeshQuery.h>
-
+// Reading OBJ levels, and baking with Recast.
 #include <cmath>
 #include <limits>
+#include <thread>
 
-#include "bench/stock_detour.hpp"
-#include "io/scratch.hpp"
-#include "throng/navmesh.hpp"
-#include "throng/navmesh_file.hpp"
+#include "io/level_support.hpp"
+#include "support/play.hpp"
 #include "throng/thread_pool.hpp"
 
 namespace throng::test {
@@ -70,7 +66,7 @@ TEST(Obj, NamesTheLineAndCauseOfAFault) {
   EXPECT_TRUE(refused(after_yard("\r\nf 1 2 5"), "line 7: the face names vertex 5"));
   EXPECT_TRUE(refused(read_level("v 0 0 0"), "no faces"));
   EXPECT_TRUE(refused(read_level("\xFF\xFEv"), "UTF-16"));
-  EXPECT_TRUE(refused(read_level({"glTF\0\0", 6}), "binary"));
+  EXPECT_TRUE(refused(read_level({"\1\2\0\0", 4}), "binary"));
 }
 
 TEST(Bake, KeepsTheFloorOneRadiusFromItsEdge) {
@@ -89,25 +85,10 @@ TEST(Bake, StockDetourWalksTheTilesWithTheSameRefs) {
   EXPECT_EQ(ours.info().part_count, 1U);
   const Path path = ours.find_path({-8, 0, -7}, {8, 0, 7}).value();
 
-  const std::unique_ptr<dtNavMesh> theirs = bench::load_in_detour(bytes);
-  ASSERT_NE(theirs, nullptr);
-  dtNavMeshQuery query;
-  query.init(theirs.get(), 512);
-  const dtQueryFilter filter;
-  const std::array<float, 3> from{-8, 0, -7};
-  const std::array<float, 3> to{8, 0, 7};
-  const std::array<float, 3> reach{0.01F, 1, 0.01F};
-  dtPolyRef start = 0;
-  dtPolyRef end = 0;
-  query.findNearestPoly(from.data(), reach.data(), &filter, &start, nullptr);
-  query.findNearestPoly(to.data(), reach.data(), &filter, &end, nullptr);
-  EXPECT_EQ(start, path.corridor.front());
-  EXPECT_EQ(end, path.corridor.back());
-  std::array<dtPolyRef, 64> corridor{};
-  int length = 0;
-  EXPECT_EQ(
-      query.findPath(start, end, from.data(), to.data(), &filter, corridor.data(), &length, 64),
-      DT_SUCCESS);
+  const StockWalker theirs(bytes);
+  EXPECT_EQ(theirs.polygon_at({-8, 0, -7}), path.corridor.front());
+  EXPECT_EQ(theirs.polygon_at({8, 0, 7}), path.corridor.back());
+  EXPECT_TRUE(theirs.way_length({-8, 0, -7}, {8, 0, 7}));
 }
 
 TEST(Bake, GivesTheSameBytesOnThreads) {
@@ -129,7 +110,11 @@ TEST(Bake, SaysWhyItCannot) {
   EXPECT_TRUE(refused(bake(level, {.max_slope = std::nanf("")}), "max_slope"));
   EXPECT_TRUE(refused(bake(level, {.cell_size = 1e-4F}), "raise cell_size"));
   EXPECT_TRUE(refused(bake(level, {.cell_height = 5}), "change cell_height"));
-  EXPECT_TRUE(refused(bake(level, {.agent_radius = 11}), "no floor"));
+  EXPECT_TRUE(refused(bake(level, {.up = io::UpAxis{3}}), "up is 3"));
+  EXPECT_TRUE(refused(bake(level, {.tile_size = 1}), "0 or at least 8"));
+  EXPECT_TRUE(refused(bake(level, {.scale = 0}), "scale is 0"));
+  EXPECT_TRUE(refused(bake(level, {.bounds = Bounds{{1, 0, 0}, {0, 1, 1}}}), "lowest corner"));
+  EXPECT_TRUE(refused(bake(level, {.tile_size = 0, .scale = 100}), "or give a tile_size"));
   EXPECT_TRUE(refused(bake({}), "no faces"));
   level.vertices[0] = {-1e6F, 0, -1e6F};
   EXPECT_TRUE(refused(bake(level), "check its unit"));
@@ -141,15 +126,218 @@ TEST(Bake, SaysWhyItCannot) {
   EXPECT_TRUE(refused(bake(level), "names vertex 4"));
 }
 
-TEST(Bake, PublicLevelsGiveAFloor) {
-  const std::string folder = THRONG_SAMPLE_DIR "/levels/";
-  if (!std::filesystem::exists(folder)) GTEST_SKIP() << folder << " is absent";
-  for (const char* name : {"dungeon.obj", "nav_test.obj", "undulating.obj", "hill.obj"}) {
-    const Result<Level> level = io::load_level(folder + name);
-    const auto bytes = level ? bake(*level) : level.error();
-    const Result<NavMesh> mesh = bytes ? read_navmesh(*bytes) : bytes.error();
-    ASSERT_TRUE(mesh.ok()) << name << ": " << mesh.error().message;
-    EXPECT_GT(mesh->info().polygon_count, 0U) << name;
+TEST(Bake, GivenSettingsWinOverTheLevelsWhichWinOverTheDefaults) {
+  Level level = read_level(yard).value();
+  level.settings = {.agent_radius = 0.25F, .agent_height = 1.5F, .tile_size = 0};
+  const NavMeshInfo info = baked(level, {.agent_radius = 0.6F, .tile_size = 40}).info();
+  EXPECT_EQ(info.def.agent_radius, 0.6F);
+  EXPECT_EQ(info.def.agent_height, 1.5F);
+  EXPECT_EQ(info.def.agent_climb, 0.9F);
+  EXPECT_EQ(info.tile_count, 4U);
+  const io::BakeSettings scaled = io::bake_settings(level, {.agent_height = 2, .scale = 4});
+  EXPECT_EQ(scaled.agent_radius, 1.0F) << "the level's own lengths are in its unit";
+  EXPECT_EQ(scaled.agent_height, 2.0F);
+}
+
+/// 30 by 30, with an upper storey, low roofs, a kerb that faces down, and a hill in one corner.
+Level cluttered() {
+  Level level = slab({0, 0, 0}, 30, 30);
+  add_slab(level, {4, 6, 4}, 9, 9);
+  for (const Vec3 corner : block({15, 1.5, 22}, 3, 2, 6)) add_slab(level, corner, 2, 1);
+  add_slab(level, {3, 0.6F, 5}, -1, 6);
+  add_slab(level, {18, 0, 4}, 8, 8);
+  level.vertices.rbegin()[1].y = level.vertices.rbegin()[3].y = 0.7F;
+  return level;
+}
+
+TEST(Bake, EverySettingOfRecastHasItsEffect) {
+  using Settings = io::BakeSettings;
+  const Level level = cluttered();
+  const auto usual = bake(level).value();
+  int row = 0;
+  for (const Settings& settings : std::vector<Settings>{{.min_region_size = 30},
+                                                        {.max_edge_length = 8},
+                                                        {.max_edge_error = 9},
+                                                        {.detail_distance = 0},
+                                                        {.detail_error = 9},
+                                                        {.polygon_vertices = 3},
+                                                        {.partition = io::Partition::monotone},
+                                                        {.partition = io::Partition::layers},
+                                                        {.filter_low_obstacles = false},
+                                                        {.filter_ledges = false}}) {
+    const auto file = bake(level, settings).value();
+    EXPECT_TRUE(file != usual) << row;
+    EXPECT_TRUE(StockWalker(file).way_length({3, 0, 2}, {27, 0, 16})) << row;
+    ++row;
+  }
+  EXPECT_TRUE(bake(level, {.merge_region_size = 0}).value() !=
+              bake(level, {.merge_region_size = 999}).value());
+  for (const PolygonInfo& polygon : baked(level, {.polygon_vertices = 3}).polygons()) {
+    EXPECT_EQ(polygon.edges.size(), 3U);
+  }
+}
+
+TEST(Bake, MakesASoloMeshOrOnlyWhatIsWithinBounds) {
+  const Level level = slab({0, 0, 0}, 90, 20);
+  EXPECT_EQ(baked(level).info().tile_count, 3U);
+  const auto solo = bake(level, {.tile_size = 0}).value();
+  EXPECT_EQ(read_navmesh(solo)->info().tile_count, 1U);
+  EXPECT_TRUE(StockWalker(solo).way_length({2, 0, 2}, {88, 0, 18}));
+  // A floor just outside bounds that were written with few digits is kept.
+  const Bounds part = baked(level, {.bounds = Bounds{{10, 1e-5F, 5}, {30, 9, 99}}}).info().bounds;
+  EXPECT_NEAR(part.low.x, 10, 0.31);
+  EXPECT_NEAR(part.high.x, 30, 0.31);
+  EXPECT_NEAR(part.low.z, 5, 0.31);
+}
+
+TEST(Bake, TurnsScalesAndFlipsALevel) {
+  // In centimetres, 5 m up.
+  const std::string z_up = "v 0 0 500\nv 2e3 0 500\nv 2e3 1e3 500\nv 0 1e3 500\n";
+  const std::string x_up = "v 500 0 -1e3\nv 500 0 0\nv 500 -2e3 0\nv 500 -2e3 -1e3\n";
+  using enum io::Winding;
+  for (const auto& [text, up, winding] :
+       {std::tuple{z_up + "f 1 2 3 4", io::UpAxis::z, counter_clockwise},
+        {z_up + "f 4 3 2 1", io::UpAxis::z, clockwise},
+        {z_up + "f 1 2 3\nf 4 3 1", io::UpAxis::z, either},
+        {x_up + "f 1 2 3 4", io::UpAxis::x, counter_clockwise}}) {
+    const Level level = read_level(text).value();
+    const NavMesh mesh = baked(level, {.up = up, .scale = 0.01F, .winding = winding});
+    EXPECT_NEAR(mesh.nearest_point({1.5, 5, -8.5}, {.reach = {0.01F, 1, 0.01F}})->position.y, 5,
+                0.3);
+    EXPECT_NEAR(floor_area(mesh), 18.2 * 8.2, 6) << text;
+  }
+}
+
+TEST(Bake, ExplainsAnEmptyResultByMeasuringTheLevel) {
+  const auto flat = [](const char* corners, const char* face) {
+    return read_level(std::string(corners) + face).value();
+  };
+  const char* const wall = "v 0 0 0\nv 20 0 0\nv 20 20 0\nv 0 20 0\n";
+  const char* const floor = "v 0 0 0\nv 0 0 20\nv 20 0 20\nv 20 0 0\n";
+  const Level plain = flat(floor, "f 1 2 3 4");
+  EXPECT_TRUE(
+      refused(bake(flat(wall, "f 1 2 3 4")),
+              "0% of its surface faces up, but 100% would with another up axis: set up to z"));
+  EXPECT_TRUE(refused(bake(flat(wall, "f 4 3 2 1")), "set up to z and winding to clockwise"));
+  EXPECT_TRUE(refused(bake(flat(floor, "f 4 3 2 1")), "flipped: set winding to clockwise"));
+  EXPECT_TRUE(refused(bake(plain, {.winding = io::Winding::clockwise}), "to counter_clockwise"));
+  for (const io::UpAxis up : {io::UpAxis::x, io::UpAxis::z}) {
+    EXPECT_TRUE(bake(plain, {.up = up}).error().message.ends_with("set up to y"));
+  }
+  EXPECT_TRUE(refused(bake(plain, {.scale = 0.01F}), "it is 0.2 by 0.2 and 0 high, for an agent"));
+  EXPECT_TRUE(refused(bake(plain, {.agent_radius = 60, .agent_height = 200}), "set scale"));
+  EXPECT_TRUE(refused(bake(plain, {.agent_radius = 11}), "400 square units of floor are nowhere"));
+  EXPECT_TRUE(refused(bake(plain, {.min_region_size = 99}), "islands under 99 cells"));
+  EXPECT_TRUE(refused(bake(plain, {.bounds = Bounds{{0, 5, 0}, {9, 9, 9}}}), "miss the level"));
+
+  Level steep = plain;
+  steep.vertices[1].y = steep.vertices[2].y = 15;
+  EXPECT_TRUE(refused(bake(steep, {.max_slope = 20}), "raise max_slope"));
+  Level roofed = plain;
+  add_slab(roofed, {20, 1.5, 0}, -20, 20);
+  EXPECT_TRUE(refused(bake(roofed), "less than 2 of headroom"));
+  EXPECT_FALSE(refused(bake(roofed, {.filter_low_ceilings = false}), "headroom"));
+  Level cut = plain;
+  cut.volumes.push_back({.outline = plain.vertices, .low = -1, .high = 1, .flags = 0});
+  EXPECT_TRUE(refused(bake(cut), "volumes or bounds cut all of it out"));
+}
+
+/// Bakes, and keeps the warnings.
+struct Warned {
+  explicit Warned(const Level& level, const io::BakeSettings& settings = {}) {
+    const auto warn = [this](const std::string& message) { warnings += message + "\n"; };
+    file = bake(level, settings, {}, {.warn = warn}).value();
+  }
+
+  std::string warnings;
+  std::vector<std::byte> file;
+};
+
+TEST(Bake, WarnsOfALikelyMistakeThatStillGivesAFloor) {
+  Level level = slab({0, 0, 0}, 8, 8);
+  EXPECT_EQ(Warned(level).warnings, "");
+  add_slab(level, {60, 0, 0}, -40, 40);
+  EXPECT_TRUE(has(Warned(level).warnings, "only 4% of its surface faces up"));
+  Level huge = slab({0, 0, 0}, 8, 8);
+  add_slab(huge, {3000, 0, 0}, 8, 8);
+  EXPECT_TRUE(has(Warned(huge).warnings, "in centimetres, set scale to 0.01"));
+}
+
+TEST(Bake, StockDetourTakesLinksOfAnyLengthOrTheBakeWarns) {
+  Level level = slab({0, 0, 0}, 10, 10);
+  add_slab(level, {100, 4, 0}, 10, 10);
+  level.links.push_back({{4.8F, 0, 4.8F}, {105, 4, 5}, 0.6F, false, 8, 5, 77});
+  for (const std::optional<std::uint32_t> tile_size : {std::optional<std::uint32_t>(), {0}}) {
+    const Warned result(level, {.tile_size = tile_size});
+    EXPECT_EQ(result.warnings, "");
+    EXPECT_TRUE(StockWalker(result.file).way_length({2, 0, 2}, {108, 4, 8}));
+    EXPECT_FALSE(StockWalker(result.file).way_length({108, 4, 8}, {2, 0, 2}));
+  }
+  // The link starts on the very corner of four tiles.
+  const Warned small(level, {.tile_size = 16});
+  EXPECT_TRUE(has(small.warnings, "leads beyond the next tile"));
+  const NavMesh mesh = read_navmesh(small.file).value();
+  EXPECT_FALSE(mesh.find_path({2, 0, 2}, {108, 4, 8})->partial);
+  ASSERT_EQ(mesh.links().size(), 1U);
+  const LinkDef link = mesh.links()[0];
+  EXPECT_EQ(std::tuple(link.flags, link.area, link.user_data), std::tuple(8U, 5U, 77U));
+
+  level.links[0].end.x = 50;
+  EXPECT_TRUE(has(Warned(level).warnings, "to (50, 4, 5) is not joined"));
+  level.links[0].flags = 1U << 16;
+  EXPECT_TRUE(refused(bake(level), "link 0 has area 5 and flags 65536"));
+}
+
+TEST(Bake, VolumesMarkTheFloorOrCutItOut) {
+  Level level = slab({0, 0, 0}, 40, 40);
+  level.volumes = {{slab({4, 0, 4}, 12, 12).vertices, -2, 2, 63, 6},
+                   {slab({24, 0, 4}, 12, 12).vertices, -2, 2, 0, 0},
+                   {slab({4, 0, 24}, 12, 12).vertices, 5, 9, 3, 5}};
+  const NavMesh mesh = baked(level, {.tile_size = 16, .scale = 0.5F});
+  const auto marks_at = [&](Vec3 point) {
+    const Result<MeshPoint> found = mesh.nearest_point(point, {.reach = {0.1F, 1, 0.1F}});
+    const PolygonInfo polygon = found ? mesh.polygon(found->polygon).value() : PolygonInfo{};
+    return std::pair{polygon.area, polygon.flags};
+  };
+  EXPECT_EQ(marks_at({3, 0, 7}), std::pair(63U, 6U));
+  EXPECT_EQ(marks_at({15, 0, 5}), std::pair(0U, 0U));
+  EXPECT_EQ(marks_at({5, 0, 15}), std::pair(0U, 1U)) << "this volume is overhead";
+}
+
+TEST(Bake, TellsOfProgressOnTheCallersThreadAndStopsWhenTold) {
+  const Level level = read_level(yard).value();
+  ThreadPool pool(3);
+  std::vector<std::uint32_t> seen;
+  std::uint32_t stop_at = 99;
+  const auto progress = [&, caller = std::this_thread::get_id()](auto done, auto total) {
+    EXPECT_EQ(std::this_thread::get_id(), caller);
+    EXPECT_EQ(total, 25U);
+    seen.push_back(done);
+    return done < stop_at;
+  };
+  EXPECT_TRUE(bake(level, {.tile_size = 16}, pool.tasks(), {progress}).ok());
+  EXPECT_TRUE(std::is_sorted(seen.begin(), seen.end()));
+  EXPECT_EQ(seen.back(), 25U);
+  stop_at = 3;
+  EXPECT_TRUE(refused(bake(level, {.tile_size = 16}, {}, {progress}), "interrupted"));
+  EXPECT_EQ(seen.back(), 3U);
+}
+
+TEST(Bake, EveryPublicLevelGivesAFloorForThrongAndDetour) {
+  if (!std::filesystem::exists(THRONG_SAMPLE_DIR)) GTEST_SKIP() << THRONG_SAMPLE_DIR " is absent";
+  for (const char* folder : {THRONG_SAMPLE_DIR "/levels", THRONG_SAMPLE_DIR "/grids"}) {
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+      if (entry.is_directory()) continue;
+      SCOPED_TRACE(entry.path().string());
+      const Result<Level> level = io::load_level(entry.path().string());
+      ASSERT_TRUE(level.ok()) << level.error().message;
+      const Warned result(*level);
+      EXPECT_EQ(result.warnings, "");
+      const NavMesh mesh = read_navmesh(result.file).value();
+      const Vec3 from = mesh.random_point(1)->position;
+      const Vec3 to = mesh.random_point_near(from, 30, 2)->position;
+      EXPECT_TRUE(StockWalker(result.file).way_length(from, to));
+    }
   }
 }
 

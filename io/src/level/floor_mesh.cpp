@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <unordered_map>
 #include <utility>
 
 #include "level/geometry.hpp"
@@ -142,9 +143,9 @@ class Junctions {
 
 /// Only an edge with no twin can have a T-junction, and only the ends of such edges can make one.
 void split_edges(FloorMesh& mesh, std::set<std::uint32_t> loose, WeldReach reach) {
-  const auto owners = mesh.edge_owners();
+  const EdgeOwners owners(mesh);
   const auto has_twin = [&](const Ring& ring, std::size_t i) {
-    return owners.contains(FloorMesh::edge_key(ring[(i + 1) % ring.size()], ring[i]));
+    return owners.find(ring[(i + 1) % ring.size()], ring[i]).has_value();
   };
   for (const Ring& ring : mesh.polygons) {
     for (std::size_t i = 0; i < ring.size(); ++i) {
@@ -222,15 +223,20 @@ void cut_floor(FloorMesh& mesh) {
 
 }  // namespace
 
-std::unordered_map<std::uint64_t, std::uint32_t> FloorMesh::edge_owners() const {
-  std::unordered_map<std::uint64_t, std::uint32_t> owners;
-  for (std::uint32_t polygon = 0; polygon < polygons.size(); ++polygon) {
-    const Ring& ring = polygons[polygon];
+EdgeOwners::EdgeOwners(const FloorMesh& mesh) {
+  for (std::uint32_t polygon = 0; polygon < mesh.polygons.size(); ++polygon) {
+    const Ring& ring = mesh.polygons[polygon];
     for (std::size_t i = 0; i < ring.size(); ++i) {
-      owners.emplace(edge_key(ring[i], ring[(i + 1) % ring.size()]), polygon);
+      edges_.push_back({ring[i], ring[(i + 1) % ring.size()], polygon});
     }
   }
-  return owners;
+  std::sort(edges_.begin(), edges_.end());
+}
+
+std::optional<std::uint32_t> EdgeOwners::find(std::uint32_t from, std::uint32_t to) const {
+  const auto edge = std::lower_bound(edges_.begin(), edges_.end(), std::array{from, to, 0U});
+  if (edge == edges_.end() || (*edge)[0] != from || (*edge)[1] != to) return std::nullopt;
+  return (*edge)[2];
 }
 
 FloorMesh join_floor(std::span<const FloorPiece> pieces, std::span<const Vec3> fixed,

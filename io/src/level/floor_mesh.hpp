@@ -1,9 +1,10 @@
 // Joins the loose pieces of a floor into polygons that meet edge to edge, as Detour's must.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "level/floor_pieces.hpp"
@@ -16,12 +17,19 @@ struct FloorMesh {
   /// A polygon, as indices of vertices.
   using Ring = std::vector<std::uint32_t>;
 
-  /// For each edge from one vertex to another, by `edge_key`, the first polygon that has it.
-  std::unordered_map<std::uint64_t, std::uint32_t> edge_owners() const;
-  static std::uint64_t edge_key(std::uint64_t from, std::uint64_t to) { return from << 32 | to; }
-
   std::vector<Vec3> vertices;
   std::vector<Ring> polygons;
+};
+
+class EdgeOwners {
+ public:
+  explicit EdgeOwners(const FloorMesh& mesh);
+
+  /// The first polygon that has an edge from one vertex to the other.
+  std::optional<std::uint32_t> find(std::uint32_t from, std::uint32_t to) const;
+
+ private:
+  std::vector<std::array<std::uint32_t, 3>> edges_;  ///< From, to and polygon, sorted.
 };
 
 /// How near two points must be to count as one.

@@ -68,7 +68,7 @@ unsigned short border_or_wall(Vec3 from, Vec3 to, const Bounds& box) {
 
 /// For each polygon its vertices, and then what lies beyond each edge.
 std::vector<unsigned short> polygon_table(const FloorMesh& mesh, const Bounds& box) {
-  const auto owners = mesh.edge_owners();
+  const EdgeOwners owners(mesh);
   std::vector<unsigned short> table(2 * polygon_corners * mesh.polygons.size(), nothing);
   for (std::uint32_t polygon = 0; polygon < mesh.polygons.size(); ++polygon) {
     const FloorMesh::Ring& ring = mesh.polygons[polygon];
@@ -76,13 +76,12 @@ std::vector<unsigned short> polygon_table(const FloorMesh& mesh, const Bounds& b
     for (std::size_t i = 0; i < ring.size(); ++i) {
       const std::uint32_t from = ring[i];
       const std::uint32_t to = ring[(i + 1) % ring.size()];
-      const auto twin = owners.find(FloorMesh::edge_key(to, from));
+      const std::optional<std::uint32_t> twin = owners.find(to, from);
       // Where polygons overlap and share an edge, only the first is joined there.
-      const bool joined =
-          twin != owners.end() && owners.at(FloorMesh::edge_key(from, to)) == polygon;
+      const bool joined = twin && owners.find(from, to) == polygon;
       entry[i] = static_cast<unsigned short>(from);
       entry[polygon_corners + i] =
-          joined ? static_cast<unsigned short>(twin->second)
+          joined ? static_cast<unsigned short>(*twin)
                  : border_or_wall(mesh.vertices[from], mesh.vertices[to], box);
     }
   }

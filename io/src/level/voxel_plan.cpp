@@ -16,6 +16,8 @@ constexpr double max_cells = 1U << 30;
 constexpr double max_solo_cells = 1U << 24;
 /// And the cells along its side in 16.
 constexpr float max_tile_side = 0xffff;
+/// In a smaller tile, Recast simplifies the outline of the floor away.
+constexpr int least_tile_size = 8;
 constexpr float usual_tile_size = 128;
 /// Tiles grow up to this for the sake of a long link.
 constexpr float largest_chosen_tile_size = 1024;
@@ -72,6 +74,11 @@ Status set_tiles(const PlacedLevel& placed, VoxelPlan& plan) {
   const Vec3 size = size_of(placed.bounds);
   config.tileSize = tile_size_for(placed, config.cs);
   const bool solo = config.tileSize == 0;
+  if (!solo && config.tileSize < least_tile_size) {
+    return Error{ErrorCode::invalid_argument,
+                 fmt::format("tile_size is {}, but for voxels it must be 0 or at least {}",
+                             config.tileSize, least_tile_size)};
+  }
   const double across = std::floor(double{size.x} / config.cs) + 1;
   const double along = std::floor(double{size.z} / config.cs) + 1;
   const double limit = solo ? max_solo_cells : max_cells;

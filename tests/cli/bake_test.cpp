@@ -1,0 +1,54 @@
+// throng bake: its flags, and the levels that it takes.
+#include "cli/command.hpp"
+
+namespace throng::test {
+namespace {
+
+using Bake = Command;
+
+TEST_F(Bake, ItsFlagsReachTheBake) {
+  Names results;
+  for (const char* flags :
+       {"", "--no-filter-ledges", "--bounds -5,-1,-5,5,1,5", "--as-navmesh", "--tile-size 0",
+        "--scale 2", "--polygon-vertices 3", "--partition monotone --max-edge-length 9"}) {
+    ASSERT_EQ(throng(std::string("bake yard.obj -o yard.bin ") + flags), 0) << err;
+    EXPECT_TRUE(results.insert(folder.read("yard.bin")).second) << flags;
+  }
+  EXPECT_EQ(throng("bake yard.obj -o a.bin --up w"), 2);
+  EXPECT_EQ(throng("bake yard.obj -o a.bin --bounds 1,2,3"), 1);
+  EXPECT_TRUE(has(err, "six numbers"));
+}
+
+TEST_F(Bake, FollowingItsExplanationGivesAFloor) {
+  folder.write("blender.txt", "v 0 0 0\nv 0 9 0\nv 9 9 0\nv 9 0 0\nf 1 2 3 4\n");
+  EXPECT_EQ(throng("bake blender.txt -o a.bin"), 1);
+  EXPECT_TRUE(has(err, "set up to z and winding to clockwise"));
+  EXPECT_EQ(throng("bake blender.txt -o a.bin --up z --winding clockwise"), 0) << err;
+}
+
+TEST_F(Bake, AFlagWinsOverAGsetWhoseMeshIsSafe) {
+  folder.write("set.obj",
+               "f Meshes/yard.obj\ns .3 .2 2 .6 .9 45 8 20 12 1.3 6 6 1 0 -10 0 -10 10 0 10 32\n"
+               "c 0 0 0 0 9 0 0.6 1 5 8\n");
+  ASSERT_EQ(throng("bake set.obj -o a.bin"), 0) << err;
+  EXPECT_TRUE(has(out, "tiles 4"));
+  EXPECT_TRUE(has(err, "set.obj: warning: the link from (0, 0, 0) to (0, 9, 0) is not joined"));
+  ASSERT_EQ(throng("bake set.obj -o a.bin --tile-size 128"), 0) << err;
+  EXPECT_TRUE(has(out, "tiles 1"));
+  EXPECT_EQ(throng("bake set.obj -o yard.obj"), 1);
+  EXPECT_EQ(folder.read("yard.obj"), yard);
+}
+
+TEST_F(Bake, AnInterruptLeavesTheOldFile) {
+  folder.write("old.bin", "old");
+  // The warning about its size comes as the bake of 6,000 tiles starts.
+  EXPECT_EQ(shell("mkfifo said; \"$throng\" bake yard.obj -o old.bin --scale 150 2>said & "
+                  "{ read warning; kill -TERM $!; cat; } <said; wait $!"),
+            128 + 15);
+  EXPECT_TRUE(has(out, "interrupted"));
+  EXPECT_EQ(folder.read("old.bin"), "old");
+  EXPECT_EQ(folder.names(), (Names{"old.bin", "said", "scene.json", "yard.obj"}));
+}
+
+}  // namespace
+}  // namespace throng::test
