@@ -54,7 +54,7 @@ Scale::Scale(const Scene& scene) {
   origin_ = {on_lattice(low.x), on_lattice(low.y), on_lattice(low.z)};
 }
 
-void Scale::append(Frame& frame, std::size_t first_lane, Vec3 point) const {
+void Scale::append(Lanes& frame, std::size_t first_lane, Vec3 point) const {
   frame[first_lane].push_back(x(point));
   frame[first_lane + 1].push_back(y(point));
   frame[first_lane + 2].push_back(z(point));
@@ -85,7 +85,7 @@ void Cast::write(BitWriter& out) const {
   write_groups(out, *this);
 
   enum : std::uint8_t { index, group, radius, max_speed, host_moved, is_watched, lanes };
-  Frame frame(lanes);
+  Lanes frame(lanes);
   for (const std::uint32_t kept_index : kept) {
     const SceneAgent& agent = scene.agents[kept_index];
     frame[index].push_back(whole(kept_index));

@@ -25,7 +25,7 @@ class Scale {
   std::int32_t length(float value) const { return whole(value / unit_); }
   std::int32_t speed(float value) const { return whole(value / (unit_ * units_in_speed)); }
   /// Appends x, y and z to three lanes that follow each other.
-  void append(Frame& frame, std::size_t first_lane, Vec3 point) const;
+  void append(Lanes& frame, std::size_t first_lane, Vec3 point) const;
   std::int32_t x(Vec3 point) const { return whole((double{point.x} - origin_.x) / unit_); }
   std::int32_t y(Vec3 point) const { return whole((double{point.y} - origin_.y) / unit_); }
   std::int32_t z(Vec3 point) const { return whole((double{point.z} - origin_.z) / unit_); }
@@ -33,7 +33,7 @@ class Scale {
   void write(BitWriter& out) const;
 
  private:
-  static constexpr double units_in_speed = 8;
+  static constexpr double units_in_speed = 4;
 
   double unit_ = 1;
   Vec3 origin_;

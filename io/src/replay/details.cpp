@@ -73,7 +73,7 @@ Details::Details(const Cast& cast, std::span<const std::uint32_t> agents, bool w
 void Details::record(const Player& player, const Floor& floor, const OrderBook& orders) {
   if (agents_.empty() || !track_.due(player.tick())) return;
   const Crowd& crowd = player.crowd();
-  track_.add(player.tick(), [&](std::size_t place, const Frame& last) -> const Frame& {
+  track_.add(player.tick(), [&](std::size_t place, const Lanes& last) -> const Lanes& {
     for (Lane& lane : frame_) lane.clear();
     const AgentId agent = player.agents()[agents_[place]];
     if (!crowd.contains(agent)) return frame_;
@@ -106,7 +106,7 @@ void Details::describe_path(const AgentPath& found, const Floor& floor) {
 }
 
 void Details::describe_surroundings(const AgentInspection& seen, const OrderBook& orders,
-                                    const Frame& last) {
+                                    const Lanes& last) {
   for (const Neighbour& neighbour : seen.neighbours) {
     frame_[DetailLane::neighbours].push_back(whole(orders.index_in_scene(neighbour.agent)));
   }

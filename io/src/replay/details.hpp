@@ -19,7 +19,7 @@ class Details {
  private:
   void describe_path(const AgentPath& found, const Floor& floor);
   void describe_surroundings(const AgentInspection& seen, const OrderBook& orders,
-                             const Frame& last);
+                             const Lanes& last);
   void describe_choice(const AgentInspection& seen);
   void describe_danger(const DangerPlan& plan);
 
@@ -28,7 +28,7 @@ class Details {
   bool with_samples_;
   std::size_t longest_list_;  ///< Of corners, and of a corridor's polygons.
   Track track_;
-  Frame frame_;
+  Lanes frame_;
 };
 
 }  // namespace throng::io::replay

@@ -36,7 +36,8 @@ Vec3 middle_of_starts(const Cast& cast) {
 
 /// Keeps their order, in which neighbours follow each other and so cost few bits.
 template <class Item, class Place>
-std::size_t keep_nearest(std::vector<Item>& items, std::size_t most, Vec3 middle, Place place) {
+std::size_t keep_nearest(std::vector<Item>& items, double share, Vec3 middle, Place place) {
+  const auto most = static_cast<std::size_t>(std::ceil(share * static_cast<double>(items.size())));
   if (items.size() <= most) return 0;
   const auto distance = [&](const Item& item) {
     return std::hypot(place(item).x - middle.x, place(item).z - middle.z);
@@ -49,16 +50,23 @@ std::size_t keep_nearest(std::vector<Item>& items, std::size_t most, Vec3 middle
 
 }  // namespace
 
-FloorPlan FloorPlan::read(const NavMesh& mesh, const Cast& cast, std::size_t most) {
+FloorPlan FloorPlan::read(const NavMesh& mesh, const Cast& cast, std::size_t most_corners) {
   FloorPlan plan{mesh.polygons(), mesh.links()};
   std::erase_if(plan.polygons, [](const PolygonInfo& polygon) { return polygon.edges.empty(); });
+  if (plan.corner_count() <= most_corners) return plan;
+  const double share = static_cast<double>(most_corners) / static_cast<double>(plan.corner_count());
   const Vec3 middle = middle_of_starts(cast);
-  constexpr std::size_t polygons_for_a_link = 4;
-  plan.left_out = keep_nearest(plan.polygons, most, middle,
-                               [](const PolygonInfo& polygon) { return polygon.edges[0].start; }) +
-                  keep_nearest(plan.links, most / polygons_for_a_link, middle,
-                               [](const LinkDef& link) { return link.start; });
+  plan.left_out =
+      keep_nearest(plan.polygons, share, middle,
+                   [](const PolygonInfo& polygon) { return polygon.edges[0].start; }) +
+      keep_nearest(plan.links, share, middle, [](const LinkDef& link) { return link.start; });
   return plan;
+}
+
+std::size_t FloorPlan::corner_count() const {
+  std::size_t count = 2 * links.size();
+  for (const PolygonInfo& polygon : polygons) count += polygon.edges.size();
+  return count;
 }
 
 FloorPlan FloorPlan::at(const Scene& scene, std::uint32_t tick) const {
@@ -107,6 +115,7 @@ std::int32_t Floor::find_or_add(const PolygonInfo& polygon) {
 }
 
 void Floor::change(const FloorPlan& plan) {
+  written_ = false;
   present_.clear();
   std::ranges::fill(frame_[FloorLane::is_present], 0);
   for (const PolygonInfo& polygon : plan.polygons) {
@@ -125,7 +134,7 @@ void Floor::change(const FloorPlan& plan) {
   frame_[FloorLane::left_out] = {static_cast<std::int32_t>(plan.left_out)};
 }
 
-void Floor::record(std::uint32_t tick) { track_.offer(tick, frame_); }
+void Floor::record(std::uint32_t tick) { written_ = written_ || track_.offer(tick, frame_); }
 
 std::int32_t Floor::shape_of(PolygonRef polygon) const {
   const auto found = present_.find(polygon);

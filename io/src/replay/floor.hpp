@@ -11,8 +11,11 @@
 namespace throng::io::replay {
 
 struct FloorPlan {
-  /// Of more than `most` polygons, keeps those nearest the middle of the agents' starting places.
-  static FloorPlan read(const NavMesh& mesh, const Cast& cast, std::size_t most);
+  /// Of a mesh with too many corners, keeps what lies nearest the middle of the agents' starts.
+  static FloorPlan read(const NavMesh& mesh, const Cast& cast, std::size_t most_corners);
+
+  /// Of the polygons, and the ends of the links.
+  std::size_t corner_count() const;
 
   /// Without the tiles that the script has taken out before this tick.
   FloorPlan at(const Scene& scene, std::uint32_t tick) const;
@@ -41,7 +44,8 @@ class Floor {
 
   Scale scale_;
   Track track_;
-  Frame frame_;
+  Lanes frame_;
+  bool written_ = false;
   std::map<Lane, std::int32_t> shapes_;  ///< By their corners and walls.
   std::unordered_map<PolygonRef, std::int32_t> present_;
 };

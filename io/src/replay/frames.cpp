@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "record/overlap.hpp"
+
 namespace throng::io::replay {
 namespace {
 
@@ -72,8 +74,20 @@ std::vector<ReplayAgent> plain_agents(const Player& player) {
   return agents;
 }
 
-Frame motion_frame(const Cast& cast, const ReplayTick& tick, const Census& census) {
-  Frame frame(MotionLane::count);
+Frame positions_of(const ReplayTick& tick) {
+  Frame frame{.tick = tick.tick};
+  frame.positions.reserve(tick.agents.size());
+  for (const ReplayAgent& agent : tick.agents) {
+    const auto [x, y, z] = agent.position;
+    const bool sound = std::fabs(x) + std::fabs(y) + std::fabs(z) <= 3 * max_coordinate;
+    frame.positions.push_back(agent.present && sound ? std::optional(agent.position)
+                                                     : std::nullopt);
+  }
+  return frame;
+}
+
+Lanes motion_frame(const Cast& cast, const ReplayTick& tick, std::span<const float> overlaps) {
+  Lanes frame(MotionLane::count);
   for (const std::uint32_t index : cast.kept) {
     const ReplayAgent agent = tick.agents[index].present ? tick.agents[index] : ReplayAgent{};
     cast.scale.append(frame, MotionLane::position_x, agent.position);
@@ -81,12 +95,12 @@ Frame motion_frame(const Cast& cast, const ReplayTick& tick, const Census& censu
     frame[MotionLane::velocity_z].push_back(cast.scale.speed(agent.velocity.z));
     frame[MotionLane::state].push_back(
         tick.agents[index].present ? static_cast<std::int32_t>(agent.state) : none);
-    frame[MotionLane::overlaps].push_back(census.overlaps[index] ? 1 : 0);
+    frame[MotionLane::overlaps].push_back(overlaps[index] > visible_overlap ? 1 : 0);
   }
   return frame;
 }
 
-void add_purposes(Frame& frame, const Cast& cast, const Player& player, const OrderBook& orders) {
+void add_purposes(Lanes& frame, const Cast& cast, const Player& player, const OrderBook& orders) {
   for (std::size_t place = 0; place < cast.kept.size(); ++place) {
     const AgentId agent = player.agents()[cast.kept[place]];
     const Vec3 ahead =
@@ -106,9 +120,9 @@ void add_purposes(Frame& frame, const Cast& cast, const Player& player, const Or
   }
 }
 
-Frame barriers_frame(const Scale& scale, const Floor& floor, const ReplayTick& tick,
+Lanes barriers_frame(const Scale& scale, const Floor& floor, const ReplayTick& tick,
                      std::span<const PolygonRef> open_polygons) {
-  Frame frame(BarrierLane::count);
+  Lanes frame(BarrierLane::count);
   for (const Volume& volume : tick.obstacles) {
     scale.append(frame, BarrierLane::base_x, volume.base);
     for (const float size : {volume.height, volume.radius, volume.half_x, volume.half_z}) {

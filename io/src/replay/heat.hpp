@@ -30,7 +30,7 @@ class Heat {
   std::size_t most_cells_;
   std::int32_t merged_ = 1;  ///< Cells along the side of one that is kept.
   Track track_;
-  Frame frame_;
+  Lanes frame_;
   std::map<std::array<std::int32_t, 3>, std::size_t> places_;
 };
 

@@ -86,7 +86,7 @@ struct Replay::Impl {
     labels = bytes_for_a_label * (scene.layers.size() + 2);
     fits = labels < share / 2;
     side = {share - labels, options.last_tick.value_or(scene.tick_count)};
-    plan = replay::FloorPlan::read(scene.mesh, cast, replay::Side::most_polygons(side.max_bytes));
+    plan = replay::FloorPlan::read(scene.mesh, cast, replay::Side::most_corners(side.max_bytes));
   }
 
   /// The side that this tick belongs to, which its first tick creates.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "record/overlap.hpp"
 #include "replay/frames.hpp"
 
 namespace throng::io::replay {
@@ -10,8 +11,8 @@ namespace {
 // A side's bytes go first to the floor, up to a quarter, and then by these weights to those tracks
 // that it has.
 constexpr std::size_t floor_fraction = 4;
-constexpr std::size_t bytes_for_a_polygon = 40;  ///< About twice the usual.
-constexpr std::size_t bytes_for_tile_changes = 40'000;
+constexpr std::size_t bytes_for_a_corner = 8;  ///< About twice the usual.
+constexpr std::size_t bytes_for_any_floor = 40'000;
 constexpr double motion_weight = 11;
 constexpr double details_weight = 8;
 constexpr double heat_weight = 4;
@@ -32,15 +33,20 @@ std::size_t frames_for(std::size_t most_records, std::size_t agents) {
   return std::min(most_records / std::max<std::size_t>(agents, 1), most_frames);
 }
 
+std::span<const std::uint32_t> inspected(std::span<const std::uint32_t> agents,
+                                         const Player* player) {
+  return player != nullptr ? agents : agents.first(0);
+}
+
 }  // namespace
 
 struct Side::Shares {
   Shares(const Cast& cast, const SideDef& side, const FloorPlan& plan, const Player* player)
       : def(side), layers(player != nullptr ? player->crowd().influence().layers().size() : 0) {
-    const std::size_t shapes = plan.polygons.size() + plan.links.size();
     const std::size_t changes = cast.scene.tiles.empty() ? 0 : def.max_bytes;
-    floor_bytes = std::min(def.max_bytes / floor_fraction,
-                           2 * bytes_for_a_polygon * shapes + bytes_for_tile_changes + changes);
+    floor_bytes =
+        std::min(def.max_bytes / floor_fraction,
+                 4 * bytes_for_a_corner * plan.corner_count() + bytes_for_any_floor + changes);
     if (player != nullptr) weights += details_weight;
     if (player != nullptr && !cast.watched.empty()) weights += watched_weight;
     if (layers > 0) weights += heat_weight;
@@ -57,8 +63,8 @@ struct Side::Shares {
   double weights = motion_weight + barriers_weight + plots_weight;
 };
 
-std::size_t Side::most_polygons(std::size_t bytes) {
-  return bytes / floor_fraction / bytes_for_a_polygon;
+std::size_t Side::most_corners(std::size_t bytes) {
+  return bytes / floor_fraction / bytes_for_a_corner;
 }
 
 std::size_t Side::most_agents(std::size_t bytes) { return bytes / bytes_for_an_agent; }
@@ -70,15 +76,15 @@ Side::Side(const Cast& cast, const Shares& shares, const FloorPlan& plan, const 
     : cast_(cast),
       plan_(plan),
       has_crowd_(player != nullptr),
-      most_polygons_(most_polygons(shares.def.max_bytes)),
+      most_corners_(most_corners(shares.def.max_bytes)),
       floor_(cast.scale, {shares.floor_bytes, shares.def.last_tick, most_frames, 1, true}),
       barriers_(shares.track(barriers_weight, most_frames, true)),
       motion_(shares.track(motion_weight, frames_for(most_positions, cast.kept.size()))),
       plots_(shares.track(plots_weight, most_plotted)),
       orders_(cast),
-      details_(cast, cast.kept, false,
+      details_(cast, inspected(cast.kept, player), false,
                shares.track(details_weight, frames_for(most_inspections, cast.kept.size()))),
-      watched_(cast, cast.watched, true,
+      watched_(cast, inspected(cast.watched, player), true,
                shares.track(watched_weight, frames_for(most_inspections, cast.watched.size()))) {
   if (player == nullptr) return;
   const InfluenceMap& map = player->crowd().influence();
@@ -107,7 +113,7 @@ void Side::record(const ReplayTick& tick) {
 
 void Side::record(const Player& player) {
   const Crowd& crowd = player.crowd();
-  if (advance(player.tick())) floor_.change(FloorPlan::read(crowd.mesh(), cast_, most_polygons_));
+  if (advance(player.tick())) floor_.change(FloorPlan::read(crowd.mesh(), cast_, most_corners_));
   orders_.follow(player);
 
   std::vector<Volume> obstacles;
@@ -123,8 +129,11 @@ void Side::record(const Player& player) {
   const ReplayTick tick{player.tick(), agents, player.tick_milliseconds(), obstacles, closed};
 
   record_barriers(tick, open);
-  if (motion_.due(tick.tick)) details_.record(player, floor_, orders_);
-  watched_.record(player, floor_, orders_);
+  // Until its first step a crowd has no grid, and each inspection would sort all agents into one.
+  if (tick.tick != first_tick_) {
+    if (motion_.due(tick.tick)) details_.record(player, floor_, orders_);
+    watched_.record(player, floor_, orders_);
+  }
   record_agents(tick, &player);
   for (Heat& layer : layers_) layer.record(tick.tick, crowd.influence());
 }
@@ -137,10 +146,11 @@ void Side::record_barriers(const ReplayTick& tick, std::span<const PolygonRef> o
 void Side::record_agents(const ReplayTick& tick, const Player* player) {
   if (tick.tick != first_tick_) plots_.note_step(tick.milliseconds);
   if (!motion_.due(tick.tick) && !plots_.due(tick.tick)) return;
-  const Census census = take_census(cast_.scene, tick);
-  plots_.record(tick.tick, census);
+  const Frame positions = positions_of(tick);
+  const std::vector<float> overlaps = find_overlaps(cast_.scene, positions);
+  plots_.record(cast_.scene, positions, overlaps);
   if (!motion_.due(tick.tick)) return;
-  Frame frame = motion_frame(cast_, tick, census);
+  Lanes frame = motion_frame(cast_, tick, overlaps);
   if (player != nullptr) add_purposes(frame, cast_, *player, orders_);
   motion_.add(tick.tick, frame);
 }

@@ -22,8 +22,8 @@ class Side {
   /// With a null player it keeps only what any engine can tell, on the floor of `plan`.
   Side(const Cast& cast, const SideDef& def, const FloorPlan& plan, const Player* player);
 
-  /// The most polygons, and the most agents, that a side of this many bytes can keep.
-  static std::size_t most_polygons(std::size_t bytes);
+  /// The most corners of floor, and the most agents, that a side of this many bytes can keep.
+  static std::size_t most_corners(std::size_t bytes);
   static std::size_t most_agents(std::size_t bytes);
 
   bool has_crowd() const { return has_crowd_; }
@@ -45,7 +45,7 @@ class Side {
   const Cast& cast_;
   const FloorPlan& plan_;
   bool has_crowd_;
-  std::size_t most_polygons_;
+  std::size_t most_corners_;
   std::optional<std::uint32_t> first_tick_;
   std::uint32_t latest_tick_ = 0;
   std::size_t next_cue_ = 0;

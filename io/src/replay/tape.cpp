@@ -80,7 +80,7 @@ void write_lane(BitWriter& bits, const Lane& lane, const Lane& last, const Lane&
 
 }  // namespace
 
-void Tape::add(const Frame& frame) {
+void Tape::add(const Lanes& frame) {
   last_.resize(frame.size());
   before_.resize(frame.size());
   for (std::size_t i = 0; i < frame.size(); ++i) write_lane(bits_, frame[i], last_[i], before_[i]);

@@ -11,21 +11,22 @@ namespace throng::io::replay {
 
 /// A list of any length. It costs least when each value keeps its place from frame to frame.
 using Lane = std::vector<std::int32_t>;
-using Frame = std::vector<Lane>;
+/// One frame.
+using Lanes = std::vector<Lane>;
 
 class Tape {
  public:
   /// All frames of a tape have the same number of lanes.
-  void add(const Frame& frame);
+  void add(const Lanes& frame);
 
-  const Frame& last() const { return last_; }
+  const Lanes& last() const { return last_; }
   BitWriter& bits() { return bits_; }
   const BitWriter& bits() const { return bits_; }
 
  private:
   BitWriter bits_;
-  Frame last_;
-  Frame before_;
+  Lanes last_;
+  Lanes before_;
 };
 
 }  // namespace throng::io::replay

@@ -39,14 +39,16 @@ void Track::add(std::uint32_t tick, const Source& source) {
   plan_next(tick, frame_bits);
 }
 
-void Track::add(std::uint32_t tick, const Frame& frame) {
-  add(tick, [&](std::size_t, const Frame&) -> const Frame& { return frame; });
+void Track::add(std::uint32_t tick, const Lanes& frame) {
+  add(tick, [&](std::size_t, const Lanes&) -> const Lanes& { return frame; });
 }
 
-void Track::offer(std::uint32_t tick, const Frame& frame) {
-  if (!full_ && frame == tapes_.front().last()) return;
+bool Track::offer(std::uint32_t tick, const Lanes& frame) {
+  if (!full_ && frame == tapes_.front().last()) return true;
   if (due(tick)) add(tick, frame);
-  if (full_ || latest_tick_ != tick) ++late_ticks_;
+  const bool taken = !full_ && latest_tick_ == tick;
+  if (!taken) ++late_ticks_;
+  return taken;
 }
 
 /// Spreads the frames that the remaining bytes will buy evenly over the remaining ticks.

@@ -21,16 +21,16 @@ struct TrackDef {
 class Track {
  public:
   /// Returns the next frame of the tape with this index.
-  using Source = std::function<const Frame&(std::size_t index, const Frame& last)>;
+  using Source = std::function<const Lanes&(std::size_t index, const Lanes& last)>;
 
   explicit Track(const TrackDef& def);
 
   bool due(std::uint32_t tick) const { return !full_ && tick >= next_tick_; }
   /// A frame that would pass `max_bytes` is left out, and ends the track.
   void add(std::uint32_t tick, const Source& source);
-  void add(std::uint32_t tick, const Frame& frame);
-  /// Adds the frame if it differs from the last and is due.
-  void offer(std::uint32_t tick, const Frame& frame);
+  void add(std::uint32_t tick, const Lanes& frame);
+  /// Adds the frame if it differs from the last and is due. True if the track now shows it.
+  bool offer(std::uint32_t tick, const Lanes& frame);
 
   void write(BitWriter& out) const;
 
