@@ -16,10 +16,10 @@ export const COLOURS = {
   text: '#b0bacc',
   grid: '#2a303d',
   selected: '#ffffff',
-  corridor: '#48beff2b',
+  corridor: '#48beff1c',
   path: '#8fd6ff',
   neighbour: '#d9b8ff',
-  nearWall: '#ff9f43',
+  nearWall: '#ffd9a8',
   velocity: '#ffffff',
   wanted: '#6edc8c',
   chosen: '#ff8ad8',
@@ -71,5 +71,6 @@ export function rampBytes(ramp, share) {
 
 /** @param {string[]} ramp @param {number} share */
 export function rampColour(ramp, share) {
-  return `rgb(${rampBytes(ramp, share).join()})`;
+  const digits = rampBytes(ramp, share).map((byte) => byte.toString(16).padStart(2, '0'));
+  return `#${digits.join('')}`;
 }

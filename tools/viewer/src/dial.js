@@ -2,6 +2,7 @@
 import { Camera } from './camera.js';
 import { COLOURS, COST_RAMP, rampColour } from './colours.js';
 import { freshContext } from './dom.js';
+import { drawVelocities } from './draw_selection.js';
 import { Pen } from './pen.js';
 /** @import { Details } from './moment.js' */
 /** @import { Point } from './recording.js' */
@@ -40,8 +41,6 @@ export function drawDial(canvas, maxSpeed, velocity, details) {
       const share = (sample.cost - cheapest) / (dearest - cheapest || 1);
       pen.circle(sample, 4).fill(rampColour(COST_RAMP, share), COLOURS.background);
     }
-    pen.arrow(STILL, details.wanted).stroke(COLOURS.wanted, 2);
-    pen.arrow(STILL, details.chosen).stroke(COLOURS.chosen, 2);
   }
-  pen.arrow(STILL, velocity).stroke(COLOURS.velocity, 2);
+  drawVelocities(pen, STILL, 1, velocity, details);
 }

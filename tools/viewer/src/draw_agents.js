@@ -11,6 +11,7 @@ import { onStorey } from './floor.js';
 import { REMOVED, speedOf } from './moment.js';
 import { TURN } from './pen.js';
 /** @import { Camera } from './camera.js' */
+/** @import { Discs } from './discs.js' */
 /** @import { Pose } from './moment.js' */
 /** @import { Pen } from './pen.js' */
 /** @import { MotionFrame, Point, Recording } from './recording.js' */
@@ -18,10 +19,10 @@ import { TURN } from './pen.js';
 
 // In pixels of radius.
 const SMALLEST_BODY = 1.1;
-const SMALLEST_ROUND_BODY = 2;
-const SMALLEST_WITH_NOSE = 5;
+const SMALLEST_WITH_NOSE = 7;
 const SMALLEST_TARGET = 8;
 
+const BYSTANDER_OPACITY = 0.5;
 const FACINGS_IN_TURN = 32;
 const SPEED_COLOURS = Array.from({ length: 17 }, (_, i) => rampColour(SPEED_RAMP, i / 16));
 
@@ -75,35 +76,41 @@ function headingOf({ facing, velocityX, velocityZ }, /** @type {number} */ place
     : NaN;
 }
 
-/** @param {Pen} pen @param {Session} session @param {Pose} pose */
-export function drawAgents(pen, session, pose) {
+/**
+ * @param {Pen} pen @param {Point} centre @param {number} pixels @param {string} colour
+ * @param {number} heading
+ */
+function drawLargeBody(pen, centre, pixels, colour, heading) {
+  const reach = pixels / pen.camera.scale;
+  const nose = { x: centre.x + reach * Math.cos(heading), z: centre.z + reach * Math.sin(heading) };
+  pen.circle(centre, pixels).fill(colour);
+  pen.line([centre, nose]).stroke(COLOURS.background, Math.min(pixels / 4, 3));
+}
+
+/**
+ * @param {Pen} pen @param {Discs} discs @param {Session} session @param {Pose} pose
+ * @param {Set<number | undefined> | null} focus Places. If given, all others are drawn faintly.
+ */
+export function drawAgents(pen, discs, session, pose, focus) {
   const { context, camera } = pen;
   const places = placesInSight(session, pose);
+  const density = devicePixelRatio;
+  discs.start(context.canvas);
   for (const place of places) {
     const centre = positionOf(pose, place);
     const pixels = bodyPixels(session.recording, camera, place);
     const colour = colourOf(session, pose.frame, place);
-    if (pixels < SMALLEST_ROUND_BODY) {
-      const side = pixels * Math.sqrt(Math.PI);
-      context.fillStyle = colour;
-      context.fillRect(
-        camera.left(centre.x) - side / 2,
-        camera.top(centre.z) - side / 2,
-        side,
-        side,
-      );
-      continue;
+    const opacity = !focus || focus.has(place) ? 1 : BYSTANDER_OPACITY;
+    if (pixels < SMALLEST_WITH_NOSE) {
+      const [x, y] = [camera.left(centre.x) * density, camera.top(centre.z) * density];
+      discs.add(x, y, pixels * density, colour, opacity);
+    } else {
+      context.globalAlpha = opacity;
+      drawLargeBody(pen, centre, pixels, colour, headingOf(pose.frame, place));
     }
-    pen.circle(centre, pixels).fill(colour);
-    if (pixels < SMALLEST_WITH_NOSE) continue;
-    const heading = headingOf(pose.frame, place);
-    const reach = pixels / camera.scale;
-    const nose = {
-      x: centre.x + reach * Math.cos(heading),
-      z: centre.z + reach * Math.sin(heading),
-    };
-    pen.line([centre, nose]).stroke(COLOURS.background, Math.min(pixels / 4, 3));
   }
+  context.globalAlpha = 1;
+  discs.finish(context);
   for (const place of places) {
     if (!session.marksOverlaps || !pose.frame.overlaps[place]) continue;
     const pixels = bodyPixels(session.recording, camera, place);

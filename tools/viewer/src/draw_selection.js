@@ -13,7 +13,31 @@ import { goalOf, targetOf } from './words.js';
 const STALE_SECONDS = 0.5;
 const STALE_OPACITY = 0.4;
 /** An arrow reaches as far as its velocity leads in this time. */
-const ARROW_SECONDS = 0.75;
+const ARROW_SECONDS = 1;
+
+/** The agent, its neighbours and its target. @param {Session} session @param {Pose} pose */
+export function placesInFocus({ recording, selected }, { frame }, /** @type {Details} */ details) {
+  const others = [targetOf(frame, selected), ...details.neighbours];
+  return new Set([selected, ...others.map((index) => recording.cast.places.get(index))]);
+}
+
+/**
+ * Each arrow is thinner than the one beneath it, so that all show when they are the same.
+ * @param {Pen} pen @param {Point} from @param {number} reach Of an arrow, for a unit of speed.
+ * @param {Point} velocity @param {Details | null} details
+ */
+export function drawVelocities(pen, from, reach, velocity, details) {
+  const arrows = [
+    { vector: details?.wanted, colour: COLOURS.wanted, width: 5 },
+    { vector: details?.chosen, colour: COLOURS.chosen, width: 3 },
+    { vector: velocity, colour: COLOURS.velocity, width: 1.25 },
+  ];
+  for (const { vector, colour, width } of arrows) {
+    if (!vector) continue;
+    const to = { x: from.x + vector.x * reach, z: from.z + vector.z * reach };
+    pen.arrow(from, to).stroke(colour, width);
+  }
+}
 
 /** Beneath the agents. @param {Pen} pen @param {Details} details @param {Shape[]} shapes */
 export function drawCorridor(pen, { corridor }, shapes) {
@@ -42,9 +66,8 @@ function drawDetails(pen, { recording, selected }, pose, details) {
     const place = recording.cast.places.get(index);
     if (place === undefined || pose.frame.state[place] === REMOVED) continue;
     pen.circle(positionOf(pose, place), bodyPixels(recording, pen.camera, place) + 1.5);
-    pen.line([centre, positionOf(pose, place)]);
   }
-  pen.stroke(COLOURS.neighbour, 1);
+  pen.stroke(COLOURS.neighbour, 1.5);
   drawWay(pen, centre, details.corners, COLOURS.path);
   for (const corner of details.corners.filter(({ isLink }) => isLink)) pen.circle(corner, 6);
   pen.stroke(COLOURS.link, 1.5);
@@ -62,19 +85,14 @@ export function velocityOf({ recording, selected }, { frame }) {
 export function drawSelection(pen, session, pose, details) {
   const { recording, selected } = session;
   const centre = positionOf(pose, selected);
-  const drawVelocity = (/** @type {Point} */ { x, z }, /** @type {string} */ colour) => {
-    const reach = ARROW_SECONDS / recording.cast.unit;
-    pen.arrow(centre, { x: centre.x + x * reach, z: centre.z + z * reach }).stroke(colour, 2);
-  };
   if (details) {
     const stale = (session.time - details.tick) / recording.tickRate > STALE_SECONDS;
     pen.context.globalAlpha = stale ? STALE_OPACITY : 1;
     drawDetails(pen, session, pose, details);
-    drawVelocity(details.wanted, COLOURS.wanted);
-    drawVelocity(details.chosen, COLOURS.chosen);
     pen.context.globalAlpha = 1;
   }
-  drawVelocity(velocityOf(session, pose), COLOURS.velocity);
+  const reach = ARROW_SECONDS / recording.cast.unit;
+  drawVelocities(pen, centre, reach, velocityOf(session, pose), details);
 
   const target = recording.cast.places.get(targetOf(pose.frame, selected));
   const inSight = target !== undefined && pose.frame.state[target] !== REMOVED;

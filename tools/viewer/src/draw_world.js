@@ -68,7 +68,7 @@ export function drawLinks(pen, { linkX, linkY, linkZ, bothWays }, storey) {
     if (!ends.some((end) => onStorey(storey, linkY[end]))) return;
     const [start, end] = ends.map((i) => ({ x: linkX[i], z: linkZ[i] }));
     if (both) pen.arrow(end, start);
-    pen.arrow(start, end).stroke(COLOURS.link, 1.5);
+    pen.arrow(start, end).stroke(COLOURS.link, 2);
   });
 }
 

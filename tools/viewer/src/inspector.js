@@ -91,7 +91,13 @@ function neighbourButtons(
   });
   return gaps
     .sort((a, b) => a.gap - b.gap)
-    .map(({ index, gap }) => agentButton(cast, index, gap < Infinity ? ` ${decimal(gap)}` : ''));
+    .map(({ index, gap }) =>
+      agentButton(
+        cast,
+        index,
+        gap < Infinity ? ` \u00b7 ${gap.toFixed(2).replace('-0.00', '0.00')}` : '',
+      ),
+    );
 }
 
 /** @param {Sample} sample */
@@ -168,6 +174,7 @@ export class Inspector {
     );
     byId('motion-part').hidden = !present;
     byId('details-part').hidden = !details;
+    byId('no-details').hidden = !present || !side.hasCrowd || tick > side.firstTick;
     if (present) this.#showMotion(moment);
     if (details) this.#showDetails(pose, details, tick);
   }
@@ -199,6 +206,7 @@ export class Inspector {
     byId('neighbours-title').replaceChildren(
       swatch(COLOURS.neighbour, 'swatch line'),
       counted(details.neighbours.length, 'neighbour'),
+      details.neighbours.length > 0 ? ', with the gap to each' : '',
     );
     byId('neighbours').replaceChildren(...neighbourButtons(this.session, pose, details));
     byId('samples-note').textContent = samplesInWords(details, cast.indices[selected]);

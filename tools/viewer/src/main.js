@@ -10,6 +10,7 @@ import { thinningHeadline, thinningNotes } from './thinning.js';
 import { Timeline } from './timeline.js';
 import { counted, decimal } from './words.js';
 /** @import { Recording } from './recording.js' */
+/** @import { Tape } from './tape.js' */
 
 /** In a lower window the plots start hidden. */
 const LOWEST_WITH_PLOTS = 560;
@@ -44,6 +45,12 @@ function followDensity(session) {
   );
 }
 
+/** Reads through once, bit by bit, so that no jump has far to read. @param {Tape[]} tapes */
+function scoutTapes(tapes) {
+  const unfinished = tapes.filter((tape) => tape.scout());
+  if (unfinished.length > 0) setTimeout(() => scoutTapes(unfinished));
+}
+
 function openPage() {
   const source = byId('recording');
   const recording = readRecording(source.textContent ?? '');
@@ -62,6 +69,12 @@ function openPage() {
     connectControls(session),
   );
   followDensity(session);
+  scoutTapes(
+    recording.sides.flatMap(({ motion, layers }) => [
+      motion.tape,
+      ...layers.map(({ track }) => track.tape),
+    ]),
+  );
 }
 
 try {

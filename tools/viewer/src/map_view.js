@@ -1,16 +1,16 @@
-// One side's map: the floor on one canvas, which is seldom drawn, and the agents on another.
-import { COLOURS, SIDE_COLOURS } from './colours.js';
+// One side's map: the ground on one canvas, the agents on another, and what the pointer is on.
+import { SIDE_COLOURS } from './colours.js';
+import { Discs } from './discs.js';
 import { Change, byId, find, freshContext, make, roundStep, swatch } from './dom.js';
 import { agentAt, drawAgents } from './draw_agents.js';
-import { drawCorridor, drawSelection } from './draw_selection.js';
-import { drawBarriers, drawLinks, drawWalls, fillShapes, shadeShapes } from './draw_world.js';
-import { onStorey } from './floor.js';
+import { drawCorridor, drawSelection, placesInFocus } from './draw_selection.js';
+import { drawBarriers } from './draw_world.js';
 import { followGestures } from './gestures.js';
+import { Ground } from './ground.js';
 import { HeatMap } from './heat.js';
 import { poseAt } from './moment.js';
 import { Pen } from './pen.js';
 import { agentName, decimal, pointInWords, stateName } from './words.js';
-/** @import { Shape } from './floor.js' */
 /** @import { Pixel } from './gestures.js' */
 /** @import { Pose } from './moment.js' */
 /** @import { Moment, Session } from './session.js' */
@@ -27,9 +27,8 @@ function besidePointer(at, size, /** @type {number} */ room) {
 export class MapView {
   /** @type {Pixel | null} */
   #pointer = null;
-  #floorChange = new Change();
-  #groundChange = new Change();
-  #bareFloor = make('canvas', '');
+  #scaleChange = new Change();
+  #discs = new Discs();
 
   /** @param {Session} session @param {number} index Of the side. */
   constructor(session, index) {
@@ -37,12 +36,13 @@ export class MapView {
     this.session = session;
     this.side = recording.sides[index];
     this.shapes = session.shapes[index];
-    this.shades = shadeShapes(this.shapes, recording.agentHeight);
     this.root = make('section', 'view');
     this.root.append(find('#view-parts', HTMLTemplateElement).content.cloneNode(true));
     byId('views').append(this.root);
+    this.ground = new Ground(find('.ground', HTMLCanvasElement, this.root), session, index);
+    this.canvas = find('.crowd', HTMLCanvasElement, this.root);
     const label = this.#part('.side-name');
-    label.append(swatch(SIDE_COLOURS[index]), this.side.name);
+    label.append(swatch(SIDE_COLOURS[index], 'swatch line'), this.side.name);
     label.hidden = recording.sides.length === 1;
 
     followGestures(this.root, session, {
@@ -63,13 +63,6 @@ export class MapView {
     return find(selector, HTMLElement, this.root);
   }
 
-  /** @param {HTMLCanvasElement | string} canvas Or its selector. */
-  #pen(canvas) {
-    const { camera } = this.session;
-    const found = typeof canvas === 'string' ? find(canvas, HTMLCanvasElement, this.root) : canvas;
-    return new Pen(freshContext(found, camera.width, camera.height), camera);
-  }
-
   /** @param {Moment} moment */
   paint({ pose, present, details }) {
     const { session, side, shapes } = this;
@@ -77,47 +70,19 @@ export class MapView {
     const heat =
       layer &&
       new HeatMap(session.recording.cast, layer, layer.track.at(session.time), session.storey);
-    this.#paintGround(heat);
-    const pen = this.#pen('.crowd');
+    this.ground.paint(heat);
+    const { camera } = session;
+    const pen = new Pen(freshContext(this.canvas, camera.width, camera.height), camera);
     if (details) drawCorridor(pen, details, shapes);
     drawBarriers(pen, side.barriers.at(session.time), shapes, session.storey);
-    drawAgents(pen, session, pose);
+    drawAgents(pen, this.#discs, session, pose, details && placesInFocus(session, pose, details));
     if (present) drawSelection(pen, session, pose, details);
+    if (this.#scaleChange.in(camera.scale)) this.#showScale();
     this.#showTip(pose, heat);
   }
 
-  /** @param {HeatMap | undefined} heat */
-  #paintGround(heat) {
-    const { camera, storey, showsEdges, time } = this.session;
-    const { floor } = this.side;
-    const key = [...camera.key(), storey, showsEdges, floor.indexAt(time)];
-    if (this.#floorChange.in(...key)) this.#paintFloor();
-    if (!this.#groundChange.in(...key, heat?.frame.value, heat?.frame.column, heat?.frame.row))
-      return;
-    const pen = this.#pen('.ground');
-    pen.context.drawImage(this.#bareFloor, 0, 0, camera.width, camera.height);
-    heat?.draw(pen);
-    drawLinks(pen, floor.at(time), storey);
-  }
-
-  #paintFloor() {
-    const { camera, storey, showsEdges, time, recording } = this.session;
-    const { present } = this.side.floor.at(time);
-    const chosen = (/** @type {Shape} */ { low, high }) => onStorey(storey, low, high);
-    const inSight = this.shades.map(({ indices }) =>
-      indices
-        .filter((index) => present[index] && camera.sees(this.shapes[index]))
-        .map((index) => this.shapes[index]),
-    );
-    const others = inSight.flat().filter((shape) => !chosen(shape));
-    fillShapes(this.#pen('.other-floors'), others, COLOURS.otherFloor);
-    const pen = this.#pen(this.#bareFloor);
-    this.shades.forEach(({ colour }, i) => {
-      const shapes = inSight[i].filter(chosen);
-      fillShapes(pen, shapes, colour);
-      drawWalls(pen, shapes, showsEdges);
-    });
-
+  #showScale() {
+    const { camera, recording } = this.session;
     const pixelsInUnit = camera.scale / recording.cast.unit;
     const length = roundStep(LONGEST_SCALE_BAR / pixelsInUnit);
     this.#part('.scale').textContent = decimal(length, 6);

@@ -127,13 +127,12 @@ export function detailsAt({ cast }, side, place, time) {
 export function readFigures({ plots }) {
   return Array.from(plots.ticks, (tick, index) => {
     const { census, step } = plots.frame(index);
-    const [present, travellers, arrived, overlapping, deepest] = census;
+    const [present, travellers, arrived, overlapping] = census;
     return {
       tick,
       travellers,
       arrived,
       overlapPercent: (100 * overlapping) / Math.max(present, 1),
-      deepestPercent: (100 * deepest) / THOUSANDTHS,
       milliseconds: step[0] / PARTS_IN_MILLISECOND,
     };
   });

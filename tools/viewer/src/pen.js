@@ -8,6 +8,8 @@ const ARROW_HEAD_ANGLE = 0.45;
 
 /** Each shape adds to one path, until `fill` or `stroke` paints that and starts the next. */
 export class Pen {
+  #started = false;
+
   /** @param {CanvasRenderingContext2D} context @param {Camera} camera */
   constructor(context, camera) {
     this.context = context;
@@ -19,6 +21,7 @@ export class Pen {
   /** @param {Point[]} points */
   line(points) {
     const { context, camera } = this;
+    this.#started = true;
     points.forEach(({ x, z }, i) =>
       context[i ? 'lineTo' : 'moveTo'](camera.left(x), camera.top(z)),
     );
@@ -34,7 +37,9 @@ export class Pen {
   circle({ x, z }, pixels) {
     const left = this.camera.left(x);
     const top = this.camera.top(z);
-    this.context.moveTo(left + pixels, top);
+    // A path that is one bare arc is painted faster.
+    if (this.#started) this.context.moveTo(left + pixels, top);
+    this.#started = true;
     this.context.arc(left, top, pixels, 0, TURN);
     return this;
   }
@@ -56,7 +61,7 @@ export class Pen {
     this.context.fillStyle = colour;
     this.context.fill();
     if (rim) this.stroke(rim, 1);
-    this.context.beginPath();
+    this.#restart();
   }
 
   /** @param {string} colour @param {number} width @param {number[]} dashes */
@@ -66,6 +71,11 @@ export class Pen {
     context.lineWidth = width;
     context.setLineDash(dashes);
     context.stroke();
-    context.beginPath();
+    this.#restart();
+  }
+
+  #restart() {
+    this.context.beginPath();
+    this.#started = false;
   }
 }

@@ -144,7 +144,7 @@ export function readRecording(base64) {
   if (version !== FORMAT_VERSION) {
     throw new Error(`The recording has version ${version}, but this page reads ${FORMAT_VERSION}.`);
   }
-  const title = reader.text();
+  const title = reader.text() || 'Untitled';
   const tickRate = reader.real();
   const agentHeight = reader.real();
   const maxBytes = reader.number();

@@ -35,6 +35,7 @@ export class Tape {
   constructor(bytes, laneCount, frameCount) {
     const empty = Array.from({ length: laneCount }, () => new Int32Array(0));
     this.reader = new BitReader(bytes);
+    this.frameCount = frameCount;
     this.spacing = Math.max(FEWEST_FRAMES_BETWEEN_MARKS, Math.ceil(frameCount / MOST_MARKS));
     /** @type {Mark} */
     this.head = { index: -1, position: 0, last: empty, before: empty };
@@ -49,6 +50,16 @@ export class Tape {
     if (index < this.head.index || mark.index > this.head.index) this.head = mark;
     while (this.head.index < index) this.advance();
     return this.head.last;
+  }
+
+  /** Leaves one more mark. False if the last has been left. */
+  scout() {
+    const index = this.marks.length * this.spacing - 1;
+    if (index >= this.frameCount) return false;
+    const { head } = this;
+    this.frame(index);
+    this.head = head;
+    return true;
   }
 
   advance() {
@@ -89,8 +100,8 @@ export class Track {
     const gaps = new BitReader(reader.blob());
     this.ticks.forEach((_, i) => (this.ticks[i] = (this.ticks[i - 1] ?? 0) + gaps.number()));
     this.blobs = reader.list(() => reader.blob());
-    this.opened = -1;
-    this.tape = new Tape(new Uint8Array(0), 0, 0);
+    this.opened = 0;
+    this.tape = new Tape(this.blobs[0], laneNames.length, this.ticks.length);
   }
 
   /** @param {number} tick */

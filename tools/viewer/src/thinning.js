@@ -3,8 +3,11 @@ import { counted, decimal, thousands } from './words.js';
 /** @import { Layer, Recording, Side } from './recording.js' */
 
 /** Empty if every tick was kept. @param {string} what @param {Side} side */
-function keptTicks(what, side, /** @type {{ ticks: Uint32Array }} */ { ticks }) {
-  const all = side.lastTick - side.firstTick + 1;
+function keptTicks(what, side, /** @type {{ ticks: Uint32Array }} */ track) {
+  const { ticks } = track;
+  // Nothing is inspected before the first step.
+  const unseen = track === side.details || track === side.watched ? 1 : 0;
+  const all = side.lastTick - side.firstTick + 1 - unseen;
   if (ticks.length >= all) return '';
   if (ticks.length === 0) return `${what}: not kept.`;
   const gaps = ticks

@@ -16,13 +16,13 @@ import { decimal, thousands } from './words.js';
  */
 
 const PIXELS_BETWEEN_LABELS = 150;
-/** So that a few slow steps do not flatten the rest, the axis ends at this many 99th centiles. */
-const STEP_HEADROOM = 2;
+/** So that a few slow steps do not flatten the rest, the axis ends at this many 90th centiles. */
+const STEP_HEADROOM = 3;
 
 /** @param {Figures[]} all */
 function stepAxisTop(all) {
   const times = Float64Array.from(all, ({ milliseconds }) => milliseconds).sort();
-  const centile = times[Math.floor(0.99 * (times.length - 1))];
+  const centile = times[Math.floor(0.9 * (times.length - 1))];
   return Math.min(times[times.length - 1], STEP_HEADROOM * centile) || 1;
 }
 
@@ -133,8 +133,7 @@ export class Timeline {
     const context = freshContext(canvas);
     const { clientWidth: width, clientHeight: height } = canvas;
     const axisTop = top(this.session.figures.flat());
-    byId(`${id}-top`).textContent =
-      `${axisTop.toLocaleString('en', { maximumFractionDigits: 4 })}${unit}`;
+    byId(`${id}-top`).textContent = `${thousands(axisTop)}${unit}`;
     this.session.figures.forEach((figures, side) => {
       // Each column of pixels shows its highest value, so that no spike is lost.
       /** @type {Map<number, number>} */

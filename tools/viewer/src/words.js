@@ -7,6 +7,8 @@ import { REMOVED, STATES, speedOf } from './moment.js';
 const ORDERS = ['goal', 'route', 'chase', 'velocity', 'flee', 'engage', 'follow', 'group goal'];
 const ENDINGS = ['arrived', 'nearest', 'too far', 'blocked', 'target lost', 'stopped'];
 
+const WITH_COMMAS = new Intl.NumberFormat('en', { maximumFractionDigits: 4 });
+
 /** An agent below this share of the speed that it wants is held up. */
 const HELD_UP_SHARE = 0.5;
 /** Radians between the wanted and the chosen velocity that count as steering. */
@@ -19,7 +21,7 @@ export function decimal(value, decimals = 2) {
 
 /** @param {number} count */
 export function thousands(count) {
-  return count.toLocaleString('en');
+  return WITH_COMMAS.format(count);
 }
 
 /** @param {number} count @param {string} noun */
@@ -75,7 +77,7 @@ export function orderInWords({ recording: { cast }, side, frame, place }) {
   /** @type {Record<string, string>} */
   const words = {
     goal: `go to ${goal && pointInWords(cast, goal)}`,
-    route: `follow a route to ${goal && pointInWords(cast, goal)}`,
+    route: `follow a route that ends at ${goal && pointInWords(cast, goal)}`,
     'group goal': `go with its group to ${goal && pointInWords(cast, goal)}`,
     chase: `chase ${other}`,
     engage: `engage ${other}`,
@@ -103,7 +105,7 @@ function whyMoving({ recording, frame, place, details }) {
   const limit = details.partial ? ' Its goal is out of reach, so it goes as near as it can.' : '';
   if (speedOf(recording, frame, place) < HELD_UP_SHARE * wantedSpeed) {
     const cause = neighbours.length > 0 ? 'held up by others' : 'held up by a wall or a turn';
-    return `It goes at under half the speed that it wants: ${cause}, or still speeding up.${limit}`;
+    return `It has under half its wanted speed: ${cause}, or speeding up.${limit}`;
   }
   if (Math.abs(turn) > STEERING_ANGLE) {
     const degrees = Math.round((Math.abs(turn) * 180) / Math.PI);
