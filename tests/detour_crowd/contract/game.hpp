@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <cmath>
 #include <vector>
 
 #include "detour/support/worlds.hpp"
@@ -57,7 +58,7 @@ class Session : public dtCrowd {
   }
   template <class Watch>
   void run(float seconds, Watch watch) {
-    for (int left = static_cast<int>(seconds / frame + 0.5F); left > 0; --left) {
+    for (long left = std::lround(seconds / frame); left > 0; --left) {
       update(frame, nullptr);
       watch();
     }
