@@ -2,7 +2,6 @@ file(GLOB sources CONFIGURE_DEPENDS base/*.cpp nav/*.cpp influence/*.cpp crowd/*
 add_library(throng_core STATIC ${sources})
 add_library(throng::throng ALIAS throng_core)
 throng_configure(throng_core)
-throng_allow_unity_build(throng_core)
 set_target_properties(throng_core PROPERTIES
   OUTPUT_NAME throng EXPORT_NAME throng POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
@@ -13,4 +12,9 @@ target_link_libraries(throng_core PRIVATE hwy::hwy Threads::Threads)
 if(NOT MSVC)
   # Without errno a square root is one instruction. No result changes.
   target_compile_options(throng_core PRIVATE -fno-exceptions -fno-rtti -fno-math-errno)
+endif()
+if(MINGW)
+  # MinGW's own printf knows %zu, but its compiler checks formats against Microsoft's old one.
+  target_compile_definitions(throng_core PRIVATE __USE_MINGW_ANSI_STDIO=1)
+  target_compile_options(throng_core PRIVATE -Wno-format)
 endif()

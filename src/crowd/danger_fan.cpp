@@ -34,29 +34,23 @@ constexpr float kept_turn = 0.8F;
 constexpr Turns next_x = turns(&Vec2::x, kept_turn, 1);
 constexpr Turns next_z = turns(&Vec2::z, kept_turn, 0);
 
-struct Points {
-  Vector x;
-  Vector z;
-};
-
-HWY_INLINE Points turned(Vec2 a, const float* cosines, const float* sines) {
-  const Vector cosine = hn::LoadU(Floats(), cosines);
-  const Vector sine = hn::LoadU(Floats(), sines);
-  return {hn::Sub(hn::Mul(all(a.x), cosine), hn::Mul(all(a.z), sine)),
-          hn::Add(hn::Mul(all(a.z), cosine), hn::Mul(all(a.x), sine))};
+// A point's x and z travel apart, because no struct can hold a vector of SVE.
+HWY_INLINE Vector turned_x(Vec2 a, const float* cosines, const float* sines) {
+  return hn::Sub(hn::Mul(all(a.x), load(cosines)), hn::Mul(all(a.z), load(sines)));
+}
+HWY_INLINE Vector turned_z(Vec2 a, const float* cosines, const float* sines) {
+  return hn::Add(hn::Mul(all(a.z), load(cosines)), hn::Mul(all(a.x), load(sines)));
 }
 
-HWY_INLINE Points less(const Points& a, Vec2 b) {
-  return {hn::Sub(a.x, all(b.x)), hn::Sub(a.z, all(b.z))};
+HWY_INLINE Vector squared_distance(Vector x, Vector z, Vec2 to) {
+  return squared_length(hn::Sub(x, all(to.x)), hn::Sub(z, all(to.z)));
 }
-HWY_INLINE Vector size_of(const Points& a) { return hn::Sqrt(squared_length(a.x, a.z)); }
 HWY_INLINE Vector not_negative(Vector a) { return hn::IfThenElseZero(hn::Gt(a, all(0)), a); }
 
-HWY_INLINE Vector crowding(const Points& at, const FanRules& rules) {
+HWY_INLINE Vector crowding(Vector x, Vector z, const FanRules& rules) {
   Vector sum = all(0);
   for (const Passer& passer : rules.passers) {
-    const Points apart = less(at, passer.at);
-    const Vector share = hn::Mul(squared_length(apart.x, apart.z), all(passer.per_squared_room));
+    const Vector share = hn::Mul(squared_distance(x, z, passer.at), all(passer.per_squared_room));
     sum = hn::Add(sum, not_negative(hn::Sub(all(1), share)));
   }
   return hn::Mul(sum, all(rules.crowding_cost));
@@ -69,31 +63,34 @@ void fan_all(const FanStart& start, const FanRules& rules, Fan& fan) {
   for (std::uint32_t move = 0; move < Fan::moves + Fan::spare; move += lane_count()) {
     const auto put = [first, move](Vector values, Fan::Lane& lane)
                          HWY_ATTR { hn::StoreU(values, Floats(), &lane[first + move]); };
-    const Points velocity = turned(start.ahead, &move_x[move], &move_z[move]);
-    const Points change = less(velocity, start.velocity);
-    const Vector size = size_of(change);
+    const Vector velocity_x = turned_x(start.ahead, &move_x[move], &move_z[move]);
+    const Vector velocity_z = turned_z(start.ahead, &move_x[move], &move_z[move]);
+    const Vector change_x = hn::Sub(velocity_x, all(start.velocity.x));
+    const Vector change_z = hn::Sub(velocity_z, all(start.velocity.z));
+    const Vector size = hn::Sqrt(squared_length(change_x, change_z));
     // While it speeds up it falls behind by half of the change.
     const Vector needed = hn::Mul(size, all(rules.slowness));
     const Vector lag = hn::Mul(hn::IfThenElse(hn::Lt(needed, time), needed, time), all(0.5F));
-    const Points at{
-        hn::Sub(hn::Add(all(start.at.x), hn::Mul(velocity.x, time)), hn::Mul(change.x, lag)),
-        hn::Sub(hn::Add(all(start.at.z), hn::Mul(velocity.z, time)), hn::Mul(change.z, lag))};
-    const Points past = less(at, start.corner);
+    const Vector x =
+        hn::Sub(hn::Add(all(start.at.x), hn::Mul(velocity_x, time)), hn::Mul(change_x, lag));
+    const Vector z =
+        hn::Sub(hn::Add(all(start.at.z), hn::Mul(velocity_z, time)), hn::Mul(change_z, lag));
     const Vector beyond =
-        hn::Add(hn::Mul(past.x, all(start.inbound.x)), hn::Mul(past.z, all(start.inbound.z)));
-    const Vector left =
-        hn::IfThenElse(hn::Lt(beyond, all(0)), hn::Add(size_of(past), all(start.rest)),
-                       hn::Add(size_of(less(at, start.onward)), all(start.onward_rest)));
+        project(hn::Sub(x, all(start.corner.x)), hn::Sub(z, all(start.corner.z)), start.inbound);
+    const Vector left = hn::IfThenElse(
+        hn::Lt(beyond, all(0)),
+        hn::Add(hn::Sqrt(squared_distance(x, z, start.corner)), all(start.rest)),
+        hn::Add(hn::Sqrt(squared_distance(x, z, start.onward)), all(start.onward_rest)));
     const Vector cost =
         hn::Add(hn::Add(all(start.cost + rules.time), hn::Mul(size, all(rules.change_cost))),
-                crowding(at, rules));
-    const Points next = turned(start.ahead * rules.time, &next_x[move], &next_z[move]);
-    put(at.x, fan.x);
-    put(at.z, fan.z);
-    put(velocity.x, fan.velocity_x);
-    put(velocity.z, fan.velocity_z);
-    put(hn::Add(at.x, next.x), fan.glance_x);
-    put(hn::Add(at.z, next.z), fan.glance_z);
+                crowding(x, z, rules));
+    const Vec2 stride = start.ahead * rules.time;
+    put(x, fan.x);
+    put(z, fan.z);
+    put(velocity_x, fan.velocity_x);
+    put(velocity_z, fan.velocity_z);
+    put(hn::Add(x, turned_x(stride, &next_x[move], &next_z[move])), fan.glance_x);
+    put(hn::Add(z, turned_z(stride, &next_x[move], &next_z[move])), fan.glance_z);
     put(cost, fan.cost);
     put(hn::Add(cost, hn::Mul(not_negative(left), all(rules.pace))), fan.rank);
     put(beyond, fan.beyond);
@@ -120,8 +117,8 @@ std::uint32_t best_apart(Vec2 point, float room, Fan& fan) {
   auto best = hn::BitCast(integers, all(huge));
   auto best_move = hn::Zero(integers);
   for (std::uint32_t move = 0; move < fan.count; move += lane_count()) {
-    const Points apart = less({load(&fan.x[move]), load(&fan.z[move])}, point);
-    const Mask near = hn::Lt(squared_length(apart.x, apart.z), all(square(room)));
+    const Vector apart = squared_distance(load(&fan.x[move]), load(&fan.z[move]), point);
+    const Mask near = hn::Lt(apart, all(square(room)));
     const Vector rank = hn::IfThenElse(near, all(huge), load(&fan.rank[move]));
     hn::StoreU(rank, Floats(), &fan.rank[move]);
     const auto bits = hn::BitCast(integers, rank);
