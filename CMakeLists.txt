@@ -22,30 +22,40 @@ option(THRONG_WERROR "Treat compiler warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 
+# Makes one unit of each folder of a target's sources. The names that its files keep to themselves
+# must be unique in that folder.
+function(throng_join_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  list(LENGTH sources count)
+  if(count LESS 2)
+    return()
+  endif()
+  foreach(source IN LISTS sources)
+    # A file that defines a macro stands alone, as Highway's kernels and stb's code must.
+    file(STRINGS ${source} macros REGEX "^#define ")
+    if(NOT macros)
+      cmake_path(ABSOLUTE_PATH source NORMALIZE OUTPUT_VARIABLE path)
+      cmake_path(GET path PARENT_PATH folder)
+      cmake_path(GET folder FILENAME name)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
+    endif()
+  endforeach()
+  # Neither of these two means anything between files that are apart in other builds.
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-shadow;-Wshadow=local;-Wno-subobject-linkage>")
+endfunction()
+
 # The language level and warnings of every target of ours.
 function(throng_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
       -Wno-missing-field-initializers -ffp-contract=off $<$<BOOL:${THRONG_WERROR}>:-Werror>)
   endif()
-endfunction()
-
-# Lets a target follow CMAKE_UNITY_BUILD, with one unit for each of its folders. The names that the
-# files of a folder keep to themselves must then be unique in that folder.
-function(throng_allow_unity_build target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD "${CMAKE_UNITY_BUILD}" UNITY_BUILD_MODE GROUP)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    # Highway includes such a file again for each instruction set, so it has to stand alone.
-    file(STRINGS ${source} kernel REGEX "^#include <hwy/foreach_target.h>")
-    if(NOT kernel AND NOT source MATCHES "/(snapshot|durable|inspection|navmesh_file|detour_tile)[^/]*$")
-      cmake_path(GET source PARENT_PATH folder)
-      cmake_path(GET folder FILENAME folder)
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
-    endif()
-  endforeach()
+  if(CMAKE_UNITY_BUILD)
+    throng_join_folders(${target})
+  endif()
 endfunction()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/throng)
@@ -76,6 +86,8 @@ if(THRONG_BUILD_COMMAND)
 endif()
 if(THRONG_BUILD_BENCH)
   add_subdirectory(bench)
+  # Two of its files have a constant of the same name.
+  set_target_properties(throng_bench_influence PROPERTIES UNITY_BUILD OFF)
 endif()
 if(THRONG_INSTALL)
   include(cmake/install.cmake)

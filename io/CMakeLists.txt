@@ -10,7 +10,6 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(throng_io STATIC ${sources})
 add_library(throng::io ALIAS throng_io)
 throng_configure(throng_io)
-throng_allow_unity_build(throng_io)
 set_target_properties(throng_io PROPERTIES
   EXPORT_NAME io POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
@@ -25,4 +24,4 @@ target_link_libraries(throng_io
           cgif::cgif fmt::fmt TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
-include(src/replay/embed.cmake OPTIONAL)
+include(src/replay/embed.cmake)

@@ -10,6 +10,8 @@ export root build jobs
 build_packages=(g++ cmake ninja-build libhwy-dev librecast-dev libtinyobjloader-dev libstb-dev
   libfmt-dev libcli11-dev nlohmann-json3-dev libtinygltf-dev libcgif-dev)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
+tool_packages=(git pkg-config luajit mono-mcs mono-runtime python3-jsonschema)
+lint_packages=(git clang-format clang-tidy)
 fuzz_packages=(clang libclang-rt-dev lld)
 determinism_packages=(clang g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix)
 
@@ -29,7 +31,7 @@ install_packages() {
     return
   fi
   local package missing=() as_root=()
-  for package; do
+  for package in $(printf '%s\n' "$@" | sort -u); do
     if [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) != *"ok installed"* ]]; then
       missing+=("$package")
     fi

@@ -27,6 +27,9 @@ foreach(folder IN LISTS folders)
   cmake_path(REMOVE_FILENAME folder)
   add_subdirectory(${folder})
 endforeach()
+# Each has an `apart` of its own.
+set_source_files_properties(io/floor_test.cpp io/scene_test.cpp DIRECTORY io
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(THRONG_BUILD_BENCH)
   add_test(NAME Bench.PlaysEveryEngine COMMAND throng_bench --seconds 0.5 town1k)
