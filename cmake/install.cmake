@@ -8,8 +8,7 @@ if(THRONG_BUILD_IO)
   throng_install_component(io throng_io)
   install(DIRECTORY io/include/throng TYPE INCLUDE)
   install(FILES cmake/Findcgif.cmake DESTINATION ${package_folder})
-  file(GLOB schemas CONFIGURE_DEPENDS io/schema/*.json)
-  install(FILES ${schemas} DESTINATION ${CMAKE_INSTALL_DATADIR}/throng)
+  install(DIRECTORY io/schema/ DESTINATION ${CMAKE_INSTALL_DATADIR}/throng)
 endif()
 
 throng_install_component(detour_source throng_detour_source)
@@ -32,3 +31,18 @@ write_basic_package_version_file(${PROJECT_BINARY_DIR}/throng-config-version.cma
 install(FILES cmake/throng-config.cmake ${PROJECT_BINARY_DIR}/throng-config-version.cmake
   DESTINATION ${package_folder})
 install(FILES LICENSE TYPE DOC)
+
+# `cpack` in the build folder packs all this. A parent project keeps its own settings for CPack.
+if(PROJECT_IS_TOP_LEVEL)
+  if(WIN32)
+    set(CPACK_GENERATOR ZIP)
+  else()
+    set(CPACK_GENERATOR TGZ)
+  endif()
+  set(CPACK_PACKAGE_FILE_NAME
+    throng-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_SOURCE_GENERATOR ${CPACK_GENERATOR})
+  set(CPACK_SOURCE_IGNORE_FILES "^${PROJECT_SOURCE_DIR}/build[^/]*/" "/\\.git(/|$)" /node_modules/)
+  set(CPACK_VERBATIM_VARIABLES ON)
+  include(CPack)
+endif()

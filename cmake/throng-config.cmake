@@ -1,9 +1,10 @@
-# find_package(throng [COMPONENTS io command c detour detour_source detour_crowd ...])
+# find_package(throng [COMPONENTS io command ...]). A component is named like its target.
 #
 #   throng::throng               the core, always
 #   throng::io                   levels, baking, scenes and pictures
 #   throng::command              the throng program
 #   throng::c                    the shared library with the C API
+#   throng::debug_utils          draws through Recast's duDebugDraw
 #   throng::detour               follows a dtNavMesh
 #   throng::detour_crowd         takes the place of DetourCrowd
 #   throng::detour_source        these two are the same as source, compiled with the Detour

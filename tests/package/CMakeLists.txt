@@ -5,18 +5,23 @@ function(throng_add_package_test name project)
     -P ${CMAKE_CURRENT_SOURCE_DIR}/use_throng.cmake)
 endfunction()
 
-throng_add_package_test(BuildsOnlyTheCoreAsASubdirectory ${CMAKE_CURRENT_SOURCE_DIR}/embedded
-  -DTHRONG_SOURCE_DIR=${PROJECT_SOURCE_DIR})
+throng_add_package_test(BuildsOnlyTheCoreThroughFetchContent ${CMAKE_CURRENT_SOURCE_DIR}/fetched
+  -DFETCH_FROM=${PROJECT_SOURCE_DIR})
 # It is the longest test, so it starts first.
-set_tests_properties(Package.BuildsOnlyTheCoreAsASubdirectory PROPERTIES COST 1000)
+set_tests_properties(Package.BuildsOnlyTheCoreThroughFetchContent PROPERTIES COST 1000)
+find_package(Git QUIET)
+if(NOT Git_FOUND AND NOT THRONG_REQUIRE_TOOLS)
+  set_tests_properties(Package.BuildsOnlyTheCoreThroughFetchContent PROPERTIES DISABLED ON)
+endif()
 
 if(THRONG_INSTALL)
   # A library that was built with sanitizers links only with them.
   set(installed -DINSTALL_FROM=${PROJECT_BINARY_DIR} -DFLAGS=${CMAKE_CXX_FLAGS})
   throng_add_package_test(RunsTheExampleOnceInstalled ${PROJECT_SOURCE_DIR}/examples/minimal
     ${installed})
-  if(THRONG_BUILD_COMMAND)
-    throng_add_package_test(OffersItsComponents ${CMAKE_CURRENT_SOURCE_DIR}/components ${installed})
+  if(THRONG_BUILD_COMMAND AND PROJECT_IS_TOP_LEVEL)
+    throng_add_package_test(OffersItsComponentsFromAnArchive ${CMAKE_CURRENT_SOURCE_DIR}/components
+      -DPACK_FROM=${PROJECT_BINARY_DIR} -DFLAGS=${CMAKE_CXX_FLAGS})
   endif()
   if(THRONG_BUILD_DETOUR)
     throng_add_package_test(OffersTheDetourAdapterBuiltAndAsSource
