@@ -4,7 +4,7 @@ export const COLOURS = {
   background: '#12151c',
   lowFloor: '#282e3a',
   highFloor: '#485163',
-  otherFloor: '#191d26',
+  otherFloor: '#1c212b',
   edge: '#ffffff14',
   wall: '#8490a6',
   link: '#f0dc82',
