@@ -7,12 +7,22 @@ namespace throng::cli {
 
 namespace fs = std::filesystem;
 
-Result<Outputs> Outputs::open(const std::string& input, const std::vector<std::string>& paths) {
-  // A path that cannot be resolved cannot be opened either, and is reported then.
+namespace {
+
+/// A path that cannot be resolved cannot be opened either, and is reported then.
+fs::path resolve(const std::string& path) {
   std::error_code ignored;
-  const auto resolve = [&](const std::string& path) {
-    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-  };
+  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+}
+
+Error already_used(const std::string& path) {
+  return {ErrorCode::file, path + ": the command already reads or writes this file"};
+}
+
+}  // namespace
+
+Result<Outputs> Outputs::open(const std::string& input, const std::vector<std::string>& paths) {
+  std::error_code ignored;
   std::set<fs::path> taken{resolve(input)};
   Outputs outputs;
   for (const std::string& path : paths) {
@@ -20,11 +30,18 @@ Result<Outputs> Outputs::open(const std::string& input, const std::vector<std::s
     Result<io::OutputFile> file = io::OutputFile::open(path);
     if (!file) return file.error();
     if (!fs::is_other(path, ignored) && !taken.insert(resolve(path)).second) {
-      return Error{ErrorCode::file, path + ": the command already reads or writes this file"};
+      return already_used(path);
     }
     outputs.files_.emplace(path, std::move(*file));
   }
   return outputs;
+}
+
+Status Outputs::spare(const std::string& input, const std::string& except) const {
+  for (const auto& [path, file] : files_) {
+    if (!input.empty() && path != except && resolve(path) == resolve(input)) return already_used(path);
+  }
+  return {};
 }
 
 Status Outputs::commit() {

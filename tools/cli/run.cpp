@@ -3,7 +3,9 @@
 
 #include <cmath>
 #include <memory>
+#include <utility>
 
+#include "checkpoint.hpp"
 #include "commands.hpp"
 #include "interrupt.hpp"
 #include "outputs.hpp"
@@ -19,6 +21,7 @@ namespace {
 /// An output with no name is not written.
 struct RunOptions {
   SceneInput scene;
+  Checkpoint checkpoint;
   ReplayArguments replay;
   std::string trace;
   std::string metrics;
@@ -36,10 +39,11 @@ class Recorder {
       : options_(options), outputs_(outputs), replay_(replay) {}
 
   Status record(const io::Player& player) {
-    if (player.tick() > 0) meter_.record(player);
+    meter_.record(player);
     if (Status status = draw(player); !status) return status;
     if (Status status = replay_.record(player); !status) return status;
-    const bool due = player.tick() % options_.trace_every == 0 || player.finished();
+    const bool is_first = !std::exchange(begun_, true);
+const bool due = is_first || player.tick() % options_.trace_every == 0 || player.finished();
     if (options_.trace.empty() || !due) return {};
     return io::write_trace(player, outputs_[options_.trace]);
   }
@@ -49,6 +53,7 @@ class Recorder {
     Status status;
     if (!options_.metrics.empty()) status = outputs_[options_.metrics].write(io::to_json(metrics));
     if (status) status = replay_.write(outputs_);
+    if (status) status = options_.checkpoint.save(player, outputs_);
     if (status) status = outputs_.commit();
     if (!status) return status.error();
     return metrics;
@@ -71,15 +76,16 @@ class Recorder {
   ReplayOutput& replay_;
   io::Meter meter_;
   io::Picture picture_;
+  bool begun_ = false;
 };
 
 /// Finds what would spoil the picture before the run rather than after it.
 Status check_picture(const RunOptions& options, const io::Player& player) {
   const double duration = player.scene().tick_count / player.scene().tick_rate;
-  if (options.png_at && !(*options.png_at >= 0 && *options.png_at <= duration)) {
+  if (options.png_at && !(*options.png_at >= player.seconds() && *options.png_at <= duration)) {
     return Error{ErrorCode::invalid_argument,
-                 fmt::format("--png-at is {:g}, but the scene runs from 0 to {:g} s",
-                             *options.png_at, duration)};
+                 fmt::format("--png-at is {:g}, but the scene runs from {:g} to {:g} s",
+                             *options.png_at, player.seconds(), duration)};
   }
   if (options.png_layer.empty()) return {};
   const Result<LayerId> layer = player.crowd().influence().find_layer(options.png_layer);
@@ -114,13 +120,15 @@ void print_summary(const io::Player& player, const io::Metrics& metrics, std::ui
 }
 
 Status run(const RunOptions& options) {
+  const Checkpoint& checkpoint = options.checkpoint;
   Result<Outputs> outputs = Outputs::open(
-      options.scene.path(), {options.trace, options.metrics, options.png, options.replay.path});
+      options.scene.path(), {options.trace, options.metrics, options.png, options.replay.path, checkpoint.save_path()});
   if (!outputs) return outputs.error();
+  if (Status status = outputs->spare(checkpoint.resume_path(), checkpoint.save_path()); !status) return status;
   ThreadPool pool(options.threads);
   Result<io::Scene> scene = options.scene.load(pool.thread_count() > 1 ? pool.tasks() : Tasks{});
   if (!scene) return scene.error();
-  Result<io::Player> player = io::Player::create(std::move(*scene));
+  Result<io::Player> player = checkpoint.start(std::move(*scene));
   if (!player) return player.error();
 
   if (Status status = check_picture(options, *player); !status) return status;
@@ -151,6 +159,7 @@ Action declare_run(Arguments& arguments) {
   arguments.file("--trace", options->trace, "Write the agents' positions, in CSV");
   arguments.number("--trace-every", &options->trace_every, "Ticks between the trace's frames", 1,
                    io::Scene::max_ticks);
+  options->checkpoint.declare(arguments);
   arguments.threads(options->threads);
   options->scene.declare(arguments);
   return [options] { return run(*options); };

@@ -14,6 +14,8 @@ namespace throng::io {
 namespace {
 
 constexpr std::uint32_t run_format = 1;
+/// A scene's two million agents take under half of this.
+constexpr std::uintmax_t largest_run = 4096 * mebibyte;
 
 struct RunHeader {
   std::array<char, 4> mark{'T', 'H', 'R', 'U'};
@@ -108,7 +110,7 @@ Status check_fit(const RunHeader& header, const Scene& scene) {
         "or layers differ");
   }
   if (header.tick <= scene.tick_count) return {};
-  return bad_run(fmt::format("the run was saved at tick {}, but the scene ends at tick {}",
+  return bad_run(fmt::format("the run was saved at tick {}, but is to end at tick {}",
                              header.tick, scene.tick_count));
 }
 
@@ -151,6 +153,14 @@ Result<Player> Player::resume(Scene scene, std::span<const std::byte> saved) {
   const Result<RestoreInfo> restored = player->crowd_.restore(run->snapshot);
   if (!restored) return restored.error();
   player->restored_ = *restored;
+  return player;
+}
+
+Result<Player> Player::load(Scene scene, const std::string& path) {
+  const Result<std::string> content = read_file(path, largest_run);
+  if (!content) return content.error();
+  Result<Player> player = resume(std::move(scene), std::as_bytes(std::span(*content)));
+  if (!player) return at_place(path, player.error());
   return player;
 }
 

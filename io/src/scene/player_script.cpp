@@ -24,7 +24,7 @@ Status Player::add_obstacles_and_doors() {
     const Result<DoorId> id = crowd_.add_door(door.polygons);
     const Status status = id ? crowd_.set_door_open(*id, door.open) : id.error();
     if (!status) return at_place("doors." + name, status.error());
-    doors_.push_back({*id, door.open});
+    doors_.push_back(*id);
   }
   return {};
 }
@@ -32,15 +32,15 @@ Status Player::add_obstacles_and_doors() {
 std::vector<Volume> Player::obstacles() const {
   std::vector<Volume> volumes;
   volumes.reserve(obstacles_.size());
-  for (const auto& entry : obstacles_) volumes.push_back(entry.second.volume);
+  for (const ObstacleId id : crowd_.obstacles()) volumes.push_back(*crowd_.obstacle(id));
   return volumes;
 }
 
 std::vector<PolygonRef> Player::closed_polygons() const {
   std::vector<PolygonRef> closed;
-  for (std::size_t index = 0; index < doors_.size(); ++index) {
-    const std::vector<PolygonRef>& polygons = scene_.doors[index].def.polygons;
-    if (!doors_[index].open) closed.insert(closed.end(), polygons.begin(), polygons.end());
+  for (const DoorId id : crowd_.doors()) {
+    const DoorInfo door = *crowd_.door(id);
+    if (!door.open) closed.insert(closed.end(), door.polygons.begin(), door.polygons.end());
   }
   return closed;
 }
@@ -111,23 +111,20 @@ Status Player::apply(const ObstacleChange& change) {
     if (!change.volume) return not_in_scene("obstacle");
     const Result<ObstacleId> id = crowd_.add_obstacle(*change.volume);
     if (!id) return id.error();
-    obstacles_[change.name] = {*id, *change.volume};
+    obstacles_[change.name] = *id;
     return {};
   }
-  const ObstacleId id = known->second.id;
+  const ObstacleId id = known->second;
   if (!change.volume) {
     obstacles_.erase(known);
     return crowd_.remove_obstacle(id);
   }
-  Status status = crowd_.move_obstacle(id, *change.volume);
-  if (status) known->second.volume = *change.volume;
-  return status;
+  return crowd_.move_obstacle(id, *change.volume);
 }
 
 Status Player::apply(const DoorChange& change) {
   if (change.door >= doors_.size()) return not_in_scene("door");
-  doors_[change.door].open = change.open;
-  return crowd_.set_door_open(doors_[change.door].id, change.open);
+  return crowd_.set_door_open(doors_[change.door], change.open);
 }
 
 Status Player::apply(const TileChange& change) {

@@ -22,6 +22,8 @@ class Player {
   /// Goes on from what `save` gave. The scene must be the same one, freshly read, but may be
   /// longer.
   static Result<Player> resume(Scene scene, std::span<const std::byte> saved);
+  /// The same from a file, of up to 4 GiB.
+  static Result<Player> load(Scene scene, const std::string& path);
 
   /// The tick, what the player itself is in the middle of, and the crowd's snapshot.
   std::vector<std::byte> save() const;
@@ -45,14 +47,6 @@ class Player {
   std::vector<PolygonRef> closed_polygons() const;
 
  private:
-  struct Obstacle {
-    ObstacleId id;
-    Volume volume;
-  };
-  struct Door {
-    DoorId id;
-    bool open = true;
-  };
   /// A `host_moved` agent, whose host is this player.
   struct Puppet {
     std::deque<Vec3> points;
@@ -81,8 +75,8 @@ class Player {
   Scene scene_;
   Crowd crowd_;
   std::vector<AgentId> agents_;
-  std::map<std::string, Obstacle> obstacles_;
-  std::vector<Door> doors_;
+  std::map<std::string, ObstacleId> obstacles_;
+  std::vector<DoorId> doors_;
   std::map<std::uint32_t, Puppet> puppets_;  ///< By their index in the scene.
   std::optional<RestoreInfo> restored_;
   std::size_t next_cue_ = 0;
