@@ -13,8 +13,9 @@ void Checkpoint::declare(Arguments& arguments) {
 
 Result<io::Player> Checkpoint::start(io::Scene scene) const {
   if (stop_at_ > scene.tick_count) {
-    return Error{ErrorCode::invalid_argument, fmt::format("--stop-at is {}, but the scene ends at tick {}",
-                                                          stop_at_.value_or(0), scene.tick_count)};
+    return Error{ErrorCode::invalid_argument,
+                 fmt::format("--stop-at is {}, but the scene ends at tick {}", stop_at_.value_or(0),
+                             scene.tick_count)};
   }
   scene.tick_count = stop_at_.value_or(scene.tick_count);
   if (resume_.empty()) return io::Player::create(std::move(scene));

@@ -39,7 +39,8 @@ Result<Outputs> Outputs::open(const std::string& input, const std::vector<std::s
 
 Status Outputs::spare(const std::string& input, const std::string& except) const {
   for (const auto& [path, file] : files_) {
-    if (!input.empty() && path != except && resolve(path) == resolve(input)) return already_used(path);
+    if (!input.empty() && path != except && resolve(path) == resolve(input))
+      return already_used(path);
   }
   return {};
 }

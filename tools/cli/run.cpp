@@ -43,7 +43,7 @@ class Recorder {
     if (Status status = draw(player); !status) return status;
     if (Status status = replay_.record(player); !status) return status;
     const bool is_first = !std::exchange(begun_, true);
-const bool due = is_first || player.tick() % options_.trace_every == 0 || player.finished();
+    const bool due = is_first || player.tick() % options_.trace_every == 0 || player.finished();
     if (options_.trace.empty() || !due) return {};
     return io::write_trace(player, outputs_[options_.trace]);
   }
@@ -122,9 +122,11 @@ void print_summary(const io::Player& player, const io::Metrics& metrics, std::ui
 Status run(const RunOptions& options) {
   const Checkpoint& checkpoint = options.checkpoint;
   Result<Outputs> outputs = Outputs::open(
-      options.scene.path(), {options.trace, options.metrics, options.png, options.replay.path, checkpoint.save_path()});
+      options.scene.path(),
+      {options.trace, options.metrics, options.png, options.replay.path, checkpoint.save_path()});
   if (!outputs) return outputs.error();
-  if (Status status = outputs->spare(checkpoint.resume_path(), checkpoint.save_path()); !status) return status;
+  if (Status status = outputs->spare(checkpoint.resume_path(), checkpoint.save_path()); !status)
+    return status;
   ThreadPool pool(options.threads);
   Result<io::Scene> scene = options.scene.load(pool.thread_count() > 1 ? pool.tasks() : Tasks{});
   if (!scene) return scene.error();

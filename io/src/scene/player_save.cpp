@@ -110,8 +110,8 @@ Status check_fit(const RunHeader& header, const Scene& scene) {
         "or layers differ");
   }
   if (header.tick <= scene.tick_count) return {};
-  return bad_run(fmt::format("the run was saved at tick {}, but is to end at tick {}",
-                             header.tick, scene.tick_count));
+  return bad_run(fmt::format("the run was saved at tick {}, but is to end at tick {}", header.tick,
+                             scene.tick_count));
 }
 
 }  // namespace
