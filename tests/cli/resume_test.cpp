@@ -79,7 +79,8 @@ TEST_F(Resume, ARunMayBeSavedOverItselfAndMadeLonger) {
   const std::string unbroken = hash_after("");
   use(scenes[1], 3);
   hash_after("--stop-at 30 --save run.bin");
-  hash_after("--resume run.bin --save run.bin --trace t.csv --png p.png --html p.html");
+  hash_after("--resume run.bin --save run.bin --trace t.csv --png p.png --html p.html --gif p.gif");
+  EXPECT_TRUE(folder.read("p.gif").starts_with("GIF89a"));
   EXPECT_TRUE(folder.read("t.csv").starts_with("tick,agent,x,y,z\n30,0,"));
   use(scenes[1], 4);
   EXPECT_EQ(hash_after("--resume run.bin"), unbroken);

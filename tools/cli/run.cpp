@@ -7,6 +7,7 @@
 
 #include "checkpoint.hpp"
 #include "commands.hpp"
+#include "film_output.hpp"
 #include "interrupt.hpp"
 #include "outputs.hpp"
 #include "progress.hpp"
@@ -25,6 +26,7 @@ struct RunOptions {
   ReplayArguments replay;
   std::string trace;
   std::string metrics;
+  std::string gif;
   std::string png;
   std::string png_layer;
   std::optional<double> png_at;  ///< Seconds. Without it, the picture shows the end.
@@ -35,13 +37,14 @@ struct RunOptions {
 /// Follows a run, and fills the files that were asked for.
 class Recorder {
  public:
-  Recorder(const RunOptions& options, Outputs& outputs, ReplayOutput& replay)
-      : options_(options), outputs_(outputs), replay_(replay) {}
+  Recorder(const RunOptions& options, Outputs& outputs, ReplayOutput& replay, FilmOutput& film)
+      : options_(options), outputs_(outputs), replay_(replay), film_(film) {}
 
   Status record(const io::Player& player) {
     meter_.record(player);
     if (Status status = draw(player); !status) return status;
     if (Status status = replay_.record(player); !status) return status;
+    if (Status status = film_.record(player); !status) return status;
     const bool is_first = !std::exchange(begun_, true);
     const bool due = is_first || player.tick() % options_.trace_every == 0 || player.finished();
     if (options_.trace.empty() || !due) return {};
@@ -53,6 +56,7 @@ class Recorder {
     Status status;
     if (!options_.metrics.empty()) status = outputs_[options_.metrics].write(io::to_json(metrics));
     if (status) status = replay_.write(outputs_);
+    if (status) status = film_.write(outputs_);
     if (status) status = options_.checkpoint.save(player, outputs_);
     if (status) status = outputs_.commit();
     if (!status) return status.error();
@@ -74,6 +78,7 @@ class Recorder {
   const RunOptions& options_;
   Outputs& outputs_;
   ReplayOutput& replay_;
+  FilmOutput& film_;
   io::Meter meter_;
   io::Picture picture_;
   bool begun_ = false;
@@ -121,12 +126,12 @@ void print_summary(const io::Player& player, const io::Metrics& metrics, std::ui
 
 Status run(const RunOptions& options) {
   const Checkpoint& checkpoint = options.checkpoint;
-  Result<Outputs> outputs = Outputs::open(
-      options.scene.path(),
-      {options.trace, options.metrics, options.png, options.replay.path, checkpoint.save_path()});
+  Result<Outputs> outputs =
+      Outputs::open(options.scene.path(), {options.trace, options.metrics, options.png, options.gif,
+                                           options.replay.path, checkpoint.save_path()});
   if (!outputs) return outputs.error();
-  if (Status status = outputs->spare(checkpoint.resume_path(), checkpoint.save_path()); !status)
-    return status;
+  Status spared = outputs->spare(checkpoint.resume_path(), checkpoint.save_path());
+  if (!spared) return spared;
   ThreadPool pool(options.threads);
   Result<io::Scene> scene = options.scene.load(pool.thread_count() > 1 ? pool.tasks() : Tasks{});
   if (!scene) return scene.error();
@@ -136,8 +141,10 @@ Status run(const RunOptions& options) {
   if (Status status = check_picture(options, *player); !status) return status;
   Result<ReplayOutput> replay = ReplayOutput::open(options.replay, player->scene());
   if (!replay) return replay.error();
+  Result<FilmOutput> film = FilmOutput::open(options.gif, player->scene());
+  if (!film) return film.error();
 
-  Recorder recorder(options, *outputs, *replay);
+  Recorder recorder(options, *outputs, *replay, *film);
   if (Status status = play(*player, recorder); !status) return status;
   const Result<io::Metrics> metrics = recorder.finish(*player);
   if (!metrics) return metrics.error();
@@ -150,6 +157,7 @@ Status run(const RunOptions& options) {
 Action declare_run(Arguments& arguments) {
   const auto options = std::make_shared<RunOptions>();
   options->replay.declare(arguments);
+  arguments.file("--gif", options->gif, "Write an animation of the run");
   arguments.file("--png", options->png, "Draw the level and the agents' tracks");
   arguments.text("--png-layer", options->png_layer, "NAME",
                  "Add this layer as a heat map, and the agents' plans");
