@@ -10,8 +10,11 @@ namespace throng::test {
 namespace {
 
 using io::Replay;
-using io::ReplayAgent;
 using io::ReplayOptions;
+
+io::Frame standing(std::uint32_t tick, std::size_t count) {
+  return {.tick = tick, .positions = std::vector<std::optional<Vec3>>(count, Vec3{})};
+}
 
 class ReplayTest : public OnTheYard {
  protected:
@@ -35,13 +38,16 @@ class ReplayTest : public OnTheYard {
     Replay replay = Replay::create(scene, options).value();
     std::minstd_rand random;
     const auto leap = [&] { return static_cast<float>(random() % 2'000'000) / 100; };
-    std::vector<ReplayAgent> agents(count);
+    io::Frame frame = standing(0, count);
+    frame.velocities.resize(count);
     for (std::uint32_t side = 0; side < options.sides.size(); ++side) {
-      for (std::uint32_t tick = 0; tick <= ticks; ++tick) {
-        for (ReplayAgent& agent : agents) {
-          if (tick == 0 || tick > calm_ticks) agent = {{leap(), 0, leap()}, {leap(), 0, leap()}};
+      for (frame.tick = 0; frame.tick <= ticks; ++frame.tick) {
+        for (std::size_t agent = 0; agent < count; ++agent) {
+          if (frame.tick > 0 && frame.tick <= calm_ticks) continue;
+          frame.positions[agent] = Vec3{leap(), 0, leap()};
+          frame.velocities[agent] = {leap(), 0, leap()};
         }
-        EXPECT_TRUE(replay.record({tick, agents}, side));
+        EXPECT_TRUE(replay.record(frame, side));
       }
     }
     return replay.html().value();
@@ -64,8 +70,7 @@ TEST_F(ReplayTest, NamesNeverReachTheMarkup) {
   const io::Scene scene =
       scene_with(R"("agents": [{"position": [0, 0, 0], "name": "<u>a"}])").value();
   Replay replay = Replay::create(scene, {.title = "<u>title", .sides = {"<u>side"}}).value();
-  const ReplayAgent agent;
-  ASSERT_TRUE(replay.record({0, {&agent, 1}}));
+  ASSERT_TRUE(replay.record(standing(0, 1)));
   const std::string html = replay.html().value();
   EXPECT_TRUE(has(html, "default-src 'none'"));
   EXPECT_EQ(html.find("<u>"), std::string::npos);
@@ -94,10 +99,11 @@ TEST_F(ReplayTest, TakesAnEngineWhoseNumbersHaveBlownUp) {
   Replay replay = Replay::create(scene).value();
   constexpr float endless = std::numeric_limits<float>::infinity();
   constexpr float no_number = std::numeric_limits<float>::quiet_NaN();
-  const std::vector<ReplayAgent> agents{
-      {{endless, 0, -endless}}, {{no_number, 0, 0}, {no_number, 0, 0}}, {{3e38F, 0, 0}}};
-  EXPECT_TRUE(replay.record({0, agents, no_number}));
-  EXPECT_TRUE(replay.record({1, agents, endless}));
+  const std::vector<std::optional<Vec3>> positions{Vec3{endless, 0, -endless},
+                                                   Vec3{no_number, 0, 0}, Vec3{3e38F, 0, 0}};
+  const std::vector<Vec3> velocities{{}, {no_number, 0, 0}};
+  EXPECT_TRUE(replay.record(io::Frame{0, no_number, positions, velocities}));
+  EXPECT_TRUE(replay.record(io::Frame{1, endless, positions, velocities}));
   EXPECT_TRUE(replay.html());
 }
 
@@ -114,16 +120,16 @@ TEST_F(ReplayTest, RefusesBadOptions) {
 TEST_F(ReplayTest, RefusesTicksThatDoNotBelong) {
   const io::Player player = io::Player::create(busy_scene()).value();
   Replay replay = Replay::create(player.scene(), {.sides = {"ours", "theirs"}}).value();
-  const std::vector<ReplayAgent> agents(player.agents().size());
+  const std::size_t count = player.agents().size();
   ASSERT_TRUE(replay.record(player));
   EXPECT_TRUE(refused(replay.html(), "side 1 of the replay has no tick"));
   EXPECT_TRUE(refused(replay.record(player), "tick 0 does not follow tick 0"));
   EXPECT_TRUE(refused(replay.record(player, 2), "no side 2"));
-  EXPECT_TRUE(refused(replay.record({1, agents}), "both a player and plain ticks"));
-  EXPECT_TRUE(refused(replay.record({40, {}}, 1), "has 0 agents"));
-  ASSERT_TRUE(replay.record({40, agents}, 1));
-  EXPECT_TRUE(refused(replay.record({42, agents}, 1), "tick 42 does not follow tick 40"));
-  EXPECT_TRUE(replay.record({41, agents}, 1));
+  EXPECT_TRUE(refused(replay.record(standing(1, count)), "both a player and plain ticks"));
+  EXPECT_TRUE(refused(replay.record(standing(40, 0), 1), "has 0 agents"));
+  ASSERT_TRUE(replay.record(standing(40, count), 1));
+  EXPECT_TRUE(refused(replay.record(standing(42, count), 1), "tick 42 does not follow tick 40"));
+  EXPECT_TRUE(replay.record(standing(41, count), 1));
   EXPECT_TRUE(replay.html());
 }
 

@@ -102,10 +102,7 @@ class Contest {
     const io::Frame frame = player.frame();
     their_meter_.record(ours_.scene(), frame);
     if (Status status = film_.record(frame, their_side); !status) return status;
-    const std::vector<io::ReplayAgent> agents = player.agents();
-    return replay_.record(io::ReplayTick{frame.tick, agents, frame.milliseconds, frame.obstacles,
-                                         frame.closed_polygons},
-                          their_side);
+    return replay_.record(frame, their_side);
   }
 
   io::Player& ours_;

@@ -25,7 +25,7 @@ class ReplayOutput {
   static Result<ReplayOutput> open(const ReplayArguments& arguments, const io::Scene& scene,
                                    io::ReplayOptions options = {});
 
-  /// Takes an `io::Player` or an `io::ReplayTick`.
+  /// Takes an `io::Player` or an `io::Frame`.
   template <class Tick>
   Status record(const Tick& tick, std::uint32_t side = 0) {
     return replay_ ? replay_->record(tick, side) : Status{};

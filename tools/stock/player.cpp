@@ -176,19 +176,13 @@ AgentState Player::state(std::uint32_t agent) const {
   return mind.is_there && own != AgentState::nearest ? AgentState::arrived : own;
 }
 
-std::vector<io::ReplayAgent> Player::agents() const {
-  std::vector<io::ReplayAgent> all;
-  for (std::uint32_t agent = 0; agent < minds_.size(); ++agent) {
-    all.push_back({position(agent), crowd_.velocity(agent), state(agent), crowd_.contains(agent)});
-  }
-  return all;
-}
-
 io::Frame Player::frame() const {
   io::Frame frame{.tick = tick_, .milliseconds = milliseconds_};
   frame.positions.resize(minds_.size());
   for (std::uint32_t agent = 0; agent < minds_.size(); ++agent) {
     if (crowd_.contains(agent)) frame.positions[agent] = position(agent);
+    frame.velocities.push_back(crowd_.velocity(agent));
+    frame.states.push_back(state(agent));
   }
   for (std::size_t i = 0; i < doors_.size(); ++i) {
     if (doors_[i].open) continue;

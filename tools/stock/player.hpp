@@ -9,7 +9,6 @@
 
 #include "stock/crowd.hpp"
 #include "throng/io/frame.hpp"
-#include "throng/io/replay.hpp"
 
 namespace throng::stock {
 
@@ -26,10 +25,9 @@ class Player {
 
   std::uint32_t tick() const { return tick_; }
   bool finished() const { return tick_ >= scene_->tick_count; }
-  /// Its time is that of `dtCrowd::update` alone.
+  /// Its time is that of `dtCrowd::update` alone, and its states are those that a game could tell
+  /// from Detour's fields and its own orders.
   io::Frame frame() const;
-  /// With the states that a game could tell from Detour's fields and its own orders.
-  std::vector<io::ReplayAgent> agents() const;
   const char* failed_assertion() const { return crowd_.failed_assertion(); }
 
  private:

@@ -47,10 +47,14 @@ struct Film::Impl {
     return std::max((ticks + shots - 1) / shots, smooth);
   }
 
-  void shoot(std::uint32_t side, const Frame& frame) {
+  void shoot(std::uint32_t side, Frame frame) {
+    // A film shows neither, and holds many frames.
+    frame.velocities = std::vector<Vec3>();
+    frame.states = std::vector<AgentState>();
     Tally& tally = tallies[side];
     tally.arrivals.update(*scene, frame);
-    reels[side].shots.push_back({frame, tally.arrivals.travellers(), tally.arrivals.arrived(),
+    reels[side].shots.push_back({std::move(frame), tally.arrivals.travellers(),
+                                 tally.arrivals.arrived(),
                                  tally.total_ms / std::max(tally.steps, 1U)});
   }
 

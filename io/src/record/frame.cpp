@@ -7,10 +7,11 @@ Frame frame_of(const Player& player) {
               .milliseconds = player.tick_milliseconds(),
               .obstacles = player.obstacles(),
               .closed_polygons = player.closed_polygons()};
-  frame.positions.reserve(player.agents().size());
   for (const AgentId id : player.agents()) {
     const Result<AgentInfo> agent = player.crowd().agent(id);
     frame.positions.push_back(agent ? std::optional(agent->position) : std::nullopt);
+    frame.velocities.push_back(agent ? agent->velocity : Vec3{});
+    frame.states.push_back(agent ? agent->state : AgentState::idle);
   }
   return frame;
 }

@@ -64,37 +64,26 @@ struct FindAim {
 
 }  // namespace
 
-std::vector<ReplayAgent> plain_agents(const Player& player) {
-  std::vector<ReplayAgent> agents(player.agents().size(), {.present = false});
-  for (std::size_t i = 0; i < agents.size(); ++i) {
-    if (!player.crowd().contains(player.agents()[i])) continue;
-    const AgentInfo agent = player.crowd().agent(player.agents()[i]).value();
-    agents[i] = {agent.position, agent.velocity, agent.state};
-  }
-  return agents;
-}
-
-Frame positions_of(const ReplayTick& tick) {
-  Frame frame{.tick = tick.tick};
-  frame.positions.reserve(tick.agents.size());
-  for (const ReplayAgent& agent : tick.agents) {
-    const auto [x, y, z] = agent.position;
-    const bool sound = std::fabs(x) + std::fabs(y) + std::fabs(z) <= 3 * max_coordinate;
-    frame.positions.push_back(agent.present && sound ? std::optional(agent.position)
-                                                     : std::nullopt);
+Frame positions_of(const Frame& tick) {
+  Frame frame{.tick = tick.tick, .positions = tick.positions};
+  for (std::optional<Vec3>& position : frame.positions) {
+    const auto [x, y, z] = position.value_or(Vec3{});
+    if (!(std::fabs(x) + std::fabs(y) + std::fabs(z) <= 3 * max_coordinate)) position.reset();
   }
   return frame;
 }
 
-Lanes motion_frame(const Cast& cast, const ReplayTick& tick, std::span<const float> overlaps) {
+Lanes motion_frame(const Cast& cast, const Frame& tick, std::span<const float> overlaps) {
   Lanes frame(MotionLane::count);
   for (const std::uint32_t index : cast.kept) {
-    const ReplayAgent agent = tick.agents[index].present ? tick.agents[index] : ReplayAgent{};
-    cast.scale.append(frame, MotionLane::position_x, agent.position);
-    frame[MotionLane::velocity_x].push_back(cast.scale.speed(agent.velocity.x));
-    frame[MotionLane::velocity_z].push_back(cast.scale.speed(agent.velocity.z));
-    frame[MotionLane::state].push_back(
-        tick.agents[index].present ? static_cast<std::int32_t>(agent.state) : none);
+    const std::optional<Vec3>& position = tick.positions[index];
+    const Vec3 velocity =
+        position && index < tick.velocities.size() ? tick.velocities[index] : Vec3{};
+    const AgentState state = index < tick.states.size() ? tick.states[index] : AgentState::idle;
+    cast.scale.append(frame, MotionLane::position_x, position.value_or(Vec3{}));
+    frame[MotionLane::velocity_x].push_back(cast.scale.speed(velocity.x));
+    frame[MotionLane::velocity_z].push_back(cast.scale.speed(velocity.z));
+    frame[MotionLane::state].push_back(position ? static_cast<std::int32_t>(state) : none);
     frame[MotionLane::overlaps].push_back(overlaps[index] > visible_overlap ? 1 : 0);
   }
   return frame;
@@ -120,7 +109,7 @@ void add_purposes(Lanes& frame, const Cast& cast, const Player& player, const Or
   }
 }
 
-Lanes barriers_frame(const Scale& scale, const Floor& floor, const ReplayTick& tick,
+Lanes barriers_frame(const Scale& scale, const Floor& floor, const Frame& tick,
                      std::span<const PolygonRef> open_polygons) {
   Lanes frame(BarrierLane::count);
   for (const Volume& volume : tick.obstacles) {

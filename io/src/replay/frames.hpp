@@ -8,16 +8,15 @@
 
 namespace throng::io::replay {
 
-std::vector<ReplayAgent> plain_agents(const Player& player);
 /// For the figures, which pass over an agent whose position is no point that a crowd could have.
-Frame positions_of(const ReplayTick& tick);
+Frame positions_of(const Frame& tick);
 
 /// Each lane has a value for every kept agent, but for those that `add_purposes` fills.
-Lanes motion_frame(const Cast& cast, const ReplayTick& tick, std::span<const float> overlaps);
+Lanes motion_frame(const Cast& cast, const Frame& tick, std::span<const float> overlaps);
 /// Adds what only a crowd can tell: the agents' facings and orders.
 void add_purposes(Lanes& frame, const Cast& cast, const Player& player, const OrderBook& orders);
 
-Lanes barriers_frame(const Scale& scale, const Floor& floor, const ReplayTick& tick,
+Lanes barriers_frame(const Scale& scale, const Floor& floor, const Frame& tick,
                      std::span<const PolygonRef> open_polygons);
 
 }  // namespace throng::io::replay

@@ -140,10 +140,10 @@ Status Replay::record(const Player& player, std::uint32_t side) {
   return {};
 }
 
-Status Replay::record(const ReplayTick& tick, std::uint32_t side) {
-  const auto opened = impl_->open(side, tick.tick, tick.agents.size(), nullptr);
+Status Replay::record(const Frame& frame, std::uint32_t side) {
+  const auto opened = impl_->open(side, frame.tick, frame.positions.size(), nullptr);
   if (!opened) return opened.error();
-  (*opened)->record(tick);
+  (*opened)->record(frame);
   return {};
 }
 

@@ -105,7 +105,7 @@ bool Side::advance(std::uint32_t tick) {
   return changed;
 }
 
-void Side::record(const ReplayTick& tick) {
+void Side::record(const Frame& tick) {
   if (advance(tick.tick)) floor_.change(plan_.at(cast_.scene, tick.tick));
   record_barriers(tick, {});
   record_agents(tick, nullptr);
@@ -116,17 +116,17 @@ void Side::record(const Player& player) {
   if (advance(player.tick())) floor_.change(FloorPlan::read(crowd.mesh(), cast_, most_corners_));
   orders_.follow(player);
 
-  std::vector<Volume> obstacles;
-  for (const ObstacleId id : crowd.obstacles()) obstacles.push_back(crowd.obstacle(id).value());
   std::vector<PolygonRef> open;
-  std::vector<PolygonRef> closed;
   for (const DoorId id : crowd.doors()) {
     const DoorInfo door = crowd.door(id).value();
-    std::ranges::copy(door.polygons, std::back_inserter(door.open ? open : closed));
+    if (door.open) std::ranges::copy(door.polygons, std::back_inserter(open));
   }
-  std::vector<ReplayAgent> agents;
-  if (motion_.due(player.tick()) || plots_.due(player.tick())) agents = plain_agents(player);
-  const ReplayTick tick{player.tick(), agents, player.tick_milliseconds(), obstacles, closed};
+  const bool shows_agents = motion_.due(player.tick()) || plots_.due(player.tick());
+  const Frame tick = shows_agents ? frame_of(player)
+                                  : Frame{.tick = player.tick(),
+                                          .milliseconds = player.tick_milliseconds(),
+                                          .obstacles = player.obstacles(),
+                                          .closed_polygons = player.closed_polygons()};
 
   record_barriers(tick, open);
   // Until its first step a crowd has no grid, and each inspection would sort all agents into one.
@@ -138,12 +138,12 @@ void Side::record(const Player& player) {
   for (Heat& layer : layers_) layer.record(tick.tick, crowd.influence());
 }
 
-void Side::record_barriers(const ReplayTick& tick, std::span<const PolygonRef> open_polygons) {
+void Side::record_barriers(const Frame& tick, std::span<const PolygonRef> open_polygons) {
   floor_.record(tick.tick);
   barriers_.offer(tick.tick, barriers_frame(cast_.scale, floor_, tick, open_polygons));
 }
 
-void Side::record_agents(const ReplayTick& tick, const Player* player) {
+void Side::record_agents(const Frame& tick, const Player* player) {
   if (tick.tick != first_tick_) plots_.note_step(tick.milliseconds);
   if (!motion_.due(tick.tick) && !plots_.due(tick.tick)) return;
   const Frame positions = positions_of(tick);

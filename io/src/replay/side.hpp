@@ -30,7 +30,7 @@ class Side {
   std::uint32_t latest_tick() const { return latest_tick_; }
 
   void record(const Player& player);
-  void record(const ReplayTick& tick);
+  void record(const Frame& tick);
   void write(BitWriter& out) const;
 
  private:
@@ -39,8 +39,8 @@ class Side {
 
   /// Whether the floor must be read: at the first tick, and when the script has changed a tile.
   bool advance(std::uint32_t tick);
-  void record_barriers(const ReplayTick& tick, std::span<const PolygonRef> open_polygons);
-  void record_agents(const ReplayTick& tick, const Player* player);
+  void record_barriers(const Frame& tick, std::span<const PolygonRef> open_polygons);
+  void record_agents(const Frame& tick, const Player* player);
 
   const Cast& cast_;
   const FloorPlan& plan_;

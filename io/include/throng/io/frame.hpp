@@ -15,6 +15,9 @@ struct Frame {
   double milliseconds = 0;
   /// One for each of the scene's agents. An agent that has been removed has none.
   std::vector<std::optional<Vec3>> positions;
+  /// Only the replay page shows these two. An agent that has none stands, and is idle.
+  std::vector<Vec3> velocities;
+  std::vector<AgentState> states;
   std::vector<Volume> obstacles;
   std::vector<PolygonRef> closed_polygons;  ///< Of the scene's mesh.
 };

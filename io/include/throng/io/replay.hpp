@@ -5,11 +5,10 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "throng/io/player.hpp"
+#include "throng/io/frame.hpp"
 
 namespace throng::io {
 
@@ -30,24 +29,6 @@ struct ReplayOptions {
   std::size_t max_bytes = 30'000'000;
 };
 
-/// An agent as any engine can describe it.
-struct ReplayAgent {
-  Vec3 position;
-  Vec3 velocity;
-  AgentState state = AgentState::idle;
-  bool present = true;  ///< False once it has been removed.
-};
-
-/// A tick of an engine that is no `Crowd`. Its floor is the mesh as `Replay::create` found it, less
-/// the tiles that the script has taken out by then.
-struct ReplayTick {
-  std::uint32_t tick = 0;               ///< The number of steps taken.
-  std::span<const ReplayAgent> agents;  ///< One for each of the scene's, in its order.
-  double milliseconds = 0;              ///< What the last step took.
-  std::span<const Volume> obstacles;
-  std::span<const PolygonRef> closed_polygons;
-};
-
 /// Records runs of a scene for a page that works offline. It only reads what it is shown.
 class Replay {
  public:
@@ -63,7 +44,9 @@ class Replay {
   /// Call before a side's first step, which may be at any tick, and after each. Sides may be played
   /// together or in turn.
   Status record(const Player& player, std::uint32_t side = 0);
-  Status record(const ReplayTick& tick, std::uint32_t side = 0);
+  /// For an engine that is no `Crowd`. Its floor is the mesh as `create` found it, less the tiles
+  /// that the script has taken out by then.
+  Status record(const Frame& frame, std::uint32_t side = 0);
 
   /// The page, with what has been recorded so far. Fails if a side has no tick yet.
   Result<std::string> html() const;
