@@ -3,13 +3,13 @@
 
 #include <cmath>
 
-#include "bench/stock_detour.hpp"
 #include "io/saved_forms.hpp"
 #include "io/scratch.hpp"
 #include "io/src/mesh/fastlz.hpp"
 #include "throng/io/crowd_scene.hpp"
 #include "throng/io/player.hpp"
 #include "throng/navmesh_file.hpp"
+#include "tools/stock/mesh_file.hpp"
 
 namespace throng::test {
 namespace {
@@ -80,7 +80,7 @@ TEST(TileCache, GivesTheRefsOfAGamesOwnLoader) {
   };
   EXPECT_EQ(second_tile(file) >> 8, 8U + 1);
   EXPECT_EQ(second_tile(with(file, 32, 1 << 20)) >> 20, (1U << 28) + 1) << "64-bit refs";
-  EXPECT_NE(bench::load_in_detour(*floor_of(file)->mesh_bytes), nullptr);
+  EXPECT_NE(stock::load_in_detour(*floor_of(file)->mesh_bytes), nullptr);
 }
 
 TEST(TileCache, RefusesEveryTruncation) {
@@ -293,7 +293,7 @@ TEST_F(PublicSamples, NavmeshesHaveAllTheirPolygonsAndConvertForStockDetour) {
     const NavMeshInfo info = floor->mesh.info();
     EXPECT_EQ(info.polygon_count + info.link_count, count) << name;
     const Bytes stock = convert_navmesh(*floor->mesh_bytes).value();
-    EXPECT_NE(bench::load_in_detour(stock), nullptr) << name;
+    EXPECT_NE(stock::load_in_detour(stock), nullptr) << name;
     EXPECT_EQ(read_navmesh(stock)->info().part_count, info.part_count) << name;
   }
 }

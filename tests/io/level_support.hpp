@@ -8,10 +8,10 @@
 #include <map>
 #include <optional>
 
-#include "bench/stock_detour.hpp"
 #include "io/scratch.hpp"
 #include "throng/io/level.hpp"
 #include "throng/navmesh_file.hpp"
+#include "tools/stock/mesh_file.hpp"
 
 namespace throng::test {
 
@@ -62,7 +62,7 @@ inline double floor_area(const NavMesh& mesh) {
 
 class StockWalker {
  public:
-  explicit StockWalker(std::span<const std::byte> file) : mesh_(bench::load_in_detour(file)) {
+  explicit StockWalker(std::span<const std::byte> file) : mesh_(stock::load_in_detour(file)) {
     if (mesh_ == nullptr) throw std::runtime_error("stock Detour refused the file");
     query_.init(mesh_.get(), max_polygons);
   }

@@ -5,11 +5,11 @@
 #include <cstring>
 #include <limits>
 
-#include "bench/stock_detour.hpp"
 #include "io/saved_forms.hpp"
 #include "io/scratch.hpp"
 #include "throng/navmesh.hpp"
 #include "throng/navmesh_file.hpp"
+#include "tools/stock/mesh_file.hpp"
 
 namespace throng::test {
 namespace {
@@ -173,7 +173,7 @@ TEST(NavmeshFile, EveryFormConvertsToWhatStockDetourLoads) {
     const auto first_tile_end = std::ssize(small_file());
     EXPECT_TRUE(std::equal(stock.begin() + tile_at, stock.begin() + first_tile_end,
                            converted.begin() + tile_at));
-    const auto detour = bench::load_in_detour(converted);
+    const auto detour = stock::load_in_detour(converted);
     ASSERT_NE(detour, nullptr);
     const dtPolyRef ref = detour->getPolyRefBase(detour->getTileAt(form.is_bare() ? 0 : 1, 0, 0));
     const Vec3 point{form.is_bare() ? 1.0F : 13.0F, 0, 2};

@@ -17,7 +17,8 @@ using Playing = OnTheYard;
 /// To the end, with `watch` called after each step.
 template <class Watch>
 Result<io::Player> play(Result<io::Scene> scene, Watch watch) {
-  Result<io::Player> player = io::Player::create(std::move(scene).value());
+  if (!scene) return scene.error();
+  Result<io::Player> player = io::Player::create(std::move(*scene));
   while (player && !player->finished()) {
     if (const Status status = player->step(); !status) return status.error();
     watch(*player);
@@ -73,8 +74,10 @@ TEST_F(Playing, GivesEachAgentItsPresets) {
 TEST_F(Playing, NamesThePlaceOfWhatTheCrowdRefuses) {
   EXPECT_TRUE(refused(play(agent_with(R"("radius": -1)")), "scene.json: agents[0]: radius"));
   EXPECT_TRUE(refused(play(agent_with(R"("chase": 1)")), "agents[0]: it chases agent 1"));
-  EXPECT_TRUE(refused(play(agent_with(R"("goal": [99, 0, 0])")), "agents[0]: "));
-  EXPECT_TRUE(refused(play(scene_with(R"("agents": [{"position": [99, 0, 0]}])")), "no floor"));
+  EXPECT_TRUE(refused(play(agent_with(R"("goal": [99, 0, 0])")), "agents[0].goal: "));
+  io::Scene moved = agent_with(R"("radius": 1)").value();
+  moved.agents[0].position.x = 99;
+  EXPECT_TRUE(refused(play(moved), "agents[0]: there is no floor"));
   EXPECT_TRUE(refused(play(scene_with(R"("avoidance": {"a": {"depth": 99}})")), "avoidance.a: "));
   EXPECT_TRUE(refused(play(scene_with(R"("crowd": {"longest_step": -1})")), "crowd: "));
   EXPECT_TRUE(refused(play(scene_with(R"("groups": [{"count": 1, "mass": -1,

@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "bench/stock_detour.hpp"
 #include "io/saved_forms.hpp"
 #include "io/scene_fixture.hpp"
+#include "tools/stock/mesh_file.hpp"
 
 namespace throng::test {
 namespace {
@@ -182,7 +182,7 @@ TEST_F(SceneFile, TakesAFileOfAnyFormUnderEitherKeyAndGivesItToStockDetour) {
     const io::Scene scene = read(std::string(R"({"duration": 1, )") + keys + "}").value();
     const Bounds bounds = scene.mesh.info().bounds;
     EXPECT_NEAR(bounds.high.x - bounds.low.x, width, 1) << keys;
-    EXPECT_NE(bench::load_in_detour(scene.mesh_file().value()), nullptr) << keys;
+    EXPECT_NE(stock::load_in_detour(scene.mesh_file().value()), nullptr) << keys;
   }
   EXPECT_TRUE(
       refused(read(R"({"duration": 1, "level": "cache", "bake": {"up": "z"}})"), "baked already"));

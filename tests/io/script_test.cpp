@@ -178,7 +178,7 @@ TEST_F(Script, FaultsAreNamedByTheirPlace) {
   EXPECT_TRUE(refused(cue(R"("agents": [0], "do": "stop", "goal": [1, 0, 1])"), "exactly one of"));
   EXPECT_TRUE(refused(cue(R"("agents": [0], "do": "jump")"), "script[0].do: expected one of"));
   EXPECT_TRUE(refused(cue(R"("agents": [0], "do": "stop", "seconds": 1)"), "seconds: unknown key"));
-  EXPECT_TRUE(refused(cue(R"("agents": [0], "goal": [90, 0, 0])"), "scene.json: script[0]: "));
+  EXPECT_TRUE(refused(cue(R"("agents": [0], "goal": [90, 0, 0])"), "scene.json: script[0].goal: "));
   EXPECT_TRUE(refused(cue(R"("agents": [0], "follow": 4)"), "script[0]: it follows agent 4"));
   EXPECT_TRUE(
       refused(cue(R"("agents": [0], "do": "remove"}, {"at": 2, "agents": [0], "do": "stop")"),

@@ -36,7 +36,6 @@ struct Reading {
   Tasks tasks;
   BakeMonitor monitor;
   const Floor* floor = nullptr;  ///< In place of the one that the scene names.
-  bool checks_points = true;
 };
 
 Scene read_root(const Value& root, const Reading& reading) {
@@ -76,7 +75,7 @@ Scene read_root(const Value& root, const Reading& reading) {
   scene->path = reading.path;
   scene->crowd.tasks = reading.tasks;
   keys.read(root);
-  if (reading.checks_points) check_points(root, *scene);
+  check_points(root, *scene);
   return std::move(*scene);
 }
 
@@ -96,13 +95,13 @@ Result<Scene> read_content(std::string_view content, const Reading& reading) {
 
 Result<Scene> read_scene(std::string_view content, const std::string& path, const Tasks& tasks,
                          const BakeMonitor& monitor) {
-  return read_content(content, {path, tasks, monitor, nullptr, false});
+  return read_content(content, {path, tasks, monitor});
 }
 
 Result<Scene> load_scene(const std::string& path, const Tasks& tasks, const BakeMonitor& monitor) {
   const Result<std::string> content = read_file(path, max_scene_size);
   if (!content) return content.error();
-  return read_content(*content, {path, tasks, monitor});
+  return read_scene(*content, path, tasks, monitor);
 }
 
 Result<Scene> read_scene_on(const Floor& floor, std::string_view content) {

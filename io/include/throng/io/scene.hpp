@@ -204,10 +204,9 @@ struct Scene {
 /// `path`. The threads serve the bake, and become the crowd's.
 Result<Scene> read_scene(std::string_view content, const std::string& path, const Tasks& tasks = {},
                          const BakeMonitor& monitor = {});
-/// Also refuses a point off the mesh, with its line, rather than leave that to the player.
 Result<Scene> load_scene(const std::string& path, const Tasks& tasks = {},
                          const BakeMonitor& monitor = {});
-/// As `load_scene`, but on a floor that the host has already. It opens no file, so the scene need
+/// As `read_scene`, but on a floor that the host has already. It opens no file, so the scene need
 /// not name one.
 Result<Scene> read_scene_on(const Floor& floor, std::string_view content);
 
