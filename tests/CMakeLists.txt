@@ -8,6 +8,11 @@ target_include_directories(throng_test_support
   PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(throng_test_support PUBLIC throng::throng hwy::hwy GTest::gtest_main)
 
+# With sanitizers, optimising the assertions takes far longer than running them.
+if(NOT MSVC)
+  add_compile_options($<$<CONFIG:Debug>:-O0>)
+endif()
+
 set(THRONG_SAMPLE_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
   "Public levels and navmeshes. Without them, the tests that read them are skipped")
 
@@ -27,9 +32,6 @@ foreach(folder IN LISTS folders)
   cmake_path(REMOVE_FILENAME folder)
   add_subdirectory(${folder})
 endforeach()
-# Each has an `apart` of its own.
-set_source_files_properties(io/floor_test.cpp io/scene_test.cpp DIRECTORY io
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(THRONG_BUILD_BENCH)
   add_test(NAME Bench.PlaysEveryEngine COMMAND throng_bench --seconds 0.5 town1k)

@@ -6,6 +6,7 @@
 #include "io/saved_forms.hpp"
 #include "io/scratch.hpp"
 #include "io/src/mesh/fastlz.hpp"
+#include "support/floors.hpp"
 #include "throng/io/crowd_scene.hpp"
 #include "throng/io/player.hpp"
 #include "throng/navmesh_file.hpp"
@@ -17,8 +18,6 @@ namespace {
 using Rows = std::vector<std::string>;
 
 Result<io::Floor> floor_of(const Bytes& bytes) { return io::read_floor(text_of(bytes)); }
-
-float apart(Vec3 a, Vec3 b) { return std::hypot(a.x - b.x, a.z - b.z); }
 
 /// Empty if the block is refused.
 std::string unpacked(const std::vector<std::uint8_t>& block, std::size_t size) {

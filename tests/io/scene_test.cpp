@@ -2,6 +2,7 @@
 
 #include "io/saved_forms.hpp"
 #include "io/scene_fixture.hpp"
+#include "support/floors.hpp"
 #include "tools/stock/mesh_file.hpp"
 
 namespace throng::test {
@@ -202,8 +203,6 @@ TEST_F(SceneFile, RefusesEveryTruncation) {
 }
 
 using Groups = OnTheYard;
-
-float apart(Vec3 a, Vec3 b) { return std::hypot(a.x - b.x, a.z - b.z); }
 
 TEST_F(Groups, StandOnTheFloorOfTheirRegionAndOverlapNobody) {
   const io::Scene scene = scene_with(R"("agents": [{"position": [5, 3, 5], "radius": 2}],
