@@ -9,7 +9,7 @@ using io::LevelFormat;
 using io::read_level;
 using Faces = std::vector<std::array<Vec3, 3>>;
 
-std::string with(std::string text, std::string_view old_part, std::string_view new_part) {
+std::string replaced(std::string text, std::string_view old_part, std::string_view new_part) {
   return text.replace(text.find(old_part), old_part.size(), new_part);
 }
 
@@ -49,11 +49,11 @@ Result<Level> read_gltf(const std::string& text) {
 }
 
 Result<Level> changed_gltf(std::string_view old_part, std::string_view new_part) {
-  return read_gltf(with(square_gltf, old_part, new_part));
+  return read_gltf(replaced(square_gltf, old_part, new_part));
 }
 
 std::string square_glb() {
-  std::string json = with(square_gltf, R"("uri": "my%20square.bin", )", "");
+  std::string json = replaced(square_gltf, R"("uri": "my%20square.bin", )", "");
   json.resize((json.size() + 3) / 4 * 4, ' ');
   const auto word = [](std::size_t size) { return bytes_of({static_cast<std::uint32_t>(size)}); };
   return "glTF" + word(2) + word(28 + json.size() + 72) + word(json.size()) + "JSON" + json +
@@ -135,7 +135,7 @@ TEST(Gltf, ReadsBuffersBesideItWithinItAndInAGlb) {
   const char* const uri =
       "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAAAQQQAAAAAAAAAAAACAPwAAEEEAAIA/"
       "AAAAAAAAAAAAABBBAACAPwAAAAAAAIA/AAAQQQAAAQACAAMA";
-  EXPECT_EQ(faces_of(read_level(with(square_gltf, "my%20square.bin", uri))), expected);
+  EXPECT_EQ(faces_of(read_level(replaced(square_gltf, "my%20square.bin", uri))), expected);
   EXPECT_TRUE(refused(read_among(square_gltf, {}), "maps/my square.bin is not there"));
 }
 
@@ -151,9 +151,9 @@ TEST(Gltf, AppliesTransformsFromChildToParent) {
   const char* const nodes =
       R"({"children": [1], "rotation": [0, 1, 0, 1], "translation": [5, 0, 0]},
       {"mesh": 0, "matrix": [2,0,0,0, 0,2,0,0, 0,0,2,0, 0,3,0,1]}, {"mesh": 0})";
-  const std::string text = with(square_gltf, R"({"mesh": 0})", nodes);
+  const std::string text = replaced(square_gltf, R"({"mesh": 0})", nodes);
   EXPECT_EQ(faces_of(read_gltf(text)), (Faces{{{{5, 3, 0}, {7, 3, 0}, {5, 3, -2}}}}));
-  EXPECT_EQ(faces_of(read_gltf(with(text, R"({"nodes": [0]})", ""))).size(), 2U) << "no scene";
+  EXPECT_EQ(faces_of(read_gltf(replaced(text, R"({"nodes": [0]})", ""))).size(), 2U) << "no scene";
 }
 
 TEST(Gltf, AMirroredNodeStillFacesUp) {
@@ -165,9 +165,9 @@ TEST(Gltf, AMirroredNodeStillFacesUp) {
 
 TEST(Gltf, ADoubleSidedMaterialMakesEitherSideFloor) {
   const std::string unused =
-      with(square_gltf, R"("scenes")", R"("materials": [{"doubleSided": true}], "scenes")");
+      replaced(square_gltf, R"("scenes")", R"("materials": [{"doubleSided": true}], "scenes")");
   EXPECT_EQ(read_gltf(unused)->settings.winding, std::nullopt);
-  EXPECT_EQ(read_gltf(with(unused, R"("mode": 4)", R"("material": 0)"))->settings.winding,
+  EXPECT_EQ(read_gltf(replaced(unused, R"("mode": 4)", R"("material": 0)"))->settings.winding,
             io::Winding::either);
 }
 
@@ -182,16 +182,17 @@ TEST(Gltf, ReadsStripsAndFansAndPassesOverLines) {
 
 TEST(Gltf, ReadsSparseAndQuantisedAccessorsAndInstances) {
   // Vertex 1 takes the place of vertex 3.
-  const std::string sparse = with(square_gltf, R"("type": "VEC3")", R"("type": "VEC3", "sparse": {
+  const std::string sparse =
+      replaced(square_gltf, R"("type": "VEC3")", R"("type": "VEC3", "sparse": {
       "count": 1, "indices": {"bufferView": 1, "byteOffset": 2, "componentType": 5123},
       "values": {"bufferView": 0, "byteOffset": 48}})");
   EXPECT_EQ(faces_of(read_gltf(sparse)), (Faces{{p0, p3, p2}}));
-  const std::string viewless = with(sparse, R"("bufferView": 0, )", "");
+  const std::string viewless = replaced(sparse, R"("bufferView": 0, )", "");
   EXPECT_EQ(faces_of(read_gltf(viewless)), (Faces{{p0, p3, p0}}));
-  EXPECT_TRUE(refused(read_gltf(with(viewless, R"("count": 4)", R"("count": 90000000)")),
+  EXPECT_TRUE(refused(read_gltf(replaced(viewless, R"("count": 4)", R"("count": 90000000)")),
                       "more elements than"));
-  EXPECT_TRUE(refused(read_gltf(with(sparse, R"("count": 4)", R"("count": 1)")), "must rise"));
-  EXPECT_TRUE(refused(read_gltf(with(sparse, "48", "56")), "end past buffer view 0"));
+  EXPECT_TRUE(refused(read_gltf(replaced(sparse, R"("count": 4)", R"("count": 1)")), "must rise"));
+  EXPECT_TRUE(refused(read_gltf(replaced(sparse, "48", "56")), "end past buffer view 0"));
 
   // The float 1 has the bytes 0, 0, -128 and 63.
   EXPECT_EQ(faces_of(changed_gltf("5126", R"(5120, "normalized": true)")),
@@ -230,13 +231,13 @@ TEST(Gltf, ChecksEveryIndexAndOffset) {
   std::string glb = square_glb();
   glb[glb.size() - 80] = 76;
   EXPECT_TRUE(refused(read_level(glb), "ends past the file's end"));
-  EXPECT_TRUE(refused(read_level(with(square_glb(), ": 72", ":  0")), "a buffer is empty"));
+  EXPECT_TRUE(refused(read_level(replaced(square_glb(), ": 72", ":  0")), "a buffer is empty"));
 }
 
 TEST(Gltf, RefusesCompressionByName) {
   const auto needing = [](const std::string& name) {
-    const std::string text = with(square_gltf, R"("bufferView": 1, )", "");
-    return read_gltf(with(text, "{", R"({"extensionsRequired": [")" + name + "\"], "));
+    const std::string text = replaced(square_gltf, R"("bufferView": 1, )", "");
+    return read_gltf(replaced(text, "{", R"({"extensionsRequired": [")" + name + "\"], "));
   };
   EXPECT_TRUE(refused(needing("KHR_draco_mesh_compression"), "compressed with Draco"));
   EXPECT_TRUE(refused(needing("EXT_meshopt_compression"), "EXT_meshopt_compression"));
@@ -253,8 +254,8 @@ TEST(Gltf, RefusesWhatIsPastItsLimitsBeforeMakingRoom) {
     primitives += R"({"attributes": {"POSITION": 0}}, )";
   }
   const std::string text =
-      with(with(square_gltf, R"({"nodes": [0]})", ""), R"({"mesh": 0})", nodes);
-  EXPECT_TRUE(refused(read_gltf(with(text, R"("primitives": [)", primitives)),
+      replaced(replaced(square_gltf, R"({"nodes": [0]})", ""), R"({"mesh": 0})", nodes);
+  EXPECT_TRUE(refused(read_gltf(replaced(text, R"("primitives": [)", primitives)),
                       "limit of 33554432 triangles"));
 }
 
@@ -306,7 +307,7 @@ TEST(Gset, NamesTheLineAndCauseOfAFault) {
            {"c 1.0", "x 1.0", "line 3: \"x\" is not a statement"},
            {"c 1.0", "f 1.0", "line 3: a .gset names one mesh"},
            {"f Meshes/my yard.obj", "", "no line \"f FILE\""}}) {
-    EXPECT_TRUE(refused(read_among(with(yard_gset, old_part, new_part), neighbours), message));
+    EXPECT_TRUE(refused(read_among(replaced(yard_gset, old_part, new_part), neighbours), message));
   }
 }
 
@@ -341,7 +342,7 @@ TEST(MovingAi, NamesTheLineAndCauseOfAFault) {
            {small_scen, "4\t2\t3", "8\t4\t3", "line 3: the trip is for a map 8 wide"},
            {small_scen, "small.map\t4\t2\t3", "big.map\t4\t2\t3", "a second map"},
            {small_scen, "small.map", "big.map", "put big.map in"}}) {
-    EXPECT_TRUE(refused(read_among(with(whole, old_part, new_part), neighbours), message));
+    EXPECT_TRUE(refused(read_among(replaced(whole, old_part, new_part), neighbours), message));
   }
 }
 

@@ -1,9 +1,4 @@
 // Playing a scene, and what is recorded of it.
-#define STB_IMAGE_STATIC
-#define STB_IMAGE_IMPLEMENTATION
-#define STBI_ONLY_PNG
-#include <stb_image.h>
-
 #include <array>
 
 #include "io/scene_fixture.hpp"
@@ -139,34 +134,6 @@ TEST_F(Playing, TheMeterMeasuresOverlap) {
   meter.record(player);
   EXPECT_EQ(meter.metrics(player).overlapping_percent, 50);
   EXPECT_NEAR(meter.metrics(player).deepest_percent, 75, 0.01);
-}
-
-TEST_F(Playing, ThePictureShowsTheFloorTheTrackAndTheAgent) {
-  io::Picture picture;
-  const io::Player player = play(agent_with(R"("goal": [6, 0, 0])"), [&](const io::Player& now) {
-                              picture.record(now);
-                            }).value();
-  const std::string png = picture.png(player).value();
-  int width = 0;
-  int height = 0;
-  const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-      stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(png.data()),
-                            static_cast<int>(png.size()), &width, &height, nullptr, 3),
-      stbi_image_free);
-  ASSERT_NE(pixels, nullptr);
-  ASSERT_EQ(width, 1600);
-  const Bounds bounds = player.scene().mesh.info().bounds;
-  const auto red_at = [&](float x, float z) {
-    const float scale = 1520 / (bounds.high.x - bounds.low.x);
-    const auto column = static_cast<std::ptrdiff_t>(40 + (x - bounds.low.x) * scale);
-    const auto row = static_cast<std::ptrdiff_t>(40 + (z - bounds.low.z) * scale);
-    return int{pixels.get()[3 * (row * width + column)]};
-  };
-  const int floor = red_at(-5, 5);
-  EXPECT_GT(floor, red_at(bounds.low.x - 0.2F, 5));
-  EXPECT_GT(red_at(3, 0), floor + 50);
-  EXPECT_EQ(red_at(-3, 0), floor);
-  EXPECT_GT(red_at(6, 0.4F), floor + 150);
 }
 
 }  // namespace

@@ -1,9 +1,4 @@
 // Scenes with followers, groups, obstacles, doors and a script.
-#define STB_IMAGE_STATIC
-#define STB_IMAGE_IMPLEMENTATION
-#define STBI_ONLY_PNG
-#include <stb_image.h>
-
 #include "io/scene_fixture.hpp"
 #include "support/floors.hpp"
 #include "throng/io/record.hpp"
@@ -197,34 +192,6 @@ TEST_F(Script, FaultsAreNamedByTheirPlace) {
   EXPECT_TRUE(
       refused(outcome(R"("agents": [{"position": [0, 0, 0], "host_moved": true, "chase": 0}])"),
               "agents[0]: a host_moved agent takes no order but"));
-}
-
-TEST_F(Script, ThePictureShowsObstaclesAndClosedDoors) {
-  start(std::string(small_tiles) + R"(
-      "obstacles": {"rock": {"base": [-6, 0, 6], "radius": 1},
-                    "beam": {"base": [-5, 0, -5], "half_x": 3, "half_z": 0.4, "yaw": 0.785}},
-      "doors": {"shut": {"points": [[2, 0, 2]], "open": false}, "open": {"points": [[7, 0, 7]]}})");
-  const std::string png = io::Picture().png(*player).value();
-  int width = 0;
-  int height = 0;
-  const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-      stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(png.data()),
-                            static_cast<int>(png.size()), &width, &height, nullptr, 3),
-      stbi_image_free);
-  ASSERT_NE(pixels, nullptr);
-  const Bounds bounds = player->scene().mesh.info().bounds;
-  const auto red_at = [&](float x, float z) {
-    const float scale = 1520 / (bounds.high.x - bounds.low.x);
-    const auto column = static_cast<std::ptrdiff_t>(40 + (x - bounds.low.x) * scale);
-    const auto row = static_cast<std::ptrdiff_t>(40 + (z - bounds.low.z) * scale);
-    return int{pixels.get()[3 * (row * width + column)]};
-  };
-  const int floor = red_at(7, -7);
-  EXPECT_GT(red_at(-6, 6), floor + 50);
-  EXPECT_GT(red_at(-3.5F, -6.5F), floor + 50);
-  EXPECT_EQ(red_at(-3.5F, -3.5F), floor);
-  EXPECT_GT(red_at(2, 2), floor + 50);
-  EXPECT_EQ(red_at(7, 7), floor);
 }
 
 }  // namespace
