@@ -18,6 +18,7 @@ option(THRONG_BUILD_C "Build throng::c, the shared library with the C API" ${PRO
 option(THRONG_BUILD_TESTS "Build the tests" OFF)
 option(THRONG_REQUIRE_TOOLS "Fail the tests whose tools are missing, rather than skip them" OFF)
 option(THRONG_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})
+option(THRONG_OPTIMISE_DEBUG "Optimise the core in a debug build too" OFF)
 option(THRONG_WERROR "Treat compiler warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

@@ -60,7 +60,7 @@ configure() {
 
 # Builds the first argument, a target. The rest go to CMake.
 build_target() {
-  configure "$root" "$build" "${@:2}"
+  configure "$root" "$build" -DCMAKE_UNITY_BUILD=ON "${@:2}"
   cmake --build "$build" --parallel "$jobs" --target "$1"
 }
 

@@ -12,6 +12,9 @@ target_link_libraries(throng_core PRIVATE hwy::hwy Threads::Threads)
 if(NOT MSVC)
   # Without errno a square root is one instruction. No result changes.
   target_compile_options(throng_core PRIVATE -fno-exceptions -fno-rtti -fno-math-errno)
+  if(THRONG_OPTIMISE_DEBUG)
+    target_compile_options(throng_core PRIVATE $<$<CONFIG:Debug>:-O1>)
+  endif()
 endif()
 if(MINGW)
   # MinGW's own printf knows %zu, but its compiler checks formats against Microsoft's old one.

@@ -8,11 +8,6 @@ target_include_directories(throng_test_support
   PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(throng_test_support PUBLIC throng::throng hwy::hwy GTest::gtest_main)
 
-# With sanitizers, optimising the assertions takes far longer than running them.
-if(NOT MSVC)
-  add_compile_options($<$<CONFIG:Debug>:-O0>)
-endif()
-
 set(THRONG_SAMPLE_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
   "Public levels and navmeshes. Without them, the tests that read them are skipped")
 

@@ -145,10 +145,10 @@ Vec2 mind_others(World& world, Chunk& chunk, std::uint32_t index, Vec2 wish,
     chunk.contacts[filled++] = {other_index & 0xffffff, 0};
     if (!other.walks() && body.wakeful == waking_steps) nudge(world, body, other_index);
     const Vec2 offset = other.place.at - body.place.at;
-    if ((dot(wish, offset) > 0) &
-        (square(cross(wish, offset)) < square(body.radius + other.radius) * squared_speed)) {
-      target = give_way(world, body, other, wish, target);
-    }
+    const bool ahead = dot(wish, offset) > 0;
+    const bool in_line =
+        square(cross(wish, offset)) < square(body.radius + other.radius) * squared_speed;
+    if (ahead & in_line) target = give_way(world, body, other, wish, target);
     if (file_in(body, other) && !is_further_along(body, other))
       target = hang_back(body, other, target);
     const bool dwarfed =

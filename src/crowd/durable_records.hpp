@@ -122,11 +122,11 @@ static_assert(sizeof(AgentRecord) == 120);
 
 /// An order, or one leg of a route.
 struct OrderRecord {
-  enum Kind : std::uint32_t { move, formation, chase, surround, follow, engage, velocity, flee };
+  enum Kind : std::uint32_t { walk, formation, chase, surround, follow, engage, velocity, flee };
   enum Switch : std::uint32_t { partial = 1, ends_on_arrival = 2, paced = 4, needs_sight = 8 };
 
   OrderId id = 0;
-  Kind kind = move;
+  Kind kind = walk;
   std::uint32_t switches = 0;
   Vec3 point;  ///< The goal, the velocity, or a leash's post.
   AgentId quarry;

@@ -65,8 +65,9 @@ void move_on_floor(World& world, Body& body, Vec2 to) {
   const Vec2 from = body.place.at;
   // A slight push against its motion first stops it. Turning back at once would look like
   // trembling.
-  const bool recoils = (dot(to - from, body.velocity) < 0) &
-                       (length_squared(to - from) < square(slight_push * body.radius));
+  const bool backward = dot(to - from, body.velocity) < 0;
+  const bool slight = length_squared(to - from) < square(slight_push * body.radius);
+  const bool recoils = backward & slight;
   if (to != from && (!recoils || body.has(trait::knocked))) slide_to(world, body, to);
   body.velocity = (body.place.at - from) * (1 / world.dt);
   if (body.walks()) {

@@ -10,7 +10,7 @@ Stamp solid(float radius, float strength = 10) {
 }
 
 /// Two rooms, with doors at z = 0 and z = 14.
-NavMesh two_doors() {
+NavMesh two_rooms() {
   return slabs({{-25, -8, -1, 22}, {1, -8, 25, 22}, {-1, -1.5F, 1, 1.5F}, {-1, 12.5F, 1, 15.5F}});
 }
 
@@ -84,7 +84,7 @@ TEST(Danger, C5ItCommitsToTheSafeRoute) {
 
 TEST(Danger, CautionSetsHowFarADetourMayGo) {
   for (const float caution : {0.01F, 1.0F}) {
-    Arena arena(two_doors());
+    Arena arena(two_rooms());
     arena.hazard({}, solid(3));
     const AgentId agent = arena.wary({-10, 0, 0}, {10, 0, 0}, caution);
     EXPECT_NEAR(crossing_of(arena, agent, 14), caution < 1 ? 0 : 14, 1.6);
@@ -111,7 +111,7 @@ TEST(Danger, C6ItDoesNotWaitForEverForAGuardWhoNeverLeaves) {
 
 TEST(Danger, C8LaterAgentsReturnToADoorOnceItsDangerHasFaded) {
   // After six halvings little is left of it.
-  Arena arena(two_doors(), {.half_life = 1});
+  Arena arena(two_rooms(), {.half_life = 1});
   arena.hazard({}, solid(3), {.duration = 0.1F});
   const AgentId first = arena.wary({-8, 0, 5}, {8, 0, 5});
   EXPECT_GT(crossing_of(arena, first, 8), 12);

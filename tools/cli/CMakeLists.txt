@@ -13,7 +13,3 @@ set_source_files_properties(arguments.cpp PROPERTIES
   COMPILE_DEFINITIONS THRONG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(throng_command PRIVATE
   throng::io throng_stock CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
-# With sanitizers, optimising CLI11 takes far longer than running it.
-if(NOT MSVC)
-  target_compile_options(throng_command PRIVATE $<$<CONFIG:Debug>:-O0>)
-endif()
