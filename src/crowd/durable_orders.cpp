@@ -135,7 +135,7 @@ Status check_orders(std::span<const OrderRecord> orders) {
     if (Status status = check_order(order); !status) return status;
     const bool is_leg = goes_on || order.pass_distance > 0;
     if ((goes_on ? order.id != last : order.id <= last) ||
-        (is_leg && order.kind != OrderRecord::move)) {
+        (is_leg && order.kind != OrderRecord::walk)) {
       return fail(ErrorCode::bad_data, "an agent's orders are out of sequence");
     }
     last = order.id;
