@@ -42,7 +42,8 @@ void check_route(World& world, std::uint32_t slot) {
   Mind& mind = world.minds[slot];
   const bool has_route = mind.corridor.size != 0 || mind.ticket != 0 || mind.order.id != 0;
   if (!has_route) return;
-  if (world.survives(mind.goal.poly) &&
+  const bool tiles_changed = world.mesh.tile_revision() > world.seen_revision;
+  if (world.survives(mind.goal.poly) && !(tiles_changed && goal_has_moved(world, mind)) &&
       corridor_holds(world, mind, world.rules(world.body_of(slot)))) {
     return;
   }

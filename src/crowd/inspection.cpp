@@ -1,6 +1,7 @@
 // The crowd's public face: showing what an agent sees. It works on copies, and so changes nothing.
 #include "crowd/avoid.hpp"
 #include "crowd/links.hpp"
+#include "crowd/orders.hpp"
 #include "nav/queries.hpp"
 #include "nav/walk.hpp"
 
@@ -50,7 +51,7 @@ Result<AgentPath> Crowd::path(AgentId agent) const {
       body.drive == sim::Drive::link ? sim::crossing_of(world, agent.index) : nullptr;
   const Vec3 from = crossing != nullptr ? crossing->exit : body.position();
   Path path = nav::describe_path(world.mesh, corridor, from, mind.end.at);
-  path.partial = mind.end != mind.goal;
+  path.partial = mind.end != mind.goal || sim::has_lost_goal(world, mind);
   if (crossing != nullptr) {
     path.corners.insert(path.corners.begin(), {path.start});
     path.corridor.insert(path.corridor.begin(), crossing->link);

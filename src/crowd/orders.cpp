@@ -82,12 +82,6 @@ nav::Place find_goal(World& world, const Body& body, const Order& order) {
   return nav::nearest_in_part(world.mesh, world.rules(body), point, part);
 }
 
-/// Whether the agent was sent where there is no floor, and makes for the nearest instead.
-bool has_lost_goal(const World& world, const Mind& mind) {
-  return mind.order.kind == OrderKind::move &&
-         !nav::locate_any(world.mesh, mind.order.point, world.settings.placement_reach);
-}
-
 void begin_order(World& world, std::uint32_t slot, nav::Place goal) {
   Mind& mind = world.minds[slot];
   Body& body = world.body_of(slot);
@@ -144,6 +138,18 @@ bool extend_corridor(World& world, std::uint32_t slot, nav::Place goal) {
 }
 
 }  // namespace
+
+bool has_lost_goal(const World& world, const Mind& mind) {
+  return mind.order.kind == OrderKind::move &&
+         !nav::locate_any(world.mesh, mind.order.point, world.settings.placement_reach);
+}
+
+bool goal_has_moved(const World& world, const Mind& mind) {
+  if (mind.order.kind != OrderKind::move) return false;
+  const nav::Place goal =
+      nav::locate_any(world.mesh, mind.order.point, world.settings.placement_reach);
+  return goal && goal != mind.goal;
+}
 
 void set_drive(World& world, Body& body, Drive drive) {
   if (body.drive != drive) {

@@ -27,6 +27,12 @@ void retarget(World& world, std::uint32_t slot, nav::Place goal);
 
 void take_path(World& world, const Answer& answer, nav::Corridor corridor);
 
+/// Whether the agent was sent where there is now no floor, and makes for the nearest instead.
+bool has_lost_goal(const World& world, const Mind& mind);
+
+/// Whether there is now floor that lies nearer to where the agent was sent than its goal does.
+bool goal_has_moved(const World& world, const Mind& mind);
+
 /// The agent has got to the end of its corridor, or as near as a crowd there lets it.
 void reach_goal(World& world, std::uint32_t slot);
 

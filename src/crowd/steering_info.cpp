@@ -2,6 +2,7 @@
 #include "base/check.hpp"
 #include "crowd/grid_scan.hpp"
 #include "crowd/links.hpp"
+#include "crowd/orders.hpp"
 #include "nav/walk.hpp"
 
 namespace throng {
@@ -72,7 +73,9 @@ void read_path(const World& world, const Body& body, const Mind& mind,
   const nav::Mesh& mesh = world.mesh;
   const nav::Corridor corridor = world.corridors.view(mind.corridor);
   // While a goal that has moved is being sought, the old path ends elsewhere but may yet lead on.
-  info.partial = mind.end != mind.goal && mind.ticket == 0;
+  const bool off_its_point = mind.goal.at != flat(mind.order.point);
+  info.partial =
+      mind.ticket == 0 && (mind.end != mind.goal || (off_its_point && has_lost_goal(world, mind)));
   info.aim = mesh.to_world(lift(body.corner, body.y));
   info.end = {mesh.to_world(lift(mind.stop_point(), mesh.height(mind.end))),
               mesh.detail(mind.end.poly).ref};

@@ -134,6 +134,26 @@ TEST(World, DoorsBelongToOneCrowdAndMayOverlap) {
   EXPECT_NEAR(*distance(play), 10, 0.01F);
 }
 
+TEST(World, AGoalIsFoundAgainWhenItsTileComesBack) {
+  const Slab last{10, -5, 30, 5};
+  // One goal is out of reach of the floor that stays, and the other within it.
+  for (const float x : {25.0F, 11.5F}) {
+    NavMesh mesh = slabs({{-30, -5, 10, 5}, last});
+    Play play(mesh);
+    const AgentId walker = play.send({-25, 0, 0}, {x, 0, 0});
+    play.run(1);
+    const TileKey key{1, 0, 0};
+    ASSERT_TRUE(mesh.change_tiles({}, {&key, 1}));
+    play.run(1);
+    EXPECT_EQ(play.steering(walker)->partial, x == 25);
+    EXPECT_EQ(play.path(walker)->path.partial, x == 25);
+    ASSERT_TRUE(put_slab(mesh, 1, last));
+    play.finish(20);
+    EXPECT_EQ(play.told(walker), Told{EventType::arrived});
+    EXPECT_NEAR(play.at(walker).x, x, 0.1F);
+  }
+}
+
 TEST(World, ADoorStaysShutWhenItsTileIsReplaced) {
   NavMesh mesh = two_doors();
   Play play(mesh);
