@@ -63,14 +63,16 @@ struct WalkerOptions {
 };
 
 struct ImportOptions {
-  std::optional<Vec3> position;  ///< By default, where it was.
-  /// Whom it chases, follows or engages here. With none, such orders end as `target_lost`.
+  std::optional<Vec3> position;  ///< By default, where it was. A leash's post moves with it.
+  /// Stands for the first agent that its orders chase, follow or engage. Orders that name another,
+  /// or all such orders if this is not given, end as `target_lost`.
   AgentId quarry;
 };
 
 struct ImportInfo {
   AgentId agent;
-  std::vector<OrderId> orders;  ///< The new ids of its orders, the one in hand first.
+  std::vector<OrderId> orders;    ///< The new ids of its orders, the one in hand first.
+  std::vector<SourceId> sources;  ///< Those of what it emits, in the order of the calls of `emit`.
 };
 
 struct PhaseTime {

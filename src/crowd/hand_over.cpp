@@ -5,6 +5,7 @@
 #include "crowd/durable.hpp"
 #include "crowd/orders.hpp"
 #include "influence/durable.hpp"
+#include "nav/locate.hpp"
 #include "nav/queries.hpp"
 
 namespace throng {
@@ -141,8 +142,29 @@ Status translate_presets(Crowd& crowd, const World& world, Traveller& traveller)
   return added ? Status{} : added.error();
 }
 
-/// Another mesh may lack its link, so it has crossed. Its quarry is whom the host says.
-void arrive(sim::SavedAgent& agent, const ImportOptions& options) {
+/// The host's quarry stands for one agent, and the others that the orders name are not here.
+void translate_quarries(std::span<OrderRecord> orders, AgentId quarry) {
+  AgentId first;
+  for (OrderRecord& order : orders) {
+    if (!first) first = order.quarry;
+    order.quarry = order.quarry && order.quarry == first ? quarry : AgentId{};
+  }
+}
+
+/// Each leash's post keeps its offset from the agent, or is put under it if that has no floor.
+void move_with_posts(const World& world, sim::SavedAgent& agent, Vec3 to) {
+  const Vec3 from = std::exchange(agent.record.position, to);
+  for (OrderRecord& order : agent.orders) {
+    if (!order.quarry || order.leash == 0) continue;
+    const Vec3 post = to + (order.point - from);
+    const bool has_floor = is_sane(post) && nav::locate_any(world.mesh, world.mesh.to_local(post),
+                                                            world.settings.placement_reach);
+    order.point = has_floor ? post : to;
+  }
+}
+
+/// Another mesh may lack its link, so it has crossed.
+void arrive(const World& world, sim::SavedAgent& agent, const ImportOptions& options) {
   if (!agent.crossing.empty()) agent.record.position = agent.crossing[0].exit;
   agent.crossing.clear();
   // As for any agent that is added, the host hears if there is no floor.
@@ -150,8 +172,8 @@ void arrive(sim::SavedAgent& agent, const ImportOptions& options) {
     agent.record.state = AgentState::idle;
     agent.home.clear();
   }
-  agent.record.position = options.position.value_or(agent.record.position);
-  for (OrderRecord& order : agent.orders) order.quarry = order.quarry ? options.quarry : AgentId{};
+  if (options.position) move_with_posts(world, agent, *options.position);
+  translate_quarries(agent.orders, options.quarry);
 }
 
 std::vector<OrderId> renumber(World& world, std::span<OrderRecord> orders) {
@@ -196,7 +218,7 @@ Result<ImportInfo> Crowd::import_agent(std::span<const std::byte> exported,
   Status status = unpack(exported, traveller);
   if (status) status = translate_layers(*world.danger, traveller);
   if (!status) return status.error();
-  arrive(traveller.agent, options);
+  arrive(world, traveller.agent, options);
 
   const std::size_t filter_count = world.filters.size();
   const std::size_t sampler_count = world.samplers.size();
@@ -209,8 +231,11 @@ Result<ImportInfo> Crowd::import_agent(std::span<const std::byte> exported,
     return agent.error();
   }
 
-  for (const SavedEmission& one : traveller.emissions) emit(*agent, one.layer, one.stamp.stamp());
-  ImportInfo info{*agent, renumber(world, traveller.agent.orders)};
+  ImportInfo info{*agent, renumber(world, traveller.agent.orders), {}};
+  for (const SavedEmission& one : traveller.emissions) {
+    // `translate_layers` has checked all that this could refuse.
+    info.sources.push_back(*emit(*agent, one.layer, one.stamp.stamp()));
+  }
   sim::lodge_orders(world, *agent, traveller.agent.orders);
   if (!info.orders.empty()) sim::resume_order(world, agent->index);
   return info;

@@ -73,6 +73,58 @@ TEST(HandOver, AChaseGoesOnAfterWhomTheHostNames) {
   EXPECT_EQ(to.at(astray), (Vec3{0, 0, 15}));
 }
 
+TEST(HandOver, ALeashsPostMovesWithTheAgent) {
+  Play from(open_field());
+  const AgentId hound = *from.add({0, 0, 0});
+  ASSERT_TRUE(from.chase(hound, *from.add({9, 0, 0}), {.leash = 15, .post = Vec3{-10, 0, 0}}));
+  const std::vector<std::byte> exported = *from.export_agent(hound);
+  // The second post would lie beyond the floor, and so is where the agent arrives.
+  for (const auto& [arrival, turning_point] : {std::pair{520.0F, 525.0F}, {501.0F, 516.0F}}) {
+    Play to(slabs({{500, -9, 560, 9}}));
+    const AgentId quarry = *to.add({555, 0, 0});
+    const AgentId here =
+        to.import_agent(exported, {.position = Vec3{arrival, 0, 0}, .quarry = quarry})->agent;
+    to.finish(10);
+    ASSERT_EQ(to.told(here), Told{EventType::too_far});
+    EXPECT_NEAR(to.history.back().position.x, turning_point, 1.5);
+  }
+}
+
+TEST(HandOver, TheQuarryStandsOnlyForTheFirstAgentThatItsOrdersName) {
+  Play from(open_field());
+  const AgentId hound = from.send({0, 0, 0}, {2, 0, 0});
+  const AgentId hare = *from.add({9, 0, 0});
+  const AgentId fox = *from.add({0, 0, 9});
+  for (const AgentId quarry : {hare, fox, hare}) {
+    ASSERT_TRUE(from.chase(hound, quarry, {.end_on_arrival = true, .queue = true}));
+  }
+  Play to(open_field());
+  const AgentId quarry = *to.add({-9, 0, 0});
+  const AgentId here = to.import_agent(*from.export_agent(hound), {.quarry = quarry})->agent;
+  to.finish(15);
+  EXPECT_EQ(to.told(here), (Told{EventType::arrived, EventType::arrived, EventType::target_lost,
+                                 EventType::arrived}));
+}
+
+TEST(HandOver, TheHostLearnsTheNewIdsOfWhatItEmits) {
+  Play from(open_field());
+  const AgentId rat = *from.add({1.5F, 0, 0.5F});
+  for (const char* name : {"noise", "smell"}) {
+    ASSERT_TRUE(from.emit(rat, *from.influence().add_layer({.name = name}), rings));
+  }
+  Play to(open_field());
+  InfluenceMap& map = to.influence();
+  const LayerId smell = *map.add_layer({.name = "smell"});
+  const LayerId noise = *map.add_layer({.name = "noise"});
+  const SourceId native = *map.add_source(smell, cell(9, 9), rings);
+  const ImportInfo info = *to.import_agent(*from.export_agent(rat));
+  ASSERT_EQ(info.sources.size(), 2U);
+  EXPECT_EQ(map.source(info.sources[0])->layer, noise);
+  EXPECT_EQ(map.source(info.sources[1])->layer, smell);
+  for (const SourceId source : info.sources) EXPECT_TRUE(map.remove_source(source));
+  EXPECT_EQ(map.sources(), std::vector{native});
+}
+
 TEST(HandOver, LayersAreFoundByName) {
   Play from(open_field());
   const LayerId fire = *from.influence().add_layer({.name = "fire"});
