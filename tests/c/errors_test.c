@@ -123,6 +123,47 @@ static void takes_older_structs(throng_crowd* crowd) {
   CHECK(id_and_user_data[0] == agent && id_and_user_data[2] == second && id_and_user_data[4] == 9);
 }
 
+static void keeps_the_fields_that_an_older_struct_lacks(throng_crowd* crowd) {
+  DEFAULTS(throng_agent_def, def);
+  def.user_data = 42;
+  def.host_moved = 1;
+  throng_agent_id agent;
+  OK(throng_crowd_add(crowd, at(-5, 0), &def, &agent));
+  OK(throng_agent_def_init(&def, offsetof(throng_agent_def, height)));
+  def.radius = 0.4F;
+  OK(throng_crowd_set_agent_def(crowd, agent, &def));
+  OK(throng_crowd_agent_def(crowd, agent, SIZED(def)));
+  CHECK(def.radius == 0.4F && def.user_data == 42 && def.host_moved);
+
+  DEFAULTS(throng_filter, filter);
+  filter.area_costs[3] = 9;
+  OK(throng_crowd_set_filter(crowd, 0, &filter));
+  filter.size = offsetof(throng_filter, area_costs);
+  filter.exclude = 4;
+  OK(throng_crowd_set_filter(crowd, 0, &filter));
+  OK(throng_crowd_filter(crowd, 0, SIZED(filter)));
+  CHECK(filter.exclude == 4 && filter.area_costs[3] == 9);
+
+  DEFAULTS(throng_avoidance_def, preset);
+  preset.impact_weight = 7;
+  OK(throng_crowd_set_avoidance(crowd, 0, &preset));
+  preset.size = offsetof(throng_avoidance_def, rings);
+  preset.directions = 9;
+  OK(throng_crowd_set_avoidance(crowd, 0, &preset));
+  OK(throng_crowd_avoidance(crowd, 0, SIZED(preset)));
+  CHECK(preset.directions == 9 && preset.impact_weight == 7);
+
+  DEFAULTS(throng_volume, box);
+  box.half_x = box.half_z = box.yaw = 1;
+  throng_obstacle_id obstacle;
+  OK(throng_crowd_add_obstacle(crowd, &box, &obstacle));
+  box.size = offsetof(throng_volume, height);
+  box.base = at(5, 5);
+  OK(throng_crowd_move_obstacle(crowd, obstacle, &box));
+  OK(throng_crowd_obstacle(crowd, obstacle, SIZED(box)));
+  CHECK(is_at(box.base, 5, 5) && box.half_x == 1 && box.yaw == 1);
+}
+
 static void takes_arrays_of_older_structs(void) {
   Level level;
   lay_out_level(&level);
@@ -166,6 +207,7 @@ void test_errors(void) {
   with_a_crowd(cuts_a_long_message_between_characters);
   with_a_crowd(fills_a_short_buffer_and_no_more);
   with_a_crowd(takes_older_structs);
+  with_a_crowd(keeps_the_fields_that_an_older_struct_lacks);
   with_a_crowd(takes_newer_structs_whose_new_fields_are_unset);
   takes_arrays_of_older_structs();
 }

@@ -112,7 +112,7 @@ static int play_to_the_end(Game* game) {
   CHANGE(throng_crowd_restore(game->crowd, snapshot, size, NULL, NULL, 0));
   TRY(throng_crowd_export_agent(game->crowd, game->scout, snapshot, sizeof snapshot, &size),
       !is_broken(game->crowd));
-  CHANGE(throng_crowd_import_agent(game->crowd, snapshot, size, NULL, NULL, NULL, 0, NULL));
+  CHANGE(throng_crowd_import_agent(game->crowd, snapshot, size, NULL, NULL, 0));
   TRY(throng_navmesh_change_tiles(game->mesh, &level.tile, 1, NULL, 0),
       is_broken(game->crowd) && !mesh_works(game->mesh));
   return 1;

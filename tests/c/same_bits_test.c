@@ -75,6 +75,39 @@ static void run_backwards(void* batches, uint32_t count, throng_job job, void* d
   while (count > 0) job(data, --count);
 }
 
+/* Enough agents and sources that the work is shared out. It destroys the pool, which may be null.
+ */
+static uint64_t hash_once_the_pool_is_destroyed(throng_pool* pool) {
+  DEFAULTS(throng_crowd_def, def);
+  DEFAULTS(throng_influence_def, map_def);
+  if (pool != NULL) OK(throng_pool_tasks(pool, &def.tasks));
+  map_def.tasks = def.tasks;
+  throng_crowd* crowd = make_crowd(&def);
+  const throng_grid_def grid = {sizeof grid, 128, 128, {0, 0, 0}, 0, 0, NULL};
+  throng_influence* map;
+  OK(throng_influence_create_on_grid(&grid, &map_def, &map));
+  throng_pool_destroy(pool);
+
+  throng_layer_id layer;
+  OK(throng_influence_add_layer(map, "danger", NULL, &layer));
+  DEFAULTS(throng_stamp, stamp);
+  stamp.radius = 9;
+  for (int i = 0; i < 600; ++i) {
+    const float x = (float)(i % 24), z = (float)(i / 24);
+    const throng_agent_id agent = add_agent(crowd, 0.8F * x - 9, 0.7F * z - 9);
+    OK(throng_crowd_move_to(crowd, agent, at(8, 0), NULL, NULL));
+    OK(throng_influence_add_source(map, layer, at(4 * x, 4 * z), &stamp, NULL, NULL));
+  }
+  play(crowd, 3);
+  const uint64_t crowd_hash = hash_of(crowd);
+  throng_crowd_destroy(crowd);
+  OK(throng_influence_refresh(map));
+  uint64_t map_hash;
+  OK(throng_influence_state_hash(map, &map_hash));
+  throng_influence_destroy(map);
+  return crowd_hash ^ map_hash;
+}
+
 void test_same_bits(void) {
   CHECK(versions_agree());
   const uint64_t wanted = hash_through_cpp();
@@ -96,5 +129,5 @@ void test_same_bits(void) {
   throng_crowd* crowd;
   REFUSED(throng_crowd_create(mesh, &def, &crowd), "threads is 2");
   throng_navmesh_destroy(mesh);
-  throng_pool_destroy(pool);
+  CHECK(hash_once_the_pool_is_destroyed(pool) == hash_once_the_pool_is_destroyed(NULL));
 }

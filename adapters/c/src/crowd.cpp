@@ -4,6 +4,27 @@
 using namespace throng;
 using namespace throng::c;
 
+namespace {
+
+/// Lays the host's struct over the present value, so that an older one leaves later fields alone.
+template <class Id, class Setting, Growing C>
+throng_result amend(throng_crowd* crowd, Result<Setting> (Crowd::*get)(Id) const,
+                    Status (Crowd::*set)(Id, const Setting&), auto given_id, const C* given) {
+  return run(crowd, NoOutput(), [&](Crowd& core) {
+    const auto id = from_c<Id>(given_id);
+    Result<Setting> setting = (core.*get)(id);
+    insist(setting);
+    assign(*setting, Needed(given));
+    return (core.*set)(id, *setting);
+  });
+}
+
+void write_ids_that_fit(const auto& ids, std::span<std::uint64_t> room) {
+  for (std::size_t k = 0; k < std::min(ids.size(), room.size()); ++k) assign(room[k], ids[k]);
+}
+
+}  // namespace
+
 throng_result throng_crowd_create(const throng_navmesh* mesh, const throng_crowd_def* def,
                                   throng_crowd** crowd) {
   return create(crowd, [&] {
@@ -49,7 +70,7 @@ throng_result throng_crowd_remove(throng_crowd* crowd, throng_agent_id agent) {
 
 throng_result throng_crowd_set_agent_def(throng_crowd* crowd, throng_agent_id agent,
                                          const throng_agent_def* def) {
-  return call(crowd, &Crowd::set_def, NoOutput(), agent, Needed(def));
+  return amend(crowd, &Crowd::def, &Crowd::set_def, agent, def);
 }
 
 // Orders
@@ -160,7 +181,7 @@ throng_result throng_crowd_add_obstacle(throng_crowd* crowd, const throng_volume
 
 throng_result throng_crowd_move_obstacle(throng_crowd* crowd, throng_obstacle_id obstacle,
                                          const throng_volume* volume) {
-  return call(crowd, &Crowd::move_obstacle, NoOutput(), obstacle, Needed(volume));
+  return amend(crowd, &Crowd::obstacle, &Crowd::move_obstacle, obstacle, volume);
 }
 
 throng_result throng_crowd_remove_obstacle(throng_crowd* crowd, throng_obstacle_id obstacle) {
@@ -197,7 +218,7 @@ throng_result throng_crowd_add_filter(throng_crowd* crowd, const throng_filter* 
 
 throng_result throng_crowd_set_filter(throng_crowd* crowd, throng_filter_id id,
                                       const throng_filter* filter) {
-  return call(crowd, &Crowd::set_filter, NoOutput(), id, Needed(filter));
+  return amend(crowd, &Crowd::filter, &Crowd::set_filter, id, filter);
 }
 
 throng_result throng_crowd_add_avoidance(throng_crowd* crowd, const throng_avoidance_def* def,
@@ -207,7 +228,7 @@ throng_result throng_crowd_add_avoidance(throng_crowd* crowd, const throng_avoid
 
 throng_result throng_crowd_set_avoidance(throng_crowd* crowd, throng_avoidance_id id,
                                          const throng_avoidance_def* def) {
-  return call(crowd, &Crowd::set_avoidance, NoOutput(), id, Needed(def));
+  return amend(crowd, &Crowd::avoidance, &Crowd::set_avoidance, id, def);
 }
 
 // State
@@ -215,21 +236,21 @@ throng_result throng_crowd_set_avoidance(throng_crowd* crowd, throng_avoidance_i
 throng_result throng_crowd_restore(throng_crowd* crowd, const void* bytes, uint64_t byte_count,
                                    const throng_restore_options* options, throng_restore_info* info,
                                    uint32_t size) {
-  return call(crowd, &Crowd::restore, MaybeRestoreInfo(info, size),
-              Items(bytes, byte_count, "bytes"), options);
+  return call(crowd, &Crowd::restore, MaybeStruct(info, size), Items(bytes, byte_count, "bytes"),
+              options);
 }
 
 throng_result throng_crowd_import_agent(throng_crowd* crowd, const void* bytes, uint64_t byte_count,
                                         const throng_import_options* options,
-                                        throng_agent_id* agent, throng_order_id* orders,
-                                        uint32_t capacity, uint32_t* count) {
-  return run(crowd, NewId(agent), [&](Crowd& core) {
-    if (capacity > 0) need(orders, "the list that has a capacity");
-    const Result<ImportInfo> info =
-        core.import_agent(bytes_of(bytes, byte_count), from_c<ImportOptions>(options));
-    insist(info);
-    std::copy_n(info->orders.begin(), std::min<std::size_t>(info->orders.size(), capacity), orders);
-    if (count != nullptr) assign(*count, info->orders.size());
-    return info->agent;
+                                        throng_import_info* info, uint32_t size) {
+  return run(crowd, MaybeStruct(info, size), [&](Crowd& core) {
+    const auto asked = from_c<Import>(options);
+    if (asked.order_capacity > 0) need(asked.orders, "orders, which has a capacity,");
+    if (asked.source_capacity > 0) need(asked.sources, "sources, which has a capacity,");
+    Result<ImportInfo> arrival = core.import_agent(bytes_of(bytes, byte_count), asked);
+    insist(arrival);
+    write_ids_that_fit(arrival->orders, {asked.orders, asked.order_capacity});
+    write_ids_that_fit(arrival->sources, {asked.sources, asked.source_capacity});
+    return arrival;
   });
 }

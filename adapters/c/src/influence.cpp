@@ -154,7 +154,7 @@ throng_result throng_influence_save(const throng_influence* map, const throng_sa
 throng_result throng_influence_restore(throng_influence* map, const void* bytes,
                                        uint64_t byte_count, const throng_restore_options* options,
                                        throng_restore_info* info, uint32_t size) {
-  return call(map, &InfluenceMap::restore, MaybeRestoreInfo(info, size),
+  return call(map, &InfluenceMap::restore, MaybeStruct(info, size),
               Items(bytes, byte_count, "bytes"), options);
 }
 

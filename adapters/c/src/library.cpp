@@ -69,7 +69,7 @@ THRONG_INIT(throng_debug_draw_options, options)
 THRONG_INIT(throng_import_options, options)
 
 throng_result throng_pool_create(uint32_t threads, throng_pool** pool) {
-  return create(pool, [&] { return new throng_pool{start_threads(threads)}; });
+  return create(pool, [&] { return new throng_pool{SharedPool::start(threads)}; });
 }
 
 void throng_pool_destroy(throng_pool* pool) { delete pool; }

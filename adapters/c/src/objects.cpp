@@ -21,14 +21,36 @@ void release(void* context, void* block, std::size_t bytes, std::size_t alignmen
 
 }  // namespace
 
+std::shared_ptr<SharedPool> SharedPool::start(std::uint32_t threads) {
+  try {
+    return std::make_shared<SharedPool>(threads);
+  } catch (const std::system_error& error) {
+    throw Refusal{fail(THRONG_LIMIT, "the system would not start a thread: %s", error.what())};
+  }
+}
+
+std::shared_ptr<SharedPool> SharedPool::behind(const Tasks& tasks) {
+  if (tasks.parallel_for != parallel_for) return nullptr;
+  return need(static_cast<SharedPool*>(tasks.context), "the context of a pool's tasks")
+      .shared_from_this();
+}
+
+void SharedPool::parallel_for(void* pool, std::uint32_t count, Tasks::Job job, void* data) {
+  const Tasks own = static_cast<SharedPool*>(pool)->threads_.tasks();
+  own.parallel_for(own.context, count, job, data);
+}
+
 Backing::Backing(const Hooks& hooks, std::shared_ptr<Backing> floor)
-    : allocator_(hooks.allocator), tasks_(hooks.tasks), floor_(std::move(floor)) {
+    : allocator_(hooks.allocator),
+      tasks_(hooks.tasks),
+      pool_(SharedPool::behind(hooks.tasks)),
+      floor_(std::move(floor)) {
   if (hooks.threads == 1) return;
   if (tasks_.parallel_for != nullptr) {
     throw Refusal{fail(THRONG_INVALID_ARGUMENT, "threads is %u, but must be 1 when tasks are given",
                        hooks.threads)};
   }
-  pool_ = start_threads(hooks.threads);
+  pool_ = SharedPool::start(hooks.threads);
   tasks_ = pool_->tasks();
 }
 
@@ -46,14 +68,6 @@ void Backing::check_whole() const {
     throw Refusal{
         fail(THRONG_OUT_OF_MEMORY,
              "memory ran out during a change of its mesh, so this can only be destroyed")};
-  }
-}
-
-std::unique_ptr<ThreadPool> start_threads(std::uint32_t threads) {
-  try {
-    return std::make_unique<ThreadPool>(threads);
-  } catch (const std::system_error& error) {
-    throw Refusal{fail(THRONG_LIMIT, "the system would not start a thread: %s", error.what())};
   }
 }
 

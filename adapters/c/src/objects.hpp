@@ -9,6 +9,24 @@
 
 namespace throng::c {
 
+/// Threads that last for as long as the host's handle, or any crowd or map that uses them.
+class SharedPool : public std::enable_shared_from_this<SharedPool> {
+ public:
+  static std::shared_ptr<SharedPool> start(std::uint32_t threads);
+  /// Null for a hook of the host's own.
+  static std::shared_ptr<SharedPool> behind(const Tasks& tasks);
+
+  explicit SharedPool(std::uint32_t threads) : threads_(threads) {}
+
+  std::uint32_t thread_count() const { return threads_.thread_count(); }
+  Tasks tasks() { return {parallel_for, this}; }
+
+ private:
+  static void parallel_for(void* pool, std::uint32_t count, Tasks::Job job, void* data);
+
+  ThreadPool threads_;
+};
+
 /// What must outlast a mesh, a crowd or a map: its hooks, its threads and the backing of its mesh.
 class Backing {
  public:
@@ -26,7 +44,7 @@ class Backing {
  private:
   throng_allocator allocator_;
   Tasks tasks_;
-  std::unique_ptr<ThreadPool> pool_;
+  std::shared_ptr<SharedPool> pool_;
   std::shared_ptr<Backing> floor_;
   bool broken_ = false;
 };
@@ -39,8 +57,6 @@ std::shared_ptr<Backing> back(Hooked<Def>& def, std::shared_ptr<Backing> floor =
   if constexpr (requires { def.tasks; }) def.tasks = backing->tasks();
   return backing;
 }
-
-std::unique_ptr<ThreadPool> start_threads(std::uint32_t threads);
 
 }  // namespace throng::c
 
@@ -81,7 +97,7 @@ struct throng_path {
 };
 
 struct throng_pool {
-  std::unique_ptr<throng::ThreadPool> threads;
+  std::shared_ptr<throng::c::SharedPool> threads;
 };
 
 namespace throng::c {

@@ -173,20 +173,23 @@ class Both {
   Second second_;
 };
 
-class MaybeRestoreInfo {
+/// The host may do without it. It is all 0 if the call fails.
+template <Growing C>
+class MaybeStruct {
  public:
-  MaybeRestoreInfo(throng_restore_info* info, std::uint32_t size)
-      : output_(info, size), wanted_(info != nullptr) {}
+  MaybeStruct(C* place, std::uint32_t size) : output_(place, size), wanted_(place != nullptr) {}
 
   void check() const {
-    if (wanted_) output_.check();
+    if (!wanted_) return;
+    output_.check();
+    output_.write(C{});
   }
-  throng_result write(const RestoreInfo& info) const {
-    return wanted_ ? output_.write(info) : throng_result{THRONG_OK};
+  throng_result write(const typename Twin<C>::Cpp& value) const {
+    return wanted_ ? output_.write(value) : throng_result{THRONG_OK};
   }
 
  private:
-  Struct<throng_restore_info> output_;
+  Struct<C> output_;
   bool wanted_;
 };
 

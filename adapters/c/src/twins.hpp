@@ -45,6 +45,14 @@ struct Tile : TileDef {
   std::vector<LinkDef> own_links;
 };
 
+/// With the host's room for the lists of the answer.
+struct Import : ImportOptions {
+  std::uint32_t order_capacity = 0;
+  std::uint32_t source_capacity = 0;
+  throng_order_id* orders = nullptr;
+  throng_source_id* sources = nullptr;
+};
+
 struct Reading {
   LayerId layer;
   float weight = 1;
@@ -115,9 +123,14 @@ THRONG_TWIN(throng_path_corner, PathCorner) { THRONG_SAME(link, position); }
 THRONG_TWIN(throng_save_options, SaveOptions) { THRONG_SAME(exact); }
 THRONG_TWIN(throng_restore_options, RestoreOptions) { THRONG_SAME(exact); }
 THRONG_TWIN(throng_restore_info, RestoreInfo) { THRONG_SAME(exact, note); }
-THRONG_TWIN(throng_import_options, ImportOptions) {
-  THRONG_SAME(quarry);
+THRONG_TWIN(throng_import_options, Import) {
+  THRONG_SAME(quarry, order_capacity, source_capacity, orders, sources);
   copy.inward(Maybe(c.has_position, c.position), cpp.position);
+}
+THRONG_TWIN(throng_import_info, ImportInfo) {
+  THRONG_SAME(agent);
+  copy(c.order_count, cpp.orders.size());
+  copy(c.source_count, cpp.sources.size());
 }
 
 // Influence

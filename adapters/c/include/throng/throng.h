@@ -6,6 +6,8 @@
  * - A call returns THRONG_OK, or a code that throng_last_error explains.
  * - A struct that starts with `size` is set up by its _init function. Pass a null `options`, or a
  *   null `def` when making something, for the defaults.
+ * - Fields beyond the `size` of a struct take their defaults. When you change an agent's def, a
+ *   filter, an avoidance preset or an obstacle, they keep their values.
  * - A struct that is written comes with its `size`, and an array of them with its `stride`: your
  *   sizeof in both cases.
  * - A list is written to `capacity` places, and its whole length to `count`. If it is longer, the
@@ -102,7 +104,8 @@ typedef struct throng_tasks {
 throng_result throng_pool_create(uint32_t threads, throng_pool** pool);
 void throng_pool_destroy(throng_pool* pool);
 throng_result throng_pool_thread_count(const throng_pool* pool, uint32_t* threads);
-/* The hook for their defs. Step none of them once the pool is destroyed. */
+/* The hook for their defs, which is good until the pool is destroyed. A crowd or map that was made
+ * with it keeps the threads alive from then on. */
 throng_result throng_pool_tasks(throng_pool* pool, throng_tasks* tasks);
 
 /* ---- Paths. A search fills a path, which can be read at leisure and used again. ---- */
@@ -1170,7 +1173,19 @@ typedef struct throng_import_options {
   throng_vec3 position;
   uint32_t reserved;
   throng_agent_id quarry;
+  /* Room for the new ids of its orders and of what it emits. Since the agent has been added by
+   * then, a list that is cut short is no error. */
+  uint32_t order_capacity;
+  uint32_t source_capacity;
+  throng_order_id* orders;
+  throng_source_id* sources;
 } throng_import_options;
+
+typedef struct throng_import_info {
+  throng_agent_id agent;
+  uint32_t order_count; /* The whole length of each list. */
+  uint32_t source_count;
+} throng_import_info;
 
 throng_result throng_import_options_init(throng_import_options* options, uint32_t size);
 
@@ -1183,12 +1198,10 @@ throng_result throng_crowd_restore(throng_crowd* crowd, const void* bytes, uint6
                                    uint32_t size);
 throng_result throng_crowd_export_agent(const throng_crowd* crowd, throng_agent_id agent,
                                         void* bytes, uint64_t capacity, uint64_t* count);
-/* Lists the new ids of the agent's orders. Since the agent has been added by then, a list that is
- * cut short is no error, and `count` may be null. */
+/* `info` may be null. It is all 0 if the import fails. */
 throng_result throng_crowd_import_agent(throng_crowd* crowd, const void* bytes, uint64_t byte_count,
                                         const throng_import_options* options,
-                                        throng_agent_id* agent, throng_order_id* orders,
-                                        uint32_t capacity, uint32_t* count);
+                                        throng_import_info* info, uint32_t size);
 
 /* THRONG_DECLARATIONS_END */
 
