@@ -69,6 +69,20 @@ TEST(LiveMesh, KeepsRefsFlagsAreasNeighboursAndHeights) {
   EXPECT_NEAR(mesh.nearest_point({32.5F, 0.5F, 2.5F})->position.y, 0.5F, 1e-4F);
 }
 
+TEST(LiveMesh, MakesUpForSizesThatAHeaderLeavesOut) {
+  TiledWorld world(1, 1);
+  dtMeshHeader& header = *world.mesh.getTileAt(0, 0, 0)->header;
+  const auto sizes = [&] { return LiveMesh::follow(world.mesh).value().mesh().info().def; };
+  header.walkableHeight = 0;
+  header.walkableRadius = 30;
+  EXPECT_EQ(sizes().agent_height, 90);
+  header.walkableRadius = header.walkableClimb = -1;
+  EXPECT_EQ(sizes().agent_height, 2);
+  EXPECT_EQ(sizes().agent_radius, 0);
+  EXPECT_EQ(sizes().agent_climb, 0);
+  EXPECT_FALSE(LiveMesh::follow(world.mesh, {.agent_height = 0.0F}));
+}
+
 TEST(LiveMesh, KeepsAnOffMeshLinkAndFollowsItsFlags) {
   TiledWorld world(0, 0);
   const LinkDef jump{{9, 0, 5}, {11, 4, 5}, 0.5F, false, 8, 5, 77};

@@ -1,6 +1,7 @@
 // The public handle of a follower.
 #include "throng/detour/live_mesh.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -9,11 +10,27 @@
 namespace throng::detour {
 namespace {
 
+// The height sets a mesh's scale, and a person is about this many radii tall.
+constexpr float radii_of_height = 3;
+
 const dtMeshHeader* first_header(const dtNavMesh& source) {
   for (int slot = 0; slot < source.getMaxTiles(); ++slot) {
     if (const dtMeshHeader* header = source.getTile(slot)->header) return header;
   }
   return nullptr;
+}
+
+/// Detour needs none of a header's sizes to be set, so tiles made by hand often leave them out.
+NavMeshDef baked_for(const dtMeshHeader& header, const LiveMeshDef& def) {
+  const auto or_else = [](float size, float other) {
+    return size > 0 ? std::min(size, max_coordinate) : other;
+  };
+  const float radius = def.agent_radius.value_or(or_else(header.walkableRadius, 0));
+  const float likely_height = or_else(radii_of_height * radius, NavMeshDef{}.agent_height);
+  return {.agent_radius = radius,
+          .agent_height = def.agent_height.value_or(or_else(header.walkableHeight, likely_height)),
+          .agent_climb = def.agent_climb.value_or(or_else(header.walkableClimb, 0)),
+          .allocator = def.allocator};
 }
 
 Result<NavMesh> empty_mesh_for(const dtNavMesh& source, const LiveMeshDef& def) {
@@ -26,12 +43,7 @@ Result<NavMesh> empty_mesh_for(const dtNavMesh& source, const LiveMeshDef& def) 
                  "the dtNavMesh has no tile to say what it was baked for: give agent_radius, "
                  "agent_height and agent_climb"};
   }
-  const dtMeshHeader baked = header != nullptr ? *header : dtMeshHeader{};
-  return NavMesh::create({.agent_radius = def.agent_radius.value_or(baked.walkableRadius),
-                          .agent_height = def.agent_height.value_or(baked.walkableHeight),
-                          .agent_climb = def.agent_climb.value_or(baked.walkableClimb),
-                          .allocator = def.allocator},
-                         {});
+  return NavMesh::create(baked_for(header != nullptr ? *header : dtMeshHeader{}, def), {});
 }
 
 }  // namespace
