@@ -34,6 +34,15 @@ set_target_properties(throng_old_game PROPERTIES CXX_STANDARD 98 CXX_EXTENSIONS 
 target_link_libraries(throng_old_game PRIVATE RecastNavigation::Detour throng::detour_crowd)
 add_test(NAME DropIn.LinksIntoAnOldGameThroughCMake COMMAND throng_old_game)
 
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_library(throng_wrong_header OBJECT game/wrong_header.cpp)
+  target_link_libraries(throng_wrong_header PRIVATE RecastNavigation::DetourCrowd)
+  add_test(NAME DropIn.DoesNotLinkWithAFileThatFoundDetoursHeader COMMAND ${CMAKE_COMMAND}
+    -DNM=${CMAKE_NM} -DOBJECT=$<TARGET_OBJECTS:throng_wrong_header>
+    -DLIBRARY=$<TARGET_FILE:throng_detour_crowd>
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/game/wrong_header.cmake)
+endif()
+
 find_package(PkgConfig)
 if(THRONG_INSTALL AND PKG_CONFIG_FOUND AND NOT MSVC)
   add_test(NAME Package.OffersTheDropInThroughPkgConfig COMMAND ${CMAKE_COMMAND}

@@ -1,6 +1,6 @@
 // DetourCrowd's interface, with Throng beneath it. docs/migration.md lists what differs.
 //
-// This header and its five companions need no more than C++98.
+// This header and its companions need no more than C++98.
 #pragma once
 
 #include "DetourLocalBoundary.h"
@@ -9,19 +9,10 @@
 #include "DetourPathCorridor.h"
 #include "DetourPathQueue.h"
 #include "DetourProximityGrid.h"
+#include "ThrongDetourAbi.h"
 
 /// Lets a game that builds both ways tell which it has.
 #define THRONG_DETOUR_CROWD 1
-
-// The structs here are laid out differently from Detour's own. With this mark, a file that found
-// the wrong header, or has another size of ref, fails to link rather than misread memory.
-#if !defined(__GNUC__)
-#define THRONG_DETOUR_CROWD_ABI
-#elif defined(DT_POLYREF64)
-#define THRONG_DETOUR_CROWD_ABI __attribute__((abi_tag("throng64")))
-#else
-#define THRONG_DETOUR_CROWD_ABI __attribute__((abi_tag("throng32")))
-#endif
 
 // Include <throng/crowd.hpp>, which needs C++20, to use these.
 namespace throng {
@@ -138,66 +129,66 @@ struct dtCrowdAgentDebugInfo {
 /// A call that is refused changes nothing, and `getLastError` says why.
 class dtCrowd {
  public:
-  dtCrowd();
+  THRONG_DT_ABI dtCrowd();
   ~dtCrowd();
 
   /// Converts `nav`, which must outlive the crowd's use, and follows its changes from then on.
   /// Calling it again drops every agent and resets the avoidance presets, but keeps the filters.
-  THRONG_DETOUR_CROWD_ABI bool init(int maxAgents, float maxAgentRadius, dtNavMesh* nav);
+  THRONG_DT_ABI bool init(int maxAgents, float maxAgentRadius, dtNavMesh* nav);
 
   /// Returns the lowest free index, or -1.
-  int addAgent(const float* pos, const dtCrowdAgentParams* params);
-  void updateAgentParameters(int idx, const dtCrowdAgentParams* params);
-  void removeAgent(int idx);
+  THRONG_DT_ABI int addAgent(const float* pos, const dtCrowdAgentParams* params);
+  THRONG_DT_ABI void updateAgentParameters(int idx, const dtCrowdAgentParams* params);
+  THRONG_DT_ABI void removeAgent(int idx);
   /// The number of indices, in use or not.
-  int getAgentCount() const;
+  THRONG_DT_ABI int getAgentCount() const;
   /// Null for an index out of range.
-  const dtCrowdAgent* getAgent(int idx);
-  dtCrowdAgent* getEditableAgent(int idx);
+  THRONG_DT_ABI const dtCrowdAgent* getAgent(int idx);
+  THRONG_DT_ABI dtCrowdAgent* getEditableAgent(int idx);
   /// Writes up to `maxAgents` pointers in the order of their indices, and returns how many.
-  int getActiveAgents(dtCrowdAgent** agents, int maxAgents);
+  THRONG_DT_ABI int getActiveAgents(dtCrowdAgent** agents, int maxAgents);
 
   /// Sends the agent to the point of the polygon `ref` that is nearest `pos`.
-  bool requestMoveTarget(int idx, dtPolyRef ref, const float* pos);
-  bool requestMoveVelocity(int idx, const float* vel);
-  bool resetMoveTarget(int idx);
+  THRONG_DT_ABI bool requestMoveTarget(int idx, dtPolyRef ref, const float* pos);
+  THRONG_DT_ABI bool requestMoveVelocity(int idx, const float* vel);
+  THRONG_DT_ABI bool resetMoveTarget(int idx);
 
   /// Advances by `dt` seconds. `debug` may be null.
-  void update(float dt, dtCrowdAgentDebugInfo* debug);
+  THRONG_DT_ABI void update(float dt, dtCrowdAgentDebugInfo* debug);
 
   /// The getters return null for an index out of range. Edits in place count from the next update.
-  const dtQueryFilter* getFilter(int i) const;
-  dtQueryFilter* getEditableFilter(int i);
-  const dtObstacleAvoidanceParams* getObstacleAvoidanceParams(int idx) const;
-  void setObstacleAvoidanceParams(int idx, const dtObstacleAvoidanceParams* params);
+  THRONG_DT_ABI const dtQueryFilter* getFilter(int i) const;
+  THRONG_DT_ABI dtQueryFilter* getEditableFilter(int i);
+  THRONG_DT_ABI const dtObstacleAvoidanceParams* getObstacleAvoidanceParams(int idx) const;
+  THRONG_DT_ABI void setObstacleAvoidanceParams(int idx, const dtObstacleAvoidanceParams* params);
 
   /// How far to look for floor round an agent, along each axis.
-  const float* getQueryHalfExtents() const { return m_halfExtents; }
-  const float* getQueryExtents() const { return m_halfExtents; }
+  THRONG_DT_ABI const float* getQueryHalfExtents() const { return m_halfExtents; }
+  THRONG_DT_ABI const float* getQueryExtents() const { return m_halfExtents; }
   /// The velocities that all agents weigh where they now stand. Counting them is slow.
-  int getVelocitySampleCount() const;
+  THRONG_DT_ABI int getVelocitySampleCount() const;
   /// An item's id is the agent's place in the list of `getActiveAgents`.
-  const dtProximityGrid* getGrid() const;
+  THRONG_DT_ABI const dtProximityGrid* getGrid() const;
   /// A working queue on the same mesh. The crowd's own searches do not go through it.
-  const dtPathQueue* getPathQueue() const { return &m_pathQueue; }
-  const dtNavMeshQuery* getNavMeshQuery() const;
+  THRONG_DT_ABI const dtPathQueue* getPathQueue() const { return &m_pathQueue; }
+  THRONG_DT_ABI const dtNavMeshQuery* getNavMeshQuery() const;
 
   // The rest is Throng's own.
 
   /// As the usual `init`, with threads or other settings for the crowd beneath.
-  THRONG_DETOUR_CROWD_ABI bool init(int maxAgents, float maxAgentRadius, dtNavMesh* nav,
-                                    const throng::CrowdDef* def);
+  THRONG_DT_ABI bool init(int maxAgents, float maxAgentRadius, dtNavMesh* nav,
+                          const throng::CrowdDef* def);
   /// Shares the converted mesh of a crowd that has been initialised, which need not outlive this.
-  THRONG_DETOUR_CROWD_ABI bool init(int maxAgents, float maxAgentRadius, const dtCrowd& sibling,
-                                    const throng::CrowdDef* def = 0);
+  THRONG_DT_ABI bool init(int maxAgents, float maxAgentRadius, const dtCrowd& sibling,
+                          const throng::CrowdDef* def = 0);
 
   /// The crowd beneath, which `update` steps. Null until the dtNavMesh has had a tile.
-  throng::Crowd* getThrongCrowd();
+  THRONG_DT_ABI throng::Crowd* getThrongCrowd();
   /// The agent's `throng::AgentId`, or one that names nothing. Its `user_data` starts as `idx`.
-  throng::Handle<throng::AgentTag> getThrongAgent(int idx) const;
+  THRONG_DT_ABI throng::Handle<throng::AgentTag> getThrongAgent(int idx) const;
 
   /// Why a call, an edit or a change of the mesh was last refused. Empty if none has been.
-  const char* getLastError() const { return m_error; }
+  THRONG_DT_ABI const char* getLastError() const { return m_error; }
 
  private:
   friend class throng::detour::Bridge;
@@ -215,5 +206,5 @@ class dtCrowd {
 };
 
 /// These two use `dtAlloc` and `dtFree`.
-dtCrowd* dtAllocCrowd();
+THRONG_DT_ABI dtCrowd* dtAllocCrowd();
 void dtFreeCrowd(dtCrowd* ptr);

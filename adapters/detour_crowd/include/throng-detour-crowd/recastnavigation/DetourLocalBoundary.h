@@ -2,6 +2,7 @@
 #pragma once
 
 #include "DetourNavMeshQuery.h"
+#include "ThrongDetourAbi.h"
 
 namespace throng {
 namespace detour {
@@ -12,7 +13,7 @@ class Bridge;
 /// One that belongs to a `dtCrowdAgent` is filled when it is first read after an update.
 class dtLocalBoundary {
  public:
-  dtLocalBoundary();
+  THRONG_DT_ABI dtLocalBoundary();
   ~dtLocalBoundary();
 
   void reset();

@@ -1,6 +1,8 @@
 // Choosing one body's velocity among discs and walls, by scoring candidates.
 #pragma once
 
+#include "ThrongDetourAbi.h"
+
 static const int DT_MAX_PATTERN_DIVS = 32;
 static const int DT_MAX_PATTERN_RINGS = 4;
 
@@ -38,7 +40,7 @@ struct dtObstacleAvoidanceParams {
 /// The candidates of one choice, with their costs.
 class dtObstacleAvoidanceDebugData {
  public:
-  dtObstacleAvoidanceDebugData();
+  THRONG_DT_ABI dtObstacleAvoidanceDebugData();
   ~dtObstacleAvoidanceDebugData();
 
   /// Samples beyond `maxSamples` are dropped.
@@ -81,7 +83,7 @@ class dtObstacleAvoidanceDebugData {
 
 class dtObstacleAvoidanceQuery {
  public:
-  dtObstacleAvoidanceQuery();
+  THRONG_DT_ABI dtObstacleAvoidanceQuery();
   ~dtObstacleAvoidanceQuery();
 
   /// Circles and segments beyond these numbers are dropped.
@@ -121,7 +123,7 @@ class dtObstacleAvoidanceQuery {
 };
 
 /// These four use `dtAlloc` and `dtFree`.
-dtObstacleAvoidanceDebugData* dtAllocObstacleAvoidanceDebugData();
+THRONG_DT_ABI dtObstacleAvoidanceDebugData* dtAllocObstacleAvoidanceDebugData();
 void dtFreeObstacleAvoidanceDebugData(dtObstacleAvoidanceDebugData* ptr);
-dtObstacleAvoidanceQuery* dtAllocObstacleAvoidanceQuery();
+THRONG_DT_ABI dtObstacleAvoidanceQuery* dtAllocObstacleAvoidanceQuery();
 void dtFreeObstacleAvoidanceQuery(dtObstacleAvoidanceQuery* ptr);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "DetourNavMeshQuery.h"
+#include "ThrongDetourAbi.h"
 
 namespace throng {
 namespace detour {
@@ -13,7 +14,7 @@ class Bridge;
 /// first read after an update. Of edits to such a one, only a new target has a lasting effect.
 class dtPathCorridor {
  public:
-  dtPathCorridor();
+  THRONG_DT_ABI dtPathCorridor();
   ~dtPathCorridor();
 
   /// Makes room for `maxPath` polygons. A path that would be longer loses its far end.

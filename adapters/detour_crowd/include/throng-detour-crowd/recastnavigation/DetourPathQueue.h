@@ -3,6 +3,7 @@
 
 #include "DetourNavMesh.h"
 #include "DetourNavMeshQuery.h"
+#include "ThrongDetourAbi.h"
 
 typedef unsigned int dtPathQueueRef;
 
@@ -10,7 +11,7 @@ static const unsigned int DT_PATHQ_INVALID = 0;
 
 class dtPathQueue {
  public:
-  dtPathQueue();
+  THRONG_DT_ABI dtPathQueue();
   ~dtPathQueue();
 
   /// Drops any requests that it holds.

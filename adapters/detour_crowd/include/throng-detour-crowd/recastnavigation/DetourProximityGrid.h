@@ -1,6 +1,8 @@
 // Finds rectangles on a plane by the square cells that they touch.
 #pragma once
 
+#include "ThrongDetourAbi.h"
+
 namespace throng {
 namespace detour {
 class Bridge;
@@ -10,7 +12,7 @@ class Bridge;
 /// Its y is the world's z. A crowd's own grid is filled when it is first read after an update.
 class dtProximityGrid {
  public:
-  dtProximityGrid();
+  THRONG_DT_ABI dtProximityGrid();
   ~dtProximityGrid();
 
   /// An item takes one place of the pool for each cell that it touches, while any are left.
@@ -47,5 +49,5 @@ class dtProximityGrid {
 };
 
 /// These two use `dtAlloc` and `dtFree`.
-dtProximityGrid* dtAllocProximityGrid();
+THRONG_DT_ABI dtProximityGrid* dtAllocProximityGrid();
 void dtFreeProximityGrid(dtProximityGrid* ptr);
