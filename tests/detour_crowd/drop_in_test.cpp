@@ -176,6 +176,103 @@ TEST(DropIn, OrdersGivenBeneathHoldUntilTheNextRequest) {
   EXPECT_TRUE(crowd.contains(stranger));
 }
 
+TEST(DropIn, NoTwoIndicesShareAnAgentAfterARestoreBeneath) {
+  Game game;
+  Crowd& crowd = *game.getThrongCrowd();
+  game.add({5, 0, 5});
+  const std::vector<std::byte> snapshot = crowd.save();
+  const int undone = game.add({5, 0, 15});
+  game.run(frame);
+  ASSERT_TRUE(crowd.restore(snapshot));
+  const int added = game.add({25, 0, 25});
+  game.run(frame);
+  EXPECT_FALSE(game.getAgent(undone)->active);
+  EXPECT_FALSE(game.getThrongAgent(undone));
+  game.removeAgent(undone);
+  game.run(frame);
+  EXPECT_TRUE(game.getAgent(added)->active);
+  EXPECT_EQ(point(game.getAgent(added)->npos), (Point{25, 0, 25}));
+  EXPECT_EQ(crowd.agent_count(), 2U);
+}
+
+TEST(DropIn, FiltersAndPresetsOutliveARestoreBeneath) {
+  Game game;
+  Crowd& crowd = *game.getThrongCrowd();
+  for (const std::vector<std::byte>& snapshot : {crowd.save(), Crowd(crowd.mesh()).save()}) {
+    game.getEditableFilter(9)->setExcludeFlags(2);
+    const dtObstacleAvoidanceParams wary{0.4F, 2, 0.75F, 0.75F, 2.5F, 5, 33, 7, 2, 5};
+    game.setObstacleAvoidanceParams(7, &wary);
+    game.run(frame);
+    ASSERT_TRUE(crowd.restore(snapshot));
+    game.update(0, nullptr);
+    EXPECT_EQ(crowd.filter({9}).value().exclude, 2U);
+    EXPECT_EQ(crowd.avoidance({7}).value().horizon, 3);
+  }
+}
+
+TEST(DropIn, AnAgentGoesToTheTargetThatItShowsAfterARestoreBeneath) {
+  // It is saved on its way or at rest, and restored on its next way or at rest again.
+  for (const auto& [before, after] :
+       {std::pair{1.0F, 1.0F}, {1.0F, 9.0F}, {9.0F, 1.0F}, {9.0F, 9.0F}}) {
+    Game game;
+    Crowd& crowd = *game.getThrongCrowd();
+    const dtCrowdAgent* agent = game.walker({2, 0, 5}, {15, 0, 5});
+    game.run(before);
+    const std::vector<std::byte> snapshot = crowd.save();
+    game.send(0, {15, 0, 15});
+    game.run(after);
+    ASSERT_TRUE(crowd.restore(snapshot));
+    game.run(9);
+    EXPECT_EQ(agent->targetState, DT_CROWDAGENT_TARGET_VALID);
+    EXPECT_LT(dtVdist(agent->npos, agent->targetPos), 0.05F) << before << ' ' << after;
+  }
+}
+
+TEST(DropIn, AnEditedHeightLeadsToTheFloorThatIsThere) {
+  Game game(1, 1);
+  game.add_tile({.layer = 1});
+  dtCrowdAgent* agent = game.getEditableAgent(game.add({2, 0, 5}));
+  for (const auto& [edited, found] :
+       {std::pair{2.5F, 0.0F}, {4.5F, 4.0F}, {9.0F, 4.0F}, {0.0F, 0.0F}}) {
+    agent->npos[1] = edited;
+    game.run(frame);
+    EXPECT_EQ(point(agent->npos), (Point{2, found, 5}));
+  }
+}
+
+TEST(DropIn, ATargetOutlivesItsTile) {
+  // The tile comes back while the agent is on its way, or once it rests at the edge.
+  for (const float absence : {1.0F, 20.0F}) {
+    for (const float x : {40.5F, 48.0F}) {
+      Game game(5, 1);
+      const dtCrowdAgent* agent = game.walker({2, 0, 5}, {x, 0, 5});
+      game.run(0.3F);
+      const dtPolyRef requested = agent->targetRef;
+      game.remove(4, 0);
+      game.run(absence);
+      EXPECT_EQ(agent->targetRef, requested);
+      EXPECT_TRUE(agent->partial) << absence << ' ' << x;
+      game.add_tile({.x = 4});
+      game.run(16);
+      EXPECT_LT(away(agent->npos, {x, 0, 5}), 0.05F) << absence << ' ' << x;
+      EXPECT_EQ(agent->targetRef, game.under({x, 0, 5}));
+      EXPECT_FALSE(agent->partial);
+    }
+  }
+}
+
+TEST(DropIn, ACorridorNamesRealFloorAfterASiblingHasSeenItRebuilt) {
+  Game game(3, 1);
+  Session sibling;
+  ASSERT_TRUE(sibling.init(1, 0.6F, game));
+  const dtCrowdAgent* agent = game.walker({2, 0, 5}, {28, 0, 5});
+  game.run(frame);
+  game.remove(0, 0);
+  game.add_tile({});
+  sibling.run(frame);
+  EXPECT_EQ(agent->corridor.getFirstPoly(), game.ref(0, 0));
+}
+
 TEST(DropIn, ARequestWeighsDangerThatWasSetUpBeneath) {
   Game game(5, 3);
   game.add({25, 0, 15});

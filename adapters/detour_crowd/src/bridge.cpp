@@ -100,14 +100,27 @@ bool Bridge::allocate(int max_agents, float max_radius) {
   return true;
 }
 
-/// Gives a new crowd a filter and a preset for each of Detour's types, under the same number. The
-/// defaults of the two do the same.
+/// Gives a new crowd a filter and a preset for each of Detour's types, under the same number.
 void Bridge::add_presets() {
   mesh_height_ = crowd_.mesh().info().def.agent_height;
   filters_.fill({});
   presets_.fill(default_preset);
-  for (std::size_t type = 1; type < filters_.size(); ++type) crowd_.add_filter({});
-  for (std::size_t type = 1; type < presets_.size(); ++type) crowd_.add_avoidance({});
+  reclaim_presets();
+}
+
+/// Undoes whatever a call or a restored snapshot has done to those of the crowd beneath.
+void Bridge::reclaim_presets() {
+  for (std::uint32_t type = 0; type < filters_.size(); ++type) {
+    const Filter own = to_filter(filters_[type]);
+    const Result<Filter> found = crowd_.filter({type});
+    if (!found) crowd_.add_filter({});
+    const bool same_ways = found && found->include == own.include && found->exclude == own.exclude;
+    if (crowd_.set_filter({type}, own) && !same_ways) ++ways_version_;
+  }
+  for (std::uint32_t type = 0; type < presets_.size(); ++type) {
+    if (!crowd_.avoidance({type})) crowd_.add_avoidance({});
+    crowd_.set_avoidance({type}, to_avoidance(presets_[type]));
+  }
 }
 
 void Bridge::take_filter(int type) {
@@ -140,6 +153,13 @@ SharedMesh::Reading Bridge::follow_mesh(std::span<const dtPolyRef> watched, std:
     std::ranges::fill(records_, Record{});
   }
   return reading;
+}
+
+/// A step of no length leaves all agents on the mesh as it was, but setting any one's def does not.
+void Bridge::find_footing() {
+  if (crowd_.agent_count() == 0) return;
+  const AgentId any = (*crowd_.agents().begin()).id;
+  crowd_.set_def(any, *crowd_.def(any));
 }
 
 MeshPoint Bridge::locate(Vec3 point, const dtCrowdAgentParams& params) const {
@@ -201,6 +221,7 @@ void Bridge::prefetch_after([[maybe_unused]] int index) const {
 Result<Crowd*> Bridge::crowd() {
   if (on_stand_in_) note(update(0, nullptr));
   if (on_stand_in_) return Error{ErrorCode::not_found, "the dtNavMesh has not had a tile yet"};
+  is_lent_ = true;
   return &crowd_;
 }
 
@@ -215,7 +236,9 @@ Status Bridge::update(float dt, dtCrowdAgentDebugInfo* debug) {
   const SharedMesh::Reading reading = follow_mesh(watched_, slice);
   for (int type = 0; type < DT_CROWD_MAX_QUERY_FILTER_TYPE; ++type) take_filter(type);
   for (int type = 0; type < DT_CROWD_MAX_OBSTAVOIDANCE_PARAMS; ++type) take_preset(type);
+  if (is_lent_) reclaim_presets();
   take_all_edits();
+  if (dt == 0 && shown_revision_ != seen_revision_) find_footing();
 
   note(crowd_.step(dt));
 

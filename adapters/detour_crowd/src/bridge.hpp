@@ -87,15 +87,19 @@ class Bridge {
   void add_presets();
   void take_filter(int type);
   void take_preset(int type);
+  void reclaim_presets();
+  void find_footing();
   SharedMesh::Reading follow_mesh(std::span<const dtPolyRef> watched, std::uint32_t slice);
   void watch_agents(std::uint32_t slice);
   void watch_agent(int index);
   MeshPoint locate(Vec3 point, const dtCrowdAgentParams& params) const;
 
   // bridge_agents.cpp
+  bool find_free_index();
   Status enlist(int index, Vec3 position);
   void dismiss(int index);
   Status take_params(int index);
+  Vec3 edited_position(int index) const;
   void take_position(int index);
   void take_edits(int index);
   void take_all_edits();
@@ -118,6 +122,7 @@ class Bridge {
   void show_target(int index, const Target& target);
   void show_progress(int index, const AgentInfo& info, const SteeringInfo& steering);
   void show_corners(int index);
+  void renew_target_ref(int index, dtPolyRef last);
   void find_neighbours(int index);
   void measure_neighbours(int index);
 
@@ -130,13 +135,14 @@ class Bridge {
   CrowdDef def_;
   Crowd crowd_;
   bool on_stand_in_;
+  bool is_lent_ = false;  ///< The game has had `crowd_`, and may have done anything to it since.
   float mesh_height_ = 0;
   dtNavMeshQuery query_;
   dtProximityGrid grid_;
 
   dtCrowdAgent* agents_ = nullptr;
   int capacity_ = 0;
-  int first_free_ = 0;  ///< No index below this is free.
+  int first_free_ = 0;  ///< None below this is free, unless an edit has just freed it.
   List<Record> records_{detour_allocator()};
   List<Holder> holders_{detour_allocator()};
   List<Spot> spots_{detour_allocator()};

@@ -10,6 +10,9 @@
 namespace throng::detour {
 namespace {
 
+// With fewer agents than this, it is cheap to look through them all for each free index.
+constexpr int most_agents_searched = 512;
+
 /// Up to `userData`, which the crowd never reads. No padding lies before it but at the very end.
 bool same_settings(const dtCrowdAgentParams& a, const dtCrowdAgentParams& b) {
   constexpr std::size_t size = offsetof(dtCrowdAgentParams, queryFilterType) + 1;
@@ -18,10 +21,19 @@ bool same_settings(const dtCrowdAgentParams& a, const dtCrowdAgentParams& b) {
 
 }  // namespace
 
+/// An edit of `active` can have freed an index below `first_free_`.
+bool Bridge::find_free_index() {
+  const auto search_from = [&](int index) {
+    while (index < capacity_ && agent(index).active) ++index;
+    first_free_ = index;
+    return index < capacity_;
+  };
+  return (used() >= most_agents_searched && search_from(first_free_)) || search_from(0);
+}
+
 Result<int> Bridge::add(Vec3 position, const dtCrowdAgentParams& params) {
   if (const Status status = check_params(params); !status) return status.error();
-  while (first_free_ < capacity_ && agent(first_free_).active) ++first_free_;
-  if (first_free_ == capacity_) {
+  if (!find_free_index()) {
     return Error{ErrorCode::limit, "all " + std::to_string(capacity_) +
                                        " agents are in use: give init a larger maxAgents"};
   }
@@ -50,8 +62,13 @@ Status Bridge::enlist(int index, Vec3 position) {
   def.user_data = static_cast<std::uint64_t>(index);
   const Result<AgentId> id = crowd_.add(position, def);
   if (!id) return id.error();
-  record(index) = {.id = *id, .position = position, .params = params};
   if (id->index >= holders_.size()) holders_.resize(id->index + 1);
+  // Whoever had the slot is gone. After a restored snapshot, it may have had this very handle.
+  if (const int former = holders_[id->index].index; former >= 0) {
+    record(former).id = {};
+    dismiss(former);
+  }
+  record(index) = {.id = *id, .position = position, .params = params};
   holders_[id->index] = {id->generation, index};
   return {};
 }
@@ -100,10 +117,28 @@ Status Bridge::take_params(int index) {
   return status;
 }
 
+/// Detour ignores an edited height, and games keep that of a jump there. So it counts only where
+/// it leads to floor.
+Vec3 Bridge::edited_position(int index) const {
+  const Record& kept = record(index);
+  const Vec3 edited = to_vec(agent(index).npos);
+  const bool is_level = std::fabs(edited.y - kept.position.y) < kept.params.height / 2;
+  if (is_level || !std::isfinite(edited.x + edited.y + edited.z)) return edited;
+  const Vec3 lowered{edited.x, kept.position.y, edited.z};
+  MeshPoint floor = locate(edited, kept.params);
+  const bool is_own_floor =
+      floor.polygon == 0 || std::fabs(floor.position.y - lowered.y) <= owner_.m_halfExtents[1];
+  if (is_own_floor && lowered == kept.position) return lowered;
+  if (floor.polygon == 0) floor = locate(lowered, kept.params);
+  return {edited.x, floor.position.y, edited.z};
+}
+
 void Bridge::take_position(int index) {
   const Record& kept = record(index);
   const AgentState before = crowd_.agent(kept.id)->state;
-  const Vec3 position = to_vec(agent(index).npos);
+  const bool has_floor = before != AgentState::off_mesh && before != AgentState::on_link;
+  const Vec3 position = has_floor ? edited_position(index) : to_vec(agent(index).npos);
+  if (position == kept.position) return;
   note(crowd_.set_position(kept.id, position));
   if (before != AgentState::off_mesh && crowd_.agent(kept.id)->state == AgentState::off_mesh) {
     // As in Detour, one that is put where there is no floor gets as far as the floor leads.
@@ -120,8 +155,11 @@ void Bridge::take_position(int index) {
 void Bridge::take_edits(int index) {
   dtCrowdAgent& edited = agent(index);
   const Record& kept = record(index);
-  if (edited.active && !kept.id) note(enlist(index, to_vec(edited.npos)));
-  if (!edited.active || !crowd_.contains(kept.id)) {
+  if (edited.active && !kept.id) {
+    // At its last height, so that another one is taken as any edit is.
+    note(enlist(index, {edited.npos[0], edited.corridor.m_position[1], edited.npos[2]}));
+  }
+  if (!edited.active || !kept.id || (is_lent_ && !crowd_.contains(kept.id))) {
     if (edited.active || kept.id) dismiss(index);
     return;
   }

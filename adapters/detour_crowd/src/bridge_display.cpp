@@ -53,6 +53,14 @@ unsigned char progress_of(const AgentInfo& info, const SteeringInfo& steering) {
                                                  : DT_CROWDAGENT_TARGET_VALID;
 }
 
+/// Detour's agents press on to the very point, and games take having no corners for arrival. Ours
+/// rest a little short, and go back only when they are pushed a radius further off.
+float reach_of(const Record& kept) {
+  if (!kept.course.is_at_rest()) return corner_reach;
+  const float near = near_enough * kept.params.radius;
+  return corner_reach + (kept.short_by <= near ? kept.short_by + kept.params.radius : near);
+}
+
 }  // namespace
 
 void Bridge::show_all(float dt) {
@@ -125,10 +133,13 @@ void Bridge::show_progress(int index, const AgentInfo& info, const SteeringInfo&
   show_target(index, target);
 
   // A goal on the edge of floor that the filter shuts out may count as lying on either side.
-  const bool stops_short =
-      steering.partial && (kept.order == 0 || steering.end.polygon != target.ref);
+  const auto stops_short = [&] {
+    if (kept.order == 0) return steering.partial;
+    return steering.end.polygon != target.ref &&
+           (steering.partial || !mesh_->source().isValidPolyRef(target.ref));
+  };
   shown.partial = target.state == DT_CROWDAGENT_TARGET_VALID &&
-                  (stops_short || info.state == AgentState::blocked);
+                  (info.state == AgentState::blocked || stops_short());
   shown.desiredSpeed = target.is_place() ? kept.params.maxSpeed : 0;
   if (target.is_velocity()) shown.desiredSpeed = level_distance(target.point);
 }
@@ -140,8 +151,9 @@ void Bridge::show_corners(int index) {
   if (shown.state != DT_CROWDAGENT_STATE_WALKING || !kept.target.is_place()) return;
   std::array<SteeringCorner, DT_CROWDAGENT_MAX_CORNERS - 1> corners;
   const SteeringInfo steering = *crowd_.steering(kept.id, {.corners = corners});
+  const float reach = reach_of(kept);
   for (const SteeringCorner& corner : std::span(corners).first(steering.corner_count)) {
-    const bool reached = level_distance(corner.position, kept.position) <= corner_reach;
+    const bool reached = level_distance(corner.position, kept.position) <= reach;
     if (shown.ncorners == 0 && reached && !corner.link) continue;
     const int at = shown.ncorners++;
     write(corner.position, &shown.cornerVerts[3 * at]);
@@ -151,12 +163,21 @@ void Bridge::show_corners(int index) {
     shown.cornerFlags[at] = DT_STRAIGHTPATH_OFFMESH_CONNECTION;
     break;
   }
-  // When the target's tile has been rebuilt, its polygon has a new ref.
   const auto last = static_cast<dtPolyRef>(steering.end.polygon);
-  if (steering.status == PathStatus::ready && !steering.partial && last != kept.target.ref &&
-      !mesh_->source().isValidPolyRef(kept.target.ref)) {
-    show_target(index, {kept.target.state, last, kept.target.point});
+  if (steering.status == PathStatus::ready && !steering.partial && last != kept.target.ref) {
+    renew_target_ref(index, last);
   }
+}
+
+/// When the target's tile has been rebuilt, its polygon has a new ref. While that tile is away, the
+/// path ends on some other polygon, to which later tries must not be bound.
+void Bridge::renew_target_ref(int index, dtPolyRef last) {
+  const Record& kept = record(index);
+  if (mesh_->source().isValidPolyRef(kept.target.ref)) return;
+  const Target renewed{kept.target.state, last, kept.target.point};
+  if (level_distance(goal_of(renewed), kept.goal) > corner_reach) return;
+  show_target(index, renewed);
+  agent(index).partial = false;
 }
 
 void Bridge::find_neighbours(int index) {

@@ -11,8 +11,7 @@ constexpr float least_move = 0.05F;
 // plus this share of how far short others have kept it. So a pack does not surge each time that it
 // jostles its quarry.
 constexpr float jostle_share = 0.25F;
-// In radii. One that came to rest this far short goes on, unless somebody is this near in front.
-constexpr float near_enough = 0.25F;
+// In radii. One that came to rest short goes on, unless somebody is this near in front.
 constexpr float blocking_gap = 1;
 // Seconds between looks at those who rest, and between two tries of one of them.
 constexpr float check_period = 0.25F;
@@ -84,6 +83,7 @@ Status Bridge::send(int index, Vec3 goal) {
   if (!order) return order.error();
   kept.order = *order;
   kept.goal = goal;
+  kept.last_end.reset();
   kept.lost_floor = false;
   kept.ways_when_ordered = ways_version_;
   agent(index).targetReplanTime = 0;
@@ -125,6 +125,8 @@ void Bridge::notice_takeovers() {
     OrderId& order = record(index).order;
     if (event.order > order || (event.order == order && event.type == EventType::replaced)) {
       order = 0;
+    } else if (event.order == order && crowd_.contains(event.agent)) {
+      record(index).last_end = crowd_.steering(event.agent)->end.position;
     }
   }
 }
@@ -149,9 +151,14 @@ bool Bridge::should_go_again(int index) const {
   const Record& kept = record(index);
   const AgentState state = kept.course.state;
   if (state == AgentState::blocked || state == AgentState::idle) return true;
-  if (state != AgentState::arrived && state != AgentState::nearest) return false;
-  if (kept.course.corridor_size == 0) return true;
-  if (state == AgentState::nearest && kept.ways_when_ordered != ways_version_) return true;
+  if (!kept.course.is_at_rest()) return false;
+  // A change of the mesh or a restored snapshot has left it with no path, or with another.
+  if (kept.course.corridor_size == 0 || kept.last_end != kept.course.end) return true;
+  // A goal whose floor has gone counts as reached at any other floor that is near.
+  if (kept.ways_when_ordered != ways_version_ &&
+      (state == AgentState::nearest || level_distance(kept.course.end, kept.goal) > corner_reach)) {
+    return true;
+  }
   // One that got there and was pushed away afterwards goes back by itself.
   return kept.short_by > near_enough * kept.params.radius && has_room_ahead(index, kept.position);
 }

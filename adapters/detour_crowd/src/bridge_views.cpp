@@ -26,7 +26,12 @@ void Bridge::fill_corridor(int index) {
   if (corridor.m_capacity <= size) corridor.allocate(std::max(2 * size, least_corridor_capacity));
   if (!steering) return;
   // With no path it holds the polygon that it stands on.
-  corridor_.assign(static_cast<std::size_t>(std::max(size, 1)), steering->end.polygon);
+  PolygonRef under = steering->end.polygon;
+  if (under == 0 && agent(index).state == DT_CROWDAGENT_STATE_WALKING) {
+    // A request or a sibling has brought in a change of the mesh since the last update.
+    under = locate(record(index).position, record(index).params).polygon;
+  }
+  corridor_.assign(static_cast<std::size_t>(std::max(size, 1)), under);
   crowd_.steering(id_of(index), {.polygons = corridor_});
   corridor.m_count = std::min(static_cast<int>(corridor_.size()), corridor.m_capacity);
   std::transform(corridor_.begin(), corridor_.begin() + corridor.m_count, corridor.m_polygons,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <optional>
 
 #include "DetourCrowd.h"
 #include "throng/agent.hpp"
@@ -10,6 +11,8 @@ namespace throng::detour {
 
 /// A corner that is this near has been reached, and is not listed. The figure is Detour's.
 inline constexpr float corner_reach = 0.01F;
+/// In radii. One that came to rest no further than this from the end of its path has got there.
+inline constexpr float near_enough = 0.25F;
 
 inline Vec3 to_vec(const float* point) { return {point[0], point[1], point[2]}; }
 
@@ -50,6 +53,7 @@ struct Course {
   std::uint32_t corridor_size = 0;
   AgentState state = AgentState::idle;
 
+  bool is_at_rest() const { return state == AgentState::arrived || state == AgentState::nearest; }
   friend bool operator==(const Course&, const Course&) = default;
 };
 
@@ -78,6 +82,8 @@ struct Record {
   // Whether these have been filled since the agent was last shown.
   bool has_corridor = false;
   bool has_boundary = false;
+
+  std::optional<Vec3> last_end;  ///< Where its path led when `order` ended.
 };
 
 }  // namespace throng::detour

@@ -55,6 +55,28 @@ TEST(Contract, IndicesAreReusedLowestFirstUntilNoneIsLeft) {
   EXPECT_EQ(point(game.getAgent(0)->npos), (Point{15, 0, 5}));
 }
 
+TEST(Contract, AnIndexThatAnEditHasFreedIsReusedAtOnce) {
+  for (const auto& [room, count] : {std::pair{8, 8}, {8, 6}, {600, 600}}) {
+    Game game(3, 3, room);
+    for (int index = 0; index < count; ++index) game.add({5, 0, 5});
+    game.getEditableAgent(3)->active = false;
+    EXPECT_EQ(game.add({25, 0, 25}), 3);
+    EXPECT_EQ(point(game.getAgent(3)->npos), (Point{25, 0, 25}));
+    EXPECT_EQ(game.add({25, 0, 5}), count < room ? count : -1);
+  }
+}
+
+TEST(Contract, AMeshNeedNotSayWhatItWasBakedFor) {
+  TiledWorld world(1, 1);
+  dtMeshHeader& header = *world.mesh.getTileAt(0, 0, 0)->header;
+  header.walkableHeight = header.walkableRadius = header.walkableClimb = 0;
+  Session crowd;
+  ASSERT_TRUE(crowd.init(1, 0.6F, &world.mesh));
+  const dtCrowdAgent* agent = crowd.walker({2, 0, 5}, {8, 0, 5});
+  crowd.run(5);
+  EXPECT_LT(away(agent->npos, {8, 0, 5}), 0.05F);
+}
+
 TEST(Contract, IndicesOutOfRangeAreRefused) {
   Game game;
   const Point anywhere{5, 0, 5};
@@ -154,6 +176,36 @@ TEST(Contract, EveryFieldFollowsAWalkRoundACorner) {
   });
   EXPECT_LT(away(agent->npos, goal), 0.05F);
   EXPECT_EQ(agent->targetState, DT_CROWDAGENT_TARGET_VALID);
+}
+
+TEST(Contract, OneThatHasArrivedHasNoCorners) {
+  for (const float x : {10.0F, 13.6F, 17.2F, 24.4F}) {
+    Game game(3, 1);
+    dtCrowdAgent* agent = game.walker({2, 0, 5}, {x, 0, x / 4});
+    game.run(20, [&] {
+      if (away(agent->npos, {x, 0, x / 4}) > 0.3F) {
+        ASSERT_EQ(agent->ncorners, 1);
+      }
+    });
+    EXPECT_EQ(agent->ncorners, 0) << x;
+    agent->npos[0] -= 0.4F;
+    game.run(10);
+    EXPECT_EQ(agent->ncorners, 0) << x;
+  }
+}
+
+TEST(Contract, AnUpdateOfNoLengthFollowsTheTileUnderAnAgent) {
+  Game game(3, 1);
+  const dtCrowdAgent* agent = game.walker({2, 0, 5}, {28, 0, 5});
+  game.run(0.3F);
+  game.remove(0, 0);
+  game.add_tile({});
+  game.update(0, nullptr);
+  EXPECT_EQ(agent->state, DT_CROWDAGENT_STATE_WALKING);
+  EXPECT_EQ(agent->corridor.getFirstPoly(), game.ref(0, 0));
+  game.remove(0, 0);
+  game.update(0, nullptr);
+  EXPECT_EQ(agent->state, DT_CROWDAGENT_STATE_INVALID);
 }
 
 TEST(Contract, ATargetOutOfReachIsPartialUntilAWayOpens) {
@@ -312,6 +364,28 @@ TEST(Contract, EditsOfPositionVelocityAndParametersCount) {
   game.run(frame);
   EXPECT_EQ(agent->state, DT_CROWDAGENT_STATE_WALKING);
   EXPECT_NEAR(agent->npos[2], 0, 0.2F);
+}
+
+TEST(Contract, AnEditedHeightDoesNotHoldAnAgentUp) {
+  for (const auto& [height, lift] :
+       {std::pair{2.0F, 2.5F}, {2.0F, -5.0F}, {1.0F, 1.2F}, {0.0F, 0.05F}}) {
+    for (const float drift : {0.0F, 0.001F}) {
+      Game game(3, 1);
+      dtCrowdAgentParams params = usual;
+      params.height = height;
+      dtCrowdAgent* agent = game.walker({2, 0, 5}, {28, 0, 5}, params);
+      game.run(5, [&, up = lift] {
+        agent->npos[1] += up;
+        agent->npos[2] += drift;
+      });
+      EXPECT_NEAR(agent->npos[0], 18.8F, 0.3F) << height << ' ' << lift << ' ' << drift;
+      agent->active = false;
+      game.run(frame);
+      agent->active = true;
+      game.run(6);
+      EXPECT_LT(away(agent->npos, {28, 0, 5}), 0.1F);
+    }
+  }
 }
 
 TEST(Contract, EditsOfTheTargetAndOfActiveCount) {
