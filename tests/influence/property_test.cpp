@@ -56,24 +56,29 @@ void each_square(const std::function<void(int, int)>& visit) {
   for (int index = 0; index < side * side; ++index) visit(index % side, index / side);
 }
 
-/// The cheapest walks from one square, by relaxing every move until nothing changes.
+/// The cheapest walks from one square, by relaxing the moves from each square that gets cheaper.
 Field walk_costs(const Rows& rows, Square from, int reach, double diagonal,
                  const std::function<double(int, int)>& price) {
   Field costs(side, std::vector<double>(side, INFINITY));
+  Field prices = costs;
+  each_square([&](int x, int z) {
+    const bool near = std::max(std::abs(x - from.x), std::abs(z - from.z)) <= reach;
+    if (near && is_open(rows, x, z)) entry(prices, x, z) = price(x, z);
+  });
   entry(costs, from.x, from.z) = 0;
-  for (bool changed = true; std::exchange(changed, false);) {
-    each_square([&](int x, int z) {
-      if (std::max(std::abs(x - from.x), std::abs(z - from.z)) > reach) return;
-      for (int move = 0; move < 9 && is_open(rows, x, z); ++move) {
-        const int nx = x + move % 3 - 1;
-        const int nz = z + move / 3 - 1;
-        if (!is_open(rows, nx, nz) || !is_open(rows, nx, z) || !is_open(rows, x, nz)) continue;
-        const double cost =
-            entry(costs, nx, nz) + price(x, z) * (nx != x && nz != z ? diagonal : 1);
-        changed |= cost < entry(costs, x, z);
-        entry(costs, x, z) = std::min(cost, entry(costs, x, z));
-      }
-    });
+  std::vector<Square> cheaper{from};
+  for (std::size_t next = 0; next < cheaper.size(); ++next) {
+    const auto [x, z] = cheaper[next];
+    for (int move = 0; move < 9; ++move) {
+      const int nx = x + move % 3 - 1;
+      const int nz = z + move / 3 - 1;
+      if (!is_open(rows, nx, nz) || !is_open(rows, nx, z) || !is_open(rows, x, nz)) continue;
+      const double cost =
+          entry(costs, x, z) + entry(prices, nx, nz) * (nx != x && nz != z ? diagonal : 1);
+      if (cost >= entry(costs, nx, nz)) continue;
+      entry(costs, nx, nz) = cost;
+      cheaper.push_back({nx, nz});
+    }
   }
   return costs;
 }
