@@ -15,7 +15,7 @@ PolyIndex in_largest_part(const Mesh& mesh) {
   PolyIndex best = none;
   std::uint32_t most = 0;
   for (PolyIndex index = 0; index < mesh.poly_count(); ++index) {
-    if (mesh.poly(index).side_count == 0 || mesh.poly(index).flags == 0) continue;
+    if (mesh.poly(index).side_count == 0) continue;
     if (++sizes[mesh.detail(index).part] > most) {
       most = sizes[mesh.detail(index).part];
       best = index;

@@ -14,7 +14,6 @@ Status Mesh::change_tiles(std::span<const TileDef> add, std::span<const TileKey>
 
 void Mesh::set_flags(PolyIndex index, std::uint32_t flags) {
   if (polys_[index].flags == flags) return;
-  if (polys_[index].flags == 0) bearings_.clear();
   polys_[index].flags = flags;
   ++revision_;
   fingerprint_ = 0;

@@ -189,8 +189,10 @@ class Mesh {
   /// `reach` itself, or the default if it is all zero.
   Vec3 reach_or_default(Vec3 reach) const;
   Box bounds() const { return tile_tree_.bounds(); }
-  /// Rises with every change, and with every change of tiles.
+  /// Rises with every change.
   std::uint32_t revision() const { return revision_; }
+  /// That of the last change of tiles. It then stays below `revision`, so on any mesh with tiles it
+  /// can stand for having seen them all, but not the latest flags and areas.
   std::uint32_t tile_revision() const { return tile_revision_; }
   std::uint32_t part_count() const { return part_count_; }
   /// Equal for meshes that were given the same outlines and links, in any order and with any refs,
@@ -223,7 +225,7 @@ class Mesh {
   std::span<const Gate> gates(PolyIndex index) const {
     return {gates_.data() + details_[index].first_gate, details_[index].gate_count};
   }
-  /// Empty for a small mesh, and after a change that may have opened a shorter way.
+  /// Empty for a small mesh, and after new tiles, which may have opened a shorter way.
   std::span<const Bearings> bearings() const { return bearings_; }
   /// The width of the narrowest gate of all.
   float narrowest() const { return narrowest_; }

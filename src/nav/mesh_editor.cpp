@@ -50,6 +50,7 @@ Status MeshEditor::change_tiles(std::span<const TileDef> add, std::span<const Ti
   attach_links();
   label_parts();
   update_bearings();
+  ++mesh_.revision_;
   return {};
 }
 
@@ -328,7 +329,11 @@ void MeshEditor::update_bearings() {
   for (const TileDef* def : arriving_) mesh_.polys_since_bearings_ += count_of(def->polygons);
   if (mesh_.polys_since_bearings_ < mesh_.refs_.size() / 4) return;
   mesh_.polys_since_bearings_ = 0;
+  // With every polygon open, the bounds hold and stay the same whatever becomes of the flags.
+  Array<Poly> given = mesh_.polys_;
+  for (Poly& poly : mesh_.polys_) poly.flags = poly.shape != Shape::unused ? 1 : 0;
   mesh_.bearings_ = find_bearings(mesh_);
+  mesh_.polys_ = std::move(given);
 }
 
 void MeshEditor::label_parts() {
