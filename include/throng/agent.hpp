@@ -13,7 +13,8 @@ namespace throng {
 
 using AgentId = Handle<struct AgentTag>;
 
-/// Names an order, and is carried by its events. A crowd never uses one twice. 0 names none.
+/// Names an order, and is carried by its events. 0 names none. A crowd never uses one twice, except
+/// that after `restore` it hands out again those given since the save.
 using OrderId = std::uint64_t;
 
 /// One of a crowd's filters. The default one is always there.

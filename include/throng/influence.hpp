@@ -314,7 +314,7 @@ class InfluenceMap {
   // State. A crowd's own hash and snapshots include its map.
 
   std::uint64_t state_hash() const;
-  /// The whole state, to be restored on the same floor with the same cell size.
+  /// The whole state, to be restored on the same floor. A map on a mesh takes on the cell size.
   std::vector<std::byte> save(const SaveOptions& options = {}) const;
   Result<RestoreInfo> restore(std::span<const std::byte> snapshot,
                               const RestoreOptions& options = {});

@@ -102,7 +102,8 @@ class Status {
 };
 
 /// Names a thing that can be removed. A stale handle is refused, and never names another thing.
-/// A default handle names nothing.
+/// A default handle names nothing. The exception is `restore`, which hands out again the handles
+/// made since the save, so that a replay gets the same ones: forget those when you restore.
 template <class Tag>
 struct Handle {
   std::uint32_t index = 0;  ///< Small and reused, so it can index an array of the host's.

@@ -78,7 +78,7 @@ class Builder {
     }
     // Only now does every quarry exist.
     for (const Body& body : world_.bodies) {
-      if (world_.minds[body.slot].order.id != 0) resume_order(world_, body.slot);
+      if (world_.minds[body.slot].order.id != 0) resume_agent(world_, body.slot);
     }
     return {};
   }

@@ -24,12 +24,14 @@ void describe_agent(const Crowd& crowd, const World& world, AgentId agent, Saved
 Status check_agent(const SavedAgent& saved);
 /// Adds a checked agent, without its orders. If that fails, nothing has changed.
 Result<AgentId> add_agent(Crowd& crowd, World& world, const SavedAgent& saved);
+/// Starts on its lodged orders, once every quarry exists.
+void resume_agent(World& world, std::uint32_t slot);
 
 // Its orders (durable_orders.cpp)
 
 void describe_orders(const World& world, AgentId agent, Array<OrderRecord>& orders);
 Status check_orders(std::span<const OrderRecord> orders);
-/// Gives checked orders to an agent that has none. `resume_order` then sets it going.
+/// Gives checked orders to an agent that has none. `resume_agent` then sets it going.
 void lodge_orders(World& world, AgentId agent, std::span<const OrderRecord> orders);
 
 }  // namespace throng::sim

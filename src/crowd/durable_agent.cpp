@@ -28,6 +28,9 @@ constexpr std::array stored_switches{
 /// The shortest that `knock_back` accepts.
 constexpr float shortest_knock = 1e-6F;
 
+/// Otherwise `Body::wanted` is the way that it goes.
+bool turns_on_the_spot(const Body& body) { return !body.walks() && !body.has(trait::knocked); }
+
 AgentRecord record_of_agent(const World& world, AgentId agent, const AgentDef& def) {
   const Body& body = world.body_of(agent.index);
   AgentRecord record{.user_data = def.user_data,
@@ -35,6 +38,7 @@ AgentRecord record_of_agent(const World& world, AgentId agent, const AgentDef& d
                      .position = tame(world.mesh.to_world(body.position())),
                      .velocity = tame(body.velocity),
                      .facing = body.facing,
+                     .turning_to = turns_on_the_spot(body) ? body.wanted : body.facing,
                      .priority = def.priority,
                      .collision_layers = def.collision_layers,
                      .collision_mask = def.collision_mask,
@@ -155,6 +159,7 @@ Status check_agent(const SavedAgent& saved) {
   check.point("an agent's position", saved.record.position)
       .point("an agent's velocity", lift(saved.record.velocity))
       .point("an agent's facing", lift(saved.record.facing))
+      .point("what an agent turns to", lift(saved.record.turning_to))
       .within("the number of avoided layers", count_of(saved.avoided), 0, Crowd::max_avoided_layers)
       .within("the number of an agent's homes", count_of(saved.home), 0, 1)
       .within("the number of an agent's knock-backs and links",
@@ -192,12 +197,19 @@ Result<AgentId> add_agent(Crowd& crowd, World& world, const SavedAgent& saved) {
   }
   if (!absent) body.velocity = record.velocity;
   body.facing = unit_or(record.facing, body.facing);
-  body.wanted = body.facing;
   set_halt(world, body, trait::paused, record.paused != 0);
+  body.wanted = unit_or(record.turning_to, body.facing);
   if (body.on_floor()) take_up_doings(world, agent->index, saved);
   // A layer that is gone deters nobody, so a refusal is passed over.
   for (const AvoidedRecord& one : saved.avoided) crowd.avoid(*agent, one.layer, one.caution);
   return agent;
+}
+
+void resume_agent(World& world, std::uint32_t slot) {
+  Body& body = world.body_of(slot);
+  const Vec2 wanted = body.wanted;
+  resume_order(world, slot);
+  if (turns_on_the_spot(body)) body.wanted = wanted;
 }
 
 }  // namespace throng::sim

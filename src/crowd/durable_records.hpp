@@ -106,6 +106,7 @@ struct AgentRecord {
   Vec3 position;
   Vec2 velocity;
   Vec2 facing;
+  Vec2 turning_to;  ///< What it is to face, if it stands.
   /// `AgentDef`'s numbers and switches, in the orders that durable_agent.cpp lists.
   std::array<float, 10> numbers{};
   std::uint32_t switches = 0;
@@ -118,7 +119,7 @@ struct AgentRecord {
   std::uint32_t paused = 0;
   std::uint32_t spare = 0;
 };
-static_assert(sizeof(AgentRecord) == 120);
+static_assert(sizeof(AgentRecord) == 128);
 
 /// An order, or one leg of a route.
 struct OrderRecord {

@@ -237,7 +237,7 @@ Result<ImportInfo> Crowd::import_agent(std::span<const std::byte> exported,
     info.sources.push_back(*emit(*agent, one.layer, one.stamp.stamp()));
   }
   sim::lodge_orders(world, *agent, traveller.agent.orders);
-  if (!info.orders.empty()) sim::resume_order(world, agent->index);
+  if (!info.orders.empty()) sim::resume_agent(world, agent->index);
   return info;
 }
 

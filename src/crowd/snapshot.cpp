@@ -1,6 +1,9 @@
 // The crowd's public face: hashing, saving and restoring its state.
 #include "influence/snapshot.hpp"
 
+#include <functional>
+#include <optional>
+
 #include "base/check.hpp"
 #include "base/envelope.hpp"
 #include "crowd/danger_data.hpp"
@@ -15,49 +18,116 @@ namespace {
 
 using sim::World;
 
-/// The changes of the mesh that a crowd has yet to follow.
+/// The changes of the mesh that a crowd has yet to follow. Revisions count a mesh's own history, so
+/// this tells them in terms that hold on any mesh with the same fingerprint.
 struct Backlog {
-  std::uint64_t changes = 0;
-  std::uint64_t polygons = 0;  ///< A hash of which polygons they brought.
+  enum Kind : std::uint32_t { nothing, flags, tiles };
+
+  Kind kind = nothing;
+  std::uint32_t new_tiles = 0;
+  std::uint64_t which = 0;  ///< A hash of the new tiles.
+
+  friend bool operator==(const Backlog&, const Backlog&) = default;
 };
 
-std::uint64_t hash_unseen(const nav::Mesh& mesh, std::uint32_t seen_revision) {
-  if (seen_revision >= mesh.tile_revision()) return 0;
-  Hasher hasher;
-  for (nav::PolyIndex index = 0; index < mesh.poly_count(); ++index) {
-    if (mesh.detail(index).born > seen_revision) hasher.value(index);
+/// 0 for a tile that has no polygon to remember.
+std::uint32_t birth_of(const nav::Mesh& mesh, const nav::Tile& tile) {
+  return tile.poly_count() > 0 ? mesh.detail(tile.first_poly).born : 0;
+}
+
+Backlog backlog_since(const nav::Mesh& mesh, std::uint32_t seen) {
+  if (seen >= mesh.tile_revision()) {
+    return {seen == mesh.revision() ? Backlog::nothing : Backlog::flags};
   }
-  return hasher.hash();
+  Hasher hasher;
+  std::uint32_t count = 0;
+  for (const nav::Tile& tile : mesh.tiles()) {
+    if (birth_of(mesh, tile) <= seen) continue;
+    hasher.value(tile.first_poly);
+    ++count;
+  }
+  return {Backlog::tiles, count, hasher.hash()};
 }
 
-/// If this mesh came to be by other changes, no polygon that the crowd remembers can be trusted.
-std::uint32_t revision_seen(const Backlog& backlog, const nav::Mesh& mesh) {
-  const auto seen = static_cast<std::uint32_t>(
-      mesh.revision() - std::min<std::uint64_t>(backlog.changes, mesh.revision()));
-  return hash_unseen(mesh, seen) == backlog.polygons ? seen : 0;
+/// The revision of this mesh that leaves a crowd with this backlog, if there is one.
+std::optional<std::uint32_t> revision_with(const Backlog& backlog, const nav::Mesh& mesh,
+                                           const Allocator& memory) {
+  std::uint32_t seen = backlog.kind == Backlog::nothing ? mesh.revision() : mesh.tile_revision();
+  if (backlog.kind == Backlog::tiles && seen > 0) {
+    Array<std::uint32_t> births(1, seen, memory);
+    for (const nav::Tile& tile : mesh.tiles()) births.push_back(birth_of(mesh, tile));
+    std::ranges::sort(births, std::greater{});
+    if (backlog.new_tiles < births.size()) seen = std::max(births[backlog.new_tiles], 1U) - 1;
+  }
+  return backlog_since(mesh, seen) == backlog ? std::optional(seen) : std::nullopt;
 }
 
-/// Refs differ between meshes that differ only in their salts, so each is saved as an index too.
-template <class Visit>
-void each_ref(sim::State& state, Visit visit) {
-  for (sim::Crossing& crossing : state.crossings) visit(crossing.link);
-  for (sim::DoorPolygon& polygon : state.door_polygons) visit(polygon.ref);
-  for (sim::Happening& happening : state.happenings) visit(happening.link);
+/// Hashes a state without its refs, whose salts differ between meshes that are otherwise the same.
+/// The positions beside each ref tell its polygon as well.
+struct UnsaltedHasher {
+  template <class... Fields>
+  void operator()(Fields&... fields) {
+    (field(fields), ...);
+  }
+  template <class Field>
+  void field(Field& any) {
+    hasher(any);
+  }
+  void field(Array<sim::Crossing>& items) { without(items, &sim::Crossing::link); }
+  void field(Array<sim::DoorPolygon>& items) { without(items, &sim::DoorPolygon::ref); }
+  void field(Array<sim::Happening>& items) { without(items, &sim::Happening::link); }
+
+  template <class Item>
+  void without(const Array<Item>& items, PolygonRef Item::*ref) {
+    hasher.value(count_of(items));
+    for (Item item : items) {
+      item.*ref = 0;
+      hasher(item);
+    }
+  }
+
+  Hasher& hasher;
+};
+
+/// For the same reason, each ref is saved as an index too.
+void write_indices(Writer& writer, const World& world) {
+  const nav::Mesh& mesh = world.mesh;
+  for (const sim::Crossing& one : world.crossings) writer.value(mesh.find(one.link));
+  for (const sim::DoorPolygon& one : world.door_polygons) writer.value(mesh.find(one.ref));
+  for (const sim::Happening& one : world.happenings) writer.value(mesh.find(one.link));
+}
+
+/// Gives the state this mesh's refs. False if a crossing's ref was stale but is in use here, so
+/// that those who come to that link would queue behind it.
+bool read_indices(Reader& reader, const nav::Mesh& mesh, sim::State& state) {
+  const auto renew = [&](PolygonRef& ref) {
+    const auto index = reader.value<nav::PolyIndex>();
+    if (index < mesh.poly_count()) ref = mesh.detail(index).ref;
+    return index < mesh.poly_count();
+  };
+  bool distinct = true;
+  for (sim::Crossing& one : state.crossings) {
+    if (!renew(one.link) && mesh.find(one.link) != none) distinct = false;
+  }
+  for (sim::DoorPolygon& one : state.door_polygons) {
+    if (!renew(one.ref)) one.ref = 0;
+  }
+  for (sim::Happening& one : state.happenings) renew(one.link);
+  return distinct;
 }
 
 template <class Archive>
-void write_state(Archive& archive, World& world) {
-  archive(static_cast<sim::State&>(world), static_cast<sim::DangerState&>(*world.danger));
+void write_all_but_state(Archive& archive, World& world) {
+  archive.value(backlog_since(world.mesh, world.seen_revision));
+  archive(static_cast<sim::DangerState&>(*world.danger));
   influence::write_exact(archive, world.danger->map);
 }
 
 void write_exact_part(Writer& writer, World& world) {
-  const nav::Mesh& mesh = world.mesh;
-  writer.value(mesh.fingerprint());
-  writer.value(
-      Backlog{mesh.revision() - world.seen_revision, hash_unseen(mesh, world.seen_revision)});
-  write_state(writer, world);
-  each_ref(world, [&](PolygonRef ref) { writer.value(mesh.find(ref)); });
+  writer.value(world.mesh.fingerprint());
+  writer(static_cast<sim::State&>(world));
+  write_all_but_state(writer, world);
+  write_indices(writer, world);
 }
 
 /// Takes on all but the map, which comes after it so as to find the doors in place.
@@ -74,21 +144,30 @@ void adopt(World& world, sim::State& state, sim::DangerState& danger, std::uint3
   world.grid_stale = true;
 }
 
-Status restore_exact_part(Reader& reader, World& world) {
-  Backlog backlog;
+/// Changes nothing unless the answer is exact.
+Result<RestoreInfo> restore_exact_part(Reader& reader, World& world) {
   sim::State state(world.memory);
+  Backlog backlog;
   sim::DangerState danger(world.memory);
-  reader(backlog, state, danger);
+  reader(state, backlog, danger);
   influence::SavedMap map(reader, world.danger->map);
-  each_ref(state, [&](PolygonRef& ref) {
-    const auto index = reader.value<nav::PolyIndex>();
-    if (index < world.mesh.poly_count()) ref = world.mesh.detail(index).ref;
-  });
-  if (Status status = check_end(reader); !status) return status;
+  const bool distinct = read_indices(reader, world.mesh, state);
+  if (const Status status = check_end(reader); !status) return status.error();
   if (!map.fits(world.danger->map)) return corrupt("its contents do not fit together");
-  adopt(world, state, danger, revision_seen(backlog, world.mesh));
+  const std::optional<std::uint32_t> seen = revision_with(backlog, world.mesh, world.memory);
+  if (!seen) {
+    return RestoreInfo{false,
+                       "the snapshot was saved between a change of tiles and the next step, and "
+                       "that is not this mesh's last change of tiles"};
+  }
+  if (!distinct) {
+    return RestoreInfo{false,
+                       "an agent was at a link whose tile had been replaced, and this mesh uses "
+                       "that link's old ref"};
+  }
+  adopt(world, state, danger, *seen);
   map.give_to(world.danger->map);
-  return {};
+  return RestoreInfo{true, {}};
 }
 
 Status restore_durable_part(Reader& reader, World& world, Crowd& fresh, World& built) {
@@ -106,7 +185,9 @@ Status restore_durable_part(Reader& reader, World& world, Crowd& fresh, World& b
 
 std::uint64_t Crowd::state_hash() const {
   Hasher hasher;
-  write_state(hasher, *world_);
+  UnsaltedHasher unsalted{hasher};
+  world_->archive(unsalted);
+  write_all_but_state(hasher, *world_);
   return hasher.hash();
 }
 
@@ -126,15 +207,13 @@ Result<RestoreInfo> Crowd::restore(std::span<const std::byte> snapshot,
   if (!world.status) return world.status.error();
   Result<Envelope> envelope = Envelope::open(snapshot, Subject::crowd);
   if (!envelope) return envelope.error();
-  Status status = influence::check_floor(envelope->durable, world.danger->map);
-  if (!status) return status.error();
-  RestoreInfo info = envelope->choose_part(options, world.mesh.fingerprint());
-  if (info.exact) {
-    status = restore_exact_part(envelope->exact, world);
-  } else {
-    Crowd fresh(world.handle, {.allocator = world.memory, .cell_size = influence().cell_size()});
-    status = restore_durable_part(envelope->durable, world, fresh, *fresh.world_);
-  }
+  const Result<float> cell_size = influence::read_floor(envelope->durable, world.danger->map);
+  if (!cell_size) return cell_size.error();
+  Result<RestoreInfo> info = envelope->choose_part(options, world.mesh.fingerprint());
+  if (info->exact) info = restore_exact_part(envelope->exact, world);
+  if (!info || info->exact) return info;
+  Crowd fresh(world.handle, {.allocator = world.memory, .cell_size = *cell_size});
+  const Status status = restore_durable_part(envelope->durable, world, fresh, *fresh.world_);
   if (!status) return status.error();
   return info;
 }

@@ -14,7 +14,7 @@ constexpr double last_moment = 1e-6;
 struct FloorRecord {
   std::uint64_t identity = 0;
   float cell_size = 0;
-  std::uint32_t has_layers = 0;
+  std::uint32_t spare = 0;
 };
 static_assert(sizeof(FloorRecord) == 16);
 
@@ -200,20 +200,24 @@ Stamp SavedStamp::stamp() const {
 }
 
 void write_floor(Writer& writer, const Map& map) {
-  writer.value(FloorRecord{map.terrain().identity(), map.terrain().cell_size(),
-                           map.state().layers.empty() ? 0U : 1U});
+  writer.value(FloorRecord{map.terrain().identity(), map.terrain().cell_size()});
 }
 
-Status check_floor(Reader& reader, const Map& map) {
+Result<float> read_floor(Reader& reader, const Map& map) {
   const auto floor = reader.value<FloorRecord>();
   const Terrain& terrain = map.terrain();
   if (floor.identity != terrain.identity()) {
     return fail(ErrorCode::bad_data, "the snapshot was saved on another %s",
                 terrain.mesh() != nullptr ? "mesh" : "floor");
   }
-  if (floor.has_layers == 0 || floor.cell_size == terrain.cell_size()) return {};
-  return fail(ErrorCode::bad_data, "the snapshot has a cell_size of %g, but here it is %g",
-              floor.cell_size, terrain.cell_size());
+  if (terrain.mesh() == nullptr && floor.cell_size != terrain.cell_size()) {
+    return fail(ErrorCode::bad_data, "the snapshot has a cell_size of %g, but this grid's is %g",
+                floor.cell_size, terrain.cell_size());
+  }
+  if (Check check; check.positive("the cell_size", floor.cell_size).failed()) {
+    return corrupt(check.error());
+  }
+  return floor.cell_size;
 }
 
 void write_durable(Writer& writer, const Map& map) {

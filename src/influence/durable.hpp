@@ -30,7 +30,8 @@ struct SavedStamp {
 
 /// What tells whether a snapshot fits a map. It comes first in the durable part.
 void write_floor(Writer& writer, const Map& map);
-Status check_floor(Reader& reader, const Map& map);
+/// The saved cell size, if the snapshot fits.
+Result<float> read_floor(Reader& reader, const Map& map);
 
 void write_durable(Writer& writer, const Map& map);
 /// Fills a map that has never had a layer. After a failure it is fit only to be destroyed.

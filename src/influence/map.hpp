@@ -16,7 +16,7 @@ struct SharedBrush {
   std::uint64_t users = 0;
 };
 
-/// All that is saved, apart from a grid's blocked cells.
+/// All that is saved, apart from the terrain's frame and a grid's blocked cells.
 struct MapState {
   explicit MapState(const Allocator& memory)
       : layers(memory), brushes(memory), sources(memory), free_sources(memory) {}
@@ -108,8 +108,8 @@ class Map {
   // Caches (upkeep.cpp)
 
   void set_sight_test(const SightTest& test);
-  /// Takes on a consistent state.
-  void adopt(MapState&& state, std::span<const std::uint8_t> blocked);
+  /// Takes on a consistent state, with the frame that its points are in.
+  void adopt(MapState&& state, const Frame& frame, std::span<const std::uint8_t> blocked);
   /// Takes the state of a map on the same floor, and stamps its sources.
   void take_over(Map& other);
 

@@ -23,9 +23,11 @@ Status restore_exact(Reader& reader, Map& map) {
   return {};
 }
 
-Status restore_durable(Reader& reader, Map& map) {
-  Map fresh(map.terrain(), {.allocator = map.allocator()}, {});
-  fresh.follow_terrain();
+Status restore_durable(Reader& reader, Map& map, float cell_size) {
+  influence::Terrain terrain = map.terrain();
+  terrain.set_frame({cell_size, terrain.frame().origin});
+  terrain.follow_origin();
+  Map fresh(std::move(terrain), {.allocator = map.allocator()}, {});
   if (const Status status = read_durable(reader, fresh); !status) return corrupt(status.error());
   if (Status status = check_end(reader); !status) return status;
   map.take_over(fresh);
@@ -60,10 +62,11 @@ Result<RestoreInfo> InfluenceMap::restore(std::span<const std::byte> snapshot,
   }
   Result<Envelope> envelope = Envelope::open(snapshot, Subject::map);
   if (!envelope) return envelope.error();
-  if (const Status status = check_floor(envelope->durable, *map_); !status) return status.error();
+  const Result<float> cell_size = read_floor(envelope->durable, *map_);
+  if (!cell_size) return cell_size.error();
   RestoreInfo info = envelope->choose_part(options, fingerprint_of(*map_));
   const Status status = info.exact ? restore_exact(envelope->exact, *map_)
-                                   : restore_durable(envelope->durable, *map_);
+                                   : restore_durable(envelope->durable, *map_, *cell_size);
   if (!status) return status.error();
   return info;
 }

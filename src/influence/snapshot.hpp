@@ -12,6 +12,7 @@ void write_exact(Archive& archive, const Map& map) {
   static_assert(!Archive::reads);
   // One list of fields serves reading and writing.
   archive(const_cast<MapState&>(map.state()));
+  archive.value(map.terrain().frame());
   archive.items(map.terrain().blocked());
 }
 
@@ -19,14 +20,15 @@ void write_exact(Archive& archive, const Map& map) {
 class SavedMap {
  public:
   SavedMap(Reader& reader, const Map& map) : state_(map.allocator()), blocked_(map.allocator()) {
-    reader(state_, blocked_);
+    reader(state_, frame_, blocked_);
   }
 
   bool fits(const Map& map) const { return state_.is_consistent() && map.terrain().fits(blocked_); }
-  void give_to(Map& map) { map.adopt(std::move(state_), blocked_); }
+  void give_to(Map& map) { map.adopt(std::move(state_), frame_, blocked_); }
 
  private:
   MapState state_;
+  Frame frame_;
   Array<std::uint8_t> blocked_;
 };
 

@@ -20,11 +20,8 @@ constexpr float ray_slack = 0.02F;
 Terrain::Terrain(const NavMesh& mesh, const InfluenceMapDef& def)
     : handle_(mesh), mesh_(&nav::Mesh::of(mesh)), blocked_(def.allocator) {
   const float height = mesh_->def().agent_height;
-  cell_size_ = def.cell_size > 0 ? def.cell_size : height / 2;
-  cells_per_unit_ = 1 / cell_size_;
   storey_ = storey_heights * height;
-  reach_ = reach_heights * height + cell_size_;
-  follow_origin();
+  set_frame({def.cell_size > 0 ? def.cell_size : height / 2, mesh_->origin()});
 }
 
 Terrain::Terrain(const GridDef& grid, const InfluenceMapDef& def)
@@ -35,12 +32,20 @@ Terrain::Terrain(const GridDef& grid, const InfluenceMapDef& def)
       cells_per_unit_(1 / cell_size_),
       origin_(grid.origin) {}
 
-Vec2 Terrain::follow_origin() {
-  if (mesh_ == nullptr) return {};
-  const Vec3 before = from_world(mesh_->origin());
-  origin_ = mesh_->origin();
+void Terrain::set_frame(const Frame& frame) {
+  if (mesh_ == nullptr) return;
+  cell_size_ = frame.cell_size;
+  cells_per_unit_ = 1 / cell_size_;
+  reach_ = reach_heights * mesh_->def().agent_height + cell_size_;
+  origin_ = frame.origin;
   // The remainder is exact, so it is the same on every platform.
   corner_ = {-std::fmod(origin_.x, cell_size_), -std::fmod(origin_.z, cell_size_)};
+}
+
+Vec2 Terrain::follow_origin() {
+  if (!lags_origin()) return {};
+  const Vec3 before = from_world(mesh_->origin());
+  set_frame({cell_size_, mesh_->origin()});
   return flat(from_world(origin_) - before);
 }
 

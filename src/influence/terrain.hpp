@@ -17,6 +17,14 @@ struct Footing {
   nav::PolyIndex poly = none;
 };
 
+/// What points are counted in, and from.
+struct Frame {
+  float cell_size = 0;
+  Vec3 origin;
+
+  friend bool operator==(const Frame&, const Frame&) = default;
+};
+
 class Terrain {
  public:
   Terrain(const NavMesh& mesh, const InfluenceMapDef& def);
@@ -66,6 +74,10 @@ class Terrain {
   /// Takes on the mesh's origin, which is settled only once the mesh has a tile. Returns what
   /// that adds to every point.
   Vec2 follow_origin();
+  bool lags_origin() const { return mesh_ != nullptr && origin_ != mesh_->origin(); }
+  Frame frame() const { return {cell_size_, origin_}; }
+  /// A grid keeps its own, as its cells are its floor.
+  void set_frame(const Frame& frame);
   /// The mesh's own box round these squares, at every height.
   nav::Box box_of(const Window& squares) const;
   /// Differs after a change to the floor in these squares.

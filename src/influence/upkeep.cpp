@@ -91,18 +91,29 @@ void Map::set_sight_test(const SightTest& test) {
   if (!follow_terrain()) rebuild();
 }
 
-void Map::adopt(MapState&& state, std::span<const std::uint8_t> blocked) {
+void Map::adopt(MapState&& state, const Frame& frame, std::span<const std::uint8_t> blocked) {
+  const bool same_frame = frame == terrain_.frame();
+  terrain_.set_frame(frame);
   terrain_.set_blocked(blocked);
+  if (!same_frame || terrain_.lags_origin()) {
+    ground_.keep_if([](const Column&) { return false; });
+    patches_.keep_if([](std::uint32_t) { return false; });
+  }
   state_ = std::move(state);
   make_room(state_.free_sources, state_.sources.size());
   if (!state_.layers.empty()) canvas_.open();
-  follow_terrain();
+  if (!terrain_.lags_origin()) {
+    follow_terrain();
+    return;
+  }
+  // The saved map had yet to see its mesh's first tile, so nothing shows until the next update.
+  imprints_.assign(state_.sources.size(), {});
+  canvas_.discard(state_.layers);
+  mark_count_ = 0;
 }
 
 void Map::take_over(Map& other) {
-  // The other's points are already counted from the mesh's present origin.
-  terrain_.follow_origin();
-  adopt(std::move(other.state_), other.terrain_.blocked());
+  adopt(std::move(other.state_), other.terrain_.frame(), other.terrain_.blocked());
   refresh();
 }
 

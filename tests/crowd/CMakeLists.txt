@@ -1,3 +1,3 @@
 throng_add_tests()
 target_compile_definitions(crowd_tests PRIVATE
-  THRONG_PINNED_DIR="${PROJECT_SOURCE_DIR}/tests/fuzz/seeds/snapshot")
+  THRONG_PINNED_DIR="${PROJECT_SOURCE_DIR}/tests/crowd/pinned")

@@ -193,15 +193,186 @@ TEST(Snapshot, EitherSideMayDoWithoutTheExactPart) {
   expect_to_go_on_from(was, second);
 }
 
+/// Restores `was` into `copy`, and runs both.
+void expect_exact_copy(Play& was, Play& copy, float seconds = 2) {
+  const Result<RestoreInfo> info = copy.restore(was.save());
+  ASSERT_TRUE(info) << info.error().message;
+  ASSERT_TRUE(info->exact) << info->note;
+  EXPECT_EQ(copy.state_hash(), was.state_hash());
+  was.run(seconds);
+  copy.run(seconds);
+  EXPECT_EQ(copy.state_hash(), was.state_hash());
+  for (const AgentInfo& agent : was.agents()) EXPECT_EQ(copy.at(agent.id), agent.position);
+}
+
 TEST(Snapshot, OtherSaltsGoOnExactly) {
   Bustle was;
   Play play(TwoYards{.salt = 1000}.mesh());
   ASSERT_TRUE(play.restore(was.save())->exact);
   expect_agents_of(was, play, 1000);
   expect_things_of(was, play, 1000);
-  was.run(4);
-  play.run(4);
-  for (const AgentInfo& agent : was.agents()) EXPECT_EQ(play.at(agent.id), agent.position);
+  expect_exact_copy(was, play, 4);
+}
+
+TEST(Snapshot, AWaitingEventOfALinkTakesTheNewSalt) {
+  Bustle was;
+  ASSERT_TRUE(was.teleport(was.jumper, {5, 0, 5}));
+  Play play(TwoYards{.salt = 1000}.mesh());
+  expect_exact_copy(was, play, tick);
+  const auto ended = std::ranges::find(play.history, EventType::link_ended, &Event::type);
+  ASSERT_NE(ended, play.history.end());
+  EXPECT_EQ(ended->link, TwoYards::link + 1000);
+}
+
+TEST(Snapshot, AStaleRefIsNeverTakenForAnotherMeshsPolygon) {
+  Bustle was;
+  NavMesh mesh = was.mesh();
+  TwoYards{.salt = 10}.put(mesh, TwoYards::lane);
+  was.run(tick);
+  Play play(TwoYards{}.mesh());
+  expect_exact_copy(was, play, tick);
+  EXPECT_EQ(play.door(was.gate)->polygons, std::vector{TwoYards::lane});
+
+  TwoYards{.salt = 10}.put(mesh, TwoYards::west);
+  was.run(tick);
+  ASSERT_EQ(was.state(was.jumper), AgentState::on_link);
+  EXPECT_TRUE(is_durable(play.restore(was.save()), "old ref"));
+  Play salted(TwoYards{.salt = 1000}.mesh());
+  expect_exact_copy(was, salted);
+}
+
+TEST(Snapshot, FlagsThatWereSetSinceTheLastStepAreStillToBeFollowed) {
+  std::vector<Slab> floor{{0, 0, 10, 10}, {10, 0, 20, 10}, {20, 0, 30, 10}};
+  NavMesh mesh = slabs(floor);
+  Play was(mesh);
+  for (const Vec3 from : block({4, 0, 5}, 2, 3, 2)) was.send(from, {18, 0, 10 - from.z});
+  was.run(1);
+  ASSERT_TRUE(mesh.set_flags(3, 0));
+  floor[2].flags = 0;
+  Play copy(slabs(floor));
+  expect_exact_copy(was, copy);
+}
+
+TEST(Snapshot, TilesThatCameSinceTheLastStepMustBeTheMeshsNewest) {
+  const TwoYards yards;
+  NavMesh mesh = yards.mesh();
+  Play was(mesh);
+  was.send({-9, 0, 0}, {9, 0, 0});
+  was.run(1);
+  yards.put(mesh, TwoYards::lane);
+  NavMesh other = yards.mesh();
+  Play copy(other);
+  EXPECT_TRUE(is_durable(copy.restore(was.save()), "between a change of tiles and the next step"));
+  yards.put(other, TwoYards::west);
+  yards.put(other, TwoYards::lane);
+  ASSERT_TRUE(other.set_flags(TwoYards::east, 2));
+  ASSERT_TRUE(other.set_flags(TwoYards::east, 1));
+  expect_exact_copy(was, copy);
+}
+
+TEST(Snapshot, FlagsOnALargeMeshLeaveNoTrace) {
+  const std::vector<std::string> rows(46, std::string(46, '.'));
+  NavMesh mesh = from_rows(rows, 2);
+  Play was(mesh);
+  was.send({1, 0, 1}, {90, 0, 80});
+  was.run(0.2F);
+  const Bytes saved = was.save();
+  for (const std::uint32_t flags : {0U, 1U}) {
+    ASSERT_TRUE(mesh.set_flags(2000, flags));
+    was.run(tick);
+  }
+  Play copy(from_rows(rows, 2));
+  expect_exact_copy(was, copy, 0.5F);
+  EXPECT_TRUE(was.restore(saved)->exact);
+}
+
+TEST(Snapshot, ALargeMeshIsTheSameWhetherItsFlagsCameWithItOrLater) {
+  constexpr std::uint32_t count = 2100;
+  std::vector<Vec3> vertices{{0, 0, 0}, {0, 0, 9}};
+  std::vector<std::uint32_t> indices;
+  std::vector<PolygonDef> polygons;
+  for (std::uint32_t k = 0; k < count; ++k) {
+    const auto x = static_cast<float>(k + 1);
+    vertices.insert(vertices.end(), {{x, 0, 0}, {x, 0, 9}});
+    indices.insert(indices.end(), {2 * k, 2 * k + 2, 2 * k + 3, 2 * k + 1});
+    polygons.push_back({.first_index = 4 * k, .index_count = 4, .ref = k + 1});
+  }
+  const TileDef strip{.vertices = vertices, .indices = indices, .polygons = polygons};
+  NavMesh later = *NavMesh::create({}, {&strip, 1});
+  ASSERT_TRUE(later.set_flags(1000, 0));
+  polygons[999].flags = 0;
+  EXPECT_TRUE(Crowd(*NavMesh::create({}, {&strip, 1})).restore(Crowd(later).save())->exact);
+}
+
+TEST(Snapshot, SourcesStayPutInACrowdThatWasMadeBeforeItsFarTilesCame) {
+  const TwoYards far{.shift = 5000};
+  Play was(far.mesh({TwoYards::east}));
+  const LayerId fire = *was.influence().add_layer();
+  const SourceId source = *was.influence().add_source(fire, cell(5010, 3), rings);
+  was.run(tick);
+  for (const bool exact : {true, false}) {
+    NavMesh mesh = far.mesh({});
+    Play copy(mesh);
+    far.put(mesh, TwoYards::east);
+    ASSERT_EQ(copy.restore(was.save(), {exact})->exact, exact);
+    EXPECT_EQ(copy.influence().source(source)->position, cell(5010, 3));
+    EXPECT_EQ(*copy.influence().value(fire, cell(5011, 3)), 7);
+    if (exact) expect_exact_copy(was, copy, tick);
+  }
+}
+
+TEST(Snapshot, TheCellSizeComesFromTheSnapshot) {
+  Play fine(TwoYards{}.mesh(), {.cell_size = 0.5F});
+  const Bytes bare = fine.save();
+  fine.influence().remove_layer(*fine.influence().add_layer());
+  const Bytes emptied = fine.save();
+  const LayerId layer = *fine.influence().add_layer();
+  fine.influence().add_source(layer, {8.25F, 0, -9.25F}, rings).value();
+  fine.run(tick);
+  for (const bool exact : {true, false}) {
+    for (const Bytes& saved : {bare, emptied, fine.save()}) {
+      Bustle copy;
+      ASSERT_EQ(copy.restore(saved, {exact})->exact, exact);
+      EXPECT_EQ(copy.influence().cell_size(), 0.5F);
+      if (!copy.influence().layer(layer)) continue;
+      EXPECT_EQ(*copy.influence().value(layer, {9.25F, 0, -9.25F}), 4);
+    }
+  }
+  Bustle copy;
+  expect_exact_copy(fine, copy, 0.5F);
+}
+
+TEST(Snapshot, TheDurablePartKeepsATurnOnTheSpot) {
+  Play was(TwoYards{}.mesh());
+  const AgentDef slow{.turn_speed = 1};
+  const AgentId idle = *was.add({5, 0, 5}, slow);
+  const AgentId sent = was.send({9, 0, 5}, {9, 0, 10}, slow);
+  const AgentId driven = *was.add({13, 0, 5}, slow);
+  ASSERT_TRUE(was.set_velocity(driven, {0, 0, 1}));
+  was.run(0.2F);
+  ASSERT_TRUE(was.pause(sent));
+  ASSERT_TRUE(was.pause(driven));
+  for (const AgentId agent : {idle, sent, driven}) ASSERT_TRUE(was.face(agent, {1, 0, 0}));
+  was.run(0.1F);
+  Play copy(was.mesh());
+  ASSERT_TRUE(copy.restore(was.save({.exact = false})));
+  const AgentId guest = copy.import_agent(*was.export_agent(driven), {Vec3{17, 0, 5}})->agent;
+  copy.run(2);
+  for (const AgentId agent : {idle, sent, driven, guest}) {
+    EXPECT_LT(apart(copy.agent(agent)->facing, {1, 0, 0}), 1e-5F) << agent.index;
+  }
+}
+
+TEST(Snapshot, AReplayGetsTheSameHandlesAndOrderIds) {
+  Play play(TwoYards{}.mesh());
+  const Bytes saved = play.save();
+  const AgentId agent = *play.add({5, 0, 5});
+  const OrderId order = *play.move_to(agent, {9, 0, 9});
+  for (const bool exact : {true, false}) {
+    ASSERT_TRUE(play.restore(saved, {exact}));
+    EXPECT_EQ(*play.add({5, 0, 5}), agent);
+    EXPECT_EQ(*play.move_to(agent, {9, 0, 9}), order);
+  }
 }
 
 TEST(Snapshot, TilesThatCameInAnotherOrderAreTheSameMesh) {
@@ -278,7 +449,6 @@ TEST(Snapshot, EachRefusalNamesItsCause) {
   EXPECT_TRUE(says(crowd.restore(*crowd.export_agent(crowd.late)), "holds one agent, not a crowd"));
   EXPECT_TRUE(says(Crowd(TwoYards{.shift = 0.01F}.mesh()).restore(saved), "another mesh"));
   EXPECT_TRUE(says(Crowd(TwoYards{}.mesh({TwoYards::west})).restore(saved), "another mesh"));
-  EXPECT_TRUE(says(Crowd(crowd.mesh(), {.cell_size = 2}).restore(saved), "cell_size of 1"));
   Bytes longer = saved;
   longer.emplace_back();
   EXPECT_TRUE(says(crowd.restore(longer), "bytes follow its end"));
@@ -317,7 +487,7 @@ TEST(Snapshot, TheSimulationVersionStandsForTheseBits) {
   Play play(TwoYards{}.mesh());
   ASSERT_TRUE(play.restore(pinned("crowd-1"))->exact);
   play.run(5);
-  EXPECT_EQ(play.state_hash(), 15207132522925095769U);
+  EXPECT_EQ(play.state_hash(), 17330777718187205381U);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The floor of the pinned snapshots in tests/fuzz/seeds/snapshot, so it must stay as it is.
+// The floor of the pinned snapshots and the fuzzer's seeds, so it must stay as it is.
 #pragma once
 
 #include <array>

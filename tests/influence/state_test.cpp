@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "base/math.hpp"
+#include "influence/map.hpp"
 #include "influence/one_layer.hpp"
 #include "support/floors.hpp"
 #include "throng/thread_pool.hpp"
@@ -118,6 +119,27 @@ TEST(State, ARestoredMapGoesOnAsTheOriginal) {
   EXPECT_EQ(copy.values(), original.values());
 }
 
+TEST(State, AMapThatHasYetToSeeItsFirstFarTileIsSavedAsItIs) {
+  NavMesh mesh = NavMesh::create({}, {}).value();
+  OneLayer was{InfluenceMap(mesh)};
+  const SourceId source = was.put(cell(5010, 3));
+  ASSERT_TRUE(put_slab(mesh, 0, {5000, 0, 5020, 20}));
+  const std::vector<std::byte> saved = was.map.save();
+  const std::uint64_t hash = was.map.state_hash();
+  was.run(0.5F);
+  for (const bool exact : {true, false}) {
+    OneLayer copy{InfluenceMap(mesh, {.cell_size = 2})};
+    copy.put(cell(5015, 15));
+    ASSERT_EQ(copy.map.restore(saved, {exact})->exact, exact);
+    EXPECT_TRUE(!exact || copy.map.state_hash() == hash);
+    EXPECT_EQ(copy.map.source(source)->position, cell(5010, 3));
+    copy.run(0.5F);
+    EXPECT_TRUE(!exact || copy.map.state_hash() == was.map.state_hash());
+    EXPECT_EQ(copy.at(cell(5011, 3)), 7);
+    EXPECT_EQ(copy.at(cell(5015, 15)), 0);
+  }
+}
+
 TEST(State, TheDurablePartKeepsEveryKindOfStamp) {
   OneLayer was{grid_of(std::vector<std::string>(24, ".........#..............")),
                {.spread = Spread::sight}};
@@ -150,6 +172,8 @@ TEST(State, DamagedAndForeignSnapshotsAreRefused) {
   EXPECT_EQ(grid.map.state_hash(), before);
   EXPECT_TRUE(
       refused(InfluenceMap(GridDef{2, 5}).restore(saved), ErrorCode::bad_data, "another floor"));
+  const std::vector<std::byte> bare = InfluenceMap(GridDef{5, 2}, {.cell_size = 2}).save();
+  EXPECT_TRUE(refused(grid.map.restore(bare), ErrorCode::bad_data, "cell_size of 2"));
 }
 
 TEST(State, AWarmStepAllocatesNothingAndNoWorkerEverDoes) {
@@ -169,16 +193,26 @@ TEST(State, MemoryFollowsWhatIsStampedNotTheFloor) {
   Meter meter;
   OneLayer world{InfluenceMap(open_field(20'000), {.allocator = meter.hook()})};
   EXPECT_LT(meter.held, 16 << 10);
-  const SourceId traveller = world.put({});
+  world.put({});
   EXPECT_LT(meter.held, 128 << 10);
-  // Without trimming, the pages that it passes would hold over 400 MB.
-  for (int stop = 0; stop < 20'000; ++stop) {
-    const Vec3 position = cell(stop % 200 * 32, stop / 200 * 32);
-    ASSERT_TRUE(world.map.move_source(traveller, position));
-    world.map.refresh();
-    ASSERT_EQ(world.at(position), 10);
+  // A moving source in each of many layers fills much memory for each page that has to be cut.
+  std::vector<std::pair<LayerId, SourceId>> travellers;
+  for (int count = 0; count < 12; ++count) {
+    const LayerId layer = world.map.add_layer().value();
+    travellers.emplace_back(layer, world.map.add_source(layer, {}, rings).value());
   }
-  EXPECT_LT(meter.held, 160 << 20);
+  // Without trimming, the pages that they pass would hold over 400 MB.
+  constexpr int stops = 1200;
+  for (int stop = 0; stop < stops; ++stop) {
+    const Vec3 position = cell(stop % 200 * 32, stop / 200 * 32);
+    for (const auto& [layer, source] : travellers) {
+      ASSERT_TRUE(world.map.move_source(source, position, {{0.5F, 0, 0}}));
+    }
+    world.map.refresh();
+    for (const auto& [layer, source] : travellers) ASSERT_EQ(*world.map.value(layer, position), 10);
+    ASSERT_LT(meter.held, 160 << 20);
+  }
+  EXPECT_LT(influence::Map::of(world.map).ground().page_count(), 2 * stops) << "each stop cuts 4";
 }
 
 TEST(State, StaleHandlesNeverNameAnotherThing) {
