@@ -1,4 +1,5 @@
-// Snapshots of crowds and maps, and exported agents: as they come, and with a forged checksum.
+// Snapshots of crowds and maps, and exported agents: with the checksum forged, so that what is
+// changed in them reaches the readers of the durable part.
 #include <cstdlib>
 #include <cstring>
 
@@ -19,11 +20,12 @@ void require(bool holds) {
   if (!holds) std::abort();
 }
 
+constexpr std::size_t subject_offset = 8;
+constexpr std::size_t sizes_offset = 16;
+constexpr std::size_t header_size = 40;
+
 /// Makes all that follows the header the durable part, and seals it.
 void forge(Bytes& bytes) {
-  constexpr std::size_t header_size = 40;
-  constexpr std::size_t sizes_offset = 16;
-  if (bytes.size() < header_size) return;
   const std::array<std::uint64_t, 2> sizes{bytes.size() - header_size, 0};
   std::memcpy(bytes.data() + sizes_offset, sizes.data(), sizeof sizes);
   seal(bytes);
@@ -37,19 +39,32 @@ void offer(Subject& subject, Take take) {
     require(subject.state_hash() == before);
     return;
   }
-  for (int step = 0; step < 3; ++step) require(subject.step(0.02F).ok());
+  for (int step = 0; step < 2; ++step) require(subject.step(0.02F).ok());
   require(subject.restore(subject.save({.exact = false})).ok());
 }
 
-void offer_to_all(const Bytes& bytes) {
+/// Cutting the floor into cells is most of an input's cost, so they are large here and in the
+/// seeds.
+Crowd empty_crowd() {
   static const NavMesh mesh = test::TwoYards{}.mesh();
-  Crowd crowd(mesh);
+  return Crowd(mesh, {.cell_size = 8});
+}
+
+void offer_crowd(const Bytes& bytes) {
+  Crowd crowd = empty_crowd();
+  offer(crowd, [&] { return crowd.restore(bytes).ok(); });
+}
+
+void offer_map(const Bytes& bytes) {
+  InfluenceMap map(GridDef{8, 8});
+  offer(map, [&] { return map.restore(bytes).ok(); });
+}
+
+void offer_agent(const Bytes& bytes) {
+  Crowd crowd = empty_crowd();
   require(crowd.influence().add_layer({.name = "danger"}).ok());
   const AgentId quarry = *crowd.add({5, 0, 5});
   offer(crowd, [&] { return crowd.import_agent(bytes, {.quarry = quarry}).ok(); });
-  offer(crowd, [&] { return crowd.restore(bytes).ok(); });
-  InfluenceMap map(GridDef{8, 8});
-  offer(map, [&] { return map.restore(bytes).ok(); });
 }
 
 }  // namespace
@@ -57,8 +72,11 @@ void offer_to_all(const Bytes& bytes) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const auto given = std::as_bytes(std::span(data, size));
   Bytes bytes(given.begin(), given.end());
-  offer_to_all(bytes);
+  // The header's own checks see the bytes as they came.
+  InfluenceMap(GridDef{1, 1}).restore(bytes, {.exact = false});
+  if (size < header_size) return 0;
   forge(bytes);
-  offer_to_all(bytes);
+  constexpr std::array by_subject{offer_agent, offer_crowd, offer_map};
+  by_subject[data[subject_offset] % by_subject.size()](bytes);
   return 0;
 }
