@@ -212,7 +212,7 @@ TEST(State, MemoryFollowsWhatIsStampedNotTheFloor) {
     for (const auto& [layer, source] : travellers) ASSERT_EQ(*world.map.value(layer, position), 10);
     ASSERT_LT(meter.held, 160 << 20);
   }
-  EXPECT_LT(influence::Map::of(world.map).ground().page_count(), 2 * stops) << "each stop cuts 4";
+  EXPECT_LT(influence::Map::of(world.map).ground().page_count(), 2 * stops) << "each stop cuts 6";
 }
 
 TEST(State, StaleHandlesNeverNameAnotherThing) {
