@@ -102,7 +102,8 @@ TEST_F(SceneFile, NamesThePlaceAndCauseOfAFault) {
            {R"("route": [])", "agents[0].route: a route needs"},
            {R"("chase": -1)", "agents[0].chase: expected a whole number"},
            {R"("goal": [0, 0, 0], "chase": 0)", "agents[0].chase: \"goal\" is an order too"},
-           {R"("goal": [0, 0, 0], "reach": 1)", "agents[0].reach: unknown key"},
+           {R"("goal": [0, 0, 0], "reach": 1)", R"(reach: this option goes only with "chase")"},
+           {R"("then": [{"chase": 0, "stop_distance": 1}])", R"(only with "goal" or "route")"},
            {R"("then": [{}])", "agents[0].then[0]: expected an order"},
            {R"("filter": "wet")", "agents[0].filter: expected one of \"default\""},
        }) {
@@ -202,6 +203,41 @@ TEST_F(SceneFile, RefusesEveryTruncation) {
   }
 }
 
+TEST_F(SceneFile, DefaultsFollowAMeshInAnotherUnit) {
+  const auto baked_with = [&](const std::string& bake) {
+    return scene_with(R"("bake": {)" + bake + R"(},
+        "agents": [{"position": [0, 0, 0], "route": [[5, 0, 0]]}],
+        "groups": [{"count": 1, "max_speed": 7, "region": {"centre": [0, 0, 0], "radius": 500}}],
+        "obstacles": {"well": {"base": [0, 0, 0], "radius": 1}})")
+        .value();
+  };
+  const auto sizes = [](const io::SceneAgent& agent) {
+    return std::vector{agent.def.radius, agent.def.height, agent.def.max_speed,
+                       agent.def.acceleration};
+  };
+  const io::Scene centimetres =
+      baked_with(R"("scale": 100, "agent_radius": 40, "agent_height": 200, "agent_climb": 90)");
+  EXPECT_EQ(sizes(centimetres.agents[0]), (std::vector<float>{40, 200, 350, 800}));
+  EXPECT_EQ(sizes(centimetres.agents[1]), (std::vector<float>{40, 200, 7, 800}));
+  EXPECT_EQ(std::get<io::RouteOrder>(centimetres.agents[0].orders[0]).options.pass_distance, 100);
+  EXPECT_EQ(centimetres.obstacles[0].def.height, 200);
+  const io::Scene metres = baked_with(R"("agent_radius": 0.4, "agent_height": 1.8)");
+  EXPECT_EQ(sizes(metres.agents[0]), (std::vector<float>{0.6F, 2, 3.5F, 8}));
+}
+
+TEST_F(SceneFile, RefusesAnObstacleThatIsNowhereNearTheFloor) {
+  const auto rock = [&](const std::string& keys) {
+    return scene_with(R"("obstacles": {"rock": {)" + keys + "}}");
+  };
+  EXPECT_TRUE(refused(rock(R"("base": [400, 0, 0], "radius": 1)"),
+                      "rock.base: an obstacle at (400, 0, 0) is off the mesh; the nearest floor"));
+  EXPECT_TRUE(rock(R"("base": [30, 0, 0], "half_x": 25, "half_z": 1)").ok());
+  EXPECT_TRUE(rock(R"("base": [0, -20, 0], "radius": 1, "height": 30)").ok());
+  EXPECT_TRUE(refused(
+      scene_with(R"("script": [{"at": 1, "obstacle": "rock", "base": [0, 50, 0], "radius": 1}])"),
+      "script[0].base: an obstacle at (0, 50, 0) is off the mesh"));
+}
+
 using Groups = OnTheYard;
 
 TEST_F(Groups, StandOnTheFloorOfTheirRegionAndOverlapNobody) {
@@ -255,7 +291,8 @@ TEST_F(Groups, ThatDoNotFitAreRefused) {
   EXPECT_TRUE(refused(group(R"("count": 2000000)"), "groups[0].region: found room for only"));
   EXPECT_TRUE(refused(group(R"("count": 2000001)"), "groups[0].count: expected"));
   EXPECT_TRUE(refused(group(R"("count": 1, "radius": 0)"), "groups[0].radius: expected"));
-  EXPECT_TRUE(refused(group(R"("count": 1)", "[50, 0, 0]"), "no free floor"));
+  EXPECT_TRUE(refused(group(R"("count": 1)", "[50, 0, 0]"),
+                      "no free floor here; the nearest floor is at (9."));
   EXPECT_TRUE(refused(group(R"("count": 1)", "[0, 50, 0]"), "no free floor"));
 }
 

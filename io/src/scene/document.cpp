@@ -23,14 +23,6 @@ constexpr std::size_t max_guesses = 100;
 /// How much of the file a message may quote.
 constexpr std::size_t max_quote = 160;
 
-std::string shortened(std::string_view text) {
-  return std::string(text.substr(0, max_quote)) + (text.size() > max_quote ? "..." : "");
-}
-
-std::string did_you_mean(std::string_view name) {
-  return name.empty() ? "" : fmt::format("; did you mean \"{}\"?", shortened(name));
-}
-
 Error on_line(const Error& error, std::size_t line) {
   return {error.code, fmt::format("{} (line {})", error.message, line)};
 }
@@ -152,6 +144,14 @@ class Proofreader : public json::json_sax_t {
 };
 
 }  // namespace
+
+std::string shortened(std::string_view text) {
+  return std::string(text.substr(0, max_quote)) + (text.size() > max_quote ? "..." : "");
+}
+
+std::string did_you_mean(std::string_view name) {
+  return name.empty() ? "" : fmt::format("; did you mean \"{}\"?", shortened(name));
+}
 
 Document::Document(std::string_view text) : text_(text) {
   Proofreader proofreader(text);
@@ -278,22 +278,31 @@ Keys& Keys::on(std::string_view name, Reader reader) {
   return *this;
 }
 
+bool Keys::has(std::string_view name) const {
+  return std::ranges::any_of(readers_, [&](const auto& entry) { return entry.first == name; });
+}
+
 void Keys::check(const Value& object) const {
   std::vector<std::string_view> known;
   known.reserve(readers_.size());
   for (const auto& entry : readers_) known.push_back(entry.first);
   auto unknown = object.members();
-  std::erase_if(unknown,
-                [&](const auto& member) { return std::ranges::count(known, member.first) > 0; });
+  std::erase_if(unknown, [&](const auto& member) { return has(member.first); });
   if (unknown.empty()) return;
-  // The options of a misspelt order are unknown too, but the order is what to mend.
-  for (const auto guess : {misspelt_name, likely_name}) {
-    for (const auto& [name, value] :
-         std::span(unknown).first(std::min(unknown.size(), max_guesses))) {
+  const auto suspects = std::span(unknown).first(std::min(unknown.size(), max_guesses));
+  const auto refuse_guessed = [&](auto guess) {
+    for (const auto& [name, value] : suspects) {
       const std::string_view meant = guess(name, known);
       if (!meant.empty()) value.fail("unknown key" + did_you_mean(meant));
     }
+  };
+  // The options of a misspelt order are unknown too, but the order is what to mend.
+  refuse_guessed(misspelt_name);
+  for (const auto& [name, value] : suspects) {
+    const std::string cause = explainer_ != nullptr ? explainer_(name) : "";
+    if (!cause.empty()) value.fail(cause);
   }
+  refuse_guessed(likely_name);
   unknown.front().second.fail(
       fmt::format("unknown key; the keys here are {}", fmt::join(known, ", ")));
 }

@@ -26,6 +26,11 @@ struct Fault : std::exception {
   std::string place;  ///< Of the value at fault, if its line has yet to be found.
 };
 
+/// As much of a text from the file as a message may quote.
+std::string shortened(std::string_view text);
+/// The end of a message. Empty for an empty name.
+std::string did_you_mean(std::string_view name);
+
 /// Each accessor throws unless the value is of its kind.
 class Value {
  public:
@@ -93,6 +98,8 @@ class Document {
 class Keys {
  public:
   using Reader = std::function<void(const Value&)>;
+  /// Why a key that is right elsewhere is wrong here. Empty for any other.
+  using Explainer = std::string (*)(std::string_view name);
 
   Keys& on(std::string_view name, Reader reader);
   template <class T>
@@ -101,7 +108,9 @@ class Keys {
   }
   /// Allows a key that the caller reads for itself.
   Keys& allow(std::string_view name) { return on(name, nullptr); }
+  void explain_with(Explainer explainer) { explainer_ = explainer; }
 
+  bool has(std::string_view name) const;
   /// Refuses any key that is not in the table.
   void check(const Value& object) const;
   /// Checks the keys, then reads them in the table's order.
@@ -109,6 +118,7 @@ class Keys {
 
  private:
   std::vector<std::pair<std::string_view, Reader>> readers_;
+  Explainer explainer_ = nullptr;
 };
 
 }  // namespace throng::io

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "level/geometry.hpp"
 
@@ -50,11 +51,8 @@ class PointChecker {
   void check_point(const Value& value, const std::string& owner, const Filter& filter) const {
     const Vec3 point = value.point();
     if (!is_off_mesh(point, filter)) return;
-    const Result<MeshPoint> nearest = scene_.mesh.nearest_point(
-        point, {filter, {max_coordinate, max_coordinate, max_coordinate}});
     value.fail(fmt::format("{} is off the mesh for {}; {}", point_text(point), owner,
-                           nearest ? "the nearest floor is at " + point_text(nearest->position)
-                                   : "its filter admits no polygon"),
+                           nearest_floor_text(scene_, point, filter)),
                ErrorCode::off_mesh);
   }
 
@@ -72,17 +70,39 @@ class PointChecker {
 };
 
 /// Empty for a cue that is for no agent.
-std::string cue_label(const Value& cue, const Scene& scene) {
-  if (const auto group = cue.find("group")) return group_label(scene, group->whole(0, UINT32_MAX));
+std::string cue_label(const Value& cue, const Roster& roster, const Scene& scene) {
+  if (const auto group = cue.find("group")) return group_label(scene, roster.group(*group));
   const std::vector<Value> agents = list_at(cue, "agents");
   if (agents.empty()) return {};
-  const std::string first = agent_label(scene, agents.front().whole(0, UINT32_MAX));
+  const Value& item = agents.front();
+  const std::string first = roster.names_group(item) ? group_label(scene, roster.group(item))
+                                                     : agent_label(scene, roster.agent(item));
   return agents.size() == 1 ? first : fmt::format("{} and {} more", first, agents.size() - 1);
 }
 
 }  // namespace
 
-void check_points(const Value& root, const Scene& scene) {
+std::string nearest_floor_text(const Scene& scene, Vec3 point, const Filter& filter) {
+  const Result<MeshPoint> nearest =
+      scene.mesh.nearest_point(point, {filter, {max_coordinate, max_coordinate, max_coordinate}});
+  return nearest ? "the nearest floor is at " + point_text(nearest->position)
+                 : "its filter admits no polygon";
+}
+
+void check_obstacle(const Value& base, const Volume& volume, const Scene& scene) {
+  Vec3 reach = scene.crowd.placement_reach;
+  const float height = scene.mesh.info().def.agent_height;
+  if (reach == Vec3{}) reach = {height, 2 * height, height};
+  const float width = std::max(volume.radius, std::hypot(volume.half_x, volume.half_z));
+  reach = {reach.x + width, reach.y + std::fabs(volume.height), reach.z + width};
+  const Result<MeshPoint> floor = scene.mesh.nearest_point(volume.base, {.reach = reach});
+  if (floor || floor.error().code != ErrorCode::off_mesh) return;
+  base.fail(fmt::format("an obstacle at {} is off the mesh; {}", point_text(volume.base),
+                        nearest_floor_text(scene, volume.base, {})),
+            ErrorCode::off_mesh);
+}
+
+void check_points(const Value& root, const Roster& roster, const Scene& scene) {
   PointChecker checker(scene);
   std::size_t index = 0;
   for (const Value& agent : list_at(root, "agents")) {
@@ -98,7 +118,7 @@ void check_points(const Value& root, const Scene& scene) {
     checker.check(source, fmt::format("source {}", index++));
   }
   for (const Value& cue : list_at(root, "script")) {
-    const std::string label = cue_label(cue, scene);
+    const std::string label = cue_label(cue, roster, scene);
     if (!label.empty()) checker.check(cue, label);
   }
 }

@@ -1,4 +1,5 @@
 // The agents that a scene lists one by one.
+#include "scene/defaults.hpp"
 #include "scene/readers.hpp"
 
 namespace throng::io {
@@ -23,7 +24,8 @@ std::int32_t read_priority(const Value& value) {
 
 }  // namespace
 
-void add_agent_keys(Keys& keys, const Value& object, Scene& scene, SceneAgent& agent) {
+void add_agent_keys(Keys& keys, const Value& object, const OrderContext& context, Scene& scene,
+                    SceneAgent& agent) {
   AgentDef& def = agent.def;
   keys.field("radius", def.radius)
       .field("height", def.height)
@@ -53,22 +55,17 @@ void add_agent_keys(Keys& keys, const Value& object, Scene& scene, SceneAgent& a
       .field("holds_post", def.holds_post)
       .field("manual_links", def.manual_links);
   add_influence_keys(keys, scene, agent);
-  add_order_keys(keys, object, agent.orders);
+  add_order_keys(keys, object, context, agent.orders);
 }
 
-const std::string& read_name(const Value& value, std::set<std::string_view>& taken) {
-  const std::string& name = value.text();
-  if (!name.empty() && !taken.insert(name).second) value.fail("an earlier one has this name");
-  return name;
-}
-
-void read_agents(const Value& list, Scene& scene) {
-  std::set<std::string_view> names;
+void read_agents(const Value& list, const OrderContext& context, Scene& scene) {
+  const AgentDef def = default_agent(scene);
   for (const Value& object : list.items(Scene::max_agents)) {
     SceneAgent& agent = scene.agents.emplace_back();
+    agent.def = def;
     Keys keys;
-    keys.on("name", [&](const Value& value) { agent.name = read_name(value, names); });
-    add_agent_keys(keys.allow("position"), object, scene, agent);
+    keys.on("name", [&](const Value& value) { agent.name = value.text(); });
+    add_agent_keys(keys.allow("position"), object, context, scene, agent);
     keys.read(object);
     agent.position = object.require("position").point();
   }

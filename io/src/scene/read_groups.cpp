@@ -3,7 +3,9 @@
 
 #include <algorithm>
 
+#include "scene/defaults.hpp"
 #include "scene/placement.hpp"
+#include "scene/points.hpp"
 #include "scene/readers.hpp"
 
 namespace throng::io {
@@ -39,11 +41,13 @@ Region read_region(const Value& object) {
   return {.box = box};
 }
 
-Group read_group(const Value& object, Scene& scene, std::uint32_t index) {
-  Group group{.source = object, .member = {.group = index}, .seed = index};
+Group read_group(const Value& object, const OrderContext& context, Scene& scene,
+                 std::uint32_t index) {
+  Group group{
+      .source = object, .member = {.def = default_agent(scene), .group = index}, .seed = index};
   Keys keys;
   keys.allow("name").allow("count").allow("region").field("seed", group.seed);
-  add_agent_keys(keys, object, scene, group.member);
+  add_agent_keys(keys, object, context, scene, group.member);
   keys.read(object);
   group.count = object.require("count").whole(0, Scene::max_agents);
   group.region = read_region(object.require("region"));
@@ -71,14 +75,21 @@ Body body_on_floor(const SceneAgent& agent, const Scene& scene) {
   return {floor ? floor->position : agent.position, agent.def.radius, agent.def.height};
 }
 
+std::string no_free_floor(const Region& region, const Filter& filter, const Scene& scene) {
+  const auto& [low, high] = region.box;
+  const Vec3 middle{(low.x + high.x) / 2, (low.y + high.y) / 2, (low.z + high.z) / 2};
+  return "there is no free floor here; " + nearest_floor_text(scene, middle, filter);
+}
+
 void place_group(const Group& group, BodyGrid& taken, Scene& scene) {
   const AgentDef& def = group.member.def;
-  Placer placer(scene.mesh, scene.filters[def.filter.index].def, group.region, group.seed);
+  const Filter& filter = scene.filters[def.filter.index].def;
+  Placer placer(scene.mesh, filter, group.region, group.seed);
   for (std::uint64_t placed = 0; placed < group.count; ++placed) {
     const std::optional<Vec3> spot = placer.place(def, taken);
     if (!spot) {
       group.source.require("region").fail(
-          placed == 0 ? "there is no free floor here"
+          placed == 0 ? no_free_floor(group.region, filter, scene)
                       : fmt::format("found room for only {} of {} agents: make the region larger",
                                     placed, group.count));
     }
@@ -88,17 +99,16 @@ void place_group(const Group& group, BodyGrid& taken, Scene& scene) {
 
 }  // namespace
 
-void read_groups(const Value& list, Scene& scene) {
+void read_groups(const Value& list, const OrderContext& context, Scene& scene) {
   std::vector<Group> groups;
   std::uint64_t agent_count = scene.agents.size();
   std::uint64_t point_count = 0;
   float largest_radius = 0;
-  std::set<std::string_view> names;
   for (const Value& object : list.items(Scene::max_agents)) {
-    groups.push_back(read_group(object, scene, static_cast<std::uint32_t>(groups.size())));
+    groups.push_back(read_group(object, context, scene, static_cast<std::uint32_t>(groups.size())));
     const Group& group = groups.back();
     std::string& name = scene.group_names.emplace_back();
-    if (const std::optional<Value> given = object.find("name")) name = read_name(*given, names);
+    if (const std::optional<Value> given = object.find("name")) name = given->text();
     if (name.empty()) name = fmt::format("group {}", *group.member.group);
     agent_count += group.count;
     point_count += group.count * count_points(group.member.orders);

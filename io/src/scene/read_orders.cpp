@@ -1,5 +1,5 @@
 // The orders of an agent or a group. One key names the order, and its options stand beside it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 
@@ -10,32 +10,61 @@ namespace {
 
 constexpr std::size_t max_queued_orders = 1024;
 
+// What the key that names an order gives.
+
+void read_aim(const Value& value, const OrderContext& /*context*/, GoalOrder& order) {
+  order.goal = value.point();
+}
+
+void read_aim(const Value& value, const OrderContext& context, RouteOrder& order) {
+  for (const Value& point : value.items(Crowd::max_route_points)) {
+    order.points.push_back(point.point());
+  }
+  if (order.points.empty()) value.fail("a route needs at least one point");
+  order.options.pass_distance *= context.scale;
+}
+
+void read_aim(const Value& value, const OrderContext& context, ChaseOrder& order) {
+  order.quarry = context.roster.agent(value);
+}
+
+void read_aim(const Value& value, const OrderContext& /*context*/, VelocityOrder& order) {
+  order.velocity = value.point();
+}
+
+void read_aim(const Value& value, const OrderContext& /*context*/, FleeOrder& order) {
+  order.layer = value.text();
+}
+
+void read_aim(const Value& value, const OrderContext& context, EngageOrder& order) {
+  order.target = context.roster.agent(value);
+}
+
+void read_aim(const Value& value, const OrderContext& context, FollowOrder& order) {
+  order.leader = context.roster.agent(value);
+}
+
+void read_aim(const Value& value, const OrderContext& /*context*/, GroupOrder& order) {
+  order.goal = value.point();
+}
+
+// The keys of each order's options.
+
 template <class Options>
 void add_path_keys(Keys& keys, Options& options) {
   keys.field("max_length", options.max_length).field("partial", options.partial);
 }
 
-void start_goal(const Value& value, Keys& keys, SceneOrder& slot) {
-  auto& order = slot.emplace<GoalOrder>();
-  order.goal = value.point();
-  add_path_keys(keys.field("stop_distance", order.options.stop_distance), order.options);
+void add_option_keys(Keys& keys, MoveOptions& options) {
+  add_path_keys(keys.field("stop_distance", options.stop_distance), options);
 }
 
-void start_route(const Value& value, Keys& keys, SceneOrder& slot) {
-  auto& order = slot.emplace<RouteOrder>();
-  for (const Value& point : value.items(Crowd::max_route_points)) {
-    order.points.push_back(point.point());
-  }
-  if (order.points.empty()) value.fail("a route needs at least one point");
-  keys.field("pass_distance", order.options.pass_distance)
-      .field("stop_distance", order.options.stop_distance);
-  add_path_keys(keys, order.options);
+void add_option_keys(Keys& keys, RouteOptions& options) {
+  keys.field("pass_distance", options.pass_distance).field("stop_distance", options.stop_distance);
+  add_path_keys(keys, options);
 }
 
-void start_chase(const Value& value, Keys& keys, SceneOrder& slot) {
-  auto& order = slot.emplace<ChaseOrder>();
-  value.read(order.quarry);
-  ChaseOptions& options = order.options;
+void add_option_keys(Keys& keys, ChaseOptions& options) {
   keys.field("reach", options.reach)
       .field("end_on_arrival", options.end_on_arrival)
       .field("surround", options.surround)
@@ -46,58 +75,65 @@ void start_chase(const Value& value, Keys& keys, SceneOrder& slot) {
   add_path_keys(keys, options);
 }
 
-void start_following(const Value& value, Keys& keys, SceneOrder& slot) {
-  auto& order = slot.emplace<FollowOrder>();
-  value.read(order.leader);
-  keys.field("behind", order.options.behind).field("right", order.options.right);
+void add_option_keys(Keys& /*keys*/, VelocityOptions& /*options*/) {}
+
+void add_option_keys(Keys& keys, FleeOptions& options) {
+  keys.field("safe_distance", options.safe_distance);
 }
 
-void start_group_goal(const Value& value, Keys& keys, SceneOrder& slot) {
-  auto& order = slot.emplace<GroupOrder>();
-  order.goal = value.point();
-  keys.field("keep_formation", order.options.keep_formation)
-      .field("match_pace", order.options.match_pace);
-  add_path_keys(keys, order.options);
+void add_option_keys(Keys& keys, EngageOptions& options) {
+  keys.field("min_range", options.min_range)
+      .field("max_range", options.max_range)
+      .field("needs_sight", options.needs_sight);
 }
 
-void start_velocity(const Value& value, Keys& /*keys*/, SceneOrder& slot) {
-  slot.emplace<VelocityOrder>().velocity = value.point();
+void add_option_keys(Keys& keys, FollowOptions& options) {
+  keys.field("behind", options.behind).field("right", options.right);
 }
 
-void start_flight(const Value& value, Keys& keys, SceneOrder& slot) {
-  auto& order = slot.emplace<FleeOrder>();
-  order.layer = value.text();
-  keys.field("safe_distance", order.options.safe_distance);
-}
-
-void start_engagement(const Value& value, Keys& keys, SceneOrder& slot) {
-  auto& order = slot.emplace<EngageOrder>();
-  value.read(order.target);
-  keys.field("min_range", order.options.min_range)
-      .field("max_range", order.options.max_range)
-      .field("needs_sight", order.options.needs_sight);
+void add_option_keys(Keys& keys, GroupOptions& options) {
+  keys.field("keep_formation", options.keep_formation).field("match_pace", options.match_pace);
+  add_path_keys(keys, options);
 }
 
 struct OrderKind {
   std::string_view key;
-  /// Reads the key's own value, and adds the keys of the order's options.
-  void (*start)(const Value& value, Keys& keys, SceneOrder& slot);
+  SceneOrder (*blank)();
 };
 
+template <class Order>
+SceneOrder blank_order() {
+  return Order{};
+}
+
 constexpr std::array<OrderKind, 8> order_kinds{{
-    {"goal", start_goal},
-    {"route", start_route},
-    {"chase", start_chase},
-    {"velocity", start_velocity},
-    {"flees", start_flight},
-    {"engage", start_engagement},
-    {"follow", start_following},
-    {"group_goal", start_group_goal},
+    {"goal", blank_order<GoalOrder>},
+    {"route", blank_order<RouteOrder>},
+    {"chase", blank_order<ChaseOrder>},
+    {"velocity", blank_order<VelocityOrder>},
+    {"flees", blank_order<FleeOrder>},
+    {"engage", blank_order<EngageOrder>},
+    {"follow", blank_order<FollowOrder>},
+    {"group_goal", blank_order<GroupOrder>},
 }};
+
+std::string explain_stray_option(std::string_view name) {
+  std::vector<std::string_view> owners;
+  for (const OrderKind& kind : order_kinds) {
+    Keys keys;
+    SceneOrder blank = kind.blank();
+    std::visit([&](auto& order) { add_option_keys(keys, order.options); }, blank);
+    if (keys.has(name)) owners.push_back(kind.key);
+  }
+  if (owners.empty()) return {};
+  return fmt::format(R"(this option goes only with "{}")", fmt::join(owners, R"(" or ")"));
+}
 
 /// Appends the order that `object` gives, if any. The keys point into it, so they must be read
 /// before the list grows again.
-bool start_order(Keys& keys, const Value& object, std::vector<SceneOrder>& orders) {
+bool start_order(Keys& keys, const Value& object, const OrderContext& context,
+                 std::vector<SceneOrder>& orders) {
+  keys.explain_with(explain_stray_option);
   std::string_view given;
   for (const OrderKind& kind : order_kinds) {
     keys.allow(kind.key);
@@ -107,15 +143,20 @@ bool start_order(Keys& keys, const Value& object, std::vector<SceneOrder>& order
       value->fail(fmt::format(R"("{}" is an order too; put later orders under "then")", given));
     }
     given = kind.key;
-    kind.start(*value, keys, orders.emplace_back());
+    const auto start = [&](auto& order) {
+      read_aim(*value, context, order);
+      add_option_keys(keys, order.options);
+    };
+    std::visit(start, orders.emplace_back(kind.blank()));
   }
   return !given.empty();
 }
 
-void read_queued_orders(const Value& list, std::vector<SceneOrder>& orders) {
+void read_queued_orders(const Value& list, const OrderContext& context,
+                        std::vector<SceneOrder>& orders) {
   for (const Value& object : list.items(max_queued_orders)) {
     Keys keys;
-    const bool started = start_order(keys, object, orders);
+    const bool started = start_order(keys, object, context, orders);
     keys.read(object);
     if (!started) object.fail("expected an order");
     std::visit([](auto& order) { order.options.queue = true; }, orders.back());
@@ -124,9 +165,10 @@ void read_queued_orders(const Value& list, std::vector<SceneOrder>& orders) {
 
 }  // namespace
 
-void add_order_keys(Keys& keys, const Value& object, std::vector<SceneOrder>& orders) {
-  start_order(keys, object, orders);
-  keys.on("then", [&orders](const Value& list) { read_queued_orders(list, orders); });
+void add_order_keys(Keys& keys, const Value& object, const OrderContext& context,
+                    std::vector<SceneOrder>& orders) {
+  start_order(keys, object, context, orders);
+  keys.on("then", [&](const Value& list) { read_queued_orders(list, context, orders); });
 }
 
 }  // namespace throng::io

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "files/input_file.hpp"
+#include "scene/defaults.hpp"
 #include "scene/points.hpp"
 #include "scene/readers.hpp"
 
@@ -42,8 +43,10 @@ Scene read_root(const Value& root, const Reading& reading) {
   // A newer scene has keys that are unknown here, and its version is the better explanation.
   if (const auto version = root.find("version")) check_version(*version);
 
-  // Keys are read in this order, so each may use those above it.
   std::optional<Scene> scene;
+  const Roster roster(root);
+  OrderContext context{roster};
+  // Keys are read in this order, so each may use those above it.
   Keys keys;
   keys.allow("$schema")
       .allow("version")
@@ -61,11 +64,11 @@ Scene read_root(const Value& root, const Reading& reading) {
       .on("avoidance", [&](const Value& value) { read_avoidance(value, *scene); })
       .on("layers", [&](const Value& value) { read_layers(value, *scene); })
       .on("sources", [&](const Value& value) { read_sources(value, *scene); })
-      .on("agents", [&](const Value& value) { read_agents(value, *scene); })
-      .on("groups", [&](const Value& value) { read_groups(value, *scene); })
+      .on("agents", [&](const Value& value) { read_agents(value, context, *scene); })
+      .on("groups", [&](const Value& value) { read_groups(value, context, *scene); })
       .on("obstacles", [&](const Value& value) { read_obstacles(value, *scene); })
       .on("doors", [&](const Value& value) { read_doors(value, *scene); })
-      .on("script", [&](const Value& value) { read_script(value, *scene); });
+      .on("script", [&](const Value& value) { read_script(value, context, *scene); });
 
   // A misspelt key is reported before a long bake, and before the key that it leaves missing.
   keys.check(root);
@@ -74,8 +77,9 @@ Scene read_root(const Value& root, const Reading& reading) {
   scene.emplace(reading.floor != nullptr ? *reading.floor : read_mesh(root, reading.path, options));
   scene->path = reading.path;
   scene->crowd.tasks = reading.tasks;
+  context.scale = default_scale(*scene);
   keys.read(root);
-  check_points(root, *scene);
+  check_points(root, roster, *scene);
   return std::move(*scene);
 }
 

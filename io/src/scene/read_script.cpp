@@ -6,6 +6,8 @@
 #include <cmath>
 #include <map>
 
+#include "scene/defaults.hpp"
+#include "scene/points.hpp"
 #include "scene/readers.hpp"
 #include "throng/navmesh_file.hpp"
 
@@ -30,7 +32,8 @@ SceneTile copy_of(const TileDef& tile) {
 
 class ScriptReader {
  public:
-  explicit ScriptReader(Scene& scene) : scene_(scene), removed_(scene.agents.size()) {
+  ScriptReader(const OrderContext& context, Scene& scene)
+      : context_(context), scene_(scene), removed_(scene.agents.size()) {
     for (const auto& [name, volume] : scene.obstacles) obstacles_[name] = volume;
     for (const auto& door : scene.doors) door_names_.emplace_back(door.name);
   }
@@ -56,15 +59,24 @@ class ScriptReader {
   }
 
  private:
-  std::vector<std::uint32_t> read_listed(const Value& list) const {
+  std::uint32_t read_present(const Value& value) const {
+    const std::uint32_t agent = context_.roster.agent(value);
+    if (agent >= removed_.size()) {
+      value.fail(fmt::format("there is no agent {}: the scene has {}", agent, removed_.size()));
+    }
+    if (removed_[agent]) value.fail("an earlier cue removes this agent");
+    return agent;
+  }
+
+  std::vector<std::uint32_t> read_listed(const Value& list) {
     std::vector<std::uint32_t> agents;
     for (const Value& item : list.items(Scene::max_agents)) {
-      item.read(agents.emplace_back());
-      if (agents.back() >= removed_.size()) {
-        item.fail(
-            fmt::format("there is no agent {}: the scene has {}", agents.back(), removed_.size()));
+      if (context_.roster.names_group(item)) {
+        const std::vector<std::uint32_t> members = read_members(item);
+        agents.insert(agents.end(), members.begin(), members.end());
+      } else {
+        agents.push_back(read_present(item));
       }
-      if (removed_[agents.back()]) item.fail("an earlier cue removes this agent");
     }
     std::vector<std::uint32_t> sorted = agents;
     std::ranges::sort(sorted);
@@ -75,8 +87,7 @@ class ScriptReader {
   }
 
   std::vector<std::uint32_t> read_members(const Value& value) {
-    const std::optional<std::uint32_t> group =
-        static_cast<std::uint32_t>(value.whole(0, UINT32_MAX));
+    const std::optional<std::uint32_t> group = context_.roster.group(value);
     const std::span members(std::ranges::lower_bound(scene_.agents, group, {}, &SceneAgent::group),
                             std::ranges::upper_bound(scene_.agents, group, {}, &SceneAgent::group));
     if (members.empty()) value.fail(fmt::format("no agent belongs to a group {}", *group));
@@ -120,7 +131,7 @@ class ScriptReader {
         .on("face", with_vector(Kind::face))
         .on("knock_back", with_vector(Kind::knock_back));
     if (object.find("knock_back")) keys.field("seconds", change.seconds);
-    add_order_keys(keys, object, change.orders);
+    add_order_keys(keys, object, context_, change.orders);
     keys.read(object);
     if (actions + (change.orders.empty() ? 0 : 1) != 1) {
       object.fail(R"(expected exactly one of an order, "do", "teleport", "face" and "knock_back")");
@@ -141,9 +152,11 @@ class ScriptReader {
       return {name.text(), {}};
     }
     if (!obstacles_.contains(name.text())) object.require("base");
-    Volume& volume = obstacles_[name.text()];
+    Volume& volume = obstacles_.try_emplace(name.text(), default_obstacle(scene_)).first->second;
     add_volume_keys(keys.allow("do"), volume);
     keys.read(object);
+    if (const std::optional<Value> base = object.find("base"))
+      check_obstacle(*base, volume, scene_);
     return {name.text(), volume};
   }
 
@@ -183,6 +196,7 @@ class ScriptReader {
     return {index, present};
   }
 
+  const OrderContext& context_;
   Scene& scene_;
   std::optional<NavMeshFile> mesh_file_;  ///< Read when the first cue needs a tile.
   std::vector<std::string_view> door_names_;
@@ -205,12 +219,12 @@ std::uint32_t read_tick(const Value& at, const Scene& scene) {
 
 }  // namespace
 
-void read_script(const Value& list, Scene& scene) {
+void read_script(const Value& list, const OrderContext& context, Scene& scene) {
   std::multimap<std::uint32_t, Value> cues;
   for (const Value& object : list.items(max_cues)) {
     cues.emplace(read_tick(object.require("at"), scene), object);
   }
-  ScriptReader reader(scene);
+  ScriptReader reader(context, scene);
   for (const auto& [tick, object] : cues) reader.read(object, tick);
 }
 

@@ -1,4 +1,6 @@
 // A scene's obstacles and doors.
+#include "scene/defaults.hpp"
+#include "scene/points.hpp"
 #include "scene/readers.hpp"
 
 namespace throng::io {
@@ -37,11 +39,11 @@ PolygonRef read_polygon(const Value& point, const Scene& scene) {
 
 void read_obstacles(const Value& object, Scene& scene) {
   for (const auto& [name, value] : object.members()) {
-    Volume volume;
+    Volume volume = default_obstacle(scene);
     Keys keys;
     add_volume_keys(keys, volume);
     keys.read(value);
-    value.require("base");
+    check_obstacle(value.require("base"), volume, scene);
     scene.obstacles.push_back({std::string(name), volume});
   }
 }

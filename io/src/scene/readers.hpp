@@ -3,11 +3,10 @@
 // They check a value's type. Its range is checked by the crowd, when the scene is played.
 #pragma once
 
-#include <set>
-#include <string_view>
 #include <vector>
 
 #include "scene/document.hpp"
+#include "scene/roster.hpp"
 #include "throng/io/scene.hpp"
 
 namespace throng::io {
@@ -27,8 +26,15 @@ void read_avoidance(const Value& object, Scene& scene);
 
 // read_orders.cpp
 
+/// What reading an order needs from the rest of the scene.
+struct OrderContext {
+  const Roster& roster;
+  float scale = 1;  ///< Of default lengths.
+};
+
 /// Adds the keys of the order that `object` gives, if any, and of those that follow it.
-void add_order_keys(Keys& keys, const Value& object, std::vector<SceneOrder>& orders);
+void add_order_keys(Keys& keys, const Value& object, const OrderContext& context,
+                    std::vector<SceneOrder>& orders);
 
 // read_influence.cpp
 
@@ -40,15 +46,14 @@ void add_influence_keys(Keys& keys, Scene& scene, SceneAgent& agent);
 // read_agents.cpp
 
 /// Adds the keys that an agent and a group have in common.
-void add_agent_keys(Keys& keys, const Value& object, Scene& scene, SceneAgent& agent);
-/// Refuses a name that is in `taken`, and adds it there. An empty one is no name.
-const std::string& read_name(const Value& value, std::set<std::string_view>& taken);
-void read_agents(const Value& list, Scene& scene);
+void add_agent_keys(Keys& keys, const Value& object, const OrderContext& context, Scene& scene,
+                    SceneAgent& agent);
+void read_agents(const Value& list, const OrderContext& context, Scene& scene);
 
 // read_groups.cpp
 
 /// Places each group's agents clear of those that the scene has so far.
-void read_groups(const Value& list, Scene& scene);
+void read_groups(const Value& list, const OrderContext& context, Scene& scene);
 
 // read_world.cpp
 
@@ -60,6 +65,6 @@ void read_doors(const Value& object, Scene& scene);
 
 // read_script.cpp
 
-void read_script(const Value& list, Scene& scene);
+void read_script(const Value& list, const OrderContext& context, Scene& scene);
 
 }  // namespace throng::io
