@@ -263,6 +263,51 @@ TEST(Bake, WarnsOfALikelyMistakeThatStillGivesAFloor) {
   EXPECT_TRUE(has(Warned(huge).warnings, "in centimetres, set scale to 0.01"));
 }
 
+/// A closed box from the origin, whose faces look outward.
+Level block(Vec3 size) {
+  Level level;
+  for (const float z : {0.0F, size.z}) {
+    for (const float y : {0.0F, size.y}) {
+      for (const float x : {0.0F, size.x}) level.vertices.push_back({x, y, z});
+    }
+  }
+  using Face = std::array<std::uint32_t, 4>;
+  for (const auto& [a, b, c, d] : {Face{0, 1, 5, 4}, Face{2, 6, 7, 3}, Face{0, 2, 3, 1},
+                                   Face{4, 5, 7, 6}, Face{0, 4, 6, 2}, Face{1, 3, 7, 5}}) {
+    level.triangles.push_back({a, b, c});
+    level.triangles.push_back({a, c, d});
+  }
+  return level;
+}
+
+TEST(Bake, WarnsOfASolidLevelOnItsEdgeButNotOfATower) {
+  EXPECT_TRUE(has(Warned(block({30, 24, 8})).warnings, "another up axis: set up to z\n"));
+  EXPECT_EQ(Warned(block({30, 24, 8}), {.up = io::UpAxis::z}).warnings, "");
+  EXPECT_EQ(Warned(block({10, 60, 8})).warnings, "") << "a tower";
+  EXPECT_EQ(Warned(block({60, 10, 8})).warnings, "") << "a street";
+}
+
+TEST(Bake, WarnsOfOpenGroundThatFacesDown) {
+  Level level = block({8, 3, 8});
+  add_slab(level, {30, 0, 0}, -20, 20);
+  EXPECT_TRUE(has(Warned(level).warnings, "faces flipped: set winding to clockwise"));
+  EXPECT_EQ(Warned(level, {.winding = io::Winding::clockwise}).warnings, "");
+}
+
+TEST(Bake, WarnsOfBothTheAxisAndTheUnit) {
+  const std::string warnings = Warned(block({3000, 100, 8}), {.cell_size = 1}).warnings;
+  EXPECT_TRUE(has(warnings, "set up to z"));
+  EXPECT_TRUE(has(warnings, "set scale to 0.01"));
+}
+
+TEST(Bake, WarnsOfSettingsThatDoNothingWithoutVoxels) {
+  const Level grid{.grid = {2, 1, {1, 1}}};
+  EXPECT_EQ(Warned(grid, {.agent_radius = 0.3F, .cell_size = 1, .up = io::UpAxis::z}).warnings,
+            "the setting up has no use on a grid\nthe setting cell_size has no use on a grid\n");
+  EXPECT_EQ(Warned(slab({}, 8, 8), {.max_slope = 9, .cell_size = 1, .as_navmesh = true}).warnings,
+            "the setting max_slope has no use with as_navmesh\n");
+}
+
 TEST(Bake, StockDetourTakesLinksOfAnyLengthOrTheBakeWarns) {
   Level level = slab({0, 0, 0}, 10, 10);
   add_slab(level, {100, 4, 0}, 10, 10);
@@ -284,8 +329,19 @@ TEST(Bake, StockDetourTakesLinksOfAnyLengthOrTheBakeWarns) {
 
   level.links[0].end.x = 50;
   EXPECT_TRUE(has(Warned(level).warnings, "to (50, 4, 5) is not joined"));
+  EXPECT_TRUE(has(Warned(level, {.tile_size = 16}).warnings, "to (50, 4, 5) is not joined"));
   level.links[0].flags = 1U << 16;
   EXPECT_TRUE(refused(bake(level), "link 0 has area 5 and flags 65536"));
+}
+
+TEST(Bake, ALongLinkThatEndsUnderARampIsNotJoined) {
+  Level level = slab({0, 0, 0}, 10, 10);
+  add_slab(level, {100, 0, 0}, 10, 10);
+  level.vertices[6].y = level.vertices[7].y = 8;
+  level.links.push_back({{5, 0, 5}, {105, 2, 5}, 0.6F});
+  const Warned result(level, {.tile_size = 64});
+  EXPECT_TRUE(has(result.warnings, "to (105, 2, 5) is not joined"));
+  EXPECT_TRUE(read_navmesh(result.file)->find_path({2, 0, 2}, {105, 4, 5})->partial);
 }
 
 TEST(Bake, VolumesMarkTheFloorOrCutItOut) {

@@ -3,6 +3,7 @@
 
 #include "level/explain.hpp"
 #include "level/floor_tile.hpp"
+#include "level/settings.hpp"
 #include "level/voxel_tile.hpp"
 #include "throng/io/level.hpp"
 
@@ -56,8 +57,9 @@ Result<Bytes> bake(const Level& level, const BakeSettings& settings, const Tasks
   const Result<PlacedLevel> placed = place_level(level, settings);
   if (!placed) return placed.error();
   TileRunner runner(tasks, monitor);
+  for (const std::string& unused : unused_settings(level, settings)) runner.warn(unused);
   if (!level.grid.cells.empty()) return bake_polygons(*placed, plan_grid_floor(*placed), runner);
-  if (const auto doubt = doubt_about(*placed)) runner.warn(*doubt);
+  for (const std::string& doubt : doubts_about(*placed)) runner.warn(doubt);
   if (*placed->settings.as_navmesh) {
     return bake_polygons(*placed, plan_triangle_floor(*placed), runner);
   }

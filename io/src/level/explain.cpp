@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <optional>
 
 #include "level/geometry.hpp"
 
@@ -16,6 +17,11 @@ constexpr double empty_lead = 2;
 /// and is doubted beforehand at this many. A maze has several times more wall than floor, and so
 /// does a tower, but neither has all of it facing one way.
 constexpr double doubtful_lead = 10;
+/// Or when this share of the surface faces that way, beyond what faces the opposite way,
+constexpr double open_ground_share = 0.5;
+/// or when it has this many times the floor, and the level is this many times as high and as long
+/// as it is thick that way.
+constexpr double edge_lead = 1.5;
 /// In agents' heights. A level under the first is a model, and one over the second is 2 km wide.
 constexpr float tiny_level = 2;
 constexpr float huge_level = 1000;
@@ -50,18 +56,45 @@ class Facing {
 
   /// The settings that would give `lead` times the floor, if any would.
   std::optional<std::string> better_way(double lead) const {
+    return best_way([&](Direction way) { return area(way) > lead * floor(); });
+  }
+
+  /// The settings that were probably meant for a level of this size, if these were not.
+  std::optional<std::string> likelier_way(Vec3 size) const {
+    return best_way([&](Direction way) {
+      return area(way) > doubtful_lead * floor() || is_open_ground(way) || is_on_edge(way, size);
+    });
+  }
+
+ private:
+  /// Walls face each other, and so do floors and ceilings. Only open ground faces nothing.
+  bool is_open_ground(Direction way) const {
+    const bool sides_are_known = settings_.winding != Winding::either && !*settings_.as_navmesh;
+    return sides_are_known && area(way) - area(opposite(way)) > open_ground_share * total_;
+  }
+
+  /// Levels are wide and low. One that is thin in another direction, and has more floor that way,
+  /// stands on its edge. A tower is as thin one way as the other.
+  bool is_on_edge(Direction way, Vec3 size) const {
+    if (way.axis == 1 || area(way) <= edge_lead * floor()) return false;
+    const float thickness = way.axis == 0 ? size.x : size.z;
+    const float length = way.axis == 0 ? size.z : size.x;
+    return std::min(size.y, length) > edge_lead * thickness;
+  }
+
+  template <class Test>
+  std::optional<std::string> best_way(Test is_candidate) const {
     // A closed shape faces both ways alike. Its file's own positive axis is then the likely one.
     constexpr double tie = 1.2;
     std::optional<Direction> best;
     for (const Direction way : likeliest_first()) {
-      if (area(way) > (best ? tie * area(*best) : lead * floor())) best = way;
+      if (is_candidate(way) && (!best || area(way) > tie * area(*best))) best = way;
     }
-    if (!best) return std::nullopt;
+    if (!best || (best->axis == 1 && !best->negative)) return std::nullopt;
     return fmt::format("{:.0f}% of its surface faces up, but {:.0f}% would with {}",
                        100 * floor() / total_, 100 * area(*best) / total_, advice(*best));
   }
 
- private:
   double area(Direction way) const { return areas_[way.axis][way.negative ? 1 : 0]; }
 
   /// Where an axis of the file points, now that the level has been turned.
@@ -174,10 +207,15 @@ Error explain_polygons(const PlacedLevel& placed) {
                   *placed.settings.scale, *placed.settings.agent_radius));
 }
 
-std::optional<std::string> doubt_about(const PlacedLevel& placed) {
-  if (const auto way = Facing(placed).better_way(doubtful_lead)) return "only " + *way;
-  if (longest_side(placed) <= huge_level * *placed.settings.agent_height) return std::nullopt;
-  return sizes(placed) + ": if it is in centimetres, set scale to 0.01";
+std::vector<std::string> doubts_about(const PlacedLevel& placed) {
+  std::vector<std::string> doubts;
+  // A part that was cut out may have any shape.
+  const Vec3 size = placed.settings.bounds ? Vec3{} : size_of(placed.bounds);
+  if (const auto way = Facing(placed).likelier_way(size)) doubts.push_back("only " + *way);
+  if (longest_side(placed) > huge_level * *placed.settings.agent_height) {
+    doubts.push_back(sizes(placed) + ": if it is in centimetres, set scale to 0.01");
+  }
+  return doubts;
 }
 
 }  // namespace throng::io

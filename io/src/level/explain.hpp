@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
+#include <vector>
 
 #include "level/placed_level.hpp"
 
@@ -17,6 +17,6 @@ Error explain_voxels(const PlacedLevel& placed, FloorStage lasted);
 Error explain_polygons(const PlacedLevel& placed);
 
 /// What suggests a wrong unit, axis or winding in a level of triangles that may yet give a floor.
-std::optional<std::string> doubt_about(const PlacedLevel& placed);
+std::vector<std::string> doubts_about(const PlacedLevel& placed);
 
 }  // namespace throng::io

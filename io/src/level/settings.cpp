@@ -81,6 +81,12 @@ constexpr Settings defaults{.agent_radius = 0.6F,
 /// In cells: an agent that fits one with room to spare.
 constexpr Settings grid_agent{.agent_radius = 0.4F, .agent_height = 2.0F, .agent_climb = 0.9F};
 
+/// Without voxels, only these settings do anything,
+constexpr std::array<std::string_view, 6> polygon_settings{
+    "agent_radius", "agent_height", "agent_climb", "scale", "bounds", "tile_size"};
+/// and for triangles these too.
+constexpr std::array<std::string_view, 3> triangle_settings{"as_navmesh", "up", "cell_size"};
+
 Settings scaled(Settings settings, float scale) {
   for (const auto length : {&Settings::agent_radius, &Settings::agent_height,
                             &Settings::agent_climb, &Settings::cell_size, &Settings::cell_height}) {
@@ -138,6 +144,22 @@ BakeSettings bake_settings(const Level& level, const BakeSettings& given) {
   }
   if (*settings.cell_height == 0) settings.cell_height = *settings.agent_height / 10;
   return settings;
+}
+
+std::vector<std::string> unused_settings(const Level& level, const BakeSettings& given) {
+  const bool is_grid = !level.grid.cells.empty();
+  std::vector<std::string> warnings;
+  if (!is_grid && !*bake_settings(level, given).as_navmesh) return warnings;
+  for (const BakeField& field : fields) {
+    const std::string_view name = field.name;
+    const bool applies = std::ranges::count(polygon_settings, name) > 0 ||
+                         (!is_grid && std::ranges::count(triangle_settings, name) > 0);
+    const auto is_given = [&](auto member) { return (given.*member).has_value(); };
+    if (applies || !std::visit(is_given, field.member)) continue;
+    warnings.push_back(fmt::format("the setting {} has no use {}", name,
+                                   is_grid ? "on a grid" : "with as_navmesh"));
+  }
+  return warnings;
 }
 
 Status check_settings(const BakeSettings& settings) {

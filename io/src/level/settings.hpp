@@ -10,4 +10,7 @@ inline constexpr std::uint32_t max_detour_flags = 0xffff;
 /// Checks those that are set.
 Status check_settings(const BakeSettings& settings);
 
+/// A warning for each given setting that does nothing for this kind of level.
+std::vector<std::string> unused_settings(const Level& level, const BakeSettings& given);
+
 }  // namespace throng::io

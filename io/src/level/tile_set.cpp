@@ -1,10 +1,12 @@
 #include "level/tile_set.hpp"
 
 #include <DetourAlloc.h>
+#include <DetourNavMeshQuery.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <memory>
 #include <set>
@@ -23,6 +25,8 @@ constexpr int ref_bits = 22;
 constexpr std::size_t max_tile_polygons = 0x7fff;
 constexpr std::size_t max_tile_vertices = 0xfffe;
 constexpr std::size_t max_link_warnings = 20;
+/// Finding floor needs no search, and this is the least that Detour's query can be made with.
+constexpr int query_nodes = 4;
 
 struct SetHeader {
   std::uint32_t magic = 'M' << 24 | 'S' << 16 | 'E' << 8 | 'T';
@@ -103,10 +107,25 @@ std::set<Ends> joined_links(const dtNavMesh& mesh) {
   return joined;
 }
 
-std::string link_fault(const LinkDef& link, const TileGrid& grid, float climb) {
+bool has_floor_at(const dtNavMeshQuery& query, Vec3 end, float radius, float climb) {
+  const std::array centre{end.x, end.y, end.z};
+  const std::array reach{radius, std::max(radius, climb), radius};
+  const dtQueryFilter filter;
+  dtPolyRef polygon = 0;
+  std::array<float, 3> nearest{};
+  query.findNearestPoly(centre.data(), reach.data(), &filter, &polygon, nearest.data());
+  // Detour offers any polygon whose box is in reach, which on a slope says little of the height.
+  return polygon != 0 && std::hypot(nearest[0] - end.x, nearest[2] - end.z) <= radius &&
+         std::fabs(nearest[1] - end.y) <= reach[1];
+}
+
+std::string link_fault(const LinkDef& link, const dtNavMeshQuery& query, const TileGrid& grid,
+                       float climb) {
   const auto apart = [](std::uint32_t a, std::uint32_t b) { return a > b + 1 || b > a + 1; };
-  if (apart(grid.column_at(link.start.x), grid.column_at(link.end.x)) ||
-      apart(grid.row_at(link.start.z), grid.row_at(link.end.z))) {
+  const bool is_long = apart(grid.column_at(link.start.x), grid.column_at(link.end.x)) ||
+                       apart(grid.row_at(link.start.z), grid.row_at(link.end.z));
+  if (is_long && has_floor_at(query, link.start, link.radius, climb) &&
+      has_floor_at(query, link.end, link.radius, climb)) {
     return "leads beyond the next tile, so Throng takes it but stock Detour does not: raise "
            "tile_size";
   }
@@ -204,12 +223,15 @@ void TileSet::check_links(const dtNavMeshParams& frame, const TileRunner& runner
     mesh.addTile(reinterpret_cast<unsigned char*>(tile.bytes.data()),
                  static_cast<int>(tile.bytes.size()), 0, 0, nullptr);
   }
+  dtNavMeshQuery query;
+  if (dtStatusFailed(query.init(&mesh, query_nodes))) return;
   const std::set<Ends> joined = joined_links(mesh);
   std::size_t faults = 0;
   for (const LinkDef& link : links_) {
     if (joined.contains(ends_of(link)) || ++faults > max_link_warnings) continue;
     runner.warn(fmt::format("the link from {} to {} {}", point_text(link.start),
-                            point_text(link.end), link_fault(link, grid_, *settings_.agent_climb)));
+                            point_text(link.end),
+                            link_fault(link, query, grid_, *settings_.agent_climb)));
   }
   if (faults > max_link_warnings) runner.warn(fmt::format("in all, {} links have faults", faults));
 }

@@ -93,7 +93,7 @@ Status set_tiles(const PlacedLevel& placed, VoxelPlan& plan) {
     return Error{ErrorCode::limit,
                  fmt::format("the level is {:g} high, which at a cell_height of {:g} is over the "
                              "limit of {} cells: check its unit and its up axis, and set scale or "
-                             "up, or raise cell_height",
+                             "set up, or raise cell_height",
                              size.y, config.ch, RC_SPAN_MAX_HEIGHT)};
   }
   config.borderSize = solo ? 0 : config.walkableRadius + border_margin;
