@@ -155,14 +155,13 @@ export class Inspector {
     byId('agent-side').textContent = recording.sides.length > 1 ? side.name : '';
     byId('agent-state').replaceChildren(swatch(stateColour(state)), stateName(state));
     byId('reason').textContent = reasonInWords(subject);
-    const height = decimal(cast.origin.y + pose.frame.y[selected] * cast.unit);
     byId('facts').replaceChildren(
       ...fact('Index', cast.names[selected] && String(cast.indices[selected])),
       ...fact('Group', groupName(cast, cast.group[selected]), groupColour(cast.group[selected])),
       ...fact('Order', present ? orderInWords(subject) : ''),
       ...fact(
         'Position',
-        present ? `${pointInWords(cast, positionOf(pose, selected))}, y ${height}` : '',
+        present ? pointInWords(cast, positionOf(pose, selected), pose.frame.y[selected]) : '',
       ),
       ...fact('Radius', decimal(cast.radius[selected] * cast.unit, 3)),
       ...fact(

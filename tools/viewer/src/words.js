@@ -29,9 +29,13 @@ export function counted(count, noun) {
   return `${thousands(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** A point of the recording, in the scene's unit. @param {Cast} cast @param {Point} point */
-export function pointInWords({ origin, unit }, { x, z }) {
-  return `x ${decimal(origin.x + x * unit)}, z ${decimal(origin.z + z * unit)}`;
+/**
+ * A point of the recording, in the scene's unit and its order of axes.
+ * @param {Cast} cast @param {Point} point @param {number} [y]
+ */
+export function pointInWords({ origin, unit }, { x, z }, y) {
+  const height = y === undefined ? '' : `, y ${decimal(origin.y + y * unit)}`;
+  return `x ${decimal(origin.x + x * unit)}${height}, z ${decimal(origin.z + z * unit)}`;
 }
 
 /** @param {Cast} cast @param {number} index In the scene. */

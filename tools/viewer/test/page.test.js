@@ -176,6 +176,7 @@ onPage('a click shows what an agent sees, and why it acts', async (visit, page) 
   assert.equal(await visit.text('#agent-state'), 'moving');
   const facts = await visit.facts();
   assert.equal(facts.Order, 'go to x 16, z -8');
+  assert.match(facts.Position, /^x \S+, y \S+, z \S+$/);
   assert.match(facts.Corners, /^[2-9] corners$/);
   assert.match(facts.Corridor, /^\d+ polygons$/);
   assert.match(facts.Walls, /^[1-9] near$/);
