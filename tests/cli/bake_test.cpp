@@ -15,15 +15,26 @@ TEST_F(Bake, ItsFlagsReachTheBake) {
     EXPECT_TRUE(results.insert(folder.read("yard.bin")).second) << flags;
   }
   EXPECT_EQ(throng("bake yard.obj -o a.bin --up w"), 2);
-  EXPECT_EQ(throng("bake yard.obj -o a.bin --bounds 1,2,3"), 1);
+  EXPECT_EQ(throng("bake yard.obj -o a.bin --bounds 1,2,3"), 2);
   EXPECT_TRUE(has(err, "six numbers"));
 }
 
 TEST_F(Bake, FollowingItsExplanationGivesAFloor) {
   folder.write("blender.txt", "v 0 0 0\nv 0 9 0\nv 9 9 0\nv 9 0 0\nf 1 2 3 4\n");
   EXPECT_EQ(throng("bake blender.txt -o a.bin"), 1);
-  EXPECT_TRUE(has(err, "set up to z and winding to clockwise"));
+  EXPECT_TRUE(has(err, "set --up z and --winding clockwise"));
   EXPECT_EQ(throng("bake blender.txt -o a.bin --up z --winding clockwise"), 0) << err;
+}
+
+TEST_F(Bake, MessagesNameFlagsOrAScenesKeys) {
+  EXPECT_EQ(throng("info yard.obj --agent-radius 12"), 1);
+  EXPECT_TRUE(has(err, "lower --agent-radius, set --scale, or set --as-navmesh if"));
+  folder.write("a.map", "type octile\nheight 1\nwidth 2\nmap\n..\n");
+  EXPECT_EQ(throng("run a.map --agents 1 --up z"), 0);
+  EXPECT_TRUE(has(err, "warning: the setting --up has no use on a grid"));
+  write_scene(R"("level": "yard.obj", "bake": {"up": "z"}, "duration": 1)");
+  EXPECT_EQ(throng("run scene.json"), 1);
+  EXPECT_TRUE(has(err, "set up to y"));
 }
 
 TEST_F(Bake, AFlagWinsOverAGsetWhoseMeshIsSafe) {

@@ -73,16 +73,57 @@ TEST_F(Command, InfoDescribesALevelANavmeshAndAScene) {
   ASSERT_EQ(throng("info baked --json"), 0) << err;
   const nlohmann::json baked = nlohmann::json::parse(out);
   EXPECT_EQ(baked.at("format").get<std::string>(), "MSET, 32-bit refs, little-endian");
+  EXPECT_EQ(baked.at("format_id").get<std::string>(), "tile_set");
+  EXPECT_EQ(baked.at("disabled_polygons").get<int>(), 0);
   EXPECT_EQ(baked.at("tiles").get<int>(), 4);
   EXPECT_EQ(baked.at("parts").get<int>(), 1);
   EXPECT_NEAR(baked.at("bounds").at("high").at(0).get<double>(), 9, 0.5);
   ASSERT_EQ(throng("info yard.obj --tile-size 32 --json"), 0) << err;
   const nlohmann::json level = nlohmann::json::parse(out);
+  EXPECT_EQ(level.at("format_id").get<std::string>(), "obj");
   EXPECT_EQ(level.at("triangles").get<int>(), 2);
   EXPECT_EQ(level.at("polygons").get<int>(), baked.at("polygons").get<int>());
   ASSERT_EQ(throng("info scene.json"), 0) << err;
   EXPECT_TRUE(has(out, "duration   5 s\nagents     2\n"));
   EXPECT_TRUE(has(out, "links      0\nparts      1\n"));
+}
+
+TEST_F(Command, InfoRefusesWhatARunWouldRefuseAtItsStart) {
+  for (const std::string keys : {R"("mass": -1)", R"("chase": 0)"}) {
+    folder.write("scene.json", R"({"level": "yard.obj", "duration": 1,
+                                   "agents": [{"position": [0, 0, 0], )" +
+                                   keys + "}]}");
+    EXPECT_EQ(throng("run scene.json"), 1);
+    const std::string refusal = err;
+    EXPECT_EQ(throng("info scene.json"), 1);
+    EXPECT_EQ(err, refusal);
+  }
+}
+
+TEST_F(Command, ASavedRunIsKnownAndResumingCountsOnlyTheTicksPlayed) {
+  ASSERT_EQ(throng("run scene.json --stop-at 30 --save run.bin"), 0) << err;
+  ASSERT_EQ(throng("info run.bin"), 0) << err;
+  EXPECT_TRUE(has(out, "Throng saved run\ntick       30\n"));
+  EXPECT_EQ(throng("run run.bin"), 1);
+  EXPECT_TRUE(has(err, "give this file to --resume"));
+  ASSERT_EQ(throng("run scene.json --resume run.bin --stop-at 90"), 0) << err;
+  EXPECT_TRUE(has(out, "for 2 s in 60 ticks, from tick 30\n"));
+}
+
+TEST_F(Command, NobodyArrivesThroughAWallAndTheSummarySaysWhy) {
+  folder.write("wall.map", "type octile\nheight 1\nwidth 7\nmap\n....@..\n");
+  const auto summary_of = [&](const std::string& order) {
+    folder.write("scene.json", R"({"level": "wall.map", "duration": 4, "agents": [
+        {"position": [6.5, 0, 0.5], "radius": 0.4},
+        {"position": [0.5, 0, 0.5], "radius": 0.4, )" +
+                                   order + "}]}");
+    EXPECT_EQ(throng("run scene.json"), 0) << err;
+    return out;
+  };
+  const std::string beyond = R"("goal": [5.4, 0, 0.5], "stop_distance": 2)";
+  EXPECT_TRUE(has(summary_of(beyond), "arrived  0 of 1; 1 with no way there\n"));
+  EXPECT_TRUE(has(summary_of(beyond + R"(, "partial": false)"), "0 of 1; 1 blocked\n"));
+  EXPECT_TRUE(has(summary_of(R"("engage": 0, "max_range": 7)"), "arrived  1 of 1\n"));
 }
 
 TEST_F(Command, InfoCountsLinksAmongThePolygons) {
@@ -177,6 +218,27 @@ TEST_F(Command, OutputsAreCheckedBeforeAnyWork) {
   EXPECT_EQ(folder.read("yard.obj"), yard);
 }
 
+TEST_F(Command, NoFileThatIsReadIsReplaced) {
+  ASSERT_EQ(throng("bake yard.obj -o baked"), 0) << err;
+  folder.write("yard.gset", "f yard.obj\n");
+  folder.write("set.json", R"({"level": "yard.gset", "duration": 1})");
+  folder.write("baked.json", R"({"navmesh": "baked", "duration": 1})");
+  folder.write("a.map", "type octile\nheight 1\nwidth 4\nmap\n....\n");
+  folder.write("a.scen", "version 1\n0\ta.map\t4\t1\t0\t0\t3\t0\t3\n");
+  for (const auto& [command, file] : {std::pair{"run scene.json --png ", "yard.obj"},
+                                      {"compare scene.json --html ", "./yard.obj"},
+                                      {"run yard.gset --gif ", "yard.obj"},
+                                      {"run set.json --metrics ", "yard.gset"},
+                                      {"run set.json --metrics ", "yard.obj"},
+                                      {"run a.scen --trace ", "a.map"},
+                                      {"run baked.json --save ", "baked"}}) {
+    const std::string before = folder.read(file);
+    EXPECT_EQ(throng(std::string(command) + file), 1) << command;
+    EXPECT_TRUE(has(err, "already reads or writes"));
+    EXPECT_EQ(folder.read(file), before);
+  }
+}
+
 TEST_F(Command, BakeNamesTheFileAndLineOfAFault) {
   folder.write("bad.obj", "v 0 0 0\nv 1 x 0\n");
   EXPECT_EQ(throng("bake bad.obj -o bad.bin"), 1);
@@ -185,9 +247,9 @@ TEST_F(Command, BakeNamesTheFileAndLineOfAFault) {
 }
 
 TEST_F(Command, BadArgumentsExitWithTwo) {
-  for (const char* arguments :
-       {"", "walk", "run", "run scene.json --trace-every 0", "run scene.json --threads -1",
-        "run scene.json --png ''", "bake yard.obj", "bake yard.obj -o a --max-slope 91"}) {
+  for (const char* arguments : {"", "walk", "run", "run scene.json --trace t --trace-every 0",
+                                "run scene.json --threads -1", "run scene.json --png ''",
+                                "bake yard.obj", "bake yard.obj -o a --max-slope 91"}) {
     EXPECT_EQ(throng(arguments), 2) << arguments;
     EXPECT_NE(err, "") << arguments;
   }

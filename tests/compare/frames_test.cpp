@@ -58,6 +58,29 @@ TEST_F(Frames, ArrivalsAreTimedFromPositions) {
   EXPECT_EQ(late.arrived, 1U) << "the second has walked on";
 }
 
+TEST_F(Frames, ANudgeDoesNotUndoAnArrival) {
+  add({0, 0, 0}, {io::GoalOrder{{5, 0, 0}}});
+  const auto pushed_to = [&](float x) {
+    return measure(0, 60, [x](float time) { return Positions{Vec3{time < 1 ? 5 : x, 0, 0}}; });
+  };
+  EXPECT_EQ(pushed_to(6.9F).arrived, 1U);
+  EXPECT_EQ(pushed_to(7.1F).arrived, 0U);
+}
+
+TEST_F(Frames, AQuarryArrivesBesideAChaserThatStandsOnItsGoal) {
+  add({}, {io::GoalOrder{}});
+  add({}, {io::ChaseOrder{0}});
+  EXPECT_EQ(arrived({Vec3{1.4F, 0, 0}, Vec3{0.4F, 0, 0}}), 2U);
+  EXPECT_EQ(arrived({Vec3{1.4F, 0, 0}, Vec3{2.4F, 0, 0}}), 1U) << "nobody is in its way";
+}
+
+TEST_F(Frames, ALargeAgentHasToComeAsNearAsAnyOther) {
+  add({}, {io::GoalOrder{}});
+  scene.agents[0].def.radius = 60;
+  EXPECT_EQ(arrived({Vec3{0.9F, 0, 0}}), 1U);
+  EXPECT_EQ(arrived({Vec3{18, 0, 0}}), 0U);
+}
+
 TEST_F(Frames, ARoundTripHasNotArrivedWhenItSetsOff) {
   add({0, 0, 0}, {io::RouteOrder{{{8, 0, 0}, {0, 0, 0}}}});
   const auto there_and_back = [](float time) {
@@ -117,7 +140,8 @@ TEST_F(Frames, ARunMayStartAndStopAtAnyTick) {
   const io::Metrics metrics = measure(103, 107, [](float) {
     return Positions{Vec3{}, Vec3{0.25F, 0, 0}};
   });
-  EXPECT_EQ(std::pair(metrics.first_tick, metrics.ticks), std::pair(103U, 107U));
+  EXPECT_EQ(std::pair(metrics.first_tick, metrics.last_tick), std::pair(103U, 107U));
+  EXPECT_TRUE(has(io::to_json(metrics), "\"last_tick\": 107,\n  \"ticks\": 4,"));
   EXPECT_EQ(metrics.mean_ms, 2);
   EXPECT_EQ(metrics.arrived, 1U);
   EXPECT_EQ(metrics.overlapping_percent, 100);

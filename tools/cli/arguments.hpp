@@ -35,6 +35,8 @@ class Arguments {
              const std::string& meaning);
   void choice(const std::string& name, std::string& chosen, const std::vector<std::string>& choices,
               const std::string& meaning);
+  /// Its lowest corner and then its highest, as six numbers with commas.
+  void box(const std::string& name, std::optional<Bounds>& box, const std::string& meaning);
   void flag(const std::string& name, bool& on, const std::string& meaning);
   void threads(std::uint32_t& count);
 

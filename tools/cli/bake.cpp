@@ -22,23 +22,19 @@ struct BakeOptions {
 };
 
 Status bake(const BakeOptions& options) {
-  const Result<io::BakeSettings> settings = options.flags.settings();
-  if (!settings) return settings.error();
   Result<Outputs> outputs = Outputs::open(options.level, {options.output});
   if (!outputs) return outputs.error();
   const Result<io::Level> level = io::load_level(options.level);
   if (!level) return level.error();
-  for (const std::string& file : level->files) {
-    if (const auto others = Outputs::open(file, {options.output}); !others) return others.error();
-  }
+  if (Status status = outputs->spare(level->files); !status) return status;
 
   defer_interrupts();
   ThreadPool pool(options.threads);
   const Result<std::vector<std::byte>> bytes =
-      io::bake(*level, *settings, pool.tasks(), bake_monitor(options.level));
+      io::bake(*level, options.flags.settings(), pool.tasks(), BakeFlags::monitor(options.level));
   // Reading the result back proves it, and gives the summary.
   const Result<NavMesh> mesh = bytes ? read_navmesh(*bytes) : bytes.error();
-  if (!mesh) return Error{mesh.error().code, options.level + ": " + mesh.error().message};
+  if (!mesh) return Error{mesh.error().code, options.level + ": " + in_flags(mesh.error().message)};
   if (interrupted()) return Error{ErrorCode::file, "interrupted; no file was replaced"};
 
   Status status = (*outputs)[options.output].write(

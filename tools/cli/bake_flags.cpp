@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <memory>
 #include <optional>
 #include <type_traits>
@@ -26,18 +25,15 @@ std::string with_dashes(std::string_view name) {
 
 bool is_on_by_default(Member<bool> member) { return *(io::bake_settings({}).*member); }
 
-Result<Bounds> read_box(const std::vector<std::string>& words) {
-  std::array<float, 6> numbers{};
-  bool valid = words.size() == numbers.size();
-  for (std::size_t i = 0; valid && i < numbers.size(); ++i) {
-    const char* const end = words[i].data() + words[i].size();
-    const auto [stop, fault] = std::from_chars(words[i].data(), end, numbers[i]);
-    valid = fault == std::errc{} && stop == end;
-  }
-  if (!valid) {
-    return Error{ErrorCode::invalid_argument, "--bounds takes six numbers, like -9,0,-9,9,5,9"};
-  }
-  return Bounds{{numbers[0], numbers[1], numbers[2]}, {numbers[3], numbers[4], numbers[5]}};
+/// Some settings are plain words too, such as "up", and are settings only after one of these.
+constexpr std::array<std::string_view, 7> words_before_settings{
+    "set", "setting", "raise", "lower", "check", "and", "with"};
+
+bool names_setting(std::string_view word, std::string_view before) {
+  const auto is_it = [&](const io::BakeField& field) { return word == field.name; };
+  return std::ranges::any_of(io::bake_fields(), is_it) &&
+         (word.find('_') != std::string_view::npos ||
+          std::ranges::count(words_before_settings, before) > 0);
 }
 
 }  // namespace
@@ -60,8 +56,8 @@ class BakeFlags::Declarer {
     }
   }
 
-  void operator()(Member<Bounds> /*member*/) const {
-    arguments.texts("--" + name, typed.numbers, "X,Y,Z,X,Y,Z", field.meaning);
+  void operator()(Member<Bounds> member) const {
+    arguments.box("--" + name, numbers.*member, field.meaning);
   }
 
   template <class Value>
@@ -81,28 +77,18 @@ class BakeFlags::Reader {
   const Typed& typed;
   io::BakeSettings& settings;
 
-  Status operator()(Member<bool> member) const {
+  void operator()(Member<bool> member) const {
     if (typed.flag) settings.*member = !is_on_by_default(member);
-    return {};
-  }
-
-  Status operator()(Member<Bounds> member) const {
-    if (typed.numbers.empty()) return {};
-    const Result<Bounds> box = read_box(typed.numbers);
-    if (!box) return box.error();
-    settings.*member = *box;
-    return {};
   }
 
   template <class Value>
-  Status operator()([[maybe_unused]] Member<Value> member) const {
+  void operator()([[maybe_unused]] Member<Value> member) const {
     if constexpr (std::is_enum_v<Value>) {
       const auto found = std::find(field.choices.begin(), field.choices.end(), typed.choice);
       if (found != field.choices.end()) {
         settings.*member = static_cast<Value>(found - field.choices.begin());
       }
     }
-    return {};
   }
 };
 
@@ -113,22 +99,52 @@ void BakeFlags::declare(Arguments& arguments) {
   }
 }
 
-Result<io::BakeSettings> BakeFlags::settings() const {
+io::BakeSettings BakeFlags::settings() const {
   io::BakeSettings settings = numbers_;
   for (std::size_t i = 0; i < typed_.size(); ++i) {
     const io::BakeField& field = io::bake_fields()[i];
-    const Status status = std::visit(Reader{field, typed_[i], settings}, field.member);
-    if (!status) return status.error();
+    std::visit(Reader{field, typed_[i], settings}, field.member);
   }
   return settings;
 }
 
 bool BakeFlags::any_given() const {
-  const Result<io::BakeSettings> given = settings();
-  const auto is_given = [&](const io::BakeField& field) {
-    return std::visit([&](auto member) { return ((*given).*member).has_value(); }, field.member);
-  };
-  return !given || std::any_of(io::bake_fields().begin(), io::bake_fields().end(), is_given);
+  const io::BakeSettings given = settings();
+  return std::ranges::any_of(io::bake_fields(), [&](const io::BakeField& field) {
+    return std::visit([&](auto member) { return (given.*member).has_value(); }, field.member);
+  });
+}
+
+io::BakeMonitor BakeFlags::monitor(const std::string& path) {
+  io::BakeMonitor monitor = bake_monitor(path);
+  monitor.warn = [warn = monitor.warn](const std::string& message) { warn(in_flags(message)); };
+  return monitor;
+}
+
+std::string in_flags(std::string_view message) {
+  constexpr std::string_view before_value = " to ";
+  std::string text;
+  std::string_view before;
+  while (!message.empty()) {
+    // A mark between words counts as a word.
+    const std::string_view word =
+        message.substr(0, std::max<std::size_t>(message.find_first_of(" ,:;"), 1));
+    message.remove_prefix(word.size());
+    const bool is_setting = names_setting(word, before);
+    text += is_setting ? "--" + with_dashes(word) : std::string(word);
+    if (is_setting && message.starts_with(before_value)) {
+      message.remove_prefix(before_value.size() - 1);
+    }
+    if (word.front() != ' ') before = word;
+  }
+  return text;
+}
+
+Result<io::Floor> load_floor_by_flags(const std::string& path, const io::BakeSettings& settings,
+                                      const Tasks& tasks) {
+  Result<io::Floor> floor = io::load_floor(path, {settings, tasks, BakeFlags::monitor(path)});
+  if (floor || !floor.error().message.starts_with(path)) return floor;
+  return Error{floor.error().code, path + in_flags(floor.error().message.substr(path.size()))};
 }
 
 io::BakeMonitor bake_monitor(const std::string& path) {

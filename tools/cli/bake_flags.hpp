@@ -3,10 +3,10 @@
 
 #include <deque>
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "arguments.hpp"
-#include "throng/io/level.hpp"
+#include "throng/io/floor.hpp"
 
 namespace throng::cli {
 
@@ -16,15 +16,17 @@ class BakeFlags {
   void declare(Arguments& arguments);
 
   /// Only those that were given are set.
-  Result<io::BakeSettings> settings() const;
+  io::BakeSettings settings() const;
   bool any_given() const;
 
+  /// As `bake_monitor`, but its warnings name flags.
+  static io::BakeMonitor monitor(const std::string& path);
+
  private:
-  /// What was typed for a setting that is no plain number.
+  /// What was typed for a setting that is a flag or a choice.
   struct Typed {
     bool flag = false;
     std::string choice;
-    std::vector<std::string> numbers;
   };
   class Declarer;
   class Reader;
@@ -32,6 +34,13 @@ class BakeFlags {
   io::BakeSettings numbers_;
   std::deque<Typed> typed_;  ///< One for each of `io::bake_fields`.
 };
+
+/// A bake's message, with the settings that it names spelt as flags: "set --up z".
+std::string in_flags(std::string_view message);
+
+/// As `io::load_floor`, with a bar, and with messages that name flags.
+Result<io::Floor> load_floor_by_flags(const std::string& path, const io::BakeSettings& settings,
+                                      const Tasks& tasks);
 
 /// Shows a bar on a terminal, prints warnings about the level at `path`, and stops at an
 /// interrupt that has been deferred.

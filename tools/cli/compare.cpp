@@ -152,6 +152,7 @@ Status compare(const CompareOptions& options) {
   ThreadPool pool(options.threads);
   Result<io::Scene> scene = options.scene.load(pool.thread_count() > 1 ? pool.tasks() : Tasks{});
   if (!scene) return scene.error();
+  if (Status status = outputs->spare(scene->files); !status) return status;
   Result<io::Player> ours = io::Player::create(std::move(*scene));
   if (!ours) return ours.error();
   const Result<std::unique_ptr<dtNavMesh>> mesh = load_for_detour(ours->scene());

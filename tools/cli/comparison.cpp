@@ -35,7 +35,7 @@ std::string to_table(const Comparison& comparison) {
   const io::Metrics& ours = comparison.throng;
   std::string table =
       fmt::format("{} {} for {:g} s in {} ticks\n\n", ours.agents,
-                  ours.agents == 1 ? "agent" : "agents", comparison.seconds, ours.ticks);
+                  ours.agents == 1 ? "agent" : "agents", comparison.seconds, ours.ticks());
   const auto line = [&](const char* name, const std::string& left, const std::string& right) {
     table += fmt::format("{:<20}{:>16}{:>16}\n", name, left, right);
   };

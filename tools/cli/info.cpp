@@ -8,6 +8,7 @@
 #include "commands.hpp"
 #include "scene_input.hpp"
 #include "throng/io/floor.hpp"
+#include "throng/io/player.hpp"
 #include "throng/thread_pool.hpp"
 
 namespace throng::cli {
@@ -32,6 +33,8 @@ struct Fact {
 using Facts = std::vector<Fact>;
 
 Fact text_fact(const char* key, const std::string& text) { return {key, '"' + text + '"', text}; }
+
+Fact id_fact(const std::string& id) { return {"format_id", '"' + id + '"', ""}; }
 
 Fact count_fact(const char* key, std::size_t count) {
   return {key, std::to_string(count), std::to_string(count)};
@@ -67,19 +70,16 @@ void add_mesh_facts(const NavMesh& mesh, Facts& facts) {
   facts.insert(facts.end(),
                {bounds_fact(info.bounds), agent_fact(info.def),
                 count_fact("tiles", info.tile_count), polygons,
-                rare_fact("disabled", static_cast<std::size_t>(disabled),
-                          " polygons have no flags, so nobody can walk on them"),
+                rare_fact("disabled_polygons", static_cast<std::size_t>(disabled),
+                          " have no flags, so nobody can walk on them"),
                 count_fact("links", info.link_count), count_fact("parts", info.part_count)});
 }
 
 Result<Facts> describe_floor(const InfoOptions& options, const Tasks& tasks) {
-  const Result<io::BakeSettings> settings = options.bake.settings();
-  if (!settings) return settings.error();
-  const Result<io::Floor> floor =
-      io::load_floor(options.path, {*settings, tasks, bake_monitor(options.path)});
+  const Result<io::Floor> floor = load_floor_by_flags(options.path, options.bake.settings(), tasks);
   if (!floor) return floor.error();
   Facts facts{text_fact("kind", floor->level ? "level" : "navmesh"),
-              text_fact("format", floor->format)};
+              text_fact("format", floor->format), id_fact(floor->format_id)};
   if (const std::optional<io::LevelInfo>& level = floor->level) {
     facts.push_back(rare_fact("triangles", level->triangle_count));
     facts.push_back(rare_fact("volumes", level->volume_count));
@@ -90,18 +90,40 @@ Result<Facts> describe_floor(const InfoOptions& options, const Tasks& tasks) {
 }
 
 Result<Facts> describe_scene(const InfoOptions& options, const Tasks& tasks) {
-  const Result<io::Scene> scene = load_scene(options.path, options.bake, tasks);
+  Result<io::Scene> scene = load_scene(options.path, options.bake, tasks);
   if (!scene) return scene.error();
   const double duration = scene->tick_count / scene->tick_rate;
   Facts facts{text_fact("kind", "scene"),
               text_fact("format", "Throng scene"),
+              id_fact("scene"),
               {"duration", fmt::format("{}", duration), fmt::format("{:g} s", duration)},
               count_fact("agents", scene->agents.size()),
               rare_fact("groups", scene->group_names.size()),
               rare_fact("layers", scene->layers.size()),
               rare_fact("cues", scene->script.size())};
   add_mesh_facts(scene->mesh, facts);
+  // The crowd judges the agents as they are added, and their orders in the first tick.
+  Result<io::Player> player = io::Player::create(std::move(*scene));
+  if (!player) return player.error();
+  if (const Status status = player->step(); !status) return status.error();
   return facts;
+}
+
+Result<Facts> describe_saved_run(const InfoOptions& options) {
+  if (options.bake.any_given()) {
+    return Error{ErrorCode::invalid_argument,
+                 options.path + ": it is a saved run, and the flags of a bake are for a level"};
+  }
+  const Result<std::uint32_t> tick = io::load_saved_tick(options.path);
+  if (!tick) return tick.error();
+  return Facts{text_fact("kind", "saved_run"), text_fact("format", "Throng saved run"),
+               id_fact("saved_run"), count_fact("tick", *tick)};
+}
+
+Result<Facts> describe(io::FileKind kind, const InfoOptions& options) {
+  if (kind == io::FileKind::saved_run) return describe_saved_run(options);
+  ThreadPool pool(options.threads);
+  return (kind == io::FileKind::scene ? describe_scene : describe_floor)(options, pool.tasks());
 }
 
 void print_json(const Facts& facts) {
@@ -120,9 +142,7 @@ void print_text(Facts facts) {
 Status info(const InfoOptions& options) {
   const Result<io::FileKind> kind = io::file_kind(options.path);
   if (!kind) return kind.error();
-  ThreadPool pool(options.threads);
-  const auto describe = *kind == io::FileKind::scene ? describe_scene : describe_floor;
-  const Result<Facts> facts = describe(options, pool.tasks());
+  const Result<Facts> facts = describe(*kind, options);
   if (!facts) return facts.error();
   if (options.json) {
     print_json(*facts);
@@ -136,7 +156,7 @@ Status info(const InfoOptions& options) {
 
 Action declare_info(Arguments& arguments) {
   const auto options = std::make_shared<InfoOptions>();
-  arguments.file("file", options->path, "A navmesh, a level or a scene");
+  arguments.file("file", options->path, "A navmesh, a level, a scene or a saved run");
   arguments.require("file");
   arguments.flag("--json", options->json, "Print one JSON object");
   arguments.threads(options->threads);

@@ -15,7 +15,7 @@ constexpr std::array subcommands{
     Subcommand{"run", "Play a scene, or a crowd on a level", declare_run},
     Subcommand{"compare", "Play a scene on Throng and on stock DetourCrowd", declare_compare},
     Subcommand{"bake", "Bake a level to a navmesh", declare_bake},
-    Subcommand{"info", "Describe a level or a navmesh", declare_info},
+    Subcommand{"info", "Describe a level, a navmesh, a scene or a saved run", declare_info},
 };
 
 int dispatch(int argc, char** argv) {

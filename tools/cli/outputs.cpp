@@ -37,10 +37,13 @@ Result<Outputs> Outputs::open(const std::string& input, const std::vector<std::s
   return outputs;
 }
 
-Status Outputs::spare(const std::string& input, const std::string& except) const {
+Status Outputs::spare(const std::vector<std::string>& inputs, const std::string& except) const {
+  std::set<fs::path> taken;
+  for (const std::string& input : inputs) {
+    if (!input.empty()) taken.insert(resolve(input));
+  }
   for (const auto& [path, file] : files_) {
-    if (!input.empty() && path != except && resolve(path) == resolve(input))
-      return already_used(path);
+    if (path != except && taken.contains(resolve(path))) return already_used(path);
   }
   return {};
 }

@@ -14,8 +14,8 @@ class Outputs {
   /// Empty names are passed over. Fails if a file cannot be written, is named twice or is `input`.
   static Result<Outputs> open(const std::string& input, const std::vector<std::string>& paths);
 
-  /// Fails if any output but `except` is this further input.
-  Status spare(const std::string& input, const std::string& except) const;
+  /// Fails if any output but `except` is one of these further inputs.
+  Status spare(const std::vector<std::string>& inputs, const std::string& except = {}) const;
 
   io::OutputFile& operator[](const std::string& path) { return files_.at(path); }
   Status commit();

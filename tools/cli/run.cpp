@@ -13,6 +13,7 @@
 #include "progress.hpp"
 #include "replay_output.hpp"
 #include "scene_input.hpp"
+#include "summary.hpp"
 #include "throng/io/record.hpp"
 #include "throng/thread_pool.hpp"
 
@@ -114,27 +115,18 @@ Status play(io::Player& player, Recorder& recorder) {
   return status;
 }
 
-void print_summary(const io::Player& player, const io::Metrics& metrics, std::uint32_t threads) {
-  fmt::print("played   {} {} for {:g} s in {} ticks\n", metrics.agents,
-             metrics.agents == 1 ? "agent" : "agents", player.seconds(), metrics.ticks);
-  fmt::print("arrived  {} of {}\n", metrics.arrived, metrics.travellers);
-  fmt::print("overlap  {:.2f} % of agents; the deepest is {:.0f} % of two radii\n",
-             metrics.overlapping_percent, metrics.deepest_percent);
-  fmt::print("step     {:.3f} ms on average and {:.3f} at most, on {} {}\n", metrics.mean_ms,
-             metrics.max_ms, threads, threads == 1 ? "thread" : "threads");
-}
-
 Status run(const RunOptions& options) {
   const Checkpoint& checkpoint = options.checkpoint;
   Result<Outputs> outputs =
       Outputs::open(options.scene.path(), {options.trace, options.metrics, options.png, options.gif,
                                            options.replay.path, checkpoint.save_path()});
   if (!outputs) return outputs.error();
-  Status spared = outputs->spare(checkpoint.resume_path(), checkpoint.save_path());
+  Status spared = outputs->spare({checkpoint.resume_path()}, checkpoint.save_path());
   if (!spared) return spared;
   ThreadPool pool(options.threads);
   Result<io::Scene> scene = options.scene.load(pool.thread_count() > 1 ? pool.tasks() : Tasks{});
   if (!scene) return scene.error();
+  if (Status status = outputs->spare(scene->files); !status) return status;
   Result<io::Player> player = checkpoint.start(std::move(*scene));
   if (!player) return player.error();
 
@@ -148,7 +140,7 @@ Status run(const RunOptions& options) {
   if (Status status = play(*player, recorder); !status) return status;
   const Result<io::Metrics> metrics = recorder.finish(*player);
   if (!metrics) return metrics.error();
-  print_summary(*player, *metrics, pool.thread_count());
+  fmt::print("{}", summary(*metrics, player->scene().tick_rate, pool.thread_count()));
   return {};
 }
 
@@ -169,6 +161,7 @@ Action declare_run(Arguments& arguments) {
   arguments.file("--trace", options->trace, "Write the agents' positions, in CSV");
   arguments.number("--trace-every", &options->trace_every, "Ticks between the trace's frames", 1,
                    io::Scene::max_ticks);
+  arguments.needs("--trace-every", "--trace");
   options->checkpoint.declare(arguments);
   arguments.threads(options->threads);
   options->scene.declare(arguments);

@@ -59,14 +59,16 @@ Result<io::Scene> SceneInput::load_given_scene(const Tasks& tasks) const {
 }
 
 Result<io::Scene> SceneInput::make_scene(io::FileKind kind, const Tasks& tasks) const {
-  Result<io::BakeSettings> settings = bake_.settings();
-  if (!settings) return settings.error();
-  io::CrowdSceneOptions crowd{.agent_radius = settings->agent_radius.value_or(0),
+  if (kind == io::FileKind::saved_run) {
+    return misused(path_, "it is a saved run: run its scene, and give this file to --resume");
+  }
+  io::BakeSettings settings = bake_.settings();
+  io::CrowdSceneOptions crowd{.agent_radius = settings.agent_radius.value_or(0),
                               .seed = seed_.value_or(0)};
   crowd.agent_count = agent_count_.value_or(crowd.agent_count);
   // On a navmesh, this one setting still says how large the agents are.
-  if (kind == io::FileKind::navmesh) settings->agent_radius.reset();
-  const Result<io::Floor> floor = io::load_floor(path_, {*settings, tasks, bake_monitor(path_)});
+  if (kind == io::FileKind::navmesh) settings.agent_radius.reset();
+  const Result<io::Floor> floor = load_floor_by_flags(path_, settings, tasks);
   if (!floor) return floor.error();
   const bool has_trips = floor->level && !floor->level->trips.empty();
   if (has_trips && seed_) return misused(path_, "--seed has no use, as it gives its own starts");

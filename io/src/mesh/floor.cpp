@@ -9,6 +9,7 @@
 #include "level/geometry.hpp"
 #include "level/readers.hpp"
 #include "mesh/tile_cache.hpp"
+#include "scene/run_mark.hpp"
 #include "throng/navmesh_file.hpp"
 
 namespace throng::io {
@@ -23,8 +24,25 @@ NavMeshFileKind navmesh_kind(std::string_view content) {
   return NavMeshFile::kind_of(std::as_bytes(std::span(content)));
 }
 
+/// The kinds that their first four bytes tell.
+std::optional<FileKind> marked_kind(std::string_view start) {
+  if (navmesh_kind(start) != NavMeshFileKind::unknown) return FileKind::navmesh;
+  if (start.starts_with({run_mark.data(), run_mark.size()})) return FileKind::saved_run;
+  return std::nullopt;
+}
+
+const char* id_of(LevelFormat format) {
+  constexpr std::array ids{"obj", "gltf", "glb", "gset", "grid", "grid_trips"};
+  return ids.at(static_cast<std::size_t>(format));
+}
+
+const char* id_of(NavMeshFileKind kind) {
+  constexpr std::array ids{"unknown", "tile_set", "bare_tile", "tile_cache"};
+  return ids.at(static_cast<std::size_t>(kind));
+}
+
 Result<FileKind> kind_of(std::string_view content) {
-  if (navmesh_kind(content) != NavMeshFileKind::unknown) return FileKind::navmesh;
+  if (const std::optional<FileKind> kind = marked_kind(content)) return *kind;
   if (level_format(content)) return FileKind::level;
   const Result<std::string_view> text = plain_text(content);
   if (!text) return text.error();
@@ -79,6 +97,7 @@ Result<Floor> bake_floor(const Level& level, LevelFormat format, const FloorOpti
   Result<Bytes> bytes = bake(level, options.settings, options.tasks, options.monitor);
   Result<Floor> floor = bytes ? floor_of(std::move(*bytes), format_name(format)) : bytes.error();
   if (!floor) return floor;
+  floor->files = level.files;
   LevelInfo& info = floor->level.emplace();
   info = {level.triangles.size(), level.volumes.size(), bake_settings(level, options.settings)};
   const float scale = *info.settings.scale;
@@ -88,27 +107,28 @@ Result<Floor> bake_floor(const Level& level, LevelFormat format, const FloorOpti
   return floor;
 }
 
-Result<Floor> from_file(const std::string& path, Result<Floor> floor) {
+Result<Floor> from_file(const std::string& path, const char* format_id, Result<Floor> floor) {
   if (!floor) return at_place(path, floor.error());
   floor->path = path;
+  floor->format_id = format_id;
   return floor;
 }
 
-bool starts_like_navmesh(const std::string& path) {
+std::optional<FileKind> marked_kind_at(const std::string& path) {
   std::array<char, 4> start{};
   std::ifstream(path, std::ios::binary).read(start.data(), start.size());
-  return navmesh_kind({start.data(), start.size()}) != NavMeshFileKind::unknown;
+  return marked_kind({start.data(), start.size()});
 }
 
 /// Refuses a file that is too large for any reader that might take it, before reading it.
 Result<std::string> read_any(const std::string& path) {
-  return read_file(path, starts_like_navmesh(path) ? NavMeshFile::max_size : max_level_size);
+  return read_file(path, marked_kind_at(path) ? NavMeshFile::max_size : max_level_size);
 }
 
 }  // namespace
 
 Result<FileKind> file_kind(const std::string& path) {
-  if (starts_like_navmesh(path)) return FileKind::navmesh;
+  if (const std::optional<FileKind> kind = marked_kind_at(path)) return *kind;
   const Result<std::string> content = read_any(path);
   if (!content) return content.error();
   const Result<FileKind> kind = kind_of(*content);
@@ -119,19 +139,28 @@ Result<Floor> read_floor(std::string_view content, const FloorOptions& options,
                          const LevelOptions& source) {
   const Result<FileKind> kind = kind_of(content);
   if (!kind) return at_place(source.path, kind.error());
-  if (*kind == FileKind::navmesh) return from_file(source.path, read_baked(content, options));
+  if (*kind == FileKind::navmesh) {
+    return from_file(source.path, id_of(navmesh_kind(content)), read_baked(content, options));
+  }
+  if (*kind == FileKind::saved_run) {
+    return at_place(source.path,
+                    {ErrorCode::bad_data, "it is a saved run, which is resumed with its scene"});
+  }
   if (*kind == FileKind::scene) {
     return at_place(source.path, {ErrorCode::bad_data, "it is a scene, not a level or a navmesh"});
   }
   const Result<Level> level = read_level(content, source);
   if (!level) return level.error();
-  return from_file(source.path, bake_floor(*level, *level_format(content), options));
+  const LevelFormat format = *level_format(content);
+  return from_file(source.path, id_of(format), bake_floor(*level, format, options));
 }
 
 Result<Floor> load_floor(const std::string& path, const FloorOptions& options) {
   const Result<std::string> content = read_any(path);
   if (!content) return content.error();
-  return read_floor(*content, options, {.path = path});
+  Result<Floor> floor = read_floor(*content, options, {.path = path});
+  if (floor) floor->files.insert(floor->files.begin(), path);
+  return floor;
 }
 
 }  // namespace throng::io

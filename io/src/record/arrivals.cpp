@@ -9,8 +9,10 @@ namespace throng::io {
 namespace {
 
 /// How far beyond its order's reach an agent still counts as there, in the mesh's agent heights:
-/// usually a metre. A large agent gets its radius instead.
+/// usually a metre.
 constexpr float slack_in_heights = 0.5F;
+/// One that is there has this many times the slack, so that a nudge does not undo its arrival.
+constexpr float slack_once_there = 2;
 /// Not all of a party can stand on one spot. An agent is also there if those who are nearer cover
 /// this share of the disc between it and the goal. A packed crowd beside a wall covers more.
 constexpr float least_cover = 0.25F;
@@ -40,12 +42,25 @@ Vec3 place_in_formation(const Scene& scene, Vec3 goal, Vec3 member, Vec3 centre)
   return ray ? ray->end.position : wanted;
 }
 
+std::optional<std::uint32_t> part_at(const Scene& scene, Vec3 point) {
+  const auto floor = scene.mesh.nearest_point(point, {.reach = scene.crowd.placement_reach});
+  const Result<PolygonInfo> polygon = floor ? scene.mesh.polygon(floor->polygon) : floor.error();
+  return polygon ? std::optional(polygon->part) : std::nullopt;
+}
+
+bool in_different_parts(const Scene& scene, Vec3 a, Vec3 b) {
+  const std::optional<std::uint32_t> first = part_at(scene, a);
+  const std::optional<std::uint32_t> second = part_at(scene, b);
+  return first && second && first != second;
+}
+
 }  // namespace
 
 struct Arrivals::Approach {
   std::size_t party = 0;
   float excess = 0;  ///< How far it is beyond its reach.
   std::uint32_t agent = 0;
+  Vec3 goal;
 };
 
 Arrivals::Trip Arrivals::to_goal(const Scene& scene, Vec3 goal, float reach) {
@@ -75,8 +90,11 @@ std::optional<Arrivals::Trip> Arrivals::trip_of(const Scene& scene, std::uint32_
     return after(chase->quarry, chase->options.reach);
   }
   if (const auto* engage = std::get_if<EngageOrder>(&order)) {
-    return after(engage->target,
-                 std::max(engage->options.max_range, engage->options.min_range + 2 * radius));
+    const EngageOptions& range = engage->options;
+    std::optional<Trip> trip =
+        after(engage->target, std::max(range.max_range, range.min_range + 2 * radius));
+    if (trip) trip->from_afar = true;
+    return trip;
   }
   const auto* follow = std::get_if<FollowOrder>(&order);
   if (follow == nullptr) return {};
@@ -144,7 +162,7 @@ std::vector<Arrivals::Approach> Arrivals::find_approaches(const Scene& scene,
     const float distance = std::hypot(goal->x - at->x, goal->z - at->z);
     const float storey = storey_in_heights * scene.agents[agent].def.height;
     if (std::fabs(goal->y - at->y) > storey + steepest_ramp * distance) continue;
-    approaches.push_back({trip->party, distance - trip->reach, agent});
+    approaches.push_back({trip->party, distance - trip->reach, agent, *goal});
   }
   std::ranges::sort(approaches, {}, [](const Approach& approach) {
     return std::tie(approach.party, approach.excess, approach.agent);
@@ -152,20 +170,42 @@ std::vector<Arrivals::Approach> Arrivals::find_approaches(const Scene& scene,
   return approaches;
 }
 
+/// For each agent on whose goal one of its own pursuers stands, the distance at which they touch.
+std::vector<float> Arrivals::find_room_taken(const Scene& scene, const Frame& frame) const {
+  std::vector<float> taken(trips_.size());
+  for (std::size_t agent = 0; agent < trips_.size(); ++agent) {
+    const std::optional<Trip>& pursuit = trips_[agent];
+    const std::optional<Vec3>& at = frame.positions[agent];
+    if (!pursuit || !pursuit->quarry || !at) continue;
+    const std::uint32_t quarry = *pursuit->quarry;
+    const std::optional<Trip>& trip = trips_[quarry];
+    const float radius = scene.agents[agent].def.radius;
+    if (!trip || trip->quarry) continue;
+    if (std::hypot(trip->goal.x - at->x, trip->goal.z - at->z) > radius) continue;
+    taken[quarry] = std::max(taken[quarry], radius + scene.agents[quarry].def.radius);
+  }
+  return taken;
+}
+
 std::vector<bool> Arrivals::find_arrived(const Scene& scene, const Frame& frame) const {
-  const float slack = slack_in_heights * scene.mesh.info().def.agent_height;
+  const NavMeshInfo mesh = scene.mesh.info();
+  const float slack = slack_in_heights * mesh.def.agent_height;
+  const std::vector<float> taken = find_room_taken(scene, frame);
   std::vector<bool> arrived(trips_.size());
   struct {
     std::size_t party = 0;
     float radii = 0;
     float squared_radii = 0;
   } nearer;
-  for (const auto& [party, excess, agent] : find_approaches(scene, frame)) {
+  for (const auto& [party, excess, agent, goal] : find_approaches(scene, frame)) {
     if (party != nearer.party) nearer = {party};
     const float radius = scene.agents[agent].def.radius;
     const float disc = std::sqrt(nearer.squared_radii / least_cover);
-    const float room = trips_[agent]->in_file ? std::max(disc, nearer.radii) : disc;
-    if (excess > std::max(slack, radius) + room) continue;
+    const Trip& trip = *trips_[agent];
+    const float room = std::max({disc, trip.in_file ? nearer.radii : 0, taken[agent]});
+    if (excess > (trip.is_there ? slack_once_there * slack : slack) + room) continue;
+    const bool may_be_cut_off = mesh.part_count > 1 && !trip.from_afar;
+    if (may_be_cut_off && in_different_parts(scene, *frame.positions[agent], goal)) continue;
     arrived[agent] = true;
     nearer.radii += radius;
     nearer.squared_radii += radius * radius;
@@ -178,11 +218,13 @@ void Arrivals::update(const Scene& scene, const Frame& frame) {
   if (trips_.size() != scene.agents.size()) start(scene);
   follow_script(scene, frame);
   const std::vector<bool> arrived = find_arrived(scene, frame);
-  arrived_ = static_cast<std::uint32_t>(std::ranges::count(arrived, true));
+  absent_.clear();
   first_ticks_.clear();
-  for (std::size_t agent = 0; agent < trips_.size(); ++agent) {
+  for (std::uint32_t agent = 0; agent < trips_.size(); ++agent) {
     std::optional<Trip>& trip = trips_[agent];
     if (!trip || !frame.positions[agent]) continue;
+    trip->is_there = arrived[agent];
+    if (!trip->is_there) absent_.push_back(agent);
     if (arrived[agent] && !trip->first_tick) trip->first_tick = frame.tick;
     // A round trip starts at its own end, which is no arrival.
     if (!arrived[agent] && !std::exchange(trip->has_been_away, true)) trip->first_tick.reset();

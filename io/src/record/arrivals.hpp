@@ -20,7 +20,11 @@ class Arrivals {
   /// Agents whose last order so far leads somewhere,
   std::uint32_t travellers() const { return static_cast<std::uint32_t>(first_ticks_.size()); }
   /// and those of them that are there in the last frame.
-  std::uint32_t arrived() const { return arrived_; }
+  std::uint32_t arrived() const {
+    return travellers() - static_cast<std::uint32_t>(absent_.size());
+  }
+  /// The travellers that are not.
+  std::span<const std::uint32_t> absent() const { return absent_; }
   /// The tick by which this many travellers had each got there once.
   std::optional<std::uint32_t> tick_of(std::uint32_t count) const;
 
@@ -31,7 +35,9 @@ class Arrivals {
     Vec3 goal;
     std::optional<std::uint32_t> quarry;  ///< Takes the place of the goal.
     float reach = 0;
-    bool in_file = false;  ///< Its party lines up behind the quarry.
+    bool in_file = false;    ///< Its party lines up behind the quarry.
+    bool from_afar = false;  ///< It needs no way to its quarry.
+    bool is_there = false;
     bool has_been_away = false;
     std::optional<std::uint32_t> first_tick;
   };
@@ -44,12 +50,13 @@ class Arrivals {
   Trip to_goal(const Scene& scene, Vec3 goal, float reach);
   std::optional<Trip> trip_of(const Scene& scene, std::uint32_t agent, const SceneOrder& order);
   std::vector<Approach> find_approaches(const Scene& scene, const Frame& frame) const;
+  std::vector<float> find_room_taken(const Scene& scene, const Frame& frame) const;
   std::vector<bool> find_arrived(const Scene& scene, const Frame& frame) const;
 
   std::vector<std::optional<Trip>> trips_;
   std::map<std::array<float, 3>, std::size_t> parties_;  ///< By their goal.
   std::size_t next_cue_ = 0;
-  std::uint32_t arrived_ = 0;
+  std::vector<std::uint32_t> absent_;
   std::vector<std::optional<std::uint32_t>> first_ticks_;  ///< Of each traveller.
 };
 

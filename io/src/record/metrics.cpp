@@ -114,7 +114,7 @@ Metrics Meter::metrics(const Scene& scene, const Frame& last) const {
   Metrics metrics{
       .agents = count_present(last),
       .first_tick = last.tick - static_cast<std::uint32_t>(steps),
-      .ticks = last.tick,
+      .last_tick = last.tick,
       .travellers = arrivals.travellers(),
       .arrived = arrivals.arrived(),
       .half_arrived_seconds = seconds_until((arrivals.travellers() + 1) / 2),
@@ -122,6 +122,9 @@ Metrics Meter::metrics(const Scene& scene, const Frame& last) const {
       .overlapping_percent = 100 * static_cast<double>(samples.overlapping) /
                              static_cast<double>(std::max<std::uint64_t>(samples.agents, 1)),
       .deepest_percent = 100.0 * samples.deepest};
+  for (const std::uint32_t agent : arrivals.absent()) {
+    ++metrics.not_arrived[agent < last.states.size() ? last.states[agent] : AgentState::idle];
+  }
   add_step_times(impl_->tick_ms, metrics);
   return metrics;
 }
@@ -138,6 +141,7 @@ std::string to_json(const Metrics& metrics) {
   "version": {},
   "agents": {},
   "first_tick": {},
+  "last_tick": {},
   "ticks": {},
   "travellers": {},
   "arrived": {},
@@ -146,8 +150,8 @@ std::string to_json(const Metrics& metrics) {
   "step_ms": {{"mean": {:.6g}, "p99": {:.6g}, "max": {:.6g}}}{}
 }}
 )",
-                     metrics_version, metrics.agents, metrics.first_tick, metrics.ticks,
-                     metrics.travellers, metrics.arrived,
+                     metrics_version, metrics.agents, metrics.first_tick, metrics.last_tick,
+                     metrics.ticks(), metrics.travellers, metrics.arrived,
                      number_or_null(metrics.half_arrived_seconds),
                      number_or_null(metrics.all_arrived_seconds), metrics.overlapping_percent,
                      metrics.deepest_percent, metrics.mean_ms, metrics.p99_ms, metrics.max_ms,

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "files/input_file.hpp"
+#include "scene/run_mark.hpp"
 #include "throng/io/player.hpp"
 
 namespace throng::io {
@@ -18,7 +19,7 @@ constexpr std::uint32_t run_format = 1;
 constexpr std::uintmax_t largest_run = 4096 * mebibyte;
 
 struct RunHeader {
-  std::array<char, 4> mark{'T', 'H', 'R', 'U'};
+  std::array<char, 4> mark = run_mark;
   std::uint32_t format = run_format;
   std::uint32_t tick = 0;
   std::uint32_t step_count = 0;  ///< Of `PuppetStep`s, which follow.
@@ -86,7 +87,7 @@ Result<SavedRun> read_run(std::span<const std::byte> bytes) {
   if (bytes.empty()) return bad_run("it is empty");
   SavedRun run;
   std::memcpy(&run.header, bytes.data(), std::min(bytes.size(), sizeof run.header));
-  if (run.header.mark != RunHeader{}.mark) return bad_run("this is not a saved run");
+  if (run.header.mark != run_mark) return bad_run("this is not a saved run");
   if (run.header.format > run_format) {
     return bad_run(fmt::format("the saved run has format {}, which is newer than this release's {}",
                                run.header.format, run_format));
@@ -162,6 +163,14 @@ Result<Player> Player::load(Scene scene, const std::string& path) {
   Result<Player> player = resume(std::move(scene), std::as_bytes(std::span(*content)));
   if (!player) return at_place(path, player.error());
   return player;
+}
+
+Result<std::uint32_t> load_saved_tick(const std::string& path) {
+  const Result<std::string> content = read_file(path, largest_run);
+  if (!content) return content.error();
+  const Result<SavedRun> run = read_run(std::as_bytes(std::span(*content)));
+  if (!run) return at_place(path, run.error());
+  return run->header.tick;
 }
 
 // The snapshot has the agents. The mesh, and the handles that go with the scene's names, come out

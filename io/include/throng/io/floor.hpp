@@ -15,8 +15,8 @@
 
 namespace throng::io {
 
-/// A tile cache counts as a navmesh.
-enum class FileKind : std::uint32_t { navmesh, level, scene };
+/// A tile cache counts as a navmesh. Later releases may add kinds.
+enum class FileKind : std::uint32_t { navmesh, level, scene, saved_run };
 
 /// Told from the file's content. It may yet turn out to be faulty.
 Result<FileKind> file_kind(const std::string& path);
@@ -43,6 +43,9 @@ struct Floor {
   std::string format;  ///< The file's, for people to read.
   std::string path;    ///< Named in errors.
   std::optional<LevelInfo> level;
+  /// The format for programs: the name of its `LevelFormat` or `NavMeshFileKind`, such as "obj".
+  std::string format_id;
+  std::vector<std::string> files;  ///< All that were read for it.
 };
 
 /// Reads a navmesh, builds a tile cache or bakes a level, whichever the content is. `source` gives

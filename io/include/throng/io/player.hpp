@@ -84,4 +84,7 @@ class Player {
   double tick_milliseconds_ = 0;
 };
 
+/// The tick at which the run in a file was saved. Its snapshot is checked only on resuming.
+Result<std::uint32_t> load_saved_tick(const std::string& path);
+
 }  // namespace throng::io

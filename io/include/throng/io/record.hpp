@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,19 +18,23 @@ namespace throng::io {
 /// whatever tick it starts, the heading comes first.
 Status write_trace(const Player& player, OutputFile& file);
 
-/// All but the phases and the hash come from positions and times alone, whatever the engine.
-/// Positions are sampled on every tenth tick and the last.
+/// All but the states, the phases and the hash come from positions and times alone, whatever the
+/// engine. Positions are sampled on every tenth tick and the last.
 struct Metrics {
   struct Phase {
     std::string name;
     double mean_ms = 0;
   };
 
+  std::uint32_t ticks() const { return last_tick - first_tick; }
+
   std::uint32_t agents = 0;
   std::uint32_t first_tick = 0;  ///< The run went from this tick
-  std::uint32_t ticks = 0;       ///< to this one.
+  std::uint32_t last_tick = 0;   ///< to this one.
   std::uint32_t travellers = 0;  ///< Agents whose last order is one that can arrive,
   std::uint32_t arrived = 0;     ///< and those of them that end there.
+  /// How many of the other travellers end in each state.
+  std::map<AgentState, std::uint32_t> not_arrived;
   /// The scene's time by which half of the travellers, and all, had each got there once.
   std::optional<double> half_arrived_seconds;
   std::optional<double> all_arrived_seconds;

@@ -172,7 +172,7 @@ struct Scene {
 
   explicit Scene(const NavMesh& floor) : mesh(floor) {}
   explicit Scene(const Floor& floor)
-      : mesh(floor.mesh), mesh_bytes(floor.mesh_bytes), path(floor.path) {}
+      : mesh(floor.mesh), mesh_bytes(floor.mesh_bytes), path(floor.path), files(floor.files) {}
 
   /// The floor as a little-endian MSET file with 32-bit refs, which stock Detour loads. Its refs
   /// are those of `mesh`, unless these have 64 bits. It is made on each call.
@@ -181,7 +181,8 @@ struct Scene {
   NavMesh mesh;  ///< Copies of the scene share it, and playing a `TileChange` changes it.
   /// What `read_navmesh` made the mesh from. Null for a mesh that the host made.
   std::shared_ptr<const std::vector<std::byte>> mesh_bytes;
-  std::string path;  ///< Named in errors.
+  std::string path;                ///< Named in errors.
+  std::vector<std::string> files;  ///< Those that were read for its floor.
   double tick_rate = 30;
   std::uint32_t tick_count = 0;
   CrowdDef crowd;

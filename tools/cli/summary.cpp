@@ -1,0 +1,65 @@
+#include "summary.hpp"
+
+#include <fmt/format.h>
+
+#include <vector>
+
+namespace throng::cli {
+namespace {
+
+/// Said of a traveller that has not arrived.
+const char* excuse(AgentState state) {
+  switch (state) {
+    case AgentState::idle:
+      return "idle";
+    case AgentState::planning:
+      return "planning";
+    case AgentState::moving:
+      return "still moving";
+    case AgentState::waiting:
+      return "waiting";
+    case AgentState::on_link:
+      return "on a link";
+    case AgentState::arrived:
+      return "settled further out";
+    case AgentState::nearest:
+      return "with no way there";
+    case AgentState::blocked:
+      return "blocked";
+    case AgentState::off_mesh:
+      return "off the mesh";
+    case AgentState::paused:
+      return "paused";
+    case AgentState::knocked_back:
+      return "knocked back";
+  }
+  return "in another state";
+}
+
+std::string excuses(const io::Metrics& metrics) {
+  std::vector<std::string> counts;
+  counts.reserve(metrics.not_arrived.size());
+  for (const auto& [state, count] : metrics.not_arrived) {
+    counts.push_back(fmt::format("{} {}", count, excuse(state)));
+  }
+  return counts.empty() ? "" : fmt::format("; {}", fmt::join(counts, ", "));
+}
+
+}  // namespace
+
+std::string summary(const io::Metrics& metrics, double tick_rate, std::uint32_t threads) {
+  std::string text = fmt::format(
+      "played   {} {} for {:g} s in {} ticks{}\n", metrics.agents,
+      metrics.agents == 1 ? "agent" : "agents", metrics.ticks() / tick_rate, metrics.ticks(),
+      metrics.first_tick > 0 ? fmt::format(", from tick {}", metrics.first_tick) : "");
+  text +=
+      fmt::format("arrived  {} of {}{}\n", metrics.arrived, metrics.travellers, excuses(metrics));
+  text += fmt::format("overlap  {:.2f} % of agents; the deepest is {:.0f} % of two radii\n",
+                      metrics.overlapping_percent, metrics.deepest_percent);
+  text +=
+      fmt::format("step     {:.3f} ms on average and {:.3f} at most, on {} {}\n", metrics.mean_ms,
+                  metrics.max_ms, threads, threads == 1 ? "thread" : "threads");
+  return text;
+}
+
+}  // namespace throng::cli
