@@ -20,6 +20,8 @@ constexpr float contact_margin = 0.1F;
 constexpr float deference = 20;
 // An overlap of this share of the two radii shows that one of the two is pinned.
 constexpr float pinned_depth = 0.035F;
+// At this share, a walker is pushed back even if it is not heading for the other.
+constexpr float crushed_depth = 0.1F;
 // One that is this share of the two radii clear of all others takes no part in later passes.
 constexpr float settled_margin = 0.05F;
 constexpr float least_push = 0.004F;  // Radii.
@@ -48,6 +50,20 @@ bool prevails(const Body& body, const Body& other) {
   return body.outranks(other) && (body.walks() || body.priority != other.priority);
 }
 
+/// One who is pinned cannot give way, whatever its rank. Whoever walks into it must stop, and
+/// whoever is driven deep into it pushes back as hard as it is driven.
+float share_when_pinned(const Body& body, const Body& other, float share) {
+  const Vec2 offset = other.place.at - body.place.at;
+  const float radii = body.radius + other.radius;
+  if (length_squared(offset) >= square((1 - pinned_depth) * radii)) return share;
+  const float depth = 1 - length(offset) / radii;
+  if (share >= 0.5F) return share + (1 - share) * saturate(depth / (2 * pinned_depth) - 1);
+  const bool presses = dot(offset, body.wanted) > 0 ||
+                       dot(offset, rotate(body.wanted, body.dodge)) > 0 || depth >= crushed_depth;
+  if (!body.walks() || !presses) return share;
+  return share + (0.5F - share) * saturate(depth / pinned_depth - 1);
+}
+
 /// How much of an overlap the first body takes.
 float share_of(const Body& body, const Body& other, bool other_sleeps) {
   float ease = ease_of(body);
@@ -57,16 +73,7 @@ float share_of(const Body& body, const Body& other, bool other_sleeps) {
   if (file_in(body, other)) (is_further_along(body, other) ? other_ease : ease) *= deference;
   if (prevails(body, other)) other_ease *= deference;
   if (prevails(other, body)) ease *= deference;
-  const float share = ease / (ease + other_ease);
-  // One who is pinned cannot give way, whatever its rank. Whoever walks into it must stop.
-  const Vec2 offset = other.place.at - body.place.at;
-  const float radii = body.radius + other.radius;
-  if (share >= 0.5F || !body.walks() || dot(offset, body.wanted) <= 0 ||
-      length_squared(offset) >= square((1 - pinned_depth) * radii)) {
-    return share;
-  }
-  const float depth = 1 - length(offset) / radii;
-  return share + (0.5F - share) * saturate(depth / pinned_depth - 1);
+  return share_when_pinned(body, other, ease / (ease + other_ease));
 }
 
 /// Keeps, of those near each body, the ones that are about to push it.

@@ -30,7 +30,7 @@ constexpr float back_of_queue = 5;
 constexpr float calm_time = 8;
 // One who has not moved by its radius in this many seconds gives up, unless others within this many
 // radii are walking on.
-constexpr float queue_reach = 15;
+constexpr float queue_reach = 30;
 constexpr float hopeless_time = 15;
 
 bool by_key(const nav::Toll& a, const nav::Toll& b) { return a.key < b.key; }

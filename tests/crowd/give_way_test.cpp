@@ -155,6 +155,22 @@ float distance_to_walls(const NavMesh& mesh, Vec3 point) {
   return least;
 }
 
+TEST(GiveWay, LongQueuesAtBothSidesOfADoorNeitherGiveUpNorCrushAnyone) {
+  Play play(slabs({{-40, -10, -2, 10}, {-2, -1.2F, 2, 1.2F}, {2, -10, 40, 10}}));
+  for (const float side : {-1.0F, 1.0F}) {
+    for (const Vec3 start : block({14 * side, 0, 0}, 11, 11, 1.4F)) {
+      play.send(start, {-30 * side, 0, 0});
+    }
+  }
+  float deepest = 0;
+  int steps = 0;
+  play.finish(120, [&] {
+    if (++steps % 15 == 0) deepest = std::max(deepest, play.deepest_overlap());
+  });
+  EXPECT_EQ(count_told(play, EventType::arrived), 242U);
+  EXPECT_LT(deepest, 0.2F);
+}
+
 TEST(GiveWay, B12_ABigAgentTakesTheWideGapAndKeepsOutOfWalls) {
   // Gaps of 1.2 and 4, less the baked radius on each side.
   const NavMesh mesh =
