@@ -227,6 +227,16 @@ TEST(CrowdScene, SendsNobodyIntoANarrowDeadEnd) {
   }
 }
 
+TEST(CrowdScene, GathersNoGroupOnTheOnlyWayOfAnother) {
+  const io::Floor hall =
+      io::read_floor("v 0 0 0\nv 0 0 8\nv 120 0 8\nv 120 0 0\nf 1 2 3 4\n").value();
+  const io::Scene scene = io::make_crowd_scene(hall, {.agent_count = 200}).value();
+  EXPECT_EQ(scene.group_names.size(), 2U);
+  for (const io::SceneAgent& agent : scene.agents) {
+    EXPECT_GT(std::fabs(std::get<io::GoalOrder>(agent.orders.at(0)).goal.x - 60), 45);
+  }
+}
+
 TEST(CrowdScene, HasAsManyAsFitAndNoneOverlap) {
   const io::CrowdSceneOptions options{.agent_count = io::Scene::max_agents, .agent_radius = 1};
   const io::Scene scene = io::make_crowd_scene(yard_and_island(), options).value();

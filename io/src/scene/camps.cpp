@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <map>
+#include <numeric>
 
 #include "body_grid.hpp"
 #include "scene/placement.hpp"
@@ -11,13 +13,13 @@
 namespace throng::io {
 namespace {
 
-constexpr std::size_t camp_count = 4;
+constexpr std::size_t most_camps = 4;
 /// Camps are chosen among the more open half of this many random points,
 constexpr int candidate_count = 64;
 /// and any that are this many agent heights clear of the walls.
 constexpr float open_clearance = 1.5F;
-/// A group swaps places with its partner if that is this share of its longest walk.
-constexpr float fair_walk = 0.5F;
+/// A group at rest covers this share of the disc round its goal.
+constexpr float resting_share = 0.55F;
 
 /// One pass over the camps, with bodies kept this many times their size apart.
 struct Packing {
@@ -114,6 +116,52 @@ std::vector<Vec3> find_candidates(const NavMesh& mesh, std::mt19937_64& random) 
   return points;
 }
 
+Vec3 farthest_walk(const NavMesh& mesh, Vec3 from, std::span<const Vec3> points) {
+  std::vector<float> walks(points.size());
+  std::ranges::transform(points, walks.begin(),
+                         [&](Vec3 point) { return walking_distance(mesh, from, point); });
+  return points[static_cast<std::size_t>(std::ranges::max_element(walks) - walks.begin())];
+}
+
+/// In a straight line, even through walls.
+float distance_to(const Path& way, Vec3 point) {
+  const auto dot = [](Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; };
+  const auto step = [](Vec3 a, Vec3 b) { return Vec3{b.x - a.x, b.y - a.y, b.z - a.z}; };
+  Vec3 from = way.start;
+  float least = dot(step(from, point), step(from, point));
+  for (const PathCorner& corner : way.corners) {
+    const Vec3 along = step(from, corner.position);
+    const Vec3 offset = step(from, point);
+    const float size = dot(along, along);
+    const float share = size > 0 ? std::clamp(dot(offset, along) / size, 0.0F, 1.0F) : 0;
+    const Vec3 gap = step({along.x * share, along.y * share, along.z * share}, offset);
+    least = std::min(least, dot(gap, gap));
+    from = corner.position;
+  }
+  return std::sqrt(least);
+}
+
+/// Gives each camp another's centre, and no two the same, so that the shortest walk is longest.
+void share_out_goals(const NavMesh& mesh, std::span<Camp> camps) {
+  std::array<std::array<float, most_camps>, most_camps> walks{};
+  for (std::size_t a = 0; a < camps.size(); ++a) {
+    for (std::size_t b = 0; b < a; ++b) {
+      walks[a][b] = walks[b][a] = walking_distance(mesh, camps[a].centre, camps[b].centre);
+    }
+  }
+  std::vector<std::size_t> goals(camps.size());
+  std::iota(goals.begin(), goals.end(), 0);
+  float best = -1;
+  do {
+    float shortest = std::numeric_limits<float>::max();
+    for (std::size_t k = 0; k < camps.size(); ++k)
+      shortest = std::min(shortest, walks[k][goals[k]]);
+    if (shortest <= best) continue;
+    best = shortest;
+    for (std::size_t k = 0; k < camps.size(); ++k) camps[k].goal = camps[goals[k]].centre;
+  } while (std::next_permutation(goals.begin(), goals.end()));
+}
+
 /// Grows each camp outward, a spot at a time and in turn, so that it follows the floor and never
 /// crosses a wall, and its cost does not depend on the size of the level.
 class Settler {
@@ -178,29 +226,28 @@ float walking_distance(const NavMesh& mesh, Vec3 from, Vec3 to) {
   return path && !path->partial ? path->length : 0;
 }
 
-std::vector<Camp> find_camps(const NavMesh& mesh, std::mt19937_64& random) {
+std::vector<Camp> find_camps(const NavMesh& mesh, const AgentDef& body, std::uint32_t count,
+                             std::mt19937_64& random) {
   const std::vector<Vec3> candidates = find_candidates(mesh, random);
   if (candidates.empty()) return {};
-  // Each camp is the candidate farthest from those before it, and the first from any other.
-  std::vector<float> remoteness(candidates.size());
-  std::vector<Camp> camps;
-  while (camps.size() < camp_count) {
-    const Vec3 last = camps.empty() ? candidates.front() : camps.back().centre;
-    for (std::size_t k = 0; k < candidates.size(); ++k) {
-      const float distance = walking_distance(mesh, last, candidates[k]);
-      remoteness[k] = camps.size() <= 1 ? distance : std::min(remoteness[k], distance);
+  const Vec3 first = farthest_walk(mesh, candidates.front(), candidates);
+  std::vector<Camp> camps{{first}, {farthest_walk(mesh, first, candidates)}};
+  // Each further camp lies as far as it can from the ways between the others, which a group that
+  // rests there would plug.
+  std::vector<float> clearances(candidates.size(), std::numeric_limits<float>::max());
+  while (camps.size() < most_camps) {
+    for (std::size_t k = 0; k + 1 < camps.size(); ++k) {
+      const Result<Path> way = mesh.find_path(camps[k].centre, camps.back().centre);
+      for (std::size_t i = 0; way && i < candidates.size(); ++i) {
+        clearances[i] = std::min(clearances[i], distance_to(*way, candidates[i]));
+      }
     }
-    const auto farthest = std::ranges::max_element(remoteness) - remoteness.begin();
-    camps.push_back({candidates[static_cast<std::size_t>(farthest)]});
+    const auto clearest = std::ranges::max_element(clearances);
+    const float group = static_cast<float>(count) / static_cast<float>(camps.size() + 1);
+    if (*clearest < body.radius * std::sqrt(group / resting_share)) break;
+    camps.push_back({candidates[static_cast<std::size_t>(clearest - clearances.begin())]});
   }
-  for (std::size_t k = 0; k < camps.size(); ++k) {
-    const auto walk = [&](const Camp& to) {
-      return walking_distance(mesh, camps[k].centre, to.centre);
-    };
-    const Camp& farthest = *std::ranges::max_element(camps, {}, walk);
-    const Camp& partner = camps[k ^ 1];
-    camps[k].goal = (walk(partner) >= fair_walk * walk(farthest) ? partner : farthest).centre;
-  }
+  share_out_goals(mesh, camps);
   return camps;
 }
 

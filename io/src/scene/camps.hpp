@@ -17,8 +17,10 @@ struct Camp {
   std::vector<Vec3> spots;
 };
 
-/// On the part with the most floor. Empty if the default filter lets nobody walk anywhere.
-std::vector<Camp> find_camps(const NavMesh& mesh, std::mt19937_64& random);
+/// Two to four for `count` bodies, on the part with the most floor. Empty if the default filter
+/// lets nobody walk anywhere.
+std::vector<Camp> find_camps(const NavMesh& mesh, const AgentDef& body, std::uint32_t count,
+                             std::mt19937_64& random);
 
 /// Gives the camps `count` spots between them, or as many as there is room for.
 void fill_camps(const NavMesh& mesh, const AgentDef& body, std::uint32_t count,

@@ -62,7 +62,7 @@ void name_groups(std::span<const Camp> camps, Scene& scene) {
 /// These two return the longest walk.
 float add_groups(const AgentDef& def, const CrowdSceneOptions& options, Scene& scene) {
   std::mt19937_64 random(options.seed);
-  std::vector<Camp> camps = find_camps(scene.mesh, random);
+  std::vector<Camp> camps = find_camps(scene.mesh, def, options.agent_count, random);
   fill_camps(scene.mesh, def, options.agent_count, camps, random);
   std::erase_if(camps, [](const Camp& camp) { return camp.spots.empty(); });
   name_groups(camps, scene);

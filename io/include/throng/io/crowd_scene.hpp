@@ -14,7 +14,7 @@ struct CrowdSceneOptions {
   std::uint64_t seed = 0;
 };
 
-/// Up to four groups gather far apart on the floor's largest part, and each crosses to where a
+/// Two to four groups gather far apart on the floor's largest part, and each crosses to where a
 /// far one started. A level with trips gets an agent for each of its first trips instead. The
 /// scene has fewer agents than were asked for if no more fit, and lasts about as long as the
 /// crossing takes, up to ten minutes.
