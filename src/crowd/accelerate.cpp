@@ -160,6 +160,21 @@ Vec2 mind_others(World& world, Chunk& chunk, std::uint32_t index, Vec2 wish,
   return target;
 }
 
+/// Stops a body's ball at a wall, if another is close enough to run into it there.
+void stop_at_wall(World& world, Chunk& chunk, std::uint32_t index) {
+  const Body& body = world.bodies[index];
+  const Vec2 to = world.balls[index].at;
+  const float stride = distance(body.place.at, to);
+  const auto is_close = [&](Contact contact) {
+    const Body& other = world.bodies[contact.other];
+    return length_squared(other.place.at - body.place.at) <
+           square(body.radius + other.radius + stride);
+  };
+  if (std::ranges::none_of(chunk.contacts_of(world.motions[index]), is_close)) return;
+  world.next_balls[index].at = world.balls[index].at =
+      nav::slide(world.mesh, world.rules(body), body.place, to).at;
+}
+
 /// Where a body goes that something other than its own legs moves or holds back.
 Vec2 special_move(World& world, Body& body, Vec2 to) {
   if (body.has(trait::host_moved)) return body.place.at;
@@ -221,6 +236,13 @@ void accelerate(World& world, Chunk& chunk) {
     world.balls[index] = ball;
     world.next_balls[index] = ball;
   }
+  Chunk::Members leaving;
+  for (const std::uint32_t index : chunk.accompanied) {
+    const Body& body = world.bodies[index];
+    const Vec2 stride = world.balls[index].at - body.place.at;
+    leaving.push_back_if(length_squared(stride) > square(body.inside), index);
+  }
+  for (const std::uint32_t index : leaving) stop_at_wall(world, chunk, index);
   for (const std::uint32_t k : special) {
     const std::uint32_t index = chunk.awake[k];
     Body& body = world.bodies[index];
