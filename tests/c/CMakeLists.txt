@@ -21,6 +21,11 @@ if(CMAKE_C_COMPILER_ID STREQUAL CMAKE_CXX_COMPILER_ID)
   target_compile_options(c_tests PRIVATE "$<$<COMPILE_LANGUAGE:C>:${sanitizer_flags}>")
 endif()
 
+# Built here too, so that it gets our warnings and lint.
+add_library(throng_c_consumer OBJECT consumer/main.c)
+throng_configure(throng_c_consumer)
+target_link_libraries(throng_c_consumer PRIVATE throng::c)
+
 foreach(suite Navmesh Files Crowd Inspection Influence Snapshots Errors SameBits Memory)
   add_test(NAME CApi.${suite} COMMAND c_tests ${suite})
 endforeach()

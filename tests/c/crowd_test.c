@@ -80,7 +80,7 @@ static void gives_settings_back_as_they_were_set(throng_crowd* crowd) {
   OK(throng_crowd_set_filter(crowd, filter_id, &filter));
   throng_filter same_filter;
   OK(throng_crowd_filter(crowd, filter_id, SIZED(same_filter)));
-  CHECK(filter_id == 1 && memcmp(&filter, &same_filter, sizeof filter) == 0);
+  CHECK(filter_id == 1 && SAME_BYTES(filter, same_filter));
 
   throng_avoidance_id preset_id;
   OK(throng_crowd_add_avoidance(crowd, NULL, &preset_id));
@@ -89,7 +89,7 @@ static void gives_settings_back_as_they_were_set(throng_crowd* crowd) {
   OK(throng_crowd_set_avoidance(crowd, preset_id, &preset));
   throng_avoidance_def same_preset;
   OK(throng_crowd_avoidance(crowd, preset_id, SIZED(same_preset)));
-  CHECK(memcmp(&preset, &same_preset, sizeof preset) == 0);
+  CHECK(SAME_BYTES(preset, same_preset));
 
   /* Every field differs from its default. */
   const throng_agent_def def = {sizeof def, 0.7F, 1.5F, 4,  5,         6,         7,  8, 9, 10,
@@ -99,7 +99,7 @@ static void gives_settings_back_as_they_were_set(throng_crowd* crowd) {
   OK(throng_crowd_set_agent_def(crowd, agent, &def));
   throng_agent_def same_def;
   OK(throng_crowd_agent_def(crowd, agent, SIZED(same_def)));
-  CHECK(memcmp(&def, &same_def, sizeof def) == 0);
+  CHECK(SAME_BYTES(def, same_def));
 }
 
 static void lets_the_host_carry_an_agent_over_a_link(throng_crowd* crowd) {
@@ -151,7 +151,7 @@ static void puts_an_obstacle_in_the_way(throng_crowd* crowd) {
   OK(throng_crowd_move_obstacle(crowd, obstacle, &box));
   throng_volume same;
   OK(throng_crowd_obstacle(crowd, obstacle, SIZED(same)));
-  CHECK(memcmp(&box, &same, sizeof box) == 0);
+  CHECK(SAME_BYTES(box, same));
 
   DEFAULTS(throng_walker_options, giant);
   giant.radius = 2;

@@ -51,7 +51,7 @@ static void lists_its_layers(Field* field) {
   OK(throng_influence_find_layer(field->map, "loot", &found));
   throng_layer_def same;
   OK(throng_influence_layer(field->map, found, SIZED(same)));
-  CHECK(found == added && memcmp(&def, &same, sizeof def) == 0);
+  CHECK(found == added && SAME_BYTES(def, same));
   uint32_t count;
   char name[5];
   OK(throng_influence_layer_name(field->map, added, ROOM(name), &count));

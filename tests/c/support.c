@@ -11,6 +11,8 @@ void check(int holds, const char* text, const char* file, int line) {
   exit(EXIT_FAILURE);
 }
 
+int same_bytes(const void* a, const void* b, size_t size) { return memcmp(a, b, size) == 0; }
+
 int error_says(const char* words) { return strstr(throng_last_error(), words) != NULL; }
 
 throng_vec3 at(float x, float z) { return (throng_vec3){x, 0, z}; }

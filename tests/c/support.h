@@ -11,6 +11,9 @@
 #define FAILS(call, code, words) CHECK((call) == (code) && error_says(words))
 #define REFUSED(call, words) FAILS(call, THRONG_INVALID_ARGUMENT, words)
 
+/* For a struct that has been through the library and back. None of them has padding. */
+#define SAME_BYTES(a, b) same_bytes(&(a), &(b), sizeof(a))
+
 /* Declares a struct with its defaults. */
 #define DEFAULTS(type, name) \
   type name;                 \
@@ -24,6 +27,7 @@
 
 void check(int holds, const char* text, const char* file, int line);
 int error_says(const char* words);
+int same_bytes(const void* a, const void* b, size_t size);
 
 throng_vec3 at(float x, float z);
 int is_about(float value, float wanted);
