@@ -181,6 +181,9 @@ class Mesh {
 
   const NavMeshDef& def() const { return def_; }
   Vec3 origin() const { return origin_; }
+  /// The first tiles choose the origin, unless somebody has called this to keep a point before
+  /// them.
+  void hold_origin() const { origin_held_.store(true, std::memory_order_relaxed); }
   Vec3 to_local(Vec3 world) const { return world - origin_; }
   Vec3 to_world(Vec3 local) const { return local + origin_; }
   Vec3 to_world(Place place) const { return to_world(lift(place.at, height(place))); }
@@ -280,6 +283,7 @@ class Mesh {
 
   NavMeshDef def_;
   Vec3 origin_;
+  mutable std::atomic<bool> origin_held_{false};
   float tolerance_ = 0;
   float narrowest_ = huge;
   std::uint32_t revision_ = 0;

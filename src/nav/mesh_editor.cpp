@@ -38,7 +38,7 @@ struct Jump {
 Status MeshEditor::change_tiles(std::span<const TileDef> add, std::span<const TileKey> remove) {
   if (Status status = plan(add, remove); !status) return status;
   if (arriving_.empty() && leaving_.empty()) return {};
-  if (mesh_.polys_.empty()) choose_origin();
+  if (mesh_.polys_.empty() && !mesh_.origin_held_) choose_origin();
   mesh_.tile_revision_ = ++mesh_.revision_;
   for (const std::uint32_t slot : leaving_) take_out(mesh_.tiles_[slot]);
   for (const TileDef* def : arriving_) put_in(*def);

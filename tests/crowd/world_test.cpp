@@ -154,6 +154,28 @@ TEST(World, AGoalIsFoundAgainWhenItsTileComesBack) {
   }
 }
 
+TEST(World, WhatIsAddedBeforeTheFirstTileStaysWhereItWasPut) {
+  const Slab far{5000, -10, 5020, 10};
+  const Vec3 middle{5010, 0, 0};
+  NavMesh first = NavMesh::create({}, {}).value();
+  Play with_agent(first);
+  const AgentId agent = with_agent.add(middle).value();
+  NavMesh second = NavMesh::create({}, {}).value();
+  Play restored(second);
+  ASSERT_TRUE(restored.restore(with_agent.save()));
+  NavMesh third = NavMesh::create({}, {}).value();
+  Play with_obstacle(third);
+  with_obstacle.add_obstacle({.base = middle, .radius = 1}).value();
+
+  for (NavMesh* mesh : {&first, &second, &third}) ASSERT_TRUE(put_slab(*mesh, 0, far));
+  for (Play* play : {&with_agent, &restored}) {
+    play->run(1);
+    EXPECT_EQ(play->state(agent), AgentState::idle);
+    EXPECT_LT(apart(play->at(agent), middle), 0.01F);
+  }
+  EXPECT_TRUE(with_obstacle.raycast({5002, 0, 0}, {5018, 0, 0})->hit);
+}
+
 TEST(World, ADoorStaysShutWhenItsTileIsReplaced) {
   NavMesh mesh = two_doors();
   Play play(mesh);
