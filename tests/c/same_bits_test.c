@@ -93,7 +93,8 @@ static uint64_t hash_once_the_pool_is_destroyed(throng_pool* pool) {
   DEFAULTS(throng_stamp, stamp);
   stamp.radius = 9;
   for (int i = 0; i < 600; ++i) {
-    const float x = (float)(i % 24), z = (float)(i / 24);
+    const int column = i % 24, row = i / 24;
+    const float x = (float)column, z = (float)row;
     const throng_agent_id agent = add_agent(crowd, 0.8F * x - 9, 0.7F * z - 9);
     OK(throng_crowd_move_to(crowd, agent, at(8, 0), NULL, NULL));
     OK(throng_influence_add_source(map, layer, at(4 * x, 4 * z), &stamp, NULL, NULL));
