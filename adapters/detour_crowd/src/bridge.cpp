@@ -39,7 +39,7 @@ bool same_bytes(const T& a, const T& b) {
 Status named(const char* kind, int type, const Status& status) {
   if (status) return status;
   const Error& error = status.error();
-  return Error{error.code, kind + (" " + std::to_string(type) + ": ") + error.message};
+  return Error{error.code, std::string(kind) + " " + std::to_string(type) + ": " + error.message};
 }
 
 }  // namespace
