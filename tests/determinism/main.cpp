@@ -159,7 +159,7 @@ int main(int argc, char** argv) {
     return 2;
   }
   Driver driver(argv[2]);
-  for (const Scene& scene : make_scenes(argv[2])) {
+  for (const Scene& scene : make_scenes()) {
     if (mode == "record") driver.record(scene);
     if (mode == "check") driver.check(scene, {argv + 3, argv + argc});
   }

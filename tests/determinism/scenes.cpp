@@ -12,16 +12,6 @@ Vec3 anywhere(const Crowd& crowd, std::uint64_t seed) {
   return crowd.mesh().random_point(seed)->position;
 }
 
-std::vector<AgentId> add_group(Crowd& crowd, int count, Vec3 centre, float spread,
-                               const AgentDef& def = {.radius = 0.4F}) {
-  std::vector<AgentId> group;
-  for (int k = 0; k < count; ++k) {
-    const MeshPoint start = *crowd.mesh().random_point_near(centre, spread, crowd.agent_count());
-    group.push_back(*crowd.add(start.position, def));
-  }
-  return group;
-}
-
 void send_group(Crowd& crowd, int count, Vec3 centre, float spread, Vec3 goal) {
   for (const AgentId id : add_group(crowd, count, centre, spread)) crowd.move_to(id, goal).value();
 }
@@ -141,8 +131,20 @@ void archers(Crowd& crowd, int tick) {
 
 }  // namespace
 
-std::vector<Scene> make_scenes(const std::string& folder) {
-  const auto baked = [&](const char* name) { return *load_navmesh(folder + "/" + name + ".bin"); };
+std::vector<AgentId> add_group(Crowd& crowd, int count, Vec3 centre, float spread,
+                               const AgentDef& def) {
+  std::vector<AgentId> group;
+  for (int k = 0; k < count; ++k) {
+    const MeshPoint start = *crowd.mesh().random_point_near(centre, spread, crowd.agent_count());
+    group.push_back(*crowd.add(start.position, def));
+  }
+  return group;
+}
+
+std::vector<Scene> make_scenes() {
+  const auto baked = [](const std::string& name) {
+    return *load_navmesh(THRONG_LEVEL_DIR "/" + name + ".bin");
+  };
   using enum EventType;
   return {{"market", baked("market"), 40, market, {arrived}},
           {"horde", baked("market"), 200, horde, {hit_wall}},

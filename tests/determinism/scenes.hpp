@@ -22,7 +22,15 @@ inline void must(const Status& status) {
   if (!status) Result<bool>(status.error()).value();
 }
 
-/// `folder` holds the baked levels of the examples: market.bin, ruins.bin, field.bin and hall.bin.
-std::vector<Scene> make_scenes(const std::string& folder);
+/// Adds agents at repeatable random points within `spread` of a centre.
+std::vector<AgentId> add_group(Crowd& crowd, int count, Vec3 centre, float spread,
+                               const AgentDef& def = {.radius = 0.4F});
+
+/// Mixed crowds. levels/ holds the examples' levels, baked once for a radius of 0.4, so that a
+/// change to the baker moves nobody here.
+std::vector<Scene> make_scenes();
+
+/// One scene for each kind of order.
+std::vector<Scene> make_order_scenes();
 
 }  // namespace throng::test
