@@ -59,7 +59,7 @@ void follow_changes(World& world) {
   for (Crossing& crossing : world.crossings) {
     if (!world.survives(crossing.exit_poly)) crossing.exit_poly = none;
   }
-  if (world.mesh.tile_revision() > world.seen_revision) world.tolls.clear();
+  if (world.mesh.tile_revision() > world.seen_revision) world.congestion.clear();
   // Everyone stands somewhere real before any chaser asks where its quarry is.
   for (const auto check : {check_footing, check_route}) {
     for (std::uint32_t slot = 0; slot < world.minds.size(); ++slot) {

@@ -72,7 +72,7 @@ void Floor::append(Path& path, nav::Corridor corridor, nav::Place from, Vec2 end
 Path Floor::find_path(nav::Place from, nav::Place goal) {
   Path path{.start = mesh_.to_world(from)};
   Array<nav::PolyIndex> corridor(world_.memory);
-  Array<nav::Toll> tolls(world_.memory);
+  Array<nav::CongestionCost> congestion(world_.memory);
   nav::WayRound way_round(world_.memory);
   const nav::Blockers& blockers = world_.obstacle_index;
   const nav::Place start = from;
@@ -107,10 +107,10 @@ Path Floor::find_path(nav::Place from, nav::Place goal) {
       }
       corridor.resize(blockage.rejoin_index + 1);
     } else if (blockage.rejoin && corridor.size() > 1 && ++tries < most_tries) {
-      tolls.push_back(nav::toll_after(corridor, blockage.index, max_coordinate));
-      std::sort(tolls.begin(), tolls.end(),
+      congestion.push_back(nav::congestion_cost_after(corridor, blockage.index, max_coordinate));
+      std::sort(congestion.begin(), congestion.end(),
                 [](const auto& a, const auto& b) { return a.key < b.key; });
-      rules_.tolls = tolls;
+      rules_.congestion = congestion;
       from = start;
       end = nav::find_corridor(mesh_, rules_, from, goal, corridor);
       path.corners.clear();

@@ -60,8 +60,9 @@ void notice_obstacle(World& world, const nav::Solid& solid) {
 
 /// An obstacle has left its place, so the dead ends that it made may be open.
 void reopen_ways(World& world) {
-  if (std::erase_if(world.tolls, [](const nav::Toll& toll) { return toll.seconds_left > 0; }) !=
-      0) {
+  if (std::erase_if(world.congestion, [](const nav::CongestionCost& congestion_cost) {
+        return congestion_cost.seconds_left > 0;
+      }) != 0) {
     world.review_in = 0;
   }
 }

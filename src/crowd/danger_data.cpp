@@ -50,7 +50,7 @@ Fears::Fears(const Danger& danger, const Wary& wary, LayerId fled) : map_(&dange
 bool Fears::any_lasting() const {
   return std::ranges::any_of(terms_, [&](const Blend::Term& term) {
     const influence::Layer& layer = map_->layer(term.layer.index);
-    return layer.standing_count > 0 || !layer.recollections.empty();
+    return layer.standing_count > 0 || !layer.decay_pages.empty();
   });
 }
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "crowd/world.hpp"
-#include "influence/sweep.hpp"
+#include "influence/dijkstra.hpp"
 
 namespace throng::sim {
 
@@ -142,8 +142,8 @@ struct Danger : DangerState {
 
   // Scratch for searches.
   influence::Region region{memory};
-  influence::Sweep sweep{memory};
-  influence::Sweep threat_sweep{memory};
+  influence::Dijkstra dijkstra{memory};
+  influence::Dijkstra threat_dijkstra{memory};
   Array<influence::Node> nodes{memory};
   Array<std::uint8_t> leads_on{memory};
 };

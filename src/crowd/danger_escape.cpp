@@ -48,22 +48,22 @@ class Escape {
 
   /// Walking distances from the threats. In the open they are straight lines, and need no search.
   void measure_gaps() {
-    influence::Sweep& sweep = danger_.threat_sweep;
-    sweep.start(region_);
+    influence::Dijkstra& dijkstra = danger_.threat_dijkstra;
+    dijkstra.start(region_);
     if (open_) return;
     for (const Threat& threat : threats_.nearest)
       longest_reach_ = std::max(longest_reach_, threat.reach);
     for (const Threat& threat : threats_.nearest) {
       const Node node = region_.node_near(threat.footing);
-      if (node != none) sweep.seed(node, longest_reach_ - threat.reach);
+      if (node != none) dijkstra.seed(node, longest_reach_ - threat.reach);
     }
     const float widest =
         longest_reach_ + std::max(threats_.safe_gap, threat_pace_ * run_) + wanted_lead;
     for (Node node = 0;
-         node != none && (sweep.settled_count() == 0 || sweep[node].cost <= widest);) {
-      node = sweep.settle([](Node, float) { return 1.0F; });
+         node != none && (dijkstra.settled_count() == 0 || dijkstra[node].cost <= widest);) {
+      node = dijkstra.settle([](Node, float) { return 1.0F; });
     }
-    danger_.credit -= sweep.settled_count();
+    danger_.credit -= dijkstra.settled_count();
   }
 
   /// It stops only well clear of danger, so that a nudge does not set it going again.
@@ -74,21 +74,21 @@ class Escape {
 
   /// Leaves the settled nodes in `Danger::nodes`, and returns the best end.
   Node search(Node start) {
-    influence::Sweep& sweep = danger_.sweep;
-    sweep.start(region_);
-    sweep.seed(start);
+    influence::Dijkstra& dijkstra = danger_.dijkstra;
+    dijkstra.start(region_);
+    dijkstra.seed(start);
     danger_.nodes.clear();
     const auto price = [&](Node next, float length) {
       if (length > run_) return huge;
       const float lead = std::max(threat_pace_ * length + wanted_lead - gap(next), 0.0F);
       return region_.price(next) + lead_cost * square(lead) + foreseen(next, length);
     };
-    for (Node node = sweep.settle(price); node != none; node = sweep.settle(price)) {
+    for (Node node = dijkstra.settle(price); node != none; node = dijkstra.settle(price)) {
       danger_.nodes.push_back(node);
       // In the open every place has a way on, so the first safe one will do.
       if (open_ && is_safe(node)) break;
     }
-    danger_.credit -= sweep.settled_count();
+    danger_.credit -= dijkstra.settled_count();
     if (open_ && is_safe(danger_.nodes.back())) return danger_.nodes.back();
     mark_ways_on();
     return best_end(start);
@@ -98,12 +98,13 @@ class Escape {
   Node best_end(Node start) {
     const bool pressed = threats_.speed > 0 && gap(start) < last_moment * threats_.speed;
     float longest = 0;
-    for (const Node node : danger_.nodes) longest = std::max(longest, danger_.sweep[node].length);
+    for (const Node node : danger_.nodes)
+      longest = std::max(longest, danger_.dijkstra[node].length);
     const float shortest = pressed ? longest / 2 : 0;
     Node best = start;
     float best_worth = -huge;
     for (const Node node : danger_.nodes) {
-      if (danger_.sweep[node].length < shortest) continue;
+      if (danger_.dijkstra[node].length < shortest) continue;
       const float own = worth(node);
       if (own > best_worth) best = node;
       best_worth = std::max(best_worth, own);
@@ -126,7 +127,7 @@ class Escape {
 
   /// How far the nearest threat has to walk until it reaches the cell.
   float gap(Node node) const {
-    if (!open_) return danger_.threat_sweep[node].cost - longest_reach_;
+    if (!open_) return danger_.threat_dijkstra[node].cost - longest_reach_;
     const Vec2 point = region_.point(node);
     float least = huge;
     for (const Threat& threat : threats_.nearest) {
@@ -153,7 +154,7 @@ class Escape {
   void mark_ways_on() {
     danger_.leads_on.assign(region_.node_count(), 0);
     for (auto node = danger_.nodes.rbegin(); node != danger_.nodes.rend(); ++node) {
-      const influence::Sweep::Visit visit = danger_.sweep[*node];
+      const influence::Dijkstra::Visit visit = danger_.dijkstra[*node];
       std::uint8_t& leads_on = danger_.leads_on[*node];
       if (visit.length > run_ - influence::diagonal) leads_on = 1;
       if (gap(*node) <= threat_pace_ * visit.length) leads_on = 0;
@@ -162,7 +163,7 @@ class Escape {
   }
 
   float worth(Node node) {
-    const influence::Sweep::Visit visit = danger_.sweep[node];
+    const influence::Dijkstra::Visit visit = danger_.dijkstra[node];
     const float onward =
         threats_.nearest.empty() ? 0 : dot(unit_or(region_.point(node) - at_, {}), heading_);
     return std::min(gap(node), threats_.safe_gap) + way_on_worth * danger_.leads_on[node] +

@@ -133,20 +133,20 @@ class Detours {
     bounds_ = stretch.bounds;
     start_region(world_, body, *reading_, Reading::lasting, bounds_.grown(detour_room));
     const Node end = danger_.region.node_near(stretch.end);
-    danger_.sweep.start(danger_.region);
-    if (end != none) danger_.sweep.seed(end);
+    danger_.dijkstra.start(danger_.region);
+    if (end != none) danger_.dijkstra.seed(end);
   }
 
   void finish_search(Wary& wary, const Body& body) {
     const Node start = danger_.region.node_near(danger_.footing_of(body));
-    const std::uint32_t before = danger_.sweep.settled_count();
-    const bool found = start != none && sweep_to(danger_.region, danger_.sweep, start, none);
-    danger_.credit -= danger_.sweep.settled_count() - before;
+    const std::uint32_t before = danger_.dijkstra.settled_count();
+    const bool found = start != none && search_to(danger_.region, danger_.dijkstra, start, none);
+    danger_.credit -= danger_.dijkstra.settled_count() - before;
     if (!found) {
       drop_route(wary);
       return;
     }
-    trace(danger_.sweep, start, danger_.nodes);
+    trace(danger_.dijkstra, start, danger_.nodes);
     take_route(danger_, wary.route);
   }
 
@@ -168,7 +168,7 @@ void start_region(World& world, const Body& body, const Reading& reading, float 
 }
 
 void take_route_to(Danger& danger, Node end, Route& route) {
-  trace(danger.sweep, end, danger.nodes);
+  trace(danger.dijkstra, end, danger.nodes);
   std::ranges::reverse(danger.nodes);
   take_route(danger, route);
 }

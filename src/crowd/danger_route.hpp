@@ -9,7 +9,7 @@ namespace throng::sim {
 void start_region(World& world, const Body& body, const influence::Reading& reading, float ahead,
                   std::optional<influence::Window> bounds = {});
 
-/// Makes a route of the cheapest way to `end` in a sweep from the agent's cell.
+/// Makes a route of the cheapest way to `end` in a dijkstra from the agent's cell.
 void take_route_to(Danger& danger, influence::Node end, Route& route);
 
 /// Moves on to a later corner once the next has been passed.

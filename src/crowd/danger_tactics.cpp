@@ -195,24 +195,24 @@ class Engagement {
   void sidestep(const Reading& reading) {
     if (wary_.route.active() || reading.at(danger_.footing_of(body_), Reading::soon) <= 0) return;
     influence::Region& region = danger_.region;
-    influence::Sweep& sweep = danger_.sweep;
+    influence::Dijkstra& dijkstra = danger_.dijkstra;
     start_region(world_, body_, reading, Reading::soon);
     const Node start = region.node_near(danger_.footing_of(body_));
     if (start == none) return;
-    sweep.start(region);
-    sweep.seed(start);
+    dijkstra.start(region);
+    dijkstra.seed(start);
     const auto price = [&](Node next, float length) {
       return length > sidestep_range ? huge : region.price(next);
     };
     Node best = start;
-    for (Node node = sweep.settle(price); node != none; node = sweep.settle(price)) {
+    for (Node node = dijkstra.settle(price); node != none; node = dijkstra.settle(price)) {
       const float range = distance(region.point(node), danger_.point_of(target_));
       if (range >= at_share(band_rush) && range <= at_share(1) - route_end_reach &&
           region.price(node) < clearly_better * region.price(best) && sees(region.footing(node))) {
         best = node;
       }
     }
-    danger_.credit -= sweep.settled_count();
+    danger_.credit -= dijkstra.settled_count();
     if (best == start) return;
     take_route_to(danger_, best, wary_.route);
   }

@@ -84,17 +84,21 @@ void check_way(World& world, Body& body, Mind& mind) {
     return;
   }
   // Another way may lie beyond the lattice's reach, or over a link. The polygon search finds those.
-  const nav::Toll toll = nav::toll_after(corridor, blockage.index, dead_end_toll * body.radius);
+  const nav::CongestionCost congestion_cost =
+      nav::congestion_cost_after(corridor, blockage.index, dead_end_toll * body.radius);
   const bool tried =
-      toll.cost == 0 || world.route_rules(body, mind)
-                                .toll(static_cast<nav::PolyIndex>(toll.key >> 32),
-                                      static_cast<nav::PolyIndex>(toll.key)) >= toll.cost;
+      congestion_cost.cost == 0 ||
+      world.route_rules(body, mind)
+              .congestion_cost(static_cast<nav::PolyIndex>(congestion_cost.key >> 32),
+                               static_cast<nav::PolyIndex>(congestion_cost.key)) >=
+          congestion_cost.cost;
   mind.dead_ends += tried ? most_dead_ends / 2 : 1;
   if (mind.dead_ends >= most_dead_ends) {
     give_up(world, body, mind, blockage);
     return;
   }
-  if (toll.cost != 0) raise_toll(world, {toll.key, toll.cost, dead_end_time});
+  if (congestion_cost.cost != 0)
+    raise_toll(world, {congestion_cost.key, congestion_cost.cost, dead_end_time});
   request_path(world, body.slot);
 }
 

@@ -14,8 +14,8 @@ constexpr float jam_time = 2;
 // which is put down to the narrowest portal within this many radii and polygons ahead.
 constexpr float jam_reach = 40;
 constexpr std::uint32_t jam_polygons = 8;
-// Each in the jam adds this many of its radii to the toll of a portal that fits one at a time. That
-// is well under the true wait, or too many would leave at once and jam the other door.
+// Each in the jam adds this many of its radii to the congestion_cost of a portal that fits one at a
+// time. That is well under the true wait, or too many would leave at once and jam the other door.
 constexpr float jam_toll = 1.2F;
 // One who stands in a portal, or this near it, counts as this many if that is at most
 // `narrow_portal` wide.
@@ -33,7 +33,7 @@ constexpr float calm_time = 8;
 constexpr float queue_reach = 30;
 constexpr float hopeless_time = 15;
 
-bool by_key(const nav::Toll& a, const nav::Toll& b) { return a.key < b.key; }
+bool by_key(const nav::CongestionCost& a, const nav::CongestionCost& b) { return a.key < b.key; }
 
 float toll_of_one(const Body& body, const nav::Edge& portal) {
   return jam_toll * body.radius / (1 + distance(portal.a, portal.b) / (2 * body.radius));
@@ -56,11 +56,11 @@ float charge_jam(World& world, const Body& body, const Mind& mind) {
     if (narrowest == nullptr ||
         distance(portal->a, portal->b) < distance(narrowest->a, narrowest->b)) {
       narrowest = portal;
-      key = nav::Toll::key_of(corridor[index], corridor[index - 1]);
+      key = nav::CongestionCost::key_of(corridor[index], corridor[index - 1]);
     }
   }
   if (narrowest == nullptr) return 0;
-  world.tolls.push_back({key, fading * toll_of_one(body, *narrowest)});
+  world.congestion.push_back({key, fading * toll_of_one(body, *narrowest)});
   return std::sqrt(segment_distance_squared(body.place.at, narrowest->a, narrowest->b));
 }
 
@@ -73,30 +73,35 @@ void charge_standing(World& world, const Body& body) {
             square(standing_reach * body.radius)) {
       continue;
     }
-    world.tolls.push_back(
-        {nav::Toll::key_of(body.place.poly, side.neighbour),
+    world.congestion.push_back(
+        {nav::CongestionCost::key_of(body.place.poly, side.neighbour),
          fading * standing_weight * toll_of_one(body, side) * std::min(body.mass, 20.0F)});
   }
 }
 
 /// Sums the entries of each portal, and drops those that have faded away.
 void merge_tolls(World& world) {
-  Array<nav::Toll>& tolls = world.tolls;
-  std::sort(tolls.begin(), tolls.end(), [](const nav::Toll& a, const nav::Toll& b) {
-    return std::tie(a.key, a.cost, a.seconds_left) < std::tie(b.key, b.cost, b.seconds_left);
-  });
+  Array<nav::CongestionCost>& congestion = world.congestion;
+  std::sort(congestion.begin(), congestion.end(),
+            [](const nav::CongestionCost& a, const nav::CongestionCost& b) {
+              return std::tie(a.key, a.cost, a.seconds_left) <
+                     std::tie(b.key, b.cost, b.seconds_left);
+            });
   std::size_t kept = 0;
-  for (const nav::Toll toll : tolls) {
-    if (kept != 0 && tolls[kept - 1].key == toll.key) {
-      tolls[kept - 1].cost += toll.cost;
-      tolls[kept - 1].seconds_left = std::max(tolls[kept - 1].seconds_left, toll.seconds_left);
+  for (const nav::CongestionCost congestion_cost : congestion) {
+    if (kept != 0 && congestion[kept - 1].key == congestion_cost.key) {
+      congestion[kept - 1].cost += congestion_cost.cost;
+      congestion[kept - 1].seconds_left =
+          std::max(congestion[kept - 1].seconds_left, congestion_cost.seconds_left);
     } else {
-      tolls[kept++] = toll;
+      congestion[kept++] = congestion_cost;
     }
   }
-  tolls.resize(kept);
+  congestion.resize(kept);
   const float least = 0.02F * world.mesh.def().agent_height;
-  std::erase_if(tolls, [least](const nav::Toll& toll) { return toll.cost < least; });
+  std::erase_if(congestion, [least](const nav::CongestionCost& congestion_cost) {
+    return congestion_cost.cost < least;
+  });
 }
 
 /// Whether somebody near it is getting on.
@@ -142,7 +147,7 @@ void look_at_stalled(World& world, Body& body) {
                          mind.order.kind == OrderKind::chase;
   const float ahead = near_goal ? 0 : charge_jam(world, body, mind);
   stall.calm_seconds -= census_period;
-  // A third of them at a time, so that the jam's toll falls before all have left it.
+  // A third of them at a time, so that the jam's congestion_cost falls before all have left it.
   if (ahead > back_of_queue * body.radius && stall.calm_seconds <= 0 && mind.order.id != 0 &&
       scramble(body.slot + std::uint64_t{world.steps} * 7919) % 3 == 0) {
     stall.calm_seconds = calm_time + body.held_up;
@@ -153,23 +158,26 @@ void look_at_stalled(World& world, Body& body) {
 
 }  // namespace
 
-void raise_toll(World& world, const nav::Toll& toll) {
-  const auto at = std::lower_bound(world.tolls.begin(), world.tolls.end(), toll, by_key);
-  if (at == world.tolls.end() || at->key != toll.key) {
-    world.tolls.insert(at, toll);
+void raise_toll(World& world, const nav::CongestionCost& congestion_cost) {
+  const auto at =
+      std::lower_bound(world.congestion.begin(), world.congestion.end(), congestion_cost, by_key);
+  if (at == world.congestion.end() || at->key != congestion_cost.key) {
+    world.congestion.insert(at, congestion_cost);
   } else {
-    *at = {toll.key, std::max(at->cost, toll.cost), std::max(at->seconds_left, toll.seconds_left)};
+    *at = {congestion_cost.key, std::max(at->cost, congestion_cost.cost),
+           std::max(at->seconds_left, congestion_cost.seconds_left)};
   }
   for (Lane& lane : world.planner.lanes) lane.outdate();
 }
 
 void weigh_jams(World& world) {
   if (!world.is_due(census_period, 0.5F)) return;
-  const bool had_tolls = !world.tolls.empty();
-  for (nav::Toll& toll : world.tolls) {
-    if (toll.seconds_left == 0) toll.cost *= 1 - fading;
-    if (toll.seconds_left > 0 && toll.seconds_left <= census_period) toll.cost = 0;
-    toll.seconds_left = std::max(toll.seconds_left - census_period, 0.0F);
+  const bool had_tolls = !world.congestion.empty();
+  for (nav::CongestionCost& congestion_cost : world.congestion) {
+    if (congestion_cost.seconds_left == 0) congestion_cost.cost *= 1 - fading;
+    if (congestion_cost.seconds_left > 0 && congestion_cost.seconds_left <= census_period)
+      congestion_cost.cost = 0;
+    congestion_cost.seconds_left = std::max(congestion_cost.seconds_left - census_period, 0.0F);
   }
   world.next_stalls.clear();
   for (Body& body : world.bodies) {
@@ -183,7 +191,7 @@ void weigh_jams(World& world) {
   world.stalls.swap(world.next_stalls);
   std::ranges::sort(world.stalls, {}, &Stall::slot);
   merge_tolls(world);
-  if (!had_tolls && world.tolls.empty()) return;
+  if (!had_tolls && world.congestion.empty()) return;
   for (Lane& lane : world.planner.lanes) lane.outdate();
 }
 

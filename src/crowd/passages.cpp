@@ -16,7 +16,7 @@ namespace {
 constexpr float claim_distance = 9;
 // One who has to wait nearer than this gets out of the way of whoever comes out.
 constexpr float clear_distance = 6;
-// Gates this close together are one passage, since nobody could wait between them.
+// Bottlenecks this close together are one passage, since nobody could wait between them.
 constexpr float joined_distance = 5;
 // No passage is followed further than this.
 constexpr float longest_passage = 300;
@@ -25,68 +25,70 @@ constexpr float turn_time = 3;
 // A claim that its agent has not renewed for this many seconds has lapsed.
 constexpr double claim_life = 0.35;
 
-struct GateAhead {
+struct BottleneckAhead {
   float distance = 0;
   std::uint32_t name = 0;
   nav::Place place;
 };
 
-using GatesAhead = SmallList<GateAhead, 32>;
+using BottlenecksAhead = SmallList<BottleneckAhead, 32>;
 
-std::uint32_t name_of(const nav::Gate& gate, Vec2 direction) {
-  // A gate between two corners is found from both, and must have one name.
-  const bool flip = std::pair(gate.b.x, gate.b.z) < std::pair(gate.a.x, gate.a.z);
-  const Vec2 a = flip ? gate.b : gate.a;
-  const Vec2 b = flip ? gate.a : gate.b;
+std::uint32_t name_of(const nav::Bottleneck& bottleneck, Vec2 direction) {
+  // A bottleneck between two corners is found from both, and must have one name.
+  const bool flip =
+      std::pair(bottleneck.b.x, bottleneck.b.z) < std::pair(bottleneck.a.x, bottleneck.a.z);
+  const Vec2 a = flip ? bottleneck.b : bottleneck.a;
+  const Vec2 b = flip ? bottleneck.a : bottleneck.b;
   const std::uint64_t hash =
       scramble(scramble(std::bit_cast<std::uint64_t>(a)) + std::bit_cast<std::uint64_t>(b));
   return static_cast<std::uint32_t>(hash << 1) | (cross(b - a, direction) > 0 ? 1U : 0U);
 }
 
-void add_gates(const World& world, nav::PolyIndex poly, Vec2 from, Vec2 to, float walked,
-               float width, GatesAhead& found) {
+void add_bottlenecks(const World& world, nav::PolyIndex poly, Vec2 from, Vec2 to, float walked,
+                     float width, BottlenecksAhead& found) {
   if (world.mesh.poly(poly).narrowest >= width) return;
-  // The way usually bends at a gate's very end, so the stretch is lengthened a little.
+  // The way usually bends at a bottleneck's very end, so the stretch is lengthened a little.
   const Vec2 extra = unit_or(to - from, {}) * (0.02F * width);
-  for (const nav::Gate& gate : world.mesh.gates(poly)) {
-    if (gate.width >= width || !nav::Mesh::crosses(gate, from - extra, to + extra)) continue;
-    const std::uint32_t name = name_of(gate, to - from);
-    const bool known = std::any_of(found.begin(), found.end(), [&](const GateAhead& other) {
+  for (const nav::Bottleneck& bottleneck : world.mesh.bottlenecks(poly)) {
+    if (bottleneck.width >= width || !nav::Mesh::crosses(bottleneck, from - extra, to + extra))
+      continue;
+    const std::uint32_t name = name_of(bottleneck, to - from);
+    const bool known = std::any_of(found.begin(), found.end(), [&](const BottleneckAhead& other) {
       return other.name >> 1 == name >> 1;
     });
     if (known || found.full()) continue;
-    const Vec2 middle = mix(gate.a, gate.b, 0.5F);
+    const Vec2 middle = mix(bottleneck.a, bottleneck.b, 0.5F);
     const float along = nearest_fraction(middle, from, to) * distance(from, to);
     found.push_back({walked + along, name, {world.mesh.clamp(poly, middle), poly}});
   }
 }
 
-/// The narrow gates on the agent's way, nearest first.
-GatesAhead gates_ahead(const World& world, const Body& body, const Mind& mind, float width,
-                       float reach) {
-  GatesAhead found;
+/// The narrow bottlenecks on the agent's way, nearest first.
+BottlenecksAhead bottlenecks_ahead(const World& world, const Body& body, const Mind& mind,
+                                   float width, float reach) {
+  BottlenecksAhead found;
   const nav::Corridor corridor = world.corridors.view(mind.corridor);
   std::uint32_t high = count_of(corridor) - 1;
   float walked = 0;
-  nav::each_stretch(world.mesh, corridor, body.place.at, mind.end.at,
-                    [&](Vec2 from, const nav::Corner& corner) {
-                      for (std::uint32_t index = high + 1; index-- > corner.index;) {
-                        add_gates(world, corridor[index], from, corner.at, walked, width, found);
-                      }
-                      high = corner.index;
-                      walked += distance(from, corner.at);
-                      return corner.kind == nav::CornerKind::turn && !found.full() &&
-                             walked < (found.empty() ? reach : longest_passage * body.radius);
-                    });
-  std::sort(found.begin(), found.end(), [](const GateAhead& a, const GateAhead& b) {
+  nav::each_stretch(
+      world.mesh, corridor, body.place.at, mind.end.at, [&](Vec2 from, const nav::Corner& corner) {
+        for (std::uint32_t index = high + 1; index-- > corner.index;) {
+          add_bottlenecks(world, corridor[index], from, corner.at, walked, width, found);
+        }
+        high = corner.index;
+        walked += distance(from, corner.at);
+        return corner.kind == nav::CornerKind::turn && !found.full() &&
+               walked < (found.empty() ? reach : longest_passage * body.radius);
+      });
+  std::sort(found.begin(), found.end(), [](const BottleneckAhead& a, const BottleneckAhead& b) {
     return std::pair(a.distance, a.name) < std::pair(b.distance, b.name);
   });
   return found;
 }
 
-/// Whether there is nowhere to pass between two gates that follow each other.
-bool one_passage(const World& world, const Body& body, const GateAhead& first,
-                 const GateAhead& second, float width) {
+/// Whether there is nowhere to pass between two bottlenecks that follow each other.
+bool one_passage(const World& world, const Body& body, const BottleneckAhead& first,
+                 const BottleneckAhead& second, float width) {
   if (second.distance - first.distance < joined_distance * body.radius) return true;
   const Vec2 way = second.place.at - first.place.at;
   nav::Place place = first.place;
@@ -97,7 +99,7 @@ bool one_passage(const World& world, const Body& body, const GateAhead& first,
   return true;
 }
 
-/// The claim that the agent needs now. It has no gates if no passage is near.
+/// The claim that the agent needs now. It has no bottlenecks if no passage is near.
 Claim needed_claim(const World& world, const Body& body, const Mind& mind) {
   Claim claim{.order = mind.order.id, .renewed = world.time, .agent = world.id_of(body.slot)};
   const float width = passing_width(world, body.radius, body.radius);
@@ -105,19 +107,19 @@ Claim needed_claim(const World& world, const Body& body, const Mind& mind) {
   const float reach = inside ? longest_passage * body.radius
                              : claim_distance * body.radius + body.max_speed * think_period +
                                    square(body.max_speed) / (2 * body.braking);
-  const GatesAhead gates = gates_ahead(world, body, mind, width, reach);
-  if (gates.empty() || gates[0].distance > reach) return claim;
-  if (inside && !one_passage(world, body, {0, 0, body.place}, gates[0], width)) return claim;
-  claim.distance = inside ? 0 : gates[0].distance;
-  for (std::uint32_t k = 0; k < gates.size() && k < Claim::capacity; ++k) {
-    if (k > 0 && !one_passage(world, body, gates[k - 1], gates[k], width)) break;
-    claim.gates[claim.count++] = gates[k].name;
+  const BottlenecksAhead bottlenecks = bottlenecks_ahead(world, body, mind, width, reach);
+  if (bottlenecks.empty() || bottlenecks[0].distance > reach) return claim;
+  if (inside && !one_passage(world, body, {0, 0, body.place}, bottlenecks[0], width)) return claim;
+  claim.distance = inside ? 0 : bottlenecks[0].distance;
+  for (std::uint32_t k = 0; k < bottlenecks.size() && k < Claim::capacity; ++k) {
+    if (k > 0 && !one_passage(world, body, bottlenecks[k - 1], bottlenecks[k], width)) break;
+    claim.bottlenecks[claim.count++] = bottlenecks[k].name;
   }
   return claim;
 }
 
-std::span<const std::uint32_t> gates_of(const Claim& claim) {
-  return std::span(claim.gates).first(claim.count);
+std::span<const std::uint32_t> bottlenecks_of(const Claim& claim) {
+  return std::span(claim.bottlenecks).first(claim.count);
 }
 
 void renew_claim(World& world, Body& body, const Mind& mind) {
@@ -126,7 +128,8 @@ void renew_claim(World& world, Body& body, const Mind& mind) {
   if (body.has(trait::has_turn)) {
     const auto held = std::ranges::find(world.claims, needed.agent, &Claim::agent);
     if (held != world.claims.end() &&
-        std::ranges::find_first_of(gates_of(*held), gates_of(needed)) != gates_of(*held).end()) {
+        std::ranges::find_first_of(bottlenecks_of(*held), bottlenecks_of(needed)) !=
+            bottlenecks_of(*held).end()) {
       needed.stage = Claim::granted;
       needed.turn_began = held->turn_began;
       *held = needed;
@@ -147,15 +150,15 @@ bool stands(const World& world, const Claim& claim) {
   return body.has(trait::has_turn) && world.time - claim.renewed < claim_life + world.dt;
 }
 
-Lock& lock_of(World& world, std::uint32_t gate) {
-  return *std::ranges::lower_bound(world.locks, gate >> 1, {}, &Lock::gate);
+Lock& lock_of(World& world, std::uint32_t bottleneck) {
+  return *std::ranges::lower_bound(world.locks, bottleneck >> 1, {}, &Lock::bottleneck);
 }
 
 void mark(World& world, std::uint32_t index) {
   const Claim& claim = world.claims[index];
-  for (const std::uint32_t gate : gates_of(claim)) {
-    if (claim.stage == Claim::granted) lock_of(world, gate).holder[gate & 1] = index;
-    if (claim.stage == Claim::waiting) lock_of(world, gate).awaited[gate & 1] = true;
+  for (const std::uint32_t bottleneck : bottlenecks_of(claim)) {
+    if (claim.stage == Claim::granted) lock_of(world, bottleneck).holder[bottleneck & 1] = index;
+    if (claim.stage == Claim::waiting) lock_of(world, bottleneck).awaited[bottleneck & 1] = true;
   }
 }
 
@@ -163,10 +166,10 @@ void build_locks(World& world) {
   Array<Lock>& locks = world.locks;
   locks.clear();
   for (const Claim& claim : world.claims) {
-    for (const std::uint32_t gate : gates_of(claim)) locks.push_back({gate >> 1});
+    for (const std::uint32_t bottleneck : bottlenecks_of(claim)) locks.push_back({bottleneck >> 1});
   }
-  std::ranges::sort(locks, {}, &Lock::gate);
-  const auto same = [](const Lock& a, const Lock& b) { return a.gate == b.gate; };
+  std::ranges::sort(locks, {}, &Lock::bottleneck);
+  const auto same = [](const Lock& a, const Lock& b) { return a.bottleneck == b.bottleneck; };
   locks.erase(std::unique(locks.begin(), locks.end(), same), locks.end());
   for (std::uint32_t index = 0; index < world.claims.size(); ++index) mark(world, index);
 }
@@ -177,9 +180,9 @@ void decide(World& world, std::uint32_t index) {
   std::uint32_t opponent = none;
   bool awaited = false;
   double turn_began = world.time;
-  for (const std::uint32_t gate : gates_of(claim)) {
-    const Lock& lock = lock_of(world, gate);
-    const std::uint32_t own = gate & 1;
+  for (const std::uint32_t bottleneck : bottlenecks_of(claim)) {
+    const Lock& lock = lock_of(world, bottleneck);
+    const std::uint32_t own = bottleneck & 1;
     if (lock.holder[1 - own] != none) opponent = lock.holder[1 - own];
     if (lock.holder[own] != none) {
       turn_began = std::min(turn_began, world.claims[lock.holder[own]].turn_began);

@@ -1,8 +1,8 @@
 // Taking turns in passages that are too narrow to pass in.
 //
-// An agent that nears one claims its gates, each with a direction. It gets all of them or waits.
-// Those who meet inside all the same, or find somebody resting there, settle it by one of them
-// stepping aside.
+// An agent that nears one claims its bottlenecks, each with a direction. It gets all of them or
+// waits. Those who meet inside all the same, or find somebody resting there, settle it by one of
+// them stepping aside.
 #pragma once
 
 #include "crowd/world.hpp"

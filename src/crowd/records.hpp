@@ -60,8 +60,8 @@ struct Claim {
   float distance = 0;  ///< To the passage, when it was last renewed.
   std::uint32_t count = 0;
   std::uint32_t spare = 0;
-  /// Each names a gate, with the direction in the lowest bit.
-  std::array<std::uint32_t, capacity> gates{};
+  /// Each names a bottleneck, with the direction in the lowest bit.
+  std::array<std::uint32_t, capacity> bottlenecks{};
 };
 
 /// An agent that has been held up for long.

@@ -77,7 +77,8 @@ void aim_at(const Mind& mind, const nav::Corner& first, const nav::Corner& secon
   body.margin = std::copysign(std::min(margin + excess, std::fabs(first.room) / 2), first.room);
 }
 
-/// Whether one of the corridor's next polygons has a gate in which two of its size cannot pass.
+/// Whether one of the corridor's next polygons has a bottleneck in which two of its size cannot
+/// pass.
 bool nears_narrows(const World& world, const Body& body, const Mind& mind) {
   const float width = passing_width(world, body.radius, body.radius);
   if (world.mesh.narrowest() >= width || !body.has(trait::takes_turns)) return false;

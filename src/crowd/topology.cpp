@@ -17,7 +17,7 @@ float walking_cost(const World& world, const Body& body, nav::Corridor corridor,
   float total = 0;
   const nav::Rules tolled = world.route_rules(body, world.minds[body.slot]);
   for (std::size_t k = 1; k < corridor.size(); ++k)
-    total += tolled.toll(corridor[k - 1], corridor[k]);
+    total += tolled.congestion_cost(corridor[k - 1], corridor[k]);
   std::uint32_t index = count_of(corridor) - 1;
   nav::each_stretch(
       world.mesh, corridor, body.place.at, end, [&](Vec2 from, const nav::Corner& corner) {

@@ -51,7 +51,7 @@ struct State {
   Array<Detour> detours{memory};
   Array<Claim> claims{memory};  ///< Oldest first.
   Array<Stall> stalls{memory};  ///< Sorted by slot.
-  Array<nav::Toll> tolls{memory};
+  Array<nav::CongestionCost> congestion{memory};
   Array<Knock> knocks{memory};
   Array<Obstacle> obstacles{memory};
   Array<Door> doors{memory};
@@ -74,7 +74,7 @@ struct State {
     archive(settings, bodies, agent_count, minds, free_slots, queued_orders, free_order, last_order,
             chasers, corridors, planner, filters, samplers, happenings, time, steps,
             improvement_cursor, rules_changed, review_in);
-    archive(crossings, detours, claims, stalls, tolls, knocks, obstacles, doors, door_polygons,
+    archive(crossings, detours, claims, stalls, congestion, knocks, obstacles, doors, door_polygons,
             frame, detour_credit);
   }
 };
@@ -124,9 +124,9 @@ struct Ball {
   float radius = 0;
 };
 
-/// Who uses a gate, and who waits to.
+/// Who uses a bottleneck, and who waits to.
 struct Lock {
-  std::uint32_t gate = 0;
+  std::uint32_t bottleneck = 0;
   std::array<std::uint32_t, 2> holder{none, none};  ///< A claim for each direction.
   std::array<bool, 2> awaited{};
 };
@@ -190,7 +190,7 @@ struct World : State {
   nav::Rules route_rules(const Body& body, const Mind& mind) const {
     nav::Rules own = rules(body);
     own.width = std::max(gap_needed(body.radius), mind.order.width);
-    if (body.has(trait::goes_round)) own.tolls = tolls;
+    if (body.has(trait::goes_round)) own.congestion = congestion;
     return own;
   }
   /// How far a body's centre must stay from the floor's edge.

@@ -2,7 +2,7 @@
 
 #include "base/check.hpp"
 #include "base/envelope.hpp"
-#include "influence/recollection.hpp"
+#include "influence/decay.hpp"
 
 namespace throng::influence {
 

@@ -13,7 +13,7 @@ inline constexpr std::uint32_t standing_bit = 1U << slice_count;
 inline constexpr double never = 1e300;
 
 /// What a layer remembers of one page, in whole units.
-struct Recollection {
+struct DecayPage {
   Cell page;  ///< Its `at` is a column.
   std::array<float, page_cells> values{};
 };
@@ -22,13 +22,13 @@ struct Recollection {
 struct Planes {
   std::uint32_t standing = 0;  ///< Planes from 0 are all zero, and stand in for absent ones.
   std::uint32_t first_slice = 0;
-  std::uint32_t recollection = none;
+  std::uint32_t decay_page = none;
 
   friend bool operator==(const Planes&, const Planes&) = default;
 };
 
 struct Layer {
-  explicit Layer(const Allocator& memory) : name(memory), recollections(memory), pages(memory) {}
+  explicit Layer(const Allocator& memory) : name(memory), decay_pages(memory), pages(memory) {}
 
   bool remembers() const { return half_life > 0; }
   std::uint32_t slices() const { return predict > 0 ? slice_count : 1; }
@@ -46,7 +46,7 @@ struct Layer {
   template <class Archive>
   void archive(Archive& archive) {
     archive(generation, live, name, cap, unit, refresh, half_life, predict, spread, source_count,
-            standing_count, standing_revision, remembered_at, remember_due, recollections);
+            standing_count, standing_revision, remembered_at, remember_due, decay_pages);
   }
 
   std::uint32_t generation = 0;
@@ -63,7 +63,7 @@ struct Layer {
   std::uint32_t standing_revision = 0;  ///< Rises when standing or remembered values change.
   double remembered_at = 0;
   double remember_due = 0;
-  Array<Recollection> recollections;  ///< Sorted by page.
+  Array<DecayPage> decay_pages;  ///< Sorted by page.
 
   Array<Planes> pages;  ///< For each page of the ground. Not state.
 };

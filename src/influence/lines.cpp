@@ -142,17 +142,17 @@ Result<SafePath> safest_path(const Reading& reading, Vec3 from, Vec3 to,
   if (!start) return start.error();
   const Result<Node> goal = space.place("the goal", to);
   if (!goal) return goal.error();
-  space.sweep.seed(*goal);
+  space.dijkstra.seed(*goal);
   if (!may_be_joined(space.region, *start, *goal) ||
-      !sweep_to(space.region, space.sweep, *start, InfluenceMap::max_search_cells)) {
-    if (space.sweep.settled_count() < InfluenceMap::max_search_cells) {
+      !search_to(space.region, space.dijkstra, *start, InfluenceMap::max_search_cells)) {
+    if (space.dijkstra.settled_count() < InfluenceMap::max_search_cells) {
       return fail(ErrorCode::not_found, "no walk leads from the start to the goal");
     }
     return fail(ErrorCode::limit, "no walk was found within %u cells; use larger cells",
                 InfluenceMap::max_search_cells);
   }
   Array<Node> way{Allocator{}};
-  trace(space.sweep, *start, way);
+  trace(space.dijkstra, *start, way);
   pull_tight(space.region, way);
   return describe(space, way, space.footing(from, *start), space.footing(to, *goal));
 }

@@ -116,7 +116,7 @@ void Map::remove_layer(std::uint32_t index) {
     if (state_.sources[source].layer == index) release_source(source);
   }
   state_.layers[index].live = 0;
-  state_.layers[index].recollections.clear();
+  state_.layers[index].decay_pages.clear();
   if (!follow_terrain()) rebuild();
 }
 

@@ -128,7 +128,7 @@ class Map {
   void add_strokes(std::uint32_t index, bool erases);
   void paint();
   void repaint();
-  void update_recollections(bool everything);
+  void update_decay(bool everything);
 
   void rebuild();
   void trim_caches();

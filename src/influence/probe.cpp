@@ -16,11 +16,11 @@ Probe::Moment Probe::moment(float ahead) const {
 void Probe::at_each(const Points& points, float y, Moment moment, float* values) {
   const Window squares = squares_round(points);
   const Window columns = squares.columns();
-  Excerpt excerpt;
-  excerpt.corner = corner_of(columns.low);
-  std::array<Excerpt::Part, Excerpt::columns * Excerpt::columns> parts;
+  ValueWindow value_window;
+  value_window.corner = corner_of(columns.low);
+  std::array<ValueWindow::Part, ValueWindow::columns * ValueWindow::columns> parts;
   std::size_t count = 0;
-  bool direct = std::max(columns.width(), columns.depth()) <= Excerpt::columns;
+  bool direct = std::max(columns.width(), columns.depth()) <= ValueWindow::columns;
   bool open = true;
   const auto add_part = [&](Coord column) {
     const View& view = view_of(column);
@@ -29,15 +29,16 @@ void Probe::at_each(const Points& points, float y, Moment moment, float* values)
     open = open && view.open;
     const Window part = squares.within(Window::of_column(column));
     const Coord first{corner_of(column).x, part.low.z};
-    const Coord offset = first - excerpt.corner;
-    parts[count++] = {view.standing, &slice_of(view, moment), slot_of(first),
-                      static_cast<std::uint32_t>(offset.z * std::int32_t{Excerpt::side} + offset.x),
-                      part.depth()};
+    const Coord offset = first - value_window.corner;
+    parts[count++] = {
+        view.standing, &slice_of(view, moment), slot_of(first),
+        static_cast<std::uint32_t>(offset.z * std::int32_t{ValueWindow::side} + offset.x),
+        part.depth()};
   };
   if (direct) columns.each(add_part);
   if (direct) {
-    copy_parts({parts.data(), count}, scale_, excerpt);
-    read_excerpt(excerpt, points, values);
+    copy_parts({parts.data(), count}, scale_, value_window);
+    read_window(value_window, points, values);
     if (open) return;
   }
   for (std::uint32_t index = 0; index < points.count; ++index) {
@@ -56,7 +57,7 @@ Probe::View Probe::look_up(Coord at) const {
   const Column* column = map.ground().find(at);
   if (layer_ == nullptr || column == nullptr || column->sheets != 1) return {at};
   const Planes planes = layer_->planes_of(column->first_page);
-  if (planes.recollection != none) return {at};
+  if (planes.decay_page != none) return {at};
   return {at,
           column->highest - map.terrain().reach(),
           column->lowest + map.terrain().reach(),

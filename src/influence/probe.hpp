@@ -3,8 +3,8 @@
 
 #include <limits>
 
-#include "influence/excerpt.hpp"
 #include "influence/reading.hpp"
+#include "influence/value_window.hpp"
 
 namespace throng::influence {
 
@@ -95,7 +95,7 @@ class Probe {
   const Reading& reading_;
   const Layer* layer_ = nullptr;  ///< The only one, if its sums are all that counts.
   const Plane* blank_ = nullptr;
-  Excerpt::Scale scale_;
+  ValueWindow::Scale scale_;
   std::array<View, 4> views_;
 };
 

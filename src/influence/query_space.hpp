@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/check.hpp"
-#include "influence/sweep.hpp"
+#include "influence/dijkstra.hpp"
 #include "nav/locate.hpp"
 
 namespace throng::influence {
@@ -12,7 +12,7 @@ struct QuerySpace {
   explicit QuerySpace(const Region::Setting& setting)
       : ground(setting.reading->map().terrain(), {}, setting.reading->map().current_ground()) {
     region.start(ground, setting);
-    sweep.start(region);
+    dijkstra.start(region);
   }
   QuerySpace(const QuerySpace&) = delete;
   QuerySpace& operator=(const QuerySpace&) = delete;
@@ -44,7 +44,7 @@ struct QuerySpace {
 
   Ground ground;
   Region region{Allocator{}};
-  Sweep sweep{Allocator{}};
+  Dijkstra dijkstra{Allocator{}};
 };
 
 }  // namespace throng::influence

@@ -31,8 +31,8 @@ float Reading::layer_at(std::uint32_t index, std::uint32_t page, Cell cell, floa
     }
   }
   const float value = std::clamp(static_cast<float>(sum) * layer.unit, -layer.cap, layer.cap);
-  if (planes.recollection == none) return value;
-  const float remembered = layer.recollections[planes.recollection].values[slot] * layer.unit;
+  if (planes.decay_page == none) return value;
+  const float remembered = layer.decay_pages[planes.decay_page].values[slot] * layer.unit;
   return std::fabs(remembered) > std::fabs(value) ? remembered : value;
 }
 

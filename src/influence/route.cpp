@@ -22,17 +22,17 @@ bool can_cut(Region& region, Node from, Node to, float cost) {
 
 }  // namespace
 
-bool sweep_to(Region& region, Sweep& sweep, Node start, std::uint32_t most) {
-  if (!sweep[start].settled) sweep.aim(start);
-  while (!sweep[start].settled && sweep.settled_count() < most) {
-    if (sweep.settle([&](Node next, float) { return region.price(next); }) == none) break;
+bool search_to(Region& region, Dijkstra& dijkstra, Node start, std::uint32_t most) {
+  if (!dijkstra[start].settled) dijkstra.aim(start);
+  while (!dijkstra[start].settled && dijkstra.settled_count() < most) {
+    if (dijkstra.settle([&](Node next, float) { return region.price(next); }) == none) break;
   }
-  return sweep[start].settled;
+  return dijkstra[start].settled;
 }
 
-void trace(const Sweep& sweep, Node node, Array<Node>& way) {
+void trace(const Dijkstra& dijkstra, Node node, Array<Node>& way) {
   way.clear();
-  for (; node != none; node = sweep[node].parent) way.push_back(node);
+  for (; node != none; node = dijkstra[node].parent) way.push_back(node);
 }
 
 void pull_tight(Region& region, Array<Node>& way) {

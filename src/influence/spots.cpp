@@ -39,15 +39,15 @@ std::vector<Candidate> rank_cells(QuerySpace& space, Node start, const SpotOptio
     return length * cell <= options.walk_distance ? 1 : huge;
   };
   std::vector<Candidate> found;
-  space.sweep.seed(start);
-  while (space.sweep.settled_count() < InfluenceMap::max_search_cells) {
-    const Node node = space.sweep.settle(within_walk);
+  space.dijkstra.seed(start);
+  while (space.dijkstra.settled_count() < InfluenceMap::max_search_cells) {
+    const Node node = space.dijkstra.settle(within_walk);
     if (node == none) break;
     const float range = distance(space.region.point(node), target) * cell;
     if (range < options.min_range || (options.max_range > 0 && range > options.max_range)) continue;
     const float value = space.region.value(node);
     const Candidate candidate{(options.highest ? -value : value) +
-                                  options.distance_cost * space.sweep[node].length * cell -
+                                  options.distance_cost * space.dijkstra[node].length * cell -
                                   (node == last ? options.last_bonus : 0),
                               node};
     found.insert(node == last ? found.begin() : found.end(), candidate);
@@ -86,7 +86,7 @@ Result<std::vector<Spot>> best_spots(const Reading& reading, Vec3 from, std::uin
       continue;
     }
     spots.push_back({position, space.region.value(candidate.node),
-                     space.sweep[candidate.node].length * terrain.cell_size()});
+                     space.dijkstra[candidate.node].length * terrain.cell_size()});
     if (spots.size() == count) break;
   }
   return spots;

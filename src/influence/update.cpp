@@ -1,6 +1,6 @@
 // Bringing a map's sums up to date with its sources.
+#include "influence/decay.hpp"
 #include "influence/map.hpp"
-#include "influence/recollection.hpp"
 
 namespace throng::influence {
 
@@ -97,7 +97,7 @@ void Map::update(bool everything) {
     if (source.due <= state_.now || (everything && source.layer != none)) update_source(index);
   }
   paint();
-  update_recollections(everything);
+  update_decay(everything);
 }
 
 void Map::update_source(std::uint32_t index) {
@@ -208,7 +208,7 @@ void Map::repaint() {
   paint();
 }
 
-void Map::update_recollections(bool everything) {
+void Map::update_decay(bool everything) {
   for (Layer& own : state_.layers) {
     if (own.live == 0 || !own.remembers() || (state_.now < own.remember_due && !everything))
       continue;

@@ -1,6 +1,6 @@
 // Keeping a map's caches true to the floor, and bounded in size.
+#include "influence/decay.hpp"
 #include "influence/map.hpp"
-#include "influence/recollection.hpp"
 
 namespace throng::influence {
 
@@ -32,7 +32,7 @@ void Map::rebuild() {
   }
   canvas_.discard(state_.layers);
   repaint();
-  for (Layer& own : state_.layers) link_recollections(own, ground_);
+  for (Layer& own : state_.layers) link_decay_pages(own, ground_);
 }
 
 bool Map::follow_terrain() {

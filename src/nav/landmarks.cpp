@@ -26,16 +26,16 @@ PolyIndex in_largest_part(const Mesh& mesh) {
 
 }  // namespace
 
-Array<Bearings> find_bearings(const Mesh& mesh) {
+Array<LandmarkDistances> find_landmarks(const Mesh& mesh) {
   const Allocator& memory = mesh.def().allocator;
 
   PolyIndex landmark = mesh.poly_count() >= fewest_polygons ? in_largest_part(mesh) : none;
-  if (landmark == none) return Array<Bearings>(memory);
-  Array<Bearings> found(mesh.poly_count(), Bearings{}, memory);
+  if (landmark == none) return Array<LandmarkDistances>(memory);
+  Array<LandmarkDistances> found(mesh.poly_count(), LandmarkDistances{}, memory);
   Array<float> nearest(mesh.poly_count(), huge, memory);
   Search search(memory);
   // Each landmark is the polygon furthest from those before. The first flood only finds an edge.
-  for (std::size_t round = 0; round <= Bearings().size(); ++round) {
+  for (std::size_t round = 0; round <= LandmarkDistances().size(); ++round) {
     const Place root{mesh.sides(landmark).front().a, landmark};
     search.start(root, Search::Direction::either_way);
     search.aim(mesh, open_rules(), {});

@@ -7,6 +7,6 @@
 namespace throng::nav {
 
 /// One entry for each polygon, or none for a mesh that is too small to need them.
-Array<Bearings> find_bearings(const Mesh& mesh);
+Array<LandmarkDistances> find_landmarks(const Mesh& mesh);
 
 }  // namespace throng::nav

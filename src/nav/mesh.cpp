@@ -43,8 +43,8 @@ std::uint64_t Mesh::fingerprint() const {
   hasher.value(Vec3{def_.agent_radius, def_.agent_height, def_.agent_climb});
   hasher.items<Poly>(polys_);
   hasher.items<Edge>(edges_);
-  hasher.items<Gate>(gates_);
-  hasher.items<Bearings>(bearings_);
+  hasher.items<Bottleneck>(bottlenecks_);
+  hasher.items<LandmarkDistances>(landmarks_);
   for (const Tile& tile : tiles_) {
     if (!tile.present) continue;
     hasher.value(tile.first_poly);

@@ -47,7 +47,7 @@ struct Poly {
   std::uint32_t edge_count = 0;
   std::uint32_t flags = 0;  ///< 0 in an unused polygon, so that no filter admits it.
   float y = 0;              ///< The height of a level polygon.
-  float narrowest = huge;   ///< The width of the narrowest gate that touches it.
+  float narrowest = huge;   ///< The width of the narrowest bottleneck that touches it.
 };
 
 /// The rest of a polygon.
@@ -57,22 +57,22 @@ struct PolyDetail {
   std::uint32_t tile = none;
   std::uint32_t part = 0;  ///< Polygons of different parts have no way between them.
   std::uint32_t born = 0;  ///< The mesh's revision when it was added.
-  std::uint32_t first_gate = 0;
-  std::uint32_t gate_count = 0;
+  std::uint32_t first_bottleneck = 0;
+  std::uint32_t bottleneck_count = 0;
 };
 
 /// A bottleneck: a line from wall to wall where the floor is narrower than on either side.
-struct Gate {
+struct Bottleneck {
   Vec2 a;
   Vec2 b;
   float width = 0;
 };
 
 /// How long a walk a polygon is from each landmark. All 0 if no way leads there.
-using Bearings = std::array<float, 8>;
+using LandmarkDistances = std::array<float, 8>;
 
 /// An extra cost of passing between two polygons, either way.
-struct Toll {
+struct CongestionCost {
   std::uint64_t key = 0;
   float cost = 0;
   float seconds_left = 0;
@@ -97,20 +97,21 @@ struct Rules {
   /// If set, one count for each polygon. Those above zero are shut, as by a door.
   const std::uint16_t* shut = nullptr;
   float width =
-      0;  ///< It does not fit through narrower gates. 0 for the body that the mesh is for.
-  std::span<const Toll> tolls;  ///< Sorted by key.
+      0;  ///< It does not fit through narrower bottlenecks. 0 for the body that the mesh is for.
+  std::span<const CongestionCost> congestion;  ///< Sorted by key.
 
   bool admits(const Poly& poly, PolyIndex index) const {
     return (poly.flags & filter->include) != 0 && (poly.flags & filter->exclude) == 0 &&
            (shut == nullptr || shut[index] == 0);
   }
   float cost(const Poly& poly) const { return filter->area_costs[poly.area]; }
-  float toll(PolyIndex from, PolyIndex to) const {
-    if (tolls.empty()) return 0;
-    const std::uint64_t key = Toll::key_of(from, to);
-    const auto found = std::partition_point(tolls.begin(), tolls.end(),
-                                            [key](const Toll& toll) { return toll.key < key; });
-    return found != tolls.end() && found->key == key ? found->cost : 0;
+  float congestion_cost(PolyIndex from, PolyIndex to) const {
+    if (congestion.empty()) return 0;
+    const std::uint64_t key = CongestionCost::key_of(from, to);
+    const auto found = std::partition_point(
+        congestion.begin(), congestion.end(),
+        [key](const CongestionCost& congestion_cost) { return congestion_cost.key < key; });
+    return found != congestion.end() && found->key == key ? found->cost : 0;
   }
 };
 
@@ -136,9 +137,9 @@ struct Tile {
     Place end;
   };
 
-  struct GateUse {
+  struct BottleneckUse {
     PolyIndex poly = none;
-    Gate gate;
+    Bottleneck bottleneck;
   };
 
   explicit Tile(const Allocator& memory)
@@ -146,7 +147,7 @@ struct Tile {
         corners(memory),
         triangles(memory),
         links(memory),
-        gates(memory),
+        bottlenecks(memory),
         tree(memory) {}
 
   TileKey key;
@@ -157,7 +158,7 @@ struct Tile {
   Array<Corner> corners;
   Array<std::array<Vec3, 3>> triangles;
   Array<Link> links;
-  Array<GateUse> gates;  ///< Those that start at its walls. They may touch other tiles.
+  Array<BottleneckUse> bottlenecks;  ///< Those that start at its walls. They may touch other tiles.
   BoxTree tree;
 
   std::uint32_t poly_count() const { return count_of(outlines) + count_of(links); }
@@ -225,24 +226,26 @@ class Mesh {
     return index != none && rules.admits(polys_[index], index);
   }
 
-  std::span<const Gate> gates(PolyIndex index) const {
-    return {gates_.data() + details_[index].first_gate, details_[index].gate_count};
+  std::span<const Bottleneck> bottlenecks(PolyIndex index) const {
+    return {bottlenecks_.data() + details_[index].first_bottleneck,
+            details_[index].bottleneck_count};
   }
   /// Empty for a small mesh, and after new tiles, which may have opened a shorter way.
-  std::span<const Bearings> bearings() const { return bearings_; }
-  /// The width of the narrowest gate of all.
+  std::span<const LandmarkDistances> landmarks() const { return landmarks_; }
+  /// The width of the narrowest bottleneck of all.
   float narrowest() const { return narrowest_; }
-  /// Whether a line within one polygon crosses a gate that is too narrow for the walker.
+  /// Whether a line within one polygon crosses a bottleneck that is too narrow for the walker.
   bool squeezes(const Rules& rules, PolyIndex index, Vec2 from, Vec2 to) const {
     if (polys_[index].narrowest >= rules.width) return false;
-    return std::any_of(gates(index).begin(), gates(index).end(), [&](const Gate& gate) {
-      return gate.width < rules.width && crosses(gate, from, to);
-    });
+    return std::any_of(bottlenecks(index).begin(), bottlenecks(index).end(),
+                       [&](const Bottleneck& bottleneck) {
+                         return bottleneck.width < rules.width && crosses(bottleneck, from, to);
+                       });
   }
-  /// A line through a gate's very end counts as crossing it.
-  static bool crosses(const Gate& gate, Vec2 from, Vec2 to) {
-    const Vec2 extra = (gate.b - gate.a) * 0.02F;
-    return segments_cross(gate.a - extra, gate.b + extra, from, to);
+  /// A line through a bottleneck's very end counts as crossing it.
+  static bool crosses(const Bottleneck& bottleneck, Vec2 from, Vec2 to) {
+    const Vec2 extra = (bottleneck.b - bottleneck.a) * 0.02F;
+    return segments_cross(bottleneck.a - extra, bottleneck.b + extra, from, to);
   }
 
   /// How far `p` lies inside the polygon. Negative outside.
@@ -294,9 +297,9 @@ class Mesh {
   Array<Poly> polys_{def_.allocator};
   Array<PolyDetail> details_{def_.allocator};
   Array<Edge> edges_{def_.allocator};
-  Array<Bearings> bearings_{def_.allocator};
-  std::uint32_t polys_since_bearings_ = 0;
-  Array<Gate> gates_{def_.allocator};
+  Array<LandmarkDistances> landmarks_{def_.allocator};
+  std::uint32_t polys_since_landmarks_ = 0;
+  Array<Bottleneck> bottlenecks_{def_.allocator};
   Array<Tile> tiles_{def_.allocator};
   Array<RefEntry> refs_{def_.allocator};  ///< Sorted by ref.
   BoxTree tile_tree_{def_.allocator};

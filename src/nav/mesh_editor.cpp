@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "base/check.hpp"
-#include "nav/gates.hpp"
+#include "nav/bottlenecks.hpp"
 #include "nav/landmarks.hpp"
 #include "nav/locate.hpp"
 #include "nav/stitch.hpp"
@@ -46,10 +46,10 @@ Status MeshEditor::change_tiles(std::span<const TileDef> add, std::span<const Ti
   index_tiles();
   rebuild_sides();
   close_one_way_sides();
-  rebuild_gates();
+  rebuild_bottlenecks();
   attach_links();
   label_parts();
-  update_bearings();
+  update_landmarks();
   ++mesh_.revision_;
   return {};
 }
@@ -249,32 +249,33 @@ void MeshEditor::close_one_way_sides() {
   }
 }
 
-void MeshEditor::rebuild_gates() {
-  const float reach = widest_gate(mesh_) + stitch_reach(mesh_).x;
+void MeshEditor::rebuild_bottlenecks() {
+  const float reach = widest_bottleneck(mesh_) + stitch_reach(mesh_).x;
   const Array<std::uint8_t> stale = tiles_near_changes({reach, huge, reach});
-  for (PolyDetail& detail : mesh_.details_) detail.gate_count = 0;
+  for (PolyDetail& detail : mesh_.details_) detail.bottleneck_count = 0;
   for (std::uint32_t slot = 0; slot < mesh_.tiles_.size(); ++slot) {
     Tile& tile = mesh_.tiles_[slot];
-    if (stale[slot] != 0) tile.gates.clear();
+    if (stale[slot] != 0) tile.bottlenecks.clear();
     for (std::uint32_t k = 0; stale[slot] != 0 && k < tile.outlines.size(); ++k) {
-      find_gates(mesh_, tile.first_poly + k, tile.gates);
+      find_bottlenecks(mesh_, tile.first_poly + k, tile.bottlenecks);
     }
-    for (const Tile::GateUse& use : tile.gates) ++mesh_.details_[use.poly].gate_count;
+    for (const Tile::BottleneckUse& use : tile.bottlenecks)
+      ++mesh_.details_[use.poly].bottleneck_count;
   }
   std::uint32_t total = 0;
   for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
-    mesh_.details_[index].first_gate = total;
-    total += std::exchange(mesh_.details_[index].gate_count, 0);
+    mesh_.details_[index].first_bottleneck = total;
+    total += std::exchange(mesh_.details_[index].bottleneck_count, 0);
     mesh_.polys_[index].narrowest = huge;
   }
-  mesh_.gates_.resize(total);
+  mesh_.bottlenecks_.resize(total);
   mesh_.narrowest_ = huge;
   for (const Tile& tile : mesh_.tiles_) {
-    for (const auto& [poly, gate] : tile.gates) {
+    for (const auto& [poly, bottleneck] : tile.bottlenecks) {
       PolyDetail& detail = mesh_.details_[poly];
-      mesh_.gates_[detail.first_gate + detail.gate_count++] = gate;
-      mesh_.polys_[poly].narrowest = std::min(mesh_.polys_[poly].narrowest, gate.width);
-      mesh_.narrowest_ = std::min(mesh_.narrowest_, gate.width);
+      mesh_.bottlenecks_[detail.first_bottleneck + detail.bottleneck_count++] = bottleneck;
+      mesh_.polys_[poly].narrowest = std::min(mesh_.polys_[poly].narrowest, bottleneck.width);
+      mesh_.narrowest_ = std::min(mesh_.narrowest_, bottleneck.width);
     }
   }
 }
@@ -321,18 +322,18 @@ void MeshEditor::attach_links() {
   mesh_.edges_ = std::move(edges);
 }
 
-// Finding bearings takes as long as searching the whole mesh nine times. So it is done again only
+// Finding landmarks takes as long as searching the whole mesh nine times. So it is done again only
 // after a quarter of the mesh has been replaced, and until then searches do without.
-void MeshEditor::update_bearings() {
+void MeshEditor::update_landmarks() {
   if (arriving_.empty()) return;
-  mesh_.bearings_.clear();
-  for (const TileDef* def : arriving_) mesh_.polys_since_bearings_ += count_of(def->polygons);
-  if (mesh_.polys_since_bearings_ < mesh_.refs_.size() / 4) return;
-  mesh_.polys_since_bearings_ = 0;
+  mesh_.landmarks_.clear();
+  for (const TileDef* def : arriving_) mesh_.polys_since_landmarks_ += count_of(def->polygons);
+  if (mesh_.polys_since_landmarks_ < mesh_.refs_.size() / 4) return;
+  mesh_.polys_since_landmarks_ = 0;
   // With every polygon open, the bounds hold and stay the same whatever becomes of the flags.
   Array<Poly> given = mesh_.polys_;
   for (Poly& poly : mesh_.polys_) poly.flags = poly.shape != Shape::unused ? 1 : 0;
-  mesh_.bearings_ = find_bearings(mesh_);
+  mesh_.landmarks_ = find_landmarks(mesh_);
   mesh_.polys_ = std::move(given);
 }
 

@@ -24,11 +24,11 @@ class MeshEditor {
   void index_tiles();
   Array<std::uint8_t> tiles_near_changes(Vec3 reach) const;
   void rebuild_sides();
-  void rebuild_gates();
+  void rebuild_bottlenecks();
   void close_one_way_sides();
   void attach_links();
   void label_parts();
-  void update_bearings();
+  void update_landmarks();
 
   Mesh& mesh_;
   Allocator memory_;

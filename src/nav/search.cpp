@@ -168,16 +168,16 @@ float Search::Node::length_to(Vec2 point) const {
 }
 
 float Search::estimate(const Mesh& mesh, const Node& node, float rate) const {
-  const Vec2 gate =
-      best_crossing(node.gate_left, node.gate_right, node.apex, target_ ? target_.at : node.apex);
-  const float so_far = node.cost + rate * node.length_to(gate);
+  const Vec2 bottleneck = best_crossing(node.portal_left, node.portal_right, node.apex,
+                                        target_ ? target_.at : node.apex);
+  const float so_far = node.cost + rate * node.length_to(bottleneck);
   if (!target_) return so_far;
-  float rest = distance(gate, target_.at);
+  float rest = distance(bottleneck, target_.at);
   if (node.poly == target_.poly) return so_far + rate * rest;
-  if (const auto bearings = mesh.bearings(); !bearings.empty()) {
+  if (const auto landmarks = mesh.landmarks(); !landmarks.empty()) {
     float bound = 0;
-    for (std::size_t k = 0; k < bearings[node.poly].size(); ++k) {
-      bound = std::max(bound, std::fabs(bearings[node.poly][k] - bearings[target_.poly][k]));
+    for (std::size_t k = 0; k < landmarks[node.poly].size(); ++k) {
+      bound = std::max(bound, std::fabs(landmarks[node.poly][k] - landmarks[target_.poly][k]));
     }
     rest = std::max(rest, bound - slack_);
   }
@@ -187,8 +187,8 @@ float Search::estimate(const Mesh& mesh, const Node& node, float rate) const {
 /// One step of the funnel algorithm, for a funnel that remembers one corner on each side.
 Search::Node Search::pass_portal(const Node& node, const Edge& edge, float rate) {
   Node next = node;
-  next.gate_left = edge.a;
-  next.gate_right = edge.b;
+  next.portal_left = edge.a;
+  next.portal_right = edge.b;
   const Vec2 left = node.left - node.apex;
   const Vec2 right = node.right - node.apex;
   const Vec2 a = edge.a - node.apex;
@@ -205,7 +205,8 @@ Search::Node Search::pass_portal(const Node& node, const Edge& edge, float rate)
     const auto by = [&](Vec2 end) {
       return node.length_to(end) + distance(end, nearest_on_segment(end, edge.a, edge.b));
     };
-    next.apex = by(node.gate_left) <= by(node.gate_right) ? node.gate_left : node.gate_right;
+    next.apex =
+        by(node.portal_left) <= by(node.portal_right) ? node.portal_left : node.portal_right;
     next.cost = node.cost + rate * node.length_to(next.apex);
     next.left = edge.a;
     next.right = edge.b;
@@ -216,10 +217,11 @@ Search::Node Search::pass_portal(const Node& node, const Edge& edge, float rate)
   return next;
 }
 
-/// Any way through a bottleneck crosses its gate, so the way by the portals' middles is tested.
+/// Any way through a bottleneck crosses its bottleneck, so the way by the portals' middles is
+/// tested.
 bool Search::fits(const Mesh& mesh, const Rules& rules, const Node& node, const Edge& edge) const {
   const Vec2 middle = mix(edge.a, edge.b, 0.5F);
-  return !mesh.squeezes(rules, node.poly, mix(node.gate_left, node.gate_right, 0.5F), middle) &&
+  return !mesh.squeezes(rules, node.poly, mix(node.portal_left, node.portal_right, 0.5F), middle) &&
          (edge.neighbour != target_.poly ||
           !mesh.squeezes(rules, edge.neighbour, middle, target_.at));
 }
@@ -251,7 +253,7 @@ void Search::expand(const Mesh& mesh, const Rules& rules, std::uint32_t index) {
     }
     next.poly = edge.neighbour;
     next.parent = index;
-    next.cost += rules.toll(node.poly, edge.neighbour);
+    next.cost += rules.congestion_cost(node.poly, edge.neighbour);
     next.estimate = estimate(mesh, next, next_rate);
     if (entry == none) {
       entry = count_of(nodes_);

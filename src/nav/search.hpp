@@ -36,8 +36,8 @@ class Search {
   template <class Visit>
   void each_reached(Visit visit) const {
     for (const Node& node : nodes_) {
-      const Vec2 gate = nearest_on_segment(node.apex, node.gate_left, node.gate_right);
-      visit(node.poly, node.cost + node.length_to(gate));
+      const Vec2 bottleneck = nearest_on_segment(node.apex, node.portal_left, node.portal_right);
+      visit(node.poly, node.cost + node.length_to(bottleneck));
     }
   }
   /// Of all the floor that it has reached, the point nearest `point`.
@@ -64,8 +64,8 @@ class Search {
     float cost = 0;  ///< From the root to the apex.
     Vec2 left;       ///< The corners that bound the wedge. Both equal the apex if it is unbounded.
     Vec2 right;
-    Vec2 gate_left;  ///< The portal by which it is entered.
-    Vec2 gate_right;
+    Vec2 portal_left;  ///< The portal by which it is entered.
+    Vec2 portal_right;
     float estimate = 0;  ///< Of the whole way to the target. Negative once the node is closed.
 
     bool closed() const { return estimate < 0; }
@@ -86,7 +86,7 @@ class Search {
   Direction direction_ = Direction::from_root;
   float cheapest_ = 1;  ///< The lowest area cost, which keeps the estimate a lower bound.
   float greed_ = 1;
-  float slack_ = 0;  ///< Bearings hold for whole polygons, and may be out by this much.
+  float slack_ = 0;  ///< LandmarkDistances hold for whole polygons, and may be out by this much.
   Array<Node> nodes_;
   Heap open_;
   Array<std::uint32_t> table_;  ///< From polygon to node, by open addressing.

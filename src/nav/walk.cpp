@@ -58,7 +58,7 @@ Ray raycast(const Mesh& mesh, const Rules& rules, Place from, Vec2 to, Trail* tr
     if (!exit.open || (trail != nullptr && trail->full())) break;
     came_from = ray.end.poly;
     ray.end.poly = exit.edge->neighbour;
-    extra += rules.toll(came_from, ray.end.poly);
+    extra += rules.congestion_cost(came_from, ray.end.poly);
     if (trail != nullptr) trail->push_back(ray.end.poly);
   }
   ray.cost = ray.cost * distance(from.at, to) + extra;

@@ -11,7 +11,7 @@ using Trail = SmallList<PolyIndex, 64>;
 struct Ray {
   Place end;
   float fraction = 1;  ///< How much of the way was free.
-  float cost = 0;      ///< Length times area cost, and tolls. Huge if the walker does not fit.
+  float cost = 0;      ///< Length times area cost, and congestion. Huge if the walker does not fit.
   const Edge* wall = nullptr;  ///< What stopped it, if it was a wall.
 
   bool reached() const { return fraction >= 1; }

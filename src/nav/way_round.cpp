@@ -71,10 +71,10 @@ Blockage find_blockage(const Mesh& mesh, const Blockers& blockers, const Walker&
   return blockage;
 }
 
-Toll toll_after(Corridor corridor, std::uint32_t index, float cost) {
+CongestionCost congestion_cost_after(Corridor corridor, std::uint32_t index, float cost) {
   if (corridor.size() < 2) return {};
   index = std::max(index, 1U);
-  return {Toll::key_of(corridor[index], corridor[index - 1]), cost};
+  return {CongestionCost::key_of(corridor[index], corridor[index - 1]), cost};
 }
 
 struct WayRound::Task {
@@ -184,7 +184,7 @@ void WayRound::expand(const Task& task, std::uint32_t index) {
 /// cost.
 void WayRound::pull_tight(const Task& task, std::uint32_t last) {
   Rules rules = task.rules;
-  rules.tolls = {};
+  rules.congestion = {};
   corners_.push_back(task.to);
   for (std::uint32_t anchor = last; nodes_[anchor].parent != none;) {
     const Node& end = nodes_[anchor];

@@ -63,6 +63,6 @@ class WayRound {
 
 /// The portal of a corridor that comes next after position `index`, or else the last before it.
 /// It is empty if the corridor has only one polygon.
-Toll toll_after(Corridor corridor, std::uint32_t index, float cost);
+CongestionCost congestion_cost_after(Corridor corridor, std::uint32_t index, float cost);
 
 }  // namespace throng::nav

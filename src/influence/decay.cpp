@@ -1,4 +1,4 @@
-#include "influence/recollection.hpp"
+#include "influence/decay.hpp"
 
 #include <tuple>
 
@@ -25,7 +25,7 @@ float fade_factor(float halvings) {
   return std::ldexp(part, -whole);
 }
 
-bool comes_before(const Recollection& a, const Recollection& b) {
+bool comes_before(const DecayPage& a, const DecayPage& b) {
   return std::tie(a.page.at.z, a.page.at.x, a.page.sheet) <
          std::tie(b.page.at.z, b.page.at.x, b.page.sheet);
 }
@@ -41,42 +41,42 @@ void add_stamped_pages(Layer& layer, const Ground& ground, const Canvas& canvas)
   for (const Column& column : ground.columns()) {
     for (std::uint32_t sheet = 0; sheet < column.sheets; ++sheet) {
       const Planes planes = layer.planes_of(column.first_page + sheet);
-      if (planes.recollection == none && !is_blank(canvas, planes)) {
-        layer.recollections.push_back({{column.at, sheet}});
+      if (planes.decay_page == none && !is_blank(canvas, planes)) {
+        layer.decay_pages.push_back({{column.at, sheet}});
       }
     }
   }
-  if (!std::ranges::is_sorted(layer.recollections, comes_before)) {
-    std::ranges::sort(layer.recollections, comes_before);
+  if (!std::ranges::is_sorted(layer.decay_pages, comes_before)) {
+    std::ranges::sort(layer.decay_pages, comes_before);
   }
 }
 
-std::uint32_t page_of(const Ground& ground, const Recollection& recollection) {
-  return ground.page_of({corner_of(recollection.page.at), recollection.page.sheet});
+std::uint32_t page_of(const Ground& ground, const DecayPage& decay_page) {
+  return ground.page_of({corner_of(decay_page.page.at), decay_page.page.sheet});
 }
 
-/// Empties the recollection's page once nothing is left of it.
-void fade(Recollection& recollection, float factor, float cap, const Canvas& canvas,
+/// Empties the decay_page's page once nothing is left of it.
+void fade(DecayPage& decay_page, float factor, float cap, const Canvas& canvas,
           const Planes& planes) {
   std::uint32_t left = 0;
   for (std::uint32_t slot = 0; slot < page_cells; ++slot) {
     const float now =
         std::min(std::max(static_cast<float>(canvas.sum(planes, 0, slot)), -cap), cap);
-    const float faded = recollection.values[slot] * factor;
+    const float faded = decay_page.values[slot] * factor;
     const float kept = std::fabs(faded) > std::fabs(now) ? faded : now;
     const bool stays = std::fabs(kept) >= faintest;
-    recollection.values[slot] = stays ? kept : 0;
+    decay_page.values[slot] = stays ? kept : 0;
     left += stays ? 1 : 0;
   }
-  if (left == 0) recollection.page.sheet = none;
+  if (left == 0) decay_page.page.sheet = none;
 }
 
 void point_pages(Layer& layer, const Ground& ground) {
   layer.pages.resize(ground.page_count());
-  for (Planes& planes : layer.pages) planes.recollection = none;
-  for (std::uint32_t index = 0; index < layer.recollections.size(); ++index) {
-    const std::uint32_t page = page_of(ground, layer.recollections[index]);
-    if (page != none) layer.pages[page].recollection = index;
+  for (Planes& planes : layer.pages) planes.decay_page = none;
+  for (std::uint32_t index = 0; index < layer.decay_pages.size(); ++index) {
+    const std::uint32_t page = page_of(ground, layer.decay_pages[index]);
+    if (page != none) layer.pages[page].decay_page = index;
   }
 }
 
@@ -84,26 +84,26 @@ void point_pages(Layer& layer, const Ground& ground) {
 
 bool remember(Layer& layer, float elapsed, const Ground& ground, const Canvas& canvas,
               const Tasks& tasks) {
-  const bool had_any = !layer.recollections.empty();
+  const bool had_any = !layer.decay_pages.empty();
   add_stamped_pages(layer, ground, canvas);
   const float factor = fade_factor(elapsed / layer.half_life);
-  run_ranges(tasks, count_of(layer.recollections), pages_in_a_job,
+  run_ranges(tasks, count_of(layer.decay_pages), pages_in_a_job,
              [&](std::uint32_t begin, std::uint32_t end) {
                for (std::uint32_t index = begin; index < end; ++index) {
-                 Recollection& recollection = layer.recollections[index];
-                 fade(recollection, factor, layer.cap / layer.unit, canvas,
-                      layer.planes_of(page_of(ground, recollection)));
+                 DecayPage& decay_page = layer.decay_pages[index];
+                 fade(decay_page, factor, layer.cap / layer.unit, canvas,
+                      layer.planes_of(page_of(ground, decay_page)));
                }
              });
-  std::erase_if(layer.recollections, [](const Recollection& one) { return !one.page; });
+  std::erase_if(layer.decay_pages, [](const DecayPage& one) { return !one.page; });
   point_pages(layer, ground);
-  return had_any || !layer.recollections.empty();
+  return had_any || !layer.decay_pages.empty();
 }
 
-void link_recollections(Layer& layer, Ground& ground) {
+void link_decay_pages(Layer& layer, Ground& ground) {
   if (!layer.remembers()) return;
-  for (const Recollection& recollection : layer.recollections) {
-    Window::around(recollection.page.at, 1).each([&](Coord at) { ground.need(at); });
+  for (const DecayPage& decay_page : layer.decay_pages) {
+    Window::around(decay_page.page.at, 1).each([&](Coord at) { ground.need(at); });
   }
   point_pages(layer, ground);
 }
@@ -112,35 +112,35 @@ void list_memories(const Layer& layer, const Ground& ground, Array<Memory>& memo
   // A cell's footing may lie on its very border, where rounding would lead to its neighbour.
   constexpr float toward_centre = 0.05F;
   memories.clear();
-  for (const Recollection& recollection : layer.recollections) {
-    const std::uint32_t index = page_of(ground, recollection);
+  for (const DecayPage& decay_page : layer.decay_pages) {
+    const std::uint32_t index = page_of(ground, decay_page);
     if (index == none) continue;
     const Page& page = ground.page(index);
     for (std::uint32_t slot = 0; slot < page_cells; ++slot) {
-      if (recollection.values[slot] == 0 || (page.flags[slot] & Page::present) == 0) continue;
+      if (decay_page.values[slot] == 0 || (page.flags[slot] & Page::present) == 0) continue;
       const Vec3 footing = page.footings[slot].point;
-      const Vec3 centre = lift(centre_of(coord_in(recollection.page.at, slot)), footing.y);
+      const Vec3 centre = lift(centre_of(coord_in(decay_page.page.at, slot)), footing.y);
       memories.push_back(
           {tame(ground.terrain().to_world(footing + (centre - footing) * toward_centre)),
-           std::clamp(recollection.values[slot] * layer.unit, -layer.cap, layer.cap)});
+           std::clamp(decay_page.values[slot] * layer.unit, -layer.cap, layer.cap)});
     }
   }
 }
 
 void take_memories(Layer& layer, Ground& ground, std::span<const Memory> memories) {
-  Table<Cell> pages(layer.recollections.get_allocator().hook());
+  Table<Cell> pages(layer.decay_pages.get_allocator().hook());
   for (const Memory& memory : memories) {
     const Footing where{ground.terrain().from_world(memory.position)};
     const Coord at = coord_of(flat(where.point));
     const Cell page{column_of(at), ground.sheet_at(ground.need(column_of(at)), at, where)};
     if (!page) continue;
     if (pages.find(page) == none) {
-      pages.insert(page, count_of(layer.recollections));
-      layer.recollections.push_back({page});
+      pages.insert(page, count_of(layer.decay_pages));
+      layer.decay_pages.push_back({page});
     }
-    layer.recollections[pages.find(page)].values[slot_of(at)] = memory.value / layer.unit;
+    layer.decay_pages[pages.find(page)].values[slot_of(at)] = memory.value / layer.unit;
   }
-  std::ranges::sort(layer.recollections, comes_before);
+  std::ranges::sort(layer.decay_pages, comes_before);
 }
 
 }  // namespace throng::influence

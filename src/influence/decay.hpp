@@ -10,8 +10,8 @@ namespace throng::influence {
 bool remember(Layer& layer, float elapsed, const Ground& ground, const Canvas& canvas,
               const Tasks& tasks);
 
-/// Points the layer's pages at its recollections, and cuts the ground under them.
-void link_recollections(Layer& layer, Ground& ground);
+/// Points the layer's pages at its decay_pages, and cuts the ground under them.
+void link_decay_pages(Layer& layer, Ground& ground);
 
 /// What a layer remembers of one cell, in the world's terms.
 struct Memory {

@@ -1,9 +1,9 @@
-#include "influence/excerpt.hpp"
+#include "influence/value_window.hpp"
 
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "influence/excerpt.cpp"
+#define HWY_TARGET_INCLUDE "influence/value_window.cpp"
 #include <hwy/foreach_target.h>  // It must come before highway.h.
 #include <hwy/highway.h>
 
@@ -50,15 +50,16 @@ void bound_points(const Points& points, Window& squares) {
   span_of(points.z, points.count, squares.low.z, squares.high.z);
 }
 
-void copy_all(std::span<const Excerpt::Part> parts, Excerpt::Scale scale, Excerpt& excerpt) {
+void copy_all(std::span<const ValueWindow::Part> parts, ValueWindow::Scale scale,
+              ValueWindow& value_window) {
   const hn::RebindToUnsigned<Floats> sums;
   const Vector unit = hn::Set(Floats(), scale.unit);
   const Vector cap = hn::Set(Floats(), scale.cap);
   const Vector weight = hn::Set(Floats(), scale.weight);
-  for (const Excerpt::Part part : parts) {
+  for (const ValueWindow::Part part : parts) {
     const std::uint32_t* standing = &part.standing->sums[part.first_slot];
     const std::uint32_t* slice = &part.slice->sums[part.first_slot];
-    float* to = &excerpt.values[part.first_value];
+    float* to = &value_window.values[part.first_value];
     for (std::size_t row = 0; row < part.rows; ++row) {
       for (std::size_t column = 0; column < page_side; column += hn::Lanes(sums)) {
         const std::size_t slot = row * page_side + column;
@@ -66,13 +67,13 @@ void copy_all(std::span<const Excerpt::Part> parts, Excerpt::Scale scale, Excerp
         const Vector value = hn::Mul(hn::ConvertTo(Floats(), hn::BitCast(Integers(), sum)), unit);
         // The cap is above zero, so `Min` and `Max` are the same everywhere.
         hn::Store(hn::Mul(weight, hn::Min(hn::Max(value, hn::Neg(cap)), cap)), Floats(),
-                  to + row * Excerpt::side + column);
+                  to + row * ValueWindow::side + column);
       }
     }
   }
 }
 
-void read_all(const Excerpt& excerpt, const Points& points, float* values) {
+void read_all(const ValueWindow& value_window, const Points& points, float* values) {
   const std::size_t count = (points.count + points_in_a_block - 1) & ~(points_in_a_block - 1);
   std::array<std::int32_t, Points::capacity> places;
   std::array<float, Points::capacity> shares_x;
@@ -84,18 +85,18 @@ void read_all(const Excerpt& excerpt, const Points& points, float* values) {
       hn::StoreU(hn::Sub(at, hn::ConvertTo(Floats(), low)), Floats(), shares + index);
       return hn::Sub(low, hn::Set(Integers(), corner));
     };
-    const auto column = split(points.x, excerpt.corner.x, shares_x.data());
-    const auto row = split(points.z, excerpt.corner.z, shares_z.data());
-    hn::StoreU(hn::Add(hn::Mul(row, hn::Set(Integers(), Excerpt::side)), column), Integers(),
+    const auto column = split(points.x, value_window.corner.x, shares_x.data());
+    const auto row = split(points.z, value_window.corner.z, shares_z.data());
+    hn::StoreU(hn::Add(hn::Mul(row, hn::Set(Integers(), ValueWindow::side)), column), Integers(),
                &places[index]);
   }
   // Copying pairs of cells is quicker than gathering single ones.
   std::array<float, 2 * Points::capacity> near;
   std::array<float, 2 * Points::capacity> far;
   for (std::size_t index = 0; index < count; ++index) {
-    const float* from = excerpt.values.data() + places[index];
+    const float* from = value_window.values.data() + places[index];
     std::memcpy(&near[2 * index], from, 2 * sizeof(float));
-    std::memcpy(&far[2 * index], from + Excerpt::side, 2 * sizeof(float));
+    std::memcpy(&far[2 * index], from + ValueWindow::side, 2 * sizeof(float));
   }
   for (std::size_t index = 0; index < count; index += hn::Lanes(Floats())) {
     const auto along = [&](const float* pairs) HWY_ATTR {
@@ -126,12 +127,13 @@ Window squares_round(const Points& points) {
   return squares;
 }
 
-void copy_parts(std::span<const Excerpt::Part> parts, Excerpt::Scale scale, Excerpt& excerpt) {
-  HWY_DYNAMIC_DISPATCH(copy_all)(parts, scale, excerpt);
+void copy_parts(std::span<const ValueWindow::Part> parts, ValueWindow::Scale scale,
+                ValueWindow& value_window) {
+  HWY_DYNAMIC_DISPATCH(copy_all)(parts, scale, value_window);
 }
 
-void read_excerpt(const Excerpt& excerpt, const Points& points, float* values) {
-  HWY_DYNAMIC_DISPATCH(read_all)(excerpt, points, values);
+void read_window(const ValueWindow& value_window, const Points& points, float* values) {
+  HWY_DYNAMIC_DISPATCH(read_all)(value_window, points, values);
 }
 
 }  // namespace throng::influence

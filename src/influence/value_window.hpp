@@ -17,7 +17,7 @@ struct Points {
 };
 
 /// The values of some cells, in one array with no borders between pages.
-struct alignas(64) Excerpt {
+struct alignas(64) ValueWindow {
   static constexpr std::uint32_t columns = 3;
   static constexpr std::uint32_t side = columns * page_side;
 
@@ -43,9 +43,10 @@ struct alignas(64) Excerpt {
 /// The squares whose values are blended at the points.
 Window squares_round(const Points& points);
 
-void copy_parts(std::span<const Excerpt::Part> parts, Excerpt::Scale scale, Excerpt& excerpt);
+void copy_parts(std::span<const ValueWindow::Part> parts, ValueWindow::Scale scale,
+                ValueWindow& value_window);
 
 /// Blends the four cells round each point.
-void read_excerpt(const Excerpt& excerpt, const Points& points, float* values);
+void read_window(const ValueWindow& value_window, const Points& points, float* values);
 
 }  // namespace throng::influence

@@ -8,7 +8,7 @@
 
 namespace throng::influence {
 
-class Sweep {
+class Dijkstra {
  public:
   struct Visit {
     float cost = huge;
@@ -17,7 +17,7 @@ class Sweep {
     bool settled = false;
   };
 
-  explicit Sweep(const Allocator& memory) : visits_(memory), open_(memory) {}
+  explicit Dijkstra(const Allocator& memory) : visits_(memory), open_(memory) {}
 
   void start(Region& region) {
     region_ = &region;

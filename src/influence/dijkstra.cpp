@@ -1,4 +1,4 @@
-#include "influence/sweep.hpp"
+#include "influence/dijkstra.hpp"
 
 namespace throng::influence {
 
@@ -9,7 +9,7 @@ constexpr float eagerness = 1.002F;
 
 }  // namespace
 
-void Sweep::aim(Node target) {
+void Dijkstra::aim(Node target) {
   target_ = region_->cell_of(target).at;
   open_.clear();
   for (Node node = 0; node < visits_.size(); ++node) {
@@ -18,7 +18,7 @@ void Sweep::aim(Node target) {
   }
 }
 
-float Sweep::estimate(Node node) const {
+float Dijkstra::estimate(Node node) const {
   const Vec2 offset = vector_of(region_->cell_of(node).at - target_.value_or(Coord{}));
   const float x = std::fabs(offset.x);
   const float z = std::fabs(offset.z);
