@@ -153,15 +153,10 @@ void update_influence(World& world) {
   influence::Map& map = danger.map;
   if (!map.state().layers.empty()) map.follow_terrain();
   for (std::size_t index = 0; index < danger.emitters.size(); ++index) {
-    influence::Source& source = map.state().sources[danger.emitted[index].index];
     const Mind& mind = world.minds[danger.emitters[index].index];
     const Body& body = world.bodies[mind.body];
-    map.move_source(danger.emitted[index].index, danger.footing_of(body).point, body.velocity,
-                    body.facing);
-    // One who is setting off is not worth a detour.
-    if (mind.state == AgentState::planning || (source.shown_brush == none && body.walks())) {
-      source.moved_at = map.state().now;
-    }
+    map.move_with_agent(danger.emitted[index].index, danger.footing_of(body).point, body.velocity,
+                        body.facing, mind.state == AgentState::planning, body.walks());
   }
   map.step(world.dt);
 }

@@ -34,7 +34,7 @@ Result<SourceId> Crowd::emit(AgentId agent, LayerId layer, const Stamp& stamp) {
                             {.motion = {lift(body.velocity), lift(body.facing)},
                              .user_data = world_->minds[agent.index].user_data});
   if (!source) return source;
-  danger.map.state().sources[source->index].follows_agent = 1;
+  danger.map.attach_to_agent(source->index);
   const auto after = std::ranges::upper_bound(danger.emitters, agent.index, {}, &AgentId::index);
   danger.emitted.insert(danger.emitted.begin() + (after - danger.emitters.begin()), *source);
   danger.emitters.insert(after, agent);

@@ -20,7 +20,7 @@ void count_closed_doors(const World& world, Array<std::uint16_t>& shut) {
 }
 
 void share_doors(World& world) {
-  world.danger->map.terrain().set_shut(world.shut.empty() ? nullptr : world.shut.data());
+  world.danger->map.set_shut(world.shut.empty() ? nullptr : world.shut.data());
 }
 
 void update_doors(World& world) {

@@ -211,7 +211,7 @@ class Builder {
     Danger& danger = *world_.danger;
     for (const auto& [agent, source] : read_list<EmitterRecord>()) {
       if (!danger.map.contains(source)) continue;
-      if (std::exchange(danger.map.state().sources[source.index].follows_agent, 1) != 0 ||
+      if (!danger.map.attach_to_agent(source.index) ||
           (!danger.emitters.empty() && agent.index < danger.emitters.back().index)) {
         return fail(ErrorCode::bad_data, "the agents' sources are out of sequence");
       }

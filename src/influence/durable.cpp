@@ -98,51 +98,81 @@ void write_sources(Writer& writer, const Map& map) {
   }
 }
 
-Status read_layer(Reader& reader, Map& map) {
-  SavedLayer saved(map.allocator());
-  reader(saved);
-  const Result<LayerId> id = map.add_layer({{saved.name.begin(), saved.name.end()},
-                                            saved.cap,
-                                            saved.refresh,
-                                            saved.half_life,
-                                            saved.predict,
-                                            saved.spread});
+}  // namespace
+
+/// Writes the map's state directly, since handles must get back their slots and generations.
+class DurableReader {
+ public:
+  DurableReader(Reader& reader, Map& fresh) : reader_(reader), map_(fresh) {}
+
+  Status read();
+
+ private:
+  Status read_layer();
+  Status read_source();
+  Status read_layers();
+  Status read_sources();
+
+  Reader& reader_;
+  Map& map_;
+};
+
+Status DurableReader::read() {
+  Array<std::uint8_t> blocked(map_.allocator());
+  reader_(blocked);
+  if (!map_.terrain().fits(blocked)) {
+    return fail(ErrorCode::bad_data, "the blocked cells do not fit the floor");
+  }
+  map_.terrain_.set_blocked(blocked);
+  if (Status status = read_layers(); !status) return status;
+  return read_sources();
+}
+
+Status DurableReader::read_layer() {
+  SavedLayer saved(map_.allocator());
+  reader_(saved);
+  const Result<LayerId> id = map_.add_layer({{saved.name.begin(), saved.name.end()},
+                                             saved.cap,
+                                             saved.refresh,
+                                             saved.half_life,
+                                             saved.predict,
+                                             saved.spread});
   if (!id) return id.error();
-  Layer& layer = map.state().layers[id->index];
+  Layer& layer = map_.state_.layers[id->index];
   Check check;
   if (!saved.memories.empty()) check.within("the layer's half_life", layer.remembers(), 1, 1);
   for (const Memory& memory : saved.memories) {
     check.point("a remembered cell", memory.position)
         .within("a remembered value", memory.value, -saved.cap, saved.cap);
   }
-  if (!check.failed()) take_memories(layer, map.ground(), saved.memories);
+  if (!check.failed()) take_memories(layer, map_.ground(), saved.memories);
   return check.status();
 }
 
-Status read_source(Reader& reader, Map& map) {
+Status DurableReader::read_source() {
   SourceRecord record;
-  SavedStamp stamp(map.allocator());
-  reader(record, stamp);
+  SavedStamp stamp(map_.allocator());
+  reader_(record, stamp);
   const Result<SourceId> id =
-      map.add_source(record.layer, record.position, stamp.stamp(),
-                     {.motion = {lift(record.velocity), lift(record.facing)},
-                      .delay = record.delay,
-                      .duration = record.duration,
-                      .user_data = record.user_data});
+      map_.add_source(record.layer, record.position, stamp.stamp(),
+                      {.motion = {lift(record.velocity), lift(record.facing)},
+                       .delay = record.delay,
+                       .duration = record.duration,
+                       .user_data = record.user_data});
   return id ? Status{} : id.error();
 }
 
 // With no free place before it, each layer and source that is added takes the next one. So the
 // free places are given up only at the end.
-Status read_layers(Reader& reader, Map& map) {
-  Array<Layer>& layers = map.state().layers;
-  Array<SlotRecord> slots(map.allocator());
-  for (auto left = reader.value<std::uint32_t>(); left > 0 && reader.ok(); --left) {
-    const SlotRecord slot = slots.emplace_back(reader.value<SlotRecord>());
+Status DurableReader::read_layers() {
+  Array<Layer>& layers = map_.state_.layers;
+  Array<SlotRecord> slots(map_.allocator());
+  for (auto left = reader_.value<std::uint32_t>(); left > 0 && reader_.ok(); --left) {
+    const SlotRecord slot = slots.emplace_back(reader_.value<SlotRecord>());
     if (slot.generation == 0) return fail(ErrorCode::bad_data, "a layer has no generation");
     if (slot.taken != 0) {
-      if (Status status = read_layer(reader, map); !status) return status;
-    } else if (const Result<LayerId> id = map.add_layer({}); !id) {
+      if (Status status = read_layer(); !status) return status;
+    } else if (const Result<LayerId> id = map_.add_layer({}); !id) {
       return id.error();
     }
   }
@@ -153,17 +183,17 @@ Status read_layers(Reader& reader, Map& map) {
   return {};
 }
 
-Status read_sources(Reader& reader, Map& map) {
-  MapState& state = map.state();
-  const auto count = reader.value<std::uint32_t>();
+Status DurableReader::read_sources() {
+  MapState& state = map_.state_;
+  const auto count = reader_.value<std::uint32_t>();
   Check check;
   check.within("the number of sources", count, 0, InfluenceMap::max_sources);
-  for (std::uint32_t index = 0; index < count && reader.ok() && !check.failed(); ++index) {
-    const auto slot = reader.value<SlotRecord>();
+  for (std::uint32_t index = 0; index < count && reader_.ok() && !check.failed(); ++index) {
+    const auto slot = reader_.value<SlotRecord>();
     check.within("a source's generation", slot.generation, 1, none);
     if (slot.taken == 0) {
       state.sources.push_back({.due = never});
-    } else if (Status status = read_source(reader, map); !status) {
+    } else if (Status status = read_source(); !status) {
       return status;
     }
     state.sources.back().generation = slot.generation;
@@ -173,8 +203,6 @@ Status read_sources(Reader& reader, Map& map) {
   }
   return check.status();
 }
-
-}  // namespace
 
 void SavedStamp::take_from(const Map& map, const Source& source) {
   const Brush& brush = map.state().brushes[source.brush].brush;
@@ -226,15 +254,6 @@ void write_durable(Writer& writer, const Map& map) {
   write_sources(writer, map);
 }
 
-Status read_durable(Reader& reader, Map& fresh) {
-  Array<std::uint8_t> blocked(fresh.allocator());
-  reader(blocked);
-  if (!fresh.terrain().fits(blocked)) {
-    return fail(ErrorCode::bad_data, "the blocked cells do not fit the floor");
-  }
-  fresh.terrain().set_blocked(blocked);
-  if (Status status = read_layers(reader, fresh); !status) return status;
-  return read_sources(reader, fresh);
-}
+Status read_durable(Reader& reader, Map& fresh) { return DurableReader(reader, fresh).read(); }
 
 }  // namespace throng::influence

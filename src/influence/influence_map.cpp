@@ -82,7 +82,7 @@ Status InfluenceMap::status() const { return map_->status(); }
 float InfluenceMap::cell_size() const { return map_->terrain().cell_size(); }
 
 Status InfluenceMap::set_blocked(std::uint32_t x, std::uint32_t z, bool blocked) {
-  Terrain& terrain = map_->terrain();
+  Terrain& terrain = map_->terrain_;
   if (!map_->status()) return map_->status();
   if (terrain.mesh() != nullptr) {
     return fail(ErrorCode::invalid_argument,

@@ -183,6 +183,18 @@ Status Map::set_stamp(std::uint32_t index, const Stamp& stamp) {
   return {};
 }
 
+bool Map::attach_to_agent(std::uint32_t source) {
+  return std::exchange(state_.sources[source].follows_agent, 1) == 0;
+}
+
+void Map::move_with_agent(std::uint32_t source, Vec3 point, Vec2 velocity, Vec2 facing, bool plans,
+                          bool walks) {
+  move_source(source, point, velocity, facing);
+  // An agent that is about to set off must not count as standing, or others would plan around it.
+  Source& own = state_.sources[source];
+  if (plans || (own.shown_brush == none && walks)) own.moved_at = state_.now;
+}
+
 void Map::release_source(std::uint32_t index) {
   Source& source = state_.sources[index];
   Layer& own = state_.layers[source.layer];

@@ -50,7 +50,6 @@ class Map {
 
   const Status& status() const { return status_; }
   const Allocator& allocator() const { return allocator_; }
-  Terrain& terrain() { return terrain_; }
   const Terrain& terrain() const { return terrain_; }
   /// Anyone who may change the map may cut more ground.
   Ground& ground() { return ground_; }
@@ -61,13 +60,15 @@ class Map {
   }
   const Canvas& canvas() const { return canvas_; }
   const Patches& patches() const { return patches_; }
-  MapState& state() { return state_; }
   const MapState& state() const { return state_; }
   const Layer& layer(std::uint32_t index) const { return state_.layers[index]; }
   const Imprint& imprint(std::uint32_t source) const { return imprints_[source]; }
 
   bool belongs_to_crowd() const { return belongs_to_crowd_; }
   void give_to_crowd() { belongs_to_crowd_ = true; }
+  /// A crowd's closed doors, as in `nav::Rules::shut`, or null. The map keeps the pointer. Call it
+  /// again whenever the counts change.
+  void set_shut(const std::uint16_t* shut) { terrain_.set_shut(shut); }
 
   // Layers and sources (map.cpp)
 
@@ -97,6 +98,13 @@ class Map {
     pose.velocity = velocity * (1 / terrain_.cell_size());
     if (facing != Vec2{} || velocity != Vec2{}) pose.facing = facing != Vec2{} ? facing : velocity;
   }
+  /// Marks a source as following an agent, so that the host cannot move it. False if it already
+  /// did.
+  bool attach_to_agent(std::uint32_t source);
+  /// `move_source` for a source that follows an agent. `plans` says that the agent waits for a
+  /// path, and `walks` that it is under way.
+  void move_with_agent(std::uint32_t source, Vec3 point, Vec2 velocity, Vec2 facing, bool plans,
+                       bool walks);
 
   // Updates (update.cpp)
 
@@ -114,6 +122,9 @@ class Map {
   void take_over(Map& other);
 
  private:
+  friend class throng::InfluenceMap;  // Blocks and frees the cells of a grid.
+  friend class DurableReader;         // Fills a new map from a snapshot.
+
   std::uint32_t share_brush(const Stamp& stamp, std::uint32_t index);
   void release_brush(std::uint32_t brush);
   void release_source(std::uint32_t index);

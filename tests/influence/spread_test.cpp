@@ -124,11 +124,12 @@ TEST(Spread, ASourceWaitsForItsFloorToBeStreamedIn) {
 TEST(Spread, AShutPolygonStopsIt) {
   OneLayer rooms{InfluenceMap(two_rooms())};
   rooms.put(cell(-1, 4));
-  influence::Terrain& terrain = influence::Map::of(rooms.map).terrain();
+  influence::Map& map = influence::Map::of(rooms.map);
+  const influence::Terrain& terrain = map.terrain();
   std::vector<std::uint16_t> shut(terrain.mesh()->poly_count());
   for (const int count : {1, 0}) {
     shut[terrain.mesh()->find(3)] = static_cast<std::uint16_t>(count);
-    terrain.set_shut(shut.data());
+    map.set_shut(shut.data());
     ASSERT_TRUE(rooms.map.step(0));
     EXPECT_EQ(rooms.at(cell(1, 4)), count == 1 ? 0 : 4);
   }
