@@ -76,7 +76,7 @@ void put_on_floor(World& world, std::uint32_t slot, Vec3 point) {
   mind.walls_centre = {huge, huge};
   world.grid_stale = true;
   if (!place) {
-    world.mesh.hold_origin();
+    nav::Mesh::to_change(world.handle).hold_origin();
     set_drive(world, body, Drive::absent);
     body.velocity = {};
     mind.state = AgentState::off_mesh;

@@ -211,7 +211,7 @@ Result<RestoreInfo> Crowd::restore(std::span<const std::byte> snapshot,
   if (!cell_size) return cell_size.error();
   Result<RestoreInfo> info = envelope->choose_part(options, world.mesh.fingerprint());
   if (info->exact) info = restore_exact_part(envelope->exact, world);
-  if (world.agent_count > 0) world.mesh.hold_origin();
+  if (world.agent_count > 0) nav::Mesh::to_change(world.handle).hold_origin();
   if (!info || info->exact) return info;
   Crowd fresh(world.handle, {.allocator = world.memory, .cell_size = *cell_size});
   const Status status = restore_durable_part(envelope->durable, world, fresh, *fresh.world_);

@@ -58,7 +58,7 @@ float deepest_intrusion(const World& world, const Body& body, Vec2 at) {
 }  // namespace
 
 void index_obstacles(World& world) {
-  if (!world.obstacles.empty()) world.mesh.hold_origin();
+  if (!world.obstacles.empty()) nav::Mesh::to_change(world.handle).hold_origin();
   world.obstacle_index.clear();
   for (const Obstacle& obstacle : world.obstacles) {
     if (obstacle.present != 0) world.obstacle_index.add({obstacle.solid});

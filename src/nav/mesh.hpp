@@ -173,18 +173,21 @@ class Mesh {
   explicit Mesh(const NavMeshDef& def) : def_(def) {}
 
   static const Mesh& of(const NavMesh& handle) { return *handle.mesh_; }
+  /// Every copy of the handle sees the change.
+  static Mesh& to_change(NavMesh& handle) { return *handle.mesh_; }
 
   std::atomic<std::uint32_t> handles{0};
 
   Status change_tiles(std::span<const TileDef> add, std::span<const TileKey> remove);
   void set_flags(PolyIndex index, std::uint32_t flags);
   void set_area(PolyIndex index, std::uint32_t area);
+  /// Stops the first tiles from choosing a new origin. Call it on keeping a point in the mesh's
+  /// coordinates while there may be no tiles. Unlike other changes, it is safe on any thread while
+  /// other threads read the mesh or hold its origin too.
+  void hold_origin() { origin_held_.store(true, std::memory_order_relaxed); }
 
   const NavMeshDef& def() const { return def_; }
   Vec3 origin() const { return origin_; }
-  /// The first tiles choose the origin, unless somebody has called this to keep a point before
-  /// them.
-  void hold_origin() const { origin_held_.store(true, std::memory_order_relaxed); }
   Vec3 to_local(Vec3 world) const { return world - origin_; }
   Vec3 to_world(Vec3 local) const { return local + origin_; }
   Vec3 to_world(Place place) const { return to_world(lift(place.at, height(place))); }
@@ -286,7 +289,7 @@ class Mesh {
 
   NavMeshDef def_;
   Vec3 origin_;
-  mutable std::atomic<bool> origin_held_{false};
+  std::atomic<bool> origin_held_{false};  ///< Crowds on several threads may set it at once.
   float tolerance_ = 0;
   float narrowest_ = huge;
   std::uint32_t revision_ = 0;

@@ -1,0 +1,36 @@
+// The origin that a mesh's own coordinates count from.
+#include <gtest/gtest.h>
+
+#include <thread>
+
+#include "nav/mesh.hpp"
+#include "support/floors.hpp"
+
+namespace throng::test {
+namespace {
+
+constexpr Slab far_slab{5000, -10, 5020, 10};
+
+TEST(Origin, TheFirstTilesChooseItAndLaterOnesLeaveIt) {
+  NavMesh mesh = NavMesh::create({}, {}).value();
+  ASSERT_TRUE(put_slab(mesh, 0, far_slab));
+  const Vec3 origin = nav::Mesh::of(mesh).origin();
+  EXPECT_NEAR(origin.x, 5010, 10);
+  ASSERT_TRUE(put_slab(mesh, 0, {0, 0, 10, 10}));
+  EXPECT_EQ(nav::Mesh::of(mesh).origin(), origin);
+}
+
+TEST(Origin, SeveralThreadsMayHoldItThroughTheirOwnHandles) {
+  NavMesh mesh = NavMesh::create({}, {}).value();
+  const auto hold = [](NavMesh handle) { nav::Mesh::to_change(handle).hold_origin(); };
+  std::thread first(hold, mesh);
+  std::thread second(hold, mesh);
+  first.join();
+  second.join();
+  ASSERT_TRUE(put_slab(mesh, 0, far_slab));
+  EXPECT_EQ(nav::Mesh::of(mesh).origin(), Vec3{});
+  EXPECT_EQ(mesh.nearest_point({5010, 0, 0})->position, (Vec3{5010, 0, 0}));
+}
+
+}  // namespace
+}  // namespace throng::test
