@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "base/assert.hpp"
 #include "base/memory.hpp"
 
 namespace throng {
@@ -18,16 +19,21 @@ class Heap {
   std::size_t room() const { return keys_.capacity() - keys_.size(); }
   void reserve(std::size_t count) { keys_.reserve(count); }
   void clear() { keys_.clear(); }
-  std::uint32_t top() const { return static_cast<std::uint32_t>(keys_.front()); }
+  std::uint32_t top() const {
+    THRONG_ASSERT(!empty());
+    return static_cast<std::uint32_t>(keys_.front());
+  }
 
   /// `cost` is not negative, so that its bits sort as it does.
   void push(float cost, std::uint32_t id) {
+    THRONG_ASSERT(cost >= 0);
     const std::uint64_t key = std::uint64_t{std::bit_cast<std::uint32_t>(cost)} << 32 | id;
     keys_.push_back(key);
     rise(keys_.size() - 1, key);
   }
 
   void pop() {
+    THRONG_ASSERT(!empty());
     const std::uint64_t last = keys_.back();
     const std::size_t count = keys_.size() - 1;
     // The hole sinks to the bottom with no branch to mispredict. The last key, still in its place,

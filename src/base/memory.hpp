@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/assert.hpp"
 #include "throng/types.hpp"
 
 namespace throng {
@@ -96,18 +97,34 @@ class SmallList {
   bool empty() const { return size_ == 0; }
   bool full() const { return size_ == Capacity; }
   std::uint32_t size() const { return size_; }
-  void push_back(const T& item) { items_[size_++] = item; }
+  void push_back(const T& item) {
+    THRONG_ASSERT(!full());
+    items_[size_++] = item;
+  }
   /// Has no branch to mispredict. The list must not be full.
   void push_back_if(bool wanted, const T& item) {
+    THRONG_ASSERT(!full());
     items_[size_] = item;
     size_ += wanted ? 1 : 0;
   }
-  void shrink_to(std::uint32_t size) { size_ = size; }
+  void shrink_to(std::uint32_t size) {
+    THRONG_ASSERT(size <= size_);
+    size_ = size;
+  }
   bool contains(const T& item) const { return std::find(begin(), end(), item) != end(); }
 
-  T& operator[](std::uint32_t index) { return items_[index]; }
-  const T& operator[](std::uint32_t index) const { return items_[index]; }
-  const T& back() const { return items_[size_ - 1]; }
+  T& operator[](std::uint32_t index) {
+    THRONG_ASSERT(index < size_);
+    return items_[index];
+  }
+  const T& operator[](std::uint32_t index) const {
+    THRONG_ASSERT(index < size_);
+    return items_[index];
+  }
+  const T& back() const {
+    THRONG_ASSERT(!empty());
+    return items_[size_ - 1];
+  }
   T* begin() { return items_.data(); }
   T* end() { return items_.data() + size_; }
   const T* begin() const { return items_.data(); }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "base/assert.hpp"
 #include "throng/types.hpp"
 
 namespace throng {
@@ -23,6 +24,7 @@ void run_jobs(const Tasks& tasks, std::uint32_t count, Job job) {
 /// Calls `job(begin, end)` for consecutive ranges of `size` items that cover `count`.
 template <class Job>
 void run_ranges(const Tasks& tasks, std::uint32_t count, std::uint32_t size, Job job) {
+  THRONG_ASSERT(size > 0);
   run_jobs(tasks, (count + size - 1) / size,
            [&](std::uint32_t index) { job(index * size, std::min(count, (index + 1) * size)); });
 }

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "base/assert.hpp"
 #include "base/heap.hpp"
 #include "influence/region.hpp"
 
@@ -37,6 +38,7 @@ class Dijkstra {
   /// a cell of length on coming to `next` after that much walking, or `huge` to stay out.
   template <class Price>
   Node settle(Price price) {
+    THRONG_ASSERT(region_ != nullptr);
     while (!open_.empty() && visits_[open_.top()].settled) open_.pop();
     if (open_.empty()) return none;
     const Node node = open_.top();

@@ -1,5 +1,6 @@
 #include "influence/durable.hpp"
 
+#include "base/assert.hpp"
 #include "base/check.hpp"
 #include "base/envelope.hpp"
 #include "influence/decay.hpp"
@@ -118,6 +119,7 @@ class DurableReader {
 };
 
 Status DurableReader::read() {
+  THRONG_ASSERT(map_.state().layers.empty());
   Array<std::uint8_t> blocked(map_.allocator());
   reader_(blocked);
   if (!map_.terrain().fits(blocked)) {

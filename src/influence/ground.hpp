@@ -4,6 +4,7 @@
 #include <bit>
 #include <span>
 
+#include "base/assert.hpp"
 #include "influence/raster.hpp"
 #include "influence/table.hpp"
 
@@ -68,7 +69,10 @@ class Ground {
   const Terrain& terrain() const { return *terrain_; }
   std::span<const Column> columns() const { return columns_; }
   std::uint32_t page_count() const { return count_of(pages_); }
-  const Page& page(std::uint32_t index) const { return pages_[index]; }
+  const Page& page(std::uint32_t index) const {
+    THRONG_ASSERT(index < page_count());
+    return pages_[index];
+  }
 
   /// Null if it has not been cut. Columns and pages move when another is added.
   const Column* find(Coord column) const {
@@ -118,6 +122,7 @@ class Ground {
   /// Calls `visit(move, sheet)` for each move out of a cell.
   template <class Visit>
   void each_move(const Column& column, std::uint32_t sheet, std::uint32_t slot, Visit visit) const {
+    THRONG_ASSERT(sheet < column.sheets);
     const Page& own = pages_[column.first_page + sheet];
     const bool has_stairs = (own.flags[slot] & Page::has_stairs) != 0;
     const std::uint32_t first = column.first_stair;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "base/assert.hpp"
 #include "base/math.hpp"
 #include "base/memory.hpp"
 
@@ -86,6 +87,7 @@ struct Window {
   std::uint32_t depth() const { return static_cast<std::uint32_t>(high.z - low.z + 1); }
   std::uint32_t area() const { return width() * depth(); }
   std::uint32_t index_of(Coord c) const {
+    THRONG_ASSERT(holds(c));
     return static_cast<std::uint32_t>(c.z - low.z) * width() +
            static_cast<std::uint32_t>(c.x - low.x);
   }

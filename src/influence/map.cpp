@@ -1,5 +1,6 @@
 #include "influence/map.hpp"
 
+#include "base/assert.hpp"
 #include "base/check.hpp"
 
 namespace throng::influence {
@@ -112,6 +113,7 @@ Result<LayerId> Map::add_layer(const LayerDef& def) {
 }
 
 void Map::remove_layer(std::uint32_t index) {
+  THRONG_ASSERT(layer(index).live != 0);
   for (std::uint32_t source = 0; source < state_.sources.size(); ++source) {
     if (state_.sources[source].layer == index) release_source(source);
   }
@@ -174,6 +176,7 @@ Result<SourceId> Map::add_source(LayerId id, Vec3 position, const Stamp& stamp,
 }
 
 Status Map::set_stamp(std::uint32_t index, const Stamp& stamp) {
+  THRONG_ASSERT(has_source(index));
   Source& source = state_.sources[index];
   if (Status fits = check_stamp(stamp, layer(source.layer).cap, terrain_.cell_size()); !fits) {
     return fits;
@@ -184,11 +187,13 @@ Status Map::set_stamp(std::uint32_t index, const Stamp& stamp) {
 }
 
 bool Map::attach_to_agent(std::uint32_t source) {
+  THRONG_ASSERT(has_source(source));
   return std::exchange(state_.sources[source].follows_agent, 1) == 0;
 }
 
 void Map::move_with_agent(std::uint32_t source, Vec3 point, Vec2 velocity, Vec2 facing, bool plans,
                           bool walks) {
+  THRONG_ASSERT(has_source(source) && state_.sources[source].follows_agent != 0);
   move_source(source, point, velocity, facing);
   // An agent that is about to set off must not count as standing, or others would plan around it.
   Source& own = state_.sources[source];
@@ -196,6 +201,7 @@ void Map::move_with_agent(std::uint32_t source, Vec3 point, Vec2 velocity, Vec2 
 }
 
 void Map::release_source(std::uint32_t index) {
+  THRONG_ASSERT(has_source(index));
   Source& source = state_.sources[index];
   Layer& own = state_.layers[source.layer];
   add_strokes(index, true);

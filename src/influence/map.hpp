@@ -6,6 +6,7 @@
 
 #include <string_view>
 
+#include "base/assert.hpp"
 #include "influence/canvas.hpp"
 
 namespace throng::influence {
@@ -61,7 +62,10 @@ class Map {
   const Canvas& canvas() const { return canvas_; }
   const Patches& patches() const { return patches_; }
   const MapState& state() const { return state_; }
-  const Layer& layer(std::uint32_t index) const { return state_.layers[index]; }
+  const Layer& layer(std::uint32_t index) const {
+    THRONG_ASSERT(index < state_.layers.size());
+    return state_.layers[index];
+  }
   const Imprint& imprint(std::uint32_t source) const { return imprints_[source]; }
 
   bool belongs_to_crowd() const { return belongs_to_crowd_; }
@@ -93,6 +97,7 @@ class Map {
   void remove_source(std::uint32_t index);
   /// The point is in the terrain's terms, and the vectors in the world's.
   void move_source(std::uint32_t source, Vec3 point, Vec2 velocity, Vec2 facing) {
+    THRONG_ASSERT(has_source(source));
     Pose& pose = state_.sources[source].pose;
     pose.point = point;
     pose.velocity = velocity * (1 / terrain_.cell_size());
@@ -125,6 +130,9 @@ class Map {
   friend class throng::InfluenceMap;  // Blocks and frees the cells of a grid.
   friend class DurableReader;         // Fills a new map from a snapshot.
 
+  bool has_source(std::uint32_t index) const {
+    return index < state_.sources.size() && state_.sources[index].layer != none;
+  }
   std::uint32_t share_brush(const Stamp& stamp, std::uint32_t index);
   void release_brush(std::uint32_t brush);
   void release_source(std::uint32_t index);

@@ -3,6 +3,7 @@
 // In the open, all sources with one brush share a template. Near walls each cell has its own flood.
 #pragma once
 
+#include "base/assert.hpp"
 #include "influence/flood.hpp"
 
 namespace throng::influence {
@@ -46,7 +47,10 @@ class Patches {
  public:
   explicit Patches(const Allocator& memory);
 
-  const Patch& operator[](std::uint32_t index) const { return patches_[index]; }
+  const Patch& operator[](std::uint32_t index) const {
+    THRONG_ASSERT(index < count());
+    return patches_[index];
+  }
   std::uint32_t count() const { return count_of(patches_); }
   std::size_t bytes() const { return values_.size() * sizeof values_[0] + count() * sizeof(Patch); }
   /// A page's width of values may be read before and after any patch.

@@ -1,5 +1,7 @@
 #include "influence/probe.hpp"
 
+#include "base/assert.hpp"
+
 namespace throng::influence {
 
 Probe::Probe(const Reading& reading) : reading_(reading) {
@@ -14,6 +16,7 @@ Probe::Moment Probe::moment(float ahead) const {
 }
 
 void Probe::at_each(const Points& points, float y, Moment moment, float* values) {
+  THRONG_ASSERT(points.count <= Points::capacity);
   const Window squares = squares_round(points);
   const Window columns = squares.columns();
   ValueWindow value_window;

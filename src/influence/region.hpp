@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "base/assert.hpp"
 #include "influence/reading.hpp"
 
 namespace throng::influence {
@@ -37,6 +38,7 @@ class Region {
   /// `none` if there is no floor in the point's square or the eight round it.
   Node node_near(const Footing& where);
   Cell cell_of(Node node) const {
+    THRONG_ASSERT(node < node_count());
     const Tile& tile = tiles_[node / page_cells];
     return {coord_in(tile.column.at, node % page_cells), tile.sheet};
   }

@@ -1,5 +1,7 @@
 #include "influence/route.hpp"
 
+#include "base/assert.hpp"
+
 namespace throng::influence {
 
 namespace {
@@ -36,6 +38,7 @@ void trace(const Dijkstra& dijkstra, Node node, Array<Node>& way) {
 }
 
 void pull_tight(Region& region, Array<Node>& way) {
+  THRONG_ASSERT(!way.empty());
   std::uint32_t kept = 1;
   for (std::uint32_t anchor = 0; anchor + 1 < way.size();) {
     std::uint32_t farthest = anchor + 1;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "base/assert.hpp"
 #include "base/memory.hpp"
 
 namespace throng::influence {
@@ -21,6 +22,7 @@ class Table {
 
   /// The key must be absent.
   void insert(const Key& key, std::uint32_t value) {
+    THRONG_ASSERT(value != none && find(key) == none);
     if (++count_ * entries_for_each_key > entries_.size()) grow();
     entries_[place_of(key)] = {key, value};
   }

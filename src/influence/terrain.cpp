@@ -1,6 +1,7 @@
 #include "influence/terrain.hpp"
 
 #include "base/archive.hpp"
+#include "base/assert.hpp"
 #include "nav/locate.hpp"
 #include "nav/walk.hpp"
 
@@ -65,6 +66,7 @@ bool Terrain::grid_is_open(Coord c) const {
 }
 
 void Terrain::set_blocked(Coord c, bool blocked) {
+  THRONG_ASSERT(mesh_ == nullptr && grid_.holds(c));
   if (grid_is_open(c) != blocked) return;
   blocked_.resize(grid_.area());
   blocked_[grid_.index_of(c)] = blocked ? 1 : 0;

@@ -1,4 +1,5 @@
 // Keeping a map's caches true to the floor, and bounded in size.
+#include "base/assert.hpp"
 #include "influence/decay.hpp"
 #include "influence/map.hpp"
 
@@ -92,6 +93,7 @@ void Map::set_sight_test(const SightTest& test) {
 }
 
 void Map::adopt(MapState&& state, const Frame& frame, std::span<const std::uint8_t> blocked) {
+  THRONG_ASSERT(terrain_.fits(blocked));
   const bool same_frame = frame == terrain_.frame();
   terrain_.set_frame(frame);
   terrain_.set_blocked(blocked);

@@ -1,5 +1,7 @@
 #include "nav/funnel.hpp"
 
+#include "base/assert.hpp"
+
 namespace throng::nav {
 
 namespace {
@@ -72,6 +74,7 @@ const Edge* find_portal(const Mesh& mesh, PolyIndex from, PolyIndex to) {
 }
 
 Corner next_corner(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end) {
+  THRONG_ASSERT(!corridor.empty());
   const float touching = 4 * mesh.tolerance();
   Funnel funnel(from);
   Corner last{end, CornerKind::end};
@@ -113,6 +116,7 @@ void measure(Path& path) {
 }
 
 Path describe_path(const Mesh& mesh, Corridor corridor, Vec3 from, Vec2 end) {
+  THRONG_ASSERT(!corridor.empty());
   Path path;
   path.start = mesh.to_world(from);
   path.end = mesh.to_world(Place{end, corridor.front()});

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "base/assert.hpp"
 #include "nav/mesh.hpp"
 
 namespace throng::nav {
@@ -35,6 +36,7 @@ Corner next_corner(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end);
 /// Calls `visit(from, corner)` for every straight stretch, links included, until it returns false.
 template <class Visit>
 void each_stretch(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end, Visit visit) {
+  THRONG_ASSERT(!corridor.empty());
   while (true) {
     Corner corner{from, CornerKind::broken};
     if (mesh.poly(corridor.back()).shape != Shape::link) {

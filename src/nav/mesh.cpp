@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/archive.hpp"
+#include "base/assert.hpp"
 #include "nav/mesh_editor.hpp"
 
 namespace throng::nav {
@@ -13,6 +14,7 @@ Status Mesh::change_tiles(std::span<const TileDef> add, std::span<const TileKey>
 }
 
 void Mesh::set_flags(PolyIndex index, std::uint32_t flags) {
+  THRONG_ASSERT(poly(index).shape != Shape::unused);
   if (polys_[index].flags == flags) return;
   polys_[index].flags = flags;
   ++revision_;
@@ -20,6 +22,8 @@ void Mesh::set_flags(PolyIndex index, std::uint32_t flags) {
 }
 
 void Mesh::set_area(PolyIndex index, std::uint32_t area) {
+  THRONG_ASSERT(poly(index).shape != Shape::unused);
+  THRONG_ASSERT(area < area_count);
   if (polys_[index].area == area) return;
   polys_[index].area = static_cast<std::uint8_t>(area);
   ++revision_;
@@ -55,6 +59,7 @@ std::uint64_t Mesh::fingerprint() const {
 }
 
 const Tile::Link& Mesh::link(PolyIndex index) const {
+  THRONG_ASSERT(poly(index).shape == Shape::link);
   const Tile& tile = tiles_[details_[index].tile];
   return tile.links[index - tile.first_poly - tile.outlines.size()];
 }

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <span>
 
+#include "base/assert.hpp"
 #include "base/math.hpp"
 #include "base/memory.hpp"
 #include "nav/box_tree.hpp"
@@ -210,18 +211,26 @@ class Mesh {
 
   /// Unused polygons count too.
   std::uint32_t poly_count() const { return count_of(polys_); }
-  const Poly& poly(PolyIndex index) const { return polys_[index]; }
-  const PolyDetail& detail(PolyIndex index) const { return details_[index]; }
+  const Poly& poly(PolyIndex index) const {
+    THRONG_ASSERT(index < poly_count());
+    return polys_[index];
+  }
+  const PolyDetail& detail(PolyIndex index) const {
+    THRONG_ASSERT(index < poly_count());
+    return details_[index];
+  }
   std::span<const Tile> tiles() const { return tiles_; }
   const Tile::Link& link(PolyIndex index) const;
   /// `none` if no polygon has this ref.
   PolyIndex find(PolygonRef ref) const;
 
   std::span<const Edge> sides(PolyIndex index) const {
+    THRONG_ASSERT(index < poly_count());
     return {edges_.data() + polys_[index].first_edge, polys_[index].side_count};
   }
   /// The sides, then the jumps.
   std::span<const Edge> edges(PolyIndex index) const {
+    THRONG_ASSERT(index < poly_count());
     return {edges_.data() + polys_[index].first_edge, polys_[index].edge_count};
   }
   /// Whether a walker with these rules can go on to `index`, which may be `none`.
@@ -260,6 +269,7 @@ class Mesh {
   /// The polygon's point nearest `p`, seen from above.
   Vec2 clamp(PolyIndex index, Vec2 p) const;
   float height(Place place) const {
+    THRONG_ASSERT(place.poly < poly_count());
     const Poly& poly = polys_[place.poly];
     return poly.shape == Shape::uneven ? uneven_height(place) : poly.y;
   }
@@ -279,6 +289,7 @@ class Mesh {
 
  private:
   friend class MeshEditor;
+  friend class MeshValidator;
 
   struct RefEntry {
     PolygonRef ref = 0;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
+
 namespace throng::nav {
 
 namespace {
@@ -19,6 +21,7 @@ struct Patch {
 
 Place draw(const Mesh& mesh, std::span<const PolyIndex> polys, Vec2 centre, float radius,
            std::uint64_t seed) {
+  THRONG_ASSERT(!polys.empty());
   Array<Patch> patches(mesh.def().allocator);
   double total = 0;
   for (const PolyIndex index : polys) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/assert.hpp"
+
 namespace throng::nav {
 
 namespace {
@@ -27,6 +29,7 @@ Vec2 best_crossing(Vec2 a, Vec2 b, Vec2 from, Vec2 to) {
 }  // namespace
 
 void Search::start(Place root, Direction direction) {
+  THRONG_ASSERT(root.poly != none);
   // Last in, first out, so that no probe meets a hole that was not there when it was inserted.
   for (; !nodes_.empty(); nodes_.pop_back()) table_[table_place(nodes_.back().poly)] = none;
   open_.clear();
@@ -126,6 +129,7 @@ std::uint32_t Search::corridor_size(PolyIndex poly) const {
 }
 
 void Search::write_corridor(PolyIndex poly, std::span<PolyIndex> corridor) const {
+  THRONG_ASSERT(corridor.size() == corridor_size(poly));
   std::uint32_t index = find(poly);
   for (PolyIndex& entry : corridor) {
     entry = nodes_[index].poly;

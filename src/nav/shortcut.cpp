@@ -1,5 +1,7 @@
 #include "nav/shortcut.hpp"
 
+#include "base/assert.hpp"
+
 namespace throng::nav {
 
 namespace {
@@ -11,6 +13,7 @@ constexpr int max_tries = 16;
 
 bool find_shortcut(const Mesh& mesh, const Rules& rules, Corridor corridor, Vec2 from,
                    const Corner& first, const Corner& second, float range, Shortcut& shortcut) {
+  THRONG_ASSERT(first.index < corridor.size());
   const Vec2 to = from + limit_length(second.at - from, range);
   Trail& trail = shortcut.trail;
   trail.shrink_to(0);

@@ -1,5 +1,6 @@
 #include "nav/walk.hpp"
 
+#include "base/assert.hpp"
 #include "nav/flood.hpp"
 
 namespace throng::nav {
@@ -44,6 +45,7 @@ Exit find_exit(const Mesh& mesh, const Rules& rules, PolyIndex index, PolyIndex 
 }  // namespace
 
 Ray raycast(const Mesh& mesh, const Rules& rules, Place from, Vec2 to, Trail* trail) {
+  THRONG_ASSERT(from.poly != none);
   Ray ray{from, 0};
   PolyIndex came_from = none;
   float extra = 0;

@@ -2,22 +2,24 @@
 
 #include <cmath>
 
-#include "support/floors.hpp"
+#include "nav/valid_mesh.hpp"
 
 namespace throng::test {
 namespace {
 
-NavMesh l_shape() { return slabs({{0, 0, 10, 2}, {8, 2, 10, 10}}); }
+NavMesh l_shape() { return validated(slabs({{0, 0, 10, 2}, {8, 2, 10, 10}})); }
 
 Result<NavMesh> one_polygon(std::vector<Vec3> vertices, PolygonDef polygon,
                             std::vector<std::array<Vec3, 3>> detail = {}) {
   const std::vector<std::uint32_t> indices{0, 1, 2, 3};
   const TileDef tile{{}, vertices, indices, {&polygon, 1}, detail};
-  return NavMesh::create({}, {&tile, 1});
+  Result<NavMesh> mesh = NavMesh::create({}, {&tile, 1});
+  if (mesh) expect_valid(*mesh);
+  return mesh;
 }
 
 TEST(NavMesh, NearestPointPicksTheFloorOfItsOwnStorey) {
-  const NavMesh mesh = slabs({{0, 0, 10, 10, 0}, {0, 0, 10, 10, 3}});
+  const NavMesh mesh = validated(slabs({{0, 0, 10, 10, 0}, {0, 0, 10, 10, 3}}));
   EXPECT_EQ(mesh.nearest_point({5, 0.5F, 5})->polygon, 1U);
   EXPECT_EQ(mesh.nearest_point({5, 2.5F, 5})->position, (Vec3{5, 3, 5}));
   EXPECT_EQ(mesh.nearest_point({11, 0, 5})->position, (Vec3{10, 0, 5}));
@@ -47,7 +49,7 @@ TEST(NavMesh, APathBendsAtTheInnerCorner) {
 }
 
 TEST(NavMesh, PathsAcrossManySmallPolygonsAreStraight) {
-  const NavMesh mesh = from_rows(std::vector<std::string>(20, std::string(20, '.')), 2);
+  const NavMesh mesh = validated(from_rows(std::vector<std::string>(20, std::string(20, '.')), 2));
   for (std::uint64_t seed = 0; seed < 200; seed += 2) {
     const Vec3 from = mesh.random_point(seed)->position;
     const Vec3 to = mesh.random_point(seed + 1)->position;
@@ -76,6 +78,7 @@ TEST(NavMesh, NoPathWindsRoundAFanOfSlivers) {
   }
   const TileDef tile{{}, vertices, indices, polygons};
   const NavMesh mesh = *NavMesh::create({}, {&tile, 1});
+  expect_valid(mesh);
   for (std::uint64_t seed = 0; seed < 1000; seed += 2) {
     const Vec3 a = mesh.random_point(seed)->position;
     const Vec3 b = mesh.random_point(seed + 1)->position;
@@ -85,7 +88,7 @@ TEST(NavMesh, NoPathWindsRoundAFanOfSlivers) {
 }
 
 TEST(NavMesh, APathWeighsAreasAndObeysFlags) {
-  NavMesh mesh = from_rows({"...", ".1.", "..."}, 10);
+  NavMesh mesh = validated(from_rows({"...", ".1.", "..."}, 10));
   QueryOptions costly;
   costly.filter.area_costs[1] = 100;
   const float round_the_middle = 10 + 2 * std::sqrt(50.0F);
@@ -97,14 +100,16 @@ TEST(NavMesh, APathWeighsAreasAndObeysFlags) {
 }
 
 TEST(NavMesh, APathToAnIslandEndsAsNearAsItCan) {
-  const Path path = *slabs({{0, 0, 10, 10}, {20, 0, 30, 10}}).find_path({1, 0, 1}, {25, 0, 7});
+  const Path path =
+      *validated(slabs({{0, 0, 10, 10}, {20, 0, 30, 10}})).find_path({1, 0, 1}, {25, 0, 7});
   EXPECT_TRUE(path.partial);
   EXPECT_EQ(path.end, (Vec3{10, 0, 7}));
 }
 
 TEST(NavMesh, AOneWayLinkIsTakenOneWayOnly) {
-  const NavMesh mesh = slabs({{0, 0, 10, 10, 4}, {14, 0, 24, 10}},
-                             {{.start = {9, 4, 5}, .end = {15, 0, 5}, .both_ways = false}});
+  const NavMesh mesh =
+      validated(slabs({{0, 0, 10, 10, 4}, {14, 0, 24, 10}},
+                      {{.start = {9, 4, 5}, .end = {15, 0, 5}, .both_ways = false}}));
   const Path down = *mesh.find_path({1, 4, 5}, {20, 0, 5});
   ASSERT_EQ(down.corners.size(), 3U);
   EXPECT_EQ(down.corners[0].link, mesh.links().at(0).ref);
@@ -128,7 +133,7 @@ TEST(NavMesh, ASlideFollowsAWallAndStopsInACorner) {
 }
 
 TEST(NavMesh, ASlideNeverGoesFurtherThanAskedOrLeavesTheFloor) {
-  const NavMesh mesh = from_rows({"..#..", ".#...", "...#.", "#...."}, 1);
+  const NavMesh mesh = validated(from_rows({"..#..", ".#...", "...#.", "#...."}, 1));
   Vec3 at{0.5F, 0, 0.5F};
   for (int step = 0; step < 5000; ++step) {
     // Whole eighths of a turn, so that many moves pass exactly through vertices and along edges.
@@ -142,7 +147,7 @@ TEST(NavMesh, ASlideNeverGoesFurtherThanAskedOrLeavesTheFloor) {
 }
 
 TEST(NavMesh, RandomPointsAreEvenAndRepeatable) {
-  const NavMesh mesh = slabs({{0, 0, 30, 10}, {40, 0, 50, 10}});
+  const NavMesh mesh = validated(slabs({{0, 0, 30, 10}, {40, 0, 50, 10}}));
   int on_small = 0;
   for (std::uint64_t seed = 0; seed < 2000; ++seed) {
     on_small += mesh.random_point(seed)->polygon == 2 ? 1 : 0;
@@ -155,14 +160,17 @@ TEST(NavMesh, RandomPointsAreEvenAndRepeatable) {
 }
 
 TEST(NavMesh, TilesComeAndGo) {
-  NavMesh mesh = slabs({{0, 0, 10, 10}, {10, 0, 20, 10}, {20, 0, 30, 10}});
+  NavMesh mesh = validated(slabs({{0, 0, 10, 10}, {10, 0, 20, 10}, {20, 0, 30, 10}}));
   const TileKey middle{1, 0, 0};
   ASSERT_TRUE(mesh.change_tiles({}, {&middle, 1}));
+  expect_valid(mesh);
   EXPECT_TRUE(mesh.find_path({1, 0, 1}, {29, 0, 1})->partial);
   EXPECT_EQ(mesh.info().part_count, 2U);
   EXPECT_EQ(mesh.polygon(2).error().code, ErrorCode::stale_handle);
   EXPECT_EQ(mesh.change_tiles({}, {&middle, 1}).error().code, ErrorCode::not_found);
+  expect_valid(mesh);
   ASSERT_TRUE(put_slab(mesh, 1, {10, 6, 20, 10}));
+  expect_valid(mesh);
   EXPECT_EQ(mesh.find_path({1, 0, 1}, {29, 0, 1})->corners.size(), 3U);
   EXPECT_EQ(mesh.info().polygon_count, 3U);
 }
@@ -175,8 +183,9 @@ TEST(NavMesh, BadTilesAreRefusedByName) {
             "tile (0, 0, 0), polygon 0: a vertex index is 3, but must be from 0 to 2");
   EXPECT_FALSE(one_polygon(dart, {.first_index = 0xffffffff, .index_count = 3}));
 
-  NavMesh mesh = open_field();
+  NavMesh mesh = validated(open_field());
   EXPECT_FALSE(put_slab(mesh, 0, {0, 0, NAN, 1}));
+  expect_valid(mesh);
   EXPECT_EQ(mesh.info().bounds.high.x, 50);
 }
 

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "nav/mesh.hpp"
-#include "support/floors.hpp"
+#include "nav/valid_mesh.hpp"
 
 namespace throng::test {
 namespace {
@@ -14,9 +14,11 @@ constexpr Slab far_slab{5000, -10, 5020, 10};
 TEST(Origin, TheFirstTilesChooseItAndLaterOnesLeaveIt) {
   NavMesh mesh = NavMesh::create({}, {}).value();
   ASSERT_TRUE(put_slab(mesh, 0, far_slab));
+  expect_valid(mesh);
   const Vec3 origin = nav::Mesh::of(mesh).origin();
   EXPECT_NEAR(origin.x, 5010, 10);
   ASSERT_TRUE(put_slab(mesh, 0, {0, 0, 10, 10}));
+  expect_valid(mesh);
   EXPECT_EQ(nav::Mesh::of(mesh).origin(), origin);
 }
 
@@ -28,6 +30,7 @@ TEST(Origin, SeveralThreadsMayHoldItThroughTheirOwnHandles) {
   first.join();
   second.join();
   ASSERT_TRUE(put_slab(mesh, 0, far_slab));
+  expect_valid(mesh);
   EXPECT_EQ(nav::Mesh::of(mesh).origin(), Vec3{});
   EXPECT_EQ(mesh.nearest_point({5010, 0, 0})->position, (Vec3{5010, 0, 0}));
 }
