@@ -9,7 +9,7 @@
 
 namespace throng {
 
-/// Gives out the id with the lowest cost, and of equal costs the lowest id.
+/// A binary min-heap. It gives out the id with the lowest cost, and of equal costs the lowest id.
 class Heap {
  public:
   explicit Heap(const Allocator& memory) : keys_(memory) {}
@@ -36,8 +36,8 @@ class Heap {
     THRONG_ASSERT(!empty());
     const std::uint64_t last = keys_.back();
     const std::size_t count = keys_.size() - 1;
-    // The hole sinks to the bottom with no branch to mispredict. The last key, still in its place,
-    // stands in for a missing right child.
+    // Bottom-up deletion, as in bottom-up heapsort: the hole sinks to a leaf with no branch to
+    // mispredict. The last key, still in its place, stands in for a missing right child.
     std::size_t at = 0;
     for (std::size_t child = 1; child < count; child = 2 * at + 1) {
       child += static_cast<std::size_t>(keys_[child + 1] < keys_[child] && child + 1 < count);

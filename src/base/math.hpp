@@ -1,4 +1,4 @@
-// Level vectors, and maths that gives the same bits on every platform.
+// Vectors in the horizontal plane, and maths that gives the same bits on every platform.
 #pragma once
 
 #include <algorithm>
@@ -86,7 +86,8 @@ constexpr std::int32_t floor_to_int(float a) {
   return whole - static_cast<std::int32_t>(static_cast<float>(whole) > clamped);
 }
 
-/// The cosine and sine of an angle, to about 1e-6. The C library's differ between platforms.
+/// The cosine and sine of an angle, to about 1e-6, by Taylor series. The C library's differ between
+/// platforms.
 constexpr Vec2 turn_by(float radians) {
   const std::int32_t quarters = floor_to_int(radians * (2 / pi) + 0.5F);
   const float a = radians - static_cast<float>(quarters) * (pi / 2);
@@ -97,7 +98,7 @@ constexpr Vec2 turn_by(float radians) {
   return (quarters & 2) != 0 ? -odd : odd;
 }
 
-/// The angle for which `turn_by` points along `a`, from -pi to pi, to about 1e-5.
+/// The angle in radians for which `turn_by` points along `a`, from -pi to pi, to about 1e-5.
 inline float angle_of(Vec2 a) {
   const float size = length(a);
   if (size == 0) return 0;
@@ -118,7 +119,7 @@ constexpr std::uint64_t scramble(std::uint64_t a) {
   return a ^ (a >> 31);
 }
 
-/// A repeatable stream of numbers from 0 up to but not including 1.
+/// A repeatable stream of numbers from 0 up to but not including 1 (SplitMix64).
 class Random {
  public:
   explicit constexpr Random(std::uint64_t seed) : state_(scramble(seed)) {}

@@ -90,7 +90,7 @@ inline void prefetch([[maybe_unused]] const void* address) {
 #endif
 }
 
-/// A short list that lives on the stack.
+/// A vector of fixed capacity that never allocates.
 template <class T, std::uint32_t Capacity>
 class SmallList {
  public:
@@ -101,7 +101,7 @@ class SmallList {
     THRONG_ASSERT(!full());
     items_[size_++] = item;
   }
-  /// Has no branch to mispredict. The list must not be full.
+  /// Has no branch to mispredict. The list must not be full, even if the item is not wanted.
   void push_back_if(bool wanted, const T& item) {
     THRONG_ASSERT(!full());
     items_[size_] = item;

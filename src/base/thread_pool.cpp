@@ -10,15 +10,15 @@ namespace throng {
 namespace {
 
 // The phases of a step follow each other within microseconds, far sooner than a sleeping thread
-// wakes. So a waiting thread looks this many times before it sleeps.
-constexpr int looks_before_sleep = 400;
+// wakes. So a waiting thread spins this many times before it sleeps.
+constexpr int spins_before_sleep = 400;
 
 template <class Done>
 void await(const std::atomic<std::uint32_t>& value, Done done) {
-  for (int looks = 0;; ++looks) {
+  for (int spins = 0;; ++spins) {
     const std::uint32_t seen = value.load();
     if (done(seen)) return;
-    if (looks < looks_before_sleep) {
+    if (spins < spins_before_sleep) {
       std::this_thread::yield();
     } else {
       value.wait(seen);

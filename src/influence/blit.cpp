@@ -44,32 +44,33 @@ HWY_INLINE void apply_blit(const Blit& blit, Plane& plane) {
 }
 
 template <bool Erases>
-HWY_INLINE void apply_dab(const Dab& dab, Apron& apron) {
+HWY_INLINE void apply_padded_blit(const PaddedBlit& blit, PaddedPlane& padded) {
   const hn::CappedTag<std::int32_t, 8> wide;
-  const std::size_t side = dab.side;
+  const std::size_t side = blit.side;
   for (std::size_t column = 0; column < side; column += hn::Lanes(wide)) {
-    add_rows<Erases>(wide, hn::FirstN(wide, side - column), dab.values + column, side,
-                     apron.sums.data() + dab.first_sum + column, Apron::stride, side);
+    add_rows<Erases>(wide, hn::FirstN(wide, side - column), blit.values + column, side,
+                     padded.sums.data() + blit.first_sum + column, PaddedPlane::stride, side);
   }
 }
 
-void apply_chain(const Dab* dabs, std::uint32_t first, Apron& apron) {
-  for (std::uint32_t index = first; index != none; index = dabs[index].next) {
-    if (dabs[index].erases) {
-      apply_dab<true>(dabs[index], apron);
+void apply_chain(const PaddedBlit* blits, std::uint32_t first, PaddedPlane& padded) {
+  for (std::uint32_t index = first; index != none; index = blits[index].next) {
+    if (blits[index].erases) {
+      apply_padded_blit<true>(blits[index], padded);
     } else {
-      apply_dab<false>(dabs[index], apron);
+      apply_padded_blit<false>(blits[index], padded);
     }
   }
 }
 
 void add_part(const std::uint32_t* from, std::size_t width, std::size_t rows, std::uint32_t* to) {
-  const hn::CappedTag<std::uint32_t, Apron::rim> sums;
+  const hn::CappedTag<std::uint32_t, PaddedPlane::padding> sums;
   for (std::size_t column = 0; column < width; column += hn::Lanes(sums)) {
     for (std::size_t row = 0; row < rows; ++row) {
       std::uint32_t* sum = to + row * page_side + column;
-      hn::Store(hn::Add(hn::Load(sums, sum), hn::Load(sums, from + row * Apron::stride + column)),
-                sums, sum);
+      hn::Store(
+          hn::Add(hn::Load(sums, sum), hn::Load(sums, from + row * PaddedPlane::stride + column)),
+          sums, sum);
     }
   }
 }
@@ -96,13 +97,13 @@ HWY_EXPORT(apply_chain);
 HWY_EXPORT(add_part);
 HWY_EXPORT(apply_share);
 
-void add_apron_part(const std::uint32_t* from, std::size_t width, std::size_t rows,
-                    std::uint32_t* to) {
+void add_padded_part(const std::uint32_t* from, std::size_t width, std::size_t rows,
+                     std::uint32_t* to) {
   HWY_DYNAMIC_DISPATCH(add_part)(from, width, rows, to);
 }
 
-void apply_dabs(const Dab* dabs, std::uint32_t first, Apron& apron) {
-  HWY_DYNAMIC_DISPATCH(apply_chain)(dabs, first, apron);
+void apply_padded_blits(const PaddedBlit* blits, std::uint32_t first, PaddedPlane& padded) {
+  HWY_DYNAMIC_DISPATCH(apply_chain)(blits, first, padded);
 }
 
 void apply_blits(std::span<const Blit> blits, Plane* planes, std::uint32_t share,

@@ -7,7 +7,7 @@
 
 namespace throng::influence {
 
-/// A sum for each cell of a page. Sums wrap round, so taking a stamp away is always exact.
+/// A sum for each cell of a page. Sums wrap around, so taking a stamp away is always exact.
 struct alignas(64) Plane {
   std::array<std::uint32_t, page_cells> sums{};
 };
@@ -24,32 +24,32 @@ struct Blit {
   bool erases = false;
 };
 
-/// The sums of one page and of half a page all round it. A small patch at any cell of the page fits
-/// in whole, so adding it takes no clipping and no branch that is hard to predict.
-struct alignas(64) Apron {
-  static constexpr std::int32_t rim = page_side / 2;
-  static constexpr std::int32_t longest_reach = rim - 1;
-  static constexpr std::size_t rows = page_side + 2 * rim;
-  static constexpr std::size_t stride = rows + rim;
+/// The sums of one page and of half a page all around it. A small patch at any cell of the page
+/// fits in whole, so adding it takes no clipping and no branch that is hard to predict.
+struct alignas(64) PaddedPlane {
+  static constexpr std::int32_t padding = page_side / 2;
+  static constexpr std::int32_t longest_reach = padding - 1;
+  static constexpr std::size_t rows = page_side + 2 * padding;
+  static constexpr std::size_t stride = rows + padding;
 
   std::array<std::uint32_t, rows * stride> sums{};
 };
 
-/// A whole patch on an apron.
-struct Dab {
+/// A whole patch on a padded plane.
+struct PaddedBlit {
   const std::int16_t* values = nullptr;
-  std::uint32_t next = none;  ///< On the same apron.
+  std::uint32_t next = none;  ///< The next in the list for the same padded plane.
   std::uint16_t first_sum = 0;
   std::uint8_t side = 0;
   bool erases = false;
 };
 
-/// Applies the chain of dabs that starts at `first`.
-void apply_dabs(const Dab* dabs, std::uint32_t first, Apron& apron);
+/// Applies the linked list of blits that starts at `first`.
+void apply_padded_blits(const PaddedBlit* blits, std::uint32_t first, PaddedPlane& padded);
 
-/// Adds a part of an apron, whose width is a multiple of its rim, to a part of a plane.
-void add_apron_part(const std::uint32_t* from, std::size_t width, std::size_t rows,
-                    std::uint32_t* to);
+/// Adds a part of a padded plane, whose width is a multiple of the padding, to a part of a plane.
+void add_padded_part(const std::uint32_t* from, std::size_t width, std::size_t rows,
+                     std::uint32_t* to);
 
 /// Applies the blits whose plane leaves the remainder `share` when divided by `shares`, which is a
 /// power of two. Whole rows of a page's width are read from the values.

@@ -91,7 +91,7 @@ Brush Brush::of(const Stamp& stamp, Spread spread, float unit, float cell_size) 
   }
   const auto level_count = static_cast<float>(brush.level_count);
   if (stamp.radius == 0) {
-    brush.inner -= 0.5F;  // Each level lies round a whole number of cells.
+    brush.inner -= 0.5F;  // Each level is centred on a whole number of cells.
     brush.outer = brush.inner + level_count;
   } else if (brush.level_count > 0) {
     brush.level_width = std::max((brush.outer - brush.inner) / level_count, edge_slack);

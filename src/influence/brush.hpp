@@ -1,4 +1,6 @@
 // A stamp in the form in which a layer uses it: in cells, and in the layer's whole units.
+//
+// Sums are fixed-point numbers: a value is a count of whole units times `Layer::unit`.
 #pragma once
 
 #include "influence/lattice.hpp"
@@ -8,8 +10,8 @@ namespace throng::influence {
 
 /// How a source's facing and motion shape its stamp, coarse enough for sources to share patches.
 struct Form {
-  std::uint8_t facing = 0;
-  std::uint8_t heading = 0;
+  std::uint8_t facing = 0;   ///< In 64ths of a turn.
+  std::uint8_t heading = 0;  ///< The direction of motion, in 64ths of a turn.
   std::uint8_t stretch = 0;  ///< Cells of extra reach along the heading.
 
   friend bool operator==(const Form&, const Form&) = default;
@@ -29,23 +31,24 @@ struct Brush {
   Form form(Vec2 velocity, Vec2 facing) const;
   /// The farthest square along either axis that can have a value.
   std::int32_t reach(Form form) const;
-  /// The value at an offset from the source, to which walking adds a detour.
+  /// The value in whole units at an offset from the source. `detour` is how many cells longer the
+  /// walk there is than in the open.
   std::int16_t value(Form form, Coord offset, float detour) const;
-  /// False for one that no stamp gives, as a damaged snapshot may hold.
+  /// False for a brush that no stamp gives, as a damaged snapshot may hold.
   bool is_consistent() const;
 
   std::uint64_t key = 0;  ///< A hash of all below.
   Spread spread = Spread::walking;
   StampShape shape = StampShape::disc;
   Falloff falloff = Falloff::linear;
-  float strength = 0;
-  float inner = 0;
-  float outer = 0;
+  float strength = 0;  ///< In whole units.
+  float inner = 0;     ///< The inner radius, in cells.
+  float outer = 0;     ///< The outer radius, in cells.
   float cone_cosine = 0;
-  float stretch = 0;
+  float stretch = 0;  ///< Seconds of motion by which it reaches further ahead.
   std::uint32_t level_count = 0;
-  float level_width = 1;
-  // As in the stamp, which a snapshot gives back.
+  float level_width = 1;  ///< In cells.
+  // The stamp's own values, in world units and radians, which a snapshot gives back.
   float given_radius = 0;
   float given_inner_radius = 0;
   float given_half_angle = 0;

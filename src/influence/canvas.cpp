@@ -10,8 +10,8 @@ namespace {
 constexpr std::size_t blits_in_a_batch = 8192;
 /// A job gets at least this many blits, some 20 microseconds, to be worth waking a thread.
 constexpr std::uint32_t blits_in_a_job = 2048;
-/// From this many strokes on one page, an apron is quicker than blits.
-constexpr std::uint32_t strokes_in_a_pile = 6;
+/// From this many edits on one page, a padded plane is quicker than clipped blits.
+constexpr std::uint32_t edits_in_a_bucket = 6;
 
 }  // namespace
 
@@ -26,64 +26,65 @@ void Canvas::discard(std::span<Layer> layers) {
   for (Layer& layer : layers) layer.pages.clear();
 }
 
-void Canvas::paint(std::span<const Stroke> strokes, std::span<Layer> layers, const Ground& ground,
+void Canvas::paint(std::span<const MarkEdit> edits, std::span<Layer> layers, const Ground& ground,
                    const Patches& patches, const Tasks& tasks) {
   for (Layer& layer : layers) {
     if (layer.live != 0) layer.pages.resize(ground.page_count());
   }
-  const auto blit = [&](const Stroke& stroke) {
-    add_blits(stroke, layers[stroke.layer], ground, patches);
+  const auto blit = [&](const MarkEdit& edit) {
+    add_blits(edit, layers[edit.layer], ground, patches);
     if (blits_.size() >= blits_in_a_batch) flush(tasks);
   };
-  const bool dense = strokes.size() >= planes_.size() * strokes_in_a_pile / 2;
-  if (dense && dabs_.size() < strokes.size()) dabs_.resize(strokes.size());
-  for (std::uint32_t index = 0; index < strokes.size(); ++index) {
-    const Stroke& stroke = strokes[index];
-    if (!dense || !pile_up(index, stroke, layers[stroke.layer], ground, patches)) blit(stroke);
+  const bool dense = edits.size() >= planes_.size() * edits_in_a_bucket / 2;
+  if (dense && padded_blits_.size() < edits.size()) padded_blits_.resize(edits.size());
+  for (std::uint32_t index = 0; index < edits.size(); ++index) {
+    const MarkEdit& edit = edits[index];
+    if (!dense || !add_to_bucket(index, edit, layers[edit.layer], ground, patches)) blit(edit);
   }
-  for (const Pile& pile : piles_) {
-    if (pile.count >= strokes_in_a_pile) {
-      paint_pile(pile, strokes[pile.first], layers[strokes[pile.first].layer], ground);
+  for (const Bucket& bucket : buckets_) {
+    if (bucket.count >= edits_in_a_bucket) {
+      paint_bucket(bucket, edits[bucket.first], layers[edits[bucket.first].layer], ground);
       continue;
     }
-    for (std::uint32_t index = pile.first; index != none; index = dabs_[index].next)
-      blit(strokes[index]);
+    for (std::uint32_t index = bucket.first; index != none; index = padded_blits_[index].next)
+      blit(edits[index]);
   }
-  piles_.clear();
+  buckets_.clear();
   flush(tasks);
 }
 
-inline bool Canvas::pile_up(std::uint32_t index, const Stroke& stroke, Layer& layer,
-                            const Ground& ground, const Patches& patches) {
-  const Patch& patch = patches[stroke.mark.patch];
-  if (patch.sheets != 1 || patch.reach > Apron::longest_reach) return false;
-  const Coord column = column_of(stroke.mark.at);
-  const std::uint32_t plane = plane_for(layer, ground.find(column)->first_page, stroke.slice);
-  if (plane >= piles_.size()) piles_.resize(planes_.size());
-  const Coord low = stroke.mark.at - corner_of(column) +
-                    Coord{Apron::rim - patch.reach, Apron::rim - patch.reach};
-  Dab& dab = dabs_[index];
-  dab.values = patches.values() + patch.first_value;
-  dab.next = std::exchange(piles_[plane].first, index);
-  dab.first_sum = static_cast<std::uint16_t>(low.z * std::int32_t{Apron::stride} + low.x);
-  dab.side = static_cast<std::uint8_t>(patch.side());
-  dab.erases = stroke.erases;
-  ++piles_[plane].count;
+inline bool Canvas::add_to_bucket(std::uint32_t index, const MarkEdit& edit, Layer& layer,
+                                  const Ground& ground, const Patches& patches) {
+  const Patch& patch = patches[edit.mark.patch];
+  if (patch.sheets != 1 || patch.reach > PaddedPlane::longest_reach) return false;
+  const Coord column = column_of(edit.mark.at);
+  const std::uint32_t plane = plane_for(layer, ground.find(column)->first_page, edit.slice);
+  if (plane >= buckets_.size()) buckets_.resize(planes_.size());
+  const Coord low = edit.mark.at - corner_of(column) +
+                    Coord{PaddedPlane::padding - patch.reach, PaddedPlane::padding - patch.reach};
+  PaddedBlit& blit = padded_blits_[index];
+  blit.values = patches.values() + patch.first_value;
+  blit.next = std::exchange(buckets_[plane].first, index);
+  blit.first_sum = static_cast<std::uint16_t>(low.z * std::int32_t{PaddedPlane::stride} + low.x);
+  blit.side = static_cast<std::uint8_t>(patch.side());
+  blit.erases = edit.erases;
+  ++buckets_[plane].count;
   return true;
 }
 
-void Canvas::paint_pile(const Pile& pile, const Stroke& any, Layer& layer, const Ground& ground) {
-  Apron apron;
-  apply_dabs(dabs_.data(), pile.first, apron);
-  const Window whole = Window::of_column(column_of(any.mark.at)).grown(Apron::rim);
+void Canvas::paint_bucket(const Bucket& bucket, const MarkEdit& any, Layer& layer,
+                          const Ground& ground) {
+  PaddedPlane padded;
+  apply_padded_blits(padded_blits_.data(), bucket.first, padded);
+  const Window whole = Window::of_column(column_of(any.mark.at)).grown(PaddedPlane::padding);
   whole.columns().each([&](Coord at) {
     const Column* column = ground.find(at);
     if (column == nullptr || column->sheets == 0) return;
     Plane& plane = planes_[plane_for(layer, column->first_page, any.slice)];
     const Window part = whole.within(Window::of_column(at));
     const Coord offset = part.low - whole.low;
-    add_apron_part(apron.sums.data() + offset.z * std::ptrdiff_t{Apron::stride} + offset.x,
-                   part.width(), part.depth(), plane.sums.data() + slot_of(part.low));
+    add_padded_part(padded.sums.data() + offset.z * std::ptrdiff_t{PaddedPlane::stride} + offset.x,
+                    part.width(), part.depth(), plane.sums.data() + slot_of(part.low));
   });
 }
 
@@ -97,7 +98,7 @@ void Canvas::flush(const Tasks& tasks) {
 }
 
 inline std::uint32_t Canvas::plane_for(Layer& layer, std::uint32_t page, std::uint32_t slice) {
-  const bool standing = slice == Stroke::standing;
+  const bool standing = slice == MarkEdit::standing;
   std::uint32_t& first = standing ? layer.pages[page].standing : layer.pages[page].first_slice;
   if (first == 0) {
     first = count_of(planes_);
@@ -106,10 +107,10 @@ inline std::uint32_t Canvas::plane_for(Layer& layer, std::uint32_t page, std::ui
   return standing ? first : first + slice;
 }
 
-inline void Canvas::add_blits(const Stroke& stroke, Layer& layer, const Ground& ground,
+inline void Canvas::add_blits(const MarkEdit& edit, Layer& layer, const Ground& ground,
                               const Patches& patches) {
-  const Patch& patch = patches[stroke.mark.patch];
-  const Window window = Window::around(stroke.mark.at, patch.reach);
+  const Patch& patch = patches[edit.mark.patch];
+  const Window window = Window::around(edit.mark.at, patch.reach);
   const auto side = static_cast<std::ptrdiff_t>(patch.side());
   const auto byte = [](auto value) { return static_cast<std::uint8_t>(value); };
   window.columns().each([&](Coord at) {
@@ -120,7 +121,7 @@ inline void Canvas::add_blits(const Stroke& stroke, Layer& layer, const Ground& 
                                  (part.low.z - window.low.z) * side + (corner.x - window.low.x);
     for (std::uint32_t sheet = 0; sheet < column.sheets; ++sheet) {
       if ((patch.used_sheets >> sheet & 1) == 0) continue;
-      const std::uint32_t plane = plane_for(layer, column.first_page + sheet, stroke.slice);
+      const std::uint32_t plane = plane_for(layer, column.first_page + sheet, edit.slice);
       Blit& blit = blits_.emplace_back();
       blit.values = values + sheet * side * side;
       blit.plane = plane;
@@ -129,7 +130,7 @@ inline void Canvas::add_blits(const Stroke& stroke, Layer& layer, const Ground& 
       blit.rows = byte(part.depth());
       blit.first_column = byte(part.low.x - corner.x);
       blit.end_column = byte(part.high.x - corner.x + 1);
-      blit.erases = stroke.erases;
+      blit.erases = edit.erases;
     }
   });
 }

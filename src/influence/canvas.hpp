@@ -7,19 +7,19 @@
 namespace throng::influence {
 
 /// One mark to add to a layer or to take from it.
-struct Stroke {
+struct MarkEdit {
   static constexpr std::uint8_t standing = slice_count;
 
   Mark mark;
   std::uint16_t layer = 0;
-  std::uint8_t slice = 0;  ///< Or `standing`.
+  std::uint8_t slice = 0;  ///< The index of a slice, or `standing`.
   bool erases = false;
 };
 
 class Canvas {
  public:
   explicit Canvas(const Allocator& memory)
-      : planes_(memory), blits_(memory), piles_(memory), dabs_(memory) {}
+      : planes_(memory), blits_(memory), buckets_(memory), padded_blits_(memory) {}
 
   /// The sum of one cell's stamps, standing ones included.
   std::int32_t sum(const Planes& planes, std::uint32_t slice, std::uint32_t slot) const {
@@ -32,32 +32,33 @@ class Canvas {
   const Plane& plane(std::uint32_t index) const { return planes_[index]; }
   std::uint32_t plane_count() const { return count_of(planes_); }
 
-  /// Must come before the first read.
+  /// Makes the planes of zeros. Call it before the first read.
   void open();
-  void paint(std::span<const Stroke> strokes, std::span<Layer> layers, const Ground& ground,
+  void paint(std::span<const MarkEdit> edits, std::span<Layer> layers, const Ground& ground,
              const Patches& patches, const Tasks& tasks);
+  /// Sets every sum to zero.
   void wipe();
-  /// Also takes every plane away from its layer.
+  /// Takes every plane away from its layer, and frees it for reuse.
   void discard(std::span<Layer> layers);
 
  private:
-  /// The small strokes whose centres lie on one plane.
-  struct Pile {
+  /// The edits with small patches whose centres lie on one plane.
+  struct Bucket {
     std::uint32_t first = none;
     std::uint32_t count = 0;
   };
 
-  bool pile_up(std::uint32_t index, const Stroke& stroke, Layer& layer, const Ground& ground,
-               const Patches& patches);
-  void paint_pile(const Pile& pile, const Stroke& any, Layer& layer, const Ground& ground);
-  void add_blits(const Stroke& stroke, Layer& layer, const Ground& ground, const Patches& patches);
+  bool add_to_bucket(std::uint32_t index, const MarkEdit& edit, Layer& layer, const Ground& ground,
+                     const Patches& patches);
+  void paint_bucket(const Bucket& bucket, const MarkEdit& any, Layer& layer, const Ground& ground);
+  void add_blits(const MarkEdit& edit, Layer& layer, const Ground& ground, const Patches& patches);
   std::uint32_t plane_for(Layer& layer, std::uint32_t page, std::uint32_t slice);
   void flush(const Tasks& tasks);
 
   Array<Plane> planes_;
   Array<Blit> blits_;
-  Array<Pile> piles_;  ///< For each plane. It is empty between calls.
-  Array<Dab> dabs_;    ///< For each stroke.
+  Array<Bucket> buckets_;           ///< One for each plane. It is empty between calls.
+  Array<PaddedBlit> padded_blits_;  ///< One for each edit.
 };
 
 }  // namespace throng::influence

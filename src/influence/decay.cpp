@@ -9,12 +9,13 @@ namespace throng::influence {
 
 namespace {
 
-/// In whole units, of which a cap has at least 2,048. Anything fainter is forgotten.
+/// In whole units, of which a cap has at least 2,048. Anything fainter is dropped.
 constexpr float faintest = 4;
 /// Some 20 microseconds of work.
 constexpr std::uint32_t pages_in_a_job = 128;
 
-/// 2 to the power of `-halvings`. The C library's result differs between platforms.
+/// 2 to the power of `-halvings`, by a Taylor series. The C library's result differs between
+/// platforms.
 float fade_factor(float halvings) {
   constexpr float all_gone = 64;
   constexpr float log_of_two = 0.69314718F;
@@ -55,7 +56,7 @@ std::uint32_t page_of(const Ground& ground, const DecayPage& decay_page) {
   return ground.page_of({corner_of(decay_page.page.at), decay_page.page.sheet});
 }
 
-/// Empties the decay_page's page once nothing is left of it.
+/// Marks the page for removal, by an empty `page`, once all its values have faded away.
 void fade(DecayPage& decay_page, float factor, float cap, const Canvas& canvas,
           const Planes& planes) {
   std::uint32_t left = 0;
@@ -82,8 +83,8 @@ void point_pages(Layer& layer, const Ground& ground) {
 
 }  // namespace
 
-bool remember(Layer& layer, float elapsed, const Ground& ground, const Canvas& canvas,
-              const Tasks& tasks) {
+bool apply_decay(Layer& layer, float elapsed, const Ground& ground, const Canvas& canvas,
+                 const Tasks& tasks) {
   const bool had_any = !layer.decay_pages.empty();
   add_stamped_pages(layer, ground, canvas);
   const float factor = fade_factor(elapsed / layer.half_life);
@@ -101,17 +102,17 @@ bool remember(Layer& layer, float elapsed, const Ground& ground, const Canvas& c
 }
 
 void link_decay_pages(Layer& layer, Ground& ground) {
-  if (!layer.remembers()) return;
+  if (!layer.decays()) return;
   for (const DecayPage& decay_page : layer.decay_pages) {
     Window::around(decay_page.page.at, 1).each([&](Coord at) { ground.need(at); });
   }
   point_pages(layer, ground);
 }
 
-void list_memories(const Layer& layer, const Ground& ground, Array<Memory>& memories) {
+void list_decay_values(const Layer& layer, const Ground& ground, Array<DecayValue>& decay_values) {
   // A cell's footing may lie on its very border, where rounding would lead to its neighbour.
   constexpr float toward_centre = 0.05F;
-  memories.clear();
+  decay_values.clear();
   for (const DecayPage& decay_page : layer.decay_pages) {
     const std::uint32_t index = page_of(ground, decay_page);
     if (index == none) continue;
@@ -120,17 +121,17 @@ void list_memories(const Layer& layer, const Ground& ground, Array<Memory>& memo
       if (decay_page.values[slot] == 0 || (page.flags[slot] & Page::present) == 0) continue;
       const Vec3 footing = page.footings[slot].point;
       const Vec3 centre = lift(centre_of(coord_in(decay_page.page.at, slot)), footing.y);
-      memories.push_back(
+      decay_values.push_back(
           {tame(ground.terrain().to_world(footing + (centre - footing) * toward_centre)),
            std::clamp(decay_page.values[slot] * layer.unit, -layer.cap, layer.cap)});
     }
   }
 }
 
-void take_memories(Layer& layer, Ground& ground, std::span<const Memory> memories) {
+void set_decay_values(Layer& layer, Ground& ground, std::span<const DecayValue> decay_values) {
   Table<Cell> pages(layer.decay_pages.get_allocator().hook());
-  for (const Memory& memory : memories) {
-    const Footing where{ground.terrain().from_world(memory.position)};
+  for (const DecayValue& decayed : decay_values) {
+    const Footing where{ground.terrain().from_world(decayed.position)};
     const Coord at = coord_of(flat(where.point));
     const Cell page{column_of(at), ground.sheet_at(ground.need(column_of(at)), at, where)};
     if (!page) continue;
@@ -138,7 +139,7 @@ void take_memories(Layer& layer, Ground& ground, std::span<const Memory> memorie
       pages.insert(page, count_of(layer.decay_pages));
       layer.decay_pages.push_back({page});
     }
-    layer.decay_pages[pages.find(page)].values[slot_of(at)] = memory.value / layer.unit;
+    layer.decay_pages[pages.find(page)].values[slot_of(at)] = decayed.value / layer.unit;
   }
   std::ranges::sort(layer.decay_pages, comes_before);
 }

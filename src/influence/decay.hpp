@@ -1,26 +1,26 @@
-// What layers remember.
+// Exponential decay: a layer with a half-life keeps its past values, and lets them fade.
 #pragma once
 
 #include "influence/canvas.hpp"
 
 namespace throng::influence {
 
-/// Fades what the layer remembers by `elapsed` seconds, and keeps each present value that is
-/// stronger. Returns whether it remembered anything before or after.
-bool remember(Layer& layer, float elapsed, const Ground& ground, const Canvas& canvas,
-              const Tasks& tasks);
+/// Fades the layer's decaying values by `elapsed` seconds, and replaces each by the present value
+/// if that is stronger. Returns whether it had any before or after.
+bool apply_decay(Layer& layer, float elapsed, const Ground& ground, const Canvas& canvas,
+                 const Tasks& tasks);
 
-/// Points the layer's pages at its decay_pages, and cuts the ground under them.
+/// Points the layer's pages at its decay pages, and rasterises the ground under them.
 void link_decay_pages(Layer& layer, Ground& ground);
 
-/// What a layer remembers of one cell, in the world's terms.
-struct Memory {
+/// One cell's decaying value, in world coordinates and the host's units.
+struct DecayValue {
   Vec3 position;
   float value = 0;
 };
 
-void list_memories(const Layer& layer, const Ground& ground, Array<Memory>& memories);
-/// For a layer that remembers nothing yet. Those that lie on no floor are forgotten.
-void take_memories(Layer& layer, Ground& ground, std::span<const Memory> memories);
+void list_decay_values(const Layer& layer, const Ground& ground, Array<DecayValue>& decay_values);
+/// For a layer that has no decaying values yet. Values that lie on no floor are dropped.
+void set_decay_values(Layer& layer, Ground& ground, std::span<const DecayValue> decay_values);
 
 }  // namespace throng::influence

@@ -4,8 +4,9 @@ namespace throng::influence {
 
 namespace {
 
-/// In the open a great many ways are equally long. This much eagerness follows just one of them.
-constexpr float eagerness = 1.002F;
+/// In the open a great many paths are equally long. This factor on the heuristic breaks the ties,
+/// so that the search follows just one.
+constexpr float tie_breaker = 1.002F;
 
 }  // namespace
 
@@ -22,7 +23,7 @@ float Dijkstra::estimate(Node node) const {
   const Vec2 offset = vector_of(region_->cell_of(node).at - target_.value_or(Coord{}));
   const float x = std::fabs(offset.x);
   const float z = std::fabs(offset.z);
-  return (std::max(x, z) + (diagonal - 1) * std::min(x, z)) * eagerness;
+  return (std::max(x, z) + (diagonal - 1) * std::min(x, z)) * tie_breaker;
 }
 
 }  // namespace throng::influence

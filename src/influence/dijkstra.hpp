@@ -1,4 +1,5 @@
-// A search over cells, cheapest first: Dijkstra's, or A* once it is aimed.
+// A search over cells, cheapest first: Dijkstra's algorithm (1959), or A* with the octile distance
+// as its heuristic once it is aimed at a target.
 #pragma once
 
 #include <optional>
@@ -13,7 +14,7 @@ class Dijkstra {
  public:
   struct Visit {
     float cost = huge;
-    float length = 0;  ///< Of the cheapest way.
+    float length = 0;  ///< Of the cheapest path, in cells.
     Node parent = none;
     bool settled = false;
   };
@@ -34,8 +35,9 @@ class Dijkstra {
   Visit operator[](Node node) const { return node < visits_.size() ? visits_[node] : Visit{}; }
   std::uint32_t settled_count() const { return settled_count_; }
 
-  /// Settles the cheapest open node and returns it, or `none`. `price(next, length)` is the cost of
-  /// a cell of length on coming to `next` after that much walking, or `huge` to stay out.
+  /// Settles the cheapest open node and returns it, or `none`. `price(next, length)` is the cost
+  /// for each cell of distance into `next`, reached after walking `length` cells, or `huge` to stay
+  /// out.
   template <class Price>
   Node settle(Price price) {
     THRONG_ASSERT(region_ != nullptr);

@@ -20,11 +20,11 @@ struct FloorRecord {
 static_assert(sizeof(FloorRecord) == 16);
 
 struct SavedLayer {
-  explicit SavedLayer(const Allocator& memory) : name(memory), memories(memory) {}
+  explicit SavedLayer(const Allocator& memory) : name(memory), decay_values(memory) {}
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(name, cap, refresh, half_life, predict, spread, memories);
+    archive(name, cap, refresh, half_life, predict, spread, decay_values);
   }
 
   Array<char> name;
@@ -33,9 +33,9 @@ struct SavedLayer {
   float half_life = 0;
   float predict = 0;
   Spread spread = Spread::walking;
-  Array<Memory> memories;
+  Array<DecayValue> decay_values;
 };
-static_assert(sizeof(Memory) == 16);
+static_assert(sizeof(DecayValue) == 16);
 
 struct SourceRecord {
   std::uint64_t user_data = 0;
@@ -43,13 +43,13 @@ struct SourceRecord {
   Vec3 position;
   Vec2 velocity;
   Vec2 facing;
-  float delay = 0;     ///< From now.
-  float duration = 0;  ///< What is left of it.
+  float delay = 0;     ///< Seconds from now.
+  float duration = 0;  ///< The seconds that are left, or 0 for no end.
   std::uint32_t spare = 0;
 };
 static_assert(sizeof(SourceRecord) == 56);
 
-/// Stands for each place in a list of layers or of sources. One that is taken has its record next.
+/// One for each slot in a list of layers or of sources. If the slot is taken, its record follows.
 struct SlotRecord {
   std::uint32_t generation = 0;
   std::uint32_t taken = 0;
@@ -82,7 +82,7 @@ void write_layers(Writer& writer, const Map& map) {
     saved.half_life = layer.half_life;
     saved.predict = layer.predict;
     saved.spread = layer.spread;
-    list_memories(layer, map.ground(), saved.memories);
+    list_decay_values(layer, map.ground(), saved.decay_values);
     writer(saved);
   }
 }
@@ -142,12 +142,12 @@ Status DurableReader::read_layer() {
   if (!id) return id.error();
   Layer& layer = map_.state_.layers[id->index];
   Check check;
-  if (!saved.memories.empty()) check.within("the layer's half_life", layer.remembers(), 1, 1);
-  for (const Memory& memory : saved.memories) {
-    check.point("a remembered cell", memory.position)
-        .within("a remembered value", memory.value, -saved.cap, saved.cap);
+  if (!saved.decay_values.empty()) check.within("the layer's half_life", layer.decays(), 1, 1);
+  for (const DecayValue& decayed : saved.decay_values) {
+    check.point("a remembered cell", decayed.position)
+        .within("a remembered value", decayed.value, -saved.cap, saved.cap);
   }
-  if (!check.failed()) take_memories(layer, map_.ground(), saved.memories);
+  if (!check.failed()) set_decay_values(layer, map_.ground(), saved.decay_values);
   return check.status();
 }
 
@@ -164,8 +164,8 @@ Status DurableReader::read_source() {
   return id ? Status{} : id.error();
 }
 
-// With no free place before it, each layer and source that is added takes the next one. So the
-// free places are given up only at the end.
+// With no free slot before it, each layer and source that is added takes the next one. So the free
+// slots are released only at the end.
 Status DurableReader::read_layers() {
   Array<Layer>& layers = map_.state_.layers;
   Array<SlotRecord> slots(map_.allocator());

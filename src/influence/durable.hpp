@@ -1,5 +1,5 @@
-// A map's durable part. Its records are a stored format: to change one, raise `snapshot_version`,
-// and go on reading the old one.
+// The durable part of a map's snapshot, which other versions of Throng can read. Its records are a
+// stored format: to change one, raise `snapshot_version`, and go on reading the old one.
 #pragma once
 
 #include "base/archive.hpp"

@@ -4,13 +4,15 @@ namespace throng::influence {
 
 namespace {
 
-/// Whole lengths of moves, so that a walk in the open has a detour of exactly zero.
+/// Lengths of moves in twelfths of a cell. They are integers, so that a walk in the open has a
+/// detour of exactly zero.
 constexpr std::uint32_t straight_length = 12;
 constexpr std::uint32_t diagonal_length = 17;
 constexpr std::uint32_t unreached = 0x7fffffff;
 /// Set on a walked length while its cell is in the queue.
 constexpr std::uint32_t queued = 0x80000000;
 
+/// The octile distance, which is the length of a walk with no walls.
 std::uint32_t open_length(Coord offset) {
   const auto x = static_cast<std::uint32_t>(std::abs(offset.x));
   const auto z = static_cast<std::uint32_t>(std::abs(offset.z));
@@ -21,7 +23,7 @@ std::uint32_t index_of(const Flood::Job& job, Cell cell) {
   return cell.sheet * job.window.area() + job.window.index_of(cell.at);
 }
 
-/// The detour by which the stamp gets to a cell, or nothing if it does not get there.
+/// The detour in cells by which the stamp gets to a cell, or nothing if it does not get there.
 std::optional<float> detour_to(const Terrain& terrain, const Flood::Job& job, const Footing& source,
                                Coord offset, Vec3 point, std::uint32_t walked) {
   const float detour = static_cast<float>(walked - open_length(offset)) / straight_length;
@@ -46,7 +48,8 @@ void Flood::prepare(const Job& job) {
   grow(columns_, job.window.columns().area());
 }
 
-/// Relaxes cells in the order of a queue: with only two lengths of move, few come round twice.
+/// Bellman-Ford with a first-in, first-out queue. With only two lengths of move, few cells are
+/// queued twice.
 void Flood::walk(const Ground& ground, const Job& job) {
   const auto longest_detour = static_cast<std::uint32_t>((job.brush->outer + 1) * straight_length);
   std::fill_n(walked_.begin(), job.window.area() * job.sheets, unreached);

@@ -1,4 +1,4 @@
-// Spreading a stamp over a floor that has walls or storeys.
+// A flood fill that spreads a stamp over a floor that has walls or storeys.
 #pragma once
 
 #include <span>
@@ -15,8 +15,8 @@ class Flood {
     const Brush* brush = nullptr;
     Form form;
     Cell source;
-    Window window;             ///< All of its columns must have been cut.
-    std::uint32_t sheets = 0;  ///< The most in any of them.
+    Window window;             ///< All of its columns must have been rasterised.
+    std::uint32_t sheets = 0;  ///< The most in any column of the window.
   };
 
   explicit Flood(const Allocator& memory) : walked_(memory), queue_(memory), columns_(memory) {}
@@ -32,7 +32,7 @@ class Flood {
     return *columns_[job.window.columns().index_of(column_of(at))];
   }
 
-  Array<std::uint32_t> walked_;  ///< For each sheet and square.
+  Array<std::uint32_t> walked_;  ///< For each sheet and square, in twelfths of a cell.
   Array<Cell> queue_;
   Array<const Column*> columns_;
 };

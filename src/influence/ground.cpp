@@ -17,7 +17,7 @@ Ground::Ground(const Terrain& terrain, const Allocator& memory, const Ground* ba
       index_(memory),
       columns_(memory),
       pages_(memory),
-      stairs_(memory),
+      sheet_moves_(memory),
       shares_(memory),
       raster_(memory) {}
 
@@ -26,13 +26,13 @@ const Column& Ground::add(Coord at) {
   if (known != nullptr) {
     copy(*base_, *known);
   } else {
-    cut(at);
+    rasterise(at);
   }
   return columns_.back();
 }
 
-Survey Ground::survey(const Window& columns) {
-  Survey found;
+ColumnSummary Ground::summarise(const Window& columns) {
+  ColumnSummary found;
   float lowest = huge;
   float highest = -huge;
   columns.each([&](Coord at) {
@@ -46,38 +46,38 @@ Survey Ground::survey(const Window& columns) {
   return found;
 }
 
-const Column& Ground::add_surround(Coord at) {
-  const Survey found = survey(Window::around(at, 1));
+const Column& Ground::add_neighbourhood(Coord at) {
+  const ColumnSummary found = summarise(Window::around(at, 1));
   Column& column = columns_[index_.find(at)];
-  column.surround = found.one_storey ? Surround::one_storey : Surround::mixed;
-  if (found.open) column.surround = Surround::open;
+  column.neighbourhood = found.one_storey ? Neighbourhood::one_storey : Neighbourhood::mixed;
+  if (found.open) column.neighbourhood = Neighbourhood::open;
   return column;
 }
 
 void Ground::copy(const Ground& from, Column column) {
-  column.surround = Surround::unknown;
+  column.neighbourhood = Neighbourhood::unknown;
   const auto append = [](auto& to, const auto& items, std::uint32_t& first, std::uint32_t count) {
     const auto begin = items.begin() + first;
     first = count_of(to);
     to.insert(to.end(), begin, begin + count);
   };
   append(pages_, from.pages_, column.first_page, column.sheets);
-  append(stairs_, from.stairs_, column.first_stair, column.stair_count);
+  append(sheet_moves_, from.sheet_moves_, column.first_sheet_move, column.sheet_move_count);
   append(shares_, from.shares_, column.first_share, column.share_count);
   index_.insert(column.at, count_of(columns_));
   columns_.push_back(column);
 }
 
-void Ground::cut(Coord at) {
-  raster_.cut(*terrain_, at);
+void Ground::rasterise(Coord at) {
+  raster_.rasterise(*terrain_, at);
   Column column{.at = at,
                 .first_page = count_of(pages_),
-                .first_stair = count_of(stairs_),
+                .first_sheet_move = count_of(sheet_moves_),
                 .first_share = count_of(shares_),
                 .fingerprint = terrain_->fingerprint(Raster::window_of(at))};
   for (const Raster::Piece& piece : raster_.pieces()) {
     if (piece.sheet == none || column_of(piece.at) != at) continue;
-    if (raster_.is_leader(piece)) add_cell(column, piece);
+    if (raster_.is_root(piece)) add_cell(column, piece);
     if (!raster_.is_alone(piece)) {
       shares_.push_back({slot_of(piece.at), piece.sheet, piece.footing.poly});
     }
@@ -86,33 +86,35 @@ void Ground::cut(Coord at) {
             [](const Share& a, const Share& b) {
               return std::tie(a.slot, a.poly) < std::tie(b.slot, b.poly);
             });
-  std::sort(stairs_.begin() + column.first_stair, stairs_.end(), [](Stair a, Stair b) {
-    return std::bit_cast<std::uint32_t>(a) < std::bit_cast<std::uint32_t>(b);
-  });
-  column.stair_count = count_of(stairs_) - column.first_stair;
+  std::sort(sheet_moves_.begin() + column.first_sheet_move, sheet_moves_.end(),
+            [](SheetMove a, SheetMove b) {
+              return std::bit_cast<std::uint32_t>(a) < std::bit_cast<std::uint32_t>(b);
+            });
+  column.sheet_move_count = count_of(sheet_moves_) - column.first_sheet_move;
   column.share_count = count_of(shares_) - column.first_share;
-  column.open = column.sheets == 1 && column.stair_count == 0 &&
+  column.open = column.sheets == 1 && column.sheet_move_count == 0 &&
                 std::ranges::count(pages_.back().moves, all_moves) == page_cells;
   index_.insert(at, count_of(columns_));
   columns_.push_back(column);
 }
 
-void Ground::add_cell(Column& column, const Raster::Piece& leader) {
-  column.sheets = std::max(column.sheets, leader.sheet + 1);
-  column.lowest = std::min(column.lowest, leader.footing.point.y);
-  column.highest = std::max(column.highest, leader.footing.point.y);
+void Ground::add_cell(Column& column, const Raster::Piece& root) {
+  column.sheets = std::max(column.sheets, root.sheet + 1);
+  column.lowest = std::min(column.lowest, root.footing.point.y);
+  column.highest = std::max(column.highest, root.footing.point.y);
   pages_.resize(column.first_page + column.sheets);
-  Page& page = pages_[column.first_page + leader.sheet];
-  const std::uint32_t slot = slot_of(leader.at);
+  Page& page = pages_[column.first_page + root.sheet];
+  const std::uint32_t slot = slot_of(root.at);
   const auto byte = [](auto value) { return static_cast<std::uint8_t>(value); };
-  page.footings[slot] = leader.footing;
-  page.flags[slot] = raster_.is_alone(leader) ? Page::present : Page::present | Page::shared;
+  page.footings[slot] = root.footing;
+  page.flags[slot] = raster_.is_alone(root) ? Page::present : Page::present | Page::shared;
   for (std::uint32_t move = 0; move < move_offsets.size(); ++move) {
-    const std::uint64_t sheets = raster_.leads_to(leader, move);
-    page.moves[slot] |= byte((sheets >> leader.sheet & 1) << move);
-    for (std::uint64_t rest = sheets & ~(1ULL << leader.sheet); rest != 0; rest &= rest - 1) {
-      stairs_.push_back({byte(slot), byte(leader.sheet), byte(move), byte(std::countr_zero(rest))});
-      page.flags[slot] |= Page::has_stairs;
+    const std::uint64_t sheets = raster_.leads_to(root, move);
+    page.moves[slot] |= byte((sheets >> root.sheet & 1) << move);
+    for (std::uint64_t rest = sheets & ~(1ULL << root.sheet); rest != 0; rest &= rest - 1) {
+      sheet_moves_.push_back(
+          {byte(slot), byte(root.sheet), byte(move), byte(std::countr_zero(rest))});
+      page.flags[slot] |= Page::has_sheet_moves;
     }
   }
 }

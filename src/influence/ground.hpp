@@ -1,4 +1,4 @@
-// The cells of the floor, cut column by column as they are needed. It is a pure cache.
+// The cells of the floor, rasterised column by column as they are needed. It is a pure cache.
 #pragma once
 
 #include <bit>
@@ -13,16 +13,16 @@ namespace throng::influence {
 /// One sheet of one column.
 struct Page {
   static constexpr std::uint8_t present = 1;
-  static constexpr std::uint8_t has_stairs = 2;
+  static constexpr std::uint8_t has_sheet_moves = 2;
   static constexpr std::uint8_t shared = 4;  ///< The square has other cells too.
 
-  std::array<std::uint8_t, page_cells> moves{};  ///< Those that stay on this sheet, one bit each.
+  std::array<std::uint8_t, page_cells> moves{};  ///< The moves within this sheet, one bit each.
   std::array<std::uint8_t, page_cells> flags{};
   std::array<Footing, page_cells> footings{};
 };
 
 /// A move that changes sheet.
-struct Stair {
+struct SheetMove {
   std::uint8_t slot = 0;
   std::uint8_t sheet = 0;
   std::uint8_t move = 0;
@@ -36,8 +36,8 @@ struct Share {
   nav::PolyIndex poly = none;
 };
 
-/// What is true of a column and of the eight round it.
-enum class Surround : std::uint8_t { unknown, mixed, one_storey, open };
+/// What is true of a column and of the eight around it.
+enum class Neighbourhood : std::uint8_t { unknown, mixed, one_storey, open };
 
 struct Column {
   Coord at;
@@ -46,24 +46,24 @@ struct Column {
   float lowest = huge;
   float highest = -huge;
   bool open = false;  ///< It is one sheet on which every move is free.
-  Surround surround = Surround::unknown;
-  std::uint32_t first_stair = 0;
-  std::uint32_t stair_count = 0;
+  Neighbourhood neighbourhood = Neighbourhood::unknown;
+  std::uint32_t first_sheet_move = 0;
+  std::uint32_t sheet_move_count = 0;
   std::uint32_t first_share = 0;
   std::uint32_t share_count = 0;
-  std::uint64_t fingerprint = 0;
+  std::uint64_t fingerprint = 0;  ///< Of the terrain that it was rasterised from.
 };
 
 /// What some columns are like.
-struct Survey {
-  std::uint32_t sheets = 0;  ///< The most in any.
+struct ColumnSummary {
+  std::uint32_t sheets = 0;  ///< The most in any column.
   bool open = true;
   bool one_storey = true;  ///< They have one sheet at most, and are about level.
 };
 
 class Ground {
  public:
-  /// Columns that `base` has are copied rather than cut again. It must outlive this.
+  /// Columns that `base` has are copied rather than rasterised again. It must outlive this.
   Ground(const Terrain& terrain, const Allocator& memory, const Ground* base = nullptr);
 
   const Terrain& terrain() const { return *terrain_; }
@@ -74,22 +74,25 @@ class Ground {
     return pages_[index];
   }
 
-  /// Null if it has not been cut. Columns and pages move when another is added.
+  /// Null if it has not been rasterised. Columns and pages move when another is added.
   const Column* find(Coord column) const {
     const std::uint32_t index = index_.find(column);
     return index != none ? &columns_[index] : nullptr;
   }
+  /// Rasterises the column if that has not been done.
   const Column& need(Coord column) {
     const Column* known = find(column);
     return known != nullptr ? *known : add(column);
   }
-  /// As `need`, and its `surround` is known.
-  const Column& need_with_surround(Coord column) {
+  /// As `need`, and it also works out the column's `neighbourhood`.
+  const Column& need_with_neighbourhood(Coord column) {
     const Column* known = find(column);
-    return known != nullptr && known->surround != Surround::unknown ? *known : add_surround(column);
+    return known != nullptr && known->neighbourhood != Neighbourhood::unknown
+               ? *known
+               : add_neighbourhood(column);
   }
-  Survey survey(const Window& columns);
-  /// `none` if the cell's column has not been cut.
+  ColumnSummary summarise(const Window& columns);
+  /// `none` if the cell's column has not been rasterised.
   std::uint32_t page_of(Cell cell) const {
     const Column* column = find(column_of(cell.at));
     return column != nullptr && cell.sheet < column->sheets ? column->first_page + cell.sheet
@@ -110,9 +113,10 @@ class Ground {
     const bool near = all_near || std::fabs(lowest.footings[slot].point.y - where.point.y) <= reach;
     return (lowest.flags[slot] & Page::present) != 0 && near ? 0 : none;
   }
-  /// The cell under a point or on whose border it lies, among the columns that have been cut.
+  /// The cell under a point or on whose border it lies, among the columns that have been
+  /// rasterised.
   Cell cell_at(const Footing& where) const;
-  /// The cell under a point, or else the nearest in the eight squares round it.
+  /// The cell under a point, or else the nearest in the eight squares around it.
   Cell cell_near(const Footing& where) {
     const Coord own = coord_of(flat(where.point));
     const std::uint32_t sheet = sheet_at(need(column_of(own)), own, where);
@@ -124,19 +128,20 @@ class Ground {
   void each_move(const Column& column, std::uint32_t sheet, std::uint32_t slot, Visit visit) const {
     THRONG_ASSERT(sheet < column.sheets);
     const Page& own = pages_[column.first_page + sheet];
-    const bool has_stairs = (own.flags[slot] & Page::has_stairs) != 0;
-    const std::uint32_t first = column.first_stair;
-    const std::uint32_t end = has_stairs ? first + column.stair_count : first;
+    const bool has_sheet_moves = (own.flags[slot] & Page::has_sheet_moves) != 0;
+    const std::uint32_t first = column.first_sheet_move;
+    const std::uint32_t end = has_sheet_moves ? first + column.sheet_move_count : first;
     // The visit may add columns, so nothing above is read again.
     for (std::uint32_t moves = own.moves[slot]; moves != 0; moves &= moves - 1) {
       visit(static_cast<std::uint32_t>(std::countr_zero(moves)), sheet);
     }
     for (std::uint32_t index = first; index < end; ++index) {
-      const Stair stair = stairs_[index];
-      if (stair.slot == slot && stair.sheet == sheet) visit(stair.move, stair.to_sheet);
+      const SheetMove sheet_move = sheet_moves_[index];
+      if (sheet_move.slot == slot && sheet_move.sheet == sheet)
+        visit(sheet_move.move, sheet_move.to_sheet);
     }
   }
-  /// Where one move leads. An empty cell at a wall, or if the column has not been cut.
+  /// Where one move leads. An empty cell at a wall, or if the column has not been rasterised.
   Cell after(Cell cell, std::uint32_t move) const;
 
   /// Drops the columns for which `wanted(column)` is false. Pages get new indices.
@@ -151,10 +156,10 @@ class Ground {
 
  private:
   const Column& add(Coord at);
-  const Column& add_surround(Coord at);
-  void cut(Coord at);
+  const Column& add_neighbourhood(Coord at);
+  void rasterise(Coord at);
   void copy(const Ground& from, Column column);
-  void add_cell(Column& column, const Raster::Piece& leader);
+  void add_cell(Column& column, const Raster::Piece& root);
   std::uint32_t shared_sheet(const Column& column, std::uint32_t slot, const Footing& where) const;
   Cell cell_beside(Coord own, const Footing& where);
   Cell cell_in(Coord at, const Footing& where) const;
@@ -164,7 +169,7 @@ class Ground {
   Table<Coord> index_;
   Array<Column> columns_;
   Array<Page> pages_;
-  Array<Stair> stairs_;
+  Array<SheetMove> sheet_moves_;
   Array<Share> shares_;  ///< Sorted by slot within each column.
   Raster raster_;
 };

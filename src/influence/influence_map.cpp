@@ -1,4 +1,4 @@
-// The public face of a map: it checks what the host passes in.
+// The public API of a map, which checks what the host passes in.
 #include "base/check.hpp"
 #include "influence/queries.hpp"
 

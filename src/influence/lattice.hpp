@@ -1,4 +1,8 @@
-// The lattice of cells. Within this folder, lengths seen from above are in cells unless stated.
+// The grid of cells. Within this folder, lengths seen from above are in cells unless stated.
+//
+// A square is one place of the grid, seen from above. It has one cell for each separate piece of
+// floor in it, and these are numbered by sheet, from the lowest up. A column is 16 x 16 squares at
+// every height, and a page is one sheet of one column.
 #pragma once
 
 #include <array>
@@ -15,7 +19,7 @@ inline constexpr std::int32_t page_shift = 4;
 inline constexpr std::int32_t page_side = 1 << page_shift;
 inline constexpr std::uint32_t page_cells = page_side * page_side;
 
-/// A square of the lattice, or a column of 16 x 16 such squares.
+/// The coordinates of a square, or of a column.
 struct Coord {
   std::int32_t x = 0;
   std::int32_t z = 0;
@@ -29,7 +33,7 @@ struct Coord {
   }
 };
 
-/// One piece of floor in a square. Sheets count the separate pieces there, from the lowest up.
+/// One piece of floor in a square.
 struct Cell {
   Coord at;
   std::uint32_t sheet = none;
@@ -100,14 +104,16 @@ struct Window {
   }
 };
 
-/// Follows a straight line from square to square by straight moves.
-class LineWalk {
+/// Follows a line from square to square, never diagonally (Amanatides and Woo, "A Fast Voxel
+/// Traversal Algorithm for Ray Tracing", 1987).
+class GridTraversal {
  public:
   /// The line starts in `start`, even if `from` lies a little outside it.
-  LineWalk(Coord start, Vec2 from, Vec2 to)
+  GridTraversal(Coord start, Vec2 from, Vec2 to)
       : x_(start.x, from.x, to.x, 0), z_(start.z, from.z, to.z, 1) {}
 
-  /// How much of the line lies before the next move. 1 or more if the line ends in this square.
+  /// The fraction of the line that lies before the next move. 1 or more if the line ends in this
+  /// square.
   float leaves_at() const { return std::min(x_.next, z_.next); }
 
   std::uint32_t take_move() {

@@ -6,13 +6,13 @@
 
 namespace throng::influence {
 
-/// What moves or is timed is stamped on slices: one for now, and the rest evenly spaced ahead.
+/// What moves or is timed is stamped on time slices: one for now, and the rest evenly spaced ahead.
 inline constexpr std::uint32_t slice_count = 7;
 /// In a mask of slices: the source stays as it is, and is stamped once for all of them.
 inline constexpr std::uint32_t standing_bit = 1U << slice_count;
 inline constexpr double never = 1e300;
 
-/// What a layer remembers of one page, in whole units.
+/// A layer's decaying values for one page, in whole units.
 struct DecayPage {
   Cell page;  ///< Its `at` is a column.
   std::array<float, page_cells> values{};
@@ -20,7 +20,7 @@ struct DecayPage {
 
 /// Where a layer's values for one page of the ground are.
 struct Planes {
-  std::uint32_t standing = 0;  ///< Planes from 0 are all zero, and stand in for absent ones.
+  std::uint32_t standing = 0;  ///< The first planes are all zero, and stand in for absent ones.
   std::uint32_t first_slice = 0;
   std::uint32_t decay_page = none;
 
@@ -30,10 +30,10 @@ struct Planes {
 struct Layer {
   explicit Layer(const Allocator& memory) : name(memory), decay_pages(memory), pages(memory) {}
 
-  bool remembers() const { return half_life > 0; }
+  bool decays() const { return half_life > 0; }
   std::uint32_t slices() const { return predict > 0 ? slice_count : 1; }
   float slice_period() const { return predict / (slice_count - 1); }
-  /// The slice nearest a time from now.
+  /// The slice nearest `ahead` seconds from now.
   std::uint32_t slice_at(float ahead) const {
     if (predict <= 0) return 0;
     return static_cast<std::uint32_t>(
@@ -46,23 +46,23 @@ struct Layer {
   template <class Archive>
   void archive(Archive& archive) {
     archive(generation, live, name, cap, unit, refresh, half_life, predict, spread, source_count,
-            standing_count, standing_revision, remembered_at, remember_due, decay_pages);
+            standing_count, standing_revision, decayed_at, decay_due, decay_pages);
   }
 
   std::uint32_t generation = 0;
   std::uint32_t live = 0;
   Array<char> name;
   float cap = 1;
-  float unit = 1;  ///< A power of two, so that whole values are kept exactly.
-  float refresh = 0;
-  float half_life = 0;
-  float predict = 0;
+  float unit = 1;       ///< The value of one whole unit. A power of two, so that scaling is exact.
+  float refresh = 0;    ///< Seconds between updates of a source.
+  float half_life = 0;  ///< In seconds. 0 for no decay.
+  float predict = 0;    ///< Seconds from now to the last slice.
   Spread spread = Spread::walking;
   std::uint32_t source_count = 0;
   std::uint32_t standing_count = 0;
-  std::uint32_t standing_revision = 0;  ///< Rises when standing or remembered values change.
-  double remembered_at = 0;
-  double remember_due = 0;
+  std::uint32_t standing_revision = 0;  ///< Rises when standing or decaying values change.
+  double decayed_at = 0;         ///< When decay was last applied, in seconds of the map's clock.
+  double decay_due = 0;          ///< When decay is next applied.
   Array<DecayPage> decay_pages;  ///< Sorted by page.
 
   Array<Planes> pages;  ///< For each page of the ground. Not state.
@@ -76,9 +76,10 @@ struct Pose {
   friend bool operator==(const Pose&, const Pose&) = default;
 };
 
-/// A layer's sums follow from the `shown` pose and slices of its sources, and from the floor.
+/// A layer's sums follow from the `shown` pose and slices of its sources, and from the floor. Times
+/// are in seconds of the map's clock.
 struct Source {
-  double due = 0;  ///< When it is next looked at.
+  double due = 0;  ///< When it is next updated.
   double starts = 0;
   double ends = never;
   double moved_at = -never;
@@ -87,14 +88,14 @@ struct Source {
   std::uint32_t layer = none;  ///< `none` while the slot is free.
   std::uint32_t brush = none;
   std::uint32_t shown_brush = none;  ///< `none` until its first update.
-  std::uint32_t shown_slices = 0;
+  std::uint32_t shown_slices = 0;    ///< One bit for each slice, or `standing_bit`.
   std::uint32_t follows_agent = 0;
   Pose pose;
-  Pose shown;
+  Pose shown;  ///< The pose at its last update.
 };
 
 /// What a source has added to its layer: a mark for each slice, or one if it is standing.
-struct Imprint {
+struct SourceMarks {
   std::array<Mark, slice_count> marks;
   bool standing = false;
 

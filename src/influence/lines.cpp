@@ -16,7 +16,7 @@ void read_line(const Reading& reading, Vec3 from, Vec3 to, float ahead, float pa
   const Ground& ground = reading.map().ground();
   const float whole = distance(flat(from), flat(to));
   Coord at = coord_of(flat(from));
-  LineWalk line(at, flat(from), flat(to));
+  GridTraversal line(at, flat(from), flat(to));
   for (float entered = 0; entered < 1; at = at + move_offsets[line.take_move()]) {
     const float leaves = std::min(line.leaves_at(), 1.0F);
     const float middle = (entered + leaves) / 2;
@@ -44,7 +44,7 @@ Status check_lines(const Terrain& terrain, const char* name, std::span<const Vec
               InfluenceMap::max_search_cells);
 }
 
-/// Connected parts rule a way out at once, where a search would cover all of one of them.
+/// Connected parts rule out a path at once, where a search would cover all of one of them.
 bool may_be_joined(const Region& region, Node a, Node b) {
   const nav::Mesh* mesh = region.terrain().mesh();
   if (mesh == nullptr) return true;
@@ -54,7 +54,7 @@ bool may_be_joined(const Region& region, Node a, Node b) {
          mesh->detail(one).part == mesh->detail(other).part;
 }
 
-/// The way's corners between the exact ends. A cell's own point stays only where an end needs it.
+/// The path's corners between the exact ends. A cell's own point stays only where an end needs it.
 SafePath describe(QuerySpace& space, const Array<Node>& way, const Footing& start,
                   const Footing& end) {
   const Region& region = space.region;

@@ -46,8 +46,8 @@ Map::Map(Terrain terrain, const InfluenceMapDef& def, Status status)
       ground_(terrain_, allocator_),
       patches_(allocator_),
       canvas_(allocator_),
-      imprints_(allocator_),
-      strokes_(allocator_) {}
+      source_marks_(allocator_),
+      edits_(allocator_) {}
 
 Status Map::check(LayerId id) const {
   if (contains(id)) return {};
@@ -108,7 +108,7 @@ Result<LayerId> Map::add_layer(const LayerDef& def) {
   // So short a time cannot be cut into slices.
   added.predict = def.predict > 1e-6F ? def.predict : 0;
   added.spread = def.spread;
-  added.remembered_at = added.remember_due = state_.now;
+  added.decayed_at = added.decay_due = state_.now;
   return LayerId{index, added.generation};
 }
 
@@ -156,7 +156,7 @@ Result<SourceId> Map::add_source(LayerId id, Vec3 position, const Stamp& stamp,
     }
     state_.free_sources.push_back(count_of(state_.sources));
     state_.sources.emplace_back();
-    imprints_.emplace_back();
+    source_marks_.emplace_back();
     make_room(state_.free_sources, state_.sources.size());  // Sources expire within a step.
   }
   const std::uint32_t index = state_.free_sources.back();
@@ -204,7 +204,7 @@ void Map::release_source(std::uint32_t index) {
   THRONG_ASSERT(has_source(index));
   Source& source = state_.sources[index];
   Layer& own = state_.layers[source.layer];
-  add_strokes(index, true);
+  add_edits(index, true);
   if (source.shown_slices == standing_bit) {
     --own.standing_count;
     ++own.standing_revision;
@@ -213,7 +213,7 @@ void Map::release_source(std::uint32_t index) {
   release_brush(source.brush);
   release_brush(source.shown_brush);
   source = {.due = never, .generation = source.generation};
-  imprints_[index] = {};
+  source_marks_[index] = {};
   state_.free_sources.push_back(index);
 }
 

@@ -29,7 +29,7 @@ struct MapState {
   /// False if an index or a size is out of range, as in a damaged snapshot.
   bool is_consistent() const;
 
-  double now = 0;
+  double now = 0;  ///< The map's clock, in seconds.
   Array<Layer> layers;
   Array<SharedBrush> brushes;
   Array<Source> sources;
@@ -44,7 +44,7 @@ class Map {
 
   static Map& of(InfluenceMap& map) { return *map.map_; }
   static const Map& of(const InfluenceMap& map) { return *map.map_; }
-  /// The terms, and how many were asked for, which may be more.
+  /// A blend's terms, and how many the host added, which may be more than it holds.
   static std::pair<const Blend::Term*, std::uint32_t> terms_of(const Blend& blend) {
     return {blend.terms_.data(), blend.count_};
   }
@@ -52,7 +52,7 @@ class Map {
   const Status& status() const { return status_; }
   const Allocator& allocator() const { return allocator_; }
   const Terrain& terrain() const { return terrain_; }
-  /// Anyone who may change the map may cut more ground.
+  /// Anyone who may change the map may rasterise more ground.
   Ground& ground() { return ground_; }
   const Ground& ground() const { return ground_; }
   /// Null if the floor has changed since the last update.
@@ -66,7 +66,7 @@ class Map {
     THRONG_ASSERT(index < state_.layers.size());
     return state_.layers[index];
   }
-  const Imprint& imprint(std::uint32_t source) const { return imprints_[source]; }
+  const SourceMarks& marks_of(std::uint32_t source) const { return source_marks_[source]; }
 
   bool belongs_to_crowd() const { return belongs_to_crowd_; }
   void give_to_crowd() { belongs_to_crowd_ = true; }
@@ -95,7 +95,8 @@ class Map {
                               const SourceOptions& options);
   Status set_stamp(std::uint32_t index, const Stamp& stamp);
   void remove_source(std::uint32_t index);
-  /// The point is in the terrain's terms, and the vectors in the world's.
+  /// The point is in the terrain's coordinates (terrain.hpp), and the velocity in world units a
+  /// second.
   void move_source(std::uint32_t source, Vec3 point, Vec2 velocity, Vec2 facing) {
     THRONG_ASSERT(has_source(source));
     Pose& pose = state_.sources[source].pose;
@@ -118,10 +119,10 @@ class Map {
   /// Catches up with changes to the floor. Returns whether there were any.
   bool follow_terrain();
 
-  // Caches (upkeep.cpp)
+  // Caches (caches.cpp)
 
   void set_sight_test(const SightTest& test);
-  /// Takes on a consistent state, with the frame that its points are in.
+  /// Replaces the state by a consistent one, with the frame that its points are in.
   void adopt(MapState&& state, const Frame& frame, std::span<const std::uint8_t> blocked);
   /// Takes the state of a map on the same floor, and stamps its sources.
   void take_over(Map& other);
@@ -139,12 +140,12 @@ class Map {
 
   void update(bool everything);
   void update_source(std::uint32_t index);
-  /// Calls `visit(slice, mark)` for each slice that the source's imprint has.
+  /// Calls `visit(slice, mark)` for each slice that the source has a mark on.
   template <class Visit>
   void each_mark(const Source& source, Visit visit);
-  void add_stroke(Mark mark, std::uint32_t layer, std::uint32_t slice, bool erases);
-  void find_marks(const Source& source, Imprint& imprint);
-  void add_strokes(std::uint32_t index, bool erases);
+  void add_edit(Mark mark, std::uint32_t layer, std::uint32_t slice, bool erases);
+  void find_marks(const Source& source, SourceMarks& placed);
+  void add_edits(std::uint32_t index, bool erases);
   void paint();
   void repaint();
   void update_decay(bool everything);
@@ -163,8 +164,8 @@ class Map {
   Ground ground_;
   Patches patches_;
   Canvas canvas_;
-  Array<Imprint> imprints_;  ///< One for each source.
-  Array<Stroke> strokes_;    ///< Empty between calls.
+  Array<SourceMarks> source_marks_;  ///< One for each source.
+  Array<MarkEdit> edits_;            ///< Empty between calls.
   std::size_t mark_count_ = 0;
   std::size_t trimmed_bytes_ = 0;  ///< What the caches held after they were last trimmed.
 };

@@ -35,9 +35,10 @@ Patches::Patches(const Allocator& memory)
 Mark Patches::look_up(Ground& ground, const Brush& brush, Form form, Cell source) {
   const std::int32_t reach = brush.reach(form);
   const Window window = Window::around(source.at, reach);
-  // With the rim cut too, no read next to a value depends on what else happens to be cut.
-  const Survey found = ground.survey(window.grown().columns());
-  // A ray can meet a wall too small to part any cells, so sight is always worked out.
+  // With a border of one square rasterised too, no read next to a value depends on what else is in
+  // the cache.
+  const ColumnSummary found = ground.summarise(window.grown().columns());
+  // A ray can meet a wall too small to separate any cells, so sight is always worked out.
   const bool plain = brush.spread != Spread::sight && found.sheets == 1;
   if (plain && (found.open || (brush.spread == Spread::straight && found.one_storey))) {
     return {source.at, template_for(brush, form)};

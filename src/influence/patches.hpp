@@ -1,4 +1,4 @@
-// The values that a brush leaves round one cell, kept for reuse. It is a pure cache.
+// The values that a brush leaves around one cell, kept for reuse. It is a pure cache.
 //
 // In the open, all sources with one brush share a template. Near walls each cell has its own flood.
 #pragma once
@@ -24,8 +24,8 @@ struct Patch {
   };
 
   std::size_t first_value = 0;    ///< A square of values for each sheet.
-  std::uint64_t used_sheets = 0;  ///< One bit each.
-  std::int32_t reach = 0;
+  std::uint64_t used_sheets = 0;  ///< The sheets that have any value, one bit each.
+  std::int32_t reach = 0;         ///< In cells, from the centre along either axis.
   std::uint32_t sheets = 0;
   Key key;
   bool by_sight = false;
@@ -56,13 +56,13 @@ class Patches {
   /// A page's width of values may be read before and after any patch.
   const std::int16_t* values() const { return values_.data(); }
 
-  /// Cuts the ground that the patch covers. A new flood has its values only after `finish`, and
-  /// the brush must stay in place until then.
+  /// Rasterises the ground that the patch covers. A new flood has its values only after `finish`,
+  /// and the brush must stay in place until then.
   Mark mark(Ground& ground, const Brush& brush, Form form, Cell source) {
     if (is_last_template(brush, form) && patches_[last_template_].reach < page_side) {
-      const Surround needed =
-          brush.spread == Spread::straight ? Surround::one_storey : Surround::open;
-      if (ground.need_with_surround(column_of(source.at)).surround >= needed)
+      const Neighbourhood needed =
+          brush.spread == Spread::straight ? Neighbourhood::one_storey : Neighbourhood::open;
+      if (ground.need_with_neighbourhood(column_of(source.at)).neighbourhood >= needed)
         return {source.at, last_template_};
     }
     return look_up(ground, brush, form, source);

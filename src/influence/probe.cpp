@@ -17,10 +17,10 @@ Probe::Moment Probe::moment(float ahead) const {
 
 void Probe::at_each(const Points& points, float y, Moment moment, float* values) {
   THRONG_ASSERT(points.count <= Points::capacity);
-  const Window squares = squares_round(points);
+  const Window squares = squares_around(points);
   const Window columns = squares.columns();
-  ValueWindow value_window;
-  value_window.corner = corner_of(columns.low);
+  ValueWindow window;
+  window.corner = corner_of(columns.low);
   std::array<ValueWindow::Part, ValueWindow::columns * ValueWindow::columns> parts;
   std::size_t count = 0;
   bool direct = std::max(columns.width(), columns.depth()) <= ValueWindow::columns;
@@ -32,7 +32,7 @@ void Probe::at_each(const Points& points, float y, Moment moment, float* values)
     open = open && view.open;
     const Window part = squares.within(Window::of_column(column));
     const Coord first{corner_of(column).x, part.low.z};
-    const Coord offset = first - value_window.corner;
+    const Coord offset = first - window.corner;
     parts[count++] = {
         view.standing, &slice_of(view, moment), slot_of(first),
         static_cast<std::uint32_t>(offset.z * std::int32_t{ValueWindow::side} + offset.x),
@@ -40,8 +40,8 @@ void Probe::at_each(const Points& points, float y, Moment moment, float* values)
   };
   if (direct) columns.each(add_part);
   if (direct) {
-    copy_parts({parts.data(), count}, scale_, value_window);
-    read_window(value_window, points, values);
+    copy_parts({parts.data(), count}, scale_, window);
+    read_window(window, points, values);
     if (open) return;
   }
   for (std::uint32_t index = 0; index < points.count; ++index) {
@@ -70,15 +70,15 @@ Probe::View Probe::look_up(Coord at) const {
           column->open};
 }
 
-Probe::Quad Probe::read_with_care(const Footing& where, Coord own, Coord low, std::uint32_t move,
-                                  Moment moment) {
+Probe::Quad Probe::read_general(const Footing& where, Coord own, Coord low, std::uint32_t move,
+                                Moment moment) {
   const Ground& ground = reading_.map().ground();
   const Column* column = ground.find(column_of(own));
   const std::uint32_t sheet = column != nullptr ? ground.sheet_at(*column, own, where) : none;
   Quad quad{};
   if (sheet == none) return quad;
   const std::uint32_t page = column->first_page + sheet;
-  // Cells beyond a wall have no say.
+  // Cells beyond a wall do not count.
   if ((ground.page(page).moves[slot_of(own)] >> move & 1) == 0) {
     quad.fill(reading_.at(page, {own, sheet}, moment.ahead));
     return quad;

@@ -1,4 +1,5 @@
-// Many quick reads near one place, blended between cells so that a value has no steps.
+// Many quick reads near one place, with bilinear interpolation between cells so that a value has no
+// steps.
 #pragma once
 
 #include <limits>
@@ -11,7 +12,7 @@ namespace throng::influence {
 /// For a reading whose terms are a plain weighted sum. It changes nothing in the map.
 class Probe {
  public:
-  /// A time ahead, with the first layer's slice for it worked out once.
+  /// A time ahead in seconds, with the first layer's slice for it worked out once.
   struct Moment {
     float ahead = 0;
     std::uint32_t slice = 0;
@@ -35,7 +36,7 @@ class Probe {
         column_of(low) == column_of(low + Coord{1, 1})) [[likely]] {
       quad = read_quad(view, slot_of(low), moment);
     } else {
-      quad = read_with_care({lift(point, y)}, own, low, move, moment);
+      quad = read_general({lift(point, y)}, own, low, move, moment);
     }
     const float near = quad[0] + (quad[1] - quad[0]) * t.x;
     const float far = quad[2] + (quad[3] - quad[2]) * t.x;
@@ -54,7 +55,7 @@ class Probe {
   static constexpr std::array<Coord, 4> offsets{{{0, 0}, {1, 0}, {0, 1}, {1, 1}}};
 
   /// A column whose sums can be read directly from these heights: it has one sheet, and the reading
-  /// is of one layer with nothing remembered or ignored. For any other the range is empty.
+  /// is of one layer with nothing decaying or ignored. For any other the range is empty.
   struct View {
     Coord column{std::numeric_limits<std::int32_t>::max(), 0};
     float lowest = huge;
@@ -89,8 +90,7 @@ class Probe {
 
   bool is_by_wall(Vec2 point);
   View look_up(Coord at) const;
-  Quad read_with_care(const Footing& where, Coord own, Coord low, std::uint32_t move,
-                      Moment moment);
+  Quad read_general(const Footing& where, Coord own, Coord low, std::uint32_t move, Moment moment);
 
   const Reading& reading_;
   const Layer* layer_ = nullptr;  ///< The only one, if its sums are all that counts.

@@ -1,6 +1,7 @@
-// The host's questions that look at many cells. Points are in the world's terms.
+// The public queries that look at many cells. Points are in world coordinates.
 //
-// They leave the map untouched: ground that it has not cut is cut into memory of their own.
+// They leave the map untouched: ground that it has not rasterised is rasterised into memory of
+// their own.
 #pragma once
 
 #include "influence/reading.hpp"

@@ -1,4 +1,4 @@
-// The working memory of one of the host's queries.
+// The working memory of one public query.
 #pragma once
 
 #include "base/check.hpp"

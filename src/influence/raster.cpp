@@ -37,7 +37,7 @@ std::tuple<float, nav::PolyIndex> rank(const Raster::Piece& piece) {
 
 Window Raster::window_of(Coord column) { return Window::of_column(column).grown(); }
 
-void Raster::cut(const Terrain& terrain, Coord column) {
+void Raster::rasterise(const Terrain& terrain, Coord column) {
   window_ = window_of(column);
   first_.fill(none);
   pieces_.clear();
@@ -120,28 +120,27 @@ void Raster::add_portal(const Terrain& terrain, nav::PolyIndex poly, const nav::
   });
 }
 
-std::uint32_t Raster::leader_of(std::uint32_t piece) const {
-  while (pieces_[piece].leader != piece) piece = pieces_[piece].leader;
+std::uint32_t Raster::root_of(std::uint32_t piece) const {
+  while (pieces_[piece].parent != piece) piece = pieces_[piece].parent;
   return piece;
 }
 
 void Raster::unite(std::uint32_t a, std::uint32_t b) {
   if (b == none) return;
-  a = leader_of(a);
-  b = leader_of(b);
+  a = root_of(a);
+  b = root_of(b);
   if (rank(pieces_[b]) < rank(pieces_[a])) std::swap(a, b);
-  pieces_[b].leader = a;
+  pieces_[b].parent = a;
 }
 
 void Raster::number_sheets(std::uint32_t first) {
   const auto order = [](const Piece& p) { return std::tuple(p.footing.point.y, p.footing.poly); };
   for (std::uint32_t index = first; index != none; index = pieces_[index].next) {
     Piece& piece = pieces_[index];
-    piece.leader = leader_of(index);
+    piece.parent = root_of(index);
     std::uint32_t below = 0;
     for (std::uint32_t other = first; other != none; other = pieces_[other].next) {
-      if (is_leader(pieces_[other]) && order(pieces_[other]) < order(pieces_[piece.leader]))
-        ++below;
+      if (is_root(pieces_[other]) && order(pieces_[other]) < order(pieces_[piece.parent])) ++below;
     }
     piece.sheet = below < InfluenceMap::max_floors ? below : none;
   }
@@ -149,8 +148,8 @@ void Raster::number_sheets(std::uint32_t first) {
 
 void Raster::link(std::uint32_t from, std::uint32_t to, std::uint32_t move) {
   if (to == none || pieces_[from].sheet == none || pieces_[to].sheet == none) return;
-  pieces_[pieces_[from].leader].leads_to[move] |= 1ULL << pieces_[to].sheet;
-  pieces_[pieces_[to].leader].leads_to[move ^ 2] |= 1ULL << pieces_[from].sheet;
+  pieces_[pieces_[from].parent].leads_to[move] |= 1ULL << pieces_[to].sheet;
+  pieces_[pieces_[to].parent].leads_to[move ^ 2] |= 1ULL << pieces_[from].sheet;
 }
 
 std::uint32_t Raster::first_in(Coord at) const {
@@ -165,29 +164,29 @@ std::uint32_t Raster::find(Coord at, nav::PolyIndex poly) const {
 
 bool Raster::is_alone(const Piece& piece) const {
   for (std::uint32_t index = first_in(piece.at); index != none; index = pieces_[index].next) {
-    if (pieces_[index].leader != piece.leader) return false;
+    if (pieces_[index].parent != piece.parent) return false;
   }
   return true;
 }
 
-std::uint64_t Raster::after_two(const Piece& leader, std::uint32_t first,
+std::uint64_t Raster::after_two(const Piece& root, std::uint32_t first,
                                 std::uint32_t second) const {
   std::uint64_t sheets = 0;
-  for (std::uint32_t index = first_in(leader.at + move_offsets[first]); index != none;
+  for (std::uint32_t index = first_in(root.at + move_offsets[first]); index != none;
        index = pieces_[index].next) {
     const Piece& between = pieces_[index];
-    if (between.sheet != none && (leader.leads_to[first] >> between.sheet & 1) != 0) {
+    if (between.sheet != none && (root.leads_to[first] >> between.sheet & 1) != 0) {
       sheets |= between.leads_to[second];
     }
   }
   return sheets;
 }
 
-std::uint64_t Raster::leads_to(const Piece& leader, std::uint32_t move) const {
-  if (move < straight_moves) return leader.leads_to[move];
+std::uint64_t Raster::leads_to(const Piece& root, std::uint32_t move) const {
+  if (move < straight_moves) return root.leads_to[move];
   const std::uint32_t one = move - straight_moves;
   const std::uint32_t other = (one + 1) % straight_moves;
-  return after_two(leader, one, other) & after_two(leader, other, one);
+  return after_two(root, one, other) & after_two(root, other, one);
 }
 
 }  // namespace throng::influence

@@ -24,16 +24,16 @@ float Reading::layer_at(std::uint32_t index, std::uint32_t page, Cell cell, floa
   std::int64_t sum = ahead == lasting ? map_->canvas().standing_sum(planes, slot)
                                       : map_->canvas().sum(planes, slice, slot);
   for (const SourceId source : ignored_) {
-    const Imprint& imprint = map_->imprint(source.index);
+    const SourceMarks& placed = map_->marks_of(source.index);
     if (map_->state().sources[source.index].layer != index) continue;
-    if (ahead != lasting || imprint.standing) {
-      sum -= map_->patches().value(imprint.at_slice(slice), cell);
+    if (ahead != lasting || placed.standing) {
+      sum -= map_->patches().value(placed.at_slice(slice), cell);
     }
   }
   const float value = std::clamp(static_cast<float>(sum) * layer.unit, -layer.cap, layer.cap);
   if (planes.decay_page == none) return value;
-  const float remembered = layer.decay_pages[planes.decay_page].values[slot] * layer.unit;
-  return std::fabs(remembered) > std::fabs(value) ? remembered : value;
+  const float decayed = layer.decay_pages[planes.decay_page].values[slot] * layer.unit;
+  return std::fabs(decayed) > std::fabs(value) ? decayed : value;
 }
 
 float Reading::at(std::uint32_t page, Cell cell, float ahead) const {
@@ -97,7 +97,7 @@ std::vector<Contribution> contributions_at(const Reading& reading, const Footing
     const Source& source = map.state().sources[index];
     if (source.layer != layer) continue;
     const SourceId id{index, source.generation};
-    const std::int32_t units = map.patches().value(map.imprint(index).at_slice(slice), cell);
+    const std::int32_t units = map.patches().value(map.marks_of(index).at_slice(slice), cell);
     if (units == 0 || std::ranges::count(reading.ignored(), id) > 0) continue;
     found.push_back({id, static_cast<float>(units) * map.layer(layer).unit, source.user_data});
   }

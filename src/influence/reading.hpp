@@ -10,9 +10,9 @@ namespace throng::influence {
 /// A view, which reads only. The layers and the ignored sources must exist.
 class Reading {
  public:
-  /// As a time ahead: read only what stands still or is remembered.
+  /// As a time ahead: read only what stands still or is decaying.
   static constexpr float lasting = -1;
-  /// As a time ahead: read the highest value that each layer has now or is foreseen to have.
+  /// As a time ahead: read the highest value that each layer has now or is predicted to have.
   static constexpr float soon = -2;
 
   Reading(const Map& map, std::span<const Blend::Term> terms, std::span<const SourceId> ignored)
@@ -32,7 +32,7 @@ class Reading {
     return at(map_->ground().cell_at(where), ahead);
   }
 
-  /// One layer's value.
+  /// One layer's value, `ahead` seconds from now.
   float layer_at(std::uint32_t index, std::uint32_t page, Cell cell, float ahead) const;
 
  private:
@@ -44,7 +44,7 @@ class Reading {
 /// Checks what the host asks to read, and makes a reading that refers to it.
 Result<Reading> open_reading(const Map& map, const Blend& blend, const ReadOptions& options);
 
-/// The rise in value for one cell of length.
+/// The gradient in value for each cell of distance, by central differences.
 Vec2 slope_at(const Reading& reading, const Footing& where, float ahead);
 
 std::vector<Contribution> contributions_at(const Reading& reading, const Footing& where,

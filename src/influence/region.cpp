@@ -4,7 +4,7 @@ namespace throng::influence {
 
 namespace {
 
-/// Danger is always a finite cost, which a long way can still sum without overflow.
+/// Danger is always a finite cost, which a long path can still sum without overflow.
 constexpr float highest_price = 1e9F;
 
 }  // namespace

@@ -16,9 +16,9 @@ class Region {
  public:
   struct Setting {
     const Reading* reading = nullptr;
-    float ahead = 0;
+    float ahead = 0;    ///< Seconds from now at which values are read.
     float caution = 1;  ///< What a value adds to the price of a cell.
-    /// How much of the highest value next to a cell counts for the cell itself.
+    /// The fraction of the highest value next to a cell that counts for the cell itself.
     float margin = 0;
     nav::Rules rules;  ///< Without a filter, every cell may be walked at its plain price.
     std::optional<Window> bounds;  ///< Cells outside are forbidden.
@@ -35,7 +35,7 @@ class Region {
   std::uint32_t node_count() const { return count_of(tiles_) * page_cells; }
 
   Node node_of(Cell cell);
-  /// `none` if there is no floor in the point's square or the eight round it.
+  /// `none` if there is no floor in the point's square or the eight around it.
   Node node_near(const Footing& where);
   Cell cell_of(Node node) const {
     THRONG_ASSERT(node < node_count());
@@ -53,7 +53,7 @@ class Region {
     if (known == unknown) known = read(node);
     return known;
   }
-  /// The cost of one cell of length there. `huge` where the rules forbid it.
+  /// The cost for each cell of distance walked there. `huge` where the rules forbid it.
   float price(Node node) {
     const float known = tiles_[node / page_cells].prices[node % page_cells];
     return known != unknown ? known : work_out_price(node);
@@ -79,9 +79,9 @@ class Region {
   /// Calls `visit(node, fraction_in, fraction_out)` for each cell on a straight line. Returns the
   /// last, or `none` if a wall cuts the line.
   template <class Visit>
-  Node march(Node node, Vec2 from, Vec2 to, Visit visit) {
+  Node traverse(Node node, Vec2 from, Vec2 to, Visit visit) {
     Cell cell = cell_of(node);
-    LineWalk line(cell.at, from, to);
+    GridTraversal line(cell.at, from, to);
     for (float entered = 0;;) {
       const float leaves = std::min(line.leaves_at(), 1.0F);
       visit(node, entered, leaves);

@@ -6,7 +6,7 @@ namespace throng::influence {
 
 namespace {
 
-/// A straight line may cost this many cells more than the way that it replaces, for rounding.
+/// A straight line may cost this many cells more than the path that it replaces, for rounding.
 constexpr float cost_slack = 0.05F;
 /// A corner that is out of sight may be followed by ones in sight, so look this many further.
 constexpr std::uint32_t most_misses = 3;
@@ -15,7 +15,7 @@ bool can_cut(Region& region, Node from, Node to, float cost) {
   const Vec2 start = region.point(from);
   const Vec2 end = region.point(to);
   float mean_price = 0;
-  const Node last = region.march(from, start, end, [&](Node node, float in, float out) {
+  const Node last = region.traverse(from, start, end, [&](Node node, float in, float out) {
     mean_price += region.price(node) * (out - in);
   });
   return last == to && mean_price * distance(start, end) <= cost + cost_slack &&
@@ -47,7 +47,7 @@ void pull_tight(Region& region, Array<Node>& way) {
     for (std::uint32_t next = anchor + 1; next < way.size() && misses < most_misses; ++next) {
       cost += (region.price(way[next - 1]) + region.price(way[next])) / 2 *
               distance(region.point(way[next - 1]), region.point(way[next]));
-      // Long stretches are tried at wider intervals, which keeps the work nearly linear.
+      // Long lines are tried at wider intervals, which keeps the work nearly linear.
       const std::uint32_t interval = std::bit_ceil((next - anchor) / page_side + 1);
       if ((next - anchor) % interval != 0 && next + 1 < way.size()) continue;
       const bool cuts = next == anchor + 1 || can_cut(region, way[anchor], way[next], cost);

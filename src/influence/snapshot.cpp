@@ -1,4 +1,4 @@
-// The public face of a map: hashing, saving and restoring its state.
+// The public API of a map for hashing, saving and restoring its state.
 #include "influence/snapshot.hpp"
 
 #include "base/check.hpp"

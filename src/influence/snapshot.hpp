@@ -16,7 +16,7 @@ void write_exact(Archive& archive, const Map& map) {
   archive.items(map.terrain().blocked());
 }
 
-/// A saved map that has been read but not yet taken on, so that a bad one changes nothing.
+/// A saved map that has been read but not yet applied, so that a bad one changes nothing.
 class SavedMap {
  public:
   SavedMap(Reader& reader, const Map& map) : state_(map.allocator()), blocked_(map.allocator()) {

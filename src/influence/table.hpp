@@ -1,4 +1,5 @@
-// A hash table from keys to indices. Nothing depends on the order of its entries.
+// A hash table from keys to indices, with linear probing. Nothing depends on the order of its
+// entries.
 #pragma once
 
 #include <bit>

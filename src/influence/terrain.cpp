@@ -113,7 +113,7 @@ std::uint64_t Terrain::identity() const {
 
 bool Terrain::grid_joins(Vec2 from, Vec2 to) const {
   Coord at = coord_of(from);
-  LineWalk line(at, from, to);
+  GridTraversal line(at, from, to);
   while (line.leaves_at() < 1) {
     at = at + move_offsets[line.take_move()];
     if (!grid_is_open(at)) return false;

@@ -17,7 +17,7 @@ struct Footing {
   nav::PolyIndex poly = none;
 };
 
-/// What points are counted in, and from.
+/// The unit and the origin of points, both in world units.
 struct Frame {
   float cell_size = 0;
   Vec3 origin;
@@ -33,9 +33,9 @@ class Terrain {
   /// Null for a grid.
   const nav::Mesh* mesh() const { return mesh_; }
   float cell_size() const { return cell_size_; }
-  /// Floors closer than this in height count as one storey.
+  /// In world units. Floors closer than this in height count as one storey.
   float storey() const { return storey_; }
-  /// How far above or below a point its floor may lie.
+  /// How far above or below a point its floor may lie, in world units.
   float reach() const { return reach_; }
 
   Vec2 to_cells(Vec2 local) const { return (local - corner_) * cells_per_unit_; }
@@ -76,13 +76,13 @@ class Terrain {
   Vec2 follow_origin();
   bool lags_origin() const { return mesh_ != nullptr && origin_ != mesh_->origin(); }
   Frame frame() const { return {cell_size_, origin_}; }
-  /// A grid keeps its own, as its cells are its floor.
+  /// A grid keeps its own frame, as its cells are its floor.
   void set_frame(const Frame& frame);
-  /// The mesh's own box round these squares, at every height.
+  /// The mesh's own box around these squares, at every height.
   nav::Box box_of(const Window& squares) const;
   /// Differs after a change to the floor in these squares.
   std::uint64_t fingerprint(const Window& squares) const;
-  /// Equal for floors whose snapshots fit each other. They store it, so it never changes.
+  /// Equal for floors whose snapshots fit each other. Snapshots store it, so it never changes.
   std::uint64_t identity() const;
 
   /// Whether a straight walk leads from one to the other.

@@ -6,22 +6,23 @@ namespace throng::influence {
 
 namespace {
 
-/// In cells a second. A slower source would not leave its cell in the time that is foreseen.
+/// In cells a second. A slower source would not leave its cell in the time that is predicted.
 constexpr float still_speed = 0.15F;
-/// Seconds for which a source must be still to count as standing, so that a turn does not.
+/// Seconds for which a source must be still to count as standing, so that a brief stop does not.
 constexpr double settling_time = 1;
 /// In cells: how far ahead a source is followed, whatever its speed.
 constexpr float longest_prediction = 256;
-/// Wiping a plane costs about as much as this many strokes.
-constexpr std::size_t strokes_for_a_plane = 1;
+/// Wiping a plane costs about as much as this many edits.
+constexpr std::size_t edits_for_a_plane = 1;
 
-/// From 0 to 1, evenly spread over any run of indices, so that sources take their turns evenly.
+/// From 0 to 1, evenly spread over any run of indices, so that sources take their turns evenly
+/// (Fibonacci hashing).
 double phase_of(std::uint32_t index) {
   constexpr std::uint32_t golden_ratio = 0x9e3779b9;
   return static_cast<double>(index * golden_ratio) / 4294967296.0;
 }
 
-/// The slices on which a source counts. Each later one stands for the time round it.
+/// The slices on which a source counts. Each later one stands for the time around it.
 std::uint32_t slices_for(const Source& source, const Layer& layer, double now) {
   const double start = source.starts - now;
   const double end = source.ends - now;
@@ -37,7 +38,7 @@ std::uint32_t slices_for(const Source& source, const Layer& layer, double now) {
   return slices;
 }
 
-/// A timed source is looked at in every step while its start or end is in view.
+/// A timed source is updated in every step while its start or end is within the predicted time.
 double next_turn(const Source& source, const Layer& layer, double now, std::uint32_t index) {
   const double in_view = layer.predict + layer.slice_period();
   const double change = (source.starts > now ? source.starts : source.ends) - in_view;
@@ -48,15 +49,16 @@ double next_turn(const Source& source, const Layer& layer, double now, std::uint
 }
 
 /// Follows a source along its velocity from cell to cell, as far as the first wall.
-class Forecast {
+class Prediction {
  public:
-  Forecast(Ground& ground, Cell start, const Pose& pose, float seconds)
+  Prediction(Ground& ground, Cell start, const Pose& pose, float seconds)
       : cell_(start),
         from_(flat(pose.point)),
         travel_(limit_length(pose.velocity * seconds, longest_prediction)),
         line_(start.at, from_, from_ + travel_),
         in_the_open_(start && length_squared(travel_) < square(float{page_side - 1}) &&
-                     ground.need_with_surround(column_of(start.at)).surround == Surround::open) {}
+                     ground.need_with_neighbourhood(column_of(start.at)).neighbourhood ==
+                         Neighbourhood::open) {}
 
   /// Fractions of the whole time must come in rising order.
   Cell at(Ground& ground, float fraction) {
@@ -74,7 +76,7 @@ class Forecast {
   Cell cell_;
   Vec2 from_;
   Vec2 travel_;
-  LineWalk line_;
+  GridTraversal line_;
   bool in_the_open_;  ///< No wall is within its travel.
   bool stopped_ = false;
 };
@@ -120,22 +122,22 @@ void Map::update_source(std::uint32_t index) {
     release_brush(std::exchange(source.shown_brush, source.brush));
   }
   source.shown = source.pose;
-  if ((old_slices & (standing_bit | 1)) == 0) own.remember_due = now;
+  if ((old_slices & (standing_bit | 1)) == 0) own.decay_due = now;
 
-  Imprint& imprint = imprints_[index];
-  if (imprint.standing != (slices == standing_bit)) {
-    add_strokes(index, true);
-    imprint = {.standing = slices == standing_bit};
-    own.standing_count = imprint.standing ? own.standing_count + 1 : own.standing_count - 1;
+  SourceMarks& placed = source_marks_[index];
+  if (placed.standing != (slices == standing_bit)) {
+    add_edits(index, true);
+    placed = {.standing = slices == standing_bit};
+    own.standing_count = placed.standing ? own.standing_count + 1 : own.standing_count - 1;
     ++own.standing_revision;
   }
   each_mark(source, [&](std::uint32_t slice, Mark after) {
-    Mark& mark = imprint.marks[slice];
+    Mark& mark = placed.marks[slice];
     if (mark == after) return;
-    add_stroke(mark, source.layer, imprint.standing ? Stroke::standing : slice, true);
-    add_stroke(after, source.layer, imprint.standing ? Stroke::standing : slice, false);
+    add_edit(mark, source.layer, placed.standing ? MarkEdit::standing : slice, true);
+    add_edit(after, source.layer, placed.standing ? MarkEdit::standing : slice, false);
     mark = after;
-    own.standing_revision += imprint.standing ? 1 : 0;
+    own.standing_revision += placed.standing ? 1 : 0;
   });
 }
 
@@ -153,69 +155,68 @@ void Map::each_mark(const Source& source, Visit visit) {
   // A slice is read until the source's next turn, so it is made for the middle of that wait.
   const float lead = std::min(own.refresh, own.slice_period()) / 2;
   const float whole = own.predict + lead;
-  Forecast forecast(ground_, start, source.shown, whole);
+  Prediction prediction(ground_, start, source.shown, whole);
   for (std::uint32_t slice = 1; slice < slice_count; ++slice) {
     const float ahead = static_cast<float>(slice) * own.slice_period() + lead;
     const bool shows = start && (slices >> slice & 1) != 0;
-    visit(slice, shows ? patches_.mark(ground_, brush, form, forecast.at(ground_, ahead / whole))
+    visit(slice, shows ? patches_.mark(ground_, brush, form, prediction.at(ground_, ahead / whole))
                        : Mark{});
   }
 }
 
-void Map::find_marks(const Source& source, Imprint& imprint) {
-  imprint = {.standing = source.shown_slices == standing_bit};
+void Map::find_marks(const Source& source, SourceMarks& placed) {
+  placed = {.standing = source.shown_slices == standing_bit};
   if (source.shown_slices == 0) return;
-  each_mark(source, [&](std::uint32_t slice, Mark mark) { imprint.marks[slice] = mark; });
+  each_mark(source, [&](std::uint32_t slice, Mark mark) { placed.marks[slice] = mark; });
 }
 
-inline void Map::add_stroke(Mark mark, std::uint32_t layer, std::uint32_t slice, bool erases) {
+inline void Map::add_edit(Mark mark, std::uint32_t layer, std::uint32_t slice, bool erases) {
   if (!mark) return;
-  Stroke& stroke = strokes_.emplace_back();
-  stroke.mark = mark;
-  stroke.layer = static_cast<std::uint16_t>(layer);
-  stroke.slice = static_cast<std::uint8_t>(slice);
-  stroke.erases = erases;
+  MarkEdit& edit = edits_.emplace_back();
+  edit.mark = mark;
+  edit.layer = static_cast<std::uint16_t>(layer);
+  edit.slice = static_cast<std::uint8_t>(slice);
+  edit.erases = erases;
   mark_count_ = erases ? mark_count_ - 1 : mark_count_ + 1;
 }
 
-void Map::add_strokes(std::uint32_t index, bool erases) {
-  const Imprint& imprint = imprints_[index];
+void Map::add_edits(std::uint32_t index, bool erases) {
+  const SourceMarks& placed = source_marks_[index];
   const std::uint32_t own = state_.sources[index].layer;
   if (own == none) return;
-  const std::uint32_t slices = imprint.standing ? 1 : layer(own).slices();
+  const std::uint32_t slices = placed.standing ? 1 : layer(own).slices();
   for (std::uint32_t slice = 0; slice < slices; ++slice) {
-    add_stroke(imprint.marks[slice], own, imprint.standing ? Stroke::standing : slice, erases);
+    add_edit(placed.marks[slice], own, placed.standing ? MarkEdit::standing : slice, erases);
   }
 }
 
 void Map::paint() {
-  if (strokes_.empty()) return;
+  if (edits_.empty()) return;
   // When most marks have moved, it is quicker to start from nothing.
-  if (strokes_.size() > mark_count_ + canvas_.plane_count() * strokes_for_a_plane) {
+  if (edits_.size() > mark_count_ + canvas_.plane_count() * edits_for_a_plane) {
     repaint();
     return;
   }
   patches_.finish(ground_, tasks_);
-  canvas_.paint(strokes_, state_.layers, ground_, patches_, tasks_);
-  strokes_.clear();
+  canvas_.paint(edits_, state_.layers, ground_, patches_, tasks_);
+  edits_.clear();
 }
 
 void Map::repaint() {
-  strokes_.clear();
+  edits_.clear();
   mark_count_ = 0;
   canvas_.wipe();
-  for (std::uint32_t index = 0; index < imprints_.size(); ++index) add_strokes(index, false);
+  for (std::uint32_t index = 0; index < source_marks_.size(); ++index) add_edits(index, false);
   paint();
 }
 
 void Map::update_decay(bool everything) {
   for (Layer& own : state_.layers) {
-    if (own.live == 0 || !own.remembers() || (state_.now < own.remember_due && !everything))
-      continue;
-    const auto elapsed = static_cast<float>(state_.now - own.remembered_at);
-    if (remember(own, elapsed, ground_, canvas_, tasks_)) ++own.standing_revision;
-    own.remembered_at = state_.now;
-    own.remember_due = state_.now + own.refresh;
+    if (own.live == 0 || !own.decays() || (state_.now < own.decay_due && !everything)) continue;
+    const auto elapsed = static_cast<float>(state_.now - own.decayed_at);
+    if (apply_decay(own, elapsed, ground_, canvas_, tasks_)) ++own.standing_revision;
+    own.decayed_at = state_.now;
+    own.decay_due = state_.now + own.refresh;
   }
 }
 

@@ -51,7 +51,7 @@ void bound_points(const Points& points, Window& squares) {
 }
 
 void copy_all(std::span<const ValueWindow::Part> parts, ValueWindow::Scale scale,
-              ValueWindow& value_window) {
+              ValueWindow& window) {
   const hn::RebindToUnsigned<Floats> sums;
   const Vector unit = hn::Set(Floats(), scale.unit);
   const Vector cap = hn::Set(Floats(), scale.cap);
@@ -59,7 +59,7 @@ void copy_all(std::span<const ValueWindow::Part> parts, ValueWindow::Scale scale
   for (const ValueWindow::Part part : parts) {
     const std::uint32_t* standing = &part.standing->sums[part.first_slot];
     const std::uint32_t* slice = &part.slice->sums[part.first_slot];
-    float* to = &value_window.values[part.first_value];
+    float* to = &window.values[part.first_value];
     for (std::size_t row = 0; row < part.rows; ++row) {
       for (std::size_t column = 0; column < page_side; column += hn::Lanes(sums)) {
         const std::size_t slot = row * page_side + column;
@@ -73,7 +73,7 @@ void copy_all(std::span<const ValueWindow::Part> parts, ValueWindow::Scale scale
   }
 }
 
-void read_all(const ValueWindow& value_window, const Points& points, float* values) {
+void read_all(const ValueWindow& window, const Points& points, float* values) {
   const std::size_t count = (points.count + points_in_a_block - 1) & ~(points_in_a_block - 1);
   std::array<std::int32_t, Points::capacity> places;
   std::array<float, Points::capacity> shares_x;
@@ -85,8 +85,8 @@ void read_all(const ValueWindow& value_window, const Points& points, float* valu
       hn::StoreU(hn::Sub(at, hn::ConvertTo(Floats(), low)), Floats(), shares + index);
       return hn::Sub(low, hn::Set(Integers(), corner));
     };
-    const auto column = split(points.x, value_window.corner.x, shares_x.data());
-    const auto row = split(points.z, value_window.corner.z, shares_z.data());
+    const auto column = split(points.x, window.corner.x, shares_x.data());
+    const auto row = split(points.z, window.corner.z, shares_z.data());
     hn::StoreU(hn::Add(hn::Mul(row, hn::Set(Integers(), ValueWindow::side)), column), Integers(),
                &places[index]);
   }
@@ -94,7 +94,7 @@ void read_all(const ValueWindow& value_window, const Points& points, float* valu
   std::array<float, 2 * Points::capacity> near;
   std::array<float, 2 * Points::capacity> far;
   for (std::size_t index = 0; index < count; ++index) {
-    const float* from = value_window.values.data() + places[index];
+    const float* from = window.values.data() + places[index];
     std::memcpy(&near[2 * index], from, 2 * sizeof(float));
     std::memcpy(&far[2 * index], from + ValueWindow::side, 2 * sizeof(float));
   }
@@ -121,19 +121,19 @@ HWY_EXPORT(bound_points);
 HWY_EXPORT(copy_all);
 HWY_EXPORT(read_all);
 
-Window squares_round(const Points& points) {
+Window squares_around(const Points& points) {
   Window squares;
   HWY_DYNAMIC_DISPATCH(bound_points)(points, squares);
   return squares;
 }
 
 void copy_parts(std::span<const ValueWindow::Part> parts, ValueWindow::Scale scale,
-                ValueWindow& value_window) {
-  HWY_DYNAMIC_DISPATCH(copy_all)(parts, scale, value_window);
+                ValueWindow& window) {
+  HWY_DYNAMIC_DISPATCH(copy_all)(parts, scale, window);
 }
 
-void read_window(const ValueWindow& value_window, const Points& points, float* values) {
-  HWY_DYNAMIC_DISPATCH(read_all)(value_window, points, values);
+void read_window(const ValueWindow& window, const Points& points, float* values) {
+  HWY_DYNAMIC_DISPATCH(read_all)(window, points, values);
 }
 
 }  // namespace throng::influence

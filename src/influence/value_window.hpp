@@ -40,13 +40,13 @@ struct alignas(64) ValueWindow {
   Coord corner;  ///< The square of the first value.
 };
 
-/// The squares whose values are blended at the points.
-Window squares_round(const Points& points);
+/// The squares whose values are interpolated at the points.
+Window squares_around(const Points& points);
 
 void copy_parts(std::span<const ValueWindow::Part> parts, ValueWindow::Scale scale,
-                ValueWindow& value_window);
+                ValueWindow& window);
 
-/// Blends the four cells round each point.
-void read_window(const ValueWindow& value_window, const Points& points, float* values);
+/// Bilinear interpolation of the four cells around each point.
+void read_window(const ValueWindow& window, const Points& points, float* values);
 
 }  // namespace throng::influence

@@ -80,7 +80,7 @@ float Blockers::free_share(const Walker& walker, Vec3 from, Vec3 to, Vec2& norma
     const auto point = [&](float at) { return mix(flat(from), flat(to), at); };
     if (!leads_in(one.solid, walker, flat(from), point(share))) return;
     float free = 0;
-    for (int round = 0; round < halvings; ++round) {
+    for (int halving = 0; halving < halvings; ++halving) {
       const float middle = (free + share) / 2;
       (one.solid.clearance_along(flat(from), point(middle)) < walker.radius ? share : free) =
           middle;

@@ -1,4 +1,4 @@
-// Solid things that stand on the floor without being part of the mesh.
+// Obstacles and immovable agents: solids that stand on the floor without being part of the mesh.
 #pragma once
 
 #include "nav/box_tree.hpp"
@@ -8,17 +8,18 @@ namespace throng::nav {
 /// An upright rectangle with rounded corners: with no half sizes a cylinder, with no radius a box.
 struct Solid {
   Vec2 centre;
-  Vec2 axis{1, 0};
-  Vec2 half;
+  Vec2 axis{1, 0};  ///< The unit direction of its own x axis.
+  Vec2 half;        ///< Half extents of the inner rectangle.
   float radius = 0;
-  float low = 0;
-  float high = 0;
+  float low = 0;   ///< The height of its base.
+  float high = 0;  ///< The height of its top.
 
   Box box() const;
-  /// How far `p` lies outside it, negative inside, and the direction in which that grows fastest.
+  /// The signed distance to `p`, negative inside. `outward` receives its gradient.
   float clearance(Vec2 p, Vec2& outward) const;
   float clearance(Vec2 p) const;
-  /// The least along a line. If the line passes through the inner rectangle, it is very negative.
+  /// The least clearance along a segment. If the segment passes through the inner rectangle, it is
+  /// very negative.
   float clearance_along(Vec2 p, Vec2 q) const;
 };
 
@@ -28,12 +29,12 @@ struct Blocker {
   std::uint32_t layers = 0;
 };
 
-/// One who must keep out of blockers.
+/// The shape and collision mask of an agent that must keep out of blockers.
 struct Walker {
   float radius = 0;
   float height = 0;
-  std::uint32_t mask = none;     ///< The layers of the bodies that it minds.
-  std::uint32_t ignored = none;  ///< An owner that it does not mind.
+  std::uint32_t mask = none;     ///< The layers of the agents that block it.
+  std::uint32_t ignored = none;  ///< An owner that does not block it.
 };
 
 class Blockers {
@@ -42,11 +43,12 @@ class Blockers {
 
   void clear() { all_.clear(); }
   void add(const Blocker& blocker) { all_.push_back(blocker); }
-  /// Call it after adding, and before asking.
+  /// Call it after adding, and before any query.
   void index();
   bool empty() const { return all_.empty(); }
 
-  /// Calls `visit(blocker)` for those that the walker minds and may touch between two points.
+  /// Calls `visit(blocker)` for those that block the walker and that it may touch between two
+  /// points.
   template <class Visit>
   void each_near(const Walker& walker, Vec3 from, Vec3 to, Visit visit) const {
     Box box;
@@ -64,10 +66,11 @@ class Blockers {
                  });
   }
 
+  /// Whether a walker at this point overlaps a blocker.
   bool cover(const Walker& walker, Vec3 at) const;
-  /// Whether the line leads into one. A walker that is in one already may move out of it.
+  /// Whether the line leads into a blocker. A walker that is in one already may move out of it.
   bool stop(const Walker& walker, Vec3 from, Vec3 to) const;
-  /// How much of the line is free, and the normal of what ends it.
+  /// The fraction of the line that is free, by bisection. `normal` receives that of what ends it.
   float free_share(const Walker& walker, Vec3 from, Vec3 to, Vec2& normal) const;
 
  private:

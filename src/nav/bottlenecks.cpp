@@ -6,7 +6,8 @@ namespace throng::nav {
 
 namespace {
 
-// A wall may reach this far into a bottleneck's circle, since baked walls are never quite straight.
+// Only this fraction of the radius of a bottleneck's circle must be free of walls, since baked
+// walls are never quite straight.
 constexpr float clear_share = 0.97F;
 
 bool touches(const Mesh& mesh, PolyIndex index, const Bottleneck& bottleneck) {
@@ -19,15 +20,15 @@ bool touches(const Mesh& mesh, PolyIndex index, const Bottleneck& bottleneck) {
     if (at_a < 0) from = std::max(from, at_a / (at_a - at_b));
     if (at_b < 0) to = std::min(to, at_a / (at_a - at_b));
   }
-  // One that only shares an end point is not crossed there.
+  // A polygon that only shares an end point is not crossed there.
   return to - from > 0.01F;
 }
 
 }  // namespace
 
-// A bottleneck joins a wall's corner to the nearest point of another wall, where the circle over
-// the two holds no wall. Those are exactly the places where the floor is narrower than on either
-// side.
+// A bottleneck joins a wall's corner to the nearest point of another wall, where the circle with
+// the two as its diameter holds no wall. Those are exactly the places where the floor is narrower
+// than on either side.
 void find_bottlenecks(const Mesh& mesh, PolyIndex index, Array<Tile::BottleneckUse>& uses) {
   for (const Edge& own : mesh.sides(index)) {
     if (own.neighbour != none) continue;

@@ -5,7 +5,7 @@
 
 namespace throng::nav {
 
-/// No wider bottleneck is recorded, so a body is kept out of gaps up to this wide.
+/// In world units. No wider bottleneck is recorded, so a body is kept out of gaps up to this wide.
 inline float widest_bottleneck(const Mesh& mesh) { return 3 * mesh.def().agent_height; }
 
 /// Appends the bottlenecks that start at the polygon's walls, once for each polygon that they

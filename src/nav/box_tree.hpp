@@ -1,4 +1,5 @@
-// A bounding-box hierarchy, used over the tiles of a mesh and over the polygons of each tile.
+// A bounding volume hierarchy of axis-aligned boxes, split at the median. It is used over the tiles
+// of a mesh and over the polygons of each tile.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// The polygons that can be walked to without leaving a small disc.
+// A breadth-first flood fill of the polygons that can be walked to without leaving a small disc.
 #pragma once
 
 #include "nav/mesh.hpp"
@@ -8,7 +8,8 @@ namespace throng::nav {
 /// A flood ends at this many polygons, and has then covered those fewest portals away.
 using Flooded = SmallList<PolyIndex, 48>;
 
-/// Calls `wall(edge, squared distance)` for each wall of those polygons that reaches into the disc.
+/// Calls `wall(edge, squared distance)` for each wall of the flooded polygons that reaches into the
+/// disc.
 template <class Admits, class OnWall>
 Flooded flood_where(const Mesh& mesh, Admits admits, PolyIndex start, Vec2 centre, float radius,
                     OnWall wall) {

@@ -38,7 +38,7 @@ class Funnel {
     const bool right_closes = !started_ || cross(right_.at - apex_, to_right) <= 0;
     if (started_ && right_closes && cross(left_.at - apex_, to_right) < 0) return &left_;
     if (started_ && left_closes && cross(right_.at - apex_, to_left) > 0) return &right_;
-    // The width stays squared until it is known which corner is the one.
+    // The width stays squared until it is known which corner the path turns at.
     const float squared = length_squared(portal.right - portal.left);
     if (left_closes) move_side(left_, portal.left, index, -squared);
     if (right_closes) move_side(right_, portal.right, index, squared);
@@ -47,7 +47,7 @@ class Funnel {
   }
 
  private:
-  /// A corner that several portals share has the room of the narrowest.
+  /// A corner that several portals share has the width of the narrowest.
   void move_side(Corner& side, Vec2 to, std::uint32_t index, float room) const {
     const bool narrower = started_ && side.at == to && std::fabs(side.room) < std::fabs(room);
     side = {to, CornerKind::turn, index, narrower ? side.room : room};

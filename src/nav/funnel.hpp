@@ -1,4 +1,6 @@
-// Pulling a corridor of polygons tight into corners.
+// String pulling: the corners of the shortest path through a corridor of polygons. This is the
+// funnel algorithm (Lee and Preparata, 1984), in the form that starts again at each corner, as in
+// Mononen's "Simple Stupid Funnel Algorithm".
 #pragma once
 
 #include <span>
@@ -21,7 +23,7 @@ enum class CornerKind : std::uint32_t {
 struct Corner {
   Vec2 at;
   CornerKind kind = CornerKind::end;
-  /// Where in the corridor the way goes on from here. For a link, that is the link itself.
+  /// Where in the corridor the path goes on from here. For a link, that is the link itself.
   std::uint32_t index = 0;
   /// For a turn, the width of the portal: positive if the corner is on the walker's right.
   float room = 0;
@@ -30,10 +32,10 @@ struct Corner {
 /// The edge through which a walker leaves `from` for `to`, or null.
 const Edge* find_portal(const Mesh& mesh, PolyIndex from, PolyIndex to);
 
-/// The first corner on the shortest way from `from`, in the corridor's last polygon, to `end`.
+/// The first corner on the shortest path from `from`, in the corridor's last polygon, to `end`.
 Corner next_corner(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end);
 
-/// Calls `visit(from, corner)` for every straight stretch, links included, until it returns false.
+/// Calls `visit(from, corner)` for every straight segment, links included, until it returns false.
 template <class Visit>
 void each_stretch(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end, Visit visit) {
   THRONG_ASSERT(!corridor.empty());
@@ -52,13 +54,13 @@ void each_stretch(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end, Visi
   }
 }
 
-/// The length of the shortest way through the corridor, seen from above.
+/// The length of the shortest path through the corridor, seen from above.
 float corridor_length(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end);
 
 /// Sets a path's length from its corners.
 void measure(Path& path);
 
-/// The way as the host sees it.
+/// The path as the host sees it, in world coordinates.
 Path describe_path(const Mesh& mesh, Corridor corridor, Vec3 from, Vec2 end);
 
 }  // namespace throng::nav

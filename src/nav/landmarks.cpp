@@ -7,6 +7,7 @@ namespace throng::nav {
 
 namespace {
 
+// On a smaller mesh, searches are short enough without landmarks.
 constexpr std::uint32_t fewest_polygons = 2048;
 
 /// A polygon of the connected part that has the most.
@@ -34,8 +35,9 @@ Array<LandmarkDistances> find_landmarks(const Mesh& mesh) {
   Array<LandmarkDistances> found(mesh.poly_count(), LandmarkDistances{}, memory);
   Array<float> nearest(mesh.poly_count(), huge, memory);
   Search search(memory);
-  // Each landmark is the polygon furthest from those before. The first flood only finds an edge.
-  for (std::size_t round = 0; round <= LandmarkDistances().size(); ++round) {
+  // Farthest-point selection: each landmark is the polygon furthest from those before. The first
+  // search only finds a polygon at the edge of the mesh.
+  for (std::size_t pass = 0; pass <= LandmarkDistances().size(); ++pass) {
     const Place root{mesh.sides(landmark).front().a, landmark};
     search.start(root, Search::Direction::either_way);
     search.aim(mesh, open_rules(), {});
@@ -43,8 +45,8 @@ Array<LandmarkDistances> find_landmarks(const Mesh& mesh) {
     search.finish(mesh, open_rules(), budget);
     float farthest = 0;
     search.each_reached([&](PolyIndex poly, float walk) {
-      if (round > 0) found[poly][round - 1] = walk;
-      nearest[poly] = round <= 1 ? walk : std::min(nearest[poly], walk);
+      if (pass > 0) found[poly][pass - 1] = walk;
+      nearest[poly] = pass <= 1 ? walk : std::min(nearest[poly], walk);
       if (nearest[poly] > farthest && mesh.poly(poly).side_count > 0) {
         farthest = nearest[poly];
         landmark = poly;

@@ -13,7 +13,8 @@ Place nearest_floor(const Mesh& mesh, Vec3 point, Vec3 reach, Admits admits) {
   const Box box = Box::around(point, reach).grown(Vec3{1, 1, 1} * mesh.tolerance());
   const Vec3 step{0, mesh.def().agent_climb, 0};
   Place best;
-  // The second number parts floors that both lie within a step of the point.
+  // The squared distance, then the difference in height, which decides between floors that both lie
+  // within a step of the point.
   std::pair least(square(huge), 0.0F);
   mesh.search(
       [&](const Box& other) {

@@ -89,6 +89,7 @@ float Mesh::uneven_height(Place place) const {
   const Tile::Outline& outline = tile.outlines[place.poly - tile.first_poly];
   const auto triangles =
       std::span(tile.triangles).subspan(outline.first_triangle, outline.triangle_count);
+  // Barycentric interpolation in the detail triangle that holds the point.
   for (const auto& [a, b, c] : triangles) {
     const Vec2 p = place.at - flat(a);
     const float area = cross(flat(b - a), flat(c - a));

@@ -1,8 +1,9 @@
-// The flat navmesh.
+// The navmesh, in flat arrays.
 //
 // All polygons lie in one array and all edges in another. An edge is either a wall or a portal to
 // exactly one neighbour: where a tile's border is joined for only part of its length, the edge is
 // split. Coordinates are relative to `origin()`, so a level far from zero keeps its precision.
+// Within this folder, lengths are in world units unless stated.
 #pragma once
 
 #include <array>
@@ -24,24 +25,24 @@ using PolyIndex = std::uint32_t;
 /// A side of a polygon, or a jump between a polygon and an off-mesh link (then `a` equals `b`).
 /// Seen by someone who leaves the polygon through it, `a` is on the left and `b` on the right.
 struct Edge {
-  static constexpr std::uint32_t out = 1;  ///< It can be crossed to the neighbour,
-  static constexpr std::uint32_t in = 2;   ///< and from the neighbour.
+  static constexpr std::uint32_t out = 1;  ///< It can be crossed to the neighbour.
+  static constexpr std::uint32_t in = 2;   ///< It can be crossed from the neighbour.
 
   Vec2 a;
   Vec2 b;
-  Vec2 inward;  ///< Unit normal.
+  Vec2 inward;  ///< The unit normal into the polygon. Zero in a jump.
   PolyIndex neighbour = none;
-  std::uint32_t ways = 0;
+  std::uint32_t ways = 0;  ///< `out`, `in` or both. 0 in a wall.
 
-  /// Positive on the polygon's side.
+  /// The signed distance from the edge's line, positive on the polygon's side.
   float depth(Vec2 p) const { return dot(p - a, inward); }
 };
 
 enum class Shape : std::uint8_t { unused, level, uneven, link };
 
-/// What walking needs of a polygon. A link is a polygon with no sides.
+/// The hot data of a polygon, which walking and searching read. A link is a polygon with no sides.
 struct Poly {
-  std::uint32_t first_edge = 0;  ///< Its sides, then its jumps.
+  std::uint32_t first_edge = 0;  ///< Its range holds its sides, then its jumps.
   std::uint16_t side_count = 0;
   Shape shape = Shape::unused;
   std::uint8_t area = 0;
@@ -51,31 +52,31 @@ struct Poly {
   float narrowest = huge;   ///< The width of the narrowest bottleneck that touches it.
 };
 
-/// The rest of a polygon.
+/// The cold data of a polygon.
 struct PolyDetail {
   PolygonRef ref = 0;
   Box box;
   std::uint32_t tile = none;
-  std::uint32_t part = 0;  ///< Polygons of different parts have no way between them.
+  std::uint32_t part = 0;  ///< Its connected component. No path joins different parts.
   std::uint32_t born = 0;  ///< The mesh's revision when it was added.
   std::uint32_t first_bottleneck = 0;
   std::uint32_t bottleneck_count = 0;
 };
 
-/// A bottleneck: a line from wall to wall where the floor is narrower than on either side.
+/// A line from wall to wall where the floor is narrower than on either side.
 struct Bottleneck {
   Vec2 a;
   Vec2 b;
   float width = 0;
 };
 
-/// How long a walk a polygon is from each landmark. All 0 if no way leads there.
+/// A polygon's walking distance from each landmark (landmarks.hpp). All 0 if no path leads there.
 using LandmarkDistances = std::array<float, 8>;
 
-/// An extra cost of passing between two polygons, either way.
+/// An extra cost of passing between two polygons, in either direction.
 struct CongestionCost {
   std::uint64_t key = 0;
-  float cost = 0;
+  float cost = 0;  ///< As a length at an area cost of 1.
   float seconds_left = 0;
 
   static std::uint64_t key_of(PolyIndex a, PolyIndex b) {
@@ -97,8 +98,9 @@ struct Rules {
   const Filter* filter = nullptr;
   /// If set, one count for each polygon. Those above zero are shut, as by a door.
   const std::uint16_t* shut = nullptr;
-  float width =
-      0;  ///< It does not fit through narrower bottlenecks. 0 for the body that the mesh is for.
+  /// The walker does not fit through narrower bottlenecks. 0 for the size that the mesh is baked
+  /// for.
+  float width = 0;
   std::span<const CongestionCost> congestion;  ///< Sorted by key.
 
   bool admits(const Poly& poly, PolyIndex index) const {
@@ -109,9 +111,9 @@ struct Rules {
   float congestion_cost(PolyIndex from, PolyIndex to) const {
     if (congestion.empty()) return 0;
     const std::uint64_t key = CongestionCost::key_of(from, to);
-    const auto found = std::partition_point(
-        congestion.begin(), congestion.end(),
-        [key](const CongestionCost& congestion_cost) { return congestion_cost.key < key; });
+    const auto found =
+        std::partition_point(congestion.begin(), congestion.end(),
+                             [key](const CongestionCost& entry) { return entry.key < key; });
     return found != congestion.end() && found->key == key ? found->cost : 0;
   }
 };
@@ -154,7 +156,7 @@ struct Tile {
   TileKey key;
   bool present = false;
   std::uint64_t identity = 0;  ///< Its part of `Mesh::identity`.
-  PolyIndex first_poly = 0;    ///< Its polygons, then its links.
+  PolyIndex first_poly = 0;    ///< Its range holds its polygons, then its links.
   Array<Outline> outlines;
   Array<Corner> corners;
   Array<std::array<Vec3, 3>> triangles;
@@ -199,8 +201,8 @@ class Mesh {
   Box bounds() const { return tile_tree_.bounds(); }
   /// Rises with every change.
   std::uint32_t revision() const { return revision_; }
-  /// That of the last change of tiles. It then stays below `revision`, so on any mesh with tiles it
-  /// can stand for having seen them all, but not the latest flags and areas.
+  /// The revision of the last change of tiles. It stays below `revision` on any mesh with tiles, so
+  /// it can stand for having seen every tile but not the latest flags and areas.
   std::uint32_t tile_revision() const { return tile_revision_; }
   std::uint32_t part_count() const { return part_count_; }
   /// Equal for meshes that were given the same outlines and links, in any order and with any refs,
@@ -242,12 +244,12 @@ class Mesh {
     return {bottlenecks_.data() + details_[index].first_bottleneck,
             details_[index].bottleneck_count};
   }
-  /// Empty for a small mesh, and after new tiles, which may have opened a shorter way.
+  /// Empty for a small mesh, and after new tiles, which may have opened a shorter path.
   std::span<const LandmarkDistances> landmarks() const { return landmarks_; }
   /// The width of the narrowest bottleneck of all.
   float narrowest() const { return narrowest_; }
   /// Whether a line within one polygon crosses a bottleneck that is too narrow for the walker.
-  bool squeezes(const Rules& rules, PolyIndex index, Vec2 from, Vec2 to) const {
+  bool is_too_narrow(const Rules& rules, PolyIndex index, Vec2 from, Vec2 to) const {
     if (polys_[index].narrowest >= rules.width) return false;
     return std::any_of(bottlenecks(index).begin(), bottlenecks(index).end(),
                        [&](const Bottleneck& bottleneck) {

@@ -37,11 +37,11 @@ struct Jump {
 
 Status MeshEditor::change_tiles(std::span<const TileDef> add, std::span<const TileKey> remove) {
   if (Status status = plan(add, remove); !status) return status;
-  if (arriving_.empty() && leaving_.empty()) return {};
+  if (added_.empty() && removed_.empty()) return {};
   if (mesh_.polys_.empty() && !mesh_.origin_held_) choose_origin();
   mesh_.tile_revision_ = ++mesh_.revision_;
-  for (const std::uint32_t slot : leaving_) take_out(mesh_.tiles_[slot]);
-  for (const TileDef* def : arriving_) put_in(*def);
+  for (const std::uint32_t slot : removed_) remove_tile(mesh_.tiles_[slot]);
+  for (const TileDef* def : added_) add_tile(*def);
   index_refs();
   index_tiles();
   rebuild_sides();
@@ -62,8 +62,8 @@ Status MeshEditor::plan(std::span<const TileDef> add, std::span<const TileKey> r
     return none;
   };
   for (const TileKey& key : remove) {
-    leaving_.push_back(slot_of(key));
-    if (leaving_.back() == none) {
+    removed_.push_back(slot_of(key));
+    if (removed_.back() == none) {
       return fail(ErrorCode::not_found, "there is no tile (%d, %d, %d)", key.x, key.z, key.layer);
     }
   }
@@ -74,15 +74,15 @@ Status MeshEditor::plan(std::span<const TileDef> add, std::span<const TileKey> r
   }
   for (const TileDef& def : add) {
     if (Status status = check_tile(def, mesh_.def_); !status) return status;
-    arriving_.push_back(&def);
-    if (const std::uint32_t slot = slot_of(def.key); slot != none) leaving_.push_back(slot);
+    added_.push_back(&def);
+    if (const std::uint32_t slot = slot_of(def.key); slot != none) removed_.push_back(slot);
   }
-  std::sort(leaving_.begin(), leaving_.end());
-  leaving_.erase(std::unique(leaving_.begin(), leaving_.end()), leaving_.end());
-  std::sort(arriving_.begin(), arriving_.end(),
+  std::sort(removed_.begin(), removed_.end());
+  removed_.erase(std::unique(removed_.begin(), removed_.end()), removed_.end());
+  std::sort(added_.begin(), added_.end(),
             [](const TileDef* a, const TileDef* b) { return rank(a->key) < rank(b->key); });
-  for (std::size_t k = 1; k < arriving_.size(); ++k) {
-    if (const TileKey& key = arriving_[k]->key; key == arriving_[k - 1]->key) {
+  for (std::size_t k = 1; k < added_.size(); ++k) {
+    if (const TileKey& key = added_[k]->key; key == added_[k - 1]->key) {
       return fail(ErrorCode::invalid_argument, "tile (%d, %d, %d) is given twice", key.x, key.z,
                   key.layer);
     }
@@ -90,13 +90,13 @@ Status MeshEditor::plan(std::span<const TileDef> add, std::span<const TileKey> r
   return check_refs();
 }
 
-bool MeshEditor::leaves(std::uint32_t slot) const {
-  return std::binary_search(leaving_.begin(), leaving_.end(), slot);
+bool MeshEditor::is_removed(std::uint32_t slot) const {
+  return std::binary_search(removed_.begin(), removed_.end(), slot);
 }
 
 Status MeshEditor::check_refs() const {
   Array<PolygonRef> refs(memory_);
-  for (const TileDef* def : arriving_) {
+  for (const TileDef* def : added_) {
     for (const PolygonDef& polygon : def->polygons) refs.push_back(polygon.ref);
     for (const LinkDef& link : def->links) refs.push_back(link.ref);
   }
@@ -105,7 +105,7 @@ Status MeshEditor::check_refs() const {
   for (std::size_t k = 0; k < refs.size(); ++k) {
     const PolyIndex holder = mesh_.find(refs[k]);
     if ((k > 0 && refs[k] == refs[k - 1]) ||
-        (holder != none && !leaves(mesh_.details_[holder].tile))) {
+        (holder != none && !is_removed(mesh_.details_[holder].tile))) {
       return fail(ErrorCode::invalid_argument, "polygon ref %llu is used twice",
                   static_cast<unsigned long long>(refs[k]));
     }
@@ -115,37 +115,37 @@ Status MeshEditor::check_refs() const {
 
 void MeshEditor::choose_origin() {
   Box box;
-  for (const TileDef* def : arriving_) {
+  for (const TileDef* def : added_) {
     for (const Vec3 vertex : def->vertices) box.include(vertex);
   }
   mesh_.origin_ = {round_middle(box.low.x, box.high.x), 0, round_middle(box.low.z, box.high.z)};
 }
 
-void MeshEditor::take_out(Tile& tile) {
+void MeshEditor::remove_tile(Tile& tile) {
   changed_.push_back(tile.tree.bounds());
   std::fill_n(mesh_.polys_.begin() + tile.first_poly, tile.poly_count(), Poly{});
   std::fill_n(mesh_.details_.begin() + tile.first_poly, tile.poly_count(), PolyDetail{});
   tile = Tile(memory_);
 }
 
-PolyIndex MeshEditor::find_room(std::uint32_t count) {
+PolyIndex MeshEditor::allocate_polys(std::uint32_t count) {
   std::uint32_t free = 0;
-  for (; next_room_ < mesh_.polys_.size() && free < count; ++next_room_) {
-    free = mesh_.polys_[next_room_].shape == Shape::unused ? free + 1 : 0;
+  for (; next_poly_ < mesh_.polys_.size() && free < count; ++next_poly_) {
+    free = mesh_.polys_[next_poly_].shape == Shape::unused ? free + 1 : 0;
   }
-  const PolyIndex first = next_room_ - free;
-  next_room_ = first + count;
-  mesh_.polys_.resize(std::max(mesh_.poly_count(), next_room_));
+  const PolyIndex first = next_poly_ - free;
+  next_poly_ = first + count;
+  mesh_.polys_.resize(std::max(mesh_.poly_count(), next_poly_));
   mesh_.details_.resize(mesh_.polys_.size());
   return first;
 }
 
-void MeshEditor::put_in(const TileDef& def) {
+void MeshEditor::add_tile(const TileDef& def) {
   while (next_slot_ < mesh_.tiles_.size() && mesh_.tiles_[next_slot_].present) ++next_slot_;
   if (next_slot_ == mesh_.tiles_.size()) mesh_.tiles_.emplace_back(memory_);
   Tile& tile = mesh_.tiles_[next_slot_];
   tile = import_tile(def, mesh_.origin_, memory_);
-  tile.first_poly = find_room(tile.poly_count());
+  tile.first_poly = allocate_polys(tile.poly_count());
   changed_.push_back(tile.tree.bounds());
 
   PolyIndex index = tile.first_poly;
@@ -171,7 +171,7 @@ void MeshEditor::index_refs() {
     return mesh_.details_[entry.index].ref != entry.ref ||
            mesh_.details_[entry.index].born == mesh_.revision_;
   });
-  // First those that the host named, so that the chosen ones can keep clear of them.
+  // The host's refs go in first, so that the generated ones can keep clear of them.
   for (const bool choose : {false, true}) {
     Array<Mesh::RefEntry> added(memory_);
     for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
@@ -199,7 +199,8 @@ void MeshEditor::index_tiles() {
   mesh_.tile_tree_.build(items);
   const Box box = items.empty() ? Box{{}, {}} : mesh_.bounds();
   const float farthest = std::max({-box.low.x, -box.low.z, box.high.x, box.high.z});
-  // A few steps of a float at the mesh's far edge, and never less than 0.1 mm at human scale.
+  // A few units in the last place of a float at the mesh's far edge, and never less than 0.1 mm at
+  // human scale.
   mesh_.tolerance_ = std::max(5e-5F * mesh_.def_.agent_height, 5e-7F * farthest);
 }
 
@@ -325,9 +326,9 @@ void MeshEditor::attach_links() {
 // Finding landmarks takes as long as searching the whole mesh nine times. So it is done again only
 // after a quarter of the mesh has been replaced, and until then searches do without.
 void MeshEditor::update_landmarks() {
-  if (arriving_.empty()) return;
+  if (added_.empty()) return;
   mesh_.landmarks_.clear();
-  for (const TileDef* def : arriving_) mesh_.polys_since_landmarks_ += count_of(def->polygons);
+  for (const TileDef* def : added_) mesh_.polys_since_landmarks_ += count_of(def->polygons);
   if (mesh_.polys_since_landmarks_ < mesh_.refs_.size() / 4) return;
   mesh_.polys_since_landmarks_ = 0;
   // With every polygon open, the bounds hold and stay the same whatever becomes of the flags.
@@ -337,6 +338,7 @@ void MeshEditor::update_landmarks() {
   mesh_.polys_ = std::move(given);
 }
 
+// Connected components, by flood fill. A one-way link joins its ends too.
 void MeshEditor::label_parts() {
   for (PolyDetail& detail : mesh_.details_) detail.part = none;
   mesh_.part_count_ = 0;

@@ -5,7 +5,7 @@
 
 namespace throng::nav {
 
-/// Serves one change.
+/// Makes one change, and is then thrown away.
 class MeshEditor {
  public:
   explicit MeshEditor(Mesh& mesh) : mesh_(mesh), memory_(mesh.def().allocator) {}
@@ -15,11 +15,11 @@ class MeshEditor {
  private:
   Status plan(std::span<const TileDef> add, std::span<const TileKey> remove);
   Status check_refs() const;
-  bool leaves(std::uint32_t slot) const;
+  bool is_removed(std::uint32_t slot) const;
   void choose_origin();
-  void take_out(Tile& tile);
-  PolyIndex find_room(std::uint32_t count);
-  void put_in(const TileDef& def);
+  void remove_tile(Tile& tile);
+  PolyIndex allocate_polys(std::uint32_t count);
+  void add_tile(const TileDef& def);
   void index_refs();
   void index_tiles();
   Array<std::uint8_t> tiles_near_changes(Vec3 reach) const;
@@ -32,11 +32,11 @@ class MeshEditor {
 
   Mesh& mesh_;
   Allocator memory_;
-  Array<const TileDef*> arriving_{memory_};  ///< In the order of their keys.
-  Array<std::uint32_t> leaving_{memory_};    ///< Slots, sorted.
-  Array<Box> changed_{memory_};
-  std::uint32_t next_slot_ = 0;  ///< No free slot lies before this,
-  PolyIndex next_room_ = 0;      ///< and no room is looked for before this.
+  Array<const TileDef*> added_{memory_};   ///< In the order of their keys.
+  Array<std::uint32_t> removed_{memory_};  ///< Slots, sorted.
+  Array<Box> changed_{memory_};            ///< The bounds of the tiles that came or went.
+  std::uint32_t next_slot_ = 0;            ///< No free tile slot lies before this.
+  PolyIndex next_poly_ = 0;                ///< The search for unused polygons starts here.
 };
 
 }  // namespace throng::nav

@@ -6,8 +6,8 @@
 namespace throng::nav {
 
 struct PolygonMark {
-  Vec3 at;   ///< The middle of a polygon, or the start of a link,
-  Vec3 end;  ///< and the end of a link.
+  Vec3 at;   ///< The middle of a polygon, or the start of a link.
+  Vec3 end;  ///< The end of a link.
   std::uint32_t is_link = 0;
 
   PolygonMark moved(Vec3 by) const { return {at + by, end + by, is_link}; }

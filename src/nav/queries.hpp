@@ -1,4 +1,4 @@
-// The host's questions about the floor, as a mesh answers them.
+// The public queries of a mesh: nearest points, paths, raycasts and random points.
 #pragma once
 
 #include "nav/mesh.hpp"
@@ -7,7 +7,7 @@ namespace throng::nav {
 
 Status check_filter(const Filter& filter);
 
-/// Fills `corridor` with the best way, and returns its end: the goal, or as near as a way leads.
+/// Fills `corridor` with the best path, and returns its end: the goal, or as near as a path leads.
 Place find_corridor(const Mesh& mesh, const Rules& rules, Place start, Place goal,
                     Array<PolyIndex>& corridor);
 

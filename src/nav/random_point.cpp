@@ -8,8 +8,8 @@ namespace throng::nav {
 
 namespace {
 
-// Draws fall in the polygons' boxes, cut to the disc's, and those that miss are drawn again. Only
-// floor that is all slivers misses this often.
+// Rejection sampling: draws fall in the polygons' boxes, cut to the disc's, and those that miss are
+// drawn again. Only floor that is all slivers misses this often.
 constexpr int max_draws = 1000;
 
 struct Patch {

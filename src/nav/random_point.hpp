@@ -1,4 +1,4 @@
-// Random points, evenly spread over the floor.
+// Random points, uniformly distributed over the floor.
 #pragma once
 
 #include "nav/mesh.hpp"

@@ -11,12 +11,13 @@ namespace {
 
 constexpr std::size_t first_node_room = 64;
 
-// Far goals are sought greedily, which trades a way that is a few percent longer for a search that
-// is many times shorter. That starts at this many agent heights, and is complete at twice as many.
-constexpr float most_greed = 0.1F;
-constexpr float greedy_distance = 50;
+// Weighted A* (Pohl, 1970) for far goals: the heuristic grows by up to this fraction, which trades
+// a path that is a few percent longer for a search that is many times shorter.
+constexpr float most_extra_weight = 0.1F;
+// In agent heights. The weight starts to rise at this distance, and is full at twice that.
+constexpr float weighting_distance = 50;
 
-/// The point of a portal that makes the way from `from` to `to` through it shortest.
+/// The point of a portal that makes the path from `from` to `to` through it shortest.
 Vec2 best_crossing(Vec2 a, Vec2 b, Vec2 from, Vec2 to) {
   const Vec2 along = b - a;
   const float before = std::fabs(cross(along, from - a));
@@ -47,9 +48,9 @@ void Search::aim(const Mesh& mesh, const Rules& rules, Place target) {
   if (is_settled(target.poly)) return;
   if (target) {
     const Box& box = mesh.detail(target.poly).box;
-    slack_ = distance(flat(box.low), flat(box.high));
+    landmark_slack_ = distance(flat(box.low), flat(box.high));
     const float heights = distance(root_.at, target.at) / mesh.def().agent_height;
-    greed_ = 1 + most_greed * saturate(heights / greedy_distance - 1);
+    heuristic_weight_ = 1 + most_extra_weight * saturate(heights / weighting_distance - 1);
   }
   // Every open node is in the heap at least once, so this needs no more room.
   open_.clear();
@@ -171,25 +172,25 @@ float Search::Node::length_to(Vec2 point) const {
   return distance(apex, via) + distance(via, point);
 }
 
-float Search::estimate(const Mesh& mesh, const Node& node, float rate) const {
-  const Vec2 bottleneck = best_crossing(node.portal_left, node.portal_right, node.apex,
-                                        target_ ? target_.at : node.apex);
-  const float so_far = node.cost + rate * node.length_to(bottleneck);
+float Search::estimate(const Mesh& mesh, const Node& node, float area_cost) const {
+  const Vec2 crossing = best_crossing(node.portal_left, node.portal_right, node.apex,
+                                      target_ ? target_.at : node.apex);
+  const float so_far = node.cost + area_cost * node.length_to(crossing);
   if (!target_) return so_far;
-  float rest = distance(bottleneck, target_.at);
-  if (node.poly == target_.poly) return so_far + rate * rest;
+  float rest = distance(crossing, target_.at);
+  if (node.poly == target_.poly) return so_far + area_cost * rest;
   if (const auto landmarks = mesh.landmarks(); !landmarks.empty()) {
     float bound = 0;
     for (std::size_t k = 0; k < landmarks[node.poly].size(); ++k) {
       bound = std::max(bound, std::fabs(landmarks[node.poly][k] - landmarks[target_.poly][k]));
     }
-    rest = std::max(rest, bound - slack_);
+    rest = std::max(rest, bound - landmark_slack_);
   }
-  return so_far + cheapest_ * greed_ * rest;
+  return so_far + cheapest_ * heuristic_weight_ * rest;
 }
 
 /// One step of the funnel algorithm, for a funnel that remembers one corner on each side.
-Search::Node Search::pass_portal(const Node& node, const Edge& edge, float rate) {
+Search::Node Search::pass_portal(const Node& node, const Edge& edge, float area_cost) {
   Node next = node;
   next.portal_left = edge.a;
   next.portal_right = edge.b;
@@ -197,68 +198,69 @@ Search::Node Search::pass_portal(const Node& node, const Edge& edge, float rate)
   const Vec2 right = node.right - node.apex;
   const Vec2 a = edge.a - node.apex;
   const Vec2 b = edge.b - node.apex;
-  const bool round_left = cross(left, a) < 0 && cross(left, b) < 0;
-  const bool round_right = cross(right, a) > 0 && cross(right, b) > 0;
-  if (round_left || round_right) {
-    next.apex = round_left ? node.left : node.right;
-    next.cost += rate * distance(node.apex, next.apex);
+  const bool around_left = cross(left, a) < 0 && cross(left, b) < 0;
+  const bool around_right = cross(right, a) > 0 && cross(right, b) > 0;
+  if (around_left || around_right) {
+    next.apex = around_left ? node.left : node.right;
+    next.cost += area_cost * distance(node.apex, next.apex);
   }
   if (edge.depth(next.apex) < 0) {
-    // The way doubles back, round corners that the funnel has forgotten. The last of them is an end
-    // of the portal that it came in by.
+    // The path doubles back, around corners that the funnel has forgotten. The last of them is an
+    // end of the portal that it came in by.
     const auto by = [&](Vec2 end) {
       return node.length_to(end) + distance(end, nearest_on_segment(end, edge.a, edge.b));
     };
     next.apex =
         by(node.portal_left) <= by(node.portal_right) ? node.portal_left : node.portal_right;
-    next.cost = node.cost + rate * node.length_to(next.apex);
+    next.cost = node.cost + area_cost * node.length_to(next.apex);
     next.left = edge.a;
     next.right = edge.b;
     return next;
   }
-  if (round_left || round_right || cross(left, a) >= 0) next.left = edge.a;
-  if (round_left || round_right || cross(right, b) <= 0) next.right = edge.b;
+  if (around_left || around_right || cross(left, a) >= 0) next.left = edge.a;
+  if (around_left || around_right || cross(right, b) <= 0) next.right = edge.b;
   return next;
 }
 
-/// Any way through a bottleneck crosses its bottleneck, so the way by the portals' middles is
-/// tested.
+/// A bottleneck runs from wall to wall, so every path through these portals crosses the same ones.
+/// The path by the portals' middles stands for them all.
 bool Search::fits(const Mesh& mesh, const Rules& rules, const Node& node, const Edge& edge) const {
   const Vec2 middle = mix(edge.a, edge.b, 0.5F);
-  return !mesh.squeezes(rules, node.poly, mix(node.portal_left, node.portal_right, 0.5F), middle) &&
+  return !mesh.is_too_narrow(rules, node.poly, mix(node.portal_left, node.portal_right, 0.5F),
+                             middle) &&
          (edge.neighbour != target_.poly ||
-          !mesh.squeezes(rules, edge.neighbour, middle, target_.at));
+          !mesh.is_too_narrow(rules, edge.neighbour, middle, target_.at));
 }
 
 void Search::expand(const Mesh& mesh, const Rules& rules, std::uint32_t index) {
   nodes_[index].estimate = -1;
   const Node node = nodes_[index];
   const Poly& poly = mesh.poly(node.poly);
-  const float rate = rules.cost(poly);
+  const float area_cost = rules.cost(poly);
   for (const Edge& edge : mesh.edges(node.poly)) {
     if ((edge.ways & static_cast<std::uint32_t>(direction_)) == 0) continue;
     std::uint32_t& entry = table_[table_place(edge.neighbour)];
     if (entry != none && nodes_[entry].closed()) continue;
     if (!mesh.admits(rules, edge.neighbour)) continue;
     if (rules.width > 0 && !fits(mesh, rules, node, edge)) continue;
-    const float next_rate = rules.cost(mesh.poly(edge.neighbour));
+    const float next_area_cost = rules.cost(mesh.poly(edge.neighbour));
     Node next;
-    if (next_rate == rate && edge.a != edge.b) {
-      next = pass_portal(node, edge, rate);
+    if (next_area_cost == area_cost && edge.a != edge.b) {
+      next = pass_portal(node, edge, area_cost);
     } else {
-      // The way bends where the rate changes, and at each end of a link.
+      // The path bends where the area cost changes, and at each end of a link.
       const Vec2 at = best_crossing(edge.a, edge.b, node.apex, target_.at);
       float rise = 0;
       if (poly.shape == Shape::link) {
         rise = mesh.link(node.poly).def.end.y - mesh.link(node.poly).def.start.y;
       }
-      next = {none, none, at, node.cost + rate * length(Vec2{node.length_to(at), rise}),
+      next = {none, none, at, node.cost + area_cost * length(Vec2{node.length_to(at), rise}),
               at,   at,   at, at};
     }
     next.poly = edge.neighbour;
     next.parent = index;
     next.cost += rules.congestion_cost(node.poly, edge.neighbour);
-    next.estimate = estimate(mesh, next, next_rate);
+    next.estimate = estimate(mesh, next, next_area_cost);
     if (entry == none) {
       entry = count_of(nodes_);
       nodes_.push_back(next);

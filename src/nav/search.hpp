@@ -1,4 +1,7 @@
 // A* over polygons, which can pause, be saved half-way, and be aimed at one target after another.
+//
+// A* is from Hart, Nilsson and Raphael (1968). The heuristic is the larger of the straight distance
+// and the ALT bound (landmarks.hpp). Costs are lengths times area costs.
 #pragma once
 
 #include "base/heap.hpp"
@@ -18,12 +21,13 @@ class Search {
   explicit Search(const Allocator& memory) : nodes_(memory), open_(memory), table_(memory) {}
 
   void start(Place root, Direction direction);
-  /// Keeps what is known of the root's surroundings. Call it before `run`. With no target it
-  /// floods.
+  /// Keeps what is known of the root's surroundings. Call it before `run`. With no target it is
+  /// Dijkstra's algorithm, and reaches all that it can.
   void aim(const Mesh& mesh, const Rules& rules, Place target);
 
-  /// Spends `budget`, one for each polygon. It never allocates, so that it can run on any thread:
-  /// after `out_of_room`, call `grow` and run again. Room never affects the result.
+  /// Spends `budget`, one for each polygon that it expands. It never allocates, so that it can run
+  /// on any thread: after `out_of_room`, call `grow` and run again. Capacity never affects the
+  /// result.
   Outcome run(const Mesh& mesh, const Rules& rules, std::uint32_t& budget);
   void grow();
   /// `run`, growing as needed.
@@ -36,8 +40,8 @@ class Search {
   template <class Visit>
   void each_reached(Visit visit) const {
     for (const Node& node : nodes_) {
-      const Vec2 bottleneck = nearest_on_segment(node.apex, node.portal_left, node.portal_right);
-      visit(node.poly, node.cost + node.length_to(bottleneck));
+      const Vec2 crossing = nearest_on_segment(node.apex, node.portal_left, node.portal_right);
+      visit(node.poly, node.cost + node.length_to(crossing));
     }
   }
   /// Of all the floor that it has reached, the point nearest `point`.
@@ -50,12 +54,13 @@ class Search {
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(root_, target_, direction_, cheapest_, greed_, slack_, nodes_, open_);
+    archive(root_, target_, direction_, cheapest_, heuristic_weight_, landmark_slack_, nodes_,
+            open_);
     if constexpr (Archive::reads) rebuild_table(nodes_.size());
   }
 
  private:
-  /// The way to a polygon, as the last corner on it and the wedge of the polygon that can be seen
+  /// The path to a polygon, as the last corner on it and the wedge of the polygon that can be seen
   /// from there. That gives true lengths to any point of it, whichever target the search has.
   struct Node {
     PolyIndex poly = none;
@@ -66,27 +71,29 @@ class Search {
     Vec2 right;
     Vec2 portal_left;  ///< The portal by which it is entered.
     Vec2 portal_right;
-    float estimate = 0;  ///< Of the whole way to the target. Negative once the node is closed.
+    /// The cost of the whole path to the target (A*'s f). Negative once the node is closed.
+    float estimate = 0;
 
     bool closed() const { return estimate < 0; }
     float length_to(Vec2 point) const;
   };
 
-  static Node pass_portal(const Node& node, const Edge& edge, float rate);
+  static Node pass_portal(const Node& node, const Edge& edge, float area_cost);
   bool is_settled(PolyIndex poly) const;
   std::size_t table_place(PolyIndex poly) const;
   std::uint32_t find(PolyIndex poly) const;
   void rebuild_table(std::size_t node_room);
-  float estimate(const Mesh& mesh, const Node& node, float rate) const;
+  float estimate(const Mesh& mesh, const Node& node, float area_cost) const;
   bool fits(const Mesh& mesh, const Rules& rules, const Node& node, const Edge& edge) const;
   void expand(const Mesh& mesh, const Rules& rules, std::uint32_t index);
 
   Place root_;
   Place target_;
   Direction direction_ = Direction::from_root;
-  float cheapest_ = 1;  ///< The lowest area cost, which keeps the estimate a lower bound.
-  float greed_ = 1;
-  float slack_ = 0;  ///< LandmarkDistances hold for whole polygons, and may be out by this much.
+  float cheapest_ = 1;          ///< The lowest area cost, which keeps the estimate a lower bound.
+  float heuristic_weight_ = 1;  ///< The factor on the heuristic, from 1 up.
+  /// The ALT bound is for whole polygons, and may be this much too long.
+  float landmark_slack_ = 0;
   Array<Node> nodes_;
   Heap open_;
   Array<std::uint32_t> table_;  ///< From polygon to node, by open addressing.

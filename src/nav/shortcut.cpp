@@ -35,7 +35,7 @@ bool find_shortcut(const Mesh& mesh, const Rules& rules, Corridor corridor, Vec2
   const auto replaced = corridor.subspan(shortcut.keep);
   if (std::equal(trail.begin(), trail.end(), replaced.rbegin(), replaced.rend())) return false;
 
-  // The corridor costs at least its length at its cheapest rate.
+  // The corridor costs at least its length at its lowest area cost.
   float cheapest = huge;
   for (const PolyIndex index : replaced)
     cheapest = std::min(cheapest, rules.cost(mesh.poly(index)));

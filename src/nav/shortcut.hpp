@@ -1,4 +1,5 @@
-// Straightening a corridor. A search picks polygons, and the shortest way may cut across others.
+// Straightening a corridor by raycasts, like Detour's `optimizePathVisibility`. A search picks
+// polygons, and the shortest path may cut across others.
 #pragma once
 
 #include "nav/funnel.hpp"
@@ -18,7 +19,7 @@ struct Shortcut {
   }
 };
 
-/// Looks for a straight way past the corner `first` to the one after it, up to `range` ahead, that
+/// Looks for a straight line past the corner `first` to the one after it, up to `range` ahead, that
 /// costs no more than the corridor does.
 bool find_shortcut(const Mesh& mesh, const Rules& rules, Corridor corridor, Vec2 from,
                    const Corner& first, const Corner& second, float range, Shortcut& shortcut);

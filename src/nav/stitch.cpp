@@ -7,53 +7,53 @@ namespace throng::nav {
 
 namespace {
 
-/// The stretch of an edge, as distances from its start, along which a neighbour lies.
-struct Stretch {
+/// The interval of an edge, as distances from its start, along which a neighbour lies.
+struct Interval {
   float from = 0;
   float to = 0;
   PolyIndex neighbour = none;
 };
 
-using Stretches = SmallList<Stretch, 256>;
+using Intervals = SmallList<Interval, 256>;
 
-/// The stretch of the edge from `a` to `b` that the edge from `c` to `d` runs back along.
-Stretch shared_stretch(Vec3 a, Vec3 b, Vec3 c, Vec3 d, Vec3 reach) {
+/// The interval of the edge from `a` to `b` that the edge from `c` to `d` runs back along.
+Interval shared_interval(Vec3 a, Vec3 b, Vec3 c, Vec3 d, Vec3 reach) {
   const float size = distance(flat(a), flat(b));
   const Vec2 along = flat(b - a) * (1 / size);
   const float at_c = dot(flat(c - a), along);
   const float at_d = dot(flat(d - a), along);
-  const Stretch stretch{std::max(at_d, 0.0F), std::min(at_c, size)};
-  if (stretch.to - stretch.from <= 2 * reach.x) return {};
+  const Interval interval{std::max(at_d, 0.0F), std::min(at_c, size)};
+  if (interval.to - interval.from <= 2 * reach.x) return {};
   const auto offset = [&](float at) {
     return (d - a) + (c - d) * ((at - at_d) / (at_c - at_d)) - (b - a) * (at / size);
   };
-  const Vec3 first = offset(stretch.from);
-  const Vec3 last = offset(stretch.to);
+  const Vec3 first = offset(interval.from);
+  const Vec3 last = offset(interval.to);
   const bool in_line = std::fabs(cross(along, flat(first))) <= reach.x &&
                        std::fabs(cross(along, flat(last))) <= reach.x;
   const bool level =
       first.y * last.y < 0 || std::min(std::fabs(first.y), std::fabs(last.y)) <= reach.y;
-  return in_line && level ? stretch : Stretch{};
+  return in_line && level ? interval : Interval{};
 }
 
-Stretches find_neighbours(const Mesh& mesh, std::uint32_t own_tile, Vec3 a, Vec3 b) {
+Intervals find_neighbours(const Mesh& mesh, std::uint32_t own_tile, Vec3 a, Vec3 b) {
   const Vec3 reach = stitch_reach(mesh);
   Box box;
   box.include(a);
   box.include(b);
-  Stretches found;
+  Intervals found;
   mesh.each_poly_in(box.grown(reach), [&](PolyIndex other) {
     if (mesh.detail(other).tile == own_tile) return;
     const Tile& tile = mesh.tiles()[mesh.detail(other).tile];
     const auto corners = tile.corners_of(other - tile.first_poly);
     for (std::size_t k = 0; k < corners.size() && !found.full(); ++k) {
       if (corners[k].beyond != Tile::Corner::open) continue;
-      const Stretch stretch =
-          shared_stretch(a, b, corners[k].at, corners[(k + 1) % corners.size()].at, reach);
-      if (stretch.to > stretch.from) found.push_back({stretch.from, stretch.to, other});
+      const Interval interval =
+          shared_interval(a, b, corners[k].at, corners[(k + 1) % corners.size()].at, reach);
+      if (interval.to > interval.from) found.push_back({interval.from, interval.to, other});
     }
   });
-  std::sort(found.begin(), found.end(), [](const Stretch& p, const Stretch& q) {
+  std::sort(found.begin(), found.end(), [](const Interval& p, const Interval& q) {
     return std::tie(p.from, p.to, p.neighbour) < std::tie(q.from, q.to, q.neighbour);
   });
   return found;
@@ -64,7 +64,7 @@ Edge make_side(Vec2 a, Vec2 b, Vec2 inward, PolyIndex neighbour) {
 }
 
 /// Splits an edge into portals where it has neighbours and walls between them.
-void append_pieces(const Edge& whole, const Stretches& stretches, float snap, Array<Edge>& edges) {
+void append_pieces(const Edge& whole, const Intervals& intervals, float snap, Array<Edge>& edges) {
   const float size = distance(whole.a, whole.b);
   float done = 0;
   Vec2 start = whole.a;
@@ -75,9 +75,9 @@ void append_pieces(const Edge& whole, const Stretches& stretches, float snap, Ar
     edges.push_back(make_side(start, end, whole.inward, neighbour));
     start = end;
   };
-  for (const Stretch& stretch : stretches) {
-    extend(stretch.from, none);
-    extend(stretch.to, stretch.neighbour);
+  for (const Interval& interval : intervals) {
+    extend(interval.from, none);
+    extend(interval.to, interval.neighbour);
   }
   if (done < size) edges.push_back(make_side(start, whole.b, whole.inward, none));
 }
@@ -85,7 +85,8 @@ void append_pieces(const Edge& whole, const Stretches& stretches, float snap, Ar
 }  // namespace
 
 Vec3 stitch_reach(const Mesh& mesh) {
-  // Borders are rounded in world coordinates, so they part further the further they are from zero.
+  // Borders are rounded in world coordinates, so the gap between them grows with their distance
+  // from zero.
   const float rounding = length(mesh.origin()) * 2.5e-7F + mesh.tolerance();
   const float sideways = std::max(0.0025F * mesh.def().agent_height, rounding);
   // Detour allows twice the climb too, since a polygon's edge only roughly follows the ground.

@@ -25,7 +25,7 @@ Ring ring_of(const TileDef& def, const PolygonDef& polygon) {
   return ring;
 }
 
-/// 1 if the inside lies to the right of the edges, otherwise -1.
+/// 1 if the inside lies to the right of the edges, otherwise -1, by the sign of the area.
 float winding(const Ring& ring) {
   float area = 0;
   for (std::uint32_t k = 2; k < ring.size(); ++k) {
@@ -148,7 +148,7 @@ void build_tree(Tile& tile, const Allocator& memory) {
 
 std::uint64_t hash_of(Vec3 point) {
   Hasher hasher;
-  hasher.value(point + Vec3{});  // The sum makes one of the two zeros.
+  hasher.value(point + Vec3{});  // Adding zero turns -0 into +0.
   return hasher.hash();
 }
 

@@ -54,7 +54,7 @@ Ray raycast(const Mesh& mesh, const Rules& rules, Place from, Vec2 to, Trail* tr
     const Exit exit = find_exit(mesh, rules, ray.end.poly, came_from, from.at, to);
     const float fraction = std::max(exit.fraction, ray.fraction);
     ray.cost += (fraction - ray.fraction) * rules.cost(mesh.poly(ray.end.poly));
-    if (rules.width > 0 && mesh.squeezes(rules, ray.end.poly, from.at, to)) extra = huge;
+    if (rules.width > 0 && mesh.is_too_narrow(rules, ray.end.poly, from.at, to)) extra = huge;
     ray.fraction = fraction;
     if (!exit.open) ray.wall = exit.edge;
     if (!exit.open || (trail != nullptr && trail->full())) break;
@@ -85,7 +85,7 @@ Place slide(const Mesh& mesh, const Rules& rules, Place from, Vec2 to, Trail* tr
 
 bool joined_nearby(const Mesh& mesh, const Rules& rules, Place a, Place b) {
   if (a.poly == b.poly) return true;
-  // The floor's edge stands back from a real corner, so the way round it can be that much wider.
+  // The floor's edge stands back from a real corner, so the path around it can be that much wider.
   const float radius = 0.6F * distance(a.at, b.at) + mesh.def().agent_radius + mesh.tolerance();
   return flood(mesh, rules, a.poly, mix(a.at, b.at, 0.5F), radius, [](const Edge&, float) {})
       .contains(b.poly);

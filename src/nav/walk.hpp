@@ -1,4 +1,4 @@
-// Moving in straight lines over the floor.
+// Raycasts and slides along the floor, which walk from polygon to polygon through portals.
 #pragma once
 
 #include "nav/mesh.hpp"
@@ -10,8 +10,8 @@ using Trail = SmallList<PolyIndex, 64>;
 
 struct Ray {
   Place end;
-  float fraction = 1;  ///< How much of the way was free.
-  float cost = 0;      ///< Length times area cost, and congestion. Huge if the walker does not fit.
+  float fraction = 1;  ///< How much of the line was free, from 0 to 1.
+  float cost = 0;      ///< Length times area cost, plus congestion costs. `huge` if too narrow.
   const Edge* wall = nullptr;  ///< What stopped it, if it was a wall.
 
   bool reached() const { return fraction >= 1; }
@@ -23,8 +23,8 @@ Ray raycast(const Mesh& mesh, const Rules& rules, Place from, Vec2 to, Trail* tr
 /// As `raycast`, but what is left of the move at a wall goes along the wall.
 Place slide(const Mesh& mesh, const Rules& rules, Place from, Vec2 to, Trail* trail = nullptr);
 
-/// Whether a short walk joins two places that lie close together, as round a corner but not through
-/// a wall.
+/// Whether a short walk joins two places that lie close together, as around a corner but not
+/// through a wall.
 bool joined_nearby(const Mesh& mesh, const Rules& rules, Place a, Place b);
 
 }  // namespace throng::nav

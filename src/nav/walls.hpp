@@ -1,4 +1,4 @@
-// The walls round a place.
+// The walls around a place.
 #pragma once
 
 #include <array>
@@ -8,7 +8,7 @@
 namespace throng::nav {
 
 struct Segment {
-  Vec2 a;  ///< The floor lies to the right of the way from `a` to `b`.
+  Vec2 a;  ///< The floor lies to the right of the line from `a` to `b`.
   Vec2 b;
 };
 

@@ -9,12 +9,12 @@ namespace {
 // Enough to cover a disc of about 30 radii.
 constexpr std::uint32_t most_nodes = 4000;
 constexpr std::uint32_t table_size = 8192;
-// A greedy search looks at far fewer nodes, and pulling the way tight hides most of the cost.
-constexpr float greed = 1.25F;
-// A way rejoins the corridor this many radii past the blockage, so that it need not hug the
+// Weighted A* expands far fewer nodes, and string pulling takes out most of the extra length.
+constexpr float heuristic_weight = 1.25F;
+// A path rejoins the corridor this many radii past the blockage, so that it need not hug the
 // blocker.
 constexpr float rejoin_distance = 12;
-// Half a cell's diagonal.
+// In cells: half a cell's diagonal.
 constexpr float cell_reach = 0.71F;
 
 /// Which of the corridor's polygons from `low` to `high` holds the point best.
@@ -100,16 +100,16 @@ WayRound::Outcome WayRound::search(const Mesh& mesh, const Rules& rules, const B
   corners_.clear();
   const Task task{mesh,   rules, blockers,
                   walker, to,    std::max(walker.radius, 0.2F * mesh.def().agent_height)};
-  // The lattice is laid so that the end is the centre of cell (0, 0).
+  // The grid is laid so that the end is the centre of cell (0, 0).
   const Vec2 cells = (from.at - to.at) * (1 / task.cell);
-  offer(task, none, {from, 0, floor_to_int(cells.x + 0.5F), floor_to_int(cells.z + 0.5F)});
+  relax(task, none, {from, 0, floor_to_int(cells.x + 0.5F), floor_to_int(cells.z + 0.5F)});
   while (!open_.empty()) {
     const std::uint32_t index = open_.top();
     open_.pop();
     Node& node = nodes_[index];
     if (std::exchange(node.closed, true)) continue;
     if (node.x == 0 && node.z == 0 && node.place.poly == to.poly) {
-      pull_tight(task, index);
+      pull_string(task, index);
       return Outcome::found;
     }
     if (nodes_.size() >= most_nodes) return Outcome::too_far;
@@ -121,7 +121,8 @@ WayRound::Outcome WayRound::search(const Mesh& mesh, const Rules& rules, const B
 bool WayRound::is_passable(const Task& task, const Node& from, const Node& to) const {
   if (task.blockers.stop(task.walker, from.point(), to.point())) return false;
   if (task.rules.width == 0) return true;
-  if (task.mesh.squeezes(task.rules, from.place.poly, from.place.at, to.place.at)) return false;
+  if (task.mesh.is_too_narrow(task.rules, from.place.poly, from.place.at, to.place.at))
+    return false;
   // A large body needs room between a blocker and a wall too.
   Walker wide = task.walker;
   wide.radius += task.rules.width / 2;
@@ -133,7 +134,7 @@ bool WayRound::is_passable(const Task& task, const Node& from, const Node& to) c
          });
 }
 
-void WayRound::offer(const Task& task, std::uint32_t parent, Node node) {
+void WayRound::relax(const Task& task, std::uint32_t parent, Node node) {
   const std::uint64_t cell =
       std::uint64_t{static_cast<std::uint32_t>(node.x)} << 32 | static_cast<std::uint32_t>(node.z);
   std::size_t place = scramble(cell * 31 + node.place.poly) % table_size;
@@ -157,7 +158,7 @@ void WayRound::offer(const Task& task, std::uint32_t parent, Node node) {
     nodes_.emplace_back();
   }
   nodes_[entry] = node;
-  open_.push(node.cost + greed * distance(node.place.at, task.to.at), entry);
+  open_.push(node.cost + heuristic_weight * distance(node.place.at, task.to.at), entry);
 }
 
 void WayRound::expand(const Task& task, std::uint32_t index) {
@@ -168,21 +169,21 @@ void WayRound::expand(const Task& task, std::uint32_t index) {
     const std::int32_t z = node.z + k / 3 - 1;
     const Vec2 at = task.mesh.clamp(node.place.poly, task.centre(x, z));
     if (length_squared(at - task.centre(x, z)) <= reach) {
-      offer(task, index, {{at, node.place.poly}, 0, x, z});
+      relax(task, index, {{at, node.place.poly}, 0, x, z});
     }
   }
   const Vec2 centre = task.centre(node.x, node.z);
   for (const Edge& side : task.mesh.sides(node.place.poly)) {
     const Vec2 at = nearest_on_segment(centre, side.a, side.b);
     if (length_squared(at - centre) <= reach && task.mesh.admits(task.rules, side.neighbour)) {
-      offer(task, index, {{at, side.neighbour}, 0, node.x, node.z});
+      relax(task, index, {{at, side.neighbour}, 0, node.x, node.z});
     }
   }
 }
 
-/// Goes back from the end, each time to the earliest node that a straight walk joins at no more
-/// cost.
-void WayRound::pull_tight(const Task& task, std::uint32_t last) {
+/// String pulling. It goes back from the end, each time to the earliest node that a straight walk
+/// joins at no more cost.
+void WayRound::pull_string(const Task& task, std::uint32_t last) {
   Rules rules = task.rules;
   rules.congestion = {};
   corners_.push_back(task.to);

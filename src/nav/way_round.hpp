@@ -1,4 +1,4 @@
-// Finding a way round blockers, which may stand anywhere within a polygon.
+// Finding a local path around blockers, which may stand anywhere within a polygon.
 #pragma once
 
 #include "base/heap.hpp"
@@ -10,9 +10,10 @@ namespace throng::nav {
 /// What blockers do to a corridor.
 struct Blockage {
   bool found = false;
-  Place before;             ///< The last free point of the way before it,
-  std::uint32_t index = 0;  ///< and where that lies in the corridor.
-  /// A free point some way beyond it. Empty if the way ends, or meets a link, while still blocked.
+  Place before;             ///< The last free point of the path before the blockage.
+  std::uint32_t index = 0;  ///< Where `before` lies in the corridor.
+  /// A free point well beyond the blockage. Empty if the path ends, or meets a link, while still
+  /// blocked.
   Place rejoin;
   std::uint32_t rejoin_index = 0;
 };
@@ -21,7 +22,7 @@ struct Blockage {
 Blockage find_blockage(const Mesh& mesh, const Blockers& blockers, const Walker& walker,
                        Corridor corridor, Vec2 from, Vec2 end, float range);
 
-/// A* over the cells of a fine lattice, each cut by the polygons that overlap it. So it knows
+/// Weighted A* over the cells of a fine grid, each cut by the polygons that overlap it. So it knows
 /// places within a polygon, and still finds a passage that is narrower than a cell.
 class WayRound {
  public:
@@ -32,7 +33,7 @@ class WayRound {
 
   Outcome search(const Mesh& mesh, const Rules& rules, const Blockers& blockers,
                  const Walker& walker, Place from, Place to);
-  /// Straight walks join these, from the start up to and including the end.
+  /// The corners after the start, up to and including the end. Straight walks join them.
   std::span<const Place> corners() const { return corners_; }
   std::uint32_t nodes_used() const { return count_of(nodes_); }
 
@@ -51,9 +52,9 @@ class WayRound {
   struct Task;
 
   bool is_passable(const Task& task, const Node& from, const Node& to) const;
-  void offer(const Task& task, std::uint32_t parent, Node node);
+  void relax(const Task& task, std::uint32_t parent, Node node);
   void expand(const Task& task, std::uint32_t index);
-  void pull_tight(const Task& task, std::uint32_t last);
+  void pull_string(const Task& task, std::uint32_t last);
 
   Array<Node> nodes_;
   Heap open_;
@@ -61,8 +62,8 @@ class WayRound {
   Array<Place> corners_;
 };
 
-/// The portal of a corridor that comes next after position `index`, or else the last before it.
-/// It is empty if the corridor has only one polygon.
+/// A cost on the portal that comes next after position `index` of a corridor, or else on the last
+/// portal before it. It is empty if the corridor has only one polygon.
 CongestionCost congestion_cost_after(Corridor corridor, std::uint32_t index, float cost);
 
 }  // namespace throng::nav

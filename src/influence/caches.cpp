@@ -7,7 +7,8 @@ namespace throng::influence {
 
 namespace {
 
-/// The caches are trimmed to what is in use once they hold this much more than twice that.
+/// The caches are trimmed to what is in use once they exceed twice their size after the last trim
+/// by this many bytes.
 constexpr std::size_t spare_bytes = std::size_t{64} << 20;
 
 /// A set of columns.
@@ -27,9 +28,9 @@ class Columns {
 }  // namespace
 
 void Map::rebuild() {
-  imprints_.resize(state_.sources.size());
-  for (std::uint32_t index = 0; index < imprints_.size(); ++index) {
-    find_marks(state_.sources[index], imprints_[index]);
+  source_marks_.resize(state_.sources.size());
+  for (std::uint32_t index = 0; index < source_marks_.size(); ++index) {
+    find_marks(state_.sources[index], source_marks_[index]);
   }
   canvas_.discard(state_.layers);
   repaint();
@@ -72,8 +73,8 @@ void Map::trim_caches() {
   if (bytes() <= 2 * trimmed_bytes_ + spare_bytes) return;
   Array<std::uint8_t> in_use(patches_.count(), 0, allocator_);
   Columns covered(allocator_);
-  for (const Imprint& imprint : imprints_) {
-    for (const Mark& mark : imprint.marks) {
+  for (const SourceMarks& placed : source_marks_) {
+    for (const Mark& mark : placed.marks) {
       if (!mark) continue;
       in_use[mark.patch] = 1;
       const Window columns = Window::around(mark.at, patches_[mark.patch].reach + 1).columns();
@@ -109,7 +110,7 @@ void Map::adopt(MapState&& state, const Frame& frame, std::span<const std::uint8
     return;
   }
   // The saved map had yet to see its mesh's first tile, so nothing shows until the next update.
-  imprints_.assign(state_.sources.size(), {});
+  source_marks_.assign(state_.sources.size(), {});
   canvas_.discard(state_.layers);
   mark_count_ = 0;
 }
