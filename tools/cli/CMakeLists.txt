@@ -11,7 +11,5 @@ set_target_properties(throng_command PROPERTIES
   OUTPUT_NAME throng EXPORT_NAME command RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_source_files_properties(arguments.cpp PROPERTIES
   COMPILE_DEFINITIONS THRONG_VERSION="${PROJECT_VERSION}")
-# For scene/spelling.hpp, so that flags get the same suggestions as the keys of a scene.
-target_include_directories(throng_command PRIVATE ${PROJECT_SOURCE_DIR}/io/src)
 target_link_libraries(throng_command PRIVATE
   throng::io throng_stock CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <map>
 
-#include "scene/spelling.hpp"
+#include "throng/io/suggest.hpp"
 #include "throng/thread_pool.hpp"
 #include "values.hpp"
 
@@ -43,7 +43,7 @@ CLI::Validator number_between(double low, double high, bool whole) {
 
 std::string suggestion(std::string_view typed, const std::vector<std::string>& names) {
   const std::vector<std::string_view> views(names.begin(), names.end());
-  const std::string_view meant = io::likely_name(typed, views);
+  const std::string_view meant = io::suggest_name(typed, views);
   return meant.empty() ? "" : fmt::format("; did you mean {}?", meant);
 }
 

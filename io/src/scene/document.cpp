@@ -220,7 +220,7 @@ std::uint32_t Value::choice(const std::vector<std::string_view>& names) const {
   const auto found = std::find(names.begin(), names.end(), text());
   if (found == names.end()) {
     expected(shortened(fmt::format("one of \"{}\"", fmt::join(names, "\", \""))),
-             likely_name(text(), names));
+             suggest_name(text(), names));
   }
   return static_cast<std::uint32_t>(found - names.begin());
 }
@@ -302,7 +302,7 @@ void Keys::check(const Value& object) const {
     const std::string cause = explainer_ != nullptr ? explainer_(name) : "";
     if (!cause.empty()) value.fail(cause);
   }
-  refuse_guessed(likely_name);
+  refuse_guessed(suggest_name);
   unknown.front().second.fail(
       fmt::format("unknown key; the keys here are {}", fmt::join(known, ", ")));
 }

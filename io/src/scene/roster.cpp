@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "scene/spelling.hpp"
 #include "throng/io/scene.hpp"
+#include "throng/io/suggest.hpp"
 
 namespace throng::io {
 namespace {
@@ -33,9 +33,9 @@ IndexByName names_under(const Value& root, std::string_view key) {
   }
   const std::string& name = value.text();
   const bool is_number = !name.empty() && name.find_first_not_of("0123456789") == std::string::npos;
-  value.fail(
-      fmt::format("no {} is named \"{}\"{}", kind, shortened(name),
-                  is_number ? "; an index has no quotes" : did_you_mean(likely_name(name, names))));
+  value.fail(fmt::format(
+      "no {} is named \"{}\"{}", kind, shortened(name),
+      is_number ? "; an index has no quotes" : did_you_mean(suggest_name(name, names))));
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ std::string_view misspelt_name(std::string_view typed, std::span<const std::stri
   return best;
 }
 
-std::string_view likely_name(std::string_view typed, std::span<const std::string_view> names) {
+std::string_view suggest_name(std::string_view typed, std::span<const std::string_view> names) {
   const std::string_view misspelt = misspelt_name(typed, names);
   const std::string letters = letters_of(typed);
   if (!misspelt.empty() || letters.size() < shortest_part) return misspelt;

@@ -4,13 +4,12 @@
 #include <span>
 #include <string_view>
 
+#include "throng/io/suggest.hpp"
+
 namespace throng::io {
 
-/// The name that `typed` is a slip of the keys for, whatever its case and its marks between words.
-/// Empty if there is none.
+/// The nearest name that is within a few typing errors of `typed`. Empty if there is none. It is
+/// the first step of `suggest_name`.
 std::string_view misspelt_name(std::string_view typed, std::span<const std::string_view> names);
-
-/// The same, or else the first name that holds all of `typed`.
-std::string_view likely_name(std::string_view typed, std::span<const std::string_view> names);
 
 }  // namespace throng::io
