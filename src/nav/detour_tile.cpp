@@ -54,36 +54,18 @@ class TileReader {
     if (polygon.is_link()) {
       return fail(ErrorCode::bad_data, "polygon %u is an off-mesh link with no record", index);
     }
-    if (polygon.corner_count() < 3 || polygon.corner_count() > polygon.room) {
-      return fail(ErrorCode::bad_data, "polygon %u has %u vertices, but must have from 3 to %zu",
-                  index, polygon.corner_count(), polygon.room);
+    if (const Status status = tile_.add_polygon(polygon, first_ref_ + index); !status) {
+      return fail(ErrorCode::bad_data, "polygon %u %s", index, status.error().message.c_str());
     }
-    PolygonDef def{.first_index = count_of(tile_.indices),
-                   .index_count = polygon.corner_count(),
-                   .flags = polygon.flags(),
-                   .area = polygon.area(),
-                   .first_detail_triangle = count_of(tile_.triangles),
-                   .ref = first_ref_ + index};
-    for (std::uint32_t corner = 0; corner < def.index_count; ++corner) {
-      if (polygon.vertex(corner) >= count(Section::vertices)) {
-        return fail(ErrorCode::bad_data, "polygon %u names vertex %u, but there are %u", index,
-                    polygon.vertex(corner), count(Section::vertices));
-      }
-      // Neighbours count from 1, and 0 is a wall.
+    for (std::uint32_t corner = 0; corner < polygon.corner_count(); ++corner) {
+      // Neighbours count from 1.
       const std::uint32_t neighbour = polygon.neighbour(corner);
       if ((neighbour & border_bit) == 0 && neighbour > floor_count()) {
         return fail(ErrorCode::bad_data, "polygon %u names neighbour %u, but there are %u", index,
                     neighbour - 1, floor_count());
       }
-      if (neighbour == 0) def.walls |= 1U << corner;
-      tile_.indices.push_back(polygon.vertex(corner));
     }
-    if (index < count(Section::detail_meshes)) {
-      if (Status status = read_detail(index, polygon); !status) return status;
-    }
-    def.detail_triangle_count = count_of(tile_.triangles) - def.first_detail_triangle;
-    tile_.polygons.push_back(def);
-    return {};
+    return index < count(Section::detail_meshes) ? read_detail(index, polygon) : Status{};
   }
 
   Status read_detail(std::uint32_t index, const SavedPolygon& polygon) {
@@ -97,24 +79,18 @@ class TileReader {
         tile_.triangles.size() + triangle_count > count(Section::detail_triangles)) {
       return fail(ErrorCode::bad_data, "the detail of polygon %u lies outside its section", index);
     }
-    // A triangle's indices run over the polygon's own corners, then over the detail's vertices.
-    const std::uint32_t corners = polygon.corner_count();
-    for (std::uint32_t i = 0; i < triangle_count; ++i) {
-      std::array<Vec3, 3>& triangle = tile_.triangles.emplace_back();
-      for (std::size_t k = 0; k < triangle.size(); ++k) {
-        const std::uint32_t vertex = element(Section::detail_triangles, first_triangle + i).u8(k);
-        if (vertex >= corners + vertex_count) {
-          return fail(ErrorCode::bad_data,
-                      "the detail of polygon %u names vertex %u, but there are %u", index, vertex,
-                      corners + vertex_count);
-        }
-        triangle[k] =
-            vertex < corners
-                ? tile_.vertices[polygon.vertex(vertex)]
-                : element(Section::detail_vertices, first_vertex + vertex - corners).point(0);
-      }
+    const auto detail_vertex = [&](std::uint32_t k) -> Result<Vec3> {
+      if (k < vertex_count) return element(Section::detail_vertices, first_vertex + k).point(0);
+      return fail(ErrorCode::bad_data, "the detail of polygon %u names vertex %u, but there are %u",
+                  index, polygon.corner_count() + k, polygon.corner_count() + vertex_count);
+    };
+    Status status;
+    for (std::uint32_t i = 0; status && i < triangle_count; ++i) {
+      const Fields corners = element(Section::detail_triangles, first_triangle + i);
+      status =
+          tile_.add_detail_triangle({corners.u8(0), corners.u8(1), corners.u8(2)}, detail_vertex);
     }
-    return {};
+    return status;
   }
 
   Status read_link(std::uint32_t index) {

@@ -4,6 +4,7 @@
 
 #include "base/check.hpp"
 #include "nav/tile_set.hpp"
+#include "throng/detail/mset_writer.hpp"
 #include "throng/navmesh_file.hpp"
 
 namespace throng {
@@ -19,14 +20,10 @@ constexpr std::uint64_t max_portals_a_polygon = 64;
 constexpr std::size_t tree_node_size = 16;
 constexpr std::uint64_t max_tree_bound = 0xffff;
 
-class SetWriter {
+class TileWriter {
  public:
   void put(std::uint64_t value, std::size_t width) {
-    bytes.resize(bytes.size() + width);
-    put_at(bytes.size() - width, value, width);
-  }
-  void put_at(std::size_t at, std::uint64_t value, std::size_t width) {
-    for (std::size_t k = 0; k < width; ++k) bytes[at + k] = static_cast<std::byte>(value >> 8 * k);
+    detail::put_little_endian(bytes, value, width);
   }
   void copy_words(Fields fields, std::size_t from, std::size_t to) {
     for (std::size_t at = from; at < to; at += 4) put(fields.u32(at), 4);
@@ -47,7 +44,7 @@ class SetWriter {
   std::vector<std::byte> bytes;
 };
 
-Status write_polygon(const nav::SavedPolygon& polygon, SetWriter& out) {
+Status write_polygon(const nav::SavedPolygon& polygon, TileWriter& out) {
   if (polygon.corner_count() > nav::stock_corners) {
     return fail(ErrorCode::limit, "a polygon has %u vertices, but stock Detour takes %u",
                 polygon.corner_count(), nav::stock_corners);
@@ -66,7 +63,7 @@ Status write_polygon(const nav::SavedPolygon& polygon, SetWriter& out) {
 }
 
 /// The tree is the one part that reading has not checked, and Detour trusts it.
-Status write_tree_node(const TileLayout& tile, std::uint32_t index, SetWriter& out) {
+Status write_tree_node(const TileLayout& tile, std::uint32_t index, TileWriter& out) {
   const Fields node = tile.element(Section::tree_nodes, index);
   const std::size_t width = node.size() == tree_node_size ? 2 : 4;
   for (std::size_t k = 0; k < 6; ++k) {
@@ -81,7 +78,7 @@ Status write_tree_node(const TileLayout& tile, std::uint32_t index, SetWriter& o
   return {};
 }
 
-Status write_tile(const TileLayout& tile, SetWriter& out) {
+Status write_tile(const TileLayout& tile, TileWriter& out) {
   // recast4j saves the count of portals without them, so the file's size does not bound it.
   const std::uint64_t portal_count = std::clamp<std::uint64_t>(
       tile.count(Section::portals), 1, 1 + max_portals_a_polygon * tile.count(Section::polygons));
@@ -106,37 +103,35 @@ Status write_tile(const TileLayout& tile, SetWriter& out) {
   return {};
 }
 
-/// All of the header but its last two fields, which say how a ref's bits are shared.
-void write_header(const nav::TileSet& set, SetWriter& out) {
-  out.put(nav::set_magic, 4);
-  out.put(1, 4);
-  out.put(set.tiles.size(), 4);
+/// Sets the origin and the size of a tile.
+void set_grid(const nav::TileSet& set, detail::MsetParams& params) {
   if (set.header.size() > 0) {
-    out.copy_words(set.header, 12, 32);
+    params.origin = set.header.point(12);
+    params.tile_width = set.header.f32(24);
+    params.tile_depth = set.header.f32(28);
     return;
   }
   // Detour takes the bounds of a bare tile for the grid.
   const Fields tile = set.tiles.front().layout.header();
-  out.copy_words(tile, 72, 84);
-  out.put(std::bit_cast<std::uint32_t>(tile.f32(84) - tile.f32(72)), 4);
-  out.put(std::bit_cast<std::uint32_t>(tile.f32(92) - tile.f32(80)), 4);
+  params.origin = tile.point(72);
+  params.tile_width = tile.f32(84) - tile.f32(72);
+  params.tile_depth = tile.f32(92) - tile.f32(80);
 }
 
-struct RefSpace {
-  std::uint32_t tiles = 0;
-  std::uint32_t polygons = 0;  ///< In a tile.
-};
-
-Result<RefSpace> choose_ref_space(const nav::TileSet& set) {
+/// Sets how the bits of a ref are shared between the tile and the polygon.
+Status set_ref_space(const nav::TileSet& set, detail::MsetParams& params) {
   if (!set.wide_refs && set.header.size() > 0) {
-    return RefSpace{set.header.u32(32), set.header.u32(36)};
+    params.max_tiles = set.header.i32(32);
+    params.max_polygons = set.header.i32(36);
+    return {};
   }
   std::uint32_t fullest = 0;
   for (const nav::SavedTile& tile : set.tiles) {
     fullest = std::max(fullest, tile.layout.count(Section::polygons));
   }
-  const RefSpace space{std::bit_ceil(count_of(set.tiles)), std::bit_ceil(fullest)};
-  if (std::uint64_t{space.tiles} * space.polygons <= 1U << nav::narrow_ref_bits) return space;
+  params.max_tiles = static_cast<std::int32_t>(std::bit_ceil(count_of(set.tiles)));
+  params.max_polygons = static_cast<std::int32_t>(std::bit_ceil(fullest));
+  if (params.fits_narrow_refs()) return {};
   return fail(ErrorCode::limit, "%zu tiles of up to %u polygons do not fit 32-bit refs",
               set.tiles.size(), fullest);
 }
@@ -146,23 +141,18 @@ Result<RefSpace> choose_ref_space(const nav::TileSet& set) {
 Result<std::vector<std::byte>> convert_navmesh(std::span<const std::byte> bytes) {
   if (const Result<NavMeshFile> file = NavMeshFile::read(bytes); !file) return file.error();
   const nav::TileSet set = nav::find_tiles(bytes, {}).value();
-  const Result<RefSpace> space = choose_ref_space(set);
-  if (!space) return space.error();
-  SetWriter out;
-  write_header(set, out);
-  out.put(space->tiles, 4);
-  out.put(space->polygons, 4);
+  detail::MsetParams params;
+  set_grid(set, params);
+  if (const Status status = set_ref_space(set, params); !status) return status.error();
+  detail::MsetWriter writer(params, set.tiles.size());
   for (std::size_t i = 0; i < set.tiles.size(); ++i) {
     const nav::SavedTile& tile = set.tiles[i];
-    // A new ref has the salt 1, which lies just above the tile's index.
-    out.put(set.wide_refs ? (space->tiles + i) * space->polygons : tile.first_ref, 4);
-    out.put(0, 4);
-    const std::size_t start = out.bytes.size();
+    TileWriter out;
     const Status status = write_tile(tile.layout, out);
     if (!status) return nav::about_tile(tile.at, i, set.tiles.size(), status.error());
-    out.put_at(start - 4, out.bytes.size() - start, 4);
+    writer.add_tile(out.bytes, set.wide_refs ? 0 : tile.first_ref);
   }
-  return std::move(out.bytes);
+  return std::move(writer).finish();
 }
 
 }  // namespace throng

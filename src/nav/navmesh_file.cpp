@@ -32,9 +32,9 @@ Status check_keys_differ(std::span<const TileDef> tiles, const Allocator& memory
   Array<std::tuple<std::int32_t, std::int32_t, std::int32_t>> keys(memory);
   for (const TileDef& tile : tiles) keys.emplace_back(tile.key.x, tile.key.z, tile.key.layer);
   std::sort(keys.begin(), keys.end());
-  const auto twin = std::adjacent_find(keys.begin(), keys.end());
-  if (twin == keys.end()) return {};
-  const auto [x, z, layer] = *twin;
+  const auto duplicate = std::adjacent_find(keys.begin(), keys.end());
+  if (duplicate == keys.end()) return {};
+  const auto [x, z, layer] = *duplicate;
   return fail(ErrorCode::bad_data, "two tiles lie at (%d, %d) in layer %d", x, z, layer);
 }
 

@@ -3,16 +3,19 @@
 #include <utility>
 
 #include "base/check.hpp"
+#include "throng/detail/mset_writer.hpp"
 
 namespace throng {
 namespace nav {
 namespace {
 
+using detail::first_wide_ref;
+using detail::mset_magic;
+using detail::narrow_ref_bits;
+using detail::wide_refs_a_tile;
+
 constexpr std::uint32_t bounded_set_magic = four_letters('M', 'S', 'A', 'T');
 constexpr std::size_t set_header_size = 40;
-/// A 64-bit ref has 16 bits of salt, 28 for the tile and 20 for the polygon.
-constexpr PolygonRef wide_refs_a_tile = PolygonRef{1} << 20;
-constexpr PolygonRef first_wide_ref = PolygonRef{1} << 48;
 /// As many as a mesh takes.
 constexpr std::uint32_t max_corner_room = 32;
 constexpr std::uint32_t version_with_corner_room = 0x8802;
@@ -29,11 +32,11 @@ struct SetForm {
 
 /// Forms with the same magic and version differ only in where the first tile starts.
 constexpr std::array<SetForm, 7> set_forms{{
-    {"MSET", set_magic, 1, set_header_size, 4, 8},
-    {"MSET", set_magic, 1, set_header_size, 8, 16},
-    {"MSET", set_magic, 1, set_header_size, 8, 12},
-    {"recast4j's MSET", set_magic, 0x8801, set_header_size, 8, 12},
-    {"recast4j's MSET", set_magic, version_with_corner_room, set_header_size + 4, 8, 12},
+    {"MSET", mset_magic, 1, set_header_size, 4, 8},
+    {"MSET", mset_magic, 1, set_header_size, 8, 16},
+    {"MSET", mset_magic, 1, set_header_size, 8, 12},
+    {"recast4j's MSET", mset_magic, 0x8801, set_header_size, 8, 12},
+    {"recast4j's MSET", mset_magic, version_with_corner_room, set_header_size + 4, 8, 12},
     {"MSAT", bounded_set_magic, 1, set_header_size + 24, 4, 8},
     {"MSAT", bounded_set_magic, 1, set_header_size + 24, 8, 16},
 }};
@@ -153,7 +156,7 @@ Result<TileSet> read_bare_tile(Fields file, const Allocator& memory) {
 /// The kind of a file, and the file in its own byte order.
 std::pair<NavMeshFileKind, Fields> recognise(std::span<const std::byte> bytes) {
   using Kind = NavMeshFileKind;
-  for (const auto& [magic, kind] : {std::pair{set_magic, Kind::tile_set},
+  for (const auto& [magic, kind] : {std::pair{mset_magic, Kind::tile_set},
                                     {bounded_set_magic, Kind::tile_set},
                                     {tile_magic, Kind::bare_tile},
                                     {four_letters('T', 'S', 'E', 'T'), Kind::tile_cache},

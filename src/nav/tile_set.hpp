@@ -11,10 +11,6 @@
 
 namespace throng::nav {
 
-inline constexpr std::uint32_t set_magic = four_letters('M', 'S', 'E', 'T');
-/// What a 32-bit ref has for the tile and the polygon together. Its salt lies above.
-inline constexpr std::uint32_t narrow_ref_bits = 22;
-
 struct SavedTile {
   TileLayout layout;
   PolygonRef first_ref = 0;

@@ -1,8 +1,9 @@
 #include "converted_tile.hpp"
 
-#include <bit>
 #include <cstddef>
 #include <string>
+
+#include "throng/detail/fnv1a.hpp"
 
 namespace throng::detour {
 namespace {
@@ -22,18 +23,17 @@ Error in_polygon(const TileKey& key, int index, const Error& error) {
                           error.message};
 }
 
-/// FNV-1a, a word at a time.
-class Hash {
- public:
-  void add(std::uint64_t word) { value_ = (value_ ^ word) * 0x100000001b3; }
-  void add_length(float length) { add(std::bit_cast<std::uint32_t>(length)); }
-  void add_point(Vec3 at) {
-    for (const float coordinate : {at.x, at.y, at.z}) add_length(coordinate);
-  }
-  std::uint64_t value() const { return value_; }
+/// A `dtPoly`, as `TileBuilder` reads it.
+struct LivePolygon {
+  static constexpr std::uint32_t room = DT_VERTS_PER_POLYGON;
 
- private:
-  std::uint64_t value_ = 0xcbf29ce484222325;
+  std::uint32_t corner_count() const { return polygon.vertCount; }
+  std::uint32_t vertex(std::uint32_t corner) const { return polygon.verts[corner]; }
+  std::uint32_t neighbour(std::uint32_t corner) const { return polygon.neis[corner]; }
+  std::uint32_t flags() const { return polygon.flags; }
+  std::uint32_t area() const { return polygon.getArea(); }
+
+  const dtPoly& polygon;
 };
 
 }  // namespace
@@ -41,9 +41,9 @@ class Hash {
 Result<ConvertedTile> ConvertedTile::of(const dtNavMesh& source, const dtMeshTile& tile,
                                         const Allocator& memory) {
   ConvertedTile converted(memory);
-  converted.key_ = key_of(*tile.header);
+  converted.arrays_.key = key_of(*tile.header);
   for (int index = 0; index < tile.header->vertCount; ++index) {
-    converted.vertices_.push_back(point(tile.verts, static_cast<std::size_t>(index)));
+    converted.arrays_.vertices.push_back(point(tile.verts, static_cast<std::size_t>(index)));
   }
   const PolygonRef first_ref = source.getPolyRefBase(&tile);
   for (int index = 0; index < tile.header->polyCount; ++index) {
@@ -51,64 +51,37 @@ Result<ConvertedTile> ConvertedTile::of(const dtNavMesh& source, const dtMeshTil
     const Status status = tile.polys[index].getType() == DT_POLYTYPE_OFFMESH_CONNECTION
                               ? converted.add_link(tile, index, ref)
                               : converted.add_polygon(tile, index, ref);
-    if (!status) return in_polygon(converted.key_, index, status.error());
+    if (!status) return in_polygon(converted.arrays_.key, index, status.error());
   }
   return converted;
 }
 
 Status ConvertedTile::add_polygon(const dtMeshTile& tile, int index, PolygonRef ref) {
-  const dtPoly& polygon = tile.polys[index];
-  if (polygon.vertCount < 3 || polygon.vertCount > DT_VERTS_PER_POLYGON) {
-    return Error{ErrorCode::bad_data, "it has " + std::to_string(polygon.vertCount) +
-                                          " vertices, but must have from 3 to " +
-                                          std::to_string(DT_VERTS_PER_POLYGON)};
+  if (const Status status = arrays_.add_polygon(LivePolygon{tile.polys[index]}, ref); !status) {
+    return Error{ErrorCode::bad_data, "it " + status.error().message};
   }
-  PolygonDef def{.first_index = static_cast<std::uint32_t>(indices_.size()),
-                 .index_count = polygon.vertCount,
-                 .flags = polygon.flags,
-                 .area = polygon.getArea(),
-                 .first_detail_triangle = static_cast<std::uint32_t>(triangles_.size()),
-                 .ref = ref};
-  for (std::uint32_t corner = 0; corner < def.index_count; ++corner) {
-    if (polygon.verts[corner] >= vertices_.size()) {
-      return out_of_range("vertex", polygon.verts[corner], tile.header->vertCount);
-    }
-    indices_.push_back(polygon.verts[corner]);
-    if (polygon.neis[corner] == 0) def.walls |= 1U << corner;
-  }
-  if (index < tile.header->detailMeshCount) {
-    if (Status status = add_detail(tile, index); !status) return status;
-  }
-  def.detail_triangle_count =
-      static_cast<std::uint32_t>(triangles_.size()) - def.first_detail_triangle;
-  polygons_.push_back(def);
-  return {};
+  return index < tile.header->detailMeshCount ? add_detail(tile, index) : Status{};
 }
 
 Status ConvertedTile::add_detail(const dtMeshTile& tile, int index) {
-  const dtPoly& polygon = tile.polys[index];
-  const dtPolyDetail& detail = tile.detailMeshes[index];
-  for (std::size_t count = 0; count < detail.triCount; ++count) {
-    const std::size_t triangle = detail.triBase + count;
+  const dtPolyDetail& mesh = tile.detailMeshes[index];
+  const auto detail_vertex = [&](std::size_t k) -> Result<Vec3> {
+    const std::size_t vertex = mesh.vertBase + k;
+    if (static_cast<std::int64_t>(vertex) >= tile.header->detailVertCount) {
+      return out_of_range("detail vertex", vertex, tile.header->detailVertCount);
+    }
+    return point(tile.detailVerts, vertex);
+  };
+  Status status;
+  for (std::size_t count = 0; status && count < mesh.triCount; ++count) {
+    const std::size_t triangle = mesh.triBase + count;
     if (static_cast<std::int64_t>(triangle) >= tile.header->detailTriCount) {
       return out_of_range("detail triangle", triangle, tile.header->detailTriCount);
     }
-    std::array<Vec3, 3>& corners = triangles_.emplace_back();
-    for (std::size_t k = 0; k < corners.size(); ++k) {
-      // These indices run over the polygon's own corners, then over the detail's vertices.
-      const std::size_t vertex = tile.detailTris[4 * triangle + k];
-      if (vertex < polygon.vertCount) {
-        corners[k] = vertices_[polygon.verts[vertex]];
-        continue;
-      }
-      const std::size_t extra = detail.vertBase + vertex - polygon.vertCount;
-      if (static_cast<std::int64_t>(extra) >= tile.header->detailVertCount) {
-        return out_of_range("detail vertex", extra, tile.header->detailVertCount);
-      }
-      corners[k] = point(tile.detailVerts, extra);
-    }
+    const unsigned char* corners = &tile.detailTris[4 * triangle];
+    status = arrays_.add_detail_triangle({corners[0], corners[1], corners[2]}, detail_vertex);
   }
-  return {};
+  return status;
 }
 
 Status ConvertedTile::add_link(const dtMeshTile& tile, int index, PolygonRef ref) {
@@ -118,39 +91,26 @@ Status ConvertedTile::add_link(const dtMeshTile& tile, int index, PolygonRef ref
   }
   // The record's ends stay as they were given. The polygon's move as neighbours come and go.
   const dtOffMeshConnection& link = tile.offMeshCons[record];
-  links_.push_back({.start = point(link.pos, 0),
-                    .end = point(link.pos, 1),
-                    .radius = link.rad,
-                    .both_ways = (link.flags & DT_OFFMESH_CON_BIDIR) != 0,
-                    .flags = tile.polys[index].flags,
-                    .area = tile.polys[index].getArea(),
-                    .user_data = link.userId,
-                    .ref = ref});
+  arrays_.links.push_back({.start = point(link.pos, 0),
+                           .end = point(link.pos, 1),
+                           .radius = link.rad,
+                           .both_ways = (link.flags & DT_OFFMESH_CON_BIDIR) != 0,
+                           .flags = tile.polys[index].flags,
+                           .area = tile.polys[index].getArea(),
+                           .user_data = link.userId,
+                           .ref = ref});
   return {};
 }
 
 std::uint64_t ConvertedTile::shape() const {
-  Hash hash;
-  for (const std::uint32_t index : indices_) {
-    hash.add(index);
-    hash.add_point(vertices_[index]);
+  detail::Fnv1a hash;
+  for (const std::uint32_t index : arrays_.indices) hash.add(index, arrays_.vertices[index]);
+  for (const PolygonDef& polygon : arrays_.polygons) {
+    hash.add(polygon.ref, polygon.index_count, polygon.walls, polygon.detail_triangle_count);
   }
-  for (const PolygonDef& polygon : polygons_) {
-    hash.add(polygon.ref);
-    hash.add(polygon.index_count);
-    hash.add(polygon.walls);
-    hash.add(polygon.detail_triangle_count);
-  }
-  for (const auto& triangle : triangles_) {
-    for (const Vec3 corner : triangle) hash.add_point(corner);
-  }
-  for (const LinkDef& link : links_) {
-    hash.add(link.ref);
-    hash.add_point(link.start);
-    hash.add_point(link.end);
-    hash.add_length(link.radius);
-    hash.add(link.both_ways ? 1 : 0);
-    hash.add(link.user_data);
+  for (const auto& triangle : arrays_.triangles) hash.add(triangle);
+  for (const LinkDef& link : arrays_.links) {
+    hash.add(link.ref, link.start, link.end, link.radius, link.both_ways, link.user_data);
   }
   return hash.value();
 }

@@ -3,11 +3,10 @@
 
 #include <DetourNavMesh.h>
 
-#include <array>
 #include <cstdint>
 
 #include "list.hpp"
-#include "throng/navmesh.hpp"
+#include "throng/detail/tile_builder.hpp"
 
 namespace throng::detour {
 
@@ -19,28 +18,18 @@ class ConvertedTile {
   static Result<ConvertedTile> of(const dtNavMesh& source, const dtMeshTile& tile,
                                   const Allocator& memory);
 
-  TileDef def() const { return {key_, vertices_, indices_, polygons_, triangles_, links_}; }
+  TileDef def() const { return arrays_.def(); }
   /// A hash of everything but flags and areas.
   std::uint64_t shape() const;
 
  private:
-  explicit ConvertedTile(const Allocator& memory)
-      : vertices_(memory),
-        indices_(memory),
-        polygons_(memory),
-        triangles_(memory),
-        links_(memory) {}
+  explicit ConvertedTile(const Allocator& memory) : arrays_(memory) {}
 
   Status add_polygon(const dtMeshTile& tile, int index, PolygonRef ref);
   Status add_detail(const dtMeshTile& tile, int index);
   Status add_link(const dtMeshTile& tile, int index, PolygonRef ref);
 
-  TileKey key_;
-  List<Vec3> vertices_;
-  List<std::uint32_t> indices_;
-  List<PolygonDef> polygons_;
-  List<std::array<Vec3, 3>> triangles_;
-  List<LinkDef> links_;
+  detail::TileBuilder<List> arrays_;
 };
 
 }  // namespace throng::detour

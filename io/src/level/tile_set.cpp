@@ -12,6 +12,7 @@
 #include <set>
 
 #include "level/geometry.hpp"
+#include "mesh/mset_params.hpp"
 
 namespace throng::io {
 namespace {
@@ -19,31 +20,12 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "Tiles are written as Detour makes them");
 static_assert(sizeof(dtPolyRef) == 4, "Files are written with 32-bit refs");
 
-/// What a 32-bit ref has for the tile and the polygon together. Its salt lies above.
-constexpr int ref_bits = 22;
 /// A polygon names its neighbours in 15 bits and its vertices in 16, and a link takes two of those.
 constexpr std::size_t max_tile_polygons = 0x7fff;
 constexpr std::size_t max_tile_vertices = 0xfffe;
 constexpr std::size_t max_link_warnings = 20;
 /// Finding floor needs no search, and this is the least that Detour's query can be made with.
 constexpr int query_nodes = 4;
-
-struct SetHeader {
-  std::uint32_t magic = 'M' << 24 | 'S' << 16 | 'E' << 8 | 'T';
-  std::uint32_t version = 1;
-  std::uint32_t tile_count = 0;
-  dtNavMeshParams frame{};
-};
-
-struct TileRecord {
-  std::uint32_t ref = 0;
-  std::uint32_t size = 0;
-};
-
-template <class Plain>
-void append(std::vector<std::byte>& file, const Plain& value) {
-  for (const std::byte byte : std::as_bytes(std::span(&value, 1))) file.push_back(byte);
-}
 
 using Ends = std::array<float, 6>;
 
@@ -190,16 +172,14 @@ Result<std::vector<std::byte>> TileSet::write(const TileRunner& runner) {
   std::erase_if(tiles_, [](const Tile& tile) { return tile.bytes.empty(); });
   const auto count = static_cast<std::uint32_t>(tiles_.size());
   const std::uint32_t max_tiles = std::bit_ceil(count);
-  const std::uint32_t max_polygons = (1U << ref_bits) / max_tiles;
+  const std::uint32_t max_polygons = (1U << detail::narrow_ref_bits) / max_tiles;
   const Vec3 origin = grid_.bounds.low;
   const dtNavMeshParams frame{.orig = {origin.x, origin.y, origin.z},
                               .tileWidth = grid_.tile_width,
                               .tileHeight = grid_.tile_width,
                               .maxTiles = static_cast<int>(max_tiles),
                               .maxPolys = static_cast<int>(max_polygons)};
-  std::vector<std::byte> file;
-  append(file, SetHeader{.tile_count = count, .frame = frame});
-  std::uint32_t ref = 1U << ref_bits;
+  detail::MsetWriter writer(mset_params(frame), count);
   for (const Tile& tile : tiles_) {
     if (tile.polygon_count > max_polygons) {
       return Error{ErrorCode::limit,
@@ -207,12 +187,10 @@ Result<std::vector<std::byte>> TileSet::write(const TileRunner& runner) {
                                "{}: raise tile_size or cell_size, or bake a part with bounds",
                                count, max_polygons, tile.polygon_count)};
     }
-    append(file, TileRecord{ref, static_cast<std::uint32_t>(tile.bytes.size())});
-    file.insert(file.end(), tile.bytes.begin(), tile.bytes.end());
-    ref += max_polygons;
+    writer.add_tile(tile.bytes);
   }
   if (!links_.empty()) check_links(frame, runner);
-  return file;
+  return std::move(writer).finish();
 }
 
 /// Detour writes in the tiles that it is given, so this comes last.

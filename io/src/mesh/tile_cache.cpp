@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstring>
 
 #include "files/input_file.hpp"
 #include "mesh/cache_layer.hpp"
+#include "mesh/mset_params.hpp"
 #include "throng/navmesh_file.hpp"
 
 namespace throng::io {
@@ -18,7 +18,6 @@ namespace {
 constexpr std::uint32_t plain_magic = 'T' << 24 | 'S' << 16 | 'E' << 8 | 'T';
 /// A game-server fork's form, which has the level's bounds after the header.
 constexpr std::uint32_t bounded_magic = 'T' << 24 | 'S' << 16 | 'A' << 8 | 'T';
-constexpr std::uint32_t set_magic = 'M' << 24 | 'S' << 16 | 'E' << 8 | 'T';
 /// An empty layer packs to a 250th of its size, so the file's size is a poor bound on the work.
 /// This is 19 km square in cells of 0.3 m.
 constexpr std::uint64_t max_cells = std::uint64_t{1} << 32;
@@ -136,33 +135,17 @@ class CacheReader {
 
 /// The tiles get the refs that a game's own loader gives them, which adds them in the same order.
 /// Only a game with 64-bit refs can have a header that 32 bits do not serve.
-std::vector<std::byte> join(SetHeader header, const std::vector<BuiltLayer>& tiles) {
-  const auto room_for = [](int count) {
-    return std::bit_ceil(static_cast<std::uint64_t>(std::max(count, 1)));
+std::vector<std::byte> join(const dtNavMeshParams& mesh, const std::vector<BuiltLayer>& tiles) {
+  const detail::MsetParams params = mset_params(mesh);
+  const auto fits = [&](const BuiltLayer& tile) {
+    return tile.polygon_count <= params.polygon_room();
   };
-  const std::uint64_t tile_room = room_for(header.mesh.maxTiles);
-  const std::uint64_t polygon_room = room_for(header.mesh.maxPolys);
-  const auto fits = [&](const BuiltLayer& tile) { return tile.polygon_count <= polygon_room; };
-  const bool narrow = tile_room * polygon_room <= 1U << 22 && tiles.size() <= tile_room &&
-                      header.mesh.maxPolys > 0 && std::ranges::all_of(tiles, fits);
-
-  std::vector<std::byte> file;
-  const auto append = [&file](const auto& value) {
-    for (const std::byte byte : std::as_bytes(std::span(&value, 1))) file.push_back(byte);
-  };
-  header.magic = set_magic;
-  header.count = static_cast<std::int32_t>(tiles.size());
-  append(header);
-  for (std::uint64_t i = 0; i < tiles.size(); ++i) {
-    if (narrow) {
-      append(static_cast<std::uint32_t>((tile_room + i) * polygon_room));
-    } else {
-      append(std::uint64_t{1} << 48 | i << 20);
-    }
-    append(static_cast<std::uint32_t>(tiles[i].tile.size()));
-    file.insert(file.end(), tiles[i].tile.begin(), tiles[i].tile.end());
-  }
-  return file;
+  const bool narrow = params.fits_narrow_refs() && tiles.size() <= params.tile_room() &&
+                      params.max_polygons > 0 && std::ranges::all_of(tiles, fits);
+  detail::MsetWriter writer(params, tiles.size(),
+                            narrow ? detail::RefWidth::narrow : detail::RefWidth::wide);
+  for (const BuiltLayer& built : tiles) writer.add_tile(built.tile);
+  return std::move(writer).finish();
 }
 
 }  // namespace
@@ -182,7 +165,7 @@ Result<BuiltCache> build_tile_cache(std::span<const std::byte> file) {
     if (built->polygon_count > 0) tiles.push_back(std::move(*built));
   }
   if (tiles.empty()) return Error{ErrorCode::bad_data, "no layer of the tile cache has any floor"};
-  return BuiltCache{cache.format(), join(cache.header, tiles)};
+  return BuiltCache{cache.format(), join(cache.header.mesh, tiles)};
 }
 
 }  // namespace throng::io

@@ -9,6 +9,7 @@
 
 #include "files/input_file.hpp"
 #include "scene/run_mark.hpp"
+#include "throng/detail/fnv1a.hpp"
 #include "throng/io/player.hpp"
 
 namespace throng::io {
@@ -35,27 +36,9 @@ struct PuppetStep {
   Vec3 point;
 };
 
-/// FNV-1a, over values that have no padding.
-class Digest {
- public:
-  template <class... Values>
-  void add(const Values&... values) {
-    (add_bytes(std::as_bytes(std::span(&values, 1))), ...);
-  }
-  std::uint64_t value() const { return hash_; }
-
- private:
-  void add_bytes(std::span<const std::byte> bytes) {
-    for (const std::byte one : bytes)
-      hash_ = (hash_ ^ std::to_integer<unsigned>(one)) * 0x100000001b3;
-  }
-
-  std::uint64_t hash_ = 0xcbf29ce484222325;
-};
-
 /// Covers what tells one scene from another, but not its length, which may be extended.
 std::uint64_t digest_of(const Scene& scene) {
-  Digest digest;
+  detail::Fnv1a digest;
   digest.add(scene.tick_rate, std::uint64_t{scene.doors.size()},
              std::uint64_t{scene.layers.size()});
   for (const SceneAgent& agent : scene.agents) {
@@ -69,7 +52,7 @@ std::uint64_t digest_of(const Scene& scene) {
 }
 
 std::uint64_t checksum_of(const RunHeader& header, std::span<const PuppetStep> steps) {
-  Digest digest;
+  detail::Fnv1a digest;
   digest.add(header.format, header.tick, header.step_count, header.scene);
   for (const PuppetStep& step : steps) digest.add(step);
   return digest.value();
