@@ -37,6 +37,29 @@ TEST_F(Bake, MessagesNameFlagsOrAScenesKeys) {
   EXPECT_TRUE(has(err, "set up to y"));
 }
 
+TEST_F(Bake, AFileWhoseNameReadsLikeAdviceKeepsItsName) {
+  const std::string missing = "gone and scale to fit.obj";
+  folder.write("set.gset", "f " + missing + "\n");
+  for (const char* command : {"info set.gset", "run set.gset", "bake set.gset -o a.bin"}) {
+    EXPECT_EQ(throng(command), 1) << command;
+    EXPECT_TRUE(has(err, missing)) << command;
+  }
+}
+
+TEST_F(Bake, WordsQuotedFromAFileAreNotTakenForSettings) {
+  folder.write("trips.scen", "version 1\n0\tcell_size\t2\t1\t0\t0\t1\t0\t1\n");
+  EXPECT_EQ(throng("info trips.scen"), 1);
+  EXPECT_TRUE(has(err, "cell_size"));
+  EXPECT_FALSE(has(err, "--cell-size"));
+}
+
+TEST_F(Bake, AMessageNamesTheFlagThatWasTyped) {
+  ASSERT_EQ(throng("bake yard.obj -o a.bin --as-navmesh --no-filter-ledges"), 0) << err;
+  EXPECT_TRUE(has(err, "the setting --no-filter-ledges has no use with --as-navmesh"));
+  EXPECT_EQ(throng("info a.bin --scale 2"), 1);
+  EXPECT_TRUE(has(err, "baked already, so the setting --scale has no use"));
+}
+
 TEST_F(Bake, AFlagWinsOverAGsetWhoseMeshIsSafe) {
   folder.write("set.obj",
                "f Meshes/yard.obj\ns .3 .2 2 .6 .9 45 8 20 12 1.3 6 6 1 0 -10 0 -10 10 0 10 32\n"

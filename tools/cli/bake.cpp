@@ -34,7 +34,7 @@ Status bake(const BakeOptions& options) {
       io::bake(*level, options.flags.settings(), pool.tasks(), BakeFlags::monitor(options.level));
   // Reading the result back proves it, and gives the summary.
   const Result<NavMesh> mesh = bytes ? read_navmesh(*bytes) : bytes.error();
-  if (!mesh) return Error{mesh.error().code, options.level + ": " + in_flags(mesh.error().message)};
+  if (!mesh) return Error{mesh.error().code, options.level + ": " + mesh.error().message};
   if (interrupted()) return Error{ErrorCode::file, "interrupted; no file was replaced"};
 
   Status status = (*outputs)[options.output].write(

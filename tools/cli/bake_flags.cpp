@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <memory>
 #include <optional>
 #include <type_traits>
@@ -17,23 +16,21 @@ namespace {
 template <class Value>
 using Member = io::BakeField::Member<Value>;
 
-std::string with_dashes(std::string_view name) {
-  std::string text(name);
-  std::replace(text.begin(), text.end(), '_', '-');
-  return text;
-}
-
 bool is_on_by_default(Member<bool> member) { return *(io::bake_settings({}).*member); }
 
-/// Some settings are plain words too, such as "up", and are settings only after one of these.
-constexpr std::array<std::string_view, 7> words_before_settings{
-    "set", "setting", "raise", "lower", "check", "and", "with"};
+/// Such as "--cell-size". A setting that is on by default has a flag that turns it off.
+std::string flag_of(const io::BakeField& field) {
+  const auto* toggle = std::get_if<Member<bool>>(&field.member);
+  std::string name = field.name;
+  std::ranges::replace(name, '_', '-');
+  return (toggle != nullptr && is_on_by_default(*toggle) ? "--no-" : "--") + name;
+}
 
-bool names_setting(std::string_view word, std::string_view before) {
-  const auto is_it = [&](const io::BakeField& field) { return word == field.name; };
-  return std::ranges::any_of(io::bake_fields(), is_it) &&
-         (word.find('_') != std::string_view::npos ||
-          std::ranges::count(words_before_settings, before) > 0);
+std::string spell_as_flag(std::string_view name, std::string_view value) {
+  const std::span<const io::BakeField> fields = io::bake_fields();
+  const auto field = std::ranges::find(fields, name, &io::BakeField::name);
+  const std::string flag = field != fields.end() ? flag_of(*field) : std::string(name);
+  return value.empty() ? flag : fmt::format("{} {}", flag, value);
 }
 
 }  // namespace
@@ -44,29 +41,24 @@ class BakeFlags::Declarer {
   const io::BakeField& field;
   io::BakeSettings& numbers;
   Typed& typed;
-  std::string name = with_dashes(field.name);
+  std::string name = flag_of(field);
 
   void operator()(Member<bool> member) const {
-    if (is_on_by_default(member)) {
-      const std::string_view meaning = field.meaning;
-      arguments.flag("--no-" + name, typed.flag,
-                     fmt::format("Turns off: {}", meaning.substr(0, meaning.rfind(" ("))));
-    } else {
-      arguments.flag("--" + name, typed.flag, field.meaning);
-    }
+    const std::string effect = is_on_by_default(member) ? "Turns off: " : "";
+    arguments.flag(name, typed.flag, effect + field.meaning);
   }
 
   void operator()(Member<Bounds> member) const {
-    arguments.box("--" + name, numbers.*member, field.meaning);
+    arguments.box(name, numbers.*member, field.meaning);
   }
 
   template <class Value>
   void operator()(Member<Value> member) const {
     if constexpr (std::is_enum_v<Value>) {
-      arguments.choice("--" + name, typed.choice, {field.choices.begin(), field.choices.end()},
+      arguments.choice(name, typed.choice, {field.choices.begin(), field.choices.end()},
                        field.meaning);
     } else {
-      arguments.number("--" + name, &(numbers.*member), field.meaning, field.low, field.high);
+      arguments.number(name, &(numbers.*member), field.meaning, field.low, field.high);
     }
   }
 };
@@ -117,34 +109,13 @@ bool BakeFlags::any_given() const {
 
 io::BakeMonitor BakeFlags::monitor(const std::string& path) {
   io::BakeMonitor monitor = bake_monitor(path);
-  monitor.warn = [warn = monitor.warn](const std::string& message) { warn(in_flags(message)); };
+  monitor.spell_setting = spell_as_flag;
   return monitor;
-}
-
-std::string in_flags(std::string_view message) {
-  constexpr std::string_view before_value = " to ";
-  std::string text;
-  std::string_view before;
-  while (!message.empty()) {
-    // A mark between words counts as a word.
-    const std::string_view word =
-        message.substr(0, std::max<std::size_t>(message.find_first_of(" ,:;"), 1));
-    message.remove_prefix(word.size());
-    const bool is_setting = names_setting(word, before);
-    text += is_setting ? "--" + with_dashes(word) : std::string(word);
-    if (is_setting && message.starts_with(before_value)) {
-      message.remove_prefix(before_value.size() - 1);
-    }
-    if (word.front() != ' ') before = word;
-  }
-  return text;
 }
 
 Result<io::Floor> load_floor_by_flags(const std::string& path, const io::BakeSettings& settings,
                                       const Tasks& tasks) {
-  Result<io::Floor> floor = io::load_floor(path, {settings, tasks, BakeFlags::monitor(path)});
-  if (floor || !floor.error().message.starts_with(path)) return floor;
-  return Error{floor.error().code, path + in_flags(floor.error().message.substr(path.size()))};
+  return io::load_floor(path, {settings, tasks, BakeFlags::monitor(path)});
 }
 
 io::BakeMonitor bake_monitor(const std::string& path) {

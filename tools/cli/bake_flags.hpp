@@ -3,7 +3,6 @@
 
 #include <deque>
 #include <string>
-#include <string_view>
 
 #include "arguments.hpp"
 #include "throng/io/floor.hpp"
@@ -19,7 +18,7 @@ class BakeFlags {
   io::BakeSettings settings() const;
   bool any_given() const;
 
-  /// As `bake_monitor`, but its warnings name flags.
+  /// As `bake_monitor`, but the errors and warnings of the bake name flags.
   static io::BakeMonitor monitor(const std::string& path);
 
  private:
@@ -34,9 +33,6 @@ class BakeFlags {
   io::BakeSettings numbers_;
   std::deque<Typed> typed_;  ///< One for each of `io::bake_fields`.
 };
-
-/// A bake's message, with the settings that it names spelt as flags: "set --up z".
-std::string in_flags(std::string_view message);
 
 /// As `io::load_floor`, with a bar, and with messages that name flags.
 Result<io::Floor> load_floor_by_flags(const std::string& path, const io::BakeSettings& settings,

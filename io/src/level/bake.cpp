@@ -36,7 +36,7 @@ Result<Bytes> bake_polygons(const PlacedLevel& placed, const Result<FloorPlan>& 
   std::vector<std::vector<FloorPiece>> pieces(grid.count());
   const auto divide = [&](std::uint32_t tile) {
     pieces[tile] = plan->pieces_of(tile);
-    return check_tile_size(pieces[tile].size(), 0);
+    return check_tile_size(pieces[tile].size(), 0, placed.names);
   };
   TileSet tiles(placed, grid);
   const WeldReach reach{plan->tolerance, *placed.settings.agent_climb};
@@ -54,10 +54,13 @@ Result<Bytes> bake_polygons(const PlacedLevel& placed, const Result<FloorPlan>& 
 
 Result<Bytes> bake(const Level& level, const BakeSettings& settings, const Tasks& tasks,
                    const BakeMonitor& monitor) {
-  const Result<PlacedLevel> placed = place_level(level, settings);
+  const SettingNames names(monitor.spell_setting);
+  const Result<PlacedLevel> placed = place_level(level, settings, names);
   if (!placed) return placed.error();
   TileRunner runner(tasks, monitor);
-  for (const std::string& unused : unused_settings(level, settings)) runner.warn(unused);
+  for (const std::string& unused : unused_settings(level, settings, names)) {
+    runner.warn(unused);
+  }
   if (!level.grid.cells.empty()) return bake_polygons(*placed, plan_grid_floor(*placed), runner);
   for (const std::string& doubt : doubts_about(*placed)) runner.warn(doubt);
   if (*placed->settings.as_navmesh) {

@@ -35,7 +35,7 @@ struct Direction {
 /// How much of the surface would be floor, were each direction up.
 class Facing {
  public:
-  explicit Facing(const PlacedLevel& placed) : settings_(placed.settings) {
+  explicit Facing(const PlacedLevel& placed) : settings_(placed.settings), names_(placed.names) {
     const double least_cosine = std::cos(*settings_.max_slope * std::numbers::pi / 180);
     const bool either = settings_.winding == Winding::either || *settings_.as_navmesh;
     for (std::size_t i = 0; i < placed.level.triangles.size(); ++i) {
@@ -115,19 +115,20 @@ class Facing {
 
   std::string advice(Direction way) const {
     const char* other = settings_.winding == Winding::clockwise ? "counter_clockwise" : "clockwise";
-    if (way.axis == 1) return fmt::format("its faces flipped: set winding to {}", other);
+    if (way.axis == 1) return "its faces flipped: set " + names_("winding", other);
     UpAxis up = UpAxis::x;
     for (const UpAxis axis : {UpAxis::y, UpAxis::z}) {
       if (direction_of(axis).axis == way.axis) up = axis;
     }
-    const char name = "xyz"[static_cast<std::size_t>(up)];
+    const std::string letter(1, "xyz"[static_cast<std::size_t>(up)]);
     const bool flips = way.negative != direction_of(up).negative &&
                        settings_.winding != Winding::either && !*settings_.as_navmesh;
-    return fmt::format("another up axis: set up to {}{}", name,
-                       flips ? fmt::format(" and winding to {}", other) : "");
+    return fmt::format("another up axis: set {}{}", names_("up", letter),
+                       flips ? " and " + names_("winding", other) : "");
   }
 
   const BakeSettings& settings_;
+  const SettingNames& names_;
   std::array<std::array<double, 2>, 3> areas_{};
   double total_ = 0;
 };
@@ -150,29 +151,29 @@ std::string sizes(const PlacedLevel& placed) {
 
 std::string cause_at(FloorStage lasted, const PlacedLevel& placed, const Facing& facing) {
   const BakeSettings& settings = placed.settings;
+  const SettingNames& names = placed.names;
   switch (lasted) {
     case FloorStage::none:
       return fmt::format(
-          "no face that is in the open slopes by less than {:g} degrees: raise "
-          "max_slope, or check up and winding",
-          *settings.max_slope);
+          "no face that is in the open slopes by less than {:g} degrees: raise {}, or check {} and "
+          "{}",
+          *settings.max_slope, names("max_slope"), names("up"), names("winding"));
     case FloorStage::rasterised:
-      return fmt::format("all of its floor has less than {:g} of headroom: lower agent_height",
-                         *settings.agent_height);
+      return fmt::format("all of its floor has less than {:g} of headroom: lower {}",
+                         *settings.agent_height, names("agent_height"));
     case FloorStage::headroom:
       return fmt::format(
-          "its {:g} square units of floor are nowhere wide enough; {}: lower "
-          "agent_radius, set scale, or set as_navmesh if it is one already",
-          facing.floor(), sizes(placed));
+          "its {:g} square units of floor are nowhere wide enough; {}: lower {}, set {}, or set {} "
+          "if it is one already",
+          facing.floor(), sizes(placed), names("agent_radius"), names("scale"),
+          names("as_navmesh"));
     case FloorStage::eroded:
       return "its volumes or bounds cut all of it out";
     case FloorStage::marked:
       break;
   }
-  return fmt::format(
-      "all that is wide enough is islands under {} cells square: lower "
-      "min_region_size or cell_size",
-      *settings.min_region_size);
+  return fmt::format("all that is wide enough is islands under {} cells square: lower {} or {}",
+                     *settings.min_region_size, names("min_region_size"), names("cell_size"));
 }
 
 }  // namespace
@@ -183,8 +184,8 @@ Error explain_voxels(const PlacedLevel& placed, FloorStage lasted) {
   std::optional<std::string> cause = facing.better_way(empty_lead);
   if (longest_side(placed) < tiny_level * *placed.settings.agent_height &&
       lasted < FloorStage::eroded) {
-    cause = sizes(placed) + ": if its unit is not the agent's, set scale, such as to 100" +
-            (cause ? "; also, " + *cause : "");
+    cause = sizes(placed) + ": if its unit is not the agent's, set " + placed.names("scale") +
+            ", such as to 100" + (cause ? "; also, " + *cause : "");
   }
   return no_floor(cause ? *cause : cause_at(lasted, placed, facing));
 }
@@ -203,8 +204,9 @@ Error explain_polygons(const PlacedLevel& placed) {
   }
   return no_floor(
       fmt::format("its cells are {:g} wide, and none within its bounds has room for a "
-                  "radius of {:g}: lower agent_radius, or raise scale",
-                  *placed.settings.scale, *placed.settings.agent_radius));
+                  "radius of {:g}: lower {}, or raise {}",
+                  *placed.settings.scale, *placed.settings.agent_radius,
+                  placed.names("agent_radius"), placed.names("scale")));
 }
 
 std::vector<std::string> doubts_about(const PlacedLevel& placed) {
@@ -213,7 +215,8 @@ std::vector<std::string> doubts_about(const PlacedLevel& placed) {
   const Vec3 size = placed.settings.bounds ? Vec3{} : size_of(placed.bounds);
   if (const auto way = Facing(placed).likelier_way(size)) doubts.push_back("only " + *way);
   if (longest_side(placed) > huge_level * *placed.settings.agent_height) {
-    doubts.push_back(sizes(placed) + ": if it is in centimetres, set scale to 0.01");
+    doubts.push_back(sizes(placed) + ": if it is in centimetres, set " +
+                     placed.names("scale", "0.01"));
   }
   return doubts;
 }

@@ -163,7 +163,8 @@ Result<FloorPlan> plan_grid_floor(const PlacedLevel& placed) {
   const float scale = *placed.settings.scale;
   std::uint32_t side = placed.settings.tile_size.value_or(usual_tile_cells);
   if (side == 0) side = std::max(cells.width, cells.height) + 1;
-  const Result<TileGrid> grid = TileGrid::cover(placed.bounds, static_cast<float>(side) * scale);
+  const Result<TileGrid> grid =
+      TileGrid::cover(placed.bounds, static_cast<float>(side) * scale, placed.names);
   if (!grid) return grid.error();
 
   const double margin = margin_for(double{*placed.settings.agent_radius} / scale);

@@ -113,7 +113,7 @@ class GsetReader {
                  .polygon_vertices = whole(at[10]),
                  .partition = static_cast<Partition>(whole(at[13])),
                  .bounds = Bounds{{at[14], at[15], at[16]}, {at[17], at[18], at[19]}}};
-    const Status status = check_settings(settings_);
+    const Status status = check_settings(settings_, SettingNames());
     return status ? status : bad_data(status.error().message);
   }
 

@@ -76,7 +76,8 @@ Status place_volume(VolumeDef& volume, std::size_t index, float scale) {
   return check_marks("volume", index, volume.area, volume.flags);
 }
 
-Status check_kind(const Level& level, const BakeSettings& settings) {
+Status check_kind(const PlacedLevel& placed) {
+  const Level& level = placed.level;
   const Grid& grid = level.grid;
   if (grid.cells.size() != std::uint64_t{grid.width} * grid.height) {
     return invalid(fmt::format("the grid is {} by {}, but has {} cells", grid.width, grid.height,
@@ -86,8 +87,9 @@ Status check_kind(const Level& level, const BakeSettings& settings) {
     return invalid(grid.cells.empty() ? "the level has no faces"
                                       : "a level has triangles or a grid, but this has both");
   }
-  if (!level.volumes.empty() && (*settings.as_navmesh || !grid.cells.empty())) {
-    return invalid("volumes mark voxels, so they go with neither a grid nor as_navmesh");
+  if (!level.volumes.empty() && (*placed.settings.as_navmesh || !grid.cells.empty())) {
+    return invalid("volumes mark voxels, so they go with neither a grid nor " +
+                   placed.names("as_navmesh"));
   }
   return {};
 }
@@ -107,7 +109,7 @@ Bounds extent_of(const Level& level, float scale) {
 
 Status set_bounds(PlacedLevel& placed) {
   const Bounds whole = extent_of(placed.level, *placed.settings.scale);
-  if (!is_sane(whole.high)) return invalid("the grid is too large: lower scale");
+  if (!is_sane(whole.high)) return invalid("the grid is too large: lower " + placed.names("scale"));
   const Bounds asked = placed.settings.bounds.value_or(whole);
   // Bounds are written with few digits, which must not cut off the top or the bottom floor.
   const float slack = *placed.settings.cell_height / 2;
@@ -125,13 +127,14 @@ Status set_bounds(PlacedLevel& placed) {
 
 }  // namespace
 
-Result<PlacedLevel> place_level(const Level& level, const BakeSettings& given) {
-  PlacedLevel placed{level, bake_settings(level, given)};
+Result<PlacedLevel> place_level(const Level& level, const BakeSettings& given,
+                                const SettingNames& names) {
+  PlacedLevel placed{level, bake_settings(level, given), {}, names};
   const float scale = *placed.settings.scale;
   // A bad scale comes first, as it spoils the settings that follow from it.
-  Status status = check_settings(given);
-  if (status) status = check_settings(placed.settings);
-  if (status) status = check_kind(level, placed.settings);
+  Status status = check_settings(given, names);
+  if (status) status = check_settings(placed.settings, names);
+  if (status) status = check_kind(placed);
   if (status) status = place_triangles(placed.level, placed.settings);
   for (std::size_t i = 0; status && i < level.links.size(); ++i) {
     status = place_link(placed.level.links[i], i, scale);

@@ -49,10 +49,10 @@ constexpr std::array<BakeField, 23> fields{{
      &Settings::detail_distance, 0, 1024},
     {"detail_error", "How far a height may stray, in cell heights (1)", &Settings::detail_error, 0,
      1024},
-    {"filter_low_obstacles", "Walk over kerbs that are within the climb (on)",
+    {"filter_low_obstacles", "Walk over kerbs that are within the climb",
      &Settings::filter_low_obstacles},
-    {"filter_ledges", "Drop the cell at the edge of a fall (on)", &Settings::filter_ledges},
-    {"filter_low_ceilings", "Drop cells without headroom (on)", &Settings::filter_low_ceilings},
+    {"filter_ledges", "Drop the cell at the edge of a fall", &Settings::filter_ledges},
+    {"filter_low_ceilings", "Drop cells without headroom", &Settings::filter_low_ceilings},
 }};
 
 /// Those of Recast's demo.
@@ -98,7 +98,7 @@ Settings scaled(Settings settings, float scale) {
   return settings;
 }
 
-Status check_value(const BakeField& field, const Bounds& box) {
+Status check_value(const BakeField& field, const Bounds& box, const SettingNames& /*names*/) {
   const bool ordered = box.low.x < box.high.x && box.low.y <= box.high.y && box.low.z < box.high.z;
   if (ordered && is_sane(box.low) && is_sane(box.high)) return {};
   return Error{ErrorCode::invalid_argument,
@@ -107,17 +107,19 @@ Status check_value(const BakeField& field, const Bounds& box) {
                            field.name, point_text(box.low), point_text(box.high))};
 }
 
-Status check_value(const BakeField& /*field*/, bool /*on*/) { return {}; }
+Status check_value(const BakeField& /*field*/, bool /*on*/, const SettingNames& /*names*/) {
+  return {};
+}
 
 template <class Value>
-Status check_value(const BakeField& field, Value value) {
+Status check_value(const BakeField& field, Value value, const SettingNames& names) {
   const auto number = static_cast<float>(value);
   const auto low = static_cast<float>(field.low);
   const float high = field.choices.empty() ? static_cast<float>(field.high)
                                            : static_cast<float>(field.choices.size() - 1);
   if (number >= low && number <= high) return {};
   return Error{ErrorCode::invalid_argument, fmt::format("{} is {:g}, but must be from {:g} to {:g}",
-                                                        field.name, number, low, high)};
+                                                        names(field.name), number, low, high)};
 }
 
 }  // namespace
@@ -146,7 +148,8 @@ BakeSettings bake_settings(const Level& level, const BakeSettings& given) {
   return settings;
 }
 
-std::vector<std::string> unused_settings(const Level& level, const BakeSettings& given) {
+std::vector<std::string> unused_settings(const Level& level, const BakeSettings& given,
+                                         const SettingNames& names) {
   const bool is_grid = !level.grid.cells.empty();
   std::vector<std::string> warnings;
   if (!is_grid && !*bake_settings(level, given).as_navmesh) return warnings;
@@ -156,16 +159,17 @@ std::vector<std::string> unused_settings(const Level& level, const BakeSettings&
                          (!is_grid && std::ranges::count(triangle_settings, name) > 0);
     const auto is_given = [&](auto member) { return (given.*member).has_value(); };
     if (applies || !std::visit(is_given, field.member)) continue;
-    warnings.push_back(fmt::format("the setting {} has no use {}", name,
-                                   is_grid ? "on a grid" : "with as_navmesh"));
+    warnings.push_back(fmt::format("the setting {} has no use {}", names(name),
+                                   is_grid ? "on a grid" : "with " + names("as_navmesh")));
   }
   return warnings;
 }
 
-Status check_settings(const BakeSettings& settings) {
+Status check_settings(const BakeSettings& settings, const SettingNames& names) {
   for (const BakeField& field : fields) {
     const auto check = [&](auto member) {
-      return (settings.*member).has_value() ? check_value(field, *(settings.*member)) : Status{};
+      return (settings.*member).has_value() ? check_value(field, *(settings.*member), names)
+                                            : Status{};
     };
     if (Status status = std::visit(check, field.member); !status) return status;
   }

@@ -32,15 +32,17 @@ Reach reach_of(const TileGrid& grid, Bounds box, double margin) {
 
 }  // namespace
 
-Result<TileGrid> TileGrid::cover(const Bounds& bounds, float tile_width) {
+Result<TileGrid> TileGrid::cover(const Bounds& bounds, float tile_width,
+                                 const SettingNames& names) {
   const Vec3 size = size_of(bounds);
   const double columns = std::max(1.0, std::ceil(double{size.x} / tile_width));
   const double rows = std::max(1.0, std::ceil(double{size.z} / tile_width));
   if (!(columns * rows <= max_tiles)) {
-    return Error{ErrorCode::limit,
-                 fmt::format("the level is {:g} by {:g}, which is over the limit of {} tiles of "
-                             "{:g}: check its unit and set scale, or raise tile_size",
-                             size.x, size.z, max_tiles, tile_width)};
+    return Error{
+        ErrorCode::limit,
+        fmt::format("the level is {:g} by {:g}, which is over the limit of {} tiles of "
+                    "{:g}: check its unit and set {}, or raise {}",
+                    size.x, size.z, max_tiles, tile_width, names("scale"), names("tile_size"))};
   }
   return TileGrid{bounds, tile_width, static_cast<std::uint32_t>(columns),
                   static_cast<std::uint32_t>(rows)};
@@ -67,7 +69,7 @@ Bounds TileGrid::box(std::uint32_t tile) const {
 
 Result<TileGrid::Contents> TileGrid::sort(std::size_t count,
                                           const std::function<Bounds(std::size_t)>& box_of,
-                                          float margin) const {
+                                          float margin, const SettingNames& names) const {
   std::uint64_t total = 0;
   for (std::size_t i = 0; i < count; ++i) {
     const Reach reach = reach_of(*this, box_of(i), margin);
@@ -75,9 +77,8 @@ Result<TileGrid::Contents> TileGrid::sort(std::size_t count,
   }
   if (total > max_entries) {
     return Error{ErrorCode::limit,
-                 fmt::format("the tiles would hold {} shapes, but the limit is {}: raise tile_size "
-                             "or cell_size",
-                             total, max_entries)};
+                 fmt::format("the tiles would hold {} shapes, but the limit is {}: raise {} or {}",
+                             total, max_entries, names("tile_size"), names("cell_size"))};
   }
   Contents contents(this->count());
   for (std::uint32_t i = 0; i < count; ++i) {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <vector>
 
+#include "level/setting_names.hpp"
 #include "throng/types.hpp"
 
 namespace throng::io {
@@ -17,7 +18,7 @@ struct TileGrid {
   using Contents = std::vector<std::vector<std::uint32_t>>;
 
   /// Fails beyond `max_tiles`.
-  static Result<TileGrid> cover(const Bounds& bounds, float tile_width);
+  static Result<TileGrid> cover(const Bounds& bounds, float tile_width, const SettingNames& names);
 
   std::uint32_t count() const { return columns * rows; }
   /// A point outside gets the nearest.
@@ -29,7 +30,7 @@ struct TileGrid {
 
   /// Sorts `count` things by their boxes, each grown sideways by `margin`.
   Result<Contents> sort(std::size_t count, const std::function<Bounds(std::size_t)>& box_of,
-                        float margin) const;
+                        float margin, const SettingNames& names) const;
 
   Bounds bounds;
   float tile_width = 0;

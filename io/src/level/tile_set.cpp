@@ -102,14 +102,14 @@ bool has_floor_at(const dtNavMeshQuery& query, Vec3 end, float radius, float cli
 }
 
 std::string link_fault(const LinkDef& link, const dtNavMeshQuery& query, const TileGrid& grid,
-                       float climb) {
+                       float climb, const SettingNames& names) {
   const auto apart = [](std::uint32_t a, std::uint32_t b) { return a > b + 1 || b > a + 1; };
   const bool is_long = apart(grid.column_at(link.start.x), grid.column_at(link.end.x)) ||
                        apart(grid.row_at(link.start.z), grid.row_at(link.end.z));
   if (is_long && has_floor_at(query, link.start, link.radius, climb) &&
       has_floor_at(query, link.end, link.radius, climb)) {
-    return "leads beyond the next tile, so Throng takes it but stock Detour does not: raise "
-           "tile_size";
+    return "leads beyond the next tile, so Throng takes it but stock Detour does not: raise " +
+           names("tile_size");
   }
   return fmt::format("is not joined: each end needs floor within {:g} sideways and {:g} up or down",
                      link.radius, climb);
@@ -118,7 +118,11 @@ std::string link_fault(const LinkDef& link, const dtNavMeshQuery& query, const T
 }  // namespace
 
 TileSet::TileSet(const PlacedLevel& placed, const TileGrid& grid)
-    : settings_(placed.settings), grid_(grid), links_(placed.level.links), tiles_(grid.count()) {
+    : settings_(placed.settings),
+      names_(placed.names),
+      grid_(grid),
+      links_(placed.level.links),
+      tiles_(grid.count()) {
   for (std::uint32_t i = 0; i < links_.size(); ++i) {
     LinkDef& link = links_[i];
     link.start = clear_of_borders(link.start, grid);
@@ -136,7 +140,7 @@ Status TileSet::add(std::uint32_t tile, dtNavMeshCreateParams params, std::span<
   Tile& target = tiles_[tile];
   const std::size_t vertex_count =
       static_cast<std::size_t>(params.vertCount) + 2 * target.links.size();
-  Status status = check_tile_size(static_cast<std::size_t>(params.polyCount), vertex_count);
+  Status status = check_tile_size(static_cast<std::size_t>(params.polyCount), vertex_count, names_);
   if (!status) return status;
   LinkArrays links;
   for (const std::uint32_t index : target.links) links.add(links_[index]);
@@ -184,8 +188,9 @@ Result<std::vector<std::byte>> TileSet::write(const TileRunner& runner) {
     if (tile.polygon_count > max_polygons) {
       return Error{ErrorCode::limit,
                    fmt::format("with {} tiles, 32-bit refs allow {} polygons in each, but one has "
-                               "{}: raise tile_size or cell_size, or bake a part with bounds",
-                               count, max_polygons, tile.polygon_count)};
+                               "{}: raise {} or {}, or bake a part with {}",
+                               count, max_polygons, tile.polygon_count, names_("tile_size"),
+                               names_("cell_size"), names_("bounds"))};
     }
     writer.add_tile(tile.bytes);
   }
@@ -209,17 +214,18 @@ void TileSet::check_links(const dtNavMeshParams& frame, const TileRunner& runner
     if (joined.contains(ends_of(link)) || ++faults > max_link_warnings) continue;
     runner.warn(fmt::format("the link from {} to {} {}", point_text(link.start),
                             point_text(link.end),
-                            link_fault(link, query, grid_, *settings_.agent_climb)));
+                            link_fault(link, query, grid_, *settings_.agent_climb, names_)));
   }
   if (faults > max_link_warnings) runner.warn(fmt::format("in all, {} links have faults", faults));
 }
 
-Status check_tile_size(std::size_t polygon_count, std::size_t vertex_count) {
+Status check_tile_size(std::size_t polygon_count, std::size_t vertex_count,
+                       const SettingNames& names) {
   if (polygon_count <= max_tile_polygons && vertex_count <= max_tile_vertices) return {};
   return Error{ErrorCode::limit,
                fmt::format("a tile is over Detour's limit of {} polygons or {} vertices: give a "
-                           "small tile_size",
-                           max_tile_polygons, max_tile_vertices)};
+                           "small {}",
+                           max_tile_polygons, max_tile_vertices, names("tile_size"))};
 }
 
 float longest_link(const Level& level) {

@@ -46,12 +46,14 @@ class TileSet {
   void check_links(const dtNavMeshParams& frame, const TileRunner& runner);
 
   const BakeSettings& settings_;
+  const SettingNames& names_;
   TileGrid grid_;
   std::vector<LinkDef> links_;
   std::vector<Tile> tiles_;
 };
 
-Status check_tile_size(std::size_t polygon_count, std::size_t vertex_count);
+Status check_tile_size(std::size_t polygon_count, std::size_t vertex_count,
+                       const SettingNames& names);
 
 /// How far the longest link leads along X or Z. Stock Detour joins only tiles that touch.
 float longest_link(const Level& level);

@@ -113,13 +113,16 @@ std::uint32_t fullest_tile(const std::vector<FloorPiece>& pieces, const TileGrid
 }
 
 /// Unless told otherwise, as few tiles as will hold the pieces.
-Result<TileGrid> choose_tiles(const BakeSettings& settings, const std::vector<FloorPiece>& pieces,
+Result<TileGrid> choose_tiles(const PlacedLevel& placed, const std::vector<FloorPiece>& pieces,
                               const Bounds& bounds) {
-  const std::optional<std::uint32_t> cells = settings.tile_size;
-  if (cells > 0U) return TileGrid::cover(bounds, static_cast<float>(*cells) * *settings.cell_size);
-  Result<TileGrid> grid = TileGrid::cover(bounds, std::max(size_of(bounds).x, size_of(bounds).z));
+  const auto cover = [&](float tile_width) {
+    return TileGrid::cover(bounds, tile_width, placed.names);
+  };
+  const std::optional<std::uint32_t> cells = placed.settings.tile_size;
+  if (cells > 0U) return cover(static_cast<float>(*cells) * *placed.settings.cell_size);
+  Result<TileGrid> grid = cover(std::max(size_of(bounds).x, size_of(bounds).z));
   while (!cells && grid && fullest_tile(pieces, *grid) > most_tile_polygons) {
-    grid = TileGrid::cover(bounds, grid->tile_width / 2);
+    grid = cover(grid->tile_width / 2);
   }
   return grid;
 }
@@ -127,18 +130,19 @@ Result<TileGrid> choose_tiles(const BakeSettings& settings, const std::vector<Fl
 }  // namespace
 
 Result<FloorPlan> plan_triangle_floor(const PlacedLevel& placed) {
-  const Status status = check_count(placed.level.triangles.size(), max_ready_triangles,
-                                    "triangles that as_navmesh can keep");
+  const std::string things = "triangles that " + placed.names("as_navmesh") + " can keep";
+  const Status status =
+      check_count(placed.level.triangles.size(), max_ready_triangles, things.c_str());
   if (!status) return status.error();
   const float fine = tolerance_of(placed);
   const float coarse = border_coarseness * fine;
   // No corner that is left inside can be welded to one on a border.
   const float snap = 1.1F * coarse;
   const auto all = std::make_shared<const std::vector<FloorPiece>>(joined_pieces(placed, fine));
-  const Result<TileGrid> grid = choose_tiles(placed.settings, *all, with_room(placed, 2 * snap));
+  const Result<TileGrid> grid = choose_tiles(placed, *all, with_room(placed, 2 * snap));
   if (!grid) return grid.error();
   const auto box_of = [&](std::size_t i) { return box_round((*all)[i]); };
-  Result<TileGrid::Contents> sorted = grid->sort(all->size(), box_of, 0);
+  Result<TileGrid::Contents> sorted = grid->sort(all->size(), box_of, 0, placed.names);
   if (!sorted) return sorted.error();
 
   const auto contents = std::make_shared<const TileGrid::Contents>(std::move(*sorted));

@@ -30,7 +30,9 @@ constexpr int border_margin = 3;
 constexpr double rounding_slack = 1e-4;
 constexpr std::size_t label_count = 256;
 
-Status set_cells(const BakeSettings& settings, rcConfig& config) {
+Status set_cells(const PlacedLevel& placed, rcConfig& config) {
+  const BakeSettings& settings = placed.settings;
+  const SettingNames& names = placed.names;
   config.cs = *settings.cell_size;
   config.ch = *settings.cell_height;
   const double radius = std::ceil(double{*settings.agent_radius} / config.cs - rounding_slack);
@@ -38,14 +40,14 @@ Status set_cells(const BakeSettings& settings, rcConfig& config) {
   const double climb = std::floor(double{*settings.agent_climb} / config.ch + rounding_slack);
   if (radius > max_radius_cells) {
     return Error{ErrorCode::limit,
-                 fmt::format("agent_radius is {:g} cells, but the limit is {}: raise cell_size",
-                             radius, max_radius_cells)};
+                 fmt::format("{} is {:g} cells, but the limit is {}: raise {}",
+                             names("agent_radius"), radius, max_radius_cells, names("cell_size"))};
   }
   if (height < 3 || std::max(height, climb) > max_height_cells) {
-    return Error{ErrorCode::limit,
-                 fmt::format("agent_height is {:g} cells and agent_climb {:g}, but the height must "
-                             "be at least 3 and neither above {}: change cell_height",
-                             height, climb, max_height_cells)};
+    return Error{ErrorCode::limit, fmt::format("{} is {:g} cells and {} {:g}, but the height must "
+                                               "be at least 3 and neither above {}: change {}",
+                                               names("agent_height"), height, names("agent_climb"),
+                                               climb, max_height_cells, names("cell_height"))};
   }
   config.walkableRadius = static_cast<int>(radius);
   config.walkableHeight = static_cast<int>(height);
@@ -70,44 +72,47 @@ int tile_size_for(const PlacedLevel& placed, float cell_size) {
 }
 
 Status set_tiles(const PlacedLevel& placed, VoxelPlan& plan) {
+  const SettingNames& names = placed.names;
   rcConfig& config = plan.config;
   const Vec3 size = size_of(placed.bounds);
   config.tileSize = tile_size_for(placed, config.cs);
   const bool solo = config.tileSize == 0;
   if (!solo && config.tileSize < least_tile_size) {
     return Error{ErrorCode::invalid_argument,
-                 fmt::format("tile_size is {}, but for voxels it must be 0 or at least {}",
-                             config.tileSize, least_tile_size)};
+                 fmt::format("{} is {}, but for voxels it must be 0 or at least {}",
+                             names("tile_size"), config.tileSize, least_tile_size)};
   }
   const double across = std::floor(double{size.x} / config.cs) + 1;
   const double along = std::floor(double{size.z} / config.cs) + 1;
   const double limit = solo ? max_solo_cells : max_cells;
   if (across * along > limit || (solo && std::max(across, along) > max_tile_side)) {
-    return Error{
-        ErrorCode::limit,
-        fmt::format("the level is {:g} by {:g}, which at a cell_size of {:g} is over the "
-                    "limit of {} cells: check its unit and set scale, or raise cell_size{}",
-                    size.x, size.z, config.cs, limit, solo ? ", or give a tile_size" : "")};
+    return Error{ErrorCode::limit,
+                 fmt::format("the level is {:g} by {:g}, which at a {} of {:g} is over the "
+                             "limit of {} cells: check its unit and set {}, or raise {}{}",
+                             size.x, size.z, names("cell_size"), config.cs, limit, names("scale"),
+                             names("cell_size"), solo ? ", or give a " + names("tile_size") : "")};
   }
   if (size.y / config.ch >= RC_SPAN_MAX_HEIGHT) {
     return Error{ErrorCode::limit,
-                 fmt::format("the level is {:g} high, which at a cell_height of {:g} is over the "
-                             "limit of {} cells: check its unit and its up axis, and set scale or "
-                             "set up, or raise cell_height",
-                             size.y, config.ch, RC_SPAN_MAX_HEIGHT)};
+                 fmt::format("the level is {:g} high, which at a {} of {:g} is over the "
+                             "limit of {} cells: check its unit and its up axis, and set {} or "
+                             "set {}, or raise {}",
+                             size.y, names("cell_height"), config.ch, RC_SPAN_MAX_HEIGHT,
+                             names("scale"), names("up"), names("cell_height"))};
   }
   config.borderSize = solo ? 0 : config.walkableRadius + border_margin;
   config.width = solo ? static_cast<int>(across) : config.tileSize + 2 * config.borderSize;
   config.height = solo ? static_cast<int>(along) : config.width;
   const int side = solo ? std::max(config.width, config.height) : config.tileSize;
   const Result<TileGrid> grid =
-      TileGrid::cover(placed.bounds, static_cast<float>(side) * config.cs);
+      TileGrid::cover(placed.bounds, static_cast<float>(side) * config.cs, names);
   if (!grid) return grid.error();
   plan.grid = *grid;
   return {};
 }
 
-Status sort_into_tiles(const Level& level, VoxelPlan& plan) {
+Status sort_into_tiles(const PlacedLevel& placed, VoxelPlan& plan) {
+  const Level& level = placed.level;
   const auto triangle_box = [&](std::size_t i) { return box_round(corners_of(level, i)); };
   // A volume marks the top of a voxel, which may lie above every triangle.
   const auto volume_box = [&](std::size_t i) {
@@ -116,9 +121,11 @@ Status sort_into_tiles(const Level& level, VoxelPlan& plan) {
     box.high.y = level.volumes[i].high;
     return box;
   };
-  auto triangles = plan.grid.sort(level.triangles.size(), triangle_box, plan.border_width());
+  auto triangles =
+      plan.grid.sort(level.triangles.size(), triangle_box, plan.border_width(), placed.names);
   if (!triangles) return triangles.error();
-  auto volumes = plan.grid.sort(level.volumes.size(), volume_box, plan.border_width());
+  auto volumes =
+      plan.grid.sort(level.volumes.size(), volume_box, plan.border_width(), placed.names);
   if (!volumes) return volumes.error();
   plan.triangles = std::move(*triangles);
   plan.volumes = std::move(*volumes);
@@ -149,10 +156,10 @@ Status label_volumes(const Level& level, VoxelPlan& plan) {
 
 Result<VoxelPlan> plan_voxels(const PlacedLevel& placed) {
   VoxelPlan plan;
-  Status status = set_cells(placed.settings, plan.config);
+  Status status = set_cells(placed, plan.config);
   if (status) status = set_tiles(placed, plan);
   if (status) status = label_volumes(placed.level, plan);
-  if (status) status = sort_into_tiles(placed.level, plan);
+  if (status) status = sort_into_tiles(placed, plan);
   if (!status) return status.error();
   return plan;
 }

@@ -68,10 +68,10 @@ class TileBaker {
 
  private:
   Error failure() const {
-    return {
-        ErrorCode::limit,
-        fmt::format("Recast cannot bake the tile at x {:g}, z {:g} ({}): give a small tile_size",
-                    config_.bmin[0], config_.bmin[2], log_.last_error())};
+    return {ErrorCode::limit,
+            fmt::format("Recast cannot bake the tile at x {:g}, z {:g} ({}): give a small {}",
+                        config_.bmin[0], config_.bmin[2], log_.last_error(),
+                        placed_.names("tile_size"))};
   }
 
   void note(FloorStage stage, bool has_floor) {

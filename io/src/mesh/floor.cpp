@@ -8,6 +8,7 @@
 #include "files/input_file.hpp"
 #include "level/geometry.hpp"
 #include "level/readers.hpp"
+#include "level/setting_names.hpp"
 #include "mesh/tile_cache.hpp"
 #include "scene/run_mark.hpp"
 #include "throng/navmesh_file.hpp"
@@ -70,12 +71,12 @@ Result<Floor> floor_of(Bytes bytes, const std::string& format) {
                format.empty() ? file->format() : format};
 }
 
-Status check_no_settings(const BakeSettings& settings) {
+Status check_no_settings(const BakeSettings& settings, const SettingNames& names) {
   for (const BakeField& field : bake_fields()) {
     if (std::visit([&](auto member) { return (settings.*member).has_value(); }, field.member)) {
       return Error{ErrorCode::invalid_argument,
-                   std::string("it is a navmesh, which is baked already, so the setting ") +
-                       field.name + " has no use"};
+                   "it is a navmesh, which is baked already, so the setting " + names(field.name) +
+                       " has no use"};
     }
   }
   return {};
@@ -83,7 +84,8 @@ Status check_no_settings(const BakeSettings& settings) {
 
 Result<Floor> read_baked(std::string_view content, const FloorOptions& options) {
   Status status = check_size(content.size(), NavMeshFile::max_size);
-  if (status) status = check_no_settings(options.settings);
+  if (status)
+    status = check_no_settings(options.settings, SettingNames(options.monitor.spell_setting));
   if (!status) return status.error();
   const auto bytes = std::as_bytes(std::span(content));
   if (navmesh_kind(content) != NavMeshFileKind::tile_cache) {

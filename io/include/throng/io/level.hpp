@@ -136,12 +136,19 @@ Result<Level> load_level(const std::string& path);
 /// and `tile_size` may stay unset.
 BakeSettings bake_settings(const Level& level, const BakeSettings& given = {});
 
-/// Both are called only on the thread that called `bake`, and must not throw.
+/// Gives the words for a setting in an error or a warning. `name` is a `BakeField::name`. `value`
+/// is empty unless the message advises one: for "up" and "z", a command might give "--up z".
+using SettingSpeller = std::function<std::string(std::string_view name, std::string_view value)>;
+
+/// How a bake reports to its host. None of the functions may throw. `progress` and `warn` are
+/// called only on the thread that called `bake`.
 struct BakeMonitor {
   /// Counts the jobs on tiles. Return false to stop the bake, which then fails.
   std::function<bool(std::uint32_t done, std::uint32_t total)> progress;
   /// Tells of what is probably a mistake, such as a link that reaches no floor.
   std::function<void(const std::string& message)> warn;
+  /// Without it, messages say "cell_size" and "up to z". Several threads may call it at once.
+  SettingSpeller spell_setting = nullptr;
 };
 
 /// The bytes of a little-endian MSET file with 32-bit refs, for `read_navmesh` or stock Detour.
