@@ -66,5 +66,11 @@ TEST_F(SceneNames, AWrongNameGetsItsLineAndASuggestion) {
                       R"(off the mesh for group 0 ("rats"))"));
 }
 
+TEST(SceneKeys, TheFieldsThatDifferFromTheirDefaultsAreNamed) {
+  EXPECT_TRUE(io::non_default_keys({}).empty());
+  EXPECT_EQ(io::non_default_keys({.mass = 2, .priority = -1, .go_round = false}),
+            (std::vector<std::string_view>{"mass", "priority", "go_round"}));
+}
+
 }  // namespace
 }  // namespace throng::test

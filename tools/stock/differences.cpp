@@ -1,6 +1,8 @@
 // What the command says of the parts of a scene that DetourCrowd lacks.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <set>
 #include <tuple>
 
@@ -9,26 +11,29 @@
 namespace throng::stock {
 namespace {
 
+/// The keys of an agent that are never listed as left out. Any other key is, so a new field of
+/// `AgentDef` needs no change here.
+constexpr auto unlisted_keys = std::to_array<std::string_view>(
+    {// DetourCrowd has these.
+     "radius", "height", "max_speed", "acceleration", "separation_weight", "filter", "user_data",
+     "anticipate_turns", "avoid_others", "separate", "take_shortcuts", "improve_topology",
+     // These have a sentence of their own.
+     "host_moved", "immovable",
+     // These only limit or turn off what DetourCrowd never does.
+     "turn_speed", "take_turns", "go_round"});
+
 /// Gathers the sentences, and the scene's keys that are left out.
 class Survey {
  public:
   void operator()(const io::SceneAgent& agent) {
     const AgentDef& def = agent.def;
-    const AgentDef usual;
     note(def.host_moved,
          "A host_moved agent is carried along the very track that it has on Throng.");
     note(def.immovable, "An immovable agent is put back on each tick while it has no order.");
     lacks(!agent.avoids.empty(), "avoids");
-    lacks(def.mass != usual.mass, "mass");
-    lacks(def.priority != usual.priority, "priority");
-    lacks(def.braking != usual.braking, "braking");
-    lacks(def.neighbour_range != usual.neighbour_range, "neighbour_range");
-    lacks(def.shortcut_range != usual.shortcut_range, "shortcut_range");
-    lacks(def.collision_mask != usual.collision_mask, "collision_mask");
-    lacks(def.collision_layers != usual.collision_layers, "collision_layers");
-    lacks(def.avoidance != usual.avoidance, "avoidance");
-    lacks(def.holds_post, "holds_post");
-    lacks(def.manual_links, "manual_links");
+    for (const std::string_view key : io::non_default_keys(def)) {
+      lacks(std::ranges::count(unlisted_keys, key) == 0, key);
+    }
     for (const io::SceneOrder& order : agent.orders) std::visit(*this, order);
   }
 

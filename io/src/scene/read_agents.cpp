@@ -1,4 +1,6 @@
 // The agents that a scene lists one by one.
+#include <type_traits>
+
 #include "scene/defaults.hpp"
 #include "scene/readers.hpp"
 
@@ -15,45 +17,70 @@ Keys::Reader preset_name(const std::vector<Named<Def>>& presets, std::uint32_t& 
   };
 }
 
-std::int32_t read_priority(const Value& value) {
+std::int32_t read_signed(const Value& value) {
   const double number = value.number();
   const auto whole = static_cast<std::int32_t>(number);
   if (whole != number) value.fail("expected a whole number");
   return whole;
 }
 
+/// Calls `visit(key, member)` for each field of `AgentDef`. It is io's only list of them.
+template <class Visit>
+void for_each_agent_field(const Visit& visit) {
+  visit("radius", &AgentDef::radius);
+  visit("height", &AgentDef::height);
+  visit("max_speed", &AgentDef::max_speed);
+  visit("acceleration", &AgentDef::acceleration);
+  visit("braking", &AgentDef::braking);
+  visit("mass", &AgentDef::mass);
+  visit("neighbour_range", &AgentDef::neighbour_range);
+  visit("shortcut_range", &AgentDef::shortcut_range);
+  visit("separation_weight", &AgentDef::separation_weight);
+  visit("filter", &AgentDef::filter);
+  visit("avoidance", &AgentDef::avoidance);
+  visit("user_data", &AgentDef::user_data);
+  visit("anticipate_turns", &AgentDef::anticipate_turns);
+  visit("avoid_others", &AgentDef::avoid_others);
+  visit("separate", &AgentDef::separate);
+  visit("take_shortcuts", &AgentDef::take_shortcuts);
+  visit("improve_topology", &AgentDef::improve_topology);
+  visit("priority", &AgentDef::priority);
+  visit("collision_layers", &AgentDef::collision_layers);
+  visit("collision_mask", &AgentDef::collision_mask);
+  visit("turn_speed", &AgentDef::turn_speed);
+  visit("take_turns", &AgentDef::take_turns);
+  visit("go_round", &AgentDef::go_round);
+  visit("immovable", &AgentDef::immovable);
+  visit("host_moved", &AgentDef::host_moved);
+  visit("holds_post", &AgentDef::holds_post);
+  visit("manual_links", &AgentDef::manual_links);
+}
+
 }  // namespace
+
+std::vector<std::string_view> non_default_keys(const AgentDef& def) {
+  const AgentDef defaults;
+  std::vector<std::string_view> keys;
+  for_each_agent_field([&](std::string_view key, auto member) {
+    if (def.*member != defaults.*member) keys.push_back(key);
+  });
+  return keys;
+}
 
 void add_agent_keys(Keys& keys, const Value& object, const OrderContext& context, Scene& scene,
                     SceneAgent& agent) {
-  AgentDef& def = agent.def;
-  keys.field("radius", def.radius)
-      .field("height", def.height)
-      .field("max_speed", def.max_speed)
-      .field("acceleration", def.acceleration)
-      .field("braking", def.braking)
-      .field("mass", def.mass)
-      .field("neighbour_range", def.neighbour_range)
-      .field("shortcut_range", def.shortcut_range)
-      .field("separation_weight", def.separation_weight)
-      .on("filter", preset_name(scene.filters, def.filter.index))
-      .on("avoidance", preset_name(scene.avoidance, def.avoidance.index))
-      .field("user_data", def.user_data)
-      .field("anticipate_turns", def.anticipate_turns)
-      .field("avoid_others", def.avoid_others)
-      .field("separate", def.separate)
-      .field("take_shortcuts", def.take_shortcuts)
-      .field("improve_topology", def.improve_topology)
-      .on("priority", [&def](const Value& value) { def.priority = read_priority(value); })
-      .field("collision_layers", def.collision_layers)
-      .field("collision_mask", def.collision_mask)
-      .field("turn_speed", def.turn_speed)
-      .field("take_turns", def.take_turns)
-      .field("go_round", def.go_round)
-      .field("immovable", def.immovable)
-      .field("host_moved", def.host_moved)
-      .field("holds_post", def.holds_post)
-      .field("manual_links", def.manual_links);
+  for_each_agent_field([&]<class Field>(std::string_view key, Field AgentDef::*member) {
+    Field& field = agent.def.*member;
+    if constexpr (std::is_same_v<Field, FilterId>) {
+      keys.on(key, preset_name(scene.filters, field.index));
+    } else if constexpr (std::is_same_v<Field, AvoidanceId>) {
+      keys.on(key, preset_name(scene.avoidance, field.index));
+    } else if constexpr (std::is_same_v<Field, std::int32_t>) {
+      keys.on(key, [&field](const Value& value) { field = read_signed(value); });
+    } else {
+      keys.field(key, field);
+    }
+  });
   add_influence_keys(keys, scene, agent);
   add_order_keys(keys, object, context, agent.orders);
 }

@@ -98,6 +98,9 @@ struct SceneAgent {
   std::string name;  ///< Empty if it has none. No two agents of a scene file have the same.
 };
 
+/// The scene keys, such as "mass", of the fields in which `def` differs from `AgentDef{}`.
+std::vector<std::string_view> non_default_keys(const AgentDef& def);
+
 template <class Def>
 struct Named {
   std::string name;
