@@ -1,4 +1,7 @@
-// What describes an agent: its settings, its orders, its state and its events.
+// An agent's settings, orders, state and events.
+//
+// Lengths are in the navmesh's unit, and the defaults are for metres. Times are in seconds, and
+// velocities are in units per second.
 #pragma once
 
 #include <cstdint>
@@ -13,132 +16,139 @@ namespace throng {
 
 using AgentId = Handle<struct AgentTag>;
 
-/// Names an order, and is carried by its events. 0 names none. A crowd never uses one twice, except
-/// that after `restore` it hands out again those given since the save.
+/// The id of an order, which its events carry. 0 means none. A crowd never reuses an id, except
+/// that `restore` gives out again the ids created after the save.
 using OrderId = std::uint64_t;
 
-/// One of a crowd's filters. The default one is always there.
+/// One of a crowd's filters. `FilterId{}` is the default filter, which always exists.
 struct FilterId {
   std::uint32_t index = 0;
   friend bool operator==(const FilterId&, const FilterId&) = default;
 };
 
-/// One of a crowd's avoidance presets. The default one is always there.
+/// One of a crowd's avoidance presets. `AvoidanceId{}` is the default one, which always exists.
 struct AvoidanceId {
   std::uint32_t index = 0;
   friend bool operator==(const AvoidanceId&, const AvoidanceId&) = default;
 };
 
 struct AgentDef {
-  float radius = 0.6F;
-  float height = 2;
-  float max_speed = 3.5F;
-  float acceleration = 8;
-  float braking = 0;            ///< The hardest stop. 0 means three times the acceleration.
-  float mass = 1;               ///< How hard it is to push, against 1 for the usual agent.
-  float neighbour_range = 0;    ///< The widest gap at which it minds others. 0 means 10 radii.
-  float shortcut_range = 0;     ///< How far ahead it looks for a shortcut. 0 means 250 radii.
-  float separation_weight = 2;  ///< Used when `separate` is on.
-  /// From -1000 to 1000. The higher keeps its line and the lower makes way. Among equals, a body
-  /// with four times another's mass times squared radius does the same.
+  float radius = 0.6F;     ///< The radius of the agent's cylinder, in units of length.
+  float height = 2;        ///< Agents collide only if they overlap in height.
+  float max_speed = 3.5F;  ///< Units per second.
+  float acceleration = 8;  ///< Units per second squared.
+  /// The largest deceleration, in units per second squared. 0 means three times `acceleration`.
+  float braking = 0;
+  float mass = 1;               ///< How hard the agent is to push. A normal agent has 1.
+  float neighbour_range = 0;    ///< Agents beyond this gap are ignored. 0 means 10 radii.
+  float shortcut_range = 0;     ///< How far ahead to look for a shortcut. 0 means 250 radii.
+  float separation_weight = 2;  ///< The strength of `separate`.
+  /// From -1000 to 1000. The higher priority keeps its course, and the lower gives way. With equal
+  /// priorities, an agent keeps its course if it has four times the other's mass * radius^2.
   std::int32_t priority = 0;
-  std::uint32_t collision_layers = 1;  ///< Bits that say what it is.
-  /// It steers round, and is pushed by, only those that have one of these bits.
+  std::uint32_t collision_layers = 1;  ///< Bits that other agents test with their masks.
+  /// The agent avoids, and is pushed by, only agents with one of these bits in their layers.
   std::uint32_t collision_mask = 0xffffffff;
-  float turn_speed = 0;  ///< The fastest that its facing turns, in radians a second. 0 is no limit.
+  float turn_speed = 0;  ///< How fast the facing turns, in radians per second. 0 means no limit.
   FilterId filter;
   AvoidanceId avoidance;
   std::uint64_t user_data = 0;
 
-  bool anticipate_turns = true;  ///< Round corners smoothly, rather than walk straight at them.
-  bool avoid_others = true;      ///< Steer round other agents. Bodies push each other regardless.
-  bool separate = false;         ///< Keep extra room from neighbours while walking.
-  bool take_shortcuts = true;    ///< Head straight for a later corner that has come into sight.
-  bool improve_topology = true;  ///< Look for a better way after being pushed off the route.
-  bool take_turns = true;        ///< Wait, or step aside, where there is no room to pass.
-  bool go_round = true;          ///< Weigh jams and standing agents, and give up when stuck.
-  bool immovable = false;        ///< Nobody can push it. While it stands, routes go round it.
-  /// The host moves it with `set_position`, as for a player. It is immovable, and takes no orders.
+  bool anticipate_turns = true;  ///< Take corners in a smooth curve.
+  bool avoid_others = true;      ///< Local avoidance. Without it, agents still push each other.
+  bool separate = false;         ///< Keep extra distance from neighbours while walking.
+  bool take_shortcuts = true;    ///< Walk straight to a later corner once it is visible.
+  bool improve_topology = true;  ///< Look for a better path after being pushed off the path.
+  bool take_turns = true;        ///< Wait or step aside at bottlenecks.
+  bool go_round = true;          ///< Look for a path around congestion, and give up when stuck.
+  bool immovable = false;        ///< Cannot be pushed. While it stands, paths go around it.
+  /// Kinematic, like a player: the host moves the agent with `set_position`. It cannot be pushed,
+  /// and refuses orders.
   bool host_moved = false;
-  bool holds_post = false;    ///< While idle, it goes back to where it stood after a push.
-  bool manual_links = false;  ///< It stays `on_link` until `finish_link` or `abort_link`.
+  bool holds_post = false;    ///< While idle, walk back to the same position after a push.
+  bool manual_links = false;  ///< Stay `on_link` until `finish_link` or `abort_link`.
 };
 
 enum class SamplePattern : std::uint32_t { rings, grid };
 
-/// How an agent chooses a velocity among others. It scores candidates and takes the cheapest.
+/// Settings for local avoidance. An agent samples candidate velocities, scores them by time to
+/// collision and by direction, and takes the cheapest. As in RVO, it expects an oncoming agent to
+/// do part of the avoiding. This is not ORCA.
 struct AvoidanceDef {
-  static constexpr std::uint32_t max_candidates = 256;  ///< In one round.
+  static constexpr std::uint32_t max_candidates = 256;  ///< In one sampling pass.
 
   SamplePattern pattern = SamplePattern::rings;
-  std::uint32_t directions = 16;  ///< Rings: headings on each.
-  std::uint32_t rings = 1;        ///< Rings: how many speeds, up to the wanted one.
-  std::uint32_t depth = 1;        ///< Rounds, up to 8. Each later one looks round the best so far.
-  std::uint32_t grid_size = 9;    ///< Grid: candidates along each side, from 2 to 16.
-  float spread = 1.6F;            ///< Rings: radians to each side of the wanted heading, up to pi.
-  float bias = 0;                 ///< From 0 to 1: draws all candidates toward the wanted velocity.
-  float horizon = 1.5F;           ///< Seconds ahead at which a collision starts to count.
-  float wanted_weight = 1;        ///< The cost of leaving the wanted velocity,
-  float current_weight = 0.3F;    ///< of leaving the current one,
-  float side_weight = 0.05F;      ///< of dodging to the left rather than to the right,
-  float impact_weight = 1;        ///< and of a collision that comes soon.
+  std::uint32_t directions = 16;  ///< For rings: the number of directions.
+  std::uint32_t rings = 1;        ///< For rings: the number of speeds, up to the desired speed.
+  std::uint32_t depth = 1;        ///< Passes, up to 8. Later ones sample around the best so far.
+  std::uint32_t grid_size = 9;    ///< For a grid: candidates along each side, from 2 to 16.
+  float spread = 1.6F;            ///< For rings: radians to each side, up to pi.
+  float bias = 0;                 ///< From 0 to 1: moves candidates toward the desired velocity.
+  float horizon = 1.5F;           ///< Collisions more than this many seconds ahead are ignored.
+  float wanted_weight = 1;        ///< The cost of differing from the desired velocity.
+  float current_weight = 0.3F;    ///< The cost of differing from the current velocity.
+  float side_weight = 0.05F;      ///< The cost of steering left rather than right.
+  float impact_weight = 1;        ///< The cost of a short time to collision.
 };
 
-/// What an agent is doing, or why it is not moving. Later releases may add states.
+/// What an agent is doing. It gives only a broad reason why an agent stands still. Later releases
+/// may add states.
 enum class AgentState : std::uint32_t {
   idle,      ///< It has no order.
-  planning,  ///< It waits for its path.
-  moving,
-  waiting,   ///< For its turn at a passage or a link, or for a place beside its quarry.
+  planning,  ///< It is waiting for its path.
+  moving,    ///< It is walking, or trying to.
+  waiting,   ///< It is waiting for its turn, for a slot or for danger to pass, or stepping aside.
   on_link,   ///< It is crossing an off-mesh link.
-  arrived,   ///< At its goal, in the crowd round a shared goal, or within reach of its quarry.
-  nearest,   ///< As near as it can get to a goal that cannot be reached.
-  blocked,   ///< It gave up: the way is shut or too long, or it has been stuck.
+  arrived,   ///< It is at its goal, in the pack around the goal, or within reach of its target.
+  nearest,   ///< It cannot reach its goal, and is as near as it can get.
+  blocked,   ///< It gave up: the path is closed or too long, or it was stuck.
   off_mesh,  ///< There is no floor within reach. It is placed as soon as some appears.
   paused,
   knocked_back,
 };
 
 struct MoveOptions {
-  float stop_distance = 0;  ///< Stop this far short of the goal, measured along the way.
+  float stop_distance = 0;  ///< Stop this far before the goal, measured along the path.
   float max_length = 0;     ///< End with `too_far` if the path is longer. 0 means no limit.
   bool partial = true;      ///< If the goal cannot be reached, go near it rather than give up.
   bool queue = false;       ///< Start after the agent's other orders, rather than replace them.
 };
 
 struct RouteOptions {
-  /// Each point but the last counts as passed this near. 0 means two radii.
+  /// Every waypoint except the last counts as passed within this distance. 0 means two radii.
   float pass_distance = 0;
-  float stop_distance = 0;  ///< For the last point.
-  float max_length = 0;     ///< For each leg.
+  float stop_distance = 0;  ///< Stop this far before the last waypoint.
+  float max_length = 0;     ///< End with `too_far` if a leg is longer. 0 means no limit.
   bool partial = true;
   bool queue = false;
 };
 
 struct ChaseOptions {
-  float reach = 0;       ///< Stop within this of the quarry's centre. Never less than touching.
+  float reach = 0;       ///< The distance to keep, between centres. Never less than touching.
   float max_length = 0;  ///< End with `too_far` once the path is longer. 0 means no limit.
-  /// Take a place of its own in a ring round the quarry, or wait behind the ring if that is full.
+  /// Take a slot in a ring around the target. If the ring is full, wait in an outer ring.
   bool surround = true;
-  float arc = 0;       ///< Radians of the ring that it may use. 0 means all.
-  Vec3 arc_direction;  ///< From the quarry to the arc's middle. Zero means the side it comes from.
-  float leash = 0;     ///< End with `too_far` this long a walk from its post. 0 means no leash.
-  std::optional<Vec3> post;     ///< By default, where it stands when it is given the order.
-  bool end_on_arrival = false;  ///< End on first coming within reach, rather than keep up.
+  float arc = 0;  ///< The part of the ring to use, in radians. 0 means all of it.
+  /// From the target to the middle of the arc. Zero means the side that the agent comes from.
+  Vec3 arc_direction;
+  float leash = 0;  ///< End with `too_far` at this walking distance from `post`. 0 means no leash.
+  std::optional<Vec3> post;     ///< By default, the agent's position when it gets the order.
+  bool end_on_arrival = false;  ///< End the order when the agent first comes within reach.
   bool partial = true;
   bool queue = false;
 };
 
+/// The follower's slot, which turns with the leader's facing. If both offsets are 0, the follower
+/// gets a slot in the rows behind the leader.
 struct FollowOptions {
-  /// Its place, seen from the leader. With both 0 it gets one of its own in rows behind.
-  float behind = 0;
-  float right = 0;
+  float behind = 0;  ///< The distance behind the leader.
+  float right = 0;   ///< The distance to the leader's right.
   bool queue = false;
 };
 
 struct GroupOptions {
-  bool keep_formation = false;  ///< Each heads for its own offset from the group's centre.
-  bool match_pace = false;      ///< All walk at the slowest one's speed. A formation does so too.
+  bool keep_formation = false;  ///< Each agent ends at its current offset from the group's centre.
+  bool match_pace = false;      ///< All walk at the slowest one's speed, as with `keep_formation`.
   float max_length = 0;
   bool partial = true;
   bool queue = false;
@@ -149,32 +159,32 @@ struct VelocityOptions {
 };
 
 struct FleeOptions {
-  /// It rests once every source is this long a walk away. 0 means six seconds away for those that
-  /// move, and just clear of the stamps of the rest.
+  /// The agent rests once every source is this walking distance away. With 0, it rests once moving
+  /// sources are six seconds away and it is outside the stamps of the others.
   float safe_distance = 0;
   bool queue = false;
 };
 
 struct EngageOptions {
-  float min_range = 0;  ///< Between the two centres. It backs off from a target that comes nearer.
+  float min_range = 0;  ///< The agent backs away if the distance between centres is less than this.
   float max_range = 0;  ///< 0 means two of its own radii beyond `min_range` or beyond touching.
   bool needs_sight = true;
   bool queue = false;
 };
 
-/// Every order ends in exactly one of the first six. Later releases may add types.
+/// An order that ends sends exactly one of the first six. Later releases may add types.
 enum class EventType : std::uint32_t {
   arrived,
   nearest,      ///< The agent is as near as it can get.
   too_far,      ///< The path is longer than the order allows, or a leash has run out.
-  blocked,      ///< There is no way and part of the way will not do, or it is shut in or stuck.
-  target_lost,  ///< The quarry was removed.
-  replaced,     ///< By another order, by `stop`, or by the agent's removal.
+  blocked,      ///< No path exists and `partial` is off, or the agent is shut in or stuck.
+  target_lost,  ///< The target, the leader or the layer to flee was removed.
+  replaced,     ///< Another order, `stop` or `remove` cancelled the order.
   link_started,
   link_ended,
   left_mesh,     ///< The agent was added where there is no floor, or its floor is gone.
   entered_mesh,  ///< An agent that was off the mesh has been placed.
-  hit_wall,      ///< A wall or an obstacle has cut a knock-back short.
+  hit_wall,      ///< A wall or an obstacle stopped a knock-back.
 };
 
 constexpr bool ends_order(EventType type) { return type <= EventType::replaced; }
@@ -183,9 +193,9 @@ struct Event {
   EventType type = EventType::arrived;
   AgentId agent;
   OrderId order = 0;
-  std::uint64_t user_data = 0;  ///< The agent's.
+  std::uint64_t user_data = 0;  ///< The agent's user data.
   Vec3 position;                ///< Where the agent was.
-  PolygonRef link = 0;          ///< For the events of links.
+  PolygonRef link = 0;          ///< The link, for `link_started` and `link_ended`.
 };
 
 struct AgentInfo {
@@ -193,17 +203,18 @@ struct AgentInfo {
   std::uint64_t user_data = 0;
   Vec3 position;
   Vec3 velocity;
-  Vec3 facing;  ///< A level unit vector.
+  Vec3 facing;  ///< A horizontal unit vector.
   float radius = 0;
   AgentState state = AgentState::idle;
-  OrderId order = 0;  ///< The order in hand.
+  OrderId order = 0;  ///< The current order, or 0.
   PolygonRef polygon = 0;
 };
 
-/// The off-mesh link that an agent is on, with its ends in the order in which it crosses.
+/// The off-mesh link that an agent is on, with `start` and `end` in the agent's direction of
+/// travel.
 struct LinkCrossing {
   PolygonRef link = 0;
-  std::uint64_t user_data = 0;  ///< The link's.
+  std::uint64_t user_data = 0;  ///< The link's user data.
   Vec3 start;
   Vec3 end;
 };
@@ -212,18 +223,18 @@ enum class PathStatus : std::uint32_t { no_path, planning, ready };
 
 struct AgentPath {
   PathStatus status = PathStatus::no_path;
-  Path path;  ///< What is left to walk, when the status is `ready`.
+  Path path;  ///< The rest of the path, when the status is `ready`.
 };
 
-/// Where danger leads an agent instead of along its path.
+/// Where an agent goes, instead of along its path, to avoid danger.
 struct DangerPlan {
-  std::vector<Vec3> route;  ///< The next corners of a detour or an escape. Heights are its own.
-  std::vector<Vec3> dodge;  ///< Where it means to be after each half second, while it dodges.
+  std::vector<Vec3> route;  ///< The next corners of its route, all at the agent's height.
+  std::vector<Vec3> dodge;  ///< While it dodges, its planned position after each half second.
 };
 
 struct Neighbour {
   AgentId agent;
-  float gap = 0;  ///< Between the two bodies. Negative when they overlap.
+  float gap = 0;  ///< The distance between the two cylinders. Negative when they overlap.
 };
 
 struct Wall {
@@ -231,9 +242,10 @@ struct Wall {
   Vec3 end;
 };
 
+/// A candidate velocity of local avoidance, with its costs.
 struct VelocitySample {
   Vec3 velocity;
-  float time_to_impact = 0;  ///< The preset's horizon when nothing is hit.
+  float time_to_impact = 0;  ///< Seconds to collision, or the preset's `horizon` if there is none.
   float cost = 0;            ///< The sum of the four weighted costs.
   float wanted_cost = 0;
   float current_cost = 0;
@@ -241,10 +253,10 @@ struct VelocitySample {
   float impact_cost = 0;
 };
 
-/// What an agent sees where it stands, and the choice that it would make there.
+/// An agent's neighbours and walls, and what local avoidance would choose at its position.
 struct AgentInspection {
-  Vec3 wanted_velocity;
-  Vec3 chosen_velocity;
+  Vec3 wanted_velocity;               ///< The desired velocity.
+  Vec3 chosen_velocity;               ///< The avoidance velocity.
   std::vector<Neighbour> neighbours;  ///< Nearest first.
   std::vector<Wall> walls;
   std::vector<VelocitySample> samples;  ///< Empty when nobody is in its way.
@@ -252,34 +264,36 @@ struct AgentInspection {
 
 struct SteeringCorner {
   Vec3 position;
-  PolygonRef polygon = 0;  ///< What the way enters here. 0 at its end.
-  bool link = false;       ///< That is an off-mesh link, which starts here.
+  PolygonRef polygon = 0;  ///< The polygon that the path enters here. 0 at the path's end.
+  bool link = false;       ///< Whether `polygon` is an off-mesh link that starts here.
 };
 
-/// Room for the lists of `Crowd::steering`. Each is filled, nearest first, for as far as it goes,
-/// and one with no room costs nothing.
+/// Buffers for the lists of `Crowd::steering`. Each is filled, nearest first, up to its size. An
+/// empty buffer costs nothing.
 struct SteeringOptions {
   std::span<SteeringCorner> corners;
-  /// From the polygon that it stands on. On a link, from the one that it will land on.
+  /// The corridor, starting at the polygon under the agent. On a link, it starts where the agent
+  /// will land.
   std::span<PolygonRef> polygons;
-  /// Up to 60 on its floor, whatever their collision layers and even behind walls.
+  /// Up to 60 agents on the same floor, whatever their collision layers and even behind walls.
   std::span<Neighbour> neighbours;
-  std::span<Wall> walls;  ///< Up to 6.
-  float range = 0;        ///< For neighbours and walls. 0 means the agent's `neighbour_range`.
+  std::span<Wall> walls;  ///< Up to 6 walls.
+  /// How far to look for neighbours and walls. 0 means the agent's `neighbour_range`.
+  float range = 0;
 };
 
-/// Where an agent is heading, as the last step and the calls since have left it.
+/// Where an agent is heading, after the last step and any calls since then.
 struct SteeringInfo {
-  Vec3 wanted_velocity;  ///< What it would take if it were alone.
-  Vec3 chosen_velocity;  ///< What it takes to avoid others, before its acceleration limits that.
-  /// An agent that has arrived keeps its path, by which it goes back after a push.
+  Vec3 wanted_velocity;  ///< The desired velocity: what the agent would take if it were alone.
+  Vec3 chosen_velocity;  ///< The avoidance velocity, before the limit on acceleration.
+  /// An agent that has arrived keeps its path, and uses it to walk back after a push.
   PathStatus status = PathStatus::no_path;
   bool partial = false;  ///< Its path does not lead to its goal.
   Vec3 aim;              ///< The point that it steers for, at its own height.
-  MeshPoint end;         ///< Where its path ends. With none, this and `aim` are where it stands.
-  std::uint32_t corridor_size = 0;  ///< The room in which all of `polygons` would fit.
+  MeshPoint end;         ///< Where its path ends. With no path, this and `aim` are its position.
+  std::uint32_t corridor_size = 0;  ///< The size that `polygons` needs to hold the whole corridor.
 
-  // How much of each list was filled.
+  // The number of items written to each buffer.
   std::uint32_t corner_count = 0;
   std::uint32_t polygon_count = 0;
   std::uint32_t neighbour_count = 0;

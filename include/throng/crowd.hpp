@@ -1,4 +1,6 @@
-// A crowd of agents on a navmesh.
+// A crowd of agents on a navmesh, with pathfinding and local avoidance.
+//
+// Lengths are in the navmesh's unit, times are in seconds, and velocities are in units per second.
 #pragma once
 
 #include <cstddef>
@@ -23,14 +25,14 @@ struct World;
 struct CrowdDef {
   Tasks tasks;
   Allocator allocator;
-  /// How far to look for floor round an agent or a goal, along each axis. All zero means one of
-  /// the mesh's agent heights sideways and two up and down.
+  /// How far to look for floor around an agent or a goal, along each axis. All zero means one of
+  /// the mesh's agent heights horizontally, and two vertically.
   Vec3 placement_reach;
   /// Search nodes that one step may spend on paths. 0 means an amount that grows with the crowd.
   std::uint32_t path_budget = 0;
   /// A longer `dt` is split into equal steps of at most this many seconds.
   float longest_step = 0.05F;
-  float cell_size = 0;  ///< Of its influence map. 0 means half the mesh's agent height.
+  float cell_size = 0;  ///< The side of an influence cell. 0 means half the mesh's agent height.
 };
 
 using ObstacleId = Handle<struct ObstacleTag>;
@@ -53,26 +55,27 @@ struct DoorInfo {
 
 struct FindOptions {
   std::uint32_t collision_mask = 0xffffffff;
-  bool needs_sight = false;  ///< Only those to whom a straight line leads from the volume's base.
+  bool needs_sight = false;  ///< Only agents with a clear straight line from the volume's base.
 };
 
-/// Who asks a crowd about its floor.
+/// The size and filter of the agent that a path or raycast query is for.
 struct WalkerOptions {
   float radius = 0;  ///< 0 means the radius that the mesh was made for.
   FilterId filter;
 };
 
 struct ImportOptions {
-  std::optional<Vec3> position;  ///< By default, where it was. A leash's post moves with it.
-  /// Stands for the first agent that its orders chase, follow or engage. Orders that name another,
-  /// or all such orders if this is not given, end as `target_lost`.
+  std::optional<Vec3> position;  ///< By default, the exported position. A leash's post moves too.
+  /// The new target: it replaces the first agent that the orders chase, follow or engage. Orders
+  /// with a different target end with `target_lost`. If this is not set, all orders with a target
+  /// do.
   AgentId quarry;
 };
 
 struct ImportInfo {
   AgentId agent;
-  std::vector<OrderId> orders;    ///< The new ids of its orders, the one in hand first.
-  std::vector<SourceId> sources;  ///< Those of what it emits, in the order of the calls of `emit`.
+  std::vector<OrderId> orders;    ///< The new ids of its orders, the current one first.
+  std::vector<SourceId> sources;  ///< The new ids of its sources, in the order of the `emit` calls.
 };
 
 struct PhaseTime {
@@ -80,12 +83,12 @@ struct PhaseTime {
   double milliseconds = 0;
 };
 
-/// Figures of the last call of `step`.
+/// Statistics of the last call to `step`.
 struct StepStats {
   std::span<const PhaseTime> phases;
   std::uint32_t awake = 0;     ///< Agents that were not at rest.
-  std::uint32_t planning = 0;  ///< Requests still queued. `CrowdDef::path_budget` serves more.
-  std::uint32_t searches = 0;  ///< Searches begun. Agents with one goal share one.
+  std::uint32_t planning = 0;  ///< Path requests still queued. See `CrowdDef::path_budget`.
+  std::uint32_t searches = 0;  ///< Searches started. Agents with the same goal share one.
   std::uint32_t search_nodes = 0;
 };
 
@@ -93,9 +96,10 @@ struct StepStats {
 class Crowd {
  public:
   static constexpr std::uint32_t max_agents = 1U << 24;
-  static constexpr std::uint32_t max_presets = 4096;  ///< Filters, and avoidance presets.
+  static constexpr std::uint32_t max_presets = 4096;  ///< For filters, and for avoidance presets.
   static constexpr std::uint32_t max_route_points = 1U << 16;
   static constexpr std::uint32_t max_avoided_layers = 15;  ///< For one agent.
+  /// The longest `dt` of a step, in seconds.
   static constexpr float max_dt = 60;
 
   class AgentRange;
@@ -128,73 +132,78 @@ class Crowd {
   // Orders
 
   Result<OrderId> move_to(AgentId agent, Vec3 goal, const MoveOptions& options = {});
-  /// Passes each point in turn without stopping, and stops at the last.
+  /// Passes through each waypoint without stopping, and stops at the last.
   Result<OrderId> follow_route(AgentId agent, std::span<const Vec3> points,
                                const RouteOptions& options = {});
-  Result<OrderId> chase(AgentId agent, AgentId quarry, const ChaseOptions& options = {});
-  /// Keeps a place behind a leader until the order is replaced.
+  /// Stays within reach of the target agent.
+  Result<OrderId> chase(AgentId agent, AgentId target, const ChaseOptions& options = {});
+  /// Stays in a slot behind a leader until the order is replaced.
   Result<OrderId> follow(AgentId agent, AgentId leader, const FollowOptions& options = {});
-  /// One order and one search for all, on a way that the largest fits. Each reports its own end.
+  /// Gives all the agents one order and one search, on a path that is wide enough for the largest.
+  /// Each agent gets its own ending event.
   Result<OrderId> move_group(std::span<const AgentId> agents, Vec3 goal,
                              const GroupOptions& options = {});
-  /// Walks at this velocity, within the agent's top speed, until the order is replaced.
+  /// Walks at this velocity, up to the agent's `max_speed`, until the order is replaced.
   Result<OrderId> hold_velocity(AgentId agent, Vec3 velocity, const VelocityOptions& options = {});
   /// Ends all of the agent's orders. It brakes, and is idle.
   Status stop(AgentId agent);
 
-  // The host's hand. An agent's orders survive each of these.
+  // External control. The agent keeps its orders through each of these calls.
 
-  /// Feeds back where physics or animation has put the agent, which gets there over the floor and
-  /// keeps its path. A position that no short walk leads to is taken as a teleport.
+  /// Tells the crowd where physics or animation has put the agent. The agent slides there over the
+  /// floor and keeps its path. If it cannot slide there, it is teleported.
   Status set_position(AgentId agent, Vec3 position);
-  /// Puts it on the floor nearest `position`, at rest. It plans again from there.
+  /// Puts the agent at rest on the floor nearest to `position`. It finds a new path from there.
   Status teleport(AgentId agent, Vec3 position);
-  /// Replaces its level velocity, from which it speeds up or brakes as usual.
+  /// Replaces the agent's horizontal velocity. It then accelerates or brakes as usual.
   Status set_velocity(AgentId agent, Vec3 velocity);
-  /// Has an agent that is not walking turn this way, within its `turn_speed`.
+  /// Turns a standing agent to this direction, at its `turn_speed`. A walking agent ignores it.
   Status face(AgentId agent, Vec3 direction);
-  /// It brakes and stands until `resume`. It can still be pushed.
+  /// The agent brakes and stands until `resume`. It can still be pushed.
   Status pause(AgentId agent);
   Status resume(AgentId agent);
-  /// Carries it this far over the floor in this time, unless a wall stops it first.
+  /// Moves the agent by `displacement` in `seconds`, unless a wall or an obstacle stops it first.
   Status knock_back(AgentId agent, Vec3 displacement, float seconds);
 
-  /// These three are for an agent that is `on_link`. Meanwhile `set_position` puts it anywhere.
+  /// The link that an `on_link` agent is crossing. On a link, `set_position` can put it anywhere.
   Result<LinkCrossing> crossing(AgentId agent) const;
-  /// Puts it at the link's end, from where it walks on.
+  /// Puts an `on_link` agent at the link's end. It walks on from there.
   Status finish_link(AgentId agent);
-  /// Drops it on the floor nearest to where it is, from where it plans again.
+  /// Puts an `on_link` agent on the nearest floor. It finds a new path from there.
   Status abort_link(AgentId agent);
 
-  // This crowd's own obstacles and doors, which leave the mesh as it is
+  // Obstacles and doors. They belong to this crowd, and do not change the mesh.
 
   Result<ObstacleId> add_obstacle(const Volume& volume);
   Status move_obstacle(ObstacleId obstacle, const Volume& volume);
   Status remove_obstacle(ObstacleId obstacle);
   Result<Volume> obstacle(ObstacleId obstacle) const;
   std::vector<ObstacleId> obstacles() const;
-  /// A door starts open. If a tile under it is replaced, it takes the polygons that lie where its
-  /// own did.
+  /// A door starts open. If a tile under it is replaced, the door takes the new polygons at the
+  /// same place.
   Result<DoorId> add_door(std::span<const PolygonRef> polygons);
-  /// An agent that a door closes on is moved to the nearer side.
+  /// An agent that a door closes on is moved to the nearest open floor.
   Status set_door_open(DoorId door, bool open);
   Status remove_door(DoorId door);
   Result<DoorInfo> door(DoorId door) const;
   std::vector<DoorId> doors() const;
 
-  // The host's questions
+  // Queries
 
-  /// Replaces the contents of `found` by the agents whose bodies reach into the volume, in the
-  /// order of the handles' indices.
+  /// Replaces the contents of `found` with the agents that overlap the volume, in the order of the
+  /// handles' indices.
   Status find_agents(const Volume& volume, std::vector<AgentId>& found,
                      const FindOptions& options = {}) const;
-  /// Replaces the contents of `found` by the agents that were added, moved, turned or changed state
-  /// in the last step or in the calls before it, in the order of the handles' indices.
+  /// Replaces the contents of `found` with the agents that were added, moved, turned or changed
+  /// state in the last step or in the calls before it, in the order of the handles' indices.
   void find_changed(std::vector<AgentId>& found) const;
-  /// These three honour the crowd's doors and obstacles, and the walker's size.
+  /// Finds a path for the given radius, around the crowd's doors and obstacles. It ignores agents,
+  /// and is not always the shortest path.
   Result<Path> find_path(Vec3 from, Vec3 to, const WalkerOptions& options = {}) const;
-  /// `not_found` if no way leads there.
+  /// The length of the path that `find_path` finds. Fails with `not_found` if it finds none.
   Result<float> walking_distance(Vec3 from, Vec3 to, const WalkerOptions& options = {}) const;
+  /// Walks straight toward `to`, and stops at a wall, a closed door, an obstacle or a gap that is
+  /// too narrow for the given radius.
   Result<RayHit> raycast(Vec3 from, Vec3 to, const WalkerOptions& options = {}) const;
 
   // Danger
@@ -202,10 +211,12 @@ class Crowd {
   /// The crowd's own map, which it steps, saves and restores.
   InfluenceMap& influence();
   const InfluenceMap& influence() const;
-  /// Adds a source that follows the agent until either is removed. Its own never deter it.
+  /// Adds a source that follows the agent until either is removed. An agent ignores its own
+  /// sources.
   Result<SourceId> emit(AgentId agent, LayerId layer, const Stamp& stamp);
-  /// Has the agent weigh a layer on its way to any goal. At a caution of 1, a second spent at the
-  /// layer's cap is worth a detour of 40 seconds. 0.05 is reckless, 5 is timid, and 0 stops it.
+  /// Makes the agent avoid a layer's danger on its way to any goal. At a caution of 1, it walks 40
+  /// seconds further to avoid one second at the layer's cap. 0.05 is reckless, 5 is very careful,
+  /// and 0 turns this off.
   Status avoid(AgentId agent, LayerId layer, float caution = 1);
   /// Keeps away from a layer's sources until the order is replaced, and is `arrived` while safe.
   Result<OrderId> flee(AgentId agent, LayerId layer, const FleeOptions& options = {});
@@ -223,19 +234,19 @@ class Crowd {
 
   // Stepping
 
-  /// Advances by `dt` seconds, from 0 to `max_dt`. With 0 it only delivers waiting events.
+  /// Advances by `dt` seconds, from 0 to `max_dt`. With 0 it only delivers pending events.
   Status step(float dt);
   /// What happened in the last step and in the calls before it. Valid until the next step, so
   /// orders may be given while reading it.
   std::span<const Event> events() const;
   StepStats stats() const;
 
-  // Inspection, which never affects a result
+  // Inspection. These calls never change the simulation.
 
   Result<AgentPath> path(AgentId agent) const;
   Result<DangerPlan> danger_plan(AgentId agent) const;
   Result<AgentInspection> inspect(AgentId agent) const;
-  /// Allocates nothing, and is quick enough to ask of every agent straight after every step.
+  /// Allocates nothing, and is fast enough to call for every agent right after every step.
   Result<SteeringInfo> steering(AgentId agent, const SteeringOptions& options = {}) const;
 
   // State
@@ -244,10 +255,10 @@ class Crowd {
   std::uint64_t state_hash() const;
   /// The whole state, with the map's, to be restored on a mesh of the same content.
   std::vector<std::byte> save(const SaveOptions& options = {}) const;
-  /// Takes on a saved state with all its handles, and keeps this crowd's own threads and allocator.
+  /// Restores a saved state with all its handles, and keeps this crowd's own threads and allocator.
   Result<RestoreInfo> restore(std::span<const std::byte> snapshot,
                               const RestoreOptions& options = {});
-  /// One agent with its settings and orders, for a crowd on any mesh. It stays here until removed.
+  /// Saves one agent with its settings and orders, for a crowd on any mesh. It is not removed.
   Result<std::vector<std::byte>> export_agent(AgentId agent) const;
   /// Adds an exported agent. Its layers are found by their names.
   Result<ImportInfo> import_agent(std::span<const std::byte> exported,

@@ -1,4 +1,6 @@
-// Influence maps: layers of values that sources stamp on the floor, and questions about them.
+// Influence maps: layers of values that sources stamp on the floor, and queries on them.
+//
+// Lengths are in the unit of the navmesh or grid, and times are in seconds.
 #pragma once
 
 #include <array>
@@ -25,28 +27,30 @@ using SourceId = Handle<struct SourceTag>;
 
 enum class StampShape : std::uint32_t { disc, square, ring, cone };
 
-/// How strength falls from the centre (for a ring, from its middle line) at 0 to the edge at 1.
+/// How strength falls with t, which is 0 at the centre (for a ring, its middle line) and 1 at the
+/// edge.
 enum class Falloff : std::uint32_t {
   linear,     ///< 1 - t
   quadratic,  ///< 1 - t * t
   constant,
 };
 
-/// The values that a source adds round itself. Negative values attract.
+/// The values that a source adds around itself. Negative values attract.
 struct Stamp {
-  static constexpr std::uint32_t max_cells = 128;  ///< The longest radius, and the most levels.
-  static constexpr float max_caps = 8;             ///< The largest value, in the layer's caps.
+  /// The largest radius, in cells. It also limits the number of levels.
+  static constexpr std::uint32_t max_cells = 128;
+  static constexpr float max_caps = 8;  ///< The largest value, divided by the cap.
 
   StampShape shape = StampShape::disc;
   Falloff falloff = Falloff::linear;
   float strength = 1;
   /// If given, these replace `strength` and `falloff`, from the inside out.
   std::vector<float> levels;
-  float radius = 0;         ///< With levels, 0 makes each of them one cell wide.
-  float inner_radius = 0;   ///< Of a ring.
-  float half_angle = 0.5F;  ///< Of a cone: radians to each side of the source's facing.
-  /// A moving source reaches as much further ahead as it goes in this many seconds, up to twice
-  /// its radius or 32 cells, and less far behind.
+  float radius = 0;         ///< A length. With `levels`, 0 makes each level one cell wide.
+  float inner_radius = 0;   ///< For a ring: the radius of its hole.
+  float half_angle = 0.5F;  ///< For a cone: radians to each side of the source's facing.
+  /// Extends a moving source's stamp forward by the distance that it moves in this many seconds, up
+  /// to twice its radius or 32 cells. The stamp gets shorter behind the source.
   float stretch = 0;
 
   static Stamp square(std::vector<float> levels) {
@@ -65,26 +69,26 @@ struct Stamp {
   }
 };
 
-/// How far a stamp gets. None of these passes a floor or a ceiling.
+/// How a stamp spreads. It never passes through a floor or a ceiling.
 enum class Spread : std::uint32_t {
-  walking,   ///< Round walls, weaker by the length of the detour.
+  walking,   ///< Around walls. It weakens with the walking distance.
   straight,  ///< Through walls.
   sight,     ///< To the cells that the source sees.
 };
 
 struct LayerDef {
   std::string name;  ///< Optional, and unique within the map.
-  /// The sum reads as at most this, and at least its negative. It is kept to 1/2048 of the cap.
+  /// The sum of the stamps is clamped between -cap and cap. Its resolution is 1/2048 of the cap.
   float cap = 10;
   float refresh = 0.25F;  ///< Seconds between updates of each source. 0 means every step.
-  float half_life = 0;    ///< If above 0, the layer remembers, and forgets half in this time.
-  float predict = 3;      ///< Seconds ahead for which moving and timed sources are foreseen.
+  float half_life = 0;    ///< Seconds in which a cell's past value decays to half. 0 keeps none.
+  float predict = 3;      ///< Seconds ahead for which moving and timed sources are predicted.
   Spread spread = Spread::walking;
 };
 
 struct Motion {
-  Vec3 velocity;
-  Vec3 facing;  ///< Aims a cone. All zero means along the velocity, or else as before.
+  Vec3 velocity;  ///< Units per second.
+  Vec3 facing;    ///< Aims a cone. All zero means along the velocity, or else as before.
 };
 
 struct SourceOptions {
@@ -101,7 +105,7 @@ struct SourceInfo {
   std::uint64_t user_data = 0;
 };
 
-/// One layer, or a sum or product of several, worked out from left to right.
+/// One layer, or a sum or product of several, computed from left to right.
 class Blend {
  public:
   static constexpr std::uint32_t max_terms = 16;
@@ -137,36 +141,37 @@ class Blend {
 };
 
 struct ReadOptions {
-  float ahead = 0;  ///< Seconds from now. Beyond a layer's `predict` it reads as at that time.
-  /// Sources to leave out, such as one's own. What a layer remembers of them still counts.
+  float ahead = 0;  ///< Seconds from now. It is limited to each layer's `predict`.
+  /// Sources to leave out, such as one's own. Their decaying values still count.
   std::vector<SourceId> ignore;
 };
 
 enum class SightRule : std::uint32_t { any, visible, hidden };
 
 struct SpotOptions {
-  float walk_distance = 10;  ///< Up to `InfluenceMap::max_walk_cells` cells.
-  bool highest = false;      ///< Seek the highest value rather than the lowest.
-  float distance_cost = 0;   ///< What a unit of walking counts against a spot. Ties go to the near.
-  float spacing = 0;         ///< The least distance between the spots of one answer.
-  Vec3 target;               ///< What the next three refer to.
-  float min_range = 0;
-  float max_range = 0;  ///< 0 means no limit.
+  /// How far a spot may be, as a walking distance. At most `InfluenceMap::max_walk_cells` cells.
+  float walk_distance = 10;
+  bool highest = false;     ///< Look for the highest value rather than the lowest.
+  float distance_cost = 0;  ///< A spot's penalty per unit of walking. In a tie, the nearer wins.
+  float spacing = 0;        ///< The smallest distance between the spots of one answer.
+  Vec3 target;              ///< The point that `min_range`, `max_range` and `sight` refer to.
+  float min_range = 0;      ///< The smallest distance from `target`.
+  float max_range = 0;      ///< The largest distance from `target`. 0 means no limit.
   SightRule sight = SightRule::any;
-  std::optional<Vec3> last;  ///< The last choice, which is kept unless another is better
-  float last_bonus = 1;      ///< by more than this.
+  std::optional<Vec3> last;  ///< The previous choice, which is preferred by `last_bonus`.
+  float last_bonus = 1;      ///< Another spot must be better than `last` by more than this value.
   ReadOptions read;
 };
 
 struct Spot {
   Vec3 position;
   float value = 0;
-  float distance = 0;  ///< Of walking.
+  float distance = 0;  ///< The walking distance to the spot.
 };
 
 struct ExposureOptions {
-  float speed = 3.5F;
-  bool predict = true;  ///< Read each place as it will be on getting there, rather than as it is.
+  float speed = 3.5F;   ///< The walking speed, in units per second.
+  bool predict = true;  ///< Use the predicted value at the time of reaching each place.
   ReadOptions read;
 };
 
@@ -182,50 +187,52 @@ struct SafePath {
 };
 
 struct OpennessOptions {
-  float line_weight = 1;  ///< How much the line counts, against 1 for the place itself.
-  float speed = 0;        ///< Of what is passed. If above 0, values are read as when it gets there.
+  float line_weight = 1;  ///< The weight of the line's value. The candidate's own value has 1.
+  /// The speed of what travels along the line, such as a ball, in units per second. If it is above
+  /// 0, each value is the one predicted for the time of getting there.
+  float speed = 0;
   ReadOptions read;
 };
 
 struct Openness {
-  std::uint32_t index = 0;  ///< Of the candidate.
-  float value = 0;          ///< Where it stands.
-  float line_value = 0;     ///< The highest on the line to it.
+  std::uint32_t index = 0;  ///< The candidate's index.
+  float value = 0;          ///< The value at the candidate.
+  float line_value = 0;     ///< The highest value on the line to the candidate.
   float score = 0;          ///< `value + line_weight * line_value`.
   bool walled_off = false;  ///< A wall cuts the line. Such candidates come last.
 };
 
 struct Contribution {
   SourceId source;
-  float value = 0;  ///< Before the cap.
+  float value = 0;  ///< The source's value, before the cap is applied.
   std::uint64_t user_data = 0;
 };
 
 struct CellValue {
-  Vec3 centre;  ///< Of the cell's square, at the height of its floor.
+  Vec3 centre;  ///< The centre of the cell, at the height of its floor.
   float value = 0;
 };
 
-/// The host's own test of sight between two points on the floor. Several threads may call it at
-/// once. Its answers are kept, so set it again whenever they change.
+/// The host's own line-of-sight test between two points on the floor. Several threads may call it
+/// at once. Its answers are cached, so set it again whenever they change.
 struct SightTest {
   bool (*sees)(void* context, Vec3 from, Vec3 to) = nullptr;
   void* context = nullptr;
 };
 
-/// A level grid. Cell (x, z) starts at `origin + (x, 0, z) * cell_size`.
+/// A flat grid. Cell (x, z) starts at `origin + (x, 0, z) * cell_size`.
 struct GridDef {
   static constexpr std::uint32_t max_side = 1U << 15;
 
-  std::uint32_t width = 0;  ///< Cells along x,
-  std::uint32_t depth = 0;  ///< and along z.
+  std::uint32_t width = 0;  ///< The number of cells along x.
+  std::uint32_t depth = 0;  ///< The number of cells along z.
   Vec3 origin;
   /// Empty, or one byte for each cell at `z * width + x`, not zero for a wall. It is copied.
   std::span<const std::uint8_t> blocked;
 };
 
 struct InfluenceMapDef {
-  float cell_size = 0;  ///< 0 means half the mesh's agent height, or 1 on a grid.
+  float cell_size = 0;  ///< A cell's side. 0 means half the mesh's agent height, or 1 on a grid.
   Tasks tasks;
   Allocator allocator;
 };
@@ -236,10 +243,11 @@ class InfluenceMap {
  public:
   static constexpr std::uint32_t max_layers = 1024;
   static constexpr std::uint32_t max_sources = 1U << 22;
-  static constexpr std::uint32_t max_floors = 64;  ///< Above each other. Higher ones read as 0.
+  /// The most floors above each other. Higher ones read as 0.
+  static constexpr std::uint32_t max_floors = 64;
   static constexpr std::uint32_t max_walk_cells = 512;
-  static constexpr std::uint32_t max_search_cells = 1U << 22;  ///< That one query may look at.
-  static constexpr float max_seconds = 1e6F;                   ///< For every span of time.
+  static constexpr std::uint32_t max_search_cells = 1U << 22;  ///< Cells that one query may visit.
+  static constexpr float max_seconds = 1e6F;                   ///< The limit for any duration.
 
   /// If a def is not valid, `status`, `add_layer` and `step` return the reason.
   explicit InfluenceMap(const NavMesh& mesh, const InfluenceMapDef& def = {});
@@ -254,9 +262,9 @@ class InfluenceMap {
 
   Status status() const;
   float cell_size() const;
-  /// On a grid only.
+  /// Blocks or opens a cell. It works only for a map on a grid.
   Status set_blocked(std::uint32_t x, std::uint32_t z, bool blocked);
-  /// Replaces the test against the floor's walls. A default one brings that back.
+  /// Replaces the built-in test, in which the floor's edges block sight. `SightTest{}` restores it.
   void set_sight_test(const SightTest& test);
 
   // Layers and sources
@@ -268,7 +276,8 @@ class InfluenceMap {
   Result<LayerDef> layer(LayerId layer) const;
   std::vector<LayerId> layers() const;
 
-  /// A source with no floor in its own cell or the eight round it stamps nothing until it has.
+  /// A source with no floor in its own cell or the eight around it stamps nothing until floor is
+  /// there.
   Result<SourceId> add_source(LayerId layer, Vec3 position, const Stamp& stamp,
                               const SourceOptions& options = {});
   Status move_source(SourceId source, Vec3 position, const Motion& motion = {});
@@ -288,7 +297,7 @@ class InfluenceMap {
 
   /// The value of the cell that holds the point.
   Result<float> value(const Blend& blend, Vec3 point, const ReadOptions& options = {}) const;
-  /// The rise in value for a unit of length, as a level vector that points uphill.
+  /// The gradient: a horizontal vector toward higher values, in value per unit of length.
   Result<Vec3> slope(const Blend& blend, Vec3 point, const ReadOptions& options = {}) const;
   /// The sources that add to the value at a point, strongest first.
   Result<std::vector<Contribution>> contributions(LayerId layer, Vec3 point,
@@ -303,7 +312,7 @@ class InfluenceMap {
   /// The value summed over a walk through these points, in value-seconds.
   Result<float> exposure(const Blend& blend, std::span<const Vec3> path,
                          const ExposureOptions& options = {}) const;
-  /// The cheapest walk, without off-mesh links. Fails with `not_found` if there is none.
+  /// The cheapest path, without off-mesh links. Fails with `not_found` if there is none.
   Result<SafePath> safest_path(const Blend& blend, Vec3 from, Vec3 to,
                                const SafePathOptions& options = {}) const;
   /// All the candidates, the one with the lowest score first.
@@ -314,7 +323,7 @@ class InfluenceMap {
   // State. A crowd's own hash and snapshots include its map.
 
   std::uint64_t state_hash() const;
-  /// The whole state, to be restored on the same floor. A map on a mesh takes on the cell size.
+  /// The whole state, to be restored on the same floor. On a mesh, that restores the cell size too.
   std::vector<std::byte> save(const SaveOptions& options = {}) const;
   Result<RestoreInfo> restore(std::span<const std::byte> snapshot,
                               const RestoreOptions& options = {});

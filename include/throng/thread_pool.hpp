@@ -21,8 +21,8 @@ class ThreadPool {
 
   std::uint32_t thread_count() const;
 
-  /// The hook to give to crowds and maps, which the pool must outlive. A caller that finds the
-  /// pool busy runs its jobs itself.
+  /// The callback to give to crowds and maps. The pool must outlive them. If the pool is busy, the
+  /// calling thread runs its own jobs.
   Tasks tasks();
 
  private:

@@ -1,4 +1,5 @@
-// The values that every part of Throng shares: points, errors, handles and the host's two hooks.
+// Types that all of Throng shares: points, errors, handles, and callbacks for memory and threads.
+// "The host" is the game or server that calls Throng.
 #pragma once
 
 #include <cstddef>
@@ -15,7 +16,7 @@ inline constexpr std::uint32_t simulation_version = 1;
 /// The largest coordinate, length or speed that any call accepts, in the world's own unit.
 inline constexpr float max_coordinate = 1e9F;
 
-/// A point or a vector. Y is up. The unit of length is yours; comments give usual values in metres.
+/// A point or a vector. Y is up. You choose the unit of length; the defaults are for metres.
 struct Vec3 {
   float x = 0;
   float y = 0;
@@ -31,12 +32,12 @@ struct Bounds {
 
 enum class ErrorCode : std::uint32_t {
   invalid_argument = 1,  ///< A value is not finite or is out of its range.
-  stale_handle,          ///< The thing was removed, or never existed.
+  stale_handle,          ///< The object was removed, or never existed.
   off_mesh,              ///< No walkable floor lies within reach of a point.
   not_found,             ///< A query has no answer.
   bad_data,              ///< Bytes or text are truncated, corrupt or of an unknown format.
   file,                  ///< A file cannot be read or written.
-  limit,                 ///< A stated limit would be passed.
+  limit,                 ///< A documented limit would be exceeded.
 };
 
 /// Why a call was refused. A refused call has changed nothing.
@@ -49,7 +50,7 @@ namespace detail {
 [[noreturn]] void value_of_failed_result(const Error& error);
 }
 
-/// A value, or the error that stands in its place.
+/// A value, or the error that explains why there is none.
 template <class T>
 class Result {
  public:
@@ -101,12 +102,13 @@ class Status {
   bool ok_ = true;
 };
 
-/// Names a thing that can be removed. A stale handle is refused, and never names another thing.
-/// A default handle names nothing. The exception is `restore`, which hands out again the handles
-/// made since the save, so that a replay gets the same ones: forget those when you restore.
+/// The id of an object that can be removed. A stale handle is refused, and never refers to another
+/// object. A default handle refers to nothing. The exception is `restore`: it gives out again the
+/// handles created after the save, so that a replay gets the same ones. Discard those handles when
+/// you restore.
 template <class Tag>
 struct Handle {
-  std::uint32_t index = 0;  ///< Small and reused, so it can index an array of the host's.
+  std::uint32_t index = 0;  ///< Small and reused, so the host can use it as an array index.
   std::uint32_t generation = 0;
 
   explicit operator bool() const { return generation != 0; }
