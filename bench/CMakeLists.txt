@@ -9,7 +9,7 @@ throng_configure(throng_bench)
 set_target_properties(throng_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(throng_bench PRIVATE throng::io throng_stock fmt::fmt hwy::hwy)
 
-add_executable(throng_bench_influence influence/main.cpp influence/refresh.cpp influence/wary.cpp)
+add_executable(throng_bench_influence influence/main.cpp influence/refresh.cpp influence/danger.cpp)
 throng_configure(throng_bench_influence)
 set_target_properties(throng_bench_influence PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

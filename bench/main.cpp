@@ -12,7 +12,7 @@
 namespace throng::bench {
 namespace {
 
-constexpr double longest_run = 3600;
+constexpr double longest_run = 3600;  ///< Seconds.
 
 struct Request {
   std::vector<Benchmark> chosen;

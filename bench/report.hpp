@@ -17,8 +17,8 @@ struct Run {
   std::size_t agents = 0;
   double mean_ms = 0;
   double slowest_ms = 0;
-  double gained = 0;  ///< The mean metres by which agents neared their goals or quarries,
-  double left = 0;    ///< and the mean metres still between them.
+  double gained = 0;  ///< The mean metres by which agents neared their goals or targets.
+  double left = 0;    ///< The mean metres still to their goals or targets.
 
   double agent_ns() const { return mean_ms * 1e6 / static_cast<double>(agents); }
 };

@@ -83,9 +83,9 @@ Result<Workload> make_horde(std::uint32_t player_count) {
     agents.push_back({corner, {.radius = radius, .host_moved = true}});
   }
   for (std::uint32_t i = 0; i < player_count * monsters_for_a_player; ++i) {
-    const std::uint32_t quarry = i % player_count;
-    const Vec3 start = town.take_start_near(agents[quarry].position, spawn_range);
-    agents.push_back({start, {.radius = radius}, {io::ChaseOrder{quarry}}});
+    const std::uint32_t target = i % player_count;
+    const Vec3 start = town.take_start_near(agents[target].position, spawn_range);
+    agents.push_back({start, {.radius = radius}, {io::ChaseOrder{target}}});
   }
   return workload;
 }

@@ -11,7 +11,7 @@ namespace throng::bench {
 
 inline constexpr double tick_rate = 30;
 
-/// A player's endless walk round a square. The host moves players, so every engine sees the same.
+/// A player's endless walk around a square. The host moves players, so every engine sees the same.
 struct Lap {
   Vec3 corner;
   float side = 0;
@@ -32,7 +32,7 @@ struct Workload {
 Result<Workload> make_town(std::uint32_t agent_count);
 /// The same town, where each agent's goal is the spot that it stands on.
 Result<Workload> make_resting_town(std::uint32_t agent_count);
-/// Players who each walk round a block, with 100 faster monsters after each.
+/// Players who each walk around a block, with 100 faster monsters after each.
 Result<Workload> make_horde(std::uint32_t player_count);
 /// A square kilometre of huts and alleys, with each goal 300 to 600 m away.
 Result<Workload> make_city(std::uint32_t agent_count);

@@ -25,7 +25,7 @@ double milliseconds_of(Work work) {
 Contest refresh_in_the_open(std::uint32_t sources);
 /// The same with walking spread among rooms, against a fresh flood for each.
 Contest refresh_in_rooms(std::uint32_t sources);
-/// The mean step of wary agents among as many enemies, against the same crowd with no layer.
-Contest wary_among_enemies(std::uint32_t each);
+/// The mean step of agents that avoid as many enemies, against the same crowd with no layer.
+Contest avoiding_enemies(std::uint32_t each);
 
 }  // namespace throng::bench

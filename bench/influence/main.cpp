@@ -21,12 +21,12 @@ int main(int argc, char** argv) {
   const Contest rooms = refresh_in_rooms(sources);
   fmt::print("{} sources in rooms: {:.3f} ms, fresh floods {:.3f} ms: {:.1f} times as fast\n",
              sources, rooms.throng, rooms.plain, rooms.plain / rooms.throng);
-  const Contest wary = wary_among_enemies(agents);
+  const Contest danger = avoiding_enemies(agents);
   fmt::print(
       "{0} wary among {0} enemies: {1:.3f} ms a step, without layers {2:.3f} ms: {3:.2f} times the "
       "cost\n",
-      agents, wary.throng, wary.plain, wary.throng / wary.plain);
-  if (open.agreed && rooms.agreed && wary.agreed) return 0;
+      agents, danger.throng, danger.plain, danger.throng / danger.plain);
+  if (open.agreed && rooms.agreed && danger.agreed) return 0;
   fmt::print(stderr, "the two ways of a contest did not do the same work\n");
   return 1;
 }

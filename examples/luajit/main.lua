@@ -48,5 +48,5 @@ for tick = 1, 300 do
   end
 end
 
-assert(arrival and nearest > 3, "the scout did not get round the fire")
+assert(arrival and nearest > 3, "the scout did not get around the fire")
 print(("The scout arrived at tick %d, and kept %.1f m from the fire."):format(arrival, nearest))

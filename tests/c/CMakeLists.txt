@@ -73,7 +73,7 @@ endif()
 
 throng_add_tool_test(CApi.RefusesNullInEveryFunction TOOLS luajit
   COMMAND ${host} luajit ${CMAKE_CURRENT_SOURCE_DIR}/nulls.lua ${examples}/luajit ${header})
-throng_add_tool_test(Example.LuaJitGoesRoundAFire TOOLS luajit
+throng_add_tool_test(Example.LuaJitGoesAroundAFire TOOLS luajit
   COMMAND ${host} luajit ${examples}/luajit/main.lua ${header})
 
 throng_add_tool_test(Example.CSharpCompiles TOOLS mcs COMMAND mcs -unsafe -warnaserror -out:swap.exe

@@ -215,7 +215,7 @@ static void stands_alone_on_a_mesh(void) {
   throng_influence_destroy(field.map);
 }
 
-static void leads_an_agent_round_danger(void) {
+static void leads_an_agent_around_danger(void) {
   throng_crowd* crowd = make_crowd(NULL);
   throng_influence* map;
   OK(throng_crowd_influence(crowd, &map));
@@ -257,5 +257,5 @@ void test_influence(void) {
     throng_influence_destroy(field.map);
   }
   stands_alone_on_a_mesh();
-  leads_an_agent_round_danger();
+  leads_an_agent_around_danger();
 }

@@ -1,4 +1,4 @@
-/* One scenario, with every order and every call of the host's hand. reference.cpp has its twin. */
+/* One scenario, with every order and all external control. reference.cpp plays it in C++. */
 #include "support.h"
 
 /* A step is split by 256 agents. */

@@ -67,7 +67,7 @@ TEST_F(Frames, ANudgeDoesNotUndoAnArrival) {
   EXPECT_EQ(pushed_to(7.1F).arrived, 0U);
 }
 
-TEST_F(Frames, AQuarryArrivesBesideAChaserThatStandsOnItsGoal) {
+TEST_F(Frames, ATargetArrivesBesideAChaserThatStandsOnItsGoal) {
   add({}, {io::GoalOrder{}});
   add({}, {io::ChaseOrder{0}});
   EXPECT_EQ(arrived({Vec3{1.4F, 0, 0}, Vec3{0.4F, 0, 0}}), 2U);
@@ -89,7 +89,7 @@ TEST_F(Frames, ARoundTripHasNotArrivedWhenItSetsOff) {
   EXPECT_NEAR(*measure(0, 240, there_and_back).all_arrived_seconds, 7.67, 0.01);
 }
 
-TEST_F(Frames, ASharedGoalHasRoomForThoseWhoPackRoundIt) {
+TEST_F(Frames, ASharedGoalHasRoomForThoseWhoPackAroundIt) {
   Positions packed;
   Positions queued;
   Positions shut_out;

@@ -154,7 +154,7 @@ TEST(LiveMesh, LookingFindsChangesAndLeavesThemToTheNextUpdate) {
   EXPECT_FALSE(live.look());
 }
 
-TEST(LiveMesh, ASliceIsBoundedAndComesRoundToEveryPolygon) {
+TEST(LiveMesh, ASliceIsBoundedAndComesAroundToEveryPolygon) {
   TiledWorld world(3, 3);
   LiveMesh live = *LiveMesh::follow(world.mesh);
   for (const PolygonInfo& polygon : live.mesh().polygons()) {
@@ -281,7 +281,7 @@ TEST(LiveMesh, UsesTheHostsMemoryAndNoneWhileNothingChanges) {
   EXPECT_EQ(counts.returned, counts.taken);
 }
 
-TEST(LiveMesh, ACrowdWalksRoundWhatATileCacheCutsOut) {
+TEST(LiveMesh, ACrowdWalksAroundWhatATileCacheCutsOut) {
   CachedWorld world;
   LiveMesh live = *LiveMesh::follow(world.mesh);
   EXPECT_EQ(summary(live.mesh()), summary(world.mesh));

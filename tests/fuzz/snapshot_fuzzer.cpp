@@ -63,8 +63,8 @@ void offer_map(const Bytes& bytes) {
 void offer_agent(const Bytes& bytes) {
   Crowd crowd = empty_crowd();
   require(crowd.influence().add_layer({.name = "danger"}).ok());
-  const AgentId quarry = *crowd.add({5, 0, 5});
-  offer(crowd, [&] { return crowd.import_agent(bytes, {.quarry = quarry}).ok(); });
+  const AgentId target = *crowd.add({5, 0, 5});
+  offer(crowd, [&] { return crowd.import_agent(bytes, {.quarry = target}).ok(); });
 }
 
 }  // namespace

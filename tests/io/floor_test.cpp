@@ -317,7 +317,7 @@ TEST_F(PublicSamples, ThirtyAgentsWalkOnEach) {
     const auto [low, high] = floor->mesh.info().bounds;
     const bool is_cramped = (high.x - low.x) * (high.z - low.z) < 100;
     EXPECT_GE(scene.agents.size(), is_cramped ? 6U : 30U) << entry;
-    // Where there is little room round a goal, the last few stand in line short of it.
+    // Where there is little room around a goal, the last few stand in line short of it.
     EXPECT_GE(arrivals(scene) + 2, scene.agents.size()) << entry;
     ++file_count;
   }

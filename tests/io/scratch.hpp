@@ -15,7 +15,7 @@
 
 namespace throng::test {
 
-/// An OBJ level: 20 m of flat floor each way, round the origin.
+/// An OBJ level: 20 m of flat floor each way, around the origin.
 inline constexpr std::string_view yard =
     "v -10 0 -10\nv -10 0 10\nv 10 0 10\nv 10 0 -10\nf 1 2 3 4\n";
 

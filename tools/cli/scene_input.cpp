@@ -10,7 +10,7 @@
 namespace throng::cli {
 namespace {
 
-constexpr double shortest_duration = 1e-3;
+constexpr double shortest_duration = 1e-3;  ///< Seconds.
 
 Error misused(const std::string& path, const std::string& cause) {
   return {ErrorCode::invalid_argument, path + ": " + cause};

@@ -219,8 +219,8 @@ void Crowd::go_to(std::uint32_t agent, Vec3 goal) {
   crowd_->requestMoveTarget(static_cast<int>(agent), place.polygon, place.position.data());
 }
 
-void Crowd::go_to_agent(std::uint32_t agent, std::uint32_t quarry) {
-  const dtPathCorridor& corridor = get(quarry).corridor;
+void Crowd::go_to_agent(std::uint32_t agent, std::uint32_t target) {
+  const dtPathCorridor& corridor = get(target).corridor;
   crowd_->requestMoveTarget(static_cast<int>(agent), corridor.getFirstPoly(), corridor.getPos());
 }
 

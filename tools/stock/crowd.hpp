@@ -47,7 +47,7 @@ class Crowd {
 
   /// A goal with no floor is passed over.
   void go_to(std::uint32_t agent, Vec3 goal);
-  void go_to_agent(std::uint32_t agent, std::uint32_t quarry);
+  void go_to_agent(std::uint32_t agent, std::uint32_t target);
   void walk(std::uint32_t agent, Vec3 velocity);
   void stop(std::uint32_t agent);
   void remove(std::uint32_t agent);

@@ -23,7 +23,7 @@ constexpr auto unlisted_keys = std::to_array<std::string_view>(
      "turn_speed", "take_turns", "go_round"});
 
 /// Gathers the sentences, and the scene's keys that are left out.
-class Survey {
+class DifferenceList {
  public:
   void operator()(const io::SceneAgent& agent) {
     const AgentDef& def = agent.def;
@@ -48,7 +48,7 @@ class Survey {
     limits(order.options);
   }
   void operator()(const io::ChaseOrder& order) {
-    note(true, "A chaser gets its quarry's position three times a second, and stops within reach.");
+    note(true, "A chaser gets its target's position three times a second, and stops within reach.");
     lacks(order.options.leash > 0, "leash");
     lacks(order.options.arc > 0, "arc");
     limits(order.options);
@@ -115,14 +115,14 @@ auto tied(const AvoidanceDef& def) {
 }  // namespace
 
 std::vector<std::string> differences(const io::Scene& scene) {
-  Survey survey;
-  for (const io::SceneAgent& agent : scene.agents) survey(agent);
-  for (const io::Cue& cue : scene.script) std::visit(survey, cue.change);
-  if (!scene.obstacles.empty()) survey(io::ObstacleChange{});
-  if (!scene.doors.empty()) survey(io::DoorChange{});
-  survey.note(!scene.layers.empty(), "It has no influence layers, and spends no time on them.");
-  survey.lacks(tied(scene.avoidance.front().def) != tied(AvoidanceDef{}), "avoidance");
-  return survey.sentences();
+  DifferenceList list;
+  for (const io::SceneAgent& agent : scene.agents) list(agent);
+  for (const io::Cue& cue : scene.script) std::visit(list, cue.change);
+  if (!scene.obstacles.empty()) list(io::ObstacleChange{});
+  if (!scene.doors.empty()) list(io::DoorChange{});
+  list.note(!scene.layers.empty(), "It has no influence layers, and spends no time on them.");
+  list.lacks(tied(scene.avoidance.front().def) != tied(AvoidanceDef{}), "avoidance");
+  return list.sentences();
 }
 
 }  // namespace throng::stock

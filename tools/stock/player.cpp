@@ -30,7 +30,7 @@ bool queues(const io::SceneOrder& order) {
 }  // namespace
 
 Player::Player(const io::Scene& scene, Crowd crowd)
-    : scene_(&scene), crowd_(std::move(crowd)), minds_(scene.agents.size()) {}
+    : scene_(&scene), crowd_(std::move(crowd)), agents_(scene.agents.size()) {}
 
 Result<Player> Player::create(const io::Scene& scene, dtNavMesh& mesh, const Quality& quality) {
   Result<Crowd> crowd = Crowd::create(scene, mesh, quality);
@@ -39,35 +39,35 @@ Result<Player> Player::create(const io::Scene& scene, dtNavMesh& mesh, const Qua
   for (std::uint32_t agent = 0; agent < scene.agents.size(); ++agent) {
     if (!scene.agents[agent].emits.empty()) player.emitters_.push_back(agent);
   }
-  player.find_shutters();
+  player.find_switches();
   return player;
 }
 
 /// Polygons are found by their places, since a converted mesh has other refs than the scene's.
-void Player::find_shutters() {
-  const auto add = [&](Shutter& shutter, const PolygonInfo& polygon) {
+void Player::find_switches() {
+  const auto add = [&](PolygonSwitch& toggle, const PolygonInfo& polygon) {
     std::vector<Vec3> corners;
     for (const PolygonEdge& edge : polygon.edges) corners.push_back(edge.start);
-    shutter.polygons.push_back(crowd_.polygon_at(mean_of(corners)));
+    toggle.polygons.push_back(crowd_.polygon_at(mean_of(corners)));
   };
   for (const io::Named<io::SceneDoor>& door : scene_->doors) {
-    Shutter& shutter = doors_.emplace_back();
+    PolygonSwitch& toggle = doors_.emplace_back();
     for (const PolygonRef ref : door.def.polygons) {
-      if (const Result<PolygonInfo> polygon = scene_->mesh.polygon(ref)) add(shutter, *polygon);
+      if (const Result<PolygonInfo> polygon = scene_->mesh.polygon(ref)) add(toggle, *polygon);
     }
   }
   for (const io::SceneTile& tile : scene_->tiles) {
-    Shutter& shutter = tiles_.emplace_back();
+    PolygonSwitch& toggle = tiles_.emplace_back();
     for (const PolygonDef& def : tile.polygons) {
-      if (const Result<PolygonInfo> polygon = scene_->mesh.polygon(def.ref)) add(shutter, *polygon);
+      if (const Result<PolygonInfo> polygon = scene_->mesh.polygon(def.ref)) add(toggle, *polygon);
     }
   }
   for (std::size_t i = 0; i < doors_.size(); ++i) set_open(doors_[i], scene_->doors[i].def.open);
 }
 
-void Player::set_open(Shutter& shutter, bool open) {
-  if (std::exchange(shutter.open, open) == open) return;
-  for (const dtPolyRef polygon : shutter.polygons) {
+void Player::set_open(PolygonSwitch& toggle, bool open) {
+  if (std::exchange(toggle.open, open) == open) return;
+  for (const dtPolyRef polygon : toggle.polygons) {
     if (open) {
       crowd_.open(polygon);
     } else {
@@ -82,13 +82,13 @@ void Player::give(std::span<const std::uint32_t> agents, const io::SceneOrder& o
   const Vec3 centre = mean_of(places);
   for (std::size_t i = 0; i < agents.size(); ++i) {
     if (scene_->agents[agents[i]].def.host_moved) continue;
-    Mind& mind = minds_[agents[i]];
+    HostAgent& host = agents_[agents[i]];
     if (!queues(order)) {
-      mind.tasks.clear();
-      mind.leg = 0;
-      mind.asked.reset();
+      host.tasks.clear();
+      host.leg = 0;
+      host.asked.reset();
     }
-    mind.tasks.push_back({&order, {places[i].x - centre.x, 0, places[i].z - centre.z}});
+    host.tasks.push_back({&order, {places[i].x - centre.x, 0, places[i].z - centre.z}});
   }
 }
 
@@ -114,22 +114,22 @@ void Player::apply(const io::AgentChange& change, std::uint32_t agent) {
   if (change.kind == Kind::remove) crowd_.remove(agent);
   // The host knows where these are after any cue.
   if (scene_->agents[agent].def.host_moved) return;
-  Mind& mind = minds_[agent];
-  if (change.kind == Kind::stop) mind.tasks.clear();
-  if (change.kind == Kind::pause) mind.paused = true;
-  if (change.kind == Kind::resume) mind.paused = false;
+  HostAgent& host = agents_[agent];
+  if (change.kind == Kind::stop) host.tasks.clear();
+  if (change.kind == Kind::pause) host.paused = true;
+  if (change.kind == Kind::resume) host.paused = false;
   if (change.kind == Kind::stop || change.kind == Kind::pause) halt(agent);
   if (change.kind == Kind::teleport) {
     crowd_.teleport(agent, change.vector);
-    mind.asked.reset();
-    mind.post.reset();
+    host.asked.reset();
+    host.post.reset();
   }
   if (change.kind == Kind::knock_back) {
     const double ticks = std::clamp(std::round(change.seconds * scene_->tick_rate), 1.0,
                                     double{io::Scene::max_ticks});
     const auto rate = static_cast<float>(scene_->tick_rate / ticks);
-    mind.knock = {change.vector.x * rate, 0, change.vector.z * rate};
-    mind.knock_ticks = static_cast<std::uint32_t>(ticks);
+    host.knock = {change.vector.x * rate, 0, change.vector.z * rate};
+    host.knock_ticks = static_cast<std::uint32_t>(ticks);
   }
 }
 
@@ -151,7 +151,7 @@ void Player::play_cues() {
 Status Player::step() {
   if (tick_ == 0) give_first_orders();
   play_cues();
-  for (std::uint32_t agent = 0; agent < minds_.size(); ++agent) {
+  for (std::uint32_t agent = 0; agent < agents_.size(); ++agent) {
     if (crowd_.contains(agent)) direct(agent);
   }
   using Clock = std::chrono::steady_clock;
@@ -163,23 +163,23 @@ Status Player::step() {
 }
 
 Vec3 Player::position(std::uint32_t agent) const {
-  return minds_[agent].post.value_or(crowd_.position(agent));
+  return agents_[agent].post.value_or(crowd_.position(agent));
 }
 
 AgentState Player::state(std::uint32_t agent) const {
-  const Mind& mind = minds_[agent];
+  const HostAgent& host = agents_[agent];
   const AgentState own = crowd_.state(agent);
   if (own == AgentState::off_mesh || own == AgentState::on_link) return own;
-  if (mind.knock_ticks > 0) return AgentState::knocked_back;
-  if (mind.paused) return AgentState::paused;
-  if (mind.tasks.empty()) return AgentState::idle;
-  return mind.is_there && own != AgentState::nearest ? AgentState::arrived : own;
+  if (host.knock_ticks > 0) return AgentState::knocked_back;
+  if (host.paused) return AgentState::paused;
+  if (host.tasks.empty()) return AgentState::idle;
+  return host.is_there && own != AgentState::nearest ? AgentState::arrived : own;
 }
 
 io::Frame Player::frame() const {
   io::Frame frame{.tick = tick_, .milliseconds = milliseconds_};
-  frame.positions.resize(minds_.size());
-  for (std::uint32_t agent = 0; agent < minds_.size(); ++agent) {
+  frame.positions.resize(agents_.size());
+  for (std::uint32_t agent = 0; agent < agents_.size(); ++agent) {
     if (crowd_.contains(agent)) frame.positions[agent] = position(agent);
     frame.velocities.push_back(crowd_.velocity(agent));
     frame.states.push_back(state(agent));

@@ -20,7 +20,7 @@ class Player {
                                const Quality& quality = demo_quality);
 
   /// Where a `host_moved` agent is to be after the next step.
-  void set_position(std::uint32_t agent, Vec3 position) { minds_[agent].next_post = position; }
+  void set_position(std::uint32_t agent, Vec3 position) { agents_[agent].next_post = position; }
   Status step();
 
   std::uint32_t tick() const { return tick_; }
@@ -37,8 +37,8 @@ class Player {
   };
 
   /// What the host keeps for an agent.
-  struct Mind {
-    std::vector<Task> tasks;  ///< The one in hand first.
+  struct HostAgent {
+    std::vector<Task> tasks;  ///< The current one first.
     std::size_t leg = 0;
     std::optional<Vec3> asked;  ///< The goal that Detour was last given for this task.
     bool is_there = false;      ///< As near as its task asks.
@@ -50,7 +50,7 @@ class Player {
   };
 
   /// A door or a tile.
-  struct Shutter {
+  struct PolygonSwitch {
     std::vector<dtPolyRef> polygons;
     bool open = true;
   };
@@ -60,8 +60,8 @@ class Player {
   Vec3 position(std::uint32_t agent) const;
   AgentState state(std::uint32_t agent) const;
 
-  void find_shutters();
-  void set_open(Shutter& shutter, bool open);
+  void find_switches();
+  void set_open(PolygonSwitch& toggle, bool open);
   void give_first_orders();
   void give(std::span<const std::uint32_t> agents, const io::SceneOrder& order);
   void play_cues();
@@ -82,15 +82,15 @@ class Player {
   bool pursue(std::uint32_t agent, const io::FleeOrder& order);
   bool head_for(std::uint32_t agent, Vec3 goal, float near);
   bool end_at(std::uint32_t agent, Vec3 goal, float stop_distance);
-  bool close_in(std::uint32_t agent, std::uint32_t quarry, float reach);
+  bool close_in(std::uint32_t agent, std::uint32_t target, float reach);
   std::vector<Vec3> threats(std::uint32_t agent, const std::string& layer) const;
 
   const io::Scene* scene_;
   Crowd crowd_;
-  std::vector<Mind> minds_;
+  std::vector<HostAgent> agents_;
   std::vector<std::uint32_t> emitters_;
-  std::vector<Shutter> doors_;
-  std::vector<Shutter> tiles_;
+  std::vector<PolygonSwitch> doors_;
+  std::vector<PolygonSwitch> tiles_;
   std::size_t next_cue_ = 0;
   std::uint32_t tick_ = 0;
   double milliseconds_ = 0;

@@ -14,7 +14,7 @@ constexpr double seconds_between_requests = 1.0 / 3;
 constexpr float arrival_distance = 2;  ///< This near, it goes on to its next order.
 constexpr float following_gap = 2;     ///< To a leader, for one with no offset.
 constexpr float engaging_margin = 2;   ///< Beyond the least range, for one with no greatest.
-constexpr float quarry_tolerance = 1;  ///< A quarry that has moved less keeps its old goal.
+constexpr float target_tolerance = 1;  ///< A target that has moved less keeps its old goal.
 
 /// Level, and of this length.
 Vec3 scaled_to(Vec3 way, float length) {
@@ -31,85 +31,85 @@ bool Player::has_turn(std::uint32_t agent) const {
 
 void Player::halt(std::uint32_t agent) {
   crowd_.stop(agent);
-  minds_[agent].asked.reset();
+  agents_[agent].asked.reset();
 }
 
 /// DetourCrowd pushes everybody, so the host puts this one back on each tick.
 void Player::hold(std::uint32_t agent) {
-  Mind& mind = minds_[agent];
-  const Vec3 from = mind.post.value_or(crowd_.position(agent));
-  const Vec3 to = std::exchange(mind.next_post, std::nullopt).value_or(from);
+  HostAgent& host = agents_[agent];
+  const Vec3 from = host.post.value_or(crowd_.position(agent));
+  const Vec3 to = std::exchange(host.next_post, std::nullopt).value_or(from);
   const float speed = std::min(level_distance(from, to) * static_cast<float>(scene_->tick_rate),
                                scene_->agents[agent].def.max_speed);
   crowd_.carry(agent, from, scaled_to({to.x - from.x, 0, to.z - from.z}, speed));
-  mind.post = to;
+  host.post = to;
 }
 
 void Player::direct(std::uint32_t agent) {
-  Mind& mind = minds_[agent];
+  HostAgent& host = agents_[agent];
   const AgentDef& def = scene_->agents[agent].def;
-  const bool stands = mind.knock_ticks == 0 && (mind.tasks.empty() || mind.paused);
+  const bool stands = host.knock_ticks == 0 && (host.tasks.empty() || host.paused);
   if (def.host_moved || (def.immovable && stands)) return hold(agent);
-  mind.post.reset();
-  if (mind.knock_ticks > 0) {
+  host.post.reset();
+  if (host.knock_ticks > 0) {
     // As a position, since Detour's avoidance would slow a velocity down.
     const Vec3 at = crowd_.position(agent);
     const auto dt = static_cast<float>(1 / scene_->tick_rate);
-    crowd_.shove(agent, {at.x + mind.knock.x * dt, at.y, at.z + mind.knock.z * dt});
-    --mind.knock_ticks;
+    crowd_.shove(agent, {at.x + host.knock.x * dt, at.y, at.z + host.knock.z * dt});
+    --host.knock_ticks;
     return halt(agent);
   }
-  mind.is_there = false;
+  host.is_there = false;
   if (stands) return;
   const auto pursue_order = [&](const auto& order) { return pursue(agent, order); };
-  // The last order stays in hand, so that one who is pushed off its goal goes back.
-  while (std::visit(pursue_order, *mind.tasks.front().order) && mind.tasks.size() > 1) {
-    mind.tasks.erase(mind.tasks.begin());
-    mind.leg = 0;
-    mind.asked.reset();
-    mind.is_there = false;
+  // The last order stays current, so that one who is pushed off its goal goes back.
+  while (std::visit(pursue_order, *host.tasks.front().order) && host.tasks.size() > 1) {
+    host.tasks.erase(host.tasks.begin());
+    host.leg = 0;
+    host.asked.reset();
+    host.is_there = false;
   }
 }
 
 /// Whether it is this near the goal, or as near as its path leads.
 bool Player::head_for(std::uint32_t agent, Vec3 goal, float near) {
-  Mind& mind = minds_[agent];
-  if (mind.asked != goal || (!crowd_.has_target(agent) && has_turn(agent))) {
+  HostAgent& host = agents_[agent];
+  if (host.asked != goal || (!crowd_.has_target(agent) && has_turn(agent))) {
     crowd_.go_to(agent, goal);
-    mind.asked = goal;
+    host.asked = goal;
   }
   return crowd_.is_at_end(agent, near);
 }
 
 bool Player::end_at(std::uint32_t agent, Vec3 goal, float stop_distance) {
-  Mind& mind = minds_[agent];
+  HostAgent& host = agents_[agent];
   const float near =
       stop_distance > 0 ? stop_distance : arrival_distance * scene_->agents[agent].def.radius;
-  const bool has_stopped = mind.asked == goal && !crowd_.has_target(agent) &&
+  const bool has_stopped = host.asked == goal && !crowd_.has_target(agent) &&
                            level_distance(crowd_.position(agent), goal) <= stop_distance;
-  mind.is_there = has_stopped || head_for(agent, goal, near);
-  if (mind.is_there && stop_distance > 0) crowd_.stop(agent);
-  return mind.is_there;
+  host.is_there = has_stopped || head_for(agent, goal, near);
+  if (host.is_there && stop_distance > 0) crowd_.stop(agent);
+  return host.is_there;
 }
 
 /// Whether it is within reach.
-bool Player::close_in(std::uint32_t agent, std::uint32_t quarry, float reach) {
+bool Player::close_in(std::uint32_t agent, std::uint32_t target, float reach) {
   const AgentDef& def = scene_->agents[agent].def;
   const Vec3 at = crowd_.position(agent);
-  const Vec3 goal = crowd_.position(quarry);
+  const Vec3 goal = crowd_.position(target);
   const bool is_near = level_distance(at, goal) <= reach && std::fabs(at.y - goal.y) <= def.height;
-  minds_[agent].is_there = is_near && crowd_.contains(quarry);
-  if (is_near || !crowd_.contains(quarry)) {
+  agents_[agent].is_there = is_near && crowd_.contains(target);
+  if (is_near || !crowd_.contains(target)) {
     halt(agent);
     return true;
   }
-  std::optional<Vec3>& asked = minds_[agent].asked;
+  std::optional<Vec3>& asked = agents_[agent].asked;
   const auto is_stale = [&] {
     return !crowd_.has_target(agent) ||
-           level_distance(*asked, goal) > quarry_tolerance * def.radius;
+           level_distance(*asked, goal) > target_tolerance * def.radius;
   };
   if (!asked || (has_turn(agent) && is_stale())) {
-    crowd_.go_to_agent(agent, quarry);
+    crowd_.go_to_agent(agent, target);
     asked = goal;
   }
   return false;
@@ -122,14 +122,14 @@ bool Player::pursue(std::uint32_t agent, const io::GoalOrder& order) {
 bool Player::pursue(std::uint32_t agent, const io::RouteOrder& order) {
   const float given = order.options.pass_distance;
   const float near = given > 0 ? given : arrival_distance * scene_->agents[agent].def.radius;
-  for (std::size_t& leg = minds_[agent].leg; leg + 1 < order.points.size(); ++leg) {
+  for (std::size_t& leg = agents_[agent].leg; leg + 1 < order.points.size(); ++leg) {
     if (!head_for(agent, order.points[leg], near)) return false;
   }
   return end_at(agent, order.points.back(), order.options.stop_distance);
 }
 
 bool Player::pursue(std::uint32_t agent, const io::GroupOrder& order) {
-  const Vec3 offset = order.options.keep_formation ? minds_[agent].tasks.front().offset : Vec3{};
+  const Vec3 offset = order.options.keep_formation ? agents_[agent].tasks.front().offset : Vec3{};
   return end_at(agent, {order.goal.x + offset.x, order.goal.y, order.goal.z + offset.z}, 0);
 }
 
@@ -138,7 +138,7 @@ bool Player::pursue(std::uint32_t agent, const io::ChaseOrder& order) {
   const bool is_near = close_in(agent, order.quarry, std::max(order.options.reach, touching));
   const bool ends = is_near && (order.options.end_on_arrival || !crowd_.contains(order.quarry));
   // Unlike a goal, a chase that has ended is not taken up again.
-  if (ends && minds_[agent].tasks.size() == 1) minds_[agent].tasks.clear();
+  if (ends && agents_[agent].tasks.size() == 1) agents_[agent].tasks.clear();
   return ends;
 }
 
@@ -158,7 +158,7 @@ bool Player::pursue(std::uint32_t agent, const io::EngageOrder& order) {
       std::max(order.options.min_range, def.radius + scene_->agents[order.target].def.radius);
   if (crowd_.contains(order.target) && level_distance(at, target) < order.options.min_range) {
     crowd_.walk(agent, scaled_to({at.x - target.x, 0, at.z - target.z}, def.max_speed));
-    minds_[agent].asked.reset();
+    agents_[agent].asked.reset();
     return false;
   }
   const float given = order.options.max_range;

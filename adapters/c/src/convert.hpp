@@ -74,13 +74,13 @@ inline void assign(Tasks& to, const throng_tasks& from) { to = {from.parallel_fo
 
 // What the host passes in
 
-/// Specialised in twins.hpp for each C struct that can grow.
+/// Specialised in struct_mapping.hpp for each C struct that can grow.
 template <class C>
-struct Twin;
+struct StructMapping;
 
 template <class C>
 concept Growing = requires {
-  typename Twin<C>::Cpp;
+  typename StructMapping<C>::Cpp;
 };
 
 /// A struct for which null does not mean the defaults.
@@ -153,11 +153,11 @@ void assign(std::span<const T>& to, const Items<C>& from) {
 }
 
 template <Growing C>
-void assign(typename Twin<C>::Cpp& to, const C* from);
+void assign(typename StructMapping<C>::Cpp& to, const C* from);
 
 template <Growing C>
-void assign(typename Twin<C>::Cpp& to, Needed<C> from) {
-  need(from.pointer, Twin<C>::name);
+void assign(typename StructMapping<C>::Cpp& to, Needed<C> from) {
+  need(from.pointer, StructMapping<C>::name);
   assign(to, from.pointer);
 }
 
@@ -181,7 +181,7 @@ void assign(std::vector<T>& to, const Items<C>& from) {
   }
 }
 
-// Structs that can grow. `Twin::pair` names each field once, for both directions.
+// Structs that can grow. `StructMapping::pair` names each field once, for both directions.
 
 struct FromC {
   void operator()(const auto& c, auto& cpp) const { assign(cpp, c); }
@@ -195,19 +195,19 @@ struct ToC {
 };
 
 template <Growing C>
-C to_c(const typename Twin<C>::Cpp& from) {
+C to_c(const typename StructMapping<C>::Cpp& from) {
   C to{};
   if constexpr (requires { to.size; }) to.size = sizeof(C);
-  Twin<C>::pair(ToC{}, to, from);
+  StructMapping<C>::pair(ToC{}, to, from);
   return to;
 }
 
 template <Growing C>
-void assign(typename Twin<C>::Cpp& to, const C* from) {
+void assign(typename StructMapping<C>::Cpp& to, const C* from) {
   if (from == nullptr) return;
   C whole = to_c<C>(to);
-  overlay(&whole, sizeof(C), from, Twin<C>::name);
-  Twin<C>::pair(FromC{}, whole, to);
+  overlay(&whole, sizeof(C), from, StructMapping<C>::name);
+  StructMapping<C>::pair(FromC{}, whole, to);
 }
 
 template <class To>

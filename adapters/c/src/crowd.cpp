@@ -88,9 +88,9 @@ throng_result throng_crowd_follow_route(throng_crowd* crowd, throng_agent_id age
               Items(points, point_count, "points"), options);
 }
 
-throng_result throng_crowd_chase(throng_crowd* crowd, throng_agent_id agent, throng_agent_id quarry,
+throng_result throng_crowd_chase(throng_crowd* crowd, throng_agent_id agent, throng_agent_id target,
                                  const throng_chase_options* options, throng_order_id* order) {
-  return call(crowd, &Crowd::chase, NewId(order), agent, quarry, options);
+  return call(crowd, &Crowd::chase, NewId(order), agent, target, options);
 }
 
 throng_result throng_crowd_follow(throng_crowd* crowd, throng_agent_id agent,
@@ -130,7 +130,7 @@ throng_result throng_crowd_stop(throng_crowd* crowd, throng_agent_id agent) {
   return call(crowd, &Crowd::stop, NoOutput(), agent);
 }
 
-// The host's hand
+// External control
 
 throng_result throng_crowd_set_position(throng_crowd* crowd, throng_agent_id agent,
                                         throng_vec3 position) {

@@ -186,7 +186,7 @@ class Query {
 
   template <Growing C>
   auto options(const C* given) const {
-    auto options = from_c<typename Twin<C>::Cpp>(given);
+    auto options = from_c<typename StructMapping<C>::Cpp>(given);
     options.read = reading_.read;
     return options;
   }
@@ -196,8 +196,9 @@ class Query {
 };
 
 throng_result ask(const throng_influence* map, const throng_reading* reading, const auto& output,
-                  const auto& question) {
-  return run(map, output, [&](const InfluenceMap& core) { return question(core, Query(reading)); });
+                  const auto& query_map) {
+  return run(map, output,
+             [&](const InfluenceMap& core) { return query_map(core, Query(reading)); });
 }
 
 Path to_path(const SafePath& safe) {

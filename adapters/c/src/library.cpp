@@ -8,7 +8,7 @@ namespace {
 
 template <Growing C>
 throng_result write_defaults(C* place, uint32_t size) {
-  return answer(Struct(place, size), [] { return typename Twin<C>::Cpp{}; });
+  return answer(Struct(place, size), [] { return typename StructMapping<C>::Cpp{}; });
 }
 
 throng_result read_path(const throng_path* path, const auto& output) {

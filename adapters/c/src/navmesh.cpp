@@ -24,11 +24,11 @@ class Tiles {
   std::vector<TileDef> defs_;
 };
 
-/// `make` takes the C++ twin of `given`, with its allocator.
+/// `make` takes the C++ struct for `given`, with its allocator.
 template <Growing C>
 throng_result create_mesh(const C* given, throng_navmesh** mesh, const auto& make) {
   return create(mesh, [&] {
-    auto def = from_c<typename Twin<C>::Cpp>(given);
+    auto def = from_c<typename StructMapping<C>::Cpp>(given);
     const std::shared_ptr<Backing> backing = back(def);
     const Result<NavMesh> made = make(def);
     insist(made);

@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include "twins.hpp"
+#include "struct_mapping.hpp"
 
 namespace throng::c {
 

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "twins.hpp"
+#include "struct_mapping.hpp"
 
 namespace throng::c {
 
@@ -49,10 +49,12 @@ class Struct {
   Struct(C* place, std::uint32_t size) : place_(place), size_(size) {}
 
   void check() const {
-    need(place_, Twin<C>::name);
-    check_size(size_, Twin<C>::name);
+    need(place_, StructMapping<C>::name);
+    check_size(size_, StructMapping<C>::name);
   }
-  throng_result write(const typename Twin<C>::Cpp& value) const { return write(to_c<C>(value)); }
+  throng_result write(const typename StructMapping<C>::Cpp& value) const {
+    return write(to_c<C>(value));
+  }
   throng_result write(C whole) const {
     if constexpr (requires { whole.size; }) whole.size = size_;
     store(place_, size_, &whole, sizeof whole);
@@ -116,7 +118,7 @@ class List : public Room<std::uint32_t> {
   void check() const {
     Room::check();
     if constexpr (Growing<C>) {
-      if (place() != nullptr) check_size(stride_, Twin<C>::name);
+      if (place() != nullptr) check_size(stride_, StructMapping<C>::name);
     }
   }
 
@@ -184,7 +186,7 @@ class MaybeStruct {
     output_.check();
     output_.write(C{});
   }
-  throng_result write(const typename Twin<C>::Cpp& value) const {
+  throng_result write(const typename StructMapping<C>::Cpp& value) const {
     return wanted_ ? output_.write(value) : throng_result{THRONG_OK};
   }
 

@@ -1,4 +1,6 @@
 // Velocity sampling for games that use it on its own. A crowd's agents use Throng's instead.
+// The method is Detour's: candidate velocities are scored by their time to collision with
+// reciprocal velocity obstacles (RVO).
 #include <DetourCommon.h>
 
 #include <algorithm>
@@ -13,7 +15,7 @@
 namespace {
 
 constexpr float never = std::numeric_limits<float>::max();
-// A centre this near a wall is on it.
+// In world units. A centre this near a wall is on it.
 constexpr float touching = 0.01F;
 // Walls can be slid along, so they count as this many times as far off as they are.
 constexpr float wall_leniency = 2;

@@ -152,8 +152,8 @@ class Bridge {
   std::array<dtObstacleAvoidanceParams, DT_CROWD_MAX_OBSTAVOIDANCE_PARAMS> presets_{};
 
   std::uint32_t updates_ = 0;
-  std::uint32_t seen_revision_ = 0;   ///< The mesh's,
-  std::uint32_t shown_revision_ = 0;  ///< and that of the last update.
+  std::uint32_t seen_revision_ = 0;   ///< The mesh's revision, as last seen.
+  std::uint32_t shown_revision_ = 0;  ///< The mesh's revision at the last update.
   std::uint32_t ways_version_ = 0;    ///< Rises when the mesh, a filter or the closed doors change.
   List<DoorId> closed_doors_{detour_allocator()};
   float check_requests_in_ = 0;

@@ -6,10 +6,10 @@
 namespace throng::detour {
 namespace {
 
-// One that rests is left alone by a request whose goal has moved by less than this many radii,
+// One that rests is left alone by a request whose goal has moved by less than this many radii.
 constexpr float least_move = 0.05F;
-// plus this share of how far short others have kept it. So a pack does not surge each time that it
-// jostles its quarry.
+// `least_move` grows by this share of how far short others have kept the agent. So a pack does not
+// surge each time that it jostles its target.
 constexpr float jostle_share = 0.25F;
 // In radii. One that came to rest short goes on, unless somebody is this near in front.
 constexpr float blocking_gap = 1;

@@ -55,7 +55,7 @@ void Bridge::fill_boundary(int index) {
   if (range == 0) return;
   const SteeringInfo steering = *crowd_.steering(kept.id, {.walls = walls, .range = range});
   for (const Wall& wall : std::span(walls).first(steering.wall_count)) {
-    // Detour's walls run the other way round the floor.
+    // Detour's walls run the other way around the floor.
     float* ends = boundary.m_walls[boundary.m_wallCount++];
     write(wall.end, ends);
     write(wall.start, ends + 3);

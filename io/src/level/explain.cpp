@@ -12,18 +12,20 @@
 namespace throng::io {
 namespace {
 
-/// Another direction is blamed for an empty result when it has this many times the floor,
+/// Another direction is blamed for an empty result when it has this many times the floor.
 constexpr double empty_lead = 2;
-/// and is doubted beforehand at this many. A maze has several times more wall than floor, and so
-/// does a tower, but neither has all of it facing one way.
+/// Another direction earns a warning when it has this many times the floor. A maze has several
+/// times more wall than floor, and so does a tower, but neither has all of it facing one way.
 constexpr double doubtful_lead = 10;
-/// Or when this share of the surface faces that way, beyond what faces the opposite way,
+/// A direction earns a warning when this share of the surface faces it, beyond what faces the
+/// opposite way.
 constexpr double open_ground_share = 0.5;
-/// or when it has this many times the floor, and the level is this many times as high and as long
-/// as it is thick that way.
+/// A direction earns a warning when it has this many times the floor, and the level is this many
+/// times as high and as long as it is thick that way.
 constexpr double edge_lead = 1.5;
-/// In agents' heights. A level under the first is a model, and one over the second is 2 km wide.
+/// In agent heights. A smaller level is probably a scale model.
 constexpr float tiny_level = 2;
+/// In agent heights: 2 km for a person. A larger level is probably in centimetres.
 constexpr float huge_level = 1000;
 
 /// A direction in the placed level: an axis, and whether it is looked down or up.
@@ -40,7 +42,7 @@ class Facing {
     const bool either = settings_.winding == Winding::either || *settings_.as_navmesh;
     for (std::size_t i = 0; i < placed.level.triangles.size(); ++i) {
       const auto corners = corners_of(placed.level, i);
-      if (!boxes_touch(box_round(corners), placed.bounds)) continue;
+      if (!boxes_touch(box_around(corners), placed.bounds)) continue;
       const std::array<double, 3> normal = face_normal(corners[0], corners[1], corners[2]);
       const double size = std::hypot(normal[0], normal[1], normal[2]);
       total_ += size / 2;

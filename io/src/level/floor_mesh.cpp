@@ -141,15 +141,16 @@ class Junctions {
   std::vector<Entry> by_z_;
 };
 
-/// Only an edge with no twin can have a T-junction, and only the ends of such edges can make one.
+/// Only an edge with no opposite edge can have a T-junction, and only the ends of such edges can
+/// make one.
 void split_edges(FloorMesh& mesh, std::set<std::uint32_t> loose, WeldReach reach) {
   const EdgeOwners owners(mesh);
-  const auto has_twin = [&](const Ring& ring, std::size_t i) {
+  const auto has_opposite = [&](const Ring& ring, std::size_t i) {
     return owners.find(ring[(i + 1) % ring.size()], ring[i]).has_value();
   };
   for (const Ring& ring : mesh.polygons) {
     for (std::size_t i = 0; i < ring.size(); ++i) {
-      if (!has_twin(ring, i)) loose.insert({ring[i], ring[(i + 1) % ring.size()]});
+      if (!has_opposite(ring, i)) loose.insert({ring[i], ring[(i + 1) % ring.size()]});
     }
   }
   const Junctions junctions(mesh.vertices, loose, reach);
@@ -160,7 +161,7 @@ void split_edges(FloorMesh& mesh, std::set<std::uint32_t> loose, WeldReach reach
     Ring split;
     for (std::size_t i = 0; i < ring.size(); ++i) {
       split.push_back(ring[i]);
-      if (has_twin(ring, i)) continue;
+      if (has_opposite(ring, i)) continue;
       const Vec3 to = mesh.vertices[ring[(i + 1) % ring.size()]];
       for (const std::uint32_t vertex : junctions.on_edge(mesh.vertices[ring[i]], to)) {
         if (std::exchange(taker[vertex], &ring) != &ring) split.push_back(vertex);

@@ -76,12 +76,12 @@ std::vector<unsigned short> polygon_table(const FloorMesh& mesh, const Bounds& b
     for (std::size_t i = 0; i < ring.size(); ++i) {
       const std::uint32_t from = ring[i];
       const std::uint32_t to = ring[(i + 1) % ring.size()];
-      const std::optional<std::uint32_t> twin = owners.find(to, from);
+      const std::optional<std::uint32_t> neighbour = owners.find(to, from);
       // Where polygons overlap and share an edge, only the first is joined there.
-      const bool joined = twin && owners.find(from, to) == polygon;
+      const bool joined = neighbour && owners.find(from, to) == polygon;
       entry[i] = static_cast<unsigned short>(from);
       entry[polygon_corners + i] =
-          joined ? static_cast<unsigned short>(*twin)
+          joined ? static_cast<unsigned short>(*neighbour)
                  : border_or_wall(mesh.vertices[from], mesh.vertices[to], box);
     }
   }
@@ -89,7 +89,7 @@ std::vector<unsigned short> polygon_table(const FloorMesh& mesh, const Bounds& b
 }
 
 Status add_floor(const FloorMesh& mesh, Bounds box, std::uint32_t tile, TileSet& tiles) {
-  const Bounds floor = box_round(mesh.vertices);
+  const Bounds floor = box_around(mesh.vertices);
   box.low.y = floor.low.y;
   box.high.y = floor.high.y;
   const Vec3 size = size_of(box);

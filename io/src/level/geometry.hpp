@@ -55,14 +55,14 @@ inline Vec3 size_of(const Bounds& box) {
   return {box.high.x - box.low.x, box.high.y - box.low.y, box.high.z - box.low.z};
 }
 
-inline Bounds box_round(const Bounds& a, const Bounds& b) {
+inline Bounds box_around(const Bounds& a, const Bounds& b) {
   return {lowest(a.low, b.low), highest(a.high, b.high)};
 }
 
 /// There must be a point.
-inline Bounds box_round(std::span<const Vec3> points) {
+inline Bounds box_around(std::span<const Vec3> points) {
   Bounds box{points[0], points[0]};
-  for (const Vec3 point : points) box = box_round(box, {point, point});
+  for (const Vec3 point : points) box = box_around(box, {point, point});
   return box;
 }
 

@@ -33,7 +33,7 @@ std::optional<LevelFormat> format_shown_by(const Words& words) {
   if (is_one_of(first, {"s", "c"}) && words.size() > 2) return LevelFormat::gset;
   if (is_one_of(first, {"v", "vt", "vn", "o", "g", "mtllib", "usemtl"})) return LevelFormat::obj;
   if (words.size() == 2 && is_one_of(first, {"type", "height", "width"})) return LevelFormat::grid;
-  // A spreadsheet may have put quotes round it.
+  // A spreadsheet may have put quotes around it.
   const bool has_digit = words[1][0] >= '0' && words[1][0] <= '9';
   if (has_digit && is_one_of(first, {"version", "\"version"})) return LevelFormat::grid_trips;
   return std::nullopt;

@@ -100,9 +100,9 @@ Bounds extent_of(const Level& level, float scale) {
                      static_cast<float>(level.grid.height)};
     return {{}, times(cells, scale)};
   }
-  Bounds box = box_round(corners_of(level, 0));
+  Bounds box = box_around(corners_of(level, 0));
   for (std::size_t i = 1; i < level.triangles.size(); ++i) {
-    box = box_round(box, box_round(corners_of(level, i)));
+    box = box_around(box, box_around(corners_of(level, i)));
   }
   return box;
 }

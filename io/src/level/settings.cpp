@@ -81,10 +81,10 @@ constexpr Settings defaults{.agent_radius = 0.6F,
 /// In cells: an agent that fits one with room to spare.
 constexpr Settings grid_agent{.agent_radius = 0.4F, .agent_height = 2.0F, .agent_climb = 0.9F};
 
-/// Without voxels, only these settings do anything,
+/// Without voxels, only these settings do anything.
 constexpr std::array<std::string_view, 6> polygon_settings{
     "agent_radius", "agent_height", "agent_climb", "scale", "bounds", "tile_size"};
-/// and for triangles these too.
+/// With `as_navmesh`, these settings work as well as `polygon_settings`.
 constexpr std::array<std::string_view, 3> triangle_settings{"as_navmesh", "up", "cell_size"};
 
 Settings scaled(Settings settings, float scale) {

@@ -19,7 +19,7 @@ class Lines {
   explicit Lines(std::string_view text) : rest_(text) {}
 
   bool at_end() const { return rest_.empty(); }
-  /// The next line, without the blanks round it.
+  /// The next line, without the blanks around it.
   std::string_view take();
   /// The words of the next line that has any. A # ends a line, and a lone final backslash joins the
   /// next to it. False at the end of the text.

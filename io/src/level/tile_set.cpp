@@ -55,7 +55,7 @@ struct LinkArrays {
     ids.push_back(static_cast<unsigned>(link.user_data));
   }
 
-  void lend_to(dtNavMeshCreateParams& params) const {
+  void attach_to(dtNavMeshCreateParams& params) const {
     params.offMeshConVerts = ends.data();
     params.offMeshConRad = radii.data();
     params.offMeshConFlags = flags.data();
@@ -144,7 +144,7 @@ Status TileSet::add(std::uint32_t tile, dtNavMeshCreateParams params, std::span<
   if (!status) return status;
   LinkArrays links;
   for (const std::uint32_t index : target.links) links.add(links_[index]);
-  links.lend_to(params);
+  links.attach_to(params);
   params.tileX = static_cast<int>(tile % grid_.columns);
   params.tileY = static_cast<int>(tile / grid_.columns);
   params.walkableHeight = *settings_.agent_height;
@@ -231,7 +231,7 @@ Status check_tile_size(std::size_t polygon_count, std::size_t vertex_count,
 float longest_link(const Level& level) {
   float longest = 0;
   for (const LinkDef& link : level.links) {
-    const Vec3 size = size_of(box_round(std::array{link.start, link.end}));
+    const Vec3 size = size_of(box_around(std::array{link.start, link.end}));
     longest = std::max({longest, size.x, size.z});
   }
   return longest;

@@ -141,7 +141,7 @@ Result<FloorPlan> plan_triangle_floor(const PlacedLevel& placed) {
   const auto all = std::make_shared<const std::vector<FloorPiece>>(joined_pieces(placed, fine));
   const Result<TileGrid> grid = choose_tiles(placed, *all, with_room(placed, 2 * snap));
   if (!grid) return grid.error();
-  const auto box_of = [&](std::size_t i) { return box_round((*all)[i]); };
+  const auto box_of = [&](std::size_t i) { return box_around((*all)[i]); };
   Result<TileGrid::Contents> sorted = grid->sort(all->size(), box_of, 0, placed.names);
   if (!sorted) return sorted.error();
 

@@ -14,7 +14,7 @@ namespace {
 constexpr double max_cells = 1U << 30;
 /// Recast counts the spans of one tile in 24 bits.
 constexpr double max_solo_cells = 1U << 24;
-/// And the cells along its side in 16.
+/// Recast counts the cells along a tile's side in 16 bits.
 constexpr float max_tile_side = 0xffff;
 /// In a smaller tile, Recast simplifies the outline of the floor away.
 constexpr int least_tile_size = 8;
@@ -24,7 +24,7 @@ constexpr float largest_chosen_tile_size = 1024;
 /// Recast keeps a cell's clearance and its distance from a wall in one byte each.
 constexpr double max_radius_cells = 120;
 constexpr double max_height_cells = 250;
-/// Recast needs this many cells round a tile, beyond the agent's radius.
+/// Recast needs this many cells around a tile, beyond the agent's radius.
 constexpr int border_margin = 3;
 /// Keeps 0.6 / 0.3 from rounding up to 3 cells.
 constexpr double rounding_slack = 1e-4;
@@ -113,10 +113,10 @@ Status set_tiles(const PlacedLevel& placed, VoxelPlan& plan) {
 
 Status sort_into_tiles(const PlacedLevel& placed, VoxelPlan& plan) {
   const Level& level = placed.level;
-  const auto triangle_box = [&](std::size_t i) { return box_round(corners_of(level, i)); };
+  const auto triangle_box = [&](std::size_t i) { return box_around(corners_of(level, i)); };
   // A volume marks the top of a voxel, which may lie above every triangle.
   const auto volume_box = [&](std::size_t i) {
-    Bounds box = box_round(level.volumes[i].outline);
+    Bounds box = box_around(level.volumes[i].outline);
     box.low.y = level.volumes[i].low - plan.config.ch;
     box.high.y = level.volumes[i].high;
     return box;

@@ -192,8 +192,8 @@ class LayerBuilder {
   int climb_;  ///< In cell heights.
   int cell_count_;
   std::array<std::vector<std::uint8_t>, 4> planes_;  ///< Each with room for the most rows.
-  dtTileCacheLayer layer_{};                         ///< It points into `planes_`,
-  dtTileCacheContourSet contours_{};                 ///< and this into `arena_`.
+  dtTileCacheLayer layer_{};                         ///< It points into `planes_`.
+  dtTileCacheContourSet contours_{};                 ///< It points into `arena_`.
   Arena arena_;
 };
 

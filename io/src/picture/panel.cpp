@@ -21,7 +21,7 @@ constexpr float lowest_map = 160;
 constexpr float highest_map = 560;
 constexpr float smallest_with_rim = 2.5F;
 
-/// The floor that is shown round the agents, in the mesh's agent heights.
+/// The floor that is shown around the agents, in the mesh's agent heights.
 constexpr float border_in_heights = 1;
 
 constexpr Colour overlap_colour{255, 72, 72};
@@ -29,14 +29,14 @@ constexpr Colour overlap_colour{255, 72, 72};
 constexpr std::array<Colour, 5> group_colours{
     {{72, 190, 255}, {110, 220, 140}, {250, 220, 90}, {170, 140, 255}, {70, 220, 210}}};
 
-Bounds find_stage(const Scene& scene, std::span<const Reel> reels) {
+Bounds find_visible_bounds(const Scene& scene, std::span<const FilmSide> sides) {
   const NavMeshInfo mesh = scene.mesh.info();
   std::optional<Bounds> used;
-  for (const Reel& reel : reels) {
-    for (const Shot& shot : reel.shots) {
+  for (const FilmSide& side : sides) {
+    for (const FilmFrame& shown : side.frames) {
       for (std::size_t agent = 0; agent < scene.agents.size(); ++agent) {
-        if (!shot.frame.positions[agent]) continue;
-        const Vec3 at = *shot.frame.positions[agent];
+        if (!shown.frame.positions[agent]) continue;
+        const Vec3 at = *shown.frame.positions[agent];
         const float reach =
             scene.agents[agent].def.radius + border_in_heights * mesh.def.agent_height;
         if (!used) used = {{at.x, mesh.bounds.low.y, at.z}, {at.x, mesh.bounds.high.y, at.z}};
@@ -50,10 +50,11 @@ Bounds find_stage(const Scene& scene, std::span<const Reel> reels) {
   return used.value_or(mesh.bounds);
 }
 
-MapView view_of(const Bounds& stage, int width) {
-  const float shape = (stage.high.z - stage.low.z) / std::max(stage.high.x - stage.low.x, 1e-6F);
+MapView view_of(const Bounds& bounds, int width) {
+  const float shape =
+      (bounds.high.z - bounds.low.z) / std::max(bounds.high.x - bounds.low.x, 1e-6F);
   const float height = std::clamp(shape * static_cast<float>(width), lowest_map, highest_map);
-  return {stage, width, static_cast<int>(std::ceil(height))};
+  return {bounds, width, static_cast<int>(std::ceil(height))};
 }
 
 /// By group. Outside the groups a player is white, one with no order grey, and the rest go by the
@@ -77,8 +78,10 @@ std::vector<bool> find_present_tiles(const Scene& scene, std::uint32_t tick) {
 
 }  // namespace
 
-Panel::Panel(const Scene& scene, std::span<const Reel> reels, int width)
-    : scene_(scene), view_(view_of(find_stage(scene, reels), width)), floor_(view_.blank_canvas()) {
+Panel::Panel(const Scene& scene, std::span<const FilmSide> sides, int width)
+    : scene_(scene),
+      view_(view_of(find_visible_bounds(scene, sides), width)),
+      floor_(view_.blank_canvas()) {
   view_.draw_floor(floor_, scene.mesh);
   const Bounds bounds = scene.mesh.info().bounds;
   for (const SceneAgent& agent : scene.agents) {
@@ -142,12 +145,12 @@ std::uint32_t Panel::draw_agents(Canvas& map, const Frame& frame) const {
   return overlapping;
 }
 
-void Panel::draw(Canvas& screen, int left, const std::string& title, const Shot& shot) const {
+void Panel::draw(Canvas& canvas, int left, const std::string& title, const FilmFrame& shown) const {
   Canvas map = floor_;
-  draw_tiles(map, shot.frame.tick);
-  draw_barriers(map, view_, scene_.mesh, shot.frame);
-  const std::uint32_t overlapping = draw_agents(map, shot.frame);
-  screen.paste(map, left, title_height);
+  draw_tiles(map, shown.frame.tick);
+  draw_barriers(map, view_, scene_.mesh, shown.frame);
+  const std::uint32_t overlapping = draw_agents(map, shown.frame);
+  canvas.paste(map, left, title_height);
 
   constexpr std::size_t longest_title = 20;
   const float start = static_cast<float>(left) + text_inset;
@@ -155,17 +158,17 @@ void Panel::draw(Canvas& screen, int left, const std::string& title, const Shot&
   const float title_top = title_height - line_height;
   // Twice, a pixel apart, makes it bold.
   for (const float shift : {0.0F, 1.0F}) {
-    screen.text({start + shift, title_top}, title.substr(0, longest_title), white);
+    canvas.text({start + shift, title_top}, title.substr(0, longest_title), white);
   }
-  if (shot.mean_ms > 0) {
-    screen.text_before({end, title_top}, fmt::format("{:.2f} ms a tick", shot.mean_ms),
+  if (shown.mean_ms > 0) {
+    canvas.text_before({end, title_top}, fmt::format("{:.2f} ms a tick", shown.mean_ms),
                        caption_colour);
   }
   const float top = static_cast<float>(title_height + map.height()) + line_height / 2;
-  screen.text({start, top}, fmt::format("overlapping {}", overlapping),
+  canvas.text({start, top}, fmt::format("overlapping {}", overlapping),
               overlapping > 0 ? overlap_colour : caption_colour);
-  if (shot.travellers == 0) return;
-  screen.text_before({end, top}, fmt::format("arrived {} of {}", shot.arrived, shot.travellers),
+  if (shown.travellers == 0) return;
+  canvas.text_before({end, top}, fmt::format("arrived {} of {}", shown.arrived, shown.travellers),
                      caption_colour);
 }
 

@@ -4,22 +4,22 @@
 #include <span>
 #include <vector>
 
+#include "picture/film_frames.hpp"
 #include "picture/map_view.hpp"
-#include "picture/reel.hpp"
 
 namespace throng::io {
 
-/// Draws any side's shots in one view of the level.
+/// Draws any side's frames in one view of the level.
 class Panel {
  public:
-  /// The view holds all that the reels' agents do.
-  Panel(const Scene& scene, std::span<const Reel> reels, int width);
+  /// The view holds all that the sides' agents do.
+  Panel(const Scene& scene, std::span<const FilmSide> sides, int width);
 
   /// Few colours in which the panels look right.
   static std::vector<Colour> palette();
   int height() const;
 
-  void draw(Canvas& screen, int left, const std::string& title, const Shot& shot) const;
+  void draw(Canvas& canvas, int left, const std::string& title, const FilmFrame& shown) const;
 
  private:
   void draw_tiles(Canvas& map, std::uint32_t tick) const;

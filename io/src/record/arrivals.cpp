@@ -64,7 +64,7 @@ struct Arrivals::Approach {
 };
 
 Arrivals::Trip Arrivals::to_goal(const Scene& scene, Vec3 goal, float reach) {
-  // A quarry's party has the quarry's number, and those of goals come after.
+  // A target's party has the target's number, and those of goals come after.
   const auto party =
       parties_.try_emplace({goal.x, goal.y, goal.z}, trips_.size() + parties_.size());
   const auto floor = scene.mesh.nearest_point(goal, {.reach = scene.crowd.placement_reach});
@@ -74,10 +74,10 @@ Arrivals::Trip Arrivals::to_goal(const Scene& scene, Vec3 goal, float reach) {
 std::optional<Arrivals::Trip> Arrivals::trip_of(const Scene& scene, std::uint32_t agent,
                                                 const SceneOrder& order) {
   const float radius = scene.agents[agent].def.radius;
-  const auto after = [&](std::uint32_t quarry, float reach) -> std::optional<Trip> {
-    if (quarry >= scene.agents.size()) return {};
-    const float touching = radius + scene.agents[quarry].def.radius;
-    return Trip{.party = quarry, .quarry = quarry, .reach = std::max(reach, touching)};
+  const auto after = [&](std::uint32_t target, float reach) -> std::optional<Trip> {
+    if (target >= scene.agents.size()) return {};
+    const float touching = radius + scene.agents[target].def.radius;
+    return Trip{.party = target, .target = target, .reach = std::max(reach, touching)};
   };
   if (const auto* to = std::get_if<GoalOrder>(&order)) {
     return to_goal(scene, to->goal, to->options.stop_distance);
@@ -157,7 +157,7 @@ std::vector<Arrivals::Approach> Arrivals::find_approaches(const Scene& scene,
     const std::optional<Trip>& trip = trips_[agent];
     const std::optional<Vec3>& at = frame.positions[agent];
     if (!trip || !at) continue;
-    const std::optional<Vec3> goal = trip->quarry ? frame.positions[*trip->quarry] : trip->goal;
+    const std::optional<Vec3> goal = trip->target ? frame.positions[*trip->target] : trip->goal;
     if (!goal) continue;
     const float distance = std::hypot(goal->x - at->x, goal->z - at->z);
     const float storey = storey_in_heights * scene.agents[agent].def.height;
@@ -176,13 +176,13 @@ std::vector<float> Arrivals::find_room_taken(const Scene& scene, const Frame& fr
   for (std::size_t agent = 0; agent < trips_.size(); ++agent) {
     const std::optional<Trip>& pursuit = trips_[agent];
     const std::optional<Vec3>& at = frame.positions[agent];
-    if (!pursuit || !pursuit->quarry || !at) continue;
-    const std::uint32_t quarry = *pursuit->quarry;
-    const std::optional<Trip>& trip = trips_[quarry];
+    if (!pursuit || !pursuit->target || !at) continue;
+    const std::uint32_t target = *pursuit->target;
+    const std::optional<Trip>& trip = trips_[target];
     const float radius = scene.agents[agent].def.radius;
-    if (!trip || trip->quarry) continue;
+    if (!trip || trip->target) continue;
     if (std::hypot(trip->goal.x - at->x, trip->goal.z - at->z) > radius) continue;
-    taken[quarry] = std::max(taken[quarry], radius + scene.agents[quarry].def.radius);
+    taken[target] = std::max(taken[target], radius + scene.agents[target].def.radius);
   }
   return taken;
 }

@@ -17,13 +17,13 @@ class Arrivals {
   /// Frames come in the order of their ticks, from any start and at any interval.
   void update(const Scene& scene, const Frame& frame);
 
-  /// Agents whose last order so far leads somewhere,
+  /// Agents whose last order so far leads somewhere.
   std::uint32_t travellers() const { return static_cast<std::uint32_t>(first_ticks_.size()); }
-  /// and those of them that are there in the last frame.
+  /// The travellers that are at their goal in the last frame.
   std::uint32_t arrived() const {
     return travellers() - static_cast<std::uint32_t>(absent_.size());
   }
-  /// The travellers that are not.
+  /// The travellers that are not at their goal in the last frame.
   std::span<const std::uint32_t> absent() const { return absent_; }
   /// The tick by which this many travellers had each got there once.
   std::optional<std::uint32_t> tick_of(std::uint32_t count) const;
@@ -31,12 +31,12 @@ class Arrivals {
  private:
   /// Where an agent's last order leads.
   struct Trip {
-    std::size_t party = 0;  ///< The same for all who share a goal or a quarry.
+    std::size_t party = 0;  ///< The same for all who share a goal or a target.
     Vec3 goal;
-    std::optional<std::uint32_t> quarry;  ///< Takes the place of the goal.
+    std::optional<std::uint32_t> target;  ///< Takes the place of the goal.
     float reach = 0;
-    bool in_file = false;    ///< Its party lines up behind the quarry.
-    bool from_afar = false;  ///< It needs no way to its quarry.
+    bool in_file = false;    ///< Its party lines up behind the target.
+    bool from_afar = false;  ///< It needs no way to its target.
     bool is_there = false;
     bool has_been_away = false;
     std::optional<std::uint32_t> first_tick;

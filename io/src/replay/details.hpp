@@ -9,8 +9,9 @@ namespace throng::io::replay {
 
 class Details {
  public:
-  /// `agents` are indices in the scene, and each gets a tape.
-  Details(const Cast& cast, std::span<const std::uint32_t> agents, bool with_samples, TrackDef def);
+  /// `agents` are indices in the scene, and each gets a stream.
+  Details(const RecordedAgents& recorded, std::span<const std::uint32_t> agents, bool with_samples,
+          TrackDef def);
 
   void record(const Player& player, const Floor& floor, const OrderBook& orders);
 
@@ -19,7 +20,7 @@ class Details {
  private:
   void describe_path(const AgentPath& found, const Floor& floor);
   void describe_surroundings(const AgentInspection& seen, const OrderBook& orders,
-                             const Lanes& last);
+                             const Channels& last);
   void describe_choice(const AgentInspection& seen);
   void describe_danger(const DangerPlan& plan);
 
@@ -28,7 +29,7 @@ class Details {
   bool with_samples_;
   std::size_t longest_list_;  ///< Of corners, and of a corridor's polygons.
   Track track_;
-  Lanes frame_;
+  Channels frame_;
 };
 
 }  // namespace throng::io::replay

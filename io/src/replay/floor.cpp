@@ -7,7 +7,7 @@
 namespace throng::io::replay {
 namespace {
 
-struct FloorLane {
+struct FloorChannel {
   enum : std::uint8_t {
     corner_count,
     corner_x,
@@ -24,12 +24,12 @@ struct FloorLane {
   };
 };
 
-Vec3 middle_of_starts(const Cast& cast) {
-  const float share = 1 / static_cast<float>(std::max<std::size_t>(cast.kept.size(), 1));
+Vec3 middle_of_starts(const RecordedAgents& recorded) {
+  const float share = 1 / static_cast<float>(std::max<std::size_t>(recorded.kept.size(), 1));
   Vec3 middle;
-  for (const std::uint32_t index : cast.kept) {
-    middle.x += cast.scene.agents[index].position.x * share;
-    middle.z += cast.scene.agents[index].position.z * share;
+  for (const std::uint32_t index : recorded.kept) {
+    middle.x += recorded.scene.agents[index].position.x * share;
+    middle.z += recorded.scene.agents[index].position.z * share;
   }
   return middle;
 }
@@ -50,12 +50,13 @@ std::size_t keep_nearest(std::vector<Item>& items, double share, Vec3 middle, Pl
 
 }  // namespace
 
-FloorPlan FloorPlan::read(const NavMesh& mesh, const Cast& cast, std::size_t most_corners) {
+FloorPlan FloorPlan::read(const NavMesh& mesh, const RecordedAgents& recorded,
+                          std::size_t most_corners) {
   FloorPlan plan{mesh.polygons(), mesh.links()};
   std::erase_if(plan.polygons, [](const PolygonInfo& polygon) { return polygon.edges.empty(); });
   if (plan.corner_count() <= most_corners) return plan;
   const double share = static_cast<double>(most_corners) / static_cast<double>(plan.corner_count());
-  const Vec3 middle = middle_of_starts(cast);
+  const Vec3 middle = middle_of_starts(recorded);
   plan.left_out =
       keep_nearest(plan.polygons, share, middle,
                    [](const PolygonInfo& polygon) { return polygon.edges[0].start; }) +
@@ -94,22 +95,22 @@ FloorPlan FloorPlan::at(const Scene& scene, std::uint32_t tick) const {
 }
 
 Floor::Floor(const Scale& scale, const TrackDef& def)
-    : scale_(scale), track_(def), frame_(FloorLane::count) {}
+    : scale_(scale), track_(def), frame_(FloorChannel::count) {}
 
 std::int32_t Floor::find_or_add(const PolygonInfo& polygon) {
-  Lane key;
+  Channel key;
   for (const auto& [start, neighbour] : polygon.edges) {
     key.insert(key.end(),
                {scale_.x(start), scale_.y(start), scale_.z(start), neighbour == 0 ? 1 : 0});
   }
   const auto [shape, is_new] = shapes_.try_emplace(key, static_cast<std::int32_t>(shapes_.size()));
   if (is_new) {
-    constexpr std::size_t values_in_corner = FloorLane::is_present - FloorLane::corner_x;
+    constexpr std::size_t values_in_corner = FloorChannel::is_present - FloorChannel::corner_x;
     for (std::size_t i = 0; i < key.size(); ++i) {
-      frame_[FloorLane::corner_x + i % values_in_corner].push_back(key[i]);
+      frame_[FloorChannel::corner_x + i % values_in_corner].push_back(key[i]);
     }
-    frame_[FloorLane::corner_count].push_back(static_cast<std::int32_t>(polygon.edges.size()));
-    frame_[FloorLane::is_present].push_back(0);
+    frame_[FloorChannel::corner_count].push_back(static_cast<std::int32_t>(polygon.edges.size()));
+    frame_[FloorChannel::is_present].push_back(0);
   }
   return shape->second;
 }
@@ -117,21 +118,21 @@ std::int32_t Floor::find_or_add(const PolygonInfo& polygon) {
 void Floor::change(const FloorPlan& plan) {
   written_ = false;
   present_.clear();
-  std::ranges::fill(frame_[FloorLane::is_present], 0);
+  std::ranges::fill(frame_[FloorChannel::is_present], 0);
   for (const PolygonInfo& polygon : plan.polygons) {
     const std::int32_t shape = find_or_add(polygon);
     present_[polygon.ref] = shape;
-    frame_[FloorLane::is_present][static_cast<std::size_t>(shape)] = 1;
+    frame_[FloorChannel::is_present][static_cast<std::size_t>(shape)] = 1;
   }
-  for (const auto lane :
-       {FloorLane::link_x, FloorLane::link_y, FloorLane::link_z, FloorLane::both_ways})
-    frame_[lane].clear();
+  for (const auto channel :
+       {FloorChannel::link_x, FloorChannel::link_y, FloorChannel::link_z, FloorChannel::both_ways})
+    frame_[channel].clear();
   for (const LinkDef& link : plan.links) {
-    scale_.append(frame_, FloorLane::link_x, link.start);
-    scale_.append(frame_, FloorLane::link_x, link.end);
-    frame_[FloorLane::both_ways].push_back(link.both_ways ? 1 : 0);
+    scale_.append(frame_, FloorChannel::link_x, link.start);
+    scale_.append(frame_, FloorChannel::link_x, link.end);
+    frame_[FloorChannel::both_ways].push_back(link.both_ways ? 1 : 0);
   }
-  frame_[FloorLane::left_out] = {static_cast<std::int32_t>(plan.left_out)};
+  frame_[FloorChannel::left_out] = {static_cast<std::int32_t>(plan.left_out)};
 }
 
 void Floor::record(std::uint32_t tick) { written_ = written_ || track_.offer(tick, frame_); }

@@ -5,14 +5,15 @@
 #include <unordered_map>
 #include <vector>
 
-#include "replay/cast.hpp"
+#include "replay/recorded_agents.hpp"
 #include "replay/track.hpp"
 
 namespace throng::io::replay {
 
 struct FloorPlan {
   /// Of a mesh with too many corners, keeps what lies nearest the middle of the agents' starts.
-  static FloorPlan read(const NavMesh& mesh, const Cast& cast, std::size_t most_corners);
+  static FloorPlan read(const NavMesh& mesh, const RecordedAgents& recorded,
+                        std::size_t most_corners);
 
   /// Of the polygons, and the ends of the links.
   std::size_t corner_count() const;
@@ -44,9 +45,9 @@ class Floor {
 
   Scale scale_;
   Track track_;
-  Lanes frame_;
+  Channels frame_;
   bool written_ = false;
-  std::map<Lane, std::int32_t> shapes_;  ///< By their corners and walls.
+  std::map<Channel, std::int32_t> shapes_;  ///< By their corners and walls.
   std::unordered_map<PolygonRef, std::int32_t> present_;
 };
 

@@ -8,7 +8,7 @@
 namespace throng::io::replay {
 namespace {
 
-struct MotionLane {
+struct MotionChannel {
   enum : std::uint8_t {
     position_x,
     position_y,
@@ -27,7 +27,7 @@ struct MotionLane {
   };
 };
 
-struct BarrierLane {
+struct BarrierChannel {
   enum : std::uint8_t { base_x, base_y, base_z, volume_sizes, open_doors, closed_doors, count };
 };
 
@@ -73,57 +73,60 @@ Frame positions_of(const Frame& tick) {
   return frame;
 }
 
-Lanes motion_frame(const Cast& cast, const Frame& tick, std::span<const float> overlaps) {
-  Lanes frame(MotionLane::count);
-  for (const std::uint32_t index : cast.kept) {
+Channels motion_frame(const RecordedAgents& recorded, const Frame& tick,
+                      std::span<const float> overlaps) {
+  Channels frame(MotionChannel::count);
+  for (const std::uint32_t index : recorded.kept) {
     const std::optional<Vec3>& position = tick.positions[index];
     const Vec3 velocity =
         position && index < tick.velocities.size() ? tick.velocities[index] : Vec3{};
     const AgentState state = index < tick.states.size() ? tick.states[index] : AgentState::idle;
-    cast.scale.append(frame, MotionLane::position_x, position.value_or(Vec3{}));
-    frame[MotionLane::velocity_x].push_back(cast.scale.speed(velocity.x));
-    frame[MotionLane::velocity_z].push_back(cast.scale.speed(velocity.z));
-    frame[MotionLane::state].push_back(position ? static_cast<std::int32_t>(state) : none);
-    frame[MotionLane::overlaps].push_back(overlaps[index] > visible_overlap ? 1 : 0);
+    recorded.scale.append(frame, MotionChannel::position_x, position.value_or(Vec3{}));
+    frame[MotionChannel::velocity_x].push_back(recorded.scale.speed(velocity.x));
+    frame[MotionChannel::velocity_z].push_back(recorded.scale.speed(velocity.z));
+    frame[MotionChannel::state].push_back(position ? static_cast<std::int32_t>(state) : none);
+    frame[MotionChannel::overlaps].push_back(overlaps[index] > visible_overlap ? 1 : 0);
   }
   return frame;
 }
 
-void add_purposes(Lanes& frame, const Cast& cast, const Player& player, const OrderBook& orders) {
-  for (std::size_t place = 0; place < cast.kept.size(); ++place) {
-    const AgentId agent = player.agents()[cast.kept[place]];
+void add_purposes(Channels& frame, const RecordedAgents& recorded, const Player& player,
+                  const OrderBook& orders) {
+  for (std::size_t place = 0; place < recorded.kept.size(); ++place) {
+    const AgentId agent = player.agents()[recorded.kept[place]];
     const Vec3 ahead =
         player.crowd().contains(agent) ? player.crowd().agent(agent)->facing : Vec3{};
-    frame[MotionLane::facing].push_back(
+    frame[MotionChannel::facing].push_back(
         whole(std::atan2(ahead.z, ahead.x) / turn * facings_in_turn));
 
     const OrderBook::Entry& entry = orders.entry(place);
-    const Aim aim = entry.order != nullptr ? std::visit(FindAim{cast.scene}, *entry.order) : Aim{};
-    frame[MotionLane::order_kind].push_back(
+    const Aim aim =
+        entry.order != nullptr ? std::visit(FindAim{recorded.scene}, *entry.order) : Aim{};
+    frame[MotionChannel::order_kind].push_back(
         entry.order != nullptr ? static_cast<std::int32_t>(entry.order->index()) : none);
-    frame[MotionLane::order_target].push_back(aim.target);
-    frame[MotionLane::goal_x].push_back(cast.scale.x(aim.goal));
-    frame[MotionLane::goal_z].push_back(cast.scale.z(aim.goal));
-    frame[MotionLane::ending].push_back(entry.ending ? static_cast<std::int32_t>(*entry.ending)
-                                                     : none);
+    frame[MotionChannel::order_target].push_back(aim.target);
+    frame[MotionChannel::goal_x].push_back(recorded.scale.x(aim.goal));
+    frame[MotionChannel::goal_z].push_back(recorded.scale.z(aim.goal));
+    frame[MotionChannel::ending].push_back(entry.ending ? static_cast<std::int32_t>(*entry.ending)
+                                                        : none);
   }
 }
 
-Lanes barriers_frame(const Scale& scale, const Floor& floor, const Frame& tick,
-                     std::span<const PolygonRef> open_polygons) {
-  Lanes frame(BarrierLane::count);
+Channels barriers_frame(const Scale& scale, const Floor& floor, const Frame& tick,
+                        std::span<const PolygonRef> open_polygons) {
+  Channels frame(BarrierChannel::count);
   for (const Volume& volume : tick.obstacles) {
-    scale.append(frame, BarrierLane::base_x, volume.base);
+    scale.append(frame, BarrierChannel::base_x, volume.base);
     for (const float size : {volume.height, volume.radius, volume.half_x, volume.half_z}) {
-      frame[BarrierLane::volume_sizes].push_back(scale.length(size));
+      frame[BarrierChannel::volume_sizes].push_back(scale.length(size));
     }
-    frame[BarrierLane::volume_sizes].push_back(
+    frame[BarrierChannel::volume_sizes].push_back(
         whole(std::fmod(volume.yaw, turn) / turn * yaws_in_turn));
   }
   for (const PolygonRef ref : open_polygons)
-    frame[BarrierLane::open_doors].push_back(floor.shape_of(ref));
+    frame[BarrierChannel::open_doors].push_back(floor.shape_of(ref));
   for (const PolygonRef ref : tick.closed_polygons) {
-    frame[BarrierLane::closed_doors].push_back(floor.shape_of(ref));
+    frame[BarrierChannel::closed_doors].push_back(floor.shape_of(ref));
   }
   return frame;
 }

@@ -6,7 +6,7 @@
 namespace throng::io::replay {
 namespace {
 
-struct HeatLane {
+struct HeatChannel {
   enum : std::uint8_t { merged, column, height, row, value, count };
 };
 
@@ -19,15 +19,16 @@ constexpr std::int32_t most_merged = 1 << 29;
 
 }  // namespace
 
-Heat::Heat(const Cast& cast, const InfluenceMap& map, LayerId layer, const TrackDef& def)
-    : scale_(cast.scale),
+Heat::Heat(const RecordedAgents& recorded, const InfluenceMap& map, LayerId layer,
+           const TrackDef& def)
+    : scale_(recorded.scale),
       layer_(layer),
       def_(map.layer(layer).value()),
       cell_size_(map.cell_size()),
-      storey_(cast.scene.mesh.info().def.agent_height / 2),
+      storey_(recorded.scene.mesh.info().def.agent_height / 2),
       most_cells_(std::min(def.max_bytes / bytes_for_a_cell, most_cells_ever)),
       track_(def),
-      frame_(HeatLane::count) {}
+      frame_(HeatChannel::count) {}
 
 void Heat::record(std::uint32_t tick, const InfluenceMap& map) {
   if (!track_.due(tick)) return;
@@ -40,31 +41,31 @@ void Heat::record(std::uint32_t tick, const InfluenceMap& map) {
       merged_ *= 2;
     }
   }
-  frame_[HeatLane::merged] = {merged_};
+  frame_[HeatChannel::merged] = {merged_};
   track_.add(tick, frame_);
 }
 
 void Heat::forget_places() {
   places_.clear();
-  frame_.assign(HeatLane::count, {});
+  frame_.assign(HeatChannel::count, {});
 }
 
 bool Heat::place(std::span<const CellValue> cells) {
-  std::ranges::fill(frame_[HeatLane::value], 0);
+  std::ranges::fill(frame_[HeatChannel::value], 0);
   const double size = double{cell_size_} * merged_;
   for (const CellValue& cell : cells) {
     const std::array key{whole(std::floor(cell.centre.z / size)),
                          whole(std::floor(cell.centre.x / size)), whole(cell.centre.y / storey_)};
     const auto [found, is_new] = places_.try_emplace(key, places_.size());
     if (is_new) {
-      frame_[HeatLane::row].push_back(key[0]);
-      frame_[HeatLane::column].push_back(key[1]);
-      frame_[HeatLane::height].push_back(scale_.y(cell.centre));
-      frame_[HeatLane::value].push_back(0);
+      frame_[HeatChannel::row].push_back(key[0]);
+      frame_[HeatChannel::column].push_back(key[1]);
+      frame_[HeatChannel::height].push_back(scale_.y(cell.centre));
+      frame_[HeatChannel::value].push_back(0);
     }
     if (places_.size() > most_cells_) return false;
     const std::int32_t steps = whole(cell.value / def_.cap * steps_in_cap);
-    std::int32_t& strongest = frame_[HeatLane::value][found->second];
+    std::int32_t& strongest = frame_[HeatChannel::value][found->second];
     if (std::abs(steps) > std::abs(strongest)) strongest = steps;
   }
   return true;

@@ -4,15 +4,15 @@
 #include <array>
 #include <map>
 
-#include "replay/cast.hpp"
+#include "replay/recorded_agents.hpp"
 #include "replay/track.hpp"
 
 namespace throng::io::replay {
 
-/// A cell keeps its place in the lanes once it has had a value, so only changes cost bits.
+/// A cell keeps its place in the channels once it has had a value, so only changes cost bits.
 class Heat {
  public:
-  Heat(const Cast& cast, const InfluenceMap& map, LayerId layer, const TrackDef& def);
+  Heat(const RecordedAgents& recorded, const InfluenceMap& map, LayerId layer, const TrackDef& def);
 
   void record(std::uint32_t tick, const InfluenceMap& map);
   void write(BitWriter& out) const;
@@ -30,7 +30,7 @@ class Heat {
   std::size_t most_cells_;
   std::int32_t merged_ = 1;  ///< Cells along the side of one that is kept.
   Track track_;
-  Lanes frame_;
+  Channels frame_;
   std::map<std::array<std::int32_t, 3>, std::size_t> places_;
 };
 

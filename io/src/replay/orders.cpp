@@ -30,11 +30,11 @@ void end_order(Entry& entry, EventType ending) {
 }  // namespace
 
 Entry* OrderBook::find(std::uint32_t index) {
-  const auto found = std::ranges::lower_bound(cast_.kept, index);
-  if (found == cast_.kept.end() || *found != index) return nullptr;
+  const auto found = std::ranges::lower_bound(recorded_.kept, index);
+  if (found == recorded_.kept.end() || *found != index) return nullptr;
   // No event tells when the host has carried out an order.
-  if (cast_.scene.agents[index].def.host_moved) return nullptr;
-  return &entries_[static_cast<std::size_t>(found - cast_.kept.begin())];
+  if (recorded_.scene.agents[index].def.host_moved) return nullptr;
+  return &entries_[static_cast<std::size_t>(found - recorded_.kept.begin())];
 }
 
 void OrderBook::start(const Player& player) {
@@ -45,20 +45,20 @@ void OrderBook::start(const Player& player) {
     indices_.resize(std::max<std::size_t>(indices_.size(), agent.index + std::size_t{1}));
     indices_[agent.index] = index;
   }
-  for (const std::uint32_t index : cast_.kept) {
-    if (Entry* entry = find(index)) give(*entry, cast_.scene.agents[index].orders);
+  for (const std::uint32_t index : recorded_.kept) {
+    if (Entry* entry = find(index)) give(*entry, recorded_.scene.agents[index].orders);
   }
   read_script(player.tick());
   if (player.tick() == 0) return;
   // The events before a resumed run are lost, and with them how far each queue has got.
   for (std::size_t place = 0; place < entries_.size(); ++place) {
-    const Result<AgentInfo> agent = player.crowd().agent(player.agents()[cast_.kept[place]]);
+    const Result<AgentInfo> agent = player.crowd().agent(player.agents()[recorded_.kept[place]]);
     if (!agent || agent->order == 0 || !entries_[place].queue.empty()) entries_[place] = {};
   }
 }
 
 void OrderBook::read_script(std::uint32_t tick) {
-  const std::vector<Cue>& script = cast_.scene.script;
+  const std::vector<Cue>& script = recorded_.scene.script;
   for (; next_cue_ < script.size() && script[next_cue_].tick < tick; ++next_cue_) {
     const auto* change = std::get_if<AgentChange>(&script[next_cue_].change);
     if (change == nullptr) continue;

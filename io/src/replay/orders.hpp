@@ -1,4 +1,4 @@
-// Which of the scene's orders each kept agent has in hand, and how its last one ended. A crowd
+// Which of the scene's orders each kept agent is carrying out, and how its last one ended. A crowd
 // names orders only by number, so this follows the script and the events.
 #pragma once
 
@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "replay/cast.hpp"
+#include "replay/recorded_agents.hpp"
 #include "throng/io/player.hpp"
 
 namespace throng::io::replay {
@@ -14,18 +14,19 @@ namespace throng::io::replay {
 class OrderBook {
  public:
   struct Entry {
-    /// The order in hand, or else the last one. Null if it had none, or if nobody can tell.
+    /// The current order, or else the last one. Null if it had none, or if nobody can tell.
     const SceneOrder* order = nullptr;
     std::optional<EventType> ending;
     std::vector<const SceneOrder*> queue;  ///< The next is at the back.
   };
 
-  explicit OrderBook(const Cast& cast) : cast_(cast), entries_(cast.kept.size()) {}
+  explicit OrderBook(const RecordedAgents& recorded)
+      : recorded_(recorded), entries_(recorded.kept.size()) {}
 
   /// Call on every tick.
   void follow(const Player& player);
 
-  /// For the agent at this place in `Cast::kept`.
+  /// For the agent at this place in `RecordedAgents::kept`.
   const Entry& entry(std::size_t place) const { return entries_[place]; }
   std::uint32_t index_in_scene(AgentId agent) const { return indices_.at(agent.index); }
 
@@ -34,7 +35,7 @@ class OrderBook {
   void start(const Player& player);
   void read_script(std::uint32_t tick);
 
-  const Cast& cast_;
+  const RecordedAgents& recorded_;
   std::vector<Entry> entries_;
   std::vector<std::uint32_t> indices_;  ///< By the index of the agent's handle.
   std::size_t next_cue_ = 0;

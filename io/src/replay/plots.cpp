@@ -1,7 +1,7 @@
 #include "replay/plots.hpp"
 
 #include "record/overlap.hpp"
-#include "replay/cast.hpp"
+#include "replay/recorded_agents.hpp"
 
 namespace throng::io::replay {
 
@@ -15,9 +15,9 @@ void Plots::record(const Scene& scene, const Frame& frame, std::span<const float
     if (frame.positions[agent]) ++present;
     if (overlaps[agent] > visible_overlap) ++overlapping;
   }
-  const Lane census{present, whole(arrivals_.travellers()), whole(arrivals_.arrived()),
-                    overlapping};
-  track_.add(frame.tick, {census, {whole(slowest_ * parts_in_millisecond)}});
+  const Channel counts{present, whole(arrivals_.travellers()), whole(arrivals_.arrived()),
+                       overlapping};
+  track_.add(frame.tick, {counts, {whole(slowest_ * parts_in_millisecond)}});
   slowest_ = 0;
 }
 

@@ -70,7 +70,7 @@ void append_base64(std::string& text, std::string_view bytes) {
 struct Replay::Impl {
   Impl(const Scene& scene, const ReplayOptions& options)
       : names(options.sides),
-        cast(scene, options.watch, replay::Side::most_agents(room_in(options) / names.size())),
+        recorded(scene, options.watch, replay::Side::most_agents(room_in(options) / names.size())),
         sides(names.size()) {
     heading.blob(magic);
     heading.number(format_version);
@@ -79,14 +79,15 @@ struct Replay::Impl {
     heading.real(scene.tick_rate);
     heading.real(scene.mesh.info().def.agent_height);
     heading.number(options.max_bytes);
-    cast.write(heading);
+    recorded.write(heading);
     heading.number(names.size());
 
     const std::size_t share = (room_in(options) - heading.size()) / names.size();
     labels = bytes_for_a_label * (scene.layers.size() + 2);
     fits = labels < share / 2;
     side = {share - labels, options.last_tick.value_or(scene.tick_count)};
-    plan = replay::FloorPlan::read(scene.mesh, cast, replay::Side::most_corners(side.max_bytes));
+    plan =
+        replay::FloorPlan::read(scene.mesh, recorded, replay::Side::most_corners(side.max_bytes));
   }
 
   /// The side that this tick belongs to, which its first tick creates.
@@ -95,12 +96,12 @@ struct Replay::Impl {
     if (index >= sides.size()) {
       return invalid("there is no side {}: the replay has {}", index, sides.size());
     }
-    if (agents != cast.scene.agents.size()) {
+    if (agents != recorded.scene.agents.size()) {
       return invalid("the tick has {} agents, but the replay's scene has {}", agents,
-                     cast.scene.agents.size());
+                     recorded.scene.agents.size());
     }
     std::optional<replay::Side>& chosen = sides[index];
-    if (!chosen) return &chosen.emplace(cast, side, plan, player);
+    if (!chosen) return &chosen.emplace(recorded, side, plan, player);
     if (chosen->has_crowd() != (player != nullptr)) {
       return invalid("side {} was given both a player and plain ticks", index);
     }
@@ -111,7 +112,7 @@ struct Replay::Impl {
   }
 
   std::vector<std::string> names;
-  replay::Cast cast;
+  replay::RecordedAgents recorded;
   replay::BitWriter heading;
   std::size_t labels = 0;
   bool fits = true;

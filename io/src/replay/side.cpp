@@ -41,14 +41,15 @@ std::span<const std::uint32_t> inspected(std::span<const std::uint32_t> agents,
 }  // namespace
 
 struct Side::Shares {
-  Shares(const Cast& cast, const SideDef& side, const FloorPlan& plan, const Player* player)
+  Shares(const RecordedAgents& recorded, const SideDef& side, const FloorPlan& plan,
+         const Player* player)
       : def(side), layers(player != nullptr ? player->crowd().influence().layers().size() : 0) {
-    const std::size_t changes = cast.scene.tiles.empty() ? 0 : def.max_bytes;
+    const std::size_t changes = recorded.scene.tiles.empty() ? 0 : def.max_bytes;
     floor_bytes =
         std::min(def.max_bytes / floor_fraction,
                  4 * bytes_for_a_corner * plan.corner_count() + bytes_for_any_floor + changes);
     if (player != nullptr) weights += details_weight;
-    if (player != nullptr && !cast.watched.empty()) weights += watched_weight;
+    if (player != nullptr && !recorded.watched.empty()) weights += watched_weight;
     if (layers > 0) weights += heat_weight;
   }
 
@@ -69,28 +70,31 @@ std::size_t Side::most_corners(std::size_t bytes) {
 
 std::size_t Side::most_agents(std::size_t bytes) { return bytes / bytes_for_an_agent; }
 
-Side::Side(const Cast& cast, const SideDef& def, const FloorPlan& plan, const Player* player)
-    : Side(cast, Shares(cast, def, plan, player), plan, player) {}
+Side::Side(const RecordedAgents& recorded, const SideDef& def, const FloorPlan& plan,
+           const Player* player)
+    : Side(recorded, Shares(recorded, def, plan, player), plan, player) {}
 
-Side::Side(const Cast& cast, const Shares& shares, const FloorPlan& plan, const Player* player)
-    : cast_(cast),
+Side::Side(const RecordedAgents& recorded, const Shares& shares, const FloorPlan& plan,
+           const Player* player)
+    : recorded_(recorded),
       plan_(plan),
       has_crowd_(player != nullptr),
       most_corners_(most_corners(shares.def.max_bytes)),
-      floor_(cast.scale, {shares.floor_bytes, shares.def.last_tick, most_frames, 1, true}),
+      floor_(recorded.scale, {shares.floor_bytes, shares.def.last_tick, most_frames, 1, true}),
       barriers_(shares.track(barriers_weight, most_frames, true)),
-      motion_(shares.track(motion_weight, frames_for(most_positions, cast.kept.size()))),
+      motion_(shares.track(motion_weight, frames_for(most_positions, recorded.kept.size()))),
       plots_(shares.track(plots_weight, most_plotted)),
-      orders_(cast),
-      details_(cast, inspected(cast.kept, player), false,
-               shares.track(details_weight, frames_for(most_inspections, cast.kept.size()))),
-      watched_(cast, inspected(cast.watched, player), true,
-               shares.track(watched_weight, frames_for(most_inspections, cast.watched.size()))) {
+      orders_(recorded),
+      details_(recorded, inspected(recorded.kept, player), false,
+               shares.track(details_weight, frames_for(most_inspections, recorded.kept.size()))),
+      watched_(
+          recorded, inspected(recorded.watched, player), true,
+          shares.track(watched_weight, frames_for(most_inspections, recorded.watched.size()))) {
   if (player == nullptr) return;
   const InfluenceMap& map = player->crowd().influence();
   for (const LayerId layer : map.layers()) {
     const double weight = heat_weight / static_cast<double>(shares.layers);
-    layers_.emplace_back(cast, map, layer, shares.track(weight, most_heat_frames));
+    layers_.emplace_back(recorded, map, layer, shares.track(weight, most_heat_frames));
   }
 }
 
@@ -98,7 +102,7 @@ bool Side::advance(std::uint32_t tick) {
   bool changed = !first_tick_;
   if (!first_tick_) first_tick_ = tick;
   latest_tick_ = tick;
-  const std::vector<Cue>& script = cast_.scene.script;
+  const std::vector<Cue>& script = recorded_.scene.script;
   for (; next_cue_ < script.size() && script[next_cue_].tick < tick; ++next_cue_) {
     changed |= std::holds_alternative<TileChange>(script[next_cue_].change);
   }
@@ -106,14 +110,15 @@ bool Side::advance(std::uint32_t tick) {
 }
 
 void Side::record(const Frame& tick) {
-  if (advance(tick.tick)) floor_.change(plan_.at(cast_.scene, tick.tick));
+  if (advance(tick.tick)) floor_.change(plan_.at(recorded_.scene, tick.tick));
   record_barriers(tick, {});
   record_agents(tick, nullptr);
 }
 
 void Side::record(const Player& player) {
   const Crowd& crowd = player.crowd();
-  if (advance(player.tick())) floor_.change(FloorPlan::read(crowd.mesh(), cast_, most_corners_));
+  if (advance(player.tick()))
+    floor_.change(FloorPlan::read(crowd.mesh(), recorded_, most_corners_));
   orders_.follow(player);
 
   std::vector<PolygonRef> open;
@@ -140,18 +145,18 @@ void Side::record(const Player& player) {
 
 void Side::record_barriers(const Frame& tick, std::span<const PolygonRef> open_polygons) {
   floor_.record(tick.tick);
-  barriers_.offer(tick.tick, barriers_frame(cast_.scale, floor_, tick, open_polygons));
+  barriers_.offer(tick.tick, barriers_frame(recorded_.scale, floor_, tick, open_polygons));
 }
 
 void Side::record_agents(const Frame& tick, const Player* player) {
   if (tick.tick != first_tick_) plots_.note_step(tick.milliseconds);
   if (!motion_.due(tick.tick) && !plots_.due(tick.tick)) return;
   const Frame positions = positions_of(tick);
-  const std::vector<float> overlaps = find_overlaps(cast_.scene, positions);
-  plots_.record(cast_.scene, positions, overlaps);
+  const std::vector<float> overlaps = find_overlaps(recorded_.scene, positions);
+  plots_.record(recorded_.scene, positions, overlaps);
   if (!motion_.due(tick.tick)) return;
-  Lanes frame = motion_frame(cast_, tick, overlaps);
-  if (player != nullptr) add_purposes(frame, cast_, *player, orders_);
+  Channels frame = motion_frame(recorded_, tick, overlaps);
+  if (player != nullptr) add_purposes(frame, recorded_, *player, orders_);
   motion_.add(tick.tick, frame);
 }
 

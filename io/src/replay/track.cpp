@@ -6,7 +6,7 @@
 namespace throng::io::replay {
 namespace {
 
-/// More than the length and the padding that `write` adds to a tape, and than a track's counts.
+/// More than the length and the padding that `write` adds to a stream, and than a track's counts.
 constexpr std::size_t framing_bits = 72;
 constexpr std::size_t heading_bits = 4 * framing_bits;
 /// The first frame has none to differ from, and costs about this many of the later ones.
@@ -18,18 +18,18 @@ constexpr double spare_frames = 3;
 }  // namespace
 
 Track::Track(const TrackDef& def)
-    : def_(def), tapes_(def.tapes), spent_bits_(heading_bits + def.tapes * framing_bits) {}
+    : def_(def), streams_(def.streams), spent_bits_(heading_bits + def.streams * framing_bits) {}
 
 void Track::add(std::uint32_t tick, const Source& source) {
   std::vector<std::size_t> marks;
   std::size_t frame_bits = 2 * static_cast<std::size_t>(std::bit_width(tick - latest_tick_)) + 1;
-  for (Tape& tape : tapes_) {
-    marks.push_back(tape.bits().bit_count());
-    tape.add(source(marks.size() - 1, tape.last()));
-    frame_bits += tape.bits().bit_count() - marks.back();
+  for (DeltaStream& stream : streams_) {
+    marks.push_back(stream.bits().bit_count());
+    stream.add(source(marks.size() - 1, stream.last()));
+    frame_bits += stream.bits().bit_count() - marks.back();
     full_ = spent_bits_ + frame_bits > 8 * def_.max_bytes;
     if (!full_) continue;
-    for (std::size_t i = 0; i < marks.size(); ++i) tapes_[i].bits().rewind(marks[i]);
+    for (std::size_t i = 0; i < marks.size(); ++i) streams_[i].bits().rewind(marks[i]);
     return;
   }
   ticks_.number(tick - latest_tick_);
@@ -39,12 +39,12 @@ void Track::add(std::uint32_t tick, const Source& source) {
   plan_next(tick, frame_bits);
 }
 
-void Track::add(std::uint32_t tick, const Lanes& frame) {
-  add(tick, [&](std::size_t, const Lanes&) -> const Lanes& { return frame; });
+void Track::add(std::uint32_t tick, const Channels& frame) {
+  add(tick, [&](std::size_t, const Channels&) -> const Channels& { return frame; });
 }
 
-bool Track::offer(std::uint32_t tick, const Lanes& frame) {
-  if (!full_ && frame == tapes_.front().last()) return true;
+bool Track::offer(std::uint32_t tick, const Channels& frame) {
+  if (!full_ && frame == streams_.front().last()) return true;
   if (due(tick)) add(tick, frame);
   const bool taken = !full_ && latest_tick_ == tick;
   if (!taken) ++late_ticks_;
@@ -71,8 +71,8 @@ void Track::write(BitWriter& out) const {
   out.number(frames_);
   out.number(late_ticks_);
   out.blob(ticks_.bytes());
-  out.number(tapes_.size());
-  for (const Tape& tape : tapes_) out.blob(tape.bits().bytes());
+  out.number(streams_.size());
+  for (const DeltaStream& stream : streams_) out.blob(stream.bits().bytes());
 }
 
 }  // namespace throng::io::replay

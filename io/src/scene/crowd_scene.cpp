@@ -6,19 +6,19 @@
 #include <cmath>
 
 #include "files/input_file.hpp"
-#include "scene/camps.hpp"
 #include "scene/placement.hpp"
+#include "scene/spawn_zones.hpp"
 
 namespace throng::io {
 namespace {
 
 /// Each walks up to this much faster or slower than the usual agent, so that groups string out.
 constexpr float speed_spread = 0.15F;
-/// The longest walk takes this much longer among others than alone,
+/// The longest walk takes this many times as long among others as alone.
 constexpr double delay_factor = 1.5;
-/// and a crowd needs this many seconds, times the root of its size, to get through itself.
+/// A crowd needs this many seconds, times the root of its size, to get through itself.
 constexpr double seconds_to_pass = 3;
-constexpr double longest_duration = 600;
+constexpr double longest_duration = 600;  ///< Seconds.
 
 /// The default agent, at the mesh's scale.
 AgentDef usual_agent(const NavMeshDef& mesh, float radius) {
@@ -44,14 +44,14 @@ std::string compass_name(Vec3 point, Vec3 middle) {
   return fmt::format("{}-{}", along_z, along_x);
 }
 
-void name_groups(std::span<const Camp> camps, Scene& scene) {
+void name_groups(std::span<const SpawnZone> zones, Scene& scene) {
   Vec3 middle;
-  for (const Camp& camp : camps) {
-    middle.x += camp.centre.x / static_cast<float>(camps.size());
-    middle.z += camp.centre.z / static_cast<float>(camps.size());
+  for (const SpawnZone& zone : zones) {
+    middle.x += zone.centre.x / static_cast<float>(zones.size());
+    middle.z += zone.centre.z / static_cast<float>(zones.size());
   }
-  for (const Camp& camp : camps) {
-    std::string name = compass_name(camp.centre, middle);
+  for (const SpawnZone& zone : zones) {
+    std::string name = compass_name(zone.centre, middle);
     if (std::ranges::count(scene.group_names, name) > 0) {
       name += fmt::format(" {}", scene.group_names.size() + 1);
     }
@@ -62,16 +62,16 @@ void name_groups(std::span<const Camp> camps, Scene& scene) {
 /// These two return the longest walk.
 float add_groups(const AgentDef& def, const CrowdSceneOptions& options, Scene& scene) {
   std::mt19937_64 random(options.seed);
-  std::vector<Camp> camps = find_camps(scene.mesh, def, options.agent_count, random);
-  fill_camps(scene.mesh, def, options.agent_count, camps, random);
-  std::erase_if(camps, [](const Camp& camp) { return camp.spots.empty(); });
-  name_groups(camps, scene);
+  std::vector<SpawnZone> zones = find_spawn_zones(scene.mesh, def, options.agent_count, random);
+  fill_spawn_zones(scene.mesh, def, options.agent_count, zones, random);
+  std::erase_if(zones, [](const SpawnZone& zone) { return zone.spots.empty(); });
+  name_groups(zones, scene);
   float longest = 0;
-  for (std::uint32_t group = 0; group < camps.size(); ++group) {
-    const Camp& camp = camps[group];
-    longest = std::max(longest, walking_distance(scene.mesh, camp.centre, camp.goal));
-    for (const Vec3 spot : camp.spots) {
-      scene.agents.push_back({spot, def, {GoalOrder{camp.goal}}, group});
+  for (std::uint32_t group = 0; group < zones.size(); ++group) {
+    const SpawnZone& zone = zones[group];
+    longest = std::max(longest, walking_distance(scene.mesh, zone.centre, zone.goal));
+    for (const Vec3 spot : zone.spots) {
+      scene.agents.push_back({spot, def, {GoalOrder{zone.goal}}, group});
       scene.agents.back().def.max_speed *= 1 + random_between(random, -speed_spread, speed_spread);
     }
   }

@@ -48,9 +48,9 @@ struct Tracker {
 
 /// A pass that builds nothing. It finds what the parser would let by, and gives a line and a column
 /// to all that the parser refuses. It can also stop at a place, to tell its line.
-class Proofreader : public json::json_sax_t {
+class SyntaxChecker : public json::json_sax_t {
  public:
-  explicit Proofreader(std::string_view text, std::string stop_at = {})
+  explicit SyntaxChecker(std::string_view text, std::string stop_at = {})
       : text_(text), stop_at_(std::move(stop_at)), last_read_(text.data()) {}
 
   Tracker begin() { return {text_.data(), &last_read_}; }
@@ -154,14 +154,14 @@ std::string did_you_mean(std::string_view name) {
 }
 
 Document::Document(std::string_view text) : text_(text) {
-  Proofreader proofreader(text);
-  proofreader.run();
+  SyntaxChecker checker(text);
+  checker.run();
   json_ = std::make_shared<const json>(
-      json::parse(proofreader.begin(), proofreader.end(), nullptr, true, allow_comments));
+      json::parse(checker.begin(), checker.end(), nullptr, true, allow_comments));
 }
 
 Error Document::with_line(const Fault& fault) const {
-  Proofreader finder(text_, fault.place);
+  SyntaxChecker finder(text_, fault.place);
   return fault.place.empty() || finder.run() ? fault.error : on_line(fault.error, finder.line());
 }
 

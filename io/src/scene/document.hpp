@@ -61,7 +61,7 @@ class Value {
   std::vector<std::pair<std::string_view, Value>> members() const;
   std::optional<Value> find(std::string_view key) const;
   Value require(std::string_view key) const;
-  /// For an object that lacks all of `keys`: refuses a key of its own that is a slip for one.
+  /// For an object that lacks all of `keys`: refuses a key of its own that is a typo for one.
   void refuse_slips_for(const std::vector<std::string_view>& keys) const;
 
   void read(bool& target) const { target = boolean(); }

@@ -28,7 +28,7 @@ std::optional<Vec3> Placer::throw_dart() {
   const Vec3 dart{random_between(random_, target_.low.x, target_.high.x),
                   random_between(random_, target_.low.y, target_.high.y),
                   random_between(random_, target_.low.z, target_.high.z)};
-  if (region_.round) {
+  if (region_.is_disc) {
     const float radius = (region_.box.high.x - region_.box.low.x) / 2;
     const float x = dart.x - (region_.box.low.x + radius);
     const float z = dart.z - (region_.box.low.z + radius);

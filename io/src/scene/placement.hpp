@@ -14,7 +14,7 @@ namespace throng::io {
 /// A box, or the upright cylinder that fits in one.
 struct Region {
   Bounds box;
-  bool round = false;
+  bool is_disc = false;
 };
 
 /// The standard's distributions differ between platforms, though its engines do not.

@@ -121,7 +121,7 @@ Status Player::populate() {
   for (const SceneAgent& agent : scene_.agents) {
     const Result<AgentId> id = add_agent(crowd_, agent, *filters, *avoidance);
     if (!id) return about_agent(scene_, agents_.size(), id.error());
-    if (agent.def.host_moved) puppets_[static_cast<std::uint32_t>(agents_.size())] = {};
+    if (agent.def.host_moved) scripted_agents_[static_cast<std::uint32_t>(agents_.size())] = {};
     agents_.push_back(*id);
   }
   return add_influence();
@@ -140,8 +140,8 @@ Status Player::add_influence() {
 Status Player::give(std::span<const std::uint32_t> agents, const SceneOrder& order) {
   std::vector<AgentId> group;
   for (const std::uint32_t agent : agents) {
-    if (puppets_.contains(agent)) {
-      if (Status status = direct_puppet(agent, order); !status) return status;
+    if (scripted_agents_.contains(agent)) {
+      if (Status status = direct_scripted_agent(agent, order); !status) return status;
     } else if (std::holds_alternative<GroupOrder>(order)) {
       group.push_back(agents_[agent]);
     } else if (const auto given = std::visit(OrderGiver{crowd_, agents_, agents_[agent]}, order);
@@ -181,7 +181,7 @@ Status Player::step() {
   Status status = tick_ == 0 ? give_orders() : Status{};
   const auto dt = static_cast<float>(1 / scene_.tick_rate);
   if (status) status = play_cues();
-  if (status) status = move_puppets(dt);
+  if (status) status = move_scripted_agents(dt);
   if (status) status = crowd_.step(dt);
   if (!status) return at_place(scene_.path, status.error());
   tick_milliseconds_ = std::chrono::duration<double, std::milli>(Clock::now() - start).count();

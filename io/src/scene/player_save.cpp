@@ -23,14 +23,14 @@ struct RunHeader {
   std::array<char, 4> mark = run_mark;
   std::uint32_t format = run_format;
   std::uint32_t tick = 0;
-  std::uint32_t step_count = 0;  ///< Of `PuppetStep`s, which follow.
+  std::uint32_t step_count = 0;  ///< Of `ScriptedStep`s, which follow.
   std::uint64_t scene = 0;
   std::uint64_t checksum = 0;  ///< Of the fields above and the steps. The snapshot has its own.
 };
 static_assert(sizeof(RunHeader) == 32 && std::endian::native == std::endian::little);
 
-/// One of a puppet's points ahead, or that it is paused.
-struct PuppetStep {
+/// One of a scripted agent's points ahead, or that it is paused.
+struct ScriptedStep {
   std::uint32_t agent = 0;
   std::uint32_t pauses = 0;
   Vec3 point;
@@ -51,16 +51,16 @@ std::uint64_t digest_of(const Scene& scene) {
   return digest.value();
 }
 
-std::uint64_t checksum_of(const RunHeader& header, std::span<const PuppetStep> steps) {
+std::uint64_t checksum_of(const RunHeader& header, std::span<const ScriptedStep> steps) {
   detail::Fnv1a digest;
   digest.add(header.format, header.tick, header.step_count, header.scene);
-  for (const PuppetStep& step : steps) digest.add(step);
+  for (const ScriptedStep& step : steps) digest.add(step);
   return digest.value();
 }
 
 struct SavedRun {
   RunHeader header;
-  std::vector<PuppetStep> steps;
+  std::vector<ScriptedStep> steps;
   std::span<const std::byte> snapshot;
 };
 
@@ -75,7 +75,7 @@ Result<SavedRun> read_run(std::span<const std::byte> bytes) {
     return bad_run(fmt::format("the saved run has format {}, which is newer than this release's {}",
                                run.header.format, run_format));
   }
-  const std::uint64_t steps_size = std::uint64_t{run.header.step_count} * sizeof(PuppetStep);
+  const std::uint64_t steps_size = std::uint64_t{run.header.step_count} * sizeof(ScriptedStep);
   if (bytes.size() < sizeof run.header + steps_size) return bad_run("the saved run is truncated");
   run.steps.resize(run.header.step_count);
   bytes = bytes.subspan(sizeof run.header);
@@ -101,10 +101,10 @@ Status check_fit(const RunHeader& header, const Scene& scene) {
 }  // namespace
 
 std::vector<std::byte> Player::save() const {
-  std::vector<PuppetStep> steps;
-  for (const auto& [agent, puppet] : puppets_) {
-    if (puppet.paused) steps.push_back({agent, 1});
-    for (const Vec3 point : puppet.points) steps.push_back({agent, 0, point});
+  std::vector<ScriptedStep> steps;
+  for (const auto& [agent, scripted] : scripted_agents_) {
+    if (scripted.paused) steps.push_back({agent, 1});
+    for (const Vec3 point : scripted.points) steps.push_back({agent, 0, point});
   }
   RunHeader header{.tick = tick_,
                    .step_count = static_cast<std::uint32_t>(steps.size()),
@@ -126,13 +126,13 @@ Result<Player> Player::resume(Scene scene, std::span<const std::byte> saved) {
   Result<Player> player = create(std::move(scene));
   if (!player) return player;
   if (const Status status = player->skip_to(run->header.tick); !status) return status.error();
-  for (const PuppetStep& step : run->steps) {
-    const auto puppet = player->puppets_.find(step.agent);
-    if (puppet == player->puppets_.end()) {
+  for (const ScriptedStep& step : run->steps) {
+    const auto scripted = player->scripted_agents_.find(step.agent);
+    if (scripted == player->scripted_agents_.end()) {
       return bad_run(fmt::format("agent {} was host_moved in the saved run", step.agent));
     }
-    puppet->second.paused |= step.pauses != 0;
-    if (step.pauses == 0) puppet->second.points.push_back(step.point);
+    scripted->second.paused |= step.pauses != 0;
+    if (step.pauses == 0) scripted->second.points.push_back(step.point);
   }
   const Result<RestoreInfo> restored = player->crowd_.restore(run->snapshot);
   if (!restored) return restored.error();

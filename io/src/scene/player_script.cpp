@@ -74,10 +74,10 @@ Status Player::apply(const AgentChange& change) {
 Status Player::apply(const AgentChange& change, std::uint32_t agent) {
   using Kind = AgentChange::Kind;
   const AgentId id = agents_[agent];
-  if (const auto puppet = puppets_.find(agent); puppet != puppets_.end()) {
-    if (change.kind == Kind::stop) puppet->second.points.clear();
-    if (change.kind == Kind::pause) puppet->second.paused = true;
-    if (change.kind == Kind::resume) puppet->second.paused = false;
+  if (const auto scripted = scripted_agents_.find(agent); scripted != scripted_agents_.end()) {
+    if (change.kind == Kind::stop) scripted->second.points.clear();
+    if (change.kind == Kind::pause) scripted->second.paused = true;
+    if (change.kind == Kind::resume) scripted->second.paused = false;
   }
   switch (change.kind) {
     case Kind::order:

@@ -28,7 +28,7 @@ Region read_disc(const Value& object) {
   const auto radius = static_cast<float>(object.require("radius").number(0));
   return {.box = {{centre.x - radius, centre.y, centre.z - radius},
                   {centre.x + radius, centre.y, centre.z + radius}},
-          .round = true};
+          .is_disc = true};
 }
 
 Region read_region(const Value& object) {

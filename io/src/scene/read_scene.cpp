@@ -12,6 +12,7 @@ namespace throng::io {
 namespace {
 
 constexpr std::uintmax_t max_scene_size = 512 * mebibyte;
+// In ticks a second.
 constexpr double min_tick_rate = 0.1;
 constexpr double max_tick_rate = 10'000;
 

@@ -80,8 +80,8 @@ class ScriptReader {
     }
     std::vector<std::uint32_t> sorted = agents;
     std::ranges::sort(sorted);
-    if (const auto twin = std::ranges::adjacent_find(sorted); twin != sorted.end()) {
-      list.fail(fmt::format("agent {} is named twice", *twin));
+    if (const auto duplicate = std::ranges::adjacent_find(sorted); duplicate != sorted.end()) {
+      list.fail(fmt::format("agent {} is named twice", *duplicate));
     }
     return agents;
   }

@@ -9,7 +9,7 @@ namespace {
 
 /// Comparing two names costs the product of their lengths.
 constexpr std::size_t max_compared = 64;
-constexpr std::size_t letters_a_slip = 4;
+constexpr std::size_t letters_per_edit = 4;
 constexpr std::size_t shortest_part = 3;
 
 std::string letters_of(std::string_view name) {
@@ -21,35 +21,36 @@ std::string letters_of(std::string_view name) {
   return letters;
 }
 
-/// Letters added, dropped or changed, and neighbours swapped.
-std::size_t count_slips(const std::string& a, const std::string& b) {
-  std::vector slips(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+/// Counts letters added, dropped or changed, and neighbours swapped: the restricted
+/// Damerau-Levenshtein distance, also called optimal string alignment.
+std::size_t edit_distance(const std::string& a, const std::string& b) {
+  std::vector edits(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
   for (std::size_t i = 0; i <= a.size(); ++i) {
     for (std::size_t k = 0; k <= b.size(); ++k) {
       if (i == 0 || k == 0) {
-        slips[i][k] = i + k;
+        edits[i][k] = i + k;
         continue;
       }
-      const std::size_t changed = slips[i - 1][k - 1] + (a[i - 1] == b[k - 1] ? 0 : 1);
-      slips[i][k] = std::min({changed, slips[i - 1][k] + 1, slips[i][k - 1] + 1});
+      const std::size_t changed = edits[i - 1][k - 1] + (a[i - 1] == b[k - 1] ? 0 : 1);
+      edits[i][k] = std::min({changed, edits[i - 1][k] + 1, edits[i][k - 1] + 1});
       if (i > 1 && k > 1 && a[i - 1] == b[k - 2] && a[i - 2] == b[k - 1]) {
-        slips[i][k] = std::min(slips[i][k], slips[i - 2][k - 2] + 1);
+        edits[i][k] = std::min(edits[i][k], edits[i - 2][k - 2] + 1);
       }
     }
   }
-  return slips.back().back();
+  return edits.back().back();
 }
 
 }  // namespace
 
 std::string_view misspelt_name(std::string_view typed, std::span<const std::string_view> names) {
   const std::string letters = letters_of(typed);
-  std::size_t fewest = std::max<std::size_t>(letters.size() / letters_a_slip, 1) + 1;
+  std::size_t fewest = std::max<std::size_t>(letters.size() / letters_per_edit, 1) + 1;
   std::string_view best;
   for (const std::string_view name : names) {
-    const std::size_t slips = count_slips(letters, letters_of(name));
-    if (slips >= fewest) continue;
-    fewest = slips;
+    const std::size_t edits = edit_distance(letters, letters_of(name));
+    if (edits >= fewest) continue;
+    fewest = edits;
     best = name;
   }
   return best;

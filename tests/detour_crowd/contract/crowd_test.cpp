@@ -140,7 +140,7 @@ TEST(Contract, ANewAgentStandsOnTheNearestFloorOrIsInvalid) {
   EXPECT_EQ(lost->corridor.getFirstPoly(), 0U);
 }
 
-TEST(Contract, EveryFieldFollowsAWalkRoundACorner) {
+TEST(Contract, EveryFieldFollowsAWalkAroundACorner) {
   Game game(2, 2);
   game.remove(0, 1);
   const Point goal{12, 0, 18};
@@ -295,7 +295,7 @@ TEST(Contract, NeighboursAreTheSixNearestInRangeWithSquaredDistances) {
   }
 }
 
-TEST(Contract, TheBoundaryAndTheGridShowWhatIsRoundAnAgent) {
+TEST(Contract, TheBoundaryAndTheGridShowWhatIsAroundAnAgent) {
   Game game;
   game.add({25, 0, 25});
   const dtLocalBoundary& boundary = game.getAgent(game.add({12.5F, 0, 1}))->boundary;
@@ -447,7 +447,7 @@ TEST(Contract, ARouteAvoidsAnAreaThatWasMadeDear) {
   EXPECT_LT(away(agent->npos, {28, 0, 15}), 0.1F);
 }
 
-TEST(Contract, AgentsGoRoundWhatATileCacheCutsOut) {
+TEST(Contract, AgentsGoAroundWhatATileCacheCutsOut) {
   CachedWorld world;
   Session crowd;
   ASSERT_TRUE(crowd.init(4, 0.6F, &world.mesh));

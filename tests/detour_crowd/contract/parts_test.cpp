@@ -32,7 +32,7 @@ TEST(ContractOfParts, MergesJoinAMoveToAPath) {
   }
 }
 
-/// Three by two tiles, with a link in the first, and a corridor that goes the long way round.
+/// Three by two tiles, with a link in the first, and a corridor that goes the long way around.
 class ContractOfCorridor : public testing::Test, public TiledWorld {
  protected:
   ContractOfCorridor() : TiledWorld(3, 2) {
@@ -185,7 +185,7 @@ TEST(ContractOfParts, AGridFindsEachItemOnceUntilItsPoolIsFull) {
   dtFreeProximityGrid(grid);
 }
 
-TEST(ContractOfParts, SamplingSteersRoundDiscsAndWalls) {
+TEST(ContractOfParts, SamplingSteersAroundDiscsAndWalls) {
   const dtObstacleAvoidanceParams params{0.4F, 2, 0.75F, 0.75F, 2.5F, 2.5F, 33, 7, 2, 5};
   const Point here{};
   const Point ahead{3, 0, 0};

@@ -1,4 +1,4 @@
-// Every colour that a canvas uses. style.css has those of the page round them.
+// Every colour that a canvas uses. style.css has those of the page around them.
 
 export const COLOURS = {
   background: '#12151c',

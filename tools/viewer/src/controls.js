@@ -26,7 +26,7 @@ function turnList(id, by, wraps = true) {
 
 /** @param {Session} session */
 function connectLists(session) {
-  const { cast, sides } = session.recording;
+  const { agents, sides } = session.recording;
   const layers = sides.find((side) => side.layers.length > 0)?.layers ?? [];
   const storeys = session.storeys.length > 1 ? session.storeys : [];
   const value = (/** @type {string} */ id) => find(`#${id}`, HTMLSelectElement).value;
@@ -39,14 +39,14 @@ function connectLists(session) {
   );
   fillList(
     'floor',
-    storeys.map(({ y }, i) => `${i + 1}: y ${decimal(cast.origin.y + y * cast.unit, 1)}`),
+    storeys.map(({ y }, i) => `${i + 1}: y ${decimal(agents.origin.y + y * agents.unit, 1)}`),
     (index) => (session.storey = storeys[index - 1] ?? ALL_STOREYS),
   );
 }
 
 /** Selects the agent whose index or name is typed. @param {Session} session */
 function connectSearch(session) {
-  const { names, places } = session.recording.cast;
+  const { names, places } = session.recording.agents;
   const field = find('#search', HTMLInputElement);
   field.addEventListener('input', () => field.setCustomValidity(''));
   field.addEventListener('keydown', ({ key }) => {

@@ -1,4 +1,4 @@
-// The selected agent's velocities and scored samples, drawn round it as on the map.
+// The selected agent's velocities and scored samples, drawn around it as on the map.
 import { Camera } from './camera.js';
 import { COLOURS, COST_RAMP, rampColour } from './colours.js';
 import { freshContext } from './dom.js';

@@ -38,15 +38,15 @@ export function stateColour(state) {
 
 /** @param {Session} session @param {MotionFrame} frame @param {number} place */
 function colourOf({ recording, colourBy, topSpeed }, frame, place) {
-  if (colourBy === 'group') return groupColour(recording.cast.group[place]);
+  if (colourBy === 'group') return groupColour(recording.agents.group[place]);
   if (colourBy === 'state') return stateColour(frame.state[place]);
   const share = Math.min(speedOf(recording, frame, place) / topSpeed, 1);
   return SPEED_COLOURS[Math.round(share * (SPEED_COLOURS.length - 1))];
 }
 
 /** @param {Recording} recording @param {Camera} camera @param {number} place */
-export function bodyPixels({ cast }, camera, place) {
-  return Math.max(cast.radius[place] * camera.scale, SMALLEST_BODY);
+export function bodyPixels({ agents }, camera, place) {
+  return Math.max(agents.radius[place] * camera.scale, SMALLEST_BODY);
 }
 
 /** @param {Pose} pose @param {number} place @returns {Point} */

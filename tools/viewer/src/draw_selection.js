@@ -18,7 +18,7 @@ const ARROW_SECONDS = 1;
 /** The agent, its neighbours and its target. @param {Session} session @param {Pose} pose */
 export function placesInFocus({ recording, selected }, { frame }, /** @type {Details} */ details) {
   const others = [targetOf(frame, selected), ...details.neighbours];
-  return new Set([selected, ...others.map((index) => recording.cast.places.get(index))]);
+  return new Set([selected, ...others.map((index) => recording.agents.places.get(index))]);
 }
 
 /**
@@ -63,7 +63,7 @@ function drawDetails(pen, { recording, selected }, pose, details) {
     ]);
   pen.stroke(COLOURS.nearWall, 3);
   for (const index of details.neighbours) {
-    const place = recording.cast.places.get(index);
+    const place = recording.agents.places.get(index);
     if (place === undefined || pose.frame.state[place] === REMOVED) continue;
     pen.circle(positionOf(pose, place), bodyPixels(recording, pen.camera, place) + 1.5);
   }
@@ -77,7 +77,7 @@ function drawDetails(pen, { recording, selected }, pose, details) {
 
 /** @param {Session} session @param {Pose} pose @returns {Point} In the scene's unit. */
 export function velocityOf({ recording, selected }, { frame }) {
-  const { speedUnit } = recording.cast;
+  const { speedUnit } = recording.agents;
   return { x: frame.velocityX[selected] * speedUnit, z: frame.velocityZ[selected] * speedUnit };
 }
 
@@ -91,10 +91,10 @@ export function drawSelection(pen, session, pose, details) {
     drawDetails(pen, session, pose, details);
     pen.context.globalAlpha = 1;
   }
-  const reach = ARROW_SECONDS / recording.cast.unit;
+  const reach = ARROW_SECONDS / recording.agents.unit;
   drawVelocities(pen, centre, reach, velocityOf(session, pose), details);
 
-  const target = recording.cast.places.get(targetOf(pose.frame, selected));
+  const target = recording.agents.places.get(targetOf(pose.frame, selected));
   const inSight = target !== undefined && pose.frame.state[target] !== REMOVED;
   const aim = inSight ? positionOf(pose, target) : goalOf(pose.frame, selected);
   const aimPixels = inSight ? bodyPixels(recording, pen.camera, target) : 4;

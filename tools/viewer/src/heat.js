@@ -3,7 +3,7 @@ import { ATTRACTING_RAMP, REPELLING_RAMP, rampBytes } from './colours.js';
 import { onStorey } from './floor.js';
 /** @import { Storey } from './floor.js' */
 /** @import { Pen } from './pen.js' */
-/** @import { Cast, HeatFrame, Layer, Point } from './recording.js' */
+/** @import { RecordedAgents, HeatFrame, Layer, Point } from './recording.js' */
 
 const HEAT_STEPS = 64;
 /** Below this share of the cap a value fades into the floor. */
@@ -19,14 +19,19 @@ const HEAT_TABLE = Array.from({ length: 2 * HEAT_STEPS + 1 }, (_, i) => {
 
 /** One layer's cells at one tick. Of cells above each other, the highest on the storey counts. */
 export class HeatMap {
-  /** @param {Cast} cast @param {Layer} layer @param {HeatFrame} frame @param {Storey} storey */
-  constructor(cast, layer, frame, storey) {
+  /**
+   * @param {RecordedAgents} agents
+   * @param {Layer} layer
+   * @param {HeatFrame} frame
+   * @param {Storey} storey
+   */
+  constructor(agents, layer, frame, storey) {
     this.layer = layer;
     this.frame = frame;
     this.storey = storey;
-    this.size = (layer.cellSize * (frame.merged[0] ?? 1)) / cast.unit;
+    this.size = (layer.cellSize * (frame.merged[0] ?? 1)) / agents.unit;
     /** Where cell (0, 0) starts. */
-    this.corner = { x: -cast.origin.x / cast.unit, z: -cast.origin.z / cast.unit };
+    this.corner = { x: -agents.origin.x / agents.unit, z: -agents.origin.z / agents.unit };
   }
 
   /** @param {Point} point */

@@ -16,7 +16,7 @@ import {
   stateName,
 } from './words.js';
 /** @import { Details, Pose, Sample } from './moment.js' */
-/** @import { Cast, Point } from './recording.js' */
+/** @import { RecordedAgents, Point } from './recording.js' */
 /** @import { Moment, Session } from './session.js' */
 
 const MOST_LISTED_SAMPLES = 64;
@@ -31,11 +31,15 @@ function fact(name, value, colour) {
   ];
 }
 
-/** A button that selects an agent. @param {Cast} cast @param {number} index In the scene. */
-function agentButton(cast, index, note = '') {
-  const button = make('button', 'chip', agentName(cast, index), make('small', '', note));
-  button.dataset.place = String(cast.places.get(index));
-  button.disabled = !cast.places.has(index);
+/**
+ * A button that selects an agent.
+ * @param {RecordedAgents} agents
+ * @param {number} index In the scene.
+ */
+function agentButton(agents, index, note = '') {
+  const button = make('button', 'chip', agentName(agents, index), make('small', '', note));
+  button.dataset.place = String(agents.places.get(index));
+  button.disabled = !agents.places.has(index);
   return button;
 }
 
@@ -49,8 +53,8 @@ function countInWords(count, noun, kept) {
   return counted(count, noun) + (kept.length < count ? ` (the first ${kept.length} are kept)` : '');
 }
 
-/** @param {Cast} cast @param {Details} details */
-function pathFacts(cast, details) {
+/** @param {RecordedAgents} agents @param {Details} details */
+function pathFacts(agents, details) {
   const { pathStatus, corners, corridor, route, dodge } = details;
   const plan = [
     ...fact('Danger route', route.length > 0 ? counted(route.length, 'corner') : '', COLOURS.route),
@@ -66,7 +70,7 @@ function pathFacts(cast, details) {
   return [
     ...fact('Path', `${decimal(details.length, 1)} to go${details.partial ? ', partial' : ''}`),
     ...fact('Corners', countInWords(details.cornerCount, 'corner', corners), COLOURS.path),
-    ...fact('Next corner', corners[0] ? pointInWords(cast, corners[0]) : ''),
+    ...fact('Next corner', corners[0] ? pointInWords(agents, corners[0]) : ''),
     ...fact(
       'Corridor',
       countInWords(details.polygonCount, 'polygon', corridor),
@@ -79,21 +83,24 @@ function pathFacts(cast, details) {
 
 /** Nearest first, each with the gap between the bodies. @param {Session} session */
 function neighbourButtons(
-  { recording: { cast }, selected },
+  { recording: { agents }, selected },
   /** @type {Pose} */ { x, z, frame },
   /** @type {Details} */ { neighbours },
 ) {
   const gaps = neighbours.map((index) => {
-    const other = cast.places.get(index);
+    const other = agents.places.get(index);
     if (other === undefined || frame.state[other] === REMOVED) return { index, gap: Infinity };
     const distance = Math.hypot(x[other] - x[selected], z[other] - z[selected]);
-    return { index, gap: (distance - cast.radius[other] - cast.radius[selected]) * cast.unit };
+    return {
+      index,
+      gap: (distance - agents.radius[other] - agents.radius[selected]) * agents.unit,
+    };
   });
   return gaps
     .sort((a, b) => a.gap - b.gap)
     .map(({ index, gap }) =>
       agentButton(
-        cast,
+        agents,
         index,
         gap < Infinity ? ` \u00b7 ${gap.toFixed(2).replace('-0.00', '0.00')}` : '',
       ),
@@ -120,13 +127,13 @@ export class Inspector {
   /** @param {Session} session */
   constructor(session) {
     this.session = session;
-    const { cast } = session.recording;
+    const { agents } = session.recording;
     byId('watched').append(
-      ...cast.watched
+      ...agents.watched
         .slice(0, MOST_LISTED_WATCHED)
-        .map((place) => agentButton(cast, cast.indices[place])),
+        .map((place) => agentButton(agents, agents.indices[place])),
     );
-    byId('watched-part').hidden = cast.watched.length === 0;
+    byId('watched-part').hidden = agents.watched.length === 0;
     byId('cost-ramp').style.background = `linear-gradient(to right, ${COST_RAMP.join()})`;
     const choose = (/** @type {Event} */ { target }) => {
       const chip = target instanceof Element && target.closest('.chip:enabled');
@@ -148,22 +155,26 @@ export class Inspector {
     if (!this.#change.in(selected, selectedSide, tick, devicePixelRatio) || selected < 0) return;
     const moment = moments[selectedSide];
     const { side, pose, present, details } = moment;
-    const { cast } = recording;
+    const { agents } = recording;
     const state = pose.frame.state[selected];
     const subject = { recording, side, frame: pose.frame, place: selected, details };
-    byId('agent-name').textContent = agentName(cast, cast.indices[selected]);
+    byId('agent-name').textContent = agentName(agents, agents.indices[selected]);
     byId('agent-side').textContent = recording.sides.length > 1 ? side.name : '';
     byId('agent-state').replaceChildren(swatch(stateColour(state)), stateName(state));
     byId('reason').textContent = reasonInWords(subject);
     byId('facts').replaceChildren(
-      ...fact('Index', cast.names[selected] && String(cast.indices[selected])),
-      ...fact('Group', groupName(cast, cast.group[selected]), groupColour(cast.group[selected])),
+      ...fact('Index', agents.names[selected] && String(agents.indices[selected])),
+      ...fact(
+        'Group',
+        groupName(agents, agents.group[selected]),
+        groupColour(agents.group[selected]),
+      ),
       ...fact('Order', present ? orderInWords(subject) : ''),
       ...fact(
         'Position',
-        present ? pointInWords(cast, positionOf(pose, selected), pose.frame.y[selected]) : '',
+        present ? pointInWords(agents, positionOf(pose, selected), pose.frame.y[selected]) : '',
       ),
-      ...fact('Radius', decimal(cast.radius[selected] * cast.unit, 3)),
+      ...fact('Radius', decimal(agents.radius[selected] * agents.unit, 3)),
       ...fact(
         'Overlap',
         pose.frame.overlaps[selected] ? 'over a tenth of two radii' : '',
@@ -180,7 +191,7 @@ export class Inspector {
 
   /** @param {Moment} moment */
   #showMotion({ pose, details }) {
-    const maxSpeed = this.session.recording.cast.maxSpeed[this.session.selected];
+    const maxSpeed = this.session.recording.agents.maxSpeed[this.session.selected];
     const velocity = velocityOf(this.session, pose);
     byId('speeds').replaceChildren(
       ...fact('Actual', speedInWords(velocity), COLOURS.velocity),
@@ -194,21 +205,21 @@ export class Inspector {
   /** @param {Pose} pose @param {Details} details @param {number} tick */
   #showDetails(pose, details, tick) {
     const {
-      recording: { cast },
+      recording: { agents },
       selected,
     } = this.session;
     const age = find('#details-age', HTMLButtonElement);
     age.hidden = details.tick === tick;
     age.textContent = `as of tick ${details.tick}`;
     age.onclick = () => this.session.seek(details.tick);
-    byId('path-facts').replaceChildren(...pathFacts(cast, details));
+    byId('path-facts').replaceChildren(...pathFacts(agents, details));
     byId('neighbours-title').replaceChildren(
       swatch(COLOURS.neighbour, 'swatch line'),
       counted(details.neighbours.length, 'neighbour'),
       details.neighbours.length > 0 ? ', with the gap to each' : '',
     );
     byId('neighbours').replaceChildren(...neighbourButtons(this.session, pose, details));
-    byId('samples-note').textContent = samplesInWords(details, cast.indices[selected]);
+    byId('samples-note').textContent = samplesInWords(details, agents.indices[selected]);
     byId('samples-part').hidden = details.samples.length === 0;
     const cheapest = [...details.samples].sort((a, b) => a.cost - b.cost);
     byId('samples').replaceChildren(...cheapest.slice(0, MOST_LISTED_SAMPLES).map(sampleRow));

@@ -28,7 +28,7 @@ function ringMark(colour) {
 
 /** A row for each key that an agent has, with its count on each side. */
 function countedRows(
-  /** @type {Session} */ { recording: { cast }, colourBy },
+  /** @type {Session} */ { recording: { agents }, colourBy },
   /** @type {Moment[]} */ moments,
 ) {
   const byGroup = colourBy === 'group';
@@ -37,7 +37,7 @@ function countedRows(
   moments.forEach(({ pose: { frame } }, side) =>
     frame.state.forEach((state, place) => {
       if (state === REMOVED) return;
-      const key = byGroup ? cast.group[place] : state;
+      const key = byGroup ? agents.group[place] : state;
       const row = counts.get(key) ?? moments.map(() => 0);
       row[side]++;
       counts.set(key, row);
@@ -49,7 +49,7 @@ function countedRows(
     .map(([key, row]) =>
       legendRow(
         swatch((byGroup ? groupColour : stateColour)(key)),
-        byGroup ? groupName(cast, key) : stateName(key),
+        byGroup ? groupName(agents, key) : stateName(key),
         row.map(thousands).join(' | '),
       ),
     );
@@ -88,12 +88,12 @@ export function legendPainter(session) {
   return (/** @type {Moment[]} */ moments) => {
     const { colourBy, layer, marksOverlaps, time } = session;
     if (!change.in(colourBy, layer, marksOverlaps, Math.floor(time))) return;
-    const agents =
+    const agentRows =
       colourBy === 'speed'
         ? [rampRow('speed', SPEED_RAMP, 0, session.topSpeed)]
         : countedRows(session, moments);
     byId('legend').replaceChildren(
-      ...agents,
+      ...agentRows,
       ...heatRows(session),
       ...worldRows(session, moments[0]),
     );

@@ -10,19 +10,19 @@ import { thinningHeadline, thinningNotes } from './thinning.js';
 import { Timeline } from './timeline.js';
 import { counted, decimal } from './words.js';
 /** @import { Recording } from './recording.js' */
-/** @import { Tape } from './tape.js' */
+/** @import { DeltaStream } from './delta_stream.js' */
 
 /** In a lower window the plots start hidden. */
 const LOWEST_WITH_PLOTS = 560;
 
 /** @param {Recording} recording */
 function showHeading(recording) {
-  const { title, cast, firstTick, lastTick, tickRate, maxBytes } = recording;
+  const { title, agents, firstTick, lastTick, tickRate, maxBytes } = recording;
   document.title = `${title} \u2013 Throng replay`;
   byId('title').textContent = title;
   const [start, end] = [firstTick, lastTick].map((tick) => decimal(tick / tickRate));
   byId('summary').textContent = [
-    counted(cast.total, 'agent'),
+    counted(agents.total, 'agent'),
     firstTick > 0 ? `${start} to ${end} s` : `${end} s`,
     `${decimal(tickRate)} ticks a second`,
   ].join(' \u00b7 ');
@@ -45,10 +45,13 @@ function followDensity(session) {
   );
 }
 
-/** Reads through once, bit by bit, so that no jump has far to read. @param {Tape[]} tapes */
-function scoutTapes(tapes) {
-  const unfinished = tapes.filter((tape) => tape.scout());
-  if (unfinished.length > 0) setTimeout(() => scoutTapes(unfinished));
+/**
+ * Reads through once, bit by bit, so that no jump has far to read.
+ * @param {DeltaStream[]} streams
+ */
+function indexStreams(streams) {
+  const unfinished = streams.filter((stream) => stream.addSeekPoint());
+  if (unfinished.length > 0) setTimeout(() => indexStreams(unfinished));
 }
 
 function openPage() {
@@ -69,10 +72,10 @@ function openPage() {
     connectControls(session),
   );
   followDensity(session);
-  scoutTapes(
+  indexStreams(
     recording.sides.flatMap(({ motion, layers }) => [
-      motion.tape,
-      ...layers.map(({ track }) => track.tape),
+      motion.stream,
+      ...layers.map(({ track }) => track.stream),
     ]),
   );
 }

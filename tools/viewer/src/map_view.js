@@ -69,7 +69,7 @@ export class MapView {
     const layer = side.layers[session.layer];
     const heat =
       layer &&
-      new HeatMap(session.recording.cast, layer, layer.track.at(session.time), session.storey);
+      new HeatMap(session.recording.agents, layer, layer.track.at(session.time), session.storey);
     this.ground.paint(heat);
     const { camera } = session;
     const pen = new Pen(freshContext(this.canvas, camera.width, camera.height), camera);
@@ -83,7 +83,7 @@ export class MapView {
 
   #showScale() {
     const { camera, recording } = this.session;
-    const pixelsInUnit = camera.scale / recording.cast.unit;
+    const pixelsInUnit = camera.scale / recording.agents.unit;
     const length = roundStep(LONGEST_SCALE_BAR / pixelsInUnit);
     this.#part('.scale').textContent = decimal(length, 6);
     this.#part('.scale').style.width = `${length * pixelsInUnit}px`;
@@ -93,7 +93,7 @@ export class MapView {
   #showTip(pose, heat) {
     const {
       camera,
-      recording: { cast },
+      recording: { agents },
     } = this.session;
     const tip = this.#part('.tip');
     tip.hidden = !this.#pointer;
@@ -102,7 +102,7 @@ export class MapView {
     const point = camera.pointAt(left, top);
     const place = agentAt(this.session, pose, point);
     this.root.classList.toggle('over-agent', place >= 0);
-    tip.replaceChildren(make('div', 'place', pointInWords(cast, point)));
+    tip.replaceChildren(make('div', 'place', pointInWords(agents, point)));
     if (heat) {
       const value = decimal(
         heat.valueAt(point),
@@ -115,7 +115,7 @@ export class MapView {
         make(
           'div',
           'agent',
-          make('b', '', agentName(cast, cast.indices[place])),
+          make('b', '', agentName(agents, agents.indices[place])),
           ` ${stateName(pose.frame.state[place])}`,
         ),
       );

@@ -1,11 +1,11 @@
 // The layout of a recording, as io/src/replay writes it. Lengths stay in the recording's own unit,
 // counted from its origin, until they are put into words.
 import { BitReader } from './bits.js';
-import { Tape, Track, nameLanes } from './tape.js';
+import { DeltaStream, Track, nameChannels } from './delta_stream.js';
 
 const FORMAT_VERSION = 1;
 
-const CAST_LANES = /** @type {const} */ ([
+const AGENT_CHANNELS = /** @type {const} */ ([
   'index',
   'group',
   'radius',
@@ -13,7 +13,7 @@ const CAST_LANES = /** @type {const} */ ([
   'hostMoved',
   'watched',
 ]);
-const FLOOR_LANES = /** @type {const} */ ([
+const FLOOR_CHANNELS = /** @type {const} */ ([
   'cornerCount',
   'x',
   'y',
@@ -26,8 +26,8 @@ const FLOOR_LANES = /** @type {const} */ ([
   'bothWays',
   'leftOut',
 ]);
-const BARRIER_LANES = /** @type {const} */ (['x', 'y', 'z', 'sizes', 'open', 'closed']);
-const MOTION_LANES = /** @type {const} */ ([
+const BARRIER_CHANNELS = /** @type {const} */ (['x', 'y', 'z', 'sizes', 'open', 'closed']);
+const MOTION_CHANNELS = /** @type {const} */ ([
   'x',
   'y',
   'z',
@@ -42,8 +42,8 @@ const MOTION_LANES = /** @type {const} */ ([
   'goalZ',
   'ending',
 ]);
-const PLOT_LANES = /** @type {const} */ (['census', 'step']);
-const DETAIL_LANES = /** @type {const} */ ([
+const PLOT_CHANNELS = /** @type {const} */ (['counts', 'step']);
+const DETAIL_CHANNELS = /** @type {const} */ ([
   'pathFacts',
   'pathLength',
   'cornerX',
@@ -57,28 +57,31 @@ const DETAIL_LANES = /** @type {const} */ ([
   'dodge',
   'samples',
 ]);
-const HEAT_LANES = /** @type {const} */ (['merged', 'column', 'y', 'row', 'value']);
+const HEAT_CHANNELS = /** @type {const} */ (['merged', 'column', 'y', 'row', 'value']);
 
 /** @typedef {ReturnType<typeof readRecording>} Recording */
-/** @typedef {ReturnType<typeof readCast>} Cast */
+/** @typedef {ReturnType<typeof readRecordedAgents>} RecordedAgents */
 /** @typedef {ReturnType<typeof readSide>} Side */
 /** @typedef {ReturnType<typeof readLayer>} Layer */
-/** @typedef {Record<typeof FLOOR_LANES[number], Int32Array>} FloorFrame */
-/** @typedef {Record<typeof BARRIER_LANES[number], Int32Array>} BarrierFrame */
-/** @typedef {Record<typeof MOTION_LANES[number], Int32Array>} MotionFrame */
-/** @typedef {Record<typeof HEAT_LANES[number], Int32Array>} HeatFrame */
+/** @typedef {Record<typeof FLOOR_CHANNELS[number], Int32Array>} FloorFrame */
+/** @typedef {Record<typeof BARRIER_CHANNELS[number], Int32Array>} BarrierFrame */
+/** @typedef {Record<typeof MOTION_CHANNELS[number], Int32Array>} MotionFrame */
+/** @typedef {Record<typeof HEAT_CHANNELS[number], Int32Array>} HeatFrame */
 /** @typedef {{ x: number, z: number }} Point */
 
 /** The agents that were kept. An agent's `place` is its position in these lists. */
-function readCast(/** @type {BitReader} */ reader) {
+function readRecordedAgents(/** @type {BitReader} */ reader) {
   const unit = reader.real();
   const speedUnit = reader.real();
   const origin = { x: reader.real(), y: reader.real(), z: reader.real() };
   const total = reader.number();
   const stride = reader.number();
   const groups = new Map(reader.list(() => [reader.number(), reader.text()]));
-  const lanes = nameLanes(new Tape(reader.blob(), CAST_LANES.length, 1).frame(0), CAST_LANES);
-  const indices = Array.from(lanes.index);
+  const channels = nameChannels(
+    new DeltaStream(reader.blob(), AGENT_CHANNELS.length, 1).frame(0),
+    AGENT_CHANNELS,
+  );
+  const indices = Array.from(channels.index);
   return {
     unit,
     speedUnit,
@@ -90,13 +93,13 @@ function readCast(/** @type {BitReader} */ reader) {
     count: indices.length,
     names: indices.map(() => reader.text()),
     places: new Map(indices.map((index, place) => [index, place])),
-    group: lanes.group,
-    radius: new Float32Array(lanes.radius.buffer).map((radius) => radius / unit),
+    group: channels.group,
+    radius: new Float32Array(channels.radius.buffer).map((radius) => radius / unit),
     /** In the scene's unit. */
-    maxSpeed: new Float32Array(lanes.maxSpeed.buffer),
-    hostMoved: lanes.hostMoved,
-    /** Places, in the order of their tapes. */
-    watched: [...indices.keys()].filter((place) => lanes.watched[place]),
+    maxSpeed: new Float32Array(channels.maxSpeed.buffer),
+    hostMoved: channels.hostMoved,
+    /** Places, in the order of their streams. */
+    watched: [...indices.keys()].filter((place) => channels.watched[place]),
   };
 }
 
@@ -107,7 +110,7 @@ function readLayer(reader) {
     cap: reader.real(),
     valueUnit: reader.real(),
     cellSize: reader.real(),
-    track: new Track(reader, HEAT_LANES),
+    track: new Track(reader, HEAT_CHANNELS),
   };
 }
 
@@ -118,12 +121,12 @@ function readSide(reader) {
     hasCrowd: reader.flag(),
     firstTick: reader.number(),
     lastTick: reader.number(),
-    floor: new Track(reader, FLOOR_LANES),
-    barriers: new Track(reader, BARRIER_LANES),
-    motion: new Track(reader, MOTION_LANES),
-    plots: new Track(reader, PLOT_LANES),
-    details: new Track(reader, DETAIL_LANES),
-    watched: new Track(reader, DETAIL_LANES),
+    floor: new Track(reader, FLOOR_CHANNELS),
+    barriers: new Track(reader, BARRIER_CHANNELS),
+    motion: new Track(reader, MOTION_CHANNELS),
+    plots: new Track(reader, PLOT_CHANNELS),
+    details: new Track(reader, DETAIL_CHANNELS),
+    watched: new Track(reader, DETAIL_CHANNELS),
     layers: reader.list(() => readLayer(reader)),
   };
 }
@@ -148,15 +151,15 @@ export function readRecording(base64) {
   const tickRate = reader.real();
   const agentHeight = reader.real();
   const maxBytes = reader.number();
-  const cast = readCast(reader);
+  const agents = readRecordedAgents(reader);
   const sides = reader.list(() => readSide(reader));
   return {
     title,
     tickRate,
     maxBytes,
-    cast,
+    agents,
     sides,
-    agentHeight: agentHeight / cast.unit,
+    agentHeight: agentHeight / agents.unit,
     firstTick: Math.min(...sides.map((side) => side.firstTick)),
     lastTick: Math.max(...sides.map((side) => side.lastTick)),
   };

@@ -38,7 +38,7 @@ export class Session {
     this.figures = recording.sides.map(readFigures);
     this.storeys = findStoreys(this.shapes[0], recording.agentHeight);
     this.camera = new Camera(boundsOf(this.shapes.flat()));
-    this.topSpeed = recording.cast.maxSpeed.reduce((a, b) => Math.max(a, b), 0) || 1;
+    this.topSpeed = recording.agents.maxSpeed.reduce((a, b) => Math.max(a, b), 0) || 1;
   }
 
   /** @param {number} tick */

@@ -37,13 +37,13 @@ function layerNotes(side, { name, track }) {
 }
 
 /** @param {Recording} recording @param {Side} side */
-function sideNotes({ cast }, side) {
+function sideNotes({ agents }, side) {
   const leftOut = side.floor.at(side.lastTick).leftOut[0];
-  const inspected = side.hasCrowd && cast.count > 0;
+  const inspected = side.hasCrowd && agents.count > 0;
   return [
     keptTicks('Positions, states and orders', side, side.motion),
     inspected ? keptTicks('Paths, neighbours, walls and plans', side, side.details) : '',
-    inspected && cast.watched.length > 0 ? keptTicks('Watched agents', side, side.watched) : '',
+    inspected && agents.watched.length > 0 ? keptTicks('Watched agents', side, side.watched) : '',
     ...side.layers.flatMap((layer) => layerNotes(side, layer)),
     keptTicks('Plots (with the slowest step between)', side, side.plots),
     lateChanges('Doors and obstacles', side.barriers),
@@ -57,24 +57,24 @@ function sideNotes({ cast }, side) {
 
 /** One sentence for each thing that was thinned. @param {Recording} recording */
 export function thinningNotes(recording) {
-  const { cast, sides } = recording;
+  const { agents, sides } = recording;
   const notes = sides.flatMap((side) =>
     sideNotes(recording, side).map((note) =>
       sides.length > 1 ? `${side.name} \u2013 ${note}` : note,
     ),
   );
-  if (cast.count === cast.total) return notes;
-  const watched = cast.watched.length > 0 ? ', and those that are watched' : '';
+  if (agents.count === agents.total) return notes;
+  const watched = agents.watched.length > 0 ? ', and those that are watched' : '';
   return [
-    `Agents: ${thousands(cast.count)} of ${thousands(cast.total)} are shown (1 in ` +
-      `${cast.stride}${watched}). Plots and overlap marks count them all.`,
+    `Agents: ${thousands(agents.count)} of ${thousands(agents.total)} are shown (1 in ` +
+      `${agents.stride}${watched}). Plots and overlap marks count them all.`,
     ...notes,
   ];
 }
 
 /** A few words for the page's heading. @param {Recording} recording */
-export function thinningHeadline({ cast, sides }) {
-  if (cast.count < cast.total) return `Thinned: 1 agent in ${cast.stride}`;
+export function thinningHeadline({ agents, sides }) {
+  if (agents.count < agents.total) return `Thinned: 1 agent in ${agents.stride}`;
   const gap = Math.max(
     ...sides.map(
       (side) => (side.lastTick - side.firstTick + 1) / Math.max(side.motion.ticks.length, 1),

@@ -1,7 +1,7 @@
 // The time bar, and the plots that share its axis.
 import { COLOURS, SIDE_COLOURS } from './colours.js';
 import { Change, byId, find, freshContext, make, roundStep } from './dom.js';
-import { lastAtMost } from './tape.js';
+import { lastAtMost } from './delta_stream.js';
 import { decimal, thousands } from './words.js';
 /** @import { Figures } from './moment.js' */
 /** @import { Session } from './session.js' */

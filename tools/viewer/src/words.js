@@ -1,7 +1,7 @@
 // Puts numbers, orders and states into words.
 import { REMOVED, STATES, speedOf } from './moment.js';
 /** @import { Details } from './moment.js' */
-/** @import { Cast, MotionFrame, Point, Recording, Side } from './recording.js' */
+/** @import { RecordedAgents, MotionFrame, Point, Recording, Side } from './recording.js' */
 
 /** As in `io::SceneOrder` and `EventType`. */
 const ORDERS = ['goal', 'route', 'chase', 'velocity', 'flee', 'engage', 'follow', 'group goal'];
@@ -31,19 +31,19 @@ export function counted(count, noun) {
 
 /**
  * A point of the recording, in the scene's unit and its order of axes.
- * @param {Cast} cast @param {Point} point @param {number} [y]
+ * @param {RecordedAgents} agents @param {Point} point @param {number} [y]
  */
 export function pointInWords({ origin, unit }, { x, z }, y) {
   const height = y === undefined ? '' : `, y ${decimal(origin.y + y * unit)}`;
   return `x ${decimal(origin.x + x * unit)}${height}, z ${decimal(origin.z + z * unit)}`;
 }
 
-/** @param {Cast} cast @param {number} index In the scene. */
+/** @param {RecordedAgents} agents @param {number} index In the scene. */
 export function agentName({ names, places }, index) {
   return names[places.get(index) ?? -1] || `agent ${index}`;
 }
 
-/** @param {Cast} cast @param {number} group */
+/** @param {RecordedAgents} agents @param {number} group */
 export function groupName({ groups }, group) {
   return group < 0 ? 'no group' : groups.get(group) || `group ${group}`;
 }
@@ -74,15 +74,15 @@ export function goalOf({ order, goalX, goalZ }, place) {
  */
 
 /** @param {Subject} subject */
-export function orderInWords({ recording: { cast }, side, frame, place }) {
+export function orderInWords({ recording: { agents }, side, frame, place }) {
   const order = ORDERS[frame.order[place]];
   const goal = goalOf(frame, place);
-  const other = agentName(cast, frame.target[place]);
+  const other = agentName(agents, frame.target[place]);
   /** @type {Record<string, string>} */
   const words = {
-    goal: `go to ${goal && pointInWords(cast, goal)}`,
-    route: `follow a route that ends at ${goal && pointInWords(cast, goal)}`,
-    'group goal': `go with its group to ${goal && pointInWords(cast, goal)}`,
+    goal: `go to ${goal && pointInWords(agents, goal)}`,
+    route: `follow a route that ends at ${goal && pointInWords(agents, goal)}`,
+    'group goal': `go with its group to ${goal && pointInWords(agents, goal)}`,
     chase: `chase ${other}`,
     engage: `engage ${other}`,
     follow: `follow ${other}`,
@@ -99,7 +99,7 @@ function whyMoving({ recording, frame, place, details }) {
   if (!details) return 'It is on its way.';
   if (details.dodge.length > 0) return 'It dodges danger that it expects on its way.';
   if (ORDERS[frame.order[place]] === 'flee') return 'It runs for ground that is clear of danger.';
-  if (details.route.length > 0) return 'It takes a detour round danger.';
+  if (details.route.length > 0) return 'It takes a detour around danger.';
   const { wanted, chosen, neighbours } = details;
   const wantedSpeed = Math.hypot(wanted.x, wanted.z);
   const turn = Math.atan2(
@@ -113,7 +113,7 @@ function whyMoving({ recording, frame, place, details }) {
   }
   if (Math.abs(turn) > STEERING_ANGLE) {
     const degrees = Math.round((Math.abs(turn) * 180) / Math.PI);
-    return `It steers ${degrees}\u00b0 off its wanted heading, round what is ahead.${limit}`;
+    return `It steers ${degrees}\u00b0 off its wanted heading, around what is ahead.${limit}`;
   }
   return `It keeps to the heading that it wants.${limit}`;
 }
@@ -125,16 +125,16 @@ function whyWaiting({ recording, frame, place, details }) {
     ? 'its turn at a link'
     : 'its turn at a narrow passage, or stands aside for another';
   if (ORDERS[frame.order[place]] !== 'chase') return `It waits for ${passage}.`;
-  const quarry = agentName(recording.cast, frame.target[place]);
+  const target = agentName(recording.agents, frame.target[place]);
   const atItsPlace =
-    details && details.length < 2 * recording.cast.radius[place] * recording.cast.unit;
-  const ring = `a place within reach of ${quarry}`;
+    details && details.length < 2 * recording.agents.radius[place] * recording.agents.unit;
+  const ring = `a place within reach of ${target}`;
   return atItsPlace ? `It waits for ${ring}.` : `It waits for ${ring}, or for ${passage}.`;
 }
 
 /** @param {Subject} subject */
 function whyArrived({ recording, frame, place }) {
-  const other = agentName(recording.cast, frame.target[place]);
+  const other = agentName(recording.agents, frame.target[place]);
   /** @type {Record<string, string>} */
   const reasons = {
     chase: `It has come within reach of ${other}.`,
@@ -142,7 +142,7 @@ function whyArrived({ recording, frame, place }) {
     follow: `It is at its place by ${other}.`,
     flee: 'It is far enough from danger to rest.',
   };
-  return reasons[ORDERS[frame.order[place]]] ?? 'It is at its goal, or in the crowd round it.';
+  return reasons[ORDERS[frame.order[place]]] ?? 'It is at its goal, or in the crowd around it.';
 }
 
 /** @param {Subject} subject */
@@ -162,7 +162,7 @@ export function reasonInWords(subject) {
   const { recording, side, frame, place } = subject;
   const state = stateName(frame.state[place]);
   if (state === 'removed') return 'It has been taken out of the crowd.';
-  if (recording.cast.hostMoved[place]) return 'The host moves it, and it heeds nobody.';
+  if (recording.agents.hostMoved[place]) return 'The host moves it, and it heeds nobody.';
   if (!side.hasCrowd) return 'This engine tells its state and its velocity, but not its reasons.';
   /** @type {Record<string, () => string>} */
   const reasons = {

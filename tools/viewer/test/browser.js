@@ -74,7 +74,7 @@ export class Visit {
   }
 
   /** Learns where the level lies on a side's map. Call it again after a pan or a zoom. */
-  async survey(side = 0) {
+  async calibrate(side = 0) {
     this.view = this.page.locator('.view').nth(side);
     const { x: left, y: top } = await this.view.boundingBox();
     const near = await this.pointAt(left + 50, top + 50);

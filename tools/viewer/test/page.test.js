@@ -20,7 +20,7 @@ after(() => browser.close());
 /** No test may see a request, an error or a breach of the policy. */
 async function visitPage(visit, path, body) {
   await visit.load(path);
-  await visit.survey();
+  await visit.calibrate();
   await body(visit, visit.page);
   assert.deepEqual(visit.faults, []);
 }
@@ -77,13 +77,13 @@ onPage('pans with a drag, and zooms about the pointer', async (visit, page) => {
   await page.mouse.wheel(0, -400);
   await visit.settle();
   assert.ok(await page.isHidden('#inspector'), 'a drag is no click');
-  await visit.survey();
+  await visit.calibrate();
   assert.ok(Math.abs(visit.scale / fitted - 2) < 0.01);
   const [newLeft, newTop] = visit.pixelOf(twin);
   assert.ok(Math.hypot(newLeft - left - 200, newTop - top + 100) < 3);
   assert.equal(await visit.colourAt({ x: -18.3, z: 10.2 }), UNGROUPED_COLOUR);
   await page.click('#fit');
-  await visit.survey();
+  await visit.calibrate();
   assert.equal(visit.scale, fitted);
 });
 
@@ -292,11 +292,11 @@ test('shows two engines on one time bar, with one pan and zoom', () =>
     const fitted = visit.scale;
     await visit.hover(tile);
     await page.mouse.wheel(0, -400);
-    await visit.survey(1);
+    await visit.calibrate(1);
     assert.ok(Math.abs(visit.scale / fitted - 2) < 0.01);
     assert.equal(await visit.colourAt(tile), NOTHING);
     await visit.press('0');
-    await visit.survey(1);
+    await visit.calibrate(1);
     assert.equal(await visit.colourAt({ x: -10, z: 6.5 }), COLOURS.closedDoor);
     await visit.click({ x: 13, z: 6 });
     assert.equal(await visit.text('#agent-name'), 'upstairs');

@@ -15,27 +15,27 @@ function base64In(page) {
 const run = playKeep();
 const recording = readRecording(base64In(run.page));
 const {
-  cast,
+  agents,
   sides: [side],
 } = recording;
-const inScene = (axis, value) => cast.origin[axis] + value * cast.unit;
+const inScene = (axis, value) => agents.origin[axis] + value * agents.unit;
 
 function assertNear(actual, expected, slack) {
   assert.ok(Math.abs(actual - expected) <= slack, `${actual} is not ${expected}`);
 }
 
 test('every position is within half a unit of the trace, read in any order', () => {
-  assert.ok(cast.unit <= 0.4 / 32);
+  assert.ok(agents.unit <= 0.4 / 32);
   assert.equal(run.positions.length, 361);
   for (const stride of [1, 360, 97]) {
     for (let turn = 0; turn < 361; turn++) {
       const tick = (turn * stride) % 361;
       const { frame } = poseAt(recording, side, tick);
-      for (const agent of cast.indices) {
+      for (const agent of agents.indices) {
         const traced = run.positions[tick][agent];
         assert.equal(frame.state[agent] === REMOVED, !traced);
         for (const axis of Object.keys(traced ?? {})) {
-          assertNear(inScene(axis, frame[axis][agent]), traced[axis], cast.unit / 2 + 1e-4);
+          assertNear(inScene(axis, frame[axis][agent]), traced[axis], agents.unit / 2 + 1e-4);
         }
       }
     }
@@ -46,9 +46,9 @@ test('every position is within half a unit of the trace, read in any order', () 
 test('between ticks a walker glides, but a teleport jumps', () => {
   const pose = poseAt(recording, side, 90.5);
   const [before, after] = run.positions.slice(90);
-  assertNear(inScene('x', pose.x[0]), (before[0].x + after[0].x) / 2, cast.unit);
+  assertNear(inScene('x', pose.x[0]), (before[0].x + after[0].x) / 2, agents.unit);
   assertNear(after[2].z, 5, 0.01);
-  assertNear(inScene('z', pose.z[2]), 9, cast.unit);
+  assertNear(inScene('z', pose.z[2]), 9, agents.unit);
 });
 
 test('corners add up to the length of the path, and the corridor starts under the agent', () => {
@@ -59,7 +59,7 @@ test('corners add up to the length of the path, and the corridor starts under th
       const pose = poseAt(recording, side, tick);
       const way = [{ x: pose.x[agent], z: pose.z[agent] }, ...corners];
       const legs = corners.map(({ x, z }, i) => Math.hypot(x - way[i].x, z - way[i].z));
-      assertNear(legs.reduce((a, b) => a + b) * cast.unit, length, 0.1);
+      assertNear(legs.reduce((a, b) => a + b) * agents.unit, length, 0.1);
       for (const [{ x, z }, index] of [
         [way[0], corridor[0]],
         [way.at(-1), corridor.at(-1)],
@@ -98,7 +98,7 @@ test('the plots agree with the metrics', () => {
 test('a group can be watched by its name, and an unknown agent is refused', () => {
   const scene = { ...KEEP, duration: 0, script: [] };
   const watching = (word) => readRecording(base64In(play('watch', scene, ['--watch', word])));
-  assert.deepEqual(watching(HOSTILE.group).cast.watched, [10, 11, 12, 13, 14, 15, 16, 17]);
+  assert.deepEqual(watching(HOSTILE.group).agents.watched, [10, 11, 12, 13, 14, 15, 16, 17]);
   for (const word of ['18', 'nobody', '1x']) {
     assert.throws(() => watching(word), new RegExp(`--watch: "${word}" is no agent`));
   }

@@ -646,9 +646,9 @@ typedef struct throng_agent_def {
   uint32_t take_shortcuts;
   uint32_t improve_topology;
   uint32_t take_turns;
-  uint32_t go_round;
+  uint32_t go_round; /* Plans a way around jams and standing agents. */
   uint32_t immovable;
-  uint32_t host_moved;
+  uint32_t host_moved; /* Kinematic: the host sets its position. */
   uint32_t holds_post;
   uint32_t manual_links;
   uint32_t reserved;
@@ -851,6 +851,7 @@ throng_result throng_crowd_follow_route(throng_crowd* crowd, throng_agent_id age
                                         const throng_vec3* points, uint32_t point_count,
                                         const throng_route_options* options,
                                         throng_order_id* order);
+/* `quarry` is the target. */
 throng_result throng_crowd_chase(throng_crowd* crowd, throng_agent_id agent, throng_agent_id quarry,
                                  const throng_chase_options* options, throng_order_id* order);
 throng_result throng_crowd_follow(throng_crowd* crowd, throng_agent_id agent,
@@ -870,7 +871,7 @@ throng_result throng_crowd_engage(throng_crowd* crowd, throng_agent_id agent,
                                   throng_order_id* order);
 throng_result throng_crowd_stop(throng_crowd* crowd, throng_agent_id agent);
 
-/* ---- The host's hand ---- */
+/* ---- External control ---- */
 
 typedef struct throng_link_crossing {
   throng_polygon_ref link;
@@ -970,7 +971,7 @@ throng_result throng_crowd_set_avoidance(throng_crowd* crowd, throng_avoidance_i
 throng_result throng_crowd_avoidance(const throng_crowd* crowd, throng_avoidance_id id,
                                      throng_avoidance_def* def, uint32_t size);
 
-/* ---- The host's questions, and inspection ---- */
+/* ---- Queries, and inspection ---- */
 
 typedef struct throng_find_options {
   uint32_t size;
@@ -1150,8 +1151,8 @@ typedef struct throng_debug_draw_options {
   uint32_t agent_count;
   uint32_t layer_count;
   uint32_t reserved;
-  const throng_agent_id* agents; /* Null means all, */
-  const throng_layer_id* layers; /* here too. */
+  const throng_agent_id* agents; /* Null means all agents. */
+  const throng_layer_id* layers; /* Null means all layers. */
 } throng_debug_draw_options;
 
 throng_result throng_debug_draw_options_init(throng_debug_draw_options* options, uint32_t size);
@@ -1172,7 +1173,7 @@ typedef struct throng_import_options {
   uint32_t has_position;
   throng_vec3 position;
   uint32_t reserved;
-  throng_agent_id quarry;
+  throng_agent_id quarry; /* The target of its order. */
   /* Room for the new ids of its orders and of what it emits. Since the agent has been added by
    * then, a list that is cut short is no error. */
   uint32_t order_capacity;

@@ -47,8 +47,8 @@ class Player {
   std::vector<PolygonRef> closed_polygons() const;
 
  private:
-  /// A `host_moved` agent, whose host is this player.
-  struct Puppet {
+  /// A kinematic (`host_moved`) agent, which this player moves.
+  struct ScriptedAgent {
     std::deque<Vec3> points;
     bool paused = false;
   };
@@ -69,15 +69,15 @@ class Player {
   Status apply(const DoorChange& change);
   Status apply(const TileChange& change);
 
-  Status direct_puppet(std::uint32_t agent, const SceneOrder& order);
-  Status move_puppets(float dt);
+  Status direct_scripted_agent(std::uint32_t agent, const SceneOrder& order);
+  Status move_scripted_agents(float dt);
 
   Scene scene_;
   Crowd crowd_;
   std::vector<AgentId> agents_;
   std::map<std::string, ObstacleId> obstacles_;
   std::vector<DoorId> doors_;
-  std::map<std::uint32_t, Puppet> puppets_;  ///< By their index in the scene.
+  std::map<std::uint32_t, ScriptedAgent> scripted_agents_;  ///< By their index in the scene.
   std::optional<RestoreInfo> restored_;
   std::size_t next_cue_ = 0;
   std::uint32_t tick_ = 0;

@@ -29,10 +29,10 @@ struct Metrics {
   std::uint32_t ticks() const { return last_tick - first_tick; }
 
   std::uint32_t agents = 0;
-  std::uint32_t first_tick = 0;  ///< The run went from this tick
-  std::uint32_t last_tick = 0;   ///< to this one.
-  std::uint32_t travellers = 0;  ///< Agents whose last order is one that can arrive,
-  std::uint32_t arrived = 0;     ///< and those of them that end there.
+  std::uint32_t first_tick = 0;  ///< Where the run started.
+  std::uint32_t last_tick = 0;   ///< Where the run ended.
+  std::uint32_t travellers = 0;  ///< Agents whose last order is one that can arrive.
+  std::uint32_t arrived = 0;     ///< The travellers that end at their goal.
   /// How many of the other travellers end in each state.
   std::map<AgentState, std::uint32_t> not_arrived;
   /// The scene's time by which half of the travellers, and all, had each got there once.

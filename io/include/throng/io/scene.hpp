@@ -33,7 +33,7 @@ struct RouteOrder {
 };
 
 struct ChaseOrder {
-  std::uint32_t quarry = 0;  ///< Into `Scene::agents`.
+  std::uint32_t quarry = 0;  ///< The target. Into `Scene::agents`.
   ChaseOptions options;
 };
 
@@ -67,8 +67,8 @@ using SceneOrder = std::variant<GoalOrder, RouteOrder, ChaseOrder, VelocityOrder
                                 EngageOrder, FollowOrder, GroupOrder>;
 
 struct Emission {
-  std::uint32_t layer = 0;  ///< Into `Scene::layers`,
-  std::uint32_t stamp = 0;  ///< and into `Scene::stamps`.
+  std::uint32_t layer = 0;  ///< Into `Scene::layers`.
+  std::uint32_t stamp = 0;  ///< Into `Scene::stamps`.
 };
 
 struct Avoidance {

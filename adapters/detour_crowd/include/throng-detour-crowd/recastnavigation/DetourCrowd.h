@@ -87,9 +87,9 @@ struct dtCrowdAgent {
 
   float npos[3];  ///< Its position.
   float disp[3];  ///< Always 0.
-  float dvel[3];  ///< The velocity that it would take if alone,
-  float nvel[3];  ///< the one that it chose among the others,
-  float vel[3];   ///< and the one that it has.
+  float dvel[3];  ///< The desired velocity, which it would take if alone.
+  float nvel[3];  ///< The velocity that local avoidance chose.
+  float vel[3];   ///< The actual velocity.
 
   dtCrowdAgentParams params;
 
@@ -162,7 +162,7 @@ class dtCrowd {
   THRONG_DT_ABI const dtObstacleAvoidanceParams* getObstacleAvoidanceParams(int idx) const;
   THRONG_DT_ABI void setObstacleAvoidanceParams(int idx, const dtObstacleAvoidanceParams* params);
 
-  /// How far to look for floor round an agent, along each axis.
+  /// How far to look for floor around an agent, along each axis.
   THRONG_DT_ABI const float* getQueryHalfExtents() const { return m_halfExtents; }
   THRONG_DT_ABI const float* getQueryExtents() const { return m_halfExtents; }
   /// The velocities that all agents weigh where they now stand. Counting them is slow.

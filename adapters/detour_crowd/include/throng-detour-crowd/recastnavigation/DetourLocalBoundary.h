@@ -20,7 +20,7 @@ class dtLocalBoundary {
   /// Finds the eight nearest walls within the range of `pos`, which lies in the polygon `ref`.
   void update(dtPolyRef ref, const float* pos, float collisionQueryRange, dtNavMeshQuery* navquery,
               const dtQueryFilter* filter);
-  /// Whether it has been filled, and the polygons round it still exist and pass the filter.
+  /// Whether it has been filled, and the polygons around it still exist and pass the filter.
   bool isValid(dtNavMeshQuery* navquery, const dtQueryFilter* filter);
 
   const float* getCenter() const;

@@ -7,9 +7,9 @@ static const int DT_MAX_PATTERN_DIVS = 32;
 static const int DT_MAX_PATTERN_RINGS = 4;
 
 struct dtObstacleCircle {
-  float p[3];     ///< Its position,
-  float vel[3];   ///< its velocity,
-  float dvel[3];  ///< and the velocity that it wants.
+  float p[3];     ///< Its position.
+  float vel[3];   ///< Its velocity.
+  float dvel[3];  ///< Its desired velocity.
   float rad;
   // Sampling sets these two.
   float dp[3];  ///< The unit direction to it from the body.
@@ -26,15 +26,15 @@ struct dtObstacleSegment {
 /// maps them.
 struct dtObstacleAvoidanceParams {
   float velBias;                ///< From 0 to 1: draws all candidates toward the wanted velocity.
-  float weightDesVel;           ///< The cost of leaving the wanted velocity,
-  float weightCurVel;           ///< of leaving the current one,
-  float weightSide;             ///< of heading for others on the wrong side,
-  float weightToi;              ///< and of a collision that comes soon.
+  float weightDesVel;           ///< The cost of leaving the desired velocity.
+  float weightCurVel;           ///< The cost of leaving the current velocity.
+  float weightSide;             ///< The cost of passing others on the wrong side.
+  float weightToi;              ///< The cost of a collision that comes soon.
   float horizTime;              ///< Seconds ahead at which a collision starts to count.
   unsigned char gridSize;       ///< Candidates along each side of the grid.
   unsigned char adaptiveDivs;   ///< Candidates on each ring.
   unsigned char adaptiveRings;  ///< Rings in each round.
-  unsigned char adaptiveDepth;  ///< Rounds. Each later one looks round the best so far.
+  unsigned char adaptiveDepth;  ///< Rounds. Each later one looks around the best so far.
 };
 
 /// The candidates of one choice, with their costs.

@@ -1,4 +1,4 @@
-// Finds places far apart on a floor, and room round them for groups to gather.
+// Finds spawn zones: places far apart on a floor, with room around them for a group.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@
 
 namespace throng::io {
 
-struct Camp {
+struct SpawnZone {
   Vec3 centre;
   Vec3 goal;  ///< The centre of another, a long walk away.
   std::vector<Vec3> spots;
@@ -19,12 +19,12 @@ struct Camp {
 
 /// Two to four for `count` bodies, on the part with the most floor. Empty if the default filter
 /// lets nobody walk anywhere.
-std::vector<Camp> find_camps(const NavMesh& mesh, const AgentDef& body, std::uint32_t count,
-                             std::mt19937_64& random);
+std::vector<SpawnZone> find_spawn_zones(const NavMesh& mesh, const AgentDef& body,
+                                        std::uint32_t count, std::mt19937_64& random);
 
-/// Gives the camps `count` spots between them, or as many as there is room for.
-void fill_camps(const NavMesh& mesh, const AgentDef& body, std::uint32_t count,
-                std::span<Camp> camps, std::mt19937_64& random);
+/// Gives the zones `count` spots between them, or as many as there is room for.
+void fill_spawn_zones(const NavMesh& mesh, const AgentDef& body, std::uint32_t count,
+                      std::span<SpawnZone> zones, std::mt19937_64& random);
 
 /// 0 if there is no whole way.
 float walking_distance(const NavMesh& mesh, Vec3 from, Vec3 to);

@@ -10,19 +10,19 @@
 
 namespace throng::io {
 
-struct Shot {
+struct FilmFrame {
   Frame frame;
   std::uint32_t travellers = 0;
   std::uint32_t arrived = 0;
   double mean_ms = 0;  ///< Of the steps so far.
 };
 
-struct Reel {
+struct FilmSide {
   std::string title;
-  std::vector<Shot> shots;
+  std::vector<FilmFrame> frames;
 };
 
-/// The GIF of reels that each have a shot. Shots of one number are shown together.
-Result<std::string> screen(const Scene& scene, std::span<const Reel> reels);
+/// The GIF of sides that each have a frame. Frames of one number are shown together.
+Result<std::string> encode_film(const Scene& scene, std::span<const FilmSide> sides);
 
 }  // namespace throng::io

@@ -1,4 +1,4 @@
-#include "scene/camps.hpp"
+#include "scene/spawn_zones.hpp"
 
 #include <algorithm>
 #include <array>
@@ -13,18 +13,18 @@
 namespace throng::io {
 namespace {
 
-constexpr std::size_t most_camps = 4;
-/// Camps are chosen among the more open half of this many random points,
+constexpr std::size_t most_zones = 4;
+/// Zones are chosen among the more open half of this many random points.
 constexpr int candidate_count = 64;
-/// and any that are this many agent heights clear of the walls.
+/// In agent heights. A point this far from the walls always counts as open.
 constexpr float open_clearance = 1.5F;
-/// A group at rest covers this share of the disc round its goal.
+/// A group at rest covers this share of the disc around its goal.
 constexpr float resting_share = 0.55F;
 
-/// One pass over the camps, with bodies kept this many times their size apart.
+/// One pass over the zones, with bodies kept this many times their size apart.
 struct Packing {
   float room;
-  int tries;  ///< Round each spot, before it counts as hemmed in.
+  int tries;  ///< Around each spot, before it counts as enclosed.
 };
 
 /// People stand loosely while they can. Any tighter than the last, and they cannot pass each other.
@@ -141,33 +141,33 @@ float distance_to(const Path& way, Vec3 point) {
   return std::sqrt(least);
 }
 
-/// Gives each camp another's centre, and no two the same, so that the shortest walk is longest.
-void share_out_goals(const NavMesh& mesh, std::span<Camp> camps) {
-  std::array<std::array<float, most_camps>, most_camps> walks{};
-  for (std::size_t a = 0; a < camps.size(); ++a) {
+/// Gives each zone another's centre, and no two the same, so that the shortest walk is longest.
+void share_out_goals(const NavMesh& mesh, std::span<SpawnZone> zones) {
+  std::array<std::array<float, most_zones>, most_zones> walks{};
+  for (std::size_t a = 0; a < zones.size(); ++a) {
     for (std::size_t b = 0; b < a; ++b) {
-      walks[a][b] = walks[b][a] = walking_distance(mesh, camps[a].centre, camps[b].centre);
+      walks[a][b] = walks[b][a] = walking_distance(mesh, zones[a].centre, zones[b].centre);
     }
   }
-  std::vector<std::size_t> goals(camps.size());
+  std::vector<std::size_t> goals(zones.size());
   std::iota(goals.begin(), goals.end(), 0);
   float best = -1;
   do {
     float shortest = std::numeric_limits<float>::max();
-    for (std::size_t k = 0; k < camps.size(); ++k)
+    for (std::size_t k = 0; k < zones.size(); ++k)
       shortest = std::min(shortest, walks[k][goals[k]]);
     if (shortest <= best) continue;
     best = shortest;
-    for (std::size_t k = 0; k < camps.size(); ++k) camps[k].goal = camps[goals[k]].centre;
+    for (std::size_t k = 0; k < zones.size(); ++k) zones[k].goal = zones[goals[k]].centre;
   } while (std::next_permutation(goals.begin(), goals.end()));
 }
 
-/// Grows each camp outward, a spot at a time and in turn, so that it follows the floor and never
+/// Grows each zone outward, a spot at a time and in turn, so that it follows the floor and never
 /// crosses a wall, and its cost does not depend on the size of the level.
-class Settler {
+class ZoneFiller {
  public:
-  Settler(const NavMesh& mesh, const AgentDef& body, Packing packing, std::uint32_t count,
-          std::mt19937_64& random)
+  ZoneFiller(const NavMesh& mesh, const AgentDef& body, Packing packing, std::uint32_t count,
+             std::mt19937_64& random)
       : mesh_(mesh),
         body_{{}, body.radius * packing.room, body.height},
         tries_(packing.tries),
@@ -176,35 +176,35 @@ class Settler {
         random_(random) {}
 
   /// Returns whether all found room.
-  bool fill(std::span<Camp> camps) {
-    for (Camp& camp : camps) {
-      camp.spots.clear();
-      claim(camp.centre, camp);
+  bool fill(std::span<SpawnZone> zones) {
+    for (SpawnZone& zone : zones) {
+      zone.spots.clear();
+      claim(zone.centre, zone);
     }
-    std::vector<std::size_t> hemmed_in(camps.size());
+    std::vector<std::size_t> enclosed(zones.size());
     for (bool grew = true; grew && placed_ < count_;) {
       grew = false;
-      for (std::size_t k = 0; k < camps.size(); ++k) grew |= grow(camps[k], hemmed_in[k]);
+      for (std::size_t k = 0; k < zones.size(); ++k) grew |= grow(zones[k], enclosed[k]);
     }
     return placed_ == count_;
   }
 
  private:
-  bool claim(Vec3 spot, Camp& camp) {
+  bool claim(Vec3 spot, SpawnZone& zone) {
     body_.position = spot;
     if (placed_ == count_ || taken_.deepest_overlap(body_) > 0) return false;
     taken_.add(body_);
-    camp.spots.push_back(spot);
+    zone.spots.push_back(spot);
     ++placed_;
     return true;
   }
 
-  bool grow(Camp& camp, std::size_t& hemmed_in) {
+  bool grow(SpawnZone& zone, std::size_t& enclosed) {
     const float reach = search_reach * 2 * body_.radius;
-    for (; placed_ < count_ && hemmed_in < camp.spots.size(); ++hemmed_in) {
+    for (; placed_ < count_ && enclosed < zone.spots.size(); ++enclosed) {
       for (int i = 0; i < tries_; ++i) {
-        const auto spot = mesh_.random_point_near(camp.spots[hemmed_in], reach, random_());
-        if (spot && claim(spot->position, camp)) return true;
+        const auto spot = mesh_.random_point_near(zone.spots[enclosed], reach, random_());
+        if (spot && claim(spot->position, zone)) return true;
       }
     }
     return false;
@@ -226,35 +226,35 @@ float walking_distance(const NavMesh& mesh, Vec3 from, Vec3 to) {
   return path && !path->partial ? path->length : 0;
 }
 
-std::vector<Camp> find_camps(const NavMesh& mesh, const AgentDef& body, std::uint32_t count,
-                             std::mt19937_64& random) {
+std::vector<SpawnZone> find_spawn_zones(const NavMesh& mesh, const AgentDef& body,
+                                        std::uint32_t count, std::mt19937_64& random) {
   const std::vector<Vec3> candidates = find_candidates(mesh, random);
   if (candidates.empty()) return {};
   const Vec3 first = farthest_walk(mesh, candidates.front(), candidates);
-  std::vector<Camp> camps{{first}, {farthest_walk(mesh, first, candidates)}};
-  // Each further camp lies as far as it can from the ways between the others, which a group that
+  std::vector<SpawnZone> zones{{first}, {farthest_walk(mesh, first, candidates)}};
+  // Each further zone lies as far as it can from the ways between the others, which a group that
   // rests there would plug.
   std::vector<float> clearances(candidates.size(), std::numeric_limits<float>::max());
-  while (camps.size() < most_camps) {
-    for (std::size_t k = 0; k + 1 < camps.size(); ++k) {
-      const Result<Path> way = mesh.find_path(camps[k].centre, camps.back().centre);
+  while (zones.size() < most_zones) {
+    for (std::size_t k = 0; k + 1 < zones.size(); ++k) {
+      const Result<Path> way = mesh.find_path(zones[k].centre, zones.back().centre);
       for (std::size_t i = 0; way && i < candidates.size(); ++i) {
         clearances[i] = std::min(clearances[i], distance_to(*way, candidates[i]));
       }
     }
     const auto clearest = std::ranges::max_element(clearances);
-    const float group = static_cast<float>(count) / static_cast<float>(camps.size() + 1);
+    const float group = static_cast<float>(count) / static_cast<float>(zones.size() + 1);
     if (*clearest < body.radius * std::sqrt(group / resting_share)) break;
-    camps.push_back({candidates[static_cast<std::size_t>(clearest - clearances.begin())]});
+    zones.push_back({candidates[static_cast<std::size_t>(clearest - clearances.begin())]});
   }
-  share_out_goals(mesh, camps);
-  return camps;
+  share_out_goals(mesh, zones);
+  return zones;
 }
 
-void fill_camps(const NavMesh& mesh, const AgentDef& body, std::uint32_t count,
-                std::span<Camp> camps, std::mt19937_64& random) {
+void fill_spawn_zones(const NavMesh& mesh, const AgentDef& body, std::uint32_t count,
+                      std::span<SpawnZone> zones, std::mt19937_64& random) {
   for (const Packing packing : packings) {
-    if (Settler(mesh, body, packing, count, random).fill(camps)) return;
+    if (ZoneFiller(mesh, body, packing, count, random).fill(zones)) return;
   }
 }
 

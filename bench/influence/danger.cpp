@@ -49,7 +49,7 @@ Crowd wanderers(std::uint32_t each, bool with_layer) {
 
 }  // namespace
 
-Contest wary_among_enemies(std::uint32_t each) {
+Contest avoiding_enemies(std::uint32_t each) {
   Contest contest;
   for (int round = 0; round < 2 * rounds; ++round) {
     const bool with_layer = round % 2 == 1;

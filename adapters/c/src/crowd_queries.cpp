@@ -137,7 +137,7 @@ throng_result throng_crowd_avoidance(const throng_crowd* crowd, throng_avoidance
   return call(crowd, &Crowd::avoidance, Struct(def, size), id);
 }
 
-// The host's questions
+// Queries
 
 throng_result throng_crowd_find_agents(const throng_crowd* crowd, const throng_volume* volume,
                                        const throng_find_options* options, throng_agent_id* found,

@@ -1,19 +1,19 @@
-// The C++ twin of each C struct that can grow, field by field.
+// Maps each C struct that can grow to its C++ struct, field by field.
 #pragma once
 
 #include "convert.hpp"
 
 // Is followed by a body, which calls `copy(c.field, cpp.field)` for each field.
-#define THRONG_TWIN(CStruct, CppStruct)                  \
+#define THRONG_MAP_STRUCT(CStruct, CppStruct)            \
   template <>                                            \
-  struct Twin<CStruct> {                                 \
+  struct StructMapping<CStruct> {                        \
     using Cpp = CppStruct;                               \
     static constexpr const char* name = #CStruct;        \
     template <class Copy, class Other>                   \
     static void pair(Copy copy, CStruct& c, Other& cpp); \
   };                                                     \
   template <class Copy, class Other>                     \
-  void Twin<CStruct>::pair(Copy copy, CStruct& c, Other& cpp)
+  void StructMapping<CStruct>::pair(Copy copy, CStruct& c, Other& cpp)
 
 // Copies fields that have one name on both sides. Each scan expands one more, up to 27.
 #define THRONG_SAME(...) THRONG_SCAN_3(THRONG_SCAN_3(THRONG_EACH(__VA_ARGS__)))
@@ -62,23 +62,23 @@ struct Reading {
 
 // The navmesh
 
-THRONG_TWIN(throng_navmesh_def, Hooked<NavMeshDef>) {
+THRONG_MAP_STRUCT(throng_navmesh_def, Hooked<NavMeshDef>) {
   THRONG_SAME(agent_radius, agent_height, agent_climb);
   copy(c.allocator, cpp.hooks.allocator);
 }
-THRONG_TWIN(throng_navmesh_file_options, Hooked<NavMeshFileOptions>) {
+THRONG_MAP_STRUCT(throng_navmesh_file_options, Hooked<NavMeshFileOptions>) {
   copy(c.allocator, cpp.hooks.allocator);
 }
-THRONG_TWIN(throng_polygon_def, PolygonDef) {
+THRONG_MAP_STRUCT(throng_polygon_def, PolygonDef) {
   THRONG_SAME(first_index, index_count, flags, area, walls, first_detail_triangle,
               detail_triangle_count, ref);
 }
-THRONG_TWIN(throng_link_def, LinkDef) {
+THRONG_MAP_STRUCT(throng_link_def, LinkDef) {
   THRONG_SAME(radius, both_ways, flags, area, user_data, ref);
   copy(c.start_point, cpp.start);
   copy(c.end_point, cpp.end);
 }
-THRONG_TWIN(throng_tile_def, Tile) {
+THRONG_MAP_STRUCT(throng_tile_def, Tile) {
   THRONG_SAME(key);
   copy.inward(Items(c.vertices, c.vertex_count, "vertices"), cpp.vertices);
   copy.inward(Items(c.indices, c.index_count, "indices"), cpp.indices);
@@ -87,12 +87,12 @@ THRONG_TWIN(throng_tile_def, Tile) {
               cpp.detail_triangles);
   copy.inward(Items(c.links, c.link_count, "links"), cpp.own_links);
 }
-THRONG_TWIN(throng_filter, Filter) { THRONG_SAME(include, exclude, area_costs); }
-THRONG_TWIN(throng_query_options, QueryOptions) {
+THRONG_MAP_STRUCT(throng_filter, Filter) { THRONG_SAME(include, exclude, area_costs); }
+THRONG_MAP_STRUCT(throng_query_options, QueryOptions) {
   THRONG_SAME(reach);
   copy.inward(c.filter, cpp.filter);
 }
-THRONG_TWIN(throng_navmesh_info, NavMeshInfo) {
+THRONG_MAP_STRUCT(throng_navmesh_info, NavMeshInfo) {
   THRONG_SAME(tile_count, polygon_count, link_count, part_count);
   copy(c.agent_radius, cpp.def.agent_radius);
   copy(c.agent_height, cpp.def.agent_height);
@@ -100,34 +100,34 @@ THRONG_TWIN(throng_navmesh_info, NavMeshInfo) {
   copy(c.low, cpp.bounds.low);
   copy(c.high, cpp.bounds.high);
 }
-THRONG_TWIN(throng_mesh_point, MeshPoint) { THRONG_SAME(polygon, position); }
-THRONG_TWIN(throng_ray_hit, RayHit) {
+THRONG_MAP_STRUCT(throng_mesh_point, MeshPoint) { THRONG_SAME(polygon, position); }
+THRONG_MAP_STRUCT(throng_ray_hit, RayHit) {
   THRONG_SAME(normal, hit, fraction);
   copy(c.polygon, cpp.end.polygon);
   copy(c.position, cpp.end.position);
 }
-THRONG_TWIN(throng_polygon_info, PolygonInfo) { THRONG_SAME(ref, tile, flags, area, part); }
-THRONG_TWIN(throng_polygon_edge, PolygonEdge) {
+THRONG_MAP_STRUCT(throng_polygon_info, PolygonInfo) { THRONG_SAME(ref, tile, flags, area, part); }
+THRONG_MAP_STRUCT(throng_polygon_edge, PolygonEdge) {
   THRONG_SAME(neighbour);
   copy(c.start_point, cpp.start);
 }
-THRONG_TWIN(throng_path_info, Path) {
+THRONG_MAP_STRUCT(throng_path_info, Path) {
   THRONG_SAME(length, partial);
   copy(c.start_point, cpp.start);
   copy(c.end_point, cpp.end);
 }
-THRONG_TWIN(throng_path_corner, PathCorner) { THRONG_SAME(link, position); }
+THRONG_MAP_STRUCT(throng_path_corner, PathCorner) { THRONG_SAME(link, position); }
 
 // Snapshots
 
-THRONG_TWIN(throng_save_options, SaveOptions) { THRONG_SAME(exact); }
-THRONG_TWIN(throng_restore_options, RestoreOptions) { THRONG_SAME(exact); }
-THRONG_TWIN(throng_restore_info, RestoreInfo) { THRONG_SAME(exact, note); }
-THRONG_TWIN(throng_import_options, Import) {
+THRONG_MAP_STRUCT(throng_save_options, SaveOptions) { THRONG_SAME(exact); }
+THRONG_MAP_STRUCT(throng_restore_options, RestoreOptions) { THRONG_SAME(exact); }
+THRONG_MAP_STRUCT(throng_restore_info, RestoreInfo) { THRONG_SAME(exact, note); }
+THRONG_MAP_STRUCT(throng_import_options, Import) {
   THRONG_SAME(quarry, order_capacity, source_capacity, orders, sources);
   copy.inward(Maybe(c.has_position, c.position), cpp.position);
 }
-THRONG_TWIN(throng_import_info, ImportInfo) {
+THRONG_MAP_STRUCT(throng_import_info, ImportInfo) {
   THRONG_SAME(agent);
   copy(c.order_count, cpp.orders.size());
   copy(c.source_count, cpp.sources.size());
@@ -135,136 +135,146 @@ THRONG_TWIN(throng_import_info, ImportInfo) {
 
 // Influence
 
-THRONG_TWIN(throng_influence_def, Hooked<InfluenceMapDef>) {
+THRONG_MAP_STRUCT(throng_influence_def, Hooked<InfluenceMapDef>) {
   THRONG_SAME(cell_size);
   copy(c.threads, cpp.hooks.threads);
   copy(c.tasks, cpp.hooks.tasks);
   copy(c.allocator, cpp.hooks.allocator);
 }
-THRONG_TWIN(throng_grid_def, GridDef) {
+THRONG_MAP_STRUCT(throng_grid_def, GridDef) {
   THRONG_SAME(width, depth, origin);
   copy.inward(Items(c.blocked, c.blocked_count, "blocked"), cpp.blocked);
 }
-THRONG_TWIN(throng_layer_def, LayerDef) { THRONG_SAME(cap, refresh, half_life, predict, spread); }
-THRONG_TWIN(throng_stamp, Stamp) {
+THRONG_MAP_STRUCT(throng_layer_def, LayerDef) {
+  THRONG_SAME(cap, refresh, half_life, predict, spread);
+}
+THRONG_MAP_STRUCT(throng_stamp, Stamp) {
   THRONG_SAME(shape, falloff, strength, radius, inner_radius, half_angle, stretch);
   copy.inward(Items(c.levels, c.level_count, "levels"), cpp.levels);
 }
-THRONG_TWIN(throng_motion, Motion) { THRONG_SAME(velocity, facing); }
-THRONG_TWIN(throng_source_options, SourceOptions) {
+THRONG_MAP_STRUCT(throng_motion, Motion) { THRONG_SAME(velocity, facing); }
+THRONG_MAP_STRUCT(throng_source_options, SourceOptions) {
   THRONG_SAME(delay, duration, user_data);
   copy(c.velocity, cpp.motion.velocity);
   copy(c.facing, cpp.motion.facing);
 }
-THRONG_TWIN(throng_blend_term, Blend::Term) { THRONG_SAME(weight, offset, multiplies, layer); }
-THRONG_TWIN(throng_reading, Reading) {
+THRONG_MAP_STRUCT(throng_blend_term, Blend::Term) {
+  THRONG_SAME(weight, offset, multiplies, layer);
+}
+THRONG_MAP_STRUCT(throng_reading, Reading) {
   THRONG_SAME(weight, layer);
   copy(c.ahead, cpp.read.ahead);
   copy.inward(Items(c.terms, c.term_count, "terms"), cpp.terms);
   copy.inward(Items(c.ignore, c.ignore_count, "ignore"), cpp.read.ignore);
 }
-THRONG_TWIN(throng_spot_options, SpotOptions) {
+THRONG_MAP_STRUCT(throng_spot_options, SpotOptions) {
   THRONG_SAME(walk_distance, highest, distance_cost, spacing, target, min_range, max_range, sight,
               last_bonus);
   copy.inward(Maybe(c.has_last, c.last), cpp.last);
 }
-THRONG_TWIN(throng_exposure_options, ExposureOptions) { THRONG_SAME(speed, predict); }
-THRONG_TWIN(throng_safe_path_options, SafePathOptions) { THRONG_SAME(caution); }
-THRONG_TWIN(throng_openness_options, OpennessOptions) { THRONG_SAME(line_weight, speed); }
-THRONG_TWIN(throng_source_info, SourceInfo) {
+THRONG_MAP_STRUCT(throng_exposure_options, ExposureOptions) { THRONG_SAME(speed, predict); }
+THRONG_MAP_STRUCT(throng_safe_path_options, SafePathOptions) { THRONG_SAME(caution); }
+THRONG_MAP_STRUCT(throng_openness_options, OpennessOptions) { THRONG_SAME(line_weight, speed); }
+THRONG_MAP_STRUCT(throng_source_info, SourceInfo) {
   THRONG_SAME(layer, user_data, position);
   copy(c.velocity, cpp.motion.velocity);
   copy(c.facing, cpp.motion.facing);
 }
-THRONG_TWIN(throng_contribution, Contribution) { THRONG_SAME(source, user_data, value); }
-THRONG_TWIN(throng_cell_value, CellValue) { THRONG_SAME(centre, value); }
-THRONG_TWIN(throng_spot, Spot) { THRONG_SAME(position, value, distance); }
-THRONG_TWIN(throng_openness, Openness) { THRONG_SAME(index, value, line_value, score, walled_off); }
+THRONG_MAP_STRUCT(throng_contribution, Contribution) { THRONG_SAME(source, user_data, value); }
+THRONG_MAP_STRUCT(throng_cell_value, CellValue) { THRONG_SAME(centre, value); }
+THRONG_MAP_STRUCT(throng_spot, Spot) { THRONG_SAME(position, value, distance); }
+THRONG_MAP_STRUCT(throng_openness, Openness) {
+  THRONG_SAME(index, value, line_value, score, walled_off);
+}
 
 // The crowd
 
-THRONG_TWIN(throng_crowd_def, Hooked<CrowdDef>) {
+THRONG_MAP_STRUCT(throng_crowd_def, Hooked<CrowdDef>) {
   THRONG_SAME(placement_reach, path_budget, longest_step, cell_size);
   copy(c.threads, cpp.hooks.threads);
   copy(c.tasks, cpp.hooks.tasks);
   copy(c.allocator, cpp.hooks.allocator);
 }
-THRONG_TWIN(throng_agent_def, AgentDef) {
+THRONG_MAP_STRUCT(throng_agent_def, AgentDef) {
   THRONG_SAME(radius, height, max_speed, acceleration, braking, mass, neighbour_range,
               shortcut_range, separation_weight, priority, collision_layers, collision_mask,
               turn_speed, filter, avoidance, user_data);
   THRONG_SAME(anticipate_turns, avoid_others, separate, take_shortcuts, improve_topology,
               take_turns, go_round, immovable, host_moved, holds_post, manual_links);
 }
-THRONG_TWIN(throng_agent_info, AgentInfo) {
+THRONG_MAP_STRUCT(throng_agent_info, AgentInfo) {
   THRONG_SAME(id, user_data, order, polygon, position, velocity, facing, radius, state);
 }
-THRONG_TWIN(throng_event, Event) { THRONG_SAME(agent, order, user_data, link, position, type); }
-THRONG_TWIN(throng_step_stats, StepStats) { THRONG_SAME(awake, planning, searches, search_nodes); }
-THRONG_TWIN(throng_phase_time, PhaseTime) { THRONG_SAME(milliseconds, name); }
-THRONG_TWIN(throng_link_crossing, LinkCrossing) {
+THRONG_MAP_STRUCT(throng_event, Event) {
+  THRONG_SAME(agent, order, user_data, link, position, type);
+}
+THRONG_MAP_STRUCT(throng_step_stats, StepStats) {
+  THRONG_SAME(awake, planning, searches, search_nodes);
+}
+THRONG_MAP_STRUCT(throng_phase_time, PhaseTime) { THRONG_SAME(milliseconds, name); }
+THRONG_MAP_STRUCT(throng_link_crossing, LinkCrossing) {
   THRONG_SAME(link, user_data);
   copy(c.start_point, cpp.start);
   copy(c.end_point, cpp.end);
 }
-THRONG_TWIN(throng_volume, Volume) { THRONG_SAME(base, height, radius, half_x, half_z, yaw); }
-THRONG_TWIN(throng_avoidance_def, AvoidanceDef) {
+THRONG_MAP_STRUCT(throng_volume, Volume) { THRONG_SAME(base, height, radius, half_x, half_z, yaw); }
+THRONG_MAP_STRUCT(throng_avoidance_def, AvoidanceDef) {
   THRONG_SAME(pattern, directions, rings, depth, grid_size, spread, bias, horizon, wanted_weight,
               current_weight, side_weight, impact_weight);
 }
 
 // Orders
 
-THRONG_TWIN(throng_move_options, MoveOptions) {
+THRONG_MAP_STRUCT(throng_move_options, MoveOptions) {
   THRONG_SAME(stop_distance, max_length, partial, queue);
 }
-THRONG_TWIN(throng_route_options, RouteOptions) {
+THRONG_MAP_STRUCT(throng_route_options, RouteOptions) {
   THRONG_SAME(pass_distance, stop_distance, max_length, partial, queue);
 }
-THRONG_TWIN(throng_chase_options, ChaseOptions) {
+THRONG_MAP_STRUCT(throng_chase_options, ChaseOptions) {
   THRONG_SAME(reach, max_length, surround, arc, arc_direction, leash, end_on_arrival, partial,
               queue);
   copy.inward(Maybe(c.has_post, c.post), cpp.post);
 }
-THRONG_TWIN(throng_follow_options, FollowOptions) { THRONG_SAME(behind, right, queue); }
-THRONG_TWIN(throng_group_options, GroupOptions) {
+THRONG_MAP_STRUCT(throng_follow_options, FollowOptions) { THRONG_SAME(behind, right, queue); }
+THRONG_MAP_STRUCT(throng_group_options, GroupOptions) {
   THRONG_SAME(keep_formation, match_pace, max_length, partial, queue);
 }
-THRONG_TWIN(throng_velocity_options, VelocityOptions) { THRONG_SAME(queue); }
-THRONG_TWIN(throng_flee_options, FleeOptions) { THRONG_SAME(safe_distance, queue); }
-THRONG_TWIN(throng_engage_options, EngageOptions) {
+THRONG_MAP_STRUCT(throng_velocity_options, VelocityOptions) { THRONG_SAME(queue); }
+THRONG_MAP_STRUCT(throng_flee_options, FleeOptions) { THRONG_SAME(safe_distance, queue); }
+THRONG_MAP_STRUCT(throng_engage_options, EngageOptions) {
   THRONG_SAME(min_range, max_range, needs_sight, queue);
 }
 
-// The host's questions
+// Queries
 
-THRONG_TWIN(throng_find_options, FindOptions) { THRONG_SAME(collision_mask, needs_sight); }
-THRONG_TWIN(throng_walker_options, WalkerOptions) { THRONG_SAME(radius, filter); }
-THRONG_TWIN(throng_agent_inspection, AgentInspection) {
+THRONG_MAP_STRUCT(throng_find_options, FindOptions) { THRONG_SAME(collision_mask, needs_sight); }
+THRONG_MAP_STRUCT(throng_walker_options, WalkerOptions) { THRONG_SAME(radius, filter); }
+THRONG_MAP_STRUCT(throng_agent_inspection, AgentInspection) {
   THRONG_SAME(wanted_velocity, chosen_velocity);
 }
-THRONG_TWIN(throng_neighbour, Neighbour) { THRONG_SAME(agent, gap); }
-THRONG_TWIN(throng_wall, Wall) {
+THRONG_MAP_STRUCT(throng_neighbour, Neighbour) { THRONG_SAME(agent, gap); }
+THRONG_MAP_STRUCT(throng_wall, Wall) {
   copy(c.start_point, cpp.start);
   copy(c.end_point, cpp.end);
 }
-THRONG_TWIN(throng_velocity_sample, VelocitySample) {
+THRONG_MAP_STRUCT(throng_velocity_sample, VelocitySample) {
   THRONG_SAME(velocity, time_to_impact, cost, wanted_cost, current_cost, side_cost, impact_cost);
 }
-THRONG_TWIN(throng_steering_info, SteeringInfo) {
+THRONG_MAP_STRUCT(throng_steering_info, SteeringInfo) {
   THRONG_SAME(aim, wanted_velocity, chosen_velocity, status, partial, corridor_size);
   copy(c.end_polygon, cpp.end.polygon);
   copy(c.end_point, cpp.end.position);
 }
-THRONG_TWIN(throng_steering_corner, SteeringCorner) { THRONG_SAME(polygon, position, link); }
+THRONG_MAP_STRUCT(throng_steering_corner, SteeringCorner) { THRONG_SAME(polygon, position, link); }
 
 // Debug drawing
 
-THRONG_TWIN(throng_debug_shape, DebugMeaning) {
+THRONG_MAP_STRUCT(throng_debug_shape, DebugMeaning) {
   THRONG_SAME(kind, state, agent, polygon, door, obstacle, layer, source, user_data, area, flags,
               both_ways, open, value, share);
 }
-THRONG_TWIN(throng_debug_draw_options, DebugDrawOptions) {
+THRONG_MAP_STRUCT(throng_debug_draw_options, DebugDrawOptions) {
   THRONG_SAME(mesh, barriers, influence, bodies, paths, surroundings, avoidance, danger_plans,
               ahead);
   copy.inward(Maybe(c.has_region, std::pair(c.low, c.high)), cpp.region);

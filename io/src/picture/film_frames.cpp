@@ -1,5 +1,5 @@
 // Lays the sides of a film out next to each other, over a line with the time.
-#include "picture/reel.hpp"
+#include "picture/film_frames.hpp"
 
 #include <fmt/core.h>
 
@@ -41,15 +41,15 @@ void draw_footer(Canvas& canvas, const std::string& text, double seconds, float 
 
 }  // namespace
 
-Result<std::string> screen(const Scene& scene, std::span<const Reel> reels) {
-  const int sides = static_cast<int>(reels.size());
-  const int panel_width = std::max((usual_width - gutter) / sides - gutter, narrowest_panel);
-  const Panel panel(scene, reels, panel_width);
-  const Canvas blank(gutter + sides * (panel_width + gutter), panel.height() + footer_height,
+Result<std::string> encode_film(const Scene& scene, std::span<const FilmSide> sides) {
+  const int side_count = static_cast<int>(sides.size());
+  const int panel_width = std::max((usual_width - gutter) / side_count - gutter, narrowest_panel);
+  const Panel panel(scene, sides, panel_width);
+  const Canvas blank(gutter + side_count * (panel_width + gutter), panel.height() + footer_height,
                      background_colour);
 
-  const auto shot_count = [](const Reel& reel) { return reel.shots.size(); };
-  const std::vector<Shot>& clock = std::ranges::max_element(reels, {}, shot_count)->shots;
+  const auto frame_count = [](const FilmSide& side) { return side.frames.size(); };
+  const std::vector<FilmFrame>& clock = std::ranges::max_element(sides, {}, frame_count)->frames;
   const std::uint32_t first = clock.front().frame.tick;
   const double interval = clock.size() > 1 ? (clock[1].frame.tick - first) / scene.tick_rate : 0;
   const std::string caption = footer_text(scene.agents.size(), interval / longest_showing);
@@ -58,8 +58,8 @@ Result<std::string> screen(const Scene& scene, std::span<const Reel> reels) {
   for (std::size_t index = 0; index < clock.size(); ++index) {
     Canvas canvas = blank;
     int left = gutter;
-    for (const Reel& reel : reels) {
-      panel.draw(canvas, left, reel.title, reel.shots[std::min(index, reel.shots.size() - 1)]);
+    for (const FilmSide& side : sides) {
+      panel.draw(canvas, left, side.title, side.frames[std::min(index, side.frames.size() - 1)]);
       left += panel_width + gutter;
     }
     const bool is_last = index + 1 == clock.size();

@@ -1,4 +1,5 @@
-// The player as the host of `host_moved` agents: it walks each along its points at its top speed.
+// Scripted agents: the player walks each kinematic (`host_moved`) agent along its points at its top
+// speed.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -30,7 +31,7 @@ Vec3 walk_along(const Path& path, float& stride) {
 
 }  // namespace
 
-Status Player::direct_puppet(std::uint32_t agent, const SceneOrder& order) {
+Status Player::direct_scripted_agent(std::uint32_t agent, const SceneOrder& order) {
   std::span<const Vec3> points;
   if (const auto* goal = std::get_if<GoalOrder>(&order)) {
     points = {&goal->goal, 1};
@@ -44,30 +45,30 @@ Status Player::direct_puppet(std::uint32_t agent, const SceneOrder& order) {
     const auto floor = scene_.mesh.nearest_point(point, {.reach = scene_.crowd.placement_reach});
     if (!floor) return floor.error();
   }
-  std::deque<Vec3>& ahead = puppets_[agent].points;
+  std::deque<Vec3>& ahead = scripted_agents_[agent].points;
   if (!std::visit([](const auto& given) { return given.options.queue; }, order)) ahead.clear();
   ahead.insert(ahead.end(), points.begin(), points.end());
   return {};
 }
 
-Status Player::move_puppets(float dt) {
-  for (auto& [agent, puppet] : puppets_) {
-    if (puppet.paused || puppet.points.empty()) continue;
+Status Player::move_scripted_agents(float dt) {
+  for (auto& [agent, scripted] : scripted_agents_) {
+    if (scripted.paused || scripted.points.empty()) continue;
     const Result<AgentInfo> info = crowd_.agent(agents_[agent]);
     if (!info || info->state == AgentState::knocked_back || info->state == AgentState::off_mesh) {
       continue;
     }
     const AgentDef def = *crowd_.def(info->id);
     Vec3 at = info->position;
-    for (float stride = def.max_speed * dt; stride > 0 && !puppet.points.empty();) {
+    for (float stride = def.max_speed * dt; stride > 0 && !scripted.points.empty();) {
       // Asked afresh each tick, so that it follows doors, obstacles and teleports. It waits while
       // the floor under its next point is gone, or the way there is shut.
       const Result<Path> path =
-          crowd_.find_path(at, puppet.points.front(), {def.radius, def.filter});
+          crowd_.find_path(at, scripted.points.front(), {def.radius, def.filter});
       if (!path) break;
       at = walk_along(*path, stride);
       if (stride == 0 || path->partial) break;
-      puppet.points.pop_front();
+      scripted.points.pop_front();
     }
     const Status status = crowd_.set_position(info->id, at);
     if (!status) return at_place(fmt::format("agent {}", agent), status.error());

@@ -1,4 +1,4 @@
-#include "replay/cast.hpp"
+#include "replay/recorded_agents.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -14,15 +14,16 @@ constexpr double largest_whole = 1 << 29;
 
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
 
-void write_groups(BitWriter& out, const Cast& cast) {
+void write_groups(BitWriter& out, const RecordedAgents& recorded) {
   std::set<std::uint32_t> groups;
-  for (const std::uint32_t index : cast.kept) {
-    if (const auto group = cast.scene.agents[index].group) groups.insert(*group);
+  for (const std::uint32_t index : recorded.kept) {
+    if (const auto group = recorded.scene.agents[index].group) groups.insert(*group);
   }
   out.number(groups.size());
   for (const std::uint32_t group : groups) {
     out.number(group);
-    write_name(out, group < cast.scene.group_names.size() ? cast.scene.group_names[group] : "");
+    write_name(out,
+               group < recorded.scene.group_names.size() ? recorded.scene.group_names[group] : "");
   }
 }
 
@@ -54,10 +55,10 @@ Scale::Scale(const Scene& scene) {
   origin_ = {on_lattice(low.x), on_lattice(low.y), on_lattice(low.z)};
 }
 
-void Scale::append(Lanes& frame, std::size_t first_lane, Vec3 point) const {
-  frame[first_lane].push_back(x(point));
-  frame[first_lane + 1].push_back(y(point));
-  frame[first_lane + 2].push_back(z(point));
+void Scale::append(Channels& frame, std::size_t first_channel, Vec3 point) const {
+  frame[first_channel].push_back(x(point));
+  frame[first_channel + 1].push_back(y(point));
+  frame[first_channel + 2].push_back(z(point));
 }
 
 void Scale::write(BitWriter& out) const {
@@ -66,7 +67,8 @@ void Scale::write(BitWriter& out) const {
   for (const float coordinate : {origin_.x, origin_.y, origin_.z}) out.real(coordinate);
 }
 
-Cast::Cast(const Scene& source, std::span<const std::uint32_t> watch, std::size_t most)
+RecordedAgents::RecordedAgents(const Scene& source, std::span<const std::uint32_t> watch,
+                               std::size_t most)
     : scene(source),
       scale(source),
       stride(std::max<std::size_t>(1, (source.agents.size() + most - 1) / most)) {
@@ -78,14 +80,14 @@ Cast::Cast(const Scene& source, std::span<const std::uint32_t> watch, std::size_
   kept.assign(chosen.begin(), chosen.end());
 }
 
-void Cast::write(BitWriter& out) const {
+void RecordedAgents::write(BitWriter& out) const {
   scale.write(out);
   out.number(scene.agents.size());
   out.number(stride);
   write_groups(out, *this);
 
-  enum : std::uint8_t { index, group, radius, max_speed, host_moved, is_watched, lanes };
-  Lanes frame(lanes);
+  enum : std::uint8_t { index, group, radius, max_speed, host_moved, is_watched, channels };
+  Channels frame(channels);
   for (const std::uint32_t kept_index : kept) {
     const SceneAgent& agent = scene.agents[kept_index];
     frame[index].push_back(whole(kept_index));
@@ -95,9 +97,9 @@ void Cast::write(BitWriter& out) const {
     frame[host_moved].push_back(agent.def.host_moved ? 1 : 0);
     frame[is_watched].push_back(std::ranges::binary_search(watched, kept_index) ? 1 : 0);
   }
-  Tape tape;
-  tape.add(frame);
-  out.blob(tape.bits().bytes());
+  DeltaStream stream;
+  stream.add(frame);
+  out.blob(stream.bits().bytes());
   for (const std::uint32_t kept_index : kept) write_name(out, scene.agents[kept_index].name);
 }
 

@@ -6,12 +6,12 @@
 #include <string_view>
 #include <vector>
 
-#include "replay/tape.hpp"
+#include "replay/delta_stream.hpp"
 #include "throng/io/scene.hpp"
 
 namespace throng::io::replay {
 
-/// To the nearest whole number that a lane holds. What is not a number becomes 0.
+/// To the nearest whole number that a channel holds. What is not a number becomes 0.
 std::int32_t whole(double value);
 
 /// Names longer than a page can show are cut short.
@@ -24,8 +24,8 @@ class Scale {
 
   std::int32_t length(float value) const { return whole(value / unit_); }
   std::int32_t speed(float value) const { return whole(value / (unit_ * units_in_speed)); }
-  /// Appends x, y and z to three lanes that follow each other.
-  void append(Lanes& frame, std::size_t first_lane, Vec3 point) const;
+  /// Appends x, y and z to three channels that follow each other.
+  void append(Channels& frame, std::size_t first_channel, Vec3 point) const;
   std::int32_t x(Vec3 point) const { return whole((double{point.x} - origin_.x) / unit_); }
   std::int32_t y(Vec3 point) const { return whole((double{point.y} - origin_.y) / unit_); }
   std::int32_t z(Vec3 point) const { return whole((double{point.z} - origin_.z) / unit_); }
@@ -39,17 +39,17 @@ class Scale {
   Vec3 origin_;
 };
 
-struct Cast {
+struct RecordedAgents {
   /// Keeps the watched agents, and of the others every n-th, with n as small as `most` allows.
-  Cast(const Scene& source, std::span<const std::uint32_t> watch, std::size_t most);
+  RecordedAgents(const Scene& source, std::span<const std::uint32_t> watch, std::size_t most);
 
   void write(BitWriter& out) const;
 
   const Scene& scene;
   Scale scale;
   std::size_t stride = 1;
-  std::vector<std::uint32_t> watched;  ///< Indices in the scene, in rising order,
-  std::vector<std::uint32_t> kept;     ///< as these are.
+  std::vector<std::uint32_t> watched;  ///< Indices in the scene, in rising order.
+  std::vector<std::uint32_t> kept;     ///< Indices in the scene, in rising order.
 };
 
 }  // namespace throng::io::replay
