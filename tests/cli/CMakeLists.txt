@@ -8,3 +8,5 @@ add_dependencies(cli_tests throng_command)
 target_compile_definitions(cli_tests PRIVATE THRONG_COMMAND="$<TARGET_FILE:throng_command>"
   THRONG_EXAMPLE_DIR="${PROJECT_SOURCE_DIR}/examples")
 target_compile_definitions(cli_tests PRIVATE THRONG_SAMPLE_DIR="${THRONG_SAMPLE_DIR}")
+target_compile_definitions(cli_tests PRIVATE
+  THRONG_RELEASED_DIR="${PROJECT_SOURCE_DIR}/tests/io/released")

@@ -6,7 +6,8 @@ find_package(RecastNavigation REQUIRED COMPONENTS Detour)
 throng_add_tests(throng::io RecastNavigation::Detour)
 target_include_directories(io_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(io_tests SYSTEM PRIVATE ${THRONG_STB_INCLUDE_DIR})
-target_compile_definitions(io_tests PRIVATE THRONG_SAMPLE_DIR="${THRONG_SAMPLE_DIR}")
+target_compile_definitions(io_tests PRIVATE THRONG_SAMPLE_DIR="${THRONG_SAMPLE_DIR}"
+  THRONG_RELEASED_DIR="${CMAKE_CURRENT_SOURCE_DIR}/released")
 
 # Debian's own Python is the one that has its python3-jsonschema.
 find_program(THRONG_PYTHON python3 HINTS /usr/bin)
