@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS base/*.cpp nav/*.cpp influence/*.cpp crowd/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(throng_core STATIC ${sources})
 add_library(throng::throng ALIAS throng_core)
 throng_configure(throng_core)

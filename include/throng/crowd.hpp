@@ -265,6 +265,8 @@ class Crowd {
                                   const ImportOptions& options = {});
 
  private:
+  friend struct sim::World;
+
   std::uint32_t next_agent_index(std::uint32_t from) const;
   AgentInfo agent_at(std::uint32_t index) const;
 

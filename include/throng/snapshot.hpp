@@ -10,7 +10,7 @@
 namespace throng {
 
 /// The format that this release writes, and the newest that it reads.
-inline constexpr std::uint32_t snapshot_version = 1;
+inline constexpr std::uint32_t snapshot_version = 2;
 
 struct SaveOptions {
   bool exact = true;  ///< Without the exact part a snapshot is much smaller.

@@ -11,7 +11,7 @@
 namespace throng {
 
 /// Rises whenever the same inputs would give other bits. State hashes compare within one version.
-inline constexpr std::uint32_t simulation_version = 1;
+inline constexpr std::uint32_t simulation_version = 2;
 
 /// The largest coordinate, length or speed that any call accepts, in the world's own unit.
 inline constexpr float max_coordinate = 1e9F;

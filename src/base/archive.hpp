@@ -1,7 +1,9 @@
 // Saving, restoring and hashing state through one list of its fields.
 //
-// A type that holds arrays lists its state in `template <class Archive> void archive(Archive&)`.
-// Anything else is taken as its bytes, so it must have no padding, pointer or bool.
+// A value is archived in one of three ways:
+// - A type with `template <class Archive> void archive(Archive&)` lists its parts there.
+// - A stored record (record.hpp) is written with its size, so that it can grow.
+// - Anything else is taken as its bytes, so it must have no padding, pointer or bool.
 #pragma once
 
 #include <bit>
@@ -14,6 +16,8 @@
 
 #include "base/math.hpp"
 #include "base/memory.hpp"
+#include "base/record.hpp"
+#include "throng/snapshot.hpp"
 
 namespace throng {
 
@@ -22,6 +26,9 @@ static_assert(std::endian::native == std::endian::little);
 template <class Derived>
 class Archive {
  public:
+  static constexpr bool reads = false;
+  static constexpr bool hashes = false;
+
   template <class... Fields>
   void operator()(Fields&... fields) {
     (field(fields), ...);
@@ -42,9 +49,20 @@ class Archive {
   Derived& self() { return static_cast<Derived&>(*this); }
 
   template <class T>
+  static constexpr bool lists_parts = requires(T& value, Derived& archive) {
+    value.archive(archive);
+  };
+
+  template <class T>
   void field(T& value) {
-    if constexpr (requires { value.archive(self()); }) {
+    if constexpr (lists_parts<T>) {
       value.archive(self());
+    } else if constexpr (StoredRecord<T> && Derived::reads) {
+      self().record(value);
+    } else if constexpr (StoredRecord<T>) {
+      RecordPacker packer;
+      value.fields(packer);
+      items(packer.bytes());
     } else {
       static_assert(std::is_trivially_copyable_v<T>);
       self().bytes(&value, sizeof value);
@@ -55,19 +73,25 @@ class Archive {
   void field(Array<T>& items) {
     std::uint32_t count = count_of(items);
     field(count);
-    if constexpr (std::is_trivially_copyable_v<T>) {
+    if constexpr (!lists_parts<T> && !StoredRecord<T>) {
+      static_assert(std::is_trivially_copyable_v<T>);
       if constexpr (Derived::reads) items.resize(self().has(count, sizeof(T)) ? count : 0);
       if (!items.empty()) self().bytes(items.data(), items.size() * sizeof(T));
+    } else if constexpr (Derived::reads) {
+      items.clear();
+      while (items.size() < count && self().has(1, 1)) field(append(items));
     } else {
-      // Items that hold arrays are constructed from the allocator.
-      if constexpr (Derived::reads) items.clear();
-      for (std::uint32_t index = 0; index < count; ++index) {
-        if constexpr (Derived::reads) {
-          if (!self().has(1, 1)) return;
-          items.emplace_back(items.get_allocator().hook());
-        }
-        field(items[index]);
-      }
+      for (T& item : items) field(item);
+    }
+  }
+
+  /// An item that holds arrays is constructed from the allocator.
+  template <class T>
+  static T& append(Array<T>& items) {
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      return items.emplace_back();
+    } else {
+      return items.emplace_back(items.get_allocator().hook());
     }
   }
 };
@@ -75,7 +99,7 @@ class Archive {
 /// Snapshots store these hashes as checksums and as the identities of meshes, so they never change.
 class Hasher : public Archive<Hasher> {
  public:
-  static constexpr bool reads = false;
+  static constexpr bool hashes = true;
 
   void bytes(const void* data, std::size_t size) {
     for (std::size_t at = 0; at < size; at += sizeof(std::uint64_t)) {
@@ -94,8 +118,6 @@ class Hasher : public Archive<Hasher> {
 
 class Writer : public Archive<Writer> {
  public:
-  static constexpr bool reads = false;
-
   explicit Writer(std::vector<std::byte>& out) : out_(out) {}
 
   void bytes(const void* data, std::size_t size) {
@@ -107,16 +129,19 @@ class Writer : public Archive<Writer> {
   std::vector<std::byte>& out_;
 };
 
-/// After the first read past the end, nothing more is read and `ok` stays false.
+/// After the first fault, nothing more is read and `ok` stays false.
 class Reader : public Archive<Reader> {
  public:
   static constexpr bool reads = true;
+  static constexpr const char* wrong_size = "its contents do not fit its size";
 
-  explicit Reader(std::span<const std::byte> in) : in_(in) {}
+  explicit Reader(std::span<const std::byte> in, std::uint32_t format = snapshot_version)
+      : in_(in), format_(format) {}
 
+  /// Whether `count` items of `size` bytes are left. If not, that is a fault.
   bool has(std::size_t count, std::size_t size) {
-    ok_ = ok_ && count <= in_.size() / size;
-    return ok_;
+    if (count > in_.size() / size) refuse(wrong_size);
+    return ok();
   }
 
   void bytes(void* data, std::size_t size) {
@@ -132,12 +157,33 @@ class Reader : public Archive<Reader> {
     return read;
   }
 
-  bool ok() const { return ok_; }
+  /// The fields that the stored record lacks keep their defaults.
+  template <StoredRecord Record>
+  void record(Record& into) {
+    const RecordSize stored =
+        format_ == 1 ? size_in_format_1<Record>() : RecordSize{value<std::uint32_t>()};
+    into = {};
+    if (!has(std::size_t{stored.fields} + stored.padding, 1)) return;
+    RecordUnpacker unpacker(in_.first(stored.fields));
+    into.fields(unpacker);
+    if (!unpacker.took_all()) refuse("a record has fields that this release does not know");
+    in_ = in_.subspan(stored.fields + stored.padding);
+  }
+
+  void refuse(const char* why) {
+    if (ok()) fault_ = why;
+  }
+
+  bool ok() const { return fault_ == nullptr; }
+  const char* fault() const { return fault_; }
   std::size_t remaining() const { return in_.size(); }
+  /// The `snapshot_version` of the release that wrote the bytes.
+  std::uint32_t format() const { return format_; }
 
  private:
   std::span<const std::byte> in_;
-  bool ok_ = true;
+  std::uint32_t format_;
+  const char* fault_ = nullptr;
 };
 
 }  // namespace throng

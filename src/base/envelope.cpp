@@ -70,7 +70,8 @@ Result<Envelope> Envelope::open(std::span<const std::byte> snapshot, Subject sub
   }
   const auto parts = snapshot.subspan(sizeof header);
   const auto split = static_cast<std::size_t>(header.durable_size);
-  return Envelope{Reader(parts.first(split)), Reader(parts.subspan(split)), header.simulation};
+  return Envelope{Reader(parts.first(split), header.format),
+                  Reader(parts.subspan(split), header.format), header.simulation};
 }
 
 RestoreInfo Envelope::choose_part(const RestoreOptions& options, std::uint64_t fingerprint) {
@@ -96,7 +97,7 @@ Error corrupt(const Error& fault) { return corrupt(fault.message.c_str()); }
 
 Status check_end(const Reader& reader) {
   if (reader.ok() && reader.remaining() == 0) return {};
-  return corrupt("its contents do not fit its size");
+  return corrupt(reader.ok() ? Reader::wrong_size : reader.fault());
 }
 
 }  // namespace throng

@@ -94,6 +94,8 @@ inline void prefetch([[maybe_unused]] const void* address) {
 template <class T, std::uint32_t Capacity>
 class SmallList {
  public:
+  static constexpr std::uint32_t capacity = Capacity;
+
   bool empty() const { return size_ == 0; }
   bool full() const { return size_ == Capacity; }
   std::uint32_t size() const { return size_; }

@@ -1,138 +1,176 @@
-// The step.
+#include "crowd/step.hpp"
+
 #include <chrono>
 
-#include "base/parallel.hpp"
-#include "crowd/knocks.hpp"
-#include "crowd/phases.hpp"
+#include "crowd/changes.hpp"
+#include "crowd/danger/route.hpp"
+#include "crowd/danger/update.hpp"
+#include "crowd/motion/accelerate.hpp"
+#include "crowd/motion/avoid.hpp"
+#include "crowd/motion/contacts.hpp"
+#include "crowd/motion/knocks.hpp"
+#include "crowd/motion/sleep.hpp"
+#include "crowd/orders/intent.hpp"
+#include "crowd/orders/outcomes.hpp"
+#include "crowd/orders/tactics.hpp"
+#include "crowd/routing/arrival.hpp"
+#include "crowd/routing/corners.hpp"
+#include "crowd/routing/mend.hpp"
+#include "crowd/routing/review.hpp"
+#include "crowd/routing/topology.hpp"
+#include "crowd/traffic/passages.hpp"
+#include "crowd/traffic/rest.hpp"
 
 namespace throng::sim {
 
 namespace {
 
-// Bodies drift out of cell order slowly, so they are moved back only every so many steps.
+// Agents drift out of cell order slowly, so their hot data is sorted only every so many steps.
 constexpr std::uint32_t steps_between_reorders = 32;
+// In fewer seconds than this nothing could move, and a velocity could not be told from a move.
+constexpr float shortest_step = 1e-6F;
 
-class PhaseTimer {
- public:
-  explicit PhaseTimer(World& world) : world_(world) {}
-
-  void ended(Phase phase) {
-    const Clock::time_point now = Clock::now();
-    world_.phase_times[static_cast<std::size_t>(phase)].milliseconds +=
-        std::chrono::duration<double, std::milli>(now - last_).count();
-    last_ = now;
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  World& world_;
-  Clock::time_point last_ = Clock::now();
-};
-
-template <class Work>
-void each_chunk(World& world, Work work) {
-  run_ranges(world.tasks, count_of(world.bodies), Chunk::size,
-             [&](std::uint32_t begin, std::uint32_t end) {
-               Chunk& chunk = world.chunks[begin / Chunk::size];
-               if constexpr (std::is_invocable_v<Work, World&, Chunk&>) {
-                 work(world, chunk);
-               } else {
-                 work(world, chunk, begin, end);
-               }
-             });
-}
-
-void size_scratch(World& world) {
-  const std::size_t count = world.bodies.size();
-  world.chunks.resize((count + Chunk::size - 1) / Chunk::size);
-  world.motions.resize(count);
-  // The extra lets even a chunk of one body hold a giant's contacts.
-  const auto first_contact = [](std::size_t body) {
-    return body * Chunk::usual_contacts +
-           (body + Chunk::size - 1) / Chunk::size * Chunk::most_contacts;
-  };
-  world.contacts.resize(first_contact(count));
-  for (std::size_t begin = 0; begin < count; begin += Chunk::size) {
-    Chunk& chunk = world.chunks[begin / Chunk::size];
-    chunk.end = static_cast<std::uint32_t>(std::min(begin + Chunk::size, count));
-    chunk.contacts =
-        std::span(world.contacts)
-            .subspan(first_contact(begin), first_contact(chunk.end) - first_contact(begin));
-  }
-  world.balls.resize(count);
-  world.next_balls.resize(count);
-  world.nudged.resize(count);
-
-  make_room(world.slot_list, count);
+/// Sets memory aside, so that a step need not allocate.
+void make_room_for_agents(World& world) {
+  const std::uint32_t count = count_of(world.store.hot);
+  world.motion.fit_scratch();
+  world.routing.corridors.expect(count);
+  make_room(world.orders.numbers, count);
   // It is rare for more than this share of a crowd to have an event or a request in one step.
   const std::size_t busy = count / 16 + std::min<std::size_t>(count, 64);
-  make_room(world.happenings, busy);
+  make_room(world.store.pending_events, busy);
   make_room(world.events, busy);
-  make_room(world.planner.incoming, busy);
-  world.corridors.expect(count_of(world.bodies));
+  world.routing.queue.expect(busy);
 }
 
-void sort_into_cells(World& world) {
-  if (world.layout_stale) {
-    world.grid.lay_out(world.bodies, world.mesh.bounds());
-    size_scratch(world);
+void update_grid(World& world) {
+  if (world.space.grid.update(world.store, world.store.tasks)) make_room_for_agents(world);
+}
+
+/// The grid shows agents as they were before this step's orders, however it came to be built.
+void prepare(World& world) {
+  follow_changes(world);
+  update_grid(world);
+  if (world.store.clock.steps++ % steps_between_reorders != 0) return;
+  world.store.reorder(world.space.grid.index, world.orders.numbers);
+  update_grid(world);
+}
+
+void plan(World& world) {
+  review_routes(world.routing);
+  follow_targets(world.orders);
+  fit_knocks_to_step(world.motion);
+  act_on_jams(world.orders);
+  take_turns(world.traffic);
+  act_on_overrides(world.orders);
+  act_on_paths(world.orders);
+  improve_topology(world.routing);
+  act_on_blockers(world.orders);
+}
+
+void plan_for_danger(World& world) {
+  if (!begin_danger_plans(world.danger, count_of(world.orders.tactics))) return;
+  // The two kinds of search share one credit. They take turns to go first, so neither starves.
+  const bool tactics_first = world.store.clock.steps % 2 == 0;
+  if (!tactics_first) plan_danger_routes(world.danger);
+  lead_tactics(world.orders);
+  if (tactics_first) plan_danger_routes(world.danger);
+}
+
+void steer(World& world) {
+  world.motion.each_chunk([&](Chunk& chunk) {
+    const Chunk::Members walkers = list_awake(world.motion, chunk);
+    update_corners(world.routing, walkers);
+    make_intents(world.orders, walkers);
+  });
+}
+
+void steer_in_danger(World& world) { make_intents_in_danger(world.orders); }
+
+void avoid_others(World& world) {
+  world.motion.each_chunk([&](Chunk& chunk) {
+    avoid(world.motion, chunk);
+    look_at_traffic(world.traffic, chunk);
+  });
+}
+
+void accelerate_and_collide(World& world) {
+  world.motion.each_chunk([&](Chunk& chunk) { accelerate(world.motion, chunk); });
+  solve_contacts(world.motion);
+}
+
+void move_over_mesh(World& world) {
+  world.motion.each_chunk([&](Chunk& chunk) {
+    for (std::uint32_t next = 0; next < chunk.awake.size();) {
+      CrossedPolygons crossed;
+      next = move_agents(world.motion, chunk, next, crossed);
+      mend_starts(world.routing, crossed);
+    }
+    check_arrivals(world.routing, chunk);
+    wake_nudged(world.motion, chunk);
+  });
+  world.store.note_step();
+}
+
+void conclude(World& world) {
+  act_on_moves(world.orders);
+  world.store.clock.time += world.store.clock.dt;
+}
+
+void stamp_influence(World& world) { update_influence(world.danger); }
+
+struct Stage {
+  void (*run)(World& world);
+  Phase timed_as;
+};
+
+/// One step, from top to bottom.
+constexpr std::array<Stage, 11> stages{{
+    {prepare, Phase::sort},
+    {plan, Phase::orders},
+    {plan_for_danger, Phase::danger},
+    {steer, Phase::steer},
+    {steer_in_danger, Phase::danger},
+    {avoid_others, Phase::avoid},
+    {accelerate_and_collide, Phase::contacts},
+    {move_over_mesh, Phase::move},
+    {conclude, Phase::events},
+    {stamp_influence, Phase::danger},
+    {update_grid, Phase::sort},
+}};
+
+void step(World& world) {
+  auto last = std::chrono::steady_clock::now();
+  for (const Stage& stage : stages) {
+    stage.run(world);
+    const auto now = std::chrono::steady_clock::now();
+    world.phase_times[static_cast<std::size_t>(stage.timed_as)].milliseconds +=
+        std::chrono::duration<double, std::milli>(now - std::exchange(last, now)).count();
   }
-  world.grid.build(world.bodies, world.tasks);
-  world.layout_stale = false;
-  world.grid_stale = false;
+  ++world.store.clock.frame;
 }
 
 }  // namespace
 
-void step(World& world, float dt) {
-  PhaseTimer timer(world);
-  world.dt = dt;
-  follow_changes(world);
-  // The grid shows agents as they were before this step's orders, however it came to be built.
-  if (world.grid_stale) sort_into_cells(world);
-  if (world.steps++ % steps_between_reorders == 0) {
-    reorder_bodies(world);
-    sort_into_cells(world);
+void advance(World& world, float seconds) {
+  Store& store = world.store;
+  store.stats = {.awake = store.stats.awake, .planning = store.stats.planning};
+  for (PhaseTime& phase : world.phase_times) phase.milliseconds = 0;
+  if (seconds >= shortest_step) {
+    // The allowance keeps a time that equals the limit but for rounding in one piece.
+    const float pieces = std::max(std::ceil(seconds / store.settings.longest_step - 1e-3F), 1.0F);
+    Clock& clock = store.clock;
+    clock.dt = seconds / pieces;
+    clock.call_time = seconds;
+    clock.call_steps = static_cast<std::uint32_t>(pieces);
+    for (std::uint32_t left = clock.call_steps; left > 0; --left) {
+      clock.ends_call = left == 1;
+      step(world);
+    }
   }
-  timer.ended(Phase::sort);
-
-  review_routes(world);
-  follow_quarries(world);
-  fit_knocks_to_step(world);
-  weigh_jams(world);
-  take_turns(world);
-  follow_detours(world);
-  serve_paths(world);
-  improve_topology(world);
-  go_round_blockers(world);
-  timer.ended(Phase::orders);
-  plan_for_danger(world);
-  timer.ended(Phase::danger);
-
-  each_chunk(world, steer);
-  timer.ended(Phase::steer);
-  steer_round_danger(world);
-  timer.ended(Phase::danger);
-
-  each_chunk(world, avoid);
-  timer.ended(Phase::avoid);
-
-  each_chunk(world, accelerate);
-  solve_contacts(world);
-  timer.ended(Phase::contacts);
-
-  each_chunk(world, move);
-  timer.ended(Phase::move);
-
-  act_on_news(world);
-  world.time += dt;
-  timer.ended(Phase::events);
-  update_influence(world);
-  timer.ended(Phase::danger);
-
-  sort_into_cells(world);
-  timer.ended(Phase::sort);
+  make_room(world.events, store.pending_events.size());
+  world.events.assign(store.pending_events.begin(), store.pending_events.end());
+  store.pending_events.clear();
 }
 
 }  // namespace throng::sim

@@ -1,6 +1,7 @@
 // Exponential decay: a layer with a half-life keeps its past values, and lets them fade.
 #pragma once
 
+#include "base/record.hpp"
 #include "influence/canvas.hpp"
 
 namespace throng::influence {
@@ -13,8 +14,14 @@ bool apply_decay(Layer& layer, float elapsed, const Ground& ground, const Canvas
 /// Points the layer's pages at its decay pages, and rasterises the ground under them.
 void link_decay_pages(Layer& layer, Ground& ground);
 
-/// One cell's decaying value, in world coordinates and the host's units.
+/// One cell's decaying value, in world coordinates and the host's units. It is a stored record.
 struct DecayValue {
+  static constexpr RecordSize in_format_1{16};
+  template <class Visit>
+  void fields(Visit& visit) {
+    visit(position, value);
+  }
+
   Vec3 position;
   float value = 0;
 };

@@ -13,31 +13,50 @@ namespace {
 constexpr double last_moment = 1e-6;
 
 struct FloorRecord {
+  static constexpr RecordSize in_format_1{12, 4};
+  template <class Visit>
+  void fields(Visit& visit) {
+    visit(identity, cell_size);
+  }
+
   std::uint64_t identity = 0;
   float cell_size = 0;
-  std::uint32_t spare = 0;
 };
-static_assert(sizeof(FloorRecord) == 16);
+
+struct LayerRecord {
+  static constexpr RecordSize in_format_1{20};
+  template <class Visit>
+  void fields(Visit& visit) {
+    visit(cap, refresh, half_life, predict, spread);
+  }
+
+  float cap = 0;
+  float refresh = 0;
+  float half_life = 0;
+  float predict = 0;
+  Spread spread = Spread::walking;
+};
 
 struct SavedLayer {
   explicit SavedLayer(const Allocator& memory) : name(memory), decay_values(memory) {}
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(name, cap, refresh, half_life, predict, spread, decay_values);
+    archive(name, record, decay_values);
   }
 
   Array<char> name;
-  float cap = 0;
-  float refresh = 0;
-  float half_life = 0;
-  float predict = 0;
-  Spread spread = Spread::walking;
+  LayerRecord record;
   Array<DecayValue> decay_values;
 };
-static_assert(sizeof(DecayValue) == 16);
 
 struct SourceRecord {
+  static constexpr RecordSize in_format_1{52, 4};
+  template <class Visit>
+  void fields(Visit& visit) {
+    visit(user_data, layer, position, velocity, facing, delay, duration);
+  }
+
   std::uint64_t user_data = 0;
   LayerId layer;
   Vec3 position;
@@ -45,12 +64,16 @@ struct SourceRecord {
   Vec2 facing;
   float delay = 0;     ///< Seconds from now.
   float duration = 0;  ///< The seconds that are left, or 0 for no end.
-  std::uint32_t spare = 0;
 };
-static_assert(sizeof(SourceRecord) == 56);
 
 /// One for each slot in a list of layers or of sources. If the slot is taken, its record follows.
 struct SlotRecord {
+  static constexpr RecordSize in_format_1{8};
+  template <class Visit>
+  void fields(Visit& visit) {
+    visit(generation, taken);
+  }
+
   std::uint32_t generation = 0;
   std::uint32_t taken = 0;
 };
@@ -77,11 +100,7 @@ void write_layers(Writer& writer, const Map& map) {
     writer.value(SlotRecord{layer.generation, layer.live});
     if (layer.live == 0) continue;
     saved.name = layer.name;
-    saved.cap = layer.cap;
-    saved.refresh = layer.refresh;
-    saved.half_life = layer.half_life;
-    saved.predict = layer.predict;
-    saved.spread = layer.spread;
+    saved.record = {layer.cap, layer.refresh, layer.half_life, layer.predict, layer.spread};
     list_decay_values(layer, map.ground(), saved.decay_values);
     writer(saved);
   }
@@ -134,18 +153,18 @@ Status DurableReader::read_layer() {
   SavedLayer saved(map_.allocator());
   reader_(saved);
   const Result<LayerId> id = map_.add_layer({{saved.name.begin(), saved.name.end()},
-                                             saved.cap,
-                                             saved.refresh,
-                                             saved.half_life,
-                                             saved.predict,
-                                             saved.spread});
+                                             saved.record.cap,
+                                             saved.record.refresh,
+                                             saved.record.half_life,
+                                             saved.record.predict,
+                                             saved.record.spread});
   if (!id) return id.error();
   Layer& layer = map_.state_.layers[id->index];
   Check check;
   if (!saved.decay_values.empty()) check.within("the layer's half_life", layer.decays(), 1, 1);
   for (const DecayValue& decayed : saved.decay_values) {
     check.point("a remembered cell", decayed.position)
-        .within("a remembered value", decayed.value, -saved.cap, saved.cap);
+        .within("a remembered value", decayed.value, -saved.record.cap, saved.record.cap);
   }
   if (!check.failed()) set_decay_values(layer, map_.ground(), saved.decay_values);
   return check.status();
@@ -209,13 +228,13 @@ Status DurableReader::read_sources() {
 void SavedStamp::take_from(const Map& map, const Source& source) {
   const Brush& brush = map.state().brushes[source.brush].brush;
   const Layer& layer = map.layer(source.layer);
-  shape = brush.shape;
-  falloff = brush.falloff;
-  strength = brush.strength * layer.unit;
-  radius = brush.given_radius;
-  inner_radius = brush.given_inner_radius;
-  half_angle = brush.given_half_angle;
-  stretch = brush.stretch;
+  record = {brush.shape,
+            brush.falloff,
+            brush.strength * layer.unit,
+            brush.given_radius,
+            brush.given_inner_radius,
+            brush.given_half_angle,
+            brush.stretch};
   // Rounding to whole units may have taken a level past the limit.
   const float strongest = Stamp::max_caps * layer.cap;
   levels.clear();
@@ -225,8 +244,8 @@ void SavedStamp::take_from(const Map& map, const Source& source) {
 }
 
 Stamp SavedStamp::stamp() const {
-  return {shape,  falloff,      strength,   {levels.begin(), levels.end()},
-          radius, inner_radius, half_angle, stretch};
+  return {record.shape,  record.falloff,      record.strength,   {levels.begin(), levels.end()},
+          record.radius, record.inner_radius, record.half_angle, record.stretch};
 }
 
 void write_floor(Writer& writer, const Map& map) {

@@ -1,5 +1,5 @@
-// The durable part of a map's snapshot, which other versions of Throng can read. Its records are a
-// stored format: to change one, raise `snapshot_version`, and go on reading the old one.
+// The durable part of a map's snapshot, which every later release can read. base/record.hpp says
+// how its records may grow.
 #pragma once
 
 #include "base/archive.hpp"
@@ -7,15 +7,11 @@
 
 namespace throng::influence {
 
-struct SavedStamp {
-  explicit SavedStamp(const Allocator& memory) : levels(memory) {}
-
-  void take_from(const Map& map, const Source& source);
-  Stamp stamp() const;
-
-  template <class Archive>
-  void archive(Archive& archive) {
-    archive(shape, falloff, strength, radius, inner_radius, half_angle, stretch, levels);
+struct StampRecord {
+  static constexpr RecordSize in_format_1{28};
+  template <class Visit>
+  void fields(Visit& visit) {
+    visit(shape, falloff, strength, radius, inner_radius, half_angle, stretch);
   }
 
   StampShape shape = StampShape::disc;
@@ -25,6 +21,20 @@ struct SavedStamp {
   float inner_radius = 0;
   float half_angle = 0;
   float stretch = 0;
+};
+
+struct SavedStamp {
+  explicit SavedStamp(const Allocator& memory) : levels(memory) {}
+
+  void take_from(const Map& map, const Source& source);
+  Stamp stamp() const;
+
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(record, levels);
+  }
+
+  StampRecord record;
   Array<float> levels;
 };
 

@@ -1,0 +1,83 @@
+// The public calls for the crowd's own obstacles and doors.
+#include "crowd/changes.hpp"
+#include "crowd/routing/review.hpp"
+
+namespace throng {
+
+Result<ObstacleId> Crowd::add_obstacle(const Volume& volume) {
+  if (const Status status = sim::check_volume(volume); !status) return status.error();
+  Result<ObstacleId> id = world_->space.obstacles.add(world_->store, volume);
+  if (id) notice_obstacle(*world_, *id);
+  return id;
+}
+
+Status Crowd::move_obstacle(ObstacleId obstacle, const Volume& volume) {
+  sim::Obstacles& all = world_->space.obstacles;
+  if (Status status = all.check(obstacle); !status) return status;
+  if (Status status = sim::check_volume(volume); !status) return status;
+  all.move(world_->store, obstacle, volume);
+  notice_obstacle(*world_, obstacle);
+  notice_obstacle_left(world_->routing, false);
+  return {};
+}
+
+Status Crowd::remove_obstacle(ObstacleId obstacle) {
+  sim::Obstacles& all = world_->space.obstacles;
+  if (Status status = all.check(obstacle); !status) return status;
+  all.remove(world_->store, obstacle);
+  notice_obstacle(*world_, obstacle);
+  notice_obstacle_left(world_->routing, true);
+  return {};
+}
+
+Result<Volume> Crowd::obstacle(ObstacleId obstacle) const {
+  const sim::Obstacles& all = world_->space.obstacles;
+  if (const Status status = all.check(obstacle); !status) return status.error();
+  return all.all()[obstacle.index].volume;
+}
+
+std::vector<ObstacleId> Crowd::obstacles() const {
+  return sim::handles_of<ObstacleId>(world_->space.obstacles.all());
+}
+
+Result<DoorId> Crowd::add_door(std::span<const PolygonRef> polygons) {
+  const nav::Mesh& mesh = world_->store.mesh;
+  if (polygons.empty()) return fail(ErrorCode::invalid_argument, "a door needs a polygon");
+  for (const PolygonRef ref : polygons) {
+    if (mesh.find(ref) != none) continue;
+    return fail(ErrorCode::stale_handle, "the mesh has no polygon %llu",
+                static_cast<unsigned long long>(ref));
+  }
+  return world_->space.doors.add(mesh, polygons);
+}
+
+Status Crowd::set_door_open(DoorId door, bool open) {
+  if (Status status = world_->space.doors.check(door); !status) return status;
+  world_->space.set_door_open(door, open);
+  return {};
+}
+
+Status Crowd::remove_door(DoorId door) {
+  if (Status status = set_door_open(door, true); !status) return status;
+  world_->space.doors.remove(door);
+  return {};
+}
+
+Result<DoorInfo> Crowd::door(DoorId door) const {
+  const sim::Doors& all = world_->space.doors;
+  if (const Status status = all.check(door); !status) return status.error();
+  const nav::Mesh& mesh = world_->store.mesh;
+  DoorInfo info{.open = all.all()[door.index].open != 0};
+  for (const sim::DoorPolygon& polygon : all.polygons()) {
+    if (polygon.door != door.index) continue;
+    const nav::PolyIndex index = polygon.resolve(mesh);
+    if (index != none) info.polygons.push_back(mesh.detail(index).ref);
+  }
+  return info;
+}
+
+std::vector<DoorId> Crowd::doors() const {
+  return sim::handles_of<DoorId>(world_->space.doors.all());
+}
+
+}  // namespace throng

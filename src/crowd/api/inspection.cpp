@@ -1,0 +1,102 @@
+// The public calls that show an agent's path and what it sees. They change nothing.
+#include "crowd/motion/avoid.hpp"
+#include "crowd/traffic/links.hpp"
+#include "crowd/world.hpp"
+#include "nav/queries.hpp"
+#include "nav/walk.hpp"
+
+namespace throng {
+
+namespace {
+
+/// Puts the override's corners first, and then the way from its end.
+void show_override(const sim::Routing& routing, const sim::HotAgent& agent,
+                   const sim::PathOverride& around, Path& path) {
+  const nav::Mesh& mesh = routing.mesh;
+  const nav::Place goal = routing.route(agent).end;
+  const nav::Rules rules = routing.rules(agent);
+  path.corners.clear();
+  nav::Place place = agent.place;
+  path.corridor.assign(1, mesh.detail(place.poly).ref);
+  for (const Vec2 corner : around.rest()) {
+    nav::Trail trail;
+    place = nav::slide(mesh, rules, place, corner, &trail);
+    for (const nav::PolyIndex poly : trail) path.corridor.push_back(mesh.detail(poly).ref);
+    path.corners.push_back({mesh.to_world(place)});
+  }
+  if (place.at == goal.at) return;
+  Array<nav::PolyIndex> corridor(routing.store.memory);
+  const nav::Place end = nav::find_corridor(mesh, rules, place, goal, corridor);
+  const Path rest = nav::describe_path(mesh, corridor, lift(place.at), end.at);
+  path.corners.insert(path.corners.end(), rest.corners.begin(), rest.corners.end());
+  path.corridor.pop_back();
+  path.corridor.insert(path.corridor.end(), rest.corridor.begin(), rest.corridor.end());
+}
+
+}  // namespace
+
+Result<AgentPath> Crowd::path(AgentId agent) const {
+  if (!contains(agent)) return sim::Store::stale(agent);
+  const sim::Routing& routing = world_->routing;
+  const nav::Mesh& mesh = routing.mesh;
+  const sim::HotAgent& own = world_->store.agent(agent.index);
+  if (!world_->orders.current(own).needs_path()) return AgentPath{};
+  if (!routing.has_usable_corridor(own)) return AgentPath{PathStatus::planning};
+
+  const sim::Route& route = routing.route(own);
+  const sim::Crossing* crossing = crossing_of(world_->traffic, own);
+  const Vec3 from = crossing != nullptr ? crossing->exit : own.position();
+  Path path = nav::describe_path(mesh, routing.corridor(own), from, route.end.at);
+  path.partial = !route.is_whole() || has_lost_goal(world_->orders, own);
+  if (crossing != nullptr) {
+    path.corners.insert(path.corners.begin(), {path.start});
+    path.corridor.insert(path.corridor.begin(), crossing->link);
+    path.start = mesh.to_world(own.position());
+  } else if (const auto* around = routing.overrides.find(own, sim::flag::around_blocker)) {
+    show_override(routing, own, *around, path);
+  }
+  if (route.has_slot() && !path.corners.empty()) {
+    path.end = mesh.to_world(lift(route.slot, mesh.height(route.end)));
+    if (own.corner.at == route.slot) path.corners.clear();
+    if (!path.corners.empty()) path.corners.pop_back();
+    path.corners.push_back({path.end});
+  }
+  nav::measure(path);
+  return AgentPath{PathStatus::ready, std::move(path)};
+}
+
+Result<AgentInspection> Crowd::inspect(AgentId agent) const {
+  if (!contains(agent)) return sim::Store::stale(agent);
+  const sim::Store& store = world_->store;
+  const sim::Space& space = world_->space;
+  const std::uint32_t index = store.cold[agent.index].index;
+  AgentInspection seen;
+  if (!space.has_footing(store.hot[index])) return seen;
+
+  // An avoidance update on copies.
+  sim::HotAgent own = store.hot[index];
+  sim::Surroundings surroundings = space.surroundings[agent.index];
+  Vec2 keep_right = world_->motion.keep_right[agent.index];
+  sim::ProximityGrid fresh(store.memory);
+  if (!space.grid.is_current(store)) fresh.update(store, {});
+  const sim::ProximityGrid& grid = space.grid.is_current(store) ? space.grid : fresh;
+  update_walls(space, own, surroundings);
+  for (const nav::Segment& wall : surroundings.walls.all()) {
+    seen.walls.push_back(
+        {store.mesh.to_world(lift(wall.a, own.y)), store.mesh.to_world(lift(wall.b, own.y))});
+  }
+  sim::Found found;
+  find_neighbours(space, grid, index, surroundings.walls, found);
+  for (std::uint32_t k = 0; k < found.count; ++k) {
+    seen.neighbours.push_back({store.id_of(store.hot[found.indices[k]]), found.gaps[k]});
+  }
+  if (own.walks()) {
+    own.avoidance = choose_avoidance(world_->motion, grid, {index, own, surroundings, keep_right},
+                                     &seen.samples);
+    seen.wanted_velocity = lift(own.intent.desired_velocity());
+    seen.chosen_velocity = lift(own.avoidance_velocity());
+  }
+  return seen;
+}
+
+}  // namespace throng

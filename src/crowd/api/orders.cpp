@@ -1,0 +1,237 @@
+// The public calls that give orders.
+#include "base/envelope.hpp"
+#include "crowd/changes.hpp"
+#include "crowd/orders/lifecycle.hpp"
+#include "nav/locate.hpp"
+
+namespace throng {
+
+namespace {
+
+using sim::HotAgent;
+using sim::Order;
+using sim::Store;
+using sim::World;
+
+constexpr float default_pass_distance = 2;  // Radii.
+// In radii: the width of a band of range for which `engage` is given none.
+constexpr float default_band = 2;
+
+/// A goal may lie on floor that the agent's filter shuts out. It then gets as near as it can.
+Result<nav::Place> place_goal(const Store& store, const char* name, Vec3 point) {
+  if (Check check; check.point(name, point).failed()) return check.error();
+  const Vec3 reach = store.settings.placement_reach;
+  const nav::Place place = nav::locate_any(store.mesh, store.mesh.to_local(point), reach);
+  if (place) return place;
+  return fail(ErrorCode::off_mesh,
+              "%s (%g, %g, %g) has no floor within the placement_reach (%g, %g, %g)", name, point.x,
+              point.y, point.z, reach.x, reach.y, reach.z);
+}
+
+Status check_takes_orders(const Store& store, AgentId agent) {
+  if (!store.contains(agent)) return Store::stale(agent);
+  if (!store.agent(agent.index).has(sim::flag::kinematic)) return {};
+  return fail(ErrorCode::invalid_argument, "agent %u is host_moved, and takes no orders",
+              agent.index);
+}
+
+Status check_pair(const Store& store, AgentId agent, AgentId target, const char* verb) {
+  if (Status status = check_takes_orders(store, agent); !status) return status;
+  if (!store.contains(target)) return Store::stale(target);
+  if (agent == target) return fail(ErrorCode::invalid_argument, "an agent cannot %s itself", verb);
+  return {};
+}
+
+Status check_group(const Store& store, std::span<const AgentId> agents) {
+  if (agents.empty()) return fail(ErrorCode::invalid_argument, "the group is empty");
+  Array<std::uint32_t> handles(store.memory);
+  for (const AgentId agent : agents) {
+    if (Status status = check_takes_orders(store, agent); !status) return status;
+    handles.push_back(agent.index);
+  }
+  std::ranges::sort(handles);
+  const auto twice = std::ranges::adjacent_find(handles);
+  if (twice == handles.end()) return {};
+  return fail(ErrorCode::invalid_argument, "agent %u is in the group twice", *twice);
+}
+
+void give_legs(World& world, AgentId agent, std::span<const Order> legs, bool queue,
+               nav::Place goal) {
+  follow_changes(world);
+  give_order(world.orders, world.store.agent(agent.index), legs, queue, goal);
+}
+
+/// Everything has been checked.
+OrderId give(World& world, AgentId agent, const sim::OrderKind& kind, bool queue,
+             nav::Place goal = {}) {
+  const Order order{++world.orders.last_id, kind};
+  give_legs(world, agent, {&order, 1}, queue, goal);
+  return order.id;
+}
+
+}  // namespace
+
+Result<OrderId> Crowd::move_to(AgentId agent, Vec3 goal, const MoveOptions& options) {
+  const Store& store = world_->store;
+  if (const Status status = check_takes_orders(store, agent); !status) return status.error();
+  const sim::Move move{.goal = goal,
+                       .stop_distance = options.stop_distance,
+                       .max_length = options.max_length,
+                       .partial = options.partial};
+  if (const Status status = move.check(); !status) return status.error();
+  const Result<nav::Place> place = place_goal(store, "the goal", goal);
+  if (!place) return place.error();
+  return give(*world_, agent, move, options.queue, *place);
+}
+
+Result<OrderId> Crowd::follow_route(AgentId agent, std::span<const Vec3> points,
+                                    const RouteOptions& options) {
+  const Store& store = world_->store;
+  if (const Status status = check_takes_orders(store, agent); !status) return status.error();
+  sim::Move move{.stop_distance = options.stop_distance,
+                 .pass_distance = options.pass_distance,
+                 .max_length = options.max_length,
+                 .partial = options.partial};
+  if (const Status status = move.check(); !status) return status.error();
+  Check check;
+  check.within("the number of points", static_cast<double>(points.size()), 1, max_route_points);
+  if (check.failed()) return check.error();
+  const float pass_distance = options.pass_distance > 0
+                                  ? options.pass_distance
+                                  : tame(default_pass_distance * store.agent(agent.index).radius);
+
+  const OrderId id = world_->orders.last_id + 1;
+  Array<Order> legs(store.memory);
+  legs.reserve(points.size());
+  nav::Place first;
+  for (std::uint32_t k = 0; k < points.size(); ++k) {
+    const Result<nav::Place> place = place_goal(store, "it", points[k]);
+    if (!place) {
+      return fail(place.error().code, "route point %u: %s", k, place.error().message.c_str());
+    }
+    if (k == 0) first = *place;
+    const bool last = k + 1 == points.size();
+    move.goal = points[k];
+    move.stop_distance = last ? options.stop_distance : 0;
+    move.pass_distance = last ? 0 : pass_distance;
+    legs.push_back({id, move});
+  }
+  world_->orders.last_id = id;
+  give_legs(*world_, agent, legs, options.queue, first);
+  return id;
+}
+
+Result<OrderId> Crowd::move_group(std::span<const AgentId> agents, Vec3 goal,
+                                  const GroupOptions& options) {
+  const Store& store = world_->store;
+  if (const Status status = check_group(store, agents); !status) return status.error();
+  sim::Move move{.goal = goal, .max_length = options.max_length, .partial = options.partial};
+  if (const Status status = move.check(); !status) return status.error();
+  const Result<nav::Place> place = place_goal(store, "the goal", goal);
+  if (!place) return place.error();
+
+  const Vec2 first = store.agent(agents.front().index).place.at;
+  Vec2 centre;
+  for (const AgentId id : agents) {
+    const HotAgent& member = store.agent(id.index);
+    centre += (member.place.at - first) * (1 / static_cast<float>(agents.size()));
+    move.width = std::max(move.width, tame(world_->space.gap_needed(member.radius)));
+    if (options.match_pace || options.keep_formation) {
+      move.pace = std::min(move.pace, store.cold_of(member).settings.max_speed);
+    }
+  }
+  Order order{++world_->orders.last_id, move};
+  for (const AgentId id : agents) {
+    if (options.keep_formation) {
+      order.kind = sim::Formation{move, tame(store.agent(id.index).place.at - first - centre)};
+    }
+    give_legs(*world_, id, {&order, 1}, options.queue, *place);
+  }
+  return order.id;
+}
+
+Result<OrderId> Crowd::chase(AgentId agent, AgentId target, const ChaseOptions& options) {
+  const Store& store = world_->store;
+  if (const Status status = check_pair(store, agent, target, "go after"); !status) {
+    return status.error();
+  }
+  if (Check check; check.point("arc_direction", options.arc_direction).failed()) {
+    return check.error();
+  }
+  const HotAgent& chaser = store.agent(agent.index);
+  sim::Chase chase{{target, options.reach},
+                   options.max_length,
+                   options.arc,
+                   unit_or(flat(options.arc_direction), {}),
+                   options.leash,
+                   options.post.value_or(tame(store.mesh.to_world(chaser.position()))),
+                   options.surround,
+                   options.partial,
+                   options.end_on_arrival};
+  if (const Status status = chase.check(); !status) return status.error();
+  if (options.post) {
+    if (const auto place = place_goal(store, "the post", chase.post); !place) return place.error();
+  }
+  chase.reach = std::max(chase.reach, touching_distance(chaser, store.agent(target.index)));
+  return give(*world_, agent, chase, options.queue);
+}
+
+Result<OrderId> Crowd::follow(AgentId agent, AgentId leader, const FollowOptions& options) {
+  if (const Status status = check_pair(world_->store, agent, leader, "go after"); !status) {
+    return status.error();
+  }
+  const sim::Follow follow{{leader}, options.behind, options.right};
+  if (const Status status = follow.check(); !status) return status.error();
+  return give(*world_, agent, follow, options.queue);
+}
+
+Result<OrderId> Crowd::hold_velocity(AgentId agent, Vec3 velocity, const VelocityOptions& options) {
+  if (const Status status = check_takes_orders(world_->store, agent); !status)
+    return status.error();
+  const sim::HoldVelocity hold{velocity};
+  if (const Status status = hold.check(); !status) return status.error();
+  return give(*world_, agent, hold, options.queue);
+}
+
+Result<OrderId> Crowd::flee(AgentId agent, LayerId layer, const FleeOptions& options) {
+  const sim::Danger& danger = world_->danger;
+  if (const Status status = danger.map.check(layer); !status) return status.error();
+  const float farthest = tame(Stamp::max_cells * danger.terrain().cell_size());
+  if (Check check; check.within("safe_distance", options.safe_distance, 0, farthest).failed()) {
+    return check.error();
+  }
+  if (const Status status = check_takes_orders(world_->store, agent); !status)
+    return status.error();
+  return give(*world_, agent, sim::Flee{layer, options.safe_distance}, options.queue);
+}
+
+Result<OrderId> Crowd::engage(AgentId agent, AgentId target, const EngageOptions& options) {
+  const Store& store = world_->store;
+  if (const Status status = check_pair(store, agent, target, "engage"); !status) {
+    return status.error();
+  }
+  Check check;
+  check.not_negative("min_range", options.min_range).not_negative("max_range", options.max_range);
+  if (check.failed()) return check.error();
+  const HotAgent& fighter = store.agent(agent.index);
+  const float touching = touching_distance(fighter, store.agent(target.index));
+  const float nearest = std::max(options.min_range, touching);
+  const float farthest =
+      options.max_range == 0 ? nearest + default_band * fighter.radius : options.max_range;
+  if (farthest <= nearest) {
+    return fail(ErrorCode::invalid_argument,
+                "max_range is %g, but must be above min_range and the two radii, so above %g",
+                farthest, nearest);
+  }
+  const sim::Engage engage{
+      {target, touching}, options.min_range, tame(farthest), options.needs_sight};
+  return give(*world_, agent, engage, options.queue);
+}
+
+Status Crowd::stop(AgentId agent) {
+  if (!contains(agent)) return Store::stale(agent);
+  give_legs(*world_, agent, {}, false, {});
+  return {};
+}
+
+}  // namespace throng

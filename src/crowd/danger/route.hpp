@@ -1,0 +1,24 @@
+// Routes over the map's cells, around danger that lasts. An agent walks one as a path override.
+#pragma once
+
+#include "crowd/danger/danger.hpp"
+
+namespace throng::sim {
+
+/// Sets the crowd's region up for a search by this agent.
+void start_region(Danger& danger, const HotAgent& agent, const influence::Reading& reading,
+                  float ahead, std::optional<influence::Window> bounds = {});
+
+/// Has the agent walk the cheapest way to `end` that a search from its own cell has found.
+void take_route_to(Danger& danger, HotAgent& agent, influence::Node end);
+
+/// Moves on to a later corner once the next has been passed.
+void advance_route(const Danger& danger, const HotAgent& agent, PathOverride& route);
+
+/// Whether a straight walk leads from the agent to a point in the mesh's coordinates.
+bool can_walk_to(const Danger& danger, const HotAgent& agent, Vec2 point);
+
+/// Gives routes to those whose turn it is, while the credit lasts.
+void plan_danger_routes(Danger& danger);
+
+}  // namespace throng::sim

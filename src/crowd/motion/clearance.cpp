@@ -1,0 +1,95 @@
+#include "crowd/motion/clearance.hpp"
+
+#include "nav/walk.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+// Each round satisfies every wall in turn. Three settle an agent in a corner.
+constexpr int rounds = 3;
+// No push moves an agent faster than this times its own speed.
+constexpr float pushed_speed = 1.2F;
+
+/// Calls `visit(depth, outward)` for everything that the agent would be too near at `at`, which the
+/// call may move.
+template <class Visit>
+void each_intrusion(const Space& space, const HotAgent& agent, const nav::Walls* walls,
+                    const Vec2& at, Visit visit) {
+  const float excess = space.excess(agent.radius);
+  for (std::uint32_t k = 0; walls != nullptr && k < walls->count; ++k) {
+    const nav::Segment& wall = walls->segments[k];
+    const Vec2 away = at - nearest_on_segment(at, wall.a, wall.b);
+    if (length_squared(away) >= excess * excess) continue;
+    const Vec2 inward = right_of(unit_or(wall.b - wall.a, {1, 0}));
+    // The far face of a thin wall is none of its business.
+    if (dot(agent.place.at - wall.a, inward) < -0.01F * agent.radius) continue;
+    visit(excess - length(away), dot(away, inward) > 0 ? unit_or(away, inward) : inward);
+  }
+  if (!agent.has(flag::near_obstacle)) return;
+  space.obstacles.index().each_near({agent.radius, agent.height}, lift(at, agent.y),
+                                    lift(at, agent.y), [&](const nav::Blocker& blocker) {
+                                      Vec2 outward;
+                                      const float clearance = blocker.solid.clearance(at, outward);
+                                      if (clearance < agent.radius)
+                                        visit(agent.radius - clearance, outward);
+                                    });
+}
+
+Vec2 push_out(const Space& space, const HotAgent& agent, const nav::Walls* walls, Vec2 at) {
+  for (int round = 0; round < rounds; ++round) {
+    const Vec2 before = at;
+    each_intrusion(space, agent, walls, at, [&](float depth, Vec2 outward) {
+      // The last bit is left, so that an agent that rests against something can sleep.
+      if (depth > 0.004F * agent.radius) at += outward * depth;
+    });
+    if (at == before) break;
+  }
+  return at;
+}
+
+float deepest_intrusion(const Space& space, const HotAgent& agent, Vec2 at) {
+  float deepest = 0;
+  each_intrusion(space, agent, nullptr, at,
+                 [&](float depth, Vec2) { deepest = std::max(deepest, depth); });
+  return deepest;
+}
+
+}  // namespace
+
+void look_for_obstacles(const Motion& motion, HotAgent& agent) {
+  const float speed = std::max(agent.max_speed, motion.knock_speed(agent));
+  const float seconds = free_avoidance_period + motion.store.settings.longest_step;
+  const float reach = 2 * agent.radius + pushed_speed * speed * seconds;
+  agent.set(flag::near_obstacle,
+            motion.space.obstacles.index().cover({reach, agent.height}, agent.position()));
+}
+
+Vec2 keep_clear(const Space& space, const HotAgent& agent, Vec2 to) {
+  const nav::Walls* walls =
+      agent.has(flag::oversize) ? &space.surroundings[agent.handle].walls : nullptr;
+  const Vec2 from = agent.place.at;
+  const Vec2 pushed = push_out(space, agent, walls, to);
+  if (pushed == to) return to;
+  const float stride =
+      std::max(std::max(agent.max_speed, agent.radius) * space.store.clock.dt, distance(from, to));
+  const Vec2 moved = nav::slide(space.mesh, space.rules(agent), agent.place,
+                                from + limit_length(pushed - from, stride))
+                         .at;
+  // Between two obstacles, or one and a wall, the pushes can cancel. It must not squeeze through.
+  const float allowed = std::max(deepest_intrusion(space, agent, from), 0.05F * agent.radius);
+  return deepest_intrusion(space, agent, moved) > allowed ? from : moved;
+}
+
+Vec2 clear_of_walls(const Space& space, const HotAgent& agent, nav::Place place) {
+  if (!agent.has(flag::oversize)) return place.at;
+  nav::Walls walls;
+  nav::find_walls(space.mesh, space.rules(agent), place, 3 * agent.radius, walls);
+  HotAgent there = agent;
+  there.place = place;
+  there.set(flag::near_obstacle, false);
+  return nav::slide(space.mesh, space.rules(agent), place, push_out(space, there, &walls, place.at))
+      .at;
+}
+
+}  // namespace throng::sim

@@ -1,0 +1,137 @@
+// The layer that moves agents: local avoidance, acceleration, contacts and sliding over the floor.
+//
+// A phase that takes a chunk runs on any thread. It writes only the chunk's own agents, and of
+// others reads only what no agent writes in that phase.
+#pragma once
+
+#include "base/parallel.hpp"
+#include "crowd/motion/sampling.hpp"
+#include "crowd/space/neighbours.hpp"
+
+namespace throng::sim {
+
+/// Seconds between an agent's avoidance updates. Agents take turns, so that steps cost alike.
+inline constexpr float avoidance_period = 0.1F;
+/// The same for one that walks freely, and so has less to decide.
+inline constexpr float free_avoidance_period = 0.134F;
+
+/// Overlap up to this share of the two radii is left alone, so that a pack can come to rest.
+inline constexpr float contact_slack = 0.03F;
+
+/// The deceleration that an agent plans with. It keeps its hardest for surprises.
+inline float planned_braking(const HotAgent& agent) {
+  // Braking by more than this times its acceleration looks abrupt.
+  constexpr float planned_share = 1.4F;
+  return std::min(agent.braking, planned_share * agent.acceleration);
+}
+
+/// A knock-back in progress.
+struct Knock {
+  std::uint32_t handle = 0;
+  Vec2 direction;  ///< A unit vector.
+  float speed = 0;
+  float seconds_left = 0;
+};
+
+/// One whom an agent is near, and the share of any overlap that the agent takes, in 255ths.
+struct Contact {
+  std::uint32_t other : 24;
+  std::uint32_t share : 8;
+};
+
+/// An agent's stretch of its chunk's contacts.
+struct ContactRange {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+};
+
+/// An agent as the contact solver sees it.
+struct Particle {
+  Vec2 at;  ///< Where it will be at the end of the step.
+  float radius = 0;
+};
+
+/// A run of hot data that one job works on, with lists of indices that the phases hand on.
+struct Chunk {
+  static constexpr std::uint32_t size = 256;
+  /// Its list of contacts has room for this many for each agent.
+  static constexpr std::uint32_t usual_contacts = 14;
+  /// Each agent gets this many, whatever the others take.
+  static constexpr std::uint32_t least_contacts = 10;
+  using Members = SmallList<std::uint32_t, size>;
+
+  std::span<Contact> contacts_of(const ContactRange& range) const {
+    return contacts.subspan(range.first, range.count);
+  }
+  /// What an agent may take of the list, leaving the least share for each of those after it.
+  std::uint32_t room_after(std::uint32_t filled, std::uint32_t index) const {
+    return count_of(contacts) - filled - least_contacts * (end - index - 1);
+  }
+
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+  Members awake;
+  Members updating;             ///< Those with an avoidance update in this step.
+  Members accompanied;          ///< Those with somebody near.
+  Members pressed;              ///< Those who are about to touch someone.
+  Members with_deferred;        ///< Those with a flag in `HotAgent::deferred`.
+  std::span<Contact> contacts;  ///< Its part of `Motion::contacts`, which its agents fill in turn.
+};
+
+struct MotionData {
+  explicit MotionData(const Allocator& memory)
+      : samplers(memory), keep_right(memory), knocks(memory) {}
+
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(samplers, keep_right, knocks);
+  }
+
+  Array<Sampler> samplers;  ///< One for each avoidance preset.
+  Array<Vec2> keep_right;   ///< By handle: the turn that oncoming traffic gives the agent.
+  AgentTable<Knock> knocks;
+};
+
+class Motion : public MotionData {
+ public:
+  explicit Motion(Space& below);
+
+  void reset_agent(std::uint32_t handle);
+  /// Sizes the scratch arrays for the agents that there are.
+  void fit_scratch();
+
+  Result<AvoidanceId> add_avoidance(const AvoidanceDef& def);
+  Status set_avoidance(AvoidanceId id, const AvoidanceDef& def);
+  Status check(AvoidanceId id) const;
+
+  /// The unit direction in which an agent walks, is knocked back, or turns while it stands.
+  Vec2 direction_of(const HotAgent& agent) const {
+    if (agent.walks()) return agent.intent.heading;
+    return agent.has(flag::knocked) ? knocks[agent.handle].direction : store.cold_of(agent).face;
+  }
+  float knock_speed(const HotAgent& agent) const {
+    return agent.has(flag::knocked) ? knocks[agent.handle].speed : 0;
+  }
+
+  /// Calls `work(chunk)` on the host's threads, with this many chunks to a job.
+  template <class Work>
+  void each_chunk(Work work, std::uint32_t per_job = 1) {
+    run_ranges(store.tasks, count_of(chunks), per_job, [&](std::uint32_t begin, std::uint32_t end) {
+      for (std::uint32_t at = begin; at < end; ++at) work(chunks[at]);
+    });
+  }
+
+  Store& store;
+  Space& space;
+  const nav::Mesh& mesh;
+
+  // Scratch, which one step fills and uses. All but the chunks and contacts are by index.
+  Array<Chunk> chunks{store.memory};
+  Array<Contact> contacts{store.memory};
+  Array<ContactRange> contact_ranges{store.memory};
+  Array<Particle> particles{store.memory};
+  Array<Particle> next_particles{store.memory};
+  Array<std::uint8_t> nudged{store.memory};  ///< Set by any job for a sleeper that must wake.
+};
+
+}  // namespace throng::sim

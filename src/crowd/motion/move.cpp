@@ -1,0 +1,87 @@
+#include "crowd/motion/move.hpp"
+
+#include "crowd/motion/clearance.hpp"
+#include "crowd/motion/placement.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+// Below this share of its desired speed, along its heading, an agent gathers stuck time.
+constexpr float slow_share = 0.3F;
+// Stuck time runs down this many times as fast as it ran up.
+constexpr float recovery = 2;
+// A walker faces the way that it moves only above this share of its top speed, along its heading.
+constexpr float turning_share = 0.1F;
+// In radii. A shorter push against its motion only stops an agent. Turning back at once would look
+// like trembling.
+constexpr float slight_push = 0.04F;
+
+/// The end of the step of one that walks.
+void walk_on(HotAgent& agent, bool moved, const Clock& clock) {
+  const float progress = dot(agent.velocity, agent.intent.heading);
+  const bool slow = progress < slow_share * agent.intent.speed;
+  agent.stuck_time = std::max(agent.stuck_time + (slow ? clock.dt : -recovery * clock.dt), 0.0F);
+  if (progress > turning_share * agent.max_speed) {
+    turn_to(agent, unit_or(agent.velocity, agent.facing), clock.dt);
+  }
+  if (moved) agent.changed_in = clock.frame;
+}
+
+/// The end of the step of one that does not walk.
+void stand(Motion& motion, HotAgent& agent, bool moved) {
+  Store& store = motion.store;
+  ColdAgent& cold = store.cold_of(agent);
+  if (agent.has(flag::kinematic)) {
+    agent.velocity = (agent.place.at - cold.last_position) * (1 / store.clock.call_time);
+    moved = agent.place.at != cold.last_position;
+    if (store.clock.ends_call) cold.last_position = agent.place.at;
+  }
+  if (moved && agent.has(flag::set_immovable)) store.note_immovable_moved();
+  const bool turns = !agent.has(flag::knocked) && agent.facing != cold.face;
+  if (turns) turn_to(agent, cold.face, store.clock.dt);
+  if (!moved && !turns && !agent.has(flag::knocked)) {
+    --agent.awake_steps;
+    return;
+  }
+  agent.awake_steps = waking_steps;
+  agent.changed_in = store.clock.frame;
+  if (!motion.space.obstacles.index().empty()) look_for_obstacles(motion, agent);
+}
+
+void move_on_floor(Motion& motion, HotAgent& agent, Vec2 to, nav::Trail& trail) {
+  const Clock& clock = motion.store.clock;
+  const Vec2 from = agent.place.at;
+  const bool backward = dot(to - from, agent.velocity) < 0;
+  const bool slight = length_squared(to - from) < square(slight_push * agent.radius);
+  const bool recoils = backward & slight;
+  if (to != from && (!recoils || agent.has(flag::knocked)))
+    slide_to(motion.space, agent, to, trail);
+  agent.velocity = (agent.place.at - from) * (1 / clock.dt);
+  if (agent.walks()) {
+    walk_on(agent, agent.place.at != from, clock);
+  } else {
+    stand(motion, agent, agent.place.at != from);
+  }
+}
+
+}  // namespace
+
+std::uint32_t move_agents(Motion& motion, const Chunk& chunk, std::uint32_t first,
+                          CrossedPolygons& crossed) {
+  const std::span<HotAgent> agents = motion.store.hot;
+  const std::span<const Particle> particles = motion.particles;
+  for (std::uint32_t next = first; next < chunk.awake.size(); ++next) {
+    if (crossed.polys.size() + nav::Trail::capacity > Chunk::size) return next;
+    const std::uint32_t index = chunk.awake[next];
+    if (!agents[index].on_floor()) continue;
+    nav::Trail trail;
+    move_on_floor(motion, agents[index], particles[index].at, trail);
+    if (trail.empty()) continue;
+    crossed.agents.push_back({index, trail.size()});
+    for (const nav::PolyIndex poly : trail) crossed.polys.push_back(poly);
+  }
+  return chunk.awake.size();
+}
+
+}  // namespace throng::sim

@@ -1,0 +1,50 @@
+#include "crowd/motion/placement.hpp"
+
+#include "crowd/motion/clearance.hpp"
+#include "nav/locate.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+/// A door may be deeper than the reach, and whoever it closes on must still get out.
+nav::Place find_floor(const Space& space, const HotAgent& agent, Vec3 point) {
+  const nav::Rules rules = space.rules(agent);
+  const Vec3 reach = space.store.settings.placement_reach;
+  if (const nav::Place place = nav::locate(space.mesh, rules, point, reach)) return place;
+  const nav::Place under = nav::locate(space.mesh, {rules.filter}, point, reach);
+  if (!under) return {};
+  return nav::nearest_in_part(space.mesh, rules, point, space.mesh.detail(under.poly).part);
+}
+
+}  // namespace
+
+void forget_floor(Space& space, HotAgent& agent) {
+  agent.edge_distance = 0;
+  agent.near_count = HotAgent::unlisted;
+  agent.corner_stale = 1;
+  space.surroundings[agent.handle].forget_walls();
+}
+
+void put_on_floor(Motion& motion, HotAgent& agent, Vec3 point) {
+  Store& store = motion.store;
+  const bool was_absent = agent.drive == Drive::absent;
+  const nav::Place place = find_floor(motion.space, agent, point);
+  agent.place = place ? place : nav::Place{flat(point)};
+  agent.y = place ? motion.mesh.height(place) : point.y;
+  agent.corner.at = store.cold_of(agent).last_position = agent.place.at;
+  forget_floor(motion.space, agent);
+  look_for_obstacles(motion, agent);
+  store.note_change(agent);
+  store.set_drive(agent, place ? Drive::coast : Drive::absent);
+  store.change_state(agent, place ? Transition::landed : Transition::left_mesh);
+  if (place) {
+    if (was_absent) store.report(agent, EventType::entered_mesh);
+    return;
+  }
+  store.hold_origin();
+  agent.velocity = {};
+  if (!was_absent) store.report(agent, EventType::left_mesh);
+}
+
+}  // namespace throng::sim

@@ -1,0 +1,40 @@
+// Putting agents on the floor, and moving and turning them there.
+#pragma once
+
+#include "crowd/motion/motion.hpp"
+#include "nav/walk.hpp"
+
+namespace throng::sim {
+
+/// Moves the agent to the floor nearest `point`, or to `point` itself and off the mesh. The caller
+/// then sees to its path.
+void put_on_floor(Motion& motion, HotAgent& agent, Vec3 point);
+
+/// Moves an agent over the floor, along any walls that it meets. The polygons that it enters go
+/// into the empty `trail`. It writes only the agent's own data, and allocates nothing.
+inline void slide_to(const Space& space, HotAgent& agent, Vec2 to, nav::Trail& trail) {
+  const float far = distance(agent.place.at, to);
+  if (far < agent.edge_distance) {
+    agent.edge_distance -= far;
+    agent.place.at = to;
+  } else {
+    agent.place = nav::slide(space.mesh, space.rules(agent), agent.place, to, &trail);
+    agent.edge_distance = std::max(space.mesh.depth(agent.place.poly, agent.place.at), 0.0F);
+  }
+  agent.y = space.mesh.height(agent.place);
+}
+
+/// Has an agent drop what it has cached of the floor around it, after a jump or a change of mesh.
+void forget_floor(Space& space, HotAgent& agent);
+
+/// Turns the facing toward a unit direction, within the agent's limit.
+inline void turn_to(HotAgent& agent, Vec2 direction, float dt) {
+  const float most = agent.turn_speed * dt;
+  if (most > 0 && most < pi && dot(agent.facing, direction) < turn_by(most).x) {
+    const Vec2 turn = turn_by(cross(agent.facing, direction) < 0 ? -most : most);
+    direction = unit_or(rotate(agent.facing, turn), direction);
+  }
+  agent.facing = direction;
+}
+
+}  // namespace throng::sim

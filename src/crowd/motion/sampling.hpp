@@ -1,0 +1,39 @@
+// Choosing a velocity: a preset's candidates, scored in one or more rounds. This is the sampling
+// form of velocity obstacles (Fiorini and Shiller, 1998), which DetourCrowd uses too.
+#pragma once
+
+#include <vector>
+
+#include "crowd/motion/scoring.hpp"
+
+namespace throng::sim {
+
+Status check_avoidance(const AvoidanceDef& def);
+
+class Sampler {
+ public:
+  explicit Sampler(const Allocator& memory) : pattern_(memory) {}
+
+  /// `def` has passed `check_avoidance`.
+  void set(const AvoidanceDef& def);
+  const AvoidanceDef& def() const { return def_; }
+
+  /// The best velocity as a turn from the desired direction, scaled by its share of the speed.
+  /// `log` receives every candidate.
+  Vec2 choose(const Situation& situation, std::vector<VelocitySample>* log) const;
+
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(def_, spacing_, pattern_);
+  }
+
+ private:
+  void add_rings();
+  void add_grid();
+
+  AvoidanceDef def_;
+  float spacing_ = 0;    ///< Between neighbouring candidates of the first round.
+  Array<Vec2> pattern_;  ///< The first round, as turns. The first is the desired velocity.
+};
+
+}  // namespace throng::sim

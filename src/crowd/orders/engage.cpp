@@ -1,0 +1,177 @@
+#include "crowd/orders/engage.hpp"
+
+#include "crowd/danger/escape.hpp"
+#include "crowd/danger/route.hpp"
+#include "crowd/orders/lifecycle.hpp"
+#include "crowd/orders/tactics.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+using influence::Node;
+using influence::Reading;
+
+// Shares of a band of range, from its near edge. An agent closes in to the first, stops backing off
+// at the second, and backs off at top speed from the third.
+constexpr float band_hold = 0.8F;
+constexpr float band_ease = 0.75F;
+constexpr float band_rush = 0.3F;
+// From a target that does not come on, it backs off at the first of these, as far as the second.
+constexpr float band_crowded = 0.15F;
+constexpr float band_clear = 0.45F;
+// An escape counts a target within this share of the least range as harm.
+constexpr float harm_share = 0.8F;
+// Only a place with less than this share of the price is worth a step aside.
+constexpr float clearly_better = 0.75F;
+// In cells: how far it looks for a safer place within its band.
+constexpr float sidestep_range = 12;
+
+enum Stance : std::uint32_t { closing, holding, backing };
+
+/// One agent and its target, in one step. Ranges are in cells.
+class Engagement {
+ public:
+  Engagement(Orders& orders, HotAgent& agent, const Engage& engage, Tactic& tactic)
+      : orders_(orders),
+        danger_(orders.danger),
+        agent_(agent),
+        state_(danger_.states[agent.handle]),
+        tactic_(tactic),
+        target_(orders.store.agent(engage.target.index)),
+        needs_sight_(engage.needs_sight),
+        min_range_(danger_.cells(engage.min_range)),
+        max_range_(danger_.cells(engage.max_range)),
+        range_(distance(danger_.point_of(agent), danger_.point_of(target_))) {}
+
+  void take_stance() {
+    const Stance stance = choose_stance();
+    if (stance != std::exchange(tactic_.stance, stance)) change_to(stance);
+    const float urgency =
+        (at_share(band_ease) - range_) / (at_share(band_ease) - at_share(band_rush));
+    state_.pace = stance == backing ? saturate(urgency) : 1;
+  }
+
+  void plan() {
+    const LayerWeights weights(danger_, state_);
+    if (tactic_.stance == holding) {
+      sidestep(weights.reading());
+      return;
+    }
+    tactic_.threat_speed =
+        std::max(speed_memory * tactic_.threat_speed, danger_.cells(length(target_.velocity)));
+    Threats threats{.speed = tactic_.threat_speed};
+    threats.nearest.push_back({danger_.footing_of(target_), harm_share * min_range_});
+    threats.safe_gap = std::min(max_range_ + safe_time * threats.speed, widest_gap + max_range_);
+    plan_escape(danger_, agent_, weights, threats);
+  }
+
+ private:
+  /// Each stance is left at a wider threshold than it is taken, so that the agent does not dither.
+  Stance choose_stance() const {
+    const bool comes_on = closing_speed() > 0;
+    if (tactic_.stance == backing && range_ < at_share(comes_on ? 1 : band_clear)) return backing;
+    const bool in_sight =
+        range_ <= max_range_ && target_.on_floor() && sees(danger_.footing_of(agent_));
+    if (!in_sight)
+      return tactic_.stance == holding && agent_.has(flag::around_danger) ? holding : closing;
+    if (min_range_ > 0 && range_ < at_share(comes_on ? band_ease : band_crowded)) return backing;
+    return tactic_.stance != closing || range_ <= at_share(band_hold) ? holding : closing;
+  }
+
+  float at_share(float share) const {
+    // Either agent may have grown since the order was given.
+    const float touching =
+        std::min(danger_.cells(agent_.radius + target_.radius), band_hold * max_range_);
+    const float nearest = std::max(min_range_, touching);
+    return nearest + (max_range_ - nearest) * share;
+  }
+
+  /// How fast the target comes on, beyond a shuffle.
+  float closing_speed() const {
+    constexpr float shuffle = 0.1F;
+    return dot(target_.velocity, unit_or(agent_.place.at - target_.place.at, {})) -
+           shuffle * agent_.max_speed;
+  }
+
+  bool sees(const influence::Footing& from) const {
+    const Vec3 target = danger_.footing_of(target_).point;
+    if (needs_sight_) return danger_.terrain().sees(from, target);
+    return std::fabs(from.point.y - target.y) < danger_.terrain().reach();
+  }
+
+  void change_to(Stance stance) {
+    PathOverrides::end(agent_, flag::around_danger);
+    state_.review_at = orders_.store.clock.time;
+    if (stance != closing) return;
+    state_.led = 0;
+    begin_order(orders_, agent_);
+  }
+
+  /// Moves out of danger to the cheapest place that is still within the band and in sight.
+  void sidestep(const Reading& reading) {
+    if (agent_.has(flag::around_danger) ||
+        reading.at(danger_.footing_of(agent_), Reading::soon) <= 0)
+      return;
+    influence::Region& region = danger_.region;
+    influence::Dijkstra& dijkstra = danger_.dijkstra;
+    start_region(danger_, agent_, reading, Reading::soon);
+    const Node start = region.node_near(danger_.footing_of(agent_));
+    if (start == none) return;
+    dijkstra.start(region);
+    dijkstra.seed(start);
+    const auto price = [&](Node next, float length) {
+      return length > sidestep_range ? huge : region.price(next);
+    };
+    Node best = start;
+    for (Node node = dijkstra.settle(price); node != none; node = dijkstra.settle(price)) {
+      const float range = distance(region.point(node), danger_.point_of(target_));
+      if (range >= at_share(band_rush) && range <= at_share(1) - route_end_reach &&
+          region.price(node) < clearly_better * region.price(best) && sees(region.footing(node))) {
+        best = node;
+      }
+    }
+    danger_.credit -= dijkstra.settled_count();
+    if (best == start) return;
+    take_route_to(danger_, agent_, best);
+  }
+
+  Orders& orders_;
+  Danger& danger_;
+  HotAgent& agent_;
+  DangerState& state_;
+  Tactic& tactic_;
+  const HotAgent& target_;
+  bool needs_sight_;
+  float min_range_;
+  float max_range_;
+  float range_;
+};
+
+}  // namespace
+
+Status Engage::check() const {
+  if (Status status = Pursuit::check(); !status) return status;
+  return Check()
+      .not_negative("min_range", min_range)
+      .within("max_range", max_range, min_range, max_coordinate)
+      .status();
+}
+
+bool Engage::lead(Orders& orders, HotAgent& agent, Tactic& tactic) const {
+  if (!orders.store.contains(target)) return true;
+  Engagement engagement(orders, agent, *this, tactic);
+  engagement.take_stance();
+  if (tactic.stance == closing) return true;
+  const PlanTurn turn = take_plan_turn(orders, orders.danger.states[agent.handle]);
+  if (turn == PlanTurn::now) engagement.plan();
+  // A pursuer that coasts would take up its corridor again.
+  walk_route(orders, agent, Drive::velocity);
+  if (!agent.has(flag::around_danger)) {
+    agent.facing =
+        unit_or(orders.store.agent(target.index).place.at - agent.place.at, agent.facing);
+  }
+  return turn != PlanTurn::waits_for_credit;
+}
+
+}  // namespace throng::sim

@@ -1,0 +1,129 @@
+#include "crowd/orders/intent.hpp"
+
+#include "crowd/danger/update.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+// A turn begins up to this many margins before the corner.
+constexpr float turn_lead = 4;
+// The largest sine of the angle by which an agent aims beside a corner. An oversize agent has to
+// keep its whole margin.
+constexpr float widest_aim = 0.7F;
+constexpr float widest_oversize_aim = 0.98F;
+constexpr std::uint32_t dodgers_per_job = 128;
+
+/// In each of these, `before` gives the heading when there is no direction to take.
+Intent toward_corner(const HotAgent& agent, const Intent& before, float dt) {
+  const NextCorner& corner = agent.corner;
+  const Vec2 offset = corner.at - agent.place.at;
+  const float far = length(offset);
+  Vec2 heading = before.heading;
+  if (far > 1e-4F * agent.radius) {
+    // Along the tangent to a small circle around the corner.
+    const float widest = agent.has(flag::oversize) ? widest_oversize_aim : widest_aim;
+    const float sine = std::clamp(corner.margin / far, -widest, widest);
+    heading = rotate(offset * (1 / far), {std::sqrt(1 - sine * sine), -sine});
+  } else if (corner.margin != 0) {
+    heading = corner.onward;
+  }
+  // Velocity lags behind the intent, so the intent turns early.
+  const float lead = std::min(turn_lead * std::fabs(corner.margin),
+                              length_squared(agent.velocity) / (2 * agent.acceleration));
+  if (far < lead && agent.has(flag::anticipates) && !agent.has(flag::oversize)) {
+    heading = unit_or(mix(corner.onward, heading, far / lead), heading);
+  }
+  // The speed from which braking in whole steps stops it exactly at the end.
+  const float room = std::max(far + corner.run_on, 0.0F);
+  const float half_step = planned_braking(agent) * dt / 2;
+  const float stoppable =
+      std::sqrt(square(half_step) + 2 * planned_braking(agent) * room) - half_step;
+  return {heading, std::min({agent.max_speed, stoppable, room / dt}), far};
+}
+
+Intent at_velocity(const HotAgent& agent, const Intent& before, Vec2 velocity) {
+  return {unit_or(velocity, before.heading), std::min(length(velocity), agent.max_speed), huge};
+}
+
+Intent along_danger_route(const HotAgent& agent, const Intent& before, const PathOverride& route,
+                          float pace) {
+  const Vec2 offset = route.corner() - agent.place.at;
+  Intent intent{unit_or(offset, before.heading), agent.max_speed * pace, length(offset)};
+  if (route.on_last_leg() && route.stops != 0) {
+    intent.speed = std::min(intent.speed, std::sqrt(planned_braking(agent) * intent.distance));
+  }
+  return intent;
+}
+
+Intent as_danger_allows(const Danger& danger, const HotAgent& agent, Intent intent) {
+  const DangerState& state = danger.states[agent.handle];
+  if (!is_steered_by_danger(danger, agent, state)) {
+    if (state.led != 0 && agent.drive == Drive::coast) intent.speed = 0;
+    return intent;
+  }
+  if (const PathOverride* route = danger.route_of(agent)) {
+    intent = along_danger_route(agent, intent, *route, state.pace);
+  }
+  if (state.dodge.active()) {
+    intent.heading = unit_or(state.dodge.velocity(), intent.heading);
+    intent.speed = state.dodge.waits() ? 0 : agent.max_speed;
+  }
+  return intent;
+}
+
+/// Sets the intent to `decide(the intent so far)`. One who stands turns the way that it would go.
+template <class Decide>
+void set_intent(const Orders& orders, HotAgent& agent, Decide decide) {
+  if (agent.walks()) {
+    agent.intent = decide(agent.intent);
+  } else if (!agent.has(flag::knocked)) {
+    Vec2& face = orders.store.cold_of(agent).face;
+    agent.intent = decide({face, agent.intent.speed, agent.intent.distance});
+    face = agent.intent.heading;
+  }
+}
+
+void make_intent(const Orders& orders, HotAgent& agent, float dt) {
+  set_intent(orders, agent, [&](Intent intent) {
+    if (agent.walks()) {
+      intent =
+          agent.drive == Drive::path
+              ? toward_corner(agent, intent, dt)
+              : at_velocity(agent, intent, orders.current(agent).terms().velocity.value_or(Vec2{}));
+    }
+    return agent.has(flag::heeds_danger) ? as_danger_allows(orders.danger, agent, intent) : intent;
+  });
+}
+
+}  // namespace
+
+void make_intents(const Orders& orders, const Chunk::Members& walkers) {
+  const std::span<HotAgent> agents = orders.store.hot;
+  const float dt = orders.store.clock.dt;
+  for (const std::uint32_t index : walkers) {
+    if (!agents[index].has(flag::heeds_danger)) make_intent(orders, agents[index], dt);
+  }
+}
+
+void make_intents_in_danger(Orders& orders) {
+  Store& store = orders.store;
+  const std::span<DangerState> states = orders.danger.states.all();
+  run_ranges(store.tasks, count_of(states), dodgers_per_job,
+             [&](std::uint32_t begin, std::uint32_t end) {
+               for (DangerState& state : states.subspan(begin, end - begin)) {
+                 HotAgent& agent = store.agent(state.handle);
+                 update_dodge(orders.danger, agent, state);
+                 make_intent(orders, agent, store.clock.dt);
+               }
+             });
+}
+
+void show_held_velocity(const Orders& orders, HotAgent& agent) {
+  const std::optional<Vec2> velocity = orders.current(agent).terms().velocity;
+  if (!velocity) return;
+  set_intent(orders, agent,
+             [&](const Intent& before) { return at_velocity(agent, before, *velocity); });
+}
+
+}  // namespace throng::sim

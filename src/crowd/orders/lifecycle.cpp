@@ -1,0 +1,179 @@
+#include "crowd/orders/lifecycle.hpp"
+
+#include "crowd/orders/tactics.hpp"
+#include "crowd/routing/mend.hpp"
+#include "crowd/traffic/make_way.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+/// Drops the current order with all its legs, and makes the next one current.
+void report_end(Orders& orders, HotAgent& agent, EventType how) {
+  const OrderId id = orders.current(agent).id;
+  THRONG_ASSERT(id != 0);
+  orders.store.report(agent, how);
+  while (orders.current(agent).id == id) orders.queues.pop(agent.handle);
+  orders.publish(agent);
+}
+
+void drop_path(Orders& orders, HotAgent& agent) {
+  orders.routing.clear_route(agent);
+  stop_making_way(orders.traffic, agent);
+  orders.traffic.release(agent);
+  if (agent.on_floor()) orders.store.set_drive(agent, Drive::coast);
+}
+
+bool has_lost_target(const Orders& orders, const HotAgent& agent) {
+  const Pursuit* pursuit = orders.current(agent).as<Pursuit>();
+  return pursuit != nullptr && !orders.store.contains(pursuit->target);
+}
+
+void start_afresh(Orders& orders, HotAgent& agent, nav::Place goal) {
+  drop_path(orders, agent);
+  const Order& order = orders.current(agent);
+  if (const Pursuit* pursuit = order.as<Pursuit>()) {
+    orders.pursuers.push_back({order.id, agent.handle, pursuit->target.index});
+  }
+  if (!agent.on_floor()) return;
+  std::visit([&](const auto& kind) { kind.begin(orders, agent, goal); }, order.kind);
+}
+
+void retarget(Orders& orders, HotAgent& agent, nav::Place goal) {
+  if (move_goal(orders.routing, agent, goal)) choose_slot(orders, agent);
+}
+
+/// A host that repeats an order toward a moving point keeps its path, or its place in the queue.
+bool can_keep_path(const Orders& orders, const HotAgent& agent, const Order& next,
+                   nav::Place goal) {
+  const Move* before = orders.current(agent).as<Move>();
+  const Move* after = next.as<Move>();
+  if (before == nullptr || after == nullptr || !agent.on_floor()) return false;
+  return before->pace == huge && after->pace == huge && before->width == after->width &&
+         after->max_length == 0 && after->partial && is_near_goal(orders.routing, agent, goal);
+}
+
+/// How an agent with an order reads once it has come to the end of its corridor.
+Transition arrival_of(const Orders& orders, const HotAgent& agent, bool whole) {
+  if (!whole) return Transition::came_nearest;
+  return waits_behind_ring(orders, agent) ? Transition::waits_for_slot : Transition::arrived;
+}
+
+}  // namespace
+
+Status NoOrder::check() const { return fail(ErrorCode::bad_data, "an order is empty"); }
+
+void NoOrder::begin(Orders& orders, HotAgent& agent, nav::Place /*goal*/) const {
+  if (agent.has(flag::holds_post)) orders.routing.take_post(agent);
+}
+
+void give_order(Orders& orders, HotAgent& agent, std::span<const Order> legs, bool queue,
+                nav::Place goal) {
+  if (queue && orders.store.has_order(agent)) {
+    lodge_orders(orders, agent, legs);
+    return;
+  }
+  const bool keeps_path = !legs.empty() && can_keep_path(orders, agent, legs.front(), goal);
+  while (orders.store.has_order(agent)) report_end(orders, agent, EventType::replaced);
+  lodge_orders(orders, agent, legs);
+  orders.routing.route(agent).dead_ends = 0;
+  if (keeps_path) {
+    retarget(orders, agent, goal);
+  } else {
+    begin_order(orders, agent, goal);
+  }
+}
+
+void lodge_orders(Orders& orders, HotAgent& agent, std::span<const Order> added) {
+  orders.queues.append(agent.handle, added);
+  orders.publish(agent);
+  for (const Order& order : added) add_tactic(orders, agent, order);
+}
+
+void begin_order(Orders& orders, HotAgent& agent, nav::Place goal) {
+  while (has_lost_target(orders, agent)) report_end(orders, agent, EventType::target_lost);
+  const bool has_order = orders.store.has_order(agent);
+  orders.store.change_state(agent, has_order ? Transition::needs_path : Transition::has_no_order);
+  start_afresh(orders, agent, goal);
+}
+
+void replan(Orders& orders, HotAgent& agent) {
+  if (orders.store.has_order(agent)) {
+    begin_order(orders, agent);
+  } else {
+    start_afresh(orders, agent, {});
+  }
+}
+
+void take_path(Orders& orders, const PathAnswer& answer, nav::Corridor corridor) {
+  Store& store = orders.store;
+  HotAgent& agent = store.agent(answer.handle);
+  Route& route = orders.routing.route(agent);
+  route.ticket = 0;
+  const OrderTerms terms = orders.current(agent).terms();
+  if (!terms.partial && (answer.end != answer.goal || has_lost_goal(orders, agent))) {
+    end_order(orders, agent, EventType::blocked);
+    return;
+  }
+  if (terms.max_length > 0 && nav::corridor_length(orders.mesh, corridor, agent.place.at,
+                                                   answer.end.at) > terms.max_length) {
+    end_order(orders, agent, EventType::too_far);
+    return;
+  }
+  orders.routing.take_corridor(agent, corridor, answer.end);
+  choose_slot(orders, agent);
+  if (store.state(agent) == AgentState::planning) {
+    store.change_state(agent, Transition::set_off);
+    store.set_drive(agent, Drive::path);
+    agent.avoidance = {1, 0};
+  }
+  // One who rests may have to go back along it.
+  if (!store.has_order(agent) && agent.drive == Drive::coast) store.wake(agent);
+  // The goal may have moved since the search began.
+  retarget(orders, agent, std::exchange(route.goal, answer.goal));
+}
+
+void reach_goal(Orders& orders, HotAgent& agent) {
+  Store& store = orders.store;
+  Route& route = orders.routing.route(agent);
+  const Order& order = orders.current(agent);
+  // The goal has moved on, and the way there is still being sought.
+  if (route.ticket != 0 && order.as<Move>() != nullptr && !route.is_whole()) return;
+  if (route.terms.pass_distance > 0) {
+    orders.queues.pop(agent.handle);
+    orders.publish(agent);
+    begin_order(orders, agent);
+    return;
+  }
+  const bool whole = route.is_whole() && !has_lost_goal(orders, agent);
+  if (order.id != 0) store.change_state(agent, arrival_of(orders, agent, whole));
+  agent.changed_in = store.clock.frame;
+  const bool ends = order.terms().ends_on_arrival;
+  if (!ends && has_running_target(orders, agent)) return;
+
+  // One in a formation lets its fellows by, and then goes back to its slot.
+  const bool packed = agent.stuck_time > 0 && route.terms.in_formation == 0;
+  store.set_drive(agent, Drive::coast);
+  agent.set(flag::packed, packed);
+  route.rest_distance = distance(agent.place.at, route.stop_point());
+  if (store.state(agent) == AgentState::idle && !agent.has(flag::holds_post)) {
+    route.corridor.size = 0;
+  }
+  if (order.id != 0 && ends && store.state(agent) != AgentState::waiting) {
+    route.ticket = 0;
+    end_order(orders, agent, whole ? EventType::arrived : EventType::nearest);
+  }
+}
+
+void end_order(Orders& orders, HotAgent& agent, EventType how) {
+  report_end(orders, agent, how);
+  orders.routing.route(agent).dead_ends = 0;
+  if (orders.store.has_order(agent) || how == EventType::target_lost) {
+    begin_order(orders, agent);
+  } else if (how != EventType::arrived && how != EventType::nearest) {
+    orders.store.change_state(agent, Transition::gave_up);
+    drop_path(orders, agent);
+  }
+}
+
+}  // namespace throng::sim

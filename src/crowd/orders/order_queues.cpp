@@ -1,0 +1,33 @@
+#include "crowd/orders/order_queues.hpp"
+
+namespace throng::sim {
+
+void OrderQueues::append(std::uint32_t handle, std::span<const Order> orders) {
+  std::uint32_t last = none;
+  const auto last_entry = [&]() -> Entry& {
+    return last == none ? current_[handle] : waiting_[last];
+  };
+  while (last_entry().next != none) last = last_entry().next;
+  for (const Order& order : orders) {
+    if (last_entry().order.id != 0) {
+      const std::uint32_t added = take_free_entry();
+      last_entry().next = added;
+      last = added;
+    }
+    last_entry() = {order};
+  }
+}
+
+void OrderQueues::pop(std::uint32_t handle) {
+  const std::uint32_t next = current_[handle].next;
+  current_[handle] = next == none ? Entry{} : waiting_[next];
+  if (next != none) waiting_[next] = {.next = std::exchange(first_free_, next)};
+}
+
+std::uint32_t OrderQueues::take_free_entry() {
+  if (first_free_ != none) return std::exchange(first_free_, waiting_[first_free_].next);
+  waiting_.emplace_back();
+  return count_of(waiting_) - 1;
+}
+
+}  // namespace throng::sim

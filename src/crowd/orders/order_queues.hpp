@@ -1,0 +1,57 @@
+// Each agent's current order, and those that wait behind it.
+#pragma once
+
+#include "crowd/orders/order.hpp"
+#include "crowd/store/agent_table.hpp"
+
+namespace throng::sim {
+
+class OrderQueues {
+ public:
+  explicit OrderQueues(const Allocator& memory) : current_(memory), waiting_(memory) {}
+
+  /// The agent has no order.
+  void reset_agent(std::uint32_t handle) { reset_entry(current_, handle); }
+
+  Order& current(std::uint32_t handle) { return current_[handle].order; }
+  const Order& current(std::uint32_t handle) const { return current_[handle].order; }
+
+  /// Puts orders after the agent's others. The first becomes current if it has none.
+  void append(std::uint32_t handle, std::span<const Order> orders);
+  /// Drops the current order or leg, and makes the next one current.
+  void pop(std::uint32_t handle);
+
+  /// Calls `visit(order)` for each of the agent's, the current one first.
+  template <class Visit>
+  void each(std::uint32_t handle, Visit visit) const {
+    for (const Entry* entry = &current_[handle]; entry->order.id != 0;
+         entry = &waiting_[entry->next]) {
+      visit(entry->order);
+      if (entry->next == none) return;
+    }
+  }
+
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(current_, waiting_, first_free_);
+  }
+
+ private:
+  struct Entry {
+    template <class Archive>
+    void archive(Archive& archive) {
+      archive(order, next);
+    }
+
+    Order order;
+    std::uint32_t next = none;  ///< In `waiting_`.
+  };
+
+  std::uint32_t take_free_entry();
+
+  Array<Entry> current_;  ///< By handle.
+  Array<Entry> waiting_;
+  std::uint32_t first_free_ = none;  ///< Free entries of `waiting_` are chained by `next`.
+};
+
+}  // namespace throng::sim

@@ -1,0 +1,126 @@
+#include "crowd/orders/outcomes.hpp"
+
+#include "crowd/motion/knocks.hpp"
+#include "crowd/orders/control.hpp"
+#include "crowd/orders/lifecycle.hpp"
+#include "crowd/routing/blockers.hpp"
+#include "crowd/routing/mend.hpp"
+#include "crowd/traffic/jams.hpp"
+#include "crowd/traffic/links.hpp"
+#include "crowd/traffic/make_way.hpp"
+#include "crowd/traffic/passages.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+void act_on_dead_end(Orders& orders, HotAgent& agent, const DeadEnd& dead_end) {
+  const Order& order = orders.current(agent);
+  const bool sealed = dead_end.kind == DeadEnd::sealed && order.as<Move>() != nullptr;
+  if (sealed || !order.terms().partial) {
+    end_order(orders, agent, EventType::blocked);
+  } else {
+    cut_short(orders.routing, agent, dead_end.blockage.before, dead_end.blockage.index);
+  }
+}
+
+void act_on_deferred(Orders& orders, HotAgent& agent) {
+  const std::uint8_t found = std::exchange(agent.deferred, 0);
+  const auto has = [found](std::uint8_t item) { return (found & item) != 0; };
+  if (has(deferred::corridor_full)) make_corridor_room(orders.routing, agent);
+  if (has(deferred::hit_wall)) {
+    orders.store.report(agent, EventType::hit_wall);
+    stop_knock(orders, agent);
+  }
+  if (has(deferred::corridor_lost)) {
+    replan(orders, agent);
+  } else if (has(deferred::at_link)) {
+    queue_at_link(orders.traffic, agent);
+  } else if (has(deferred::at_goal)) {
+    reach_goal(orders, agent);
+  } else if (has(deferred::displaced)) {
+    orders.store.set_drive(agent, Drive::path);
+  } else if (has(deferred::at_bottleneck) && agent.drive == Drive::path && agent.walks()) {
+    settle_meetings(orders.traffic, agent);
+    if (!agent.has(flag::corner_overridden)) renew_claim(orders.traffic, agent);
+  }
+}
+
+void advance_knocks(Orders& orders) {
+  // From the back, since the last takes the place of one that ends.
+  for (std::uint32_t index = orders.motion.knocks.size(); index-- > 0;) {
+    Knock& knock = orders.motion.knocks.all()[index];
+    if (run_down(knock, orders.store.clock.dt))
+      stop_knock(orders, orders.store.agent(knock.handle));
+  }
+}
+
+}  // namespace
+
+void act_on_jams(Orders& orders) {
+  if (!begin_census(orders.traffic)) return;
+  for (HotAgent& agent : orders.store.hot) {
+    if (!count_in_census(orders.traffic, agent)) continue;
+    if (orders.store.has_order(agent)) {
+      end_order(orders, agent, EventType::blocked);
+    } else {
+      reach_goal(orders, agent);
+    }
+  }
+  end_census(orders.traffic);
+}
+
+void act_on_overrides(Orders& orders) {
+  Routing& routing = orders.routing;
+  orders.space.obstacles.update_blockers(orders.store);
+  routing.overrides.update(orders.store, [&](HotAgent& agent, PathOverride& path) {
+    if (agent.has(flag::around_danger)) return;
+    advance_override(routing, agent, path);
+    if (agent.has(flag::makes_way)) {
+      keep_making_way(orders.traffic, agent, path);
+    } else if (is_way_around_over(routing, agent, path)) {
+      PathOverrides::end(agent, flag::around_blocker);
+      if (orders.store.has_order(agent)) {
+        replan(orders, agent);
+      } else {
+        routing.request_path(agent);
+      }
+    }
+    if (agent.has(flag::corner_overridden)) aim_at_override(path, agent);
+  });
+}
+
+void act_on_paths(Orders& orders) {
+  orders.routing.queue.serve(
+      orders.routing, orders.store,
+      [&](const PathAnswer& answer, nav::Corridor found) { take_path(orders, answer, found); });
+}
+
+void act_on_blockers(Orders& orders) {
+  if (!begin_path_checks(orders.routing)) return;
+  for (HotAgent& agent : orders.store.hot) {
+    const DeadEnd dead_end = check_path(orders.routing, agent);
+    if (dead_end.kind != DeadEnd::nothing) act_on_dead_end(orders, agent, dead_end);
+  }
+}
+
+void act_on_moves(Orders& orders) {
+  Store& store = orders.store;
+  Array<std::uint32_t>& handles = orders.numbers;
+  handles.clear();
+  store.stats.awake = 0;
+  for (const Chunk& chunk : orders.motion.chunks) {
+    store.stats.awake += chunk.awake.size();
+    for (const std::uint32_t index : chunk.with_deferred)
+      handles.push_back(store.hot[index].handle);
+  }
+  std::ranges::sort(handles);
+  for (const std::uint32_t handle : handles) act_on_deferred(orders, store.agent(handle));
+  advance_knocks(orders);
+  for (Crossing& crossing : orders.traffic.crossings) {
+    if (advance_crossing(orders.traffic, crossing)) land(orders, store.agent(crossing.agent.index));
+  }
+  drop_ended_crossings(orders.traffic);
+}
+
+}  // namespace throng::sim

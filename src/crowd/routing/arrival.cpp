@@ -1,0 +1,62 @@
+#include "crowd/routing/arrival.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+// Within this many radii an agent is at its goal.
+constexpr float arrival_radius = 0.05F;
+// A link is taken from this many radii away. When others press around it, that grows by
+// `link_reach_growth` for each second of stuck time, up to `longest_link_reach`.
+constexpr float link_reach = 1;
+constexpr float link_reach_growth = 2;
+constexpr float longest_link_reach = 3;
+// An agent goes back once it has been pushed this many radii further from its goal than it rested.
+constexpr float displacement = 1;
+// The same for one that has a post or a slot of its own.
+constexpr float exact_displacement = 0.25F;
+
+void check_corner(const Routing& routing, HotAgent& agent) {
+  const float far = distance(agent.place.at, agent.corner.at);
+  if (far + agent.corner.run_on <= arrival_radius * agent.radius)
+    agent.deferred |= deferred::at_goal;
+  if (agent.corner.margin != 0 || agent.corner.run_on < huge) return;
+  // It does not brake for this corner, which is a link or a point that it only passes.
+  const Route& route = routing.route(agent);
+  const float stride = agent.max_speed * routing.store.clock.dt;
+  if (route.corner_kind == nav::CornerKind::link) {
+    const float radii =
+        std::min(link_reach + link_reach_growth * agent.stuck_time, longest_link_reach);
+    const float reach = agent.radius * radii + routing.space.excess(agent.radius);
+    if (far <= std::max(reach, stride)) agent.deferred |= deferred::at_link;
+  } else if (far <= std::max(route.terms.pass_distance, stride)) {
+    agent.deferred |= deferred::at_goal;
+  }
+}
+
+}  // namespace
+
+bool is_displaced(const Routing& routing, const HotAgent& agent) {
+  const Route& route = routing.route(agent);
+  const bool exact = routing.store.state(agent) == AgentState::idle || route.has_slot();
+  const float allowed =
+      route.rest_distance + (exact ? exact_displacement : displacement) * agent.radius;
+  return route.has_corridor() && agent.drive == Drive::coast &&
+         distance(agent.place.at, route.stop_point()) > allowed;
+}
+
+void check_arrivals(const Routing& routing, Chunk& chunk) {
+  const std::span<HotAgent> agents = routing.store.hot;
+  chunk.with_deferred.shrink_to(0);
+  for (const std::uint32_t index : chunk.awake) {
+    HotAgent& agent = agents[index];
+    if (agent.drive == Drive::path && !agent.has(flag::halted | flag::corner_overridden)) {
+      check_corner(routing, agent);
+    } else if (agent.awake_steps == 0 && is_displaced(routing, agent)) {
+      agent.deferred |= deferred::displaced;
+    }
+    if (agent.deferred != 0) chunk.with_deferred.push_back(index);
+  }
+}
+
+}  // namespace throng::sim

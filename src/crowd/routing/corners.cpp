@@ -1,0 +1,165 @@
+#include "crowd/routing/corners.hpp"
+
+#include "nav/shortcut.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+// Corners are passed this many radii wide, where there is room, so that a turn can begin early.
+constexpr float corner_margin = 0.8F;
+// An agent slows for a corner so as to swing out by about this many radii at most.
+constexpr float corner_swing = 3.5F;
+// A sharp corner is passed wider by this share of its turning circle.
+constexpr float swing_margin = 0.2F;
+// One who does not anticipate turns still misses the very corner, by this many radii.
+constexpr float least_margin = 0.05F;
+// Avoidance can carry an agent out of sight of its corner. It looks again after this many avoidance
+// updates.
+constexpr std::uint32_t updates_between_corners = 4;
+// After this many it tries again to cut a corner that it could not cut before.
+constexpr std::uint32_t updates_between_shortcuts = 16;
+// It cuts at most this many corners at once, which keeps a step's cost even.
+constexpr int most_cuts = 4;
+
+// This many polygons of its corridor are watched for narrow passages.
+constexpr std::size_t polygons_watched = 8;
+
+nav::Corner corner_after(const Routing& routing, const Route& route, const nav::Corner& first) {
+  if (first.kind != nav::CornerKind::turn) return first;
+  return nav::next_corner(routing.mesh,
+                          routing.corridors.view(route.corridor).first(first.index + 1), first.at,
+                          route.end.at);
+}
+
+bool take_shortcut(Routing& routing, const HotAgent& agent, Route& route, const nav::Corner& first,
+                   const nav::Corner& second) {
+  if (first.kind != nav::CornerKind::turn || second.kind == nav::CornerKind::broken) return false;
+  if (!agent.has(flag::takes_shortcuts) || route.shortcut_tried_at == first.at) return false;
+  route.shortcut_tried_at = first.at;
+  nav::Shortcut shortcut;
+  if (!nav::find_shortcut(routing.mesh, routing.rules(agent),
+                          routing.corridors.view(route.corridor), agent.place.at, first, second,
+                          routing.store.cold_of(agent).settings.shortcut_range_for(agent.radius),
+                          shortcut) ||
+      shortcut.size() >= route.corridor.capacity) {
+    return false;
+  }
+  shortcut.apply(routing.corridors.data(route.corridor));
+  route.corridor.size = shortcut.size();
+  return true;
+}
+
+/// Caches the corner `first` in the agent, with what follows from the one after it.
+void aim_at(const Route& route, const nav::Corner& first, const nav::Corner& second, float excess,
+            HotAgent& agent) {
+  const bool stops = route.terms.pass_distance == 0;
+  agent.corner.at = first.at;
+  agent.corner.onward = {};
+  agent.corner.margin = 0;
+  agent.corner.run_on =
+      first.kind == nav::CornerKind::link || !stops ? huge : -route.stop_distance();
+  if (first.kind != nav::CornerKind::turn) return;
+
+  const Vec2 inbound = unit_or(first.at - agent.place.at, agent.intent.heading);
+  agent.corner.onward = unit_or(second.at - first.at, inbound);
+  agent.corner.run_on += distance(first.at, second.at) + distance(second.at, route.end.at);
+  float margin = least_margin * agent.radius;
+  if (agent.has(flag::anticipates)) {
+    const float sharpness = std::max(1 - dot(inbound, agent.corner.onward), 1e-6F);
+    const float squared_speed = agent.acceleration * corner_swing * agent.radius / sharpness;
+    agent.corner.run_on =
+        std::min(agent.corner.run_on, squared_speed / (2 * planned_braking(agent)));
+    const float turning_radius =
+        std::min(square(agent.max_speed), squared_speed) / agent.acceleration;
+    margin =
+        corner_margin * agent.radius + swing_margin * turning_radius * std::min(sharpness, 1.0F);
+  }
+  agent.corner.margin =
+      std::copysign(std::min(margin + excess, std::fabs(first.room) / 2), first.room);
+}
+
+/// Whether one of the corridor's next polygons has a bottleneck in which two of its size cannot
+/// pass.
+bool nears_bottleneck(const Routing& routing, const HotAgent& agent, const Route& route) {
+  const float width = routing.space.passing_width(agent.radius, agent.radius);
+  if (routing.mesh.narrowest() >= width || !agent.has(flag::takes_turns)) return false;
+  const nav::Corridor corridor = routing.corridors.view(route.corridor);
+  float narrowest = huge;
+  for (const nav::PolyIndex poly : corridor.last(std::min(corridor.size(), polygons_watched))) {
+    narrowest = std::min(narrowest, routing.mesh.poly(poly).narrowest);
+  }
+  return narrowest < width;
+}
+
+/// Whether the agent can walk straight to its slot.
+bool sees_slot(const Routing& routing, const HotAgent& agent, const Route& route,
+               const nav::Corner& first) {
+  if (!route.has_slot()) return false;
+  const float lead = first.kind == nav::CornerKind::end ? huge : distance(route.slot, route.end.at);
+  if (distance(agent.place.at, route.slot) > 2 * lead + agent.radius) return false;
+  const nav::Rules rules = routing.rules(agent);
+  const nav::Ray ray = nav::raycast(routing.mesh, rules, agent.place, route.slot);
+  const float rate = rules.cost(routing.mesh.poly(route.end.poly));
+  const float own_rate = rules.cost(routing.mesh.poly(agent.place.poly));
+  return distance(ray.end.at, route.slot) < 0.01F * agent.radius &&
+         ray.cost <= 1.001F * std::max(rate, own_rate) * distance(agent.place.at, route.slot);
+}
+
+/// Whether the corner after the cached one has come into sight.
+bool has_rounded_corner(const HotAgent& agent) {
+  return cross(agent.corner.onward, agent.place.at - agent.corner.at) * agent.corner.margin < 0;
+}
+
+void update_corner(Routing& routing, HotAgent& agent) {
+  Route& route = routing.route(agent);
+  const auto look = [&] {
+    return nav::next_corner(routing.mesh, routing.corridors.view(route.corridor), agent.place.at,
+                            route.end.at);
+  };
+  const bool retries = agent.update_count % updates_between_shortcuts == 0;
+  nav::Corner first = look();
+  // Mostly it finds the corner that it had, and all that follows from that still holds.
+  if (first.at == agent.corner.at && first.kind == route.corner_kind && agent.corner_stale == 0 &&
+      !retries && !route.has_slot() && !has_rounded_corner(agent)) {
+    agent.set(flag::bottleneck_ahead, nears_bottleneck(routing, agent, route));
+    return;
+  }
+  if (retries) route.shortcut_tried_at = nowhere;
+  nav::Corner second = corner_after(routing, route, first);
+  for (int cuts = 0; cuts < most_cuts && take_shortcut(routing, agent, route, first, second);
+       ++cuts) {
+    first = look();
+    second = corner_after(routing, route, first);
+  }
+  if (second.kind == nav::CornerKind::broken) agent.deferred |= deferred::corridor_lost;
+  const bool to_slot = sees_slot(routing, agent, route, first);
+  if (to_slot) first = {route.slot};
+  route.corner_kind = first.kind;
+  agent.corner_stale = 0;
+  agent.set(flag::bottleneck_ahead, nears_bottleneck(routing, agent, route));
+  aim_at(route, first, second, routing.space.excess(agent.radius), agent);
+}
+
+}  // namespace
+
+void update_corners(Routing& routing, const Chunk::Members& walkers) {
+  const std::span<HotAgent> agents = routing.store.hot;
+  // Who looks is as good as random, so the list is made without branches.
+  Chunk::Members looking;
+  for (const std::uint32_t index : walkers) {
+    const HotAgent& agent = agents[index];
+    if (agent.drive != Drive::path) continue;
+    const bool due = (agent.updates_now != 0) & (agent.update_count % updates_between_corners == 0);
+    const bool stale = due | (agent.corner_stale != 0) | has_rounded_corner(agent);
+    looking.push_back_if(stale & !agent.has(flag::corner_overridden), index);
+  }
+  for (const std::uint32_t index : looking) {
+    prefetch(&routing.route(agents[index]));
+    prefetch(&routing.route(agents[index]).terms);
+  }
+  for (const std::uint32_t index : looking) prefetch(&routing.corridor(agents[index]).back());
+  for (const std::uint32_t index : looking) update_corner(routing, agents[index]);
+}
+
+}  // namespace throng::sim

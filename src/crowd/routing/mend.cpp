@@ -1,0 +1,102 @@
+#include "crowd/routing/mend.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+// A polygon that an agent enters is looked for among this many of its corridor's next ones.
+constexpr std::uint32_t corridor_lookahead = 8;
+// A goal that moves further than this many radii at once gets a new path.
+constexpr float farthest_extension = 8;
+
+/// Lengthens or shortens the corridor at its far end, if a short straight walk leads to the goal.
+bool mend_end(Routing& routing, HotAgent& agent, nav::Place goal) {
+  Route& route = routing.route(agent);
+  if (distance(route.end.at, goal.at) > farthest_extension * agent.radius) return false;
+  nav::Trail trail;
+  const nav::Rules rules = routing.space.rules(agent);
+  if (nav::slide(routing.mesh, rules, route.end, goal.at, &trail).poly != goal.poly) return false;
+  CorridorSpan& span = route.corridor;
+  routing.corridors.reserve(span, span.size + trail.size());
+  nav::PolyIndex* polys = routing.corridors.data(span);
+  for (const nav::PolyIndex poly : trail) {
+    nav::PolyIndex* known = std::find(polys, polys + span.size, poly);
+    if (known != polys + span.size) {
+      span.size = static_cast<std::uint32_t>(std::copy(known, polys + span.size, polys) - polys);
+    } else {
+      std::copy_backward(polys, polys + span.size, polys + span.size + 1);
+      polys[0] = poly;
+      ++span.size;
+      ++route.strays;
+    }
+  }
+  route.end = goal;
+  return true;
+}
+
+}  // namespace
+
+void mend_start(Routing& routing, HotAgent& agent, std::span<const nav::PolyIndex> entered) {
+  Route& route = routing.route(agent);
+  CorridorSpan& span = route.corridor;
+  if (span.size == 0 || entered.empty()) return;
+  nav::PolyIndex* polys = routing.corridors.data(span);
+  for (const nav::PolyIndex poly : entered) {
+    const nav::PolyIndex* known = std::find(
+        polys + span.size - std::min(span.size, corridor_lookahead), polys + span.size, poly);
+    if (known != polys + span.size) {
+      agent.corner_stale |= static_cast<std::uint8_t>(known + 2 != polys + span.size);
+      span.size = static_cast<std::uint32_t>(known - polys) + 1;
+    } else if (span.size < span.capacity) {
+      polys[span.size++] = poly;
+      ++route.strays;
+      route.shortcut_tried_at = nowhere;
+      agent.corner_stale = 1;
+    } else {
+      agent.deferred |= deferred::corridor_lost;
+      return;
+    }
+  }
+  if (span.size + CorridorPool::slack > span.capacity) agent.deferred |= deferred::corridor_full;
+}
+
+void mend_starts(Routing& routing, const CrossedPolygons& crossed) {
+  for (const auto& [index, count] : crossed.agents)
+    prefetch(&routing.route(routing.store.hot[index]));
+  const nav::PolyIndex* entered = crossed.polys.begin();
+  for (const auto& [index, count] : crossed.agents) {
+    mend_start(routing, routing.store.hot[index], {entered, count});
+    entered += count;
+  }
+}
+
+void make_corridor_room(Routing& routing, const HotAgent& agent) {
+  CorridorSpan& span = routing.route(agent).corridor;
+  if (span.size != 0) routing.corridors.reserve(span, span.size);
+}
+
+bool is_near_goal(const Routing& routing, const HotAgent& agent, nav::Place goal) {
+  return distance(routing.route(agent).goal.at, goal.at) <= farthest_extension * agent.radius;
+}
+
+bool move_goal(Routing& routing, HotAgent& agent, nav::Place goal) {
+  Route& route = routing.route(agent);
+  const bool whole = route.is_whole();
+  const bool same = std::exchange(route.goal, goal) == goal;
+  agent.corner_stale = 1;
+  if (route.has_corridor() && (same || (whole && mend_end(routing, agent, goal)))) return true;
+  routing.request_path(agent);
+  return false;
+}
+
+void cut_short(Routing& routing, HotAgent& agent, nav::Place end, std::uint32_t index) {
+  Route& route = routing.route(agent);
+  nav::PolyIndex* polys = routing.corridors.data(route.corridor);
+  std::copy(polys + index, polys + route.corridor.size, polys);
+  route.corridor.size -= index;
+  route.end = end;
+  routing.set_slot(agent, nowhere);
+  agent.corner_stale = 1;
+}
+
+}  // namespace throng::sim

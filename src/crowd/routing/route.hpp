@@ -1,0 +1,45 @@
+// An agent's route: its goal, the corridor that leads there, and where it stops.
+#pragma once
+
+#include "crowd/routing/corridor_pool.hpp"
+
+namespace throng::sim {
+
+/// Stands for no point at all.
+inline constexpr Vec2 nowhere{huge, huge};
+
+/// What the agent's order asks of its route. With no order, all of it is 0.
+struct RouteTerms {
+  float stop_distance = 0;
+  float pass_distance = 0;  ///< Above zero for a leg that ends without stopping.
+  float width = 0;          ///< Of the narrowest gap that the agent's group fits through.
+  std::uint32_t in_formation = 0;
+
+  friend bool operator==(const RouteTerms&, const RouteTerms&) = default;
+};
+
+/// An agent that has arrived keeps its route, by which it goes back after a push.
+struct Route {
+  bool has_corridor() const { return corridor.size != 0; }
+  bool is_whole() const { return end == goal; }
+  bool has_slot() const { return slot.x != huge; }
+  Vec2 stop_point() const { return has_slot() ? slot : end.at; }
+  float stop_distance() const { return has_slot() ? 0 : terms.stop_distance; }
+
+  // What finding a corner reads comes first.
+  CorridorSpan corridor;
+  nav::CornerKind corner_kind = nav::CornerKind::end;  ///< Of `HotAgent::corner`.
+  nav::Place end;  ///< Where the corridor ends: the goal, or as near as the agent can get.
+  /// The agent's own place near `end`, in a ring or a formation. It makes for that once it sees it.
+  Vec2 slot = nowhere;
+  Vec2 shortcut_tried_at;  ///< The corner that it last tried to cut.
+  RouteTerms terms;
+
+  std::uint32_t strays = 0;     ///< Polygons entered off the corridor since that was last improved.
+  std::uint32_t ticket = 0;     ///< Its request in the path queue, or 0.
+  std::uint32_t dead_ends = 0;  ///< Paths in a row that blockers have shut.
+  float rest_distance = 0;      ///< How far from `stop_point` it came to rest.
+  nav::Place goal;              ///< Where it was sent.
+};
+
+}  // namespace throng::sim

@@ -1,0 +1,68 @@
+#include "crowd/routing/routing.hpp"
+
+namespace throng::sim {
+
+void Routing::reset_agent(std::uint32_t handle) {
+  if (handle < routes.size()) corridors.release(routes[handle].corridor);
+  reset_entry(routes, handle);
+}
+
+bool Routing::has_usable_corridor(const HotAgent& agent) const {
+  if (!route(agent).has_corridor()) return false;
+  const auto survives = [&](nav::PolyIndex poly) { return space.survives(poly); };
+  return space.seen_revision == mesh.revision() ||
+         (space.doors.cover(mesh) && std::ranges::all_of(corridor(agent), survives));
+}
+
+void Routing::request_path(const HotAgent& agent) {
+  Route& own = route(agent);
+  if (own.ticket == 0) own.ticket = queue.add(agent.handle, own.goal, rules(agent).width);
+}
+
+void Routing::take_corridor(HotAgent& agent, nav::Corridor found, nav::Place end) {
+  Route& own = route(agent);
+  corridors.assign(own.corridor, found);
+  own.end = end;
+  own.strays = 0;
+  own.shortcut_tried_at = nowhere;
+  agent.set(flag::path_unchecked, true);
+  agent.corner_stale = 1;
+  PathOverrides::end(agent, flag::around_blocker);
+}
+
+void Routing::clear_route(HotAgent& agent) {
+  route(agent).corridor.size = 0;
+  route(agent).ticket = 0;
+  set_slot(agent, nowhere);
+  PathOverrides::end(agent, flag::corner_overridden);
+}
+
+void Routing::set_slot(HotAgent& agent, Vec2 slot) {
+  if (std::exchange(route(agent).slot, slot) == slot) return;
+  agent.set(flag::has_slot, route(agent).has_slot());
+  agent.corner_stale = 1;
+}
+
+void Routing::take_post(const HotAgent& agent) {
+  Route& own = route(agent);
+  corridors.assign(own.corridor, {&agent.place.poly, 1});
+  own.goal = own.end = agent.place;
+  own.rest_distance = 0;
+}
+
+bool Routing::search_nearby(const nav::Rules& search_rules, nav::Place from, nav::Place to,
+                            std::uint32_t budget) {
+  local_search_.start(from, nav::Search::Direction::from_root);
+  local_search_.aim(mesh, search_rules, to);
+  std::uint32_t left = budget;
+  const nav::Search::Outcome outcome = local_search_.finish(mesh, search_rules, left);
+  store.stats.search_nodes += budget - left;
+  if (outcome != nav::Search::Outcome::found) return false;
+  constexpr std::uint32_t usual_polys = 64;
+  make_room(polys, usual_polys);
+  polys.resize(local_search_.corridor_size(to.poly));
+  local_search_.write_corridor(to.poly, polys);
+  return true;
+}
+
+}  // namespace throng::sim

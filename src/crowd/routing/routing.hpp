@@ -1,0 +1,98 @@
+// The layer that finds each agent's way: pathfinding, corridors and their corners.
+#pragma once
+
+#include "crowd/motion/motion.hpp"
+#include "crowd/routing/congestion.hpp"
+#include "crowd/routing/path_override.hpp"
+#include "crowd/routing/path_queue.hpp"
+#include "crowd/routing/route.hpp"
+#include "nav/way_round.hpp"
+
+namespace throng::sim {
+
+struct RoutingData {
+  explicit RoutingData(const Allocator& memory)
+      : routes(memory), corridors(memory), queue(memory), overrides(memory), congestion(memory) {}
+
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(routes, corridors, queue, overrides, congestion, lattice_credit, topology_cursor,
+            review_in);
+  }
+
+  Array<Route> routes;  ///< By handle.
+  CorridorPool corridors;
+  PathQueue queue;
+  PathOverrides overrides;
+  Congestion congestion;
+  std::int32_t lattice_credit = 0;    ///< Search nodes left for ways around blockers.
+  std::uint32_t topology_cursor = 0;  ///< The handle whose corridor was last looked at.
+  float review_in = huge;             ///< Seconds until every path is planned again.
+};
+
+class Routing : public RoutingData {
+ public:
+  explicit Routing(Motion& below)
+      : RoutingData(below.store.memory),
+        store(below.store),
+        space(below.space),
+        motion(below),
+        mesh(below.mesh) {}
+
+  void reset_agent(std::uint32_t handle);
+
+  Route& route(const HotAgent& agent) { return routes[agent.handle]; }
+  const Route& route(const HotAgent& agent) const { return routes[agent.handle]; }
+  nav::Corridor corridor(const HotAgent& agent) const {
+    return corridors.view(route(agent).corridor);
+  }
+  /// False if it has none, or if a change of the mesh has taken one of its polygons.
+  bool has_usable_corridor(const HotAgent& agent) const;
+  /// Which ways an agent should take.
+  nav::Rules rules(const HotAgent& agent) const {
+    nav::Rules own = space.rules(agent);
+    own.width = std::max(space.gap_needed(agent.radius), route(agent).terms.width);
+    if (agent.has(flag::goes_around)) own.congestion = congestion.costs();
+    return own;
+  }
+  /// Calls `visit(from, corner)` along the agent's corridor, until that returns false.
+  template <class Visit>
+  void each_stretch(const HotAgent& agent, Visit visit) const {
+    nav::each_stretch(mesh, corridor(agent), agent.place.at, route(agent).end.at, visit);
+  }
+
+  /// Queues a search to the agent's goal, unless one is queued. It keeps any corridor meanwhile.
+  void request_path(const HotAgent& agent);
+  /// Gives the agent the corridor that a search has found.
+  void take_corridor(HotAgent& agent, nav::Corridor found, nav::Place end);
+  /// Keeps only the corridor's `size` polygons nearest the goal, as the agent is about to cross a
+  /// link to them. A search from where it stands now would be of no use, so its request lapses.
+  void skip_to(const HotAgent& agent, std::uint32_t size) {
+    route(agent).corridor.size = size;
+    route(agent).ticket = 0;
+  }
+  /// Takes away its corridor, its slot and its request.
+  void clear_route(HotAgent& agent);
+  /// `nowhere` takes the slot away.
+  void set_slot(HotAgent& agent, Vec2 slot);
+  /// Makes where the agent stands the place that it goes back to after a push.
+  void take_post(const HotAgent& agent);
+
+  /// Fills `polys` with the corridor of a search of at most `budget` nodes. False if it finds none.
+  bool search_nearby(const nav::Rules& search_rules, nav::Place from, nav::Place to,
+                     std::uint32_t budget);
+
+  Store& store;
+  Space& space;
+  Motion& motion;
+  const nav::Mesh& mesh;
+
+  // Scratch.
+  Array<nav::PolyIndex> polys{store.memory};
+  nav::WayRound way_round{store.memory};
+
+ private:
+  nav::Search local_search_{store.memory};
+};
+
+}  // namespace throng::sim

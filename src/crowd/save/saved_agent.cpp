@@ -1,0 +1,184 @@
+#include "crowd/save/saved_agent.hpp"
+
+#include "base/envelope.hpp"
+#include "crowd/changes.hpp"
+#include "crowd/motion/knocks.hpp"
+#include "crowd/orders/lifecycle.hpp"
+#include "crowd/traffic/links.hpp"
+#include "nav/locate.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+// In seconds: the shortest that `knock_back` accepts.
+constexpr float shortest_knock = 1e-6F;
+
+bool turns_on_the_spot(const HotAgent& agent) {
+  return !agent.walks() && !agent.has(flag::knocked);
+}
+
+AgentRecord record_of(const Store& store, const HotAgent& agent) {
+  return {.id = store.id_of(agent),
+          .position = tame(store.mesh.to_world(agent.position())),
+          .velocity = tame(agent.velocity),
+          .facing = agent.facing,
+          .turning_to = turns_on_the_spot(agent) ? store.cold_of(agent).face : agent.facing,
+          .state = store.state(agent),
+          .paused = agent.has(flag::paused)};
+}
+
+KnockRecord record_of(const Knock& knock) {
+  return {tame(knock.direction * (knock.speed * knock.seconds_left)),
+          std::max(knock.seconds_left, shortest_knock)};
+}
+
+CrossingRecord record_of(const nav::Mesh& mesh, const Crossing& crossing) {
+  return {stored_polygon(mesh, crossing.link), tame(mesh.to_world(crossing.entry)),
+          tame(mesh.to_world(crossing.exit)), crossing.stage == Crossing::entered ? 1U : 0U};
+}
+
+HomeRecord home_of(const World& world, const HotAgent& agent) {
+  const nav::Mesh& mesh = world.store.mesh;
+  const Route& route = world.routing.route(agent);
+  // Until its way back is found, only the goal is known.
+  const nav::Place end = route.has_corridor() ? route.end : route.goal;
+  const float height = world.space.survives(end.poly) ? mesh.height(end) : agent.y;
+  const Vec3 home = lift(route.has_slot() ? route.slot : end.at, height);
+  return {tame(mesh.to_world(home)), tame(route.rest_distance)};
+}
+
+void restore_crossing(World& world, HotAgent& agent, Vec3 position, const CrossingRecord& record) {
+  const nav::Mesh& mesh = world.store.mesh;
+  put_on_link(world.traffic, agent, mesh.to_local(position),
+              {ref_of(mesh, record.link), world.store.id_of(agent), mesh.to_local(record.entry),
+               mesh.to_local(record.exit), none,
+               record.entered != 0 ? Crossing::entered : Crossing::entering});
+}
+
+/// It rests where it is, and asks for the way by which it would go back after a push.
+void restore_home(World& world, const HotAgent& agent, const HomeRecord& home) {
+  const nav::Mesh& mesh = world.store.mesh;
+  const nav::Place place =
+      nav::locate_any(mesh, mesh.to_local(home.position), world.store.settings.placement_reach);
+  if (!place) return;
+  Route& route = world.routing.route(agent);
+  route.corridor.size = 0;
+  route.goal = place;
+  route.rest_distance = home.distance;
+  world.routing.request_path(agent);
+}
+
+/// What an agent that stands on the floor was in the middle of.
+void restore_activity(World& world, HotAgent& agent, const SavedAgent& saved) {
+  if (!saved.knock.empty()) {
+    start_knock(world.motion, agent, saved.knock[0].displacement, saved.knock[0].seconds);
+  }
+  if (!saved.orders.empty() || agent.has(flag::kinematic)) return;
+  world.store.cold_of(agent).state.restore_outcome(saved.record.state);
+  if (!saved.home.empty()) restore_home(world, agent, saved.home[0]);
+}
+
+/// Ids rise from order to order. The legs of a route share one, and only the last of them stops.
+Status check_orders(std::span<const Order> orders) {
+  OrderId last = 0;
+  bool goes_on = false;
+  for (const Order& order : orders) {
+    if (Status status = order.check(); !status) return status;
+    const Move* leg = std::get_if<Move>(&order.kind);
+    if (goes_on ? order.id != last || leg == nullptr : order.id <= last) {
+      return fail(ErrorCode::bad_data, "an agent's orders are out of sequence");
+    }
+    last = order.id;
+    goes_on = leg != nullptr && leg->pass_distance > 0;
+  }
+  return goes_on ? fail(ErrorCode::bad_data, "a route has no last leg") : Status{};
+}
+
+}  // namespace
+
+void describe_agent(const World& world, const HotAgent& agent, SavedAgent& saved) {
+  saved.record = record_of(world.store, agent);
+  saved.settings.def = world.store.def(agent);
+  saved.orders.clear();
+  saved.avoided.clear();
+  saved.home.clear();
+  saved.knock.clear();
+  saved.crossing.clear();
+  world.orders.queues.each(agent.handle, [&](const Order& one) { saved.orders.push_back(one); });
+  if (agent.has(flag::heeds_danger)) {
+    for (const Avoided& one : world.danger.states[agent.handle].avoided()) {
+      if (world.danger.map.contains(one.layer)) saved.avoided.push_back({one.layer, one.caution});
+    }
+  }
+  if (const Crossing* crossing = crossing_of(world.traffic, agent)) {
+    saved.crossing.push_back(record_of(world.store.mesh, *crossing));
+  }
+  if (!agent.on_floor()) return;
+  if (agent.has(flag::knocked)) saved.knock.push_back(record_of(world.motion.knocks[agent.handle]));
+  const Route& route = world.routing.route(agent);
+  if (saved.orders.empty() && (route.has_corridor() || route.ticket != 0)) {
+    saved.home.push_back(home_of(world, agent));
+  }
+}
+
+Status check_saved_agent(const SavedAgent& saved) {
+  Check check;
+  check.point("an agent's position", saved.record.position)
+      .point("an agent's velocity", lift(saved.record.velocity))
+      .point("an agent's facing", lift(saved.record.facing))
+      .point("what an agent turns to", lift(saved.record.turning_to))
+      .within("the number of avoided layers", count_of(saved.avoided), 0, Crowd::max_avoided_layers)
+      .within("the number of an agent's homes", count_of(saved.home), 0, 1)
+      .within("the number of an agent's knock-backs and links",
+              count_of(saved.knock) + count_of(saved.crossing), 0, 1);
+  for (const AvoidedRecord& one : saved.avoided) {
+    check.within("a caution", one.caution, 0, highest_caution);
+  }
+  for (const HomeRecord& home : saved.home) {
+    check.point("a home", home.position).not_negative("a resting distance", home.distance);
+  }
+  for (const KnockRecord& knock : saved.knock) {
+    check.point("a knock-back", lift(knock.displacement)).positive("its seconds", knock.seconds);
+  }
+  for (const CrossingRecord& crossing : saved.crossing) {
+    check.point("a link's entry", crossing.entry).point("a link's exit", crossing.exit);
+  }
+  if (saved.settings.def.host_moved) {
+    check.within("the number of a host_moved agent's orders", count_of(saved.orders), 0, 0);
+  }
+  return check.failed() ? check.status() : check_orders(saved.orders);
+}
+
+HotAgent& add_saved_agent(World& world, std::uint32_t handle, const SavedAgent& saved) {
+  Store& store = world.store;
+  const AgentRecord& record = saved.record;
+  follow_changes(world);
+  const std::size_t events = store.pending_events.size();
+  HotAgent& agent = add_agent(world, handle, record.position, saved.settings.def);
+  if (!saved.crossing.empty()) restore_crossing(world, agent, record.position, saved.crossing[0]);
+  // The host hears only of a difference from what it knew.
+  const bool absent = agent.drive == Drive::absent;
+  store.pending_events.resize(events);
+  if (absent != (record.state == AgentState::off_mesh)) {
+    store.report(agent, absent ? EventType::left_mesh : EventType::entered_mesh);
+  }
+  if (!absent) agent.velocity = record.velocity;
+  agent.facing = unit_or(record.facing, agent.facing);
+  store.set_halt(agent, flag::paused, record.paused);
+  store.cold_of(agent).face = unit_or(record.turning_to, agent.facing);
+  if (agent.on_floor()) restore_activity(world, agent, saved);
+  // A layer that is gone deters nobody, so a refusal is passed over.
+  for (const AvoidedRecord& one : saved.avoided) world.danger.avoid(agent, one.layer, one.caution);
+  return agent;
+}
+
+void resume_agent(World& world, HotAgent& agent) {
+  if (!world.store.has_order(agent)) return;
+  Vec2& face = world.store.cold_of(agent).face;
+  const Vec2 saved_face = face;
+  begin_order(world.orders, agent);
+  if (turns_on_the_spot(agent)) face = saved_face;
+}
+
+}  // namespace throng::sim

@@ -1,0 +1,171 @@
+#include "crowd/save/snapshot.hpp"
+
+#include <functional>
+#include <optional>
+
+#include "base/envelope.hpp"
+#include "crowd/save/durable.hpp"
+#include "influence/durable.hpp"
+#include "influence/snapshot.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+/// The changes of the mesh that a crowd has yet to follow. Revisions count a mesh's own history, so
+/// this tells them in terms that hold on any mesh with the same fingerprint.
+struct Backlog {
+  enum Kind : std::uint32_t { nothing, flags, tiles };
+
+  Kind kind = nothing;
+  std::uint32_t new_tiles = 0;
+  std::uint64_t which = 0;  ///< A hash of the new tiles.
+
+  friend bool operator==(const Backlog&, const Backlog&) = default;
+};
+
+/// 0 for a tile that has no polygon to remember.
+std::uint32_t birth_of(const nav::Mesh& mesh, const nav::Tile& tile) {
+  return tile.poly_count() > 0 ? mesh.detail(tile.first_poly).born : 0;
+}
+
+Backlog backlog_since(const nav::Mesh& mesh, std::uint32_t seen) {
+  if (seen >= mesh.tile_revision()) {
+    return {seen == mesh.revision() ? Backlog::nothing : Backlog::flags};
+  }
+  Hasher hasher;
+  std::uint32_t count = 0;
+  for (const nav::Tile& tile : mesh.tiles()) {
+    if (birth_of(mesh, tile) <= seen) continue;
+    hasher.value(tile.first_poly);
+    ++count;
+  }
+  return {Backlog::tiles, count, hasher.hash()};
+}
+
+/// The revision of this mesh that leaves a crowd with this backlog, if there is one.
+std::optional<std::uint32_t> revision_with(const Backlog& backlog, const nav::Mesh& mesh,
+                                           const Allocator& memory) {
+  std::uint32_t seen = backlog.kind == Backlog::nothing ? mesh.revision() : mesh.tile_revision();
+  if (backlog.kind == Backlog::tiles && seen > 0) {
+    Array<std::uint32_t> births(1, seen, memory);
+    for (const nav::Tile& tile : mesh.tiles()) births.push_back(birth_of(mesh, tile));
+    std::ranges::sort(births, std::greater{});
+    if (backlog.new_tiles < births.size()) seen = std::max(births[backlog.new_tiles], 1U) - 1;
+  }
+  return backlog_since(mesh, seen) == backlog ? std::optional(seen) : std::nullopt;
+}
+
+/// The salts of refs differ between meshes that are otherwise the same, so each ref in the state is
+/// saved as an index too.
+void write_indices(Writer& writer, const World& world) {
+  const nav::Mesh& mesh = world.store.mesh;
+  for (const Crossing& one : world.traffic.crossings) writer.value(mesh.find(one.link));
+  for (const DoorPolygon& one : world.space.doors.polygons()) writer.value(mesh.find(one.ref));
+  for (const Event& one : world.store.pending_events) writer.value(mesh.find(one.link));
+}
+
+/// Gives the state this mesh's refs. False if a crossing's ref was stale but is in use here, so
+/// that those who come to that link would queue behind it.
+bool read_indices(Reader& reader, World& world) {
+  const nav::Mesh& mesh = world.store.mesh;
+  const auto renew = [&](PolygonRef& ref) {
+    const auto index = reader.value<nav::PolyIndex>();
+    if (index < mesh.poly_count()) ref = mesh.detail(index).ref;
+    return index < mesh.poly_count();
+  };
+  bool distinct = true;
+  for (Crossing& one : world.traffic.crossings) {
+    if (!renew(one.link) && mesh.find(one.link) != none) distinct = false;
+  }
+  for (DoorPolygon& one : world.space.doors.polygons()) {
+    if (!renew(one.ref)) one.ref = 0;
+  }
+  for (Event& one : world.store.pending_events) renew(one.link);
+  return distinct;
+}
+
+template <class Archive>
+void write_state(Archive& archive, World& world) {
+  archive(world);
+  archive.value(backlog_since(world.store.mesh, world.space.seen_revision));
+  influence::write_exact(archive, world.danger.map);
+}
+
+/// Changes nothing unless the answer is exact.
+Result<RestoreInfo> restore_exact_part(Reader& reader, World& world) {
+  const Store& store = world.store;
+  World fresh(store.navmesh, {.allocator = store.memory});
+  Backlog backlog;
+  reader(fresh, backlog);
+  influence::SavedMap map(reader, world.danger.map);
+  const bool distinct = read_indices(reader, fresh);
+  if (const Status status = check_end(reader); !status) return status.error();
+  if (!map.fits(world.danger.map)) return corrupt("its contents do not fit together");
+  const std::optional<std::uint32_t> seen = revision_with(backlog, store.mesh, store.memory);
+  if (!seen) {
+    return RestoreInfo{false,
+                       "the snapshot was saved between a change of tiles and the next step, and "
+                       "that is not this mesh's last change of tiles"};
+  }
+  if (!distinct) {
+    return RestoreInfo{false,
+                       "an agent was at a link whose tile had been replaced, and this mesh uses "
+                       "that link's old ref"};
+  }
+  fresh.space.seen_revision = *seen;
+  // The map comes second, so as to find the doors in place.
+  world.take_state(fresh);
+  map.give_to(world.danger.map);
+  return RestoreInfo{true, {}};
+}
+
+Status restore_durable_part(Reader& reader, World& world, float cell_size) {
+  World fresh(world.store.navmesh, {.allocator = world.store.memory, .cell_size = cell_size});
+  const Status status = read_durable(reader, fresh);
+  if (!reader.ok() || status) {
+    if (Status end = check_end(reader); !end) return end;
+  }
+  if (!status) return corrupt(status.error());
+  world.take_state(fresh);
+  world.danger.map.take_over(fresh.danger.map);
+  return {};
+}
+
+}  // namespace
+
+std::uint64_t hash_state(World& world) {
+  Hasher hasher;
+  write_state(hasher, world);
+  return hasher.hash();
+}
+
+std::vector<std::byte> save(World& world, const SaveOptions& options) {
+  const auto durable = [&](Writer& writer) {
+    influence::write_floor(writer, world.danger.map);
+    write_durable(writer, world);
+  };
+  const auto exact = [&](Writer& writer) {
+    if (!options.exact) return;
+    writer.value(world.store.mesh.fingerprint());
+    write_state(writer, world);
+    write_indices(writer, world);
+  };
+  return wrap(Subject::crowd, durable, exact);
+}
+
+Result<RestoreInfo> restore(World& world, std::span<const std::byte> snapshot,
+                            const RestoreOptions& options) {
+  Result<Envelope> envelope = Envelope::open(snapshot, Subject::crowd);
+  if (!envelope) return envelope.error();
+  const Result<float> cell_size = influence::read_floor(envelope->durable, world.danger.map);
+  if (!cell_size) return cell_size.error();
+  Result<RestoreInfo> info = envelope->choose_part(options, world.store.mesh.fingerprint());
+  if (info->exact) info = restore_exact_part(envelope->exact, world);
+  if (!info || info->exact) return info;
+  const Status status = restore_durable_part(envelope->durable, world, *cell_size);
+  if (!status) return status.error();
+  return info;
+}
+
+}  // namespace throng::sim

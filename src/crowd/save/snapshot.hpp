@@ -1,0 +1,16 @@
+// Hashing, saving and restoring a crowd's state.
+#pragma once
+
+#include "crowd/world.hpp"
+
+namespace throng::sim {
+
+// These two change nothing. One list of fields serves reading and writing, so it is not const.
+std::uint64_t hash_state(World& world);
+std::vector<std::byte> save(World& world, const SaveOptions& options);
+
+/// A refused snapshot has changed nothing.
+Result<RestoreInfo> restore(World& world, std::span<const std::byte> snapshot,
+                            const RestoreOptions& options);
+
+}  // namespace throng::sim

@@ -1,0 +1,78 @@
+// Vector kernels that search the grid. They see the agents on the searcher's floor.
+#pragma once
+
+#include "crowd/space/grid.hpp"
+
+namespace throng::sim {
+
+/// Agents that a scan found. The arrays are not initialised beyond `count`.
+struct Found {
+  static constexpr std::uint32_t capacity = 120;
+
+  std::uint32_t count = 0;
+  std::array<std::uint32_t, capacity + 2 * ProximityGrid::block> indices;  ///< In `Store::hot`.
+  std::array<float, capacity + 2 * ProximityGrid::block> gaps;
+};
+
+/// Finds the others whose gap to an agent is below `range`. If there are more than `most`, which is
+/// at most half of `Found::capacity`, it keeps the nearest.
+void find_near(const ProximityGrid& grid, const HotAgent& agent, std::uint32_t index, float range,
+               std::uint32_t most, Found& found);
+
+/// Puts the nearest first.
+void sort_by_gap(Found& found, float radius);
+
+/// A rectangle in front of an agent.
+struct Lookout {
+  float ahead = 0;
+  float left = 0;
+  float right = 0;
+  float opposed = 0;  ///< A heading is oncoming if its dot product with the agent's is below this.
+};
+
+/// Counts those in the rectangle, and in sight, who walk toward the agent.
+std::uint32_t count_oncoming(const ProximityGrid& grid, const HotAgent& agent,
+                             const Lookout& lookout, const nav::Walls& walls);
+
+/// What an agent asks about its neighbours in an avoidance update.
+struct NeighbourQuery {
+  std::uint32_t index = 0;       ///< The agent's own.
+  std::uint32_t ignored = none;  ///< The index of one that it does not avoid.
+  float range = 0;               ///< The widest gap.
+  Vec2 usual;                    ///< The velocity that others expect of it.
+  float shared_dodge = 0;        ///< How much of its own turn it expects an oncoming one to match.
+  float comfort = 1;             ///< Agents count as this many times their radii.
+  float foresight = 0;           ///< Seconds until its next query.
+  float near_gap = 0;            ///< It watches on every step those who may get this near by then.
+  float near_gap_ahead = 0;      ///< The same for those in front.
+};
+
+/// The neighbours that an agent avoids, relative to it. Against one of them a candidate velocity
+/// `v` has the relative velocity `v * gain - drift`. A gain above 1 is the reciprocity of RVO (van
+/// den Berg, Lin and Manocha, 2008).
+struct Discs {
+  static constexpr std::uint32_t capacity = 16;
+  using Column = std::array<float, capacity + 2 * ProximityGrid::block>;
+
+  std::uint32_t count = 0;
+  Column x;
+  Column z;
+  Column clearance;  ///< The squared distance less the squared sum of radii. Above zero.
+  Column gain;
+  Column drift_x;
+  Column drift_z;
+};
+
+struct Neighbourhood {
+  /// How many are in range. If more than `Discs::capacity`, the rest is incomplete.
+  std::uint32_t in_range = 0;
+  Discs discs;
+  std::uint32_t near_count = 0;
+  std::array<std::uint32_t, Discs::capacity + 2 * ProximityGrid::block> near;
+};
+
+/// One scan for everything that an agent needs to know of others until its next query.
+void look_around(const ProximityGrid& grid, const HotAgent& agent, const NeighbourQuery& query,
+                 const nav::Walls& walls, Neighbourhood& around);
+
+}  // namespace throng::sim

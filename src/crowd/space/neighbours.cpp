@@ -1,0 +1,111 @@
+#include "crowd/space/neighbours.hpp"
+
+#include "nav/walk.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+// In radii. Walls are found this far out, and again after this much walking.
+constexpr float wall_range = 10;
+constexpr float wall_refresh = 5;
+// In radii: how much nearer than their velocities suggest two may come between queries.
+constexpr float surprise = 0.6F;
+// An agent's range shrinks and grows so as to hold about this many.
+constexpr float usual_neighbours = 8;
+constexpr std::uint32_t listed_neighbours = 10;
+
+/// A mesh that was baked for a radius keeps such agents apart by itself, on the two sides of a
+/// wall. If they touch all the same, there is no wall, only a corner or the edge of a ledge.
+bool wall_between(const Space& space, const HotAgent& agent, const HotAgent& other) {
+  if (agent.place.poly == other.place.poly) return false;
+  const float margins = 2 * space.mesh.def().agent_radius;
+  if (length_squared(other.place.at - agent.place.at) < margins * margins) return false;
+  return !nav::joined_nearby(space.mesh, space.rules(agent), agent.place, other.place);
+}
+
+bool could_touch_through_walls(const Space& space, const HotAgent& agent, const HotAgent& other) {
+  return agent.radius + other.radius > 2 * space.mesh.def().agent_radius + space.mesh.tolerance();
+}
+
+/// The range whose disc has this share of the area of the present one.
+float scaled_range(const HotAgent& agent, float range, float share) {
+  return (range + 2 * agent.radius) * std::sqrt(share) - 2 * agent.radius;
+}
+
+}  // namespace
+
+void update_walls(const Space& space, const HotAgent& agent, Surroundings& surroundings) {
+  if (length_squared(agent.place.at - surroundings.walls_centre) <
+      square(wall_refresh * agent.radius))
+    return;
+  surroundings.walls_centre = agent.place.at;
+  nav::find_walls(space.mesh, space.rules(agent), agent.place, wall_range * agent.radius,
+                  surroundings.walls);
+}
+
+void query_neighbours(const Space& space, const ProximityGrid& grid, HotAgent& agent,
+                      Surroundings& surroundings, NeighbourQuery& query, Neighbourhood& around) {
+  const float widest = space.store.cold_of(agent).settings.neighbour_range_for(agent.radius);
+  query.near_gap = surprise * agent.radius;
+  query.near_gap_ahead = std::max(query.near_gap, agent.max_speed * headway);
+  query.range = std::min(surroundings.search_range, widest);
+  while (true) {
+    look_around(grid, agent, query, surroundings.walls, around);
+    if (around.in_range <= Discs::capacity || query.range <= 0) break;
+    query.range = std::max(scaled_range(agent, query.range, 0.6F), 0.0F);
+  }
+  const float share = (usual_neighbours + 4) / static_cast<float>(around.in_range + 4);
+  surroundings.search_range = std::max(scaled_range(agent, query.range, share), 0.0F);
+
+  // A range that others crowd is wide enough: whoever lies beyond must get past them first.
+  const bool crowded_out = query.range < widest;
+  const float needed = query.near_gap + (crowded_out ? 0 : 2 * agent.max_speed * query.foresight);
+  agent.near_count = HotAgent::unlisted;
+  if (around.near_count > HotAgent::near_capacity || query.range < needed) return;
+  std::uint8_t count = 0;
+  for (const std::uint32_t other_index : std::span(around.near).first(around.near_count)) {
+    const HotAgent& other = space.store.hot[other_index];
+    if (could_touch_through_walls(space, agent, other) && wall_between(space, agent, other))
+      continue;
+    agent.near[count++] = other_index;
+  }
+  agent.near_count = count;
+}
+
+void find_unlisted(const Space& space, std::uint32_t index, Found& found) {
+  const HotAgent& agent = space.store.hot[index];
+  // Two may close at twice its speed. A faster other finds the pair from its own side.
+  const float speed =
+      std::max(length(agent.velocity), agent.walks() ? agent.max_speed : agent.max_speed / 2);
+  const float range = std::max(2 * speed * space.store.clock.dt + surprise * agent.radius / 2,
+                               agent.walks() ? speed * headway : 0);
+  find_near(space.grid, agent, index, range, most_contacts, found);
+  std::uint32_t kept = 0;
+  for (std::uint32_t k = 0; k < found.count; ++k) {
+    const HotAgent& other = space.store.hot[found.indices[k]];
+    if (could_touch_through_walls(space, agent, other) && wall_between(space, agent, other))
+      continue;
+    found.indices[kept++] = found.indices[k];
+  }
+  found.count = kept;
+}
+
+void find_neighbours(const Space& space, const ProximityGrid& grid, std::uint32_t index,
+                     const nav::Walls& walls, Found& found) {
+  const HotAgent& agent = space.store.hot[index];
+  const float range = space.store.cold_of(agent).settings.neighbour_range_for(agent.radius);
+  find_near(grid, agent, index, range, Found::capacity / 2, found);
+  sort_by_gap(found, agent.radius);
+  std::uint32_t kept = 0;
+  for (std::uint32_t k = 0; k < found.count && kept < listed_neighbours; ++k) {
+    const HotAgent& other = space.store.hot[found.indices[k]];
+    if (!agent.collides_with(other) || walls.stand_between(agent.place.at, other.place.at))
+      continue;
+    found.indices[kept] = found.indices[k];
+    found.gaps[kept++] = found.gaps[k];
+  }
+  found.count = kept;
+}
+
+}  // namespace throng::sim

@@ -1,0 +1,56 @@
+// A crowd's obstacles, and its blockers: the obstacles, and the immovable agents that stand.
+#pragma once
+
+#include "crowd/space/barrier_handles.hpp"
+#include "crowd/store/store.hpp"
+#include "nav/blockers.hpp"
+
+namespace throng::sim {
+
+struct Obstacle {
+  std::uint32_t generation = 0;
+  std::uint32_t present = 0;
+  Volume volume;
+  nav::Solid solid;  ///< The volume in the mesh's coordinates.
+};
+
+Status check_volume(const Volume& volume);
+nav::Solid to_solid(const nav::Mesh& mesh, const Volume& volume);
+
+/// Volumes have passed `check_volume`.
+class Obstacles {
+ public:
+  explicit Obstacles(const Allocator& memory) : all_(memory), index_(memory), blockers_(memory) {}
+
+  std::span<const Obstacle> all() const { return all_; }
+  Status check(ObstacleId id) const { return check_handle(all(), id, "obstacle"); }
+
+  Result<ObstacleId> add(Store& store, const Volume& volume);
+  void move(Store& store, ObstacleId id, const Volume& volume);
+  void remove(Store& store, ObstacleId id);
+  /// Their solids are worked out here.
+  void restore(Store& store, Array<Obstacle> obstacles);
+  /// Call it after the obstacles have been read from an archive.
+  void reindex(Store& store);
+
+  const nav::Blockers& index() const { return index_; }
+  /// As of the last `update_blockers`, so that they hold still within a phase.
+  const nav::Blockers& blockers() const { return blockers_; }
+  void update_blockers(const Store& store);
+
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(all_);
+  }
+
+ private:
+  void add_present(nav::Blockers& to) const;
+
+  Array<Obstacle> all_;
+  nav::Blockers index_;
+  nav::Blockers blockers_;
+  std::uint32_t seen_immovables_ = 0;  ///< The revision that `blockers_` shows.
+  bool obstacles_changed_ = true;      ///< Since then.
+};
+
+}  // namespace throng::sim

@@ -1,0 +1,86 @@
+// The layer that knows what is where: the floor as this crowd may use it, and who is near whom.
+#pragma once
+
+#include "crowd/space/doors.hpp"
+#include "crowd/space/grid.hpp"
+#include "crowd/space/obstacles.hpp"
+#include "nav/walls.hpp"
+
+namespace throng::sim {
+
+/// What an agent remembers between neighbour queries.
+struct Surroundings {
+  void forget_walls() { walls_centre = {huge, huge}; }
+
+  float search_range = huge;      ///< The gap within which it has about ten neighbours.
+  Vec2 walls_centre{huge, huge};  ///< Where it stood when it found the walls.
+  nav::Walls walls;
+};
+
+inline bool same_filter(const Filter& a, const Filter& b) {
+  return a.include == b.include && a.exclude == b.exclude && a.area_costs == b.area_costs;
+}
+
+struct SpaceData {
+  explicit SpaceData(const Allocator& memory)
+      : filters(1, Filter{}, memory), doors(memory), obstacles(memory), surroundings(memory) {}
+
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(filters, doors, obstacles, surroundings, rules_changed);
+  }
+
+  Array<Filter> filters;
+  Doors doors;
+  Obstacles obstacles;
+  Array<Surroundings> surroundings;  ///< By handle.
+  std::uint32_t rules_changed = 0;   ///< A filter or a door has changed since `mark_seen`.
+};
+
+class Space : public SpaceData {
+ public:
+  explicit Space(Store& below) : SpaceData(below.memory), store(below), mesh(below.mesh) {}
+
+  void reset_agent(std::uint32_t handle) { reset_entry(surroundings, handle); }
+
+  Result<FilterId> add_filter(const Filter& filter);
+  Status set_filter(FilterId id, const Filter& filter);
+  Status check(FilterId id) const;
+  void set_door_open(DoorId door, bool open) {
+    rules_changed |= doors.set_open(door, open) ? 1U : 0U;
+  }
+
+  /// Where an agent can stand.
+  nav::Rules rules(const HotAgent& agent) const { return {&filters[agent.filter], doors.shut()}; }
+  float excess(float radius) const { return excess_radius(mesh, radius); }
+  /// The width of floor that an agent needs. It may brush the sides of a gap.
+  float gap_needed(float radius) const { return 1.95F * excess(radius); }
+  /// The width of floor that two agents need to pass each other, brushing.
+  float passing_width(float radius, float other_radius) const {
+    return 0.98F * (radius + other_radius) + excess(radius) + excess(other_radius);
+  }
+
+  // Changes of the mesh, the filters and the doors
+
+  /// Whether there are any that the crowd has yet to follow.
+  bool has_changed() const { return seen_revision != mesh.revision() || rules_changed != 0; }
+  bool tiles_changed() const { return mesh.tile_revision() > seen_revision; }
+  /// Whether a polygon that the crowd knows is still the same one in the mesh.
+  bool survives(nav::PolyIndex poly) const {
+    return poly != none && mesh.poly(poly).shape != nav::Shape::unused &&
+           mesh.detail(poly).born <= seen_revision;
+  }
+  /// False between a change of the mesh that takes an agent's floor and the step that follows it.
+  bool has_footing(const HotAgent& agent) const {
+    return agent.on_floor() && survives(agent.place.poly) && doors.cover(mesh);
+  }
+  /// Call it once every agent has followed them.
+  void mark_seen();
+
+  Store& store;
+  const nav::Mesh& mesh;
+  std::uint32_t seen_revision = mesh.revision();  ///< The mesh's, at the last `mark_seen`.
+  ProximityGrid grid{store.memory};
+};
+
+}  // namespace throng::sim

@@ -1,0 +1,72 @@
+// The bits of `HotAgent::flags` and `HotAgent::deferred`.
+#pragma once
+
+#include <cstdint>
+
+namespace throng::sim {
+
+namespace flag {
+// The switches of `AgentDef`.
+inline constexpr std::uint32_t anticipates = 1U << 0;
+inline constexpr std::uint32_t avoids = 1U << 1;
+inline constexpr std::uint32_t separates = 1U << 2;
+inline constexpr std::uint32_t takes_shortcuts = 1U << 3;
+inline constexpr std::uint32_t improves_topology = 1U << 4;
+inline constexpr std::uint32_t takes_turns = 1U << 5;
+inline constexpr std::uint32_t goes_around = 1U << 6;
+inline constexpr std::uint32_t set_immovable = 1U << 7;
+inline constexpr std::uint32_t kinematic = 1U << 8;
+inline constexpr std::uint32_t holds_post = 1U << 9;
+inline constexpr std::uint32_t manual_links = 1U << 10;
+inline constexpr std::uint32_t immovable = set_immovable | kinematic;
+
+// Set in store/.
+inline constexpr std::uint32_t oversize = 1U << 11;  ///< Larger than the mesh was made for.
+inline constexpr std::uint32_t pursues = 1U << 12;   ///< Its order has a target.
+inline constexpr std::uint32_t packed = 1U << 13;    ///< At rest in a crowd around its goal.
+
+// Halts, which stop an agent for a while, whatever drives it. Only `Store::set_halt` sets them.
+inline constexpr std::uint32_t paused = 1U << 14;
+inline constexpr std::uint32_t knocked = 1U << 15;
+inline constexpr std::uint32_t waits_for_turn = 1U << 16;  ///< At a bottleneck.
+inline constexpr std::uint32_t waits_for_link = 1U << 17;
+inline constexpr std::uint32_t waits_aside = 1U << 18;  ///< In a passing place.
+inline constexpr std::uint32_t waits = waits_for_turn | waits_for_link | waits_aside;
+inline constexpr std::uint32_t halted = paused | knocked | waits;
+
+// Set in motion/.
+inline constexpr std::uint32_t near_obstacle = 1U << 19;  ///< It may touch one.
+
+// Set in routing/.
+inline constexpr std::uint32_t has_slot = 1U << 20;
+inline constexpr std::uint32_t bottleneck_ahead = 1U << 21;  ///< Too narrow to pass another in.
+inline constexpr std::uint32_t path_unchecked = 1U << 22;    ///< For blockers.
+
+// Why it has a path override. At most one is set, in routing/path_override.hpp.
+inline constexpr std::uint32_t around_blocker = 1U << 23;
+inline constexpr std::uint32_t makes_way = 1U << 24;
+inline constexpr std::uint32_t around_danger = 1U << 25;
+inline constexpr std::uint32_t overridden = around_blocker | makes_way | around_danger;
+/// These overrides supply `HotAgent::corner`. Under danger's, the corridor still does.
+inline constexpr std::uint32_t corner_overridden = around_blocker | makes_way;
+
+// Set in traffic/.
+inline constexpr std::uint32_t has_turn = 1U << 26;  ///< It may use the passage ahead.
+
+// Set in danger/.
+inline constexpr std::uint32_t heeds_danger = 1U << 27;   ///< It has a `DangerState`.
+inline constexpr std::uint32_t dodges_danger = 1U << 28;  ///< Danger decides its side for now.
+}  // namespace flag
+
+/// What the parallel phases found. orders/outcomes.cpp acts on it at the end of the step.
+namespace deferred {
+inline constexpr std::uint8_t at_goal = 1;
+inline constexpr std::uint8_t at_link = 2;
+inline constexpr std::uint8_t at_bottleneck = 4;
+inline constexpr std::uint8_t corridor_full = 8;
+inline constexpr std::uint8_t corridor_lost = 16;
+inline constexpr std::uint8_t displaced = 32;  ///< It has come to rest too far from its goal.
+inline constexpr std::uint8_t hit_wall = 64;
+}  // namespace deferred
+
+}  // namespace throng::sim

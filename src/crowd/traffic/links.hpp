@@ -1,0 +1,29 @@
+// Queueing at off-mesh links, and crossing them.
+#pragma once
+
+#include "crowd/traffic/traffic.hpp"
+
+namespace throng::sim {
+
+/// The agent has come to the link that is next in its corridor, and waits for its turn there.
+void queue_at_link(Traffic& traffic, HotAgent& agent);
+
+/// Moves one who is on a link, or lets one who waits start. Returns whether it has come to the end.
+bool advance_crossing(Traffic& traffic, Crossing& crossing);
+void drop_ended_crossings(Traffic& traffic);
+/// Call it when tiles may have been replaced.
+void check_link_exits(Traffic& traffic);
+
+/// Null unless the agent is on a link.
+const Crossing* crossing_of(const Traffic& traffic, const HotAgent& agent);
+
+/// Puts a restored agent back on its link.
+void put_on_link(Traffic& traffic, HotAgent& agent, Vec3 point, const Crossing& crossing);
+
+/// Puts an agent that is on a link at its end. Returns whether its corridor leads on from there.
+bool finish_crossing(Traffic& traffic, HotAgent& agent);
+
+/// Reports that an agent has left its link. The caller then puts it on the floor.
+void leave_link(Traffic& traffic, const HotAgent& agent);
+
+}  // namespace throng::sim

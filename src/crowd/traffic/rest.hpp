@@ -1,0 +1,12 @@
+// Coming to rest at a goal that others share.
+#pragma once
+
+#include "crowd/traffic/traffic.hpp"
+
+namespace throng::sim {
+
+/// Raises the deferred flags of those of the chunk's `updating` who are near a bottleneck, or as
+/// near their goal as those who got there first let them come.
+void look_at_traffic(Traffic& traffic, const Chunk& chunk);
+
+}  // namespace throng::sim

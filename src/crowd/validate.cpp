@@ -1,0 +1,198 @@
+#include "crowd/validate.hpp"
+
+#include <bit>
+
+#include "crowd/traffic/links.hpp"
+#include "crowd/world.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+bool is_finite(Vec2 a) { return std::isfinite(a.x) && std::isfinite(a.z); }
+bool is_unit(Vec2 a) { return std::fabs(length(a) - 1) < 0.01F; }
+
+/// Each check may rely on those before it having passed.
+class Validator {
+ public:
+  explicit Validator(const World& world) : world_(world), store_(world.store) {}
+
+  Status run() {
+    for (const auto check : {&Validator::check_handles, &Validator::check_tables}) {
+      if (!fault_) (this->*check)();
+    }
+    for (const HotAgent& agent : store_.hot) {
+      if (fault_) break;
+      handle_ = agent.handle;
+      for (const auto check :
+           {&Validator::check_pose, &Validator::check_state, &Validator::check_order,
+            &Validator::check_route, &Validator::check_override, &Validator::check_polygons}) {
+        if (!fault_ && agent.handle != none) (this->*check)(agent);
+      }
+    }
+    if (!fault_) check_grid();
+    return fault_ ? Status{*fault_} : Status{};
+  }
+
+ private:
+  void expect(bool holds, const char* invariant) {
+    if (holds || fault_) return;
+    fault_ = handle_ == none ? fail(ErrorCode::bad_data, "it is not so that %s", invariant)
+                             : fail(ErrorCode::bad_data, "for agent %u, it is not so that %s",
+                                    handle_, invariant);
+  }
+
+  void check_handles() {
+    std::uint32_t used = 0;
+    for (std::uint32_t handle = 0; handle < store_.cold.size(); ++handle) {
+      const std::uint32_t index = store_.cold[handle].index;
+      if (index == none) continue;
+      ++used;
+      expect(index < store_.hot.size() && store_.hot[index].handle == handle,
+             "cold data names its own hot data");
+    }
+    const auto has_handle = [](const HotAgent& agent) { return agent.handle != none; };
+    expect(used == store_.agent_count && used == std::ranges::count_if(store_.hot, has_handle),
+           "every agent is counted once");
+    for (const HotAgent& agent : store_.hot) {
+      expect(has_handle(agent) || agent.drive == Drive::absent, "a removed agent is absent");
+    }
+    for (const std::uint32_t handle : store_.free_handles) {
+      expect(handle < store_.cold.size() && !store_.is_used(handle), "a free handle is unused");
+    }
+  }
+
+  void check_tables() {
+    const std::size_t handles = store_.cold.size();
+    expect(
+        world_.space.surroundings.size() == handles && world_.motion.keep_right.size() == handles &&
+            world_.routing.routes.size() == handles && world_.traffic.pressed_for.size() == handles,
+        "every layer has an entry for every handle");
+    expect(world_.motion.knocks.is_consistent() &&
+               world_.routing.overrides.table().is_consistent() &&
+               world_.traffic.yielding.is_consistent() && world_.danger.states.is_consistent(),
+           "every table finds its own entries");
+    expect(std::ranges::is_sorted(world_.routing.congestion.costs(), {}, &nav::CongestionCost::key),
+           "congestion costs are sorted");
+    expect(std::ranges::is_sorted(world_.danger.emitters, {}, &AgentId::index) &&
+               world_.danger.emitters.size() == world_.danger.emitted.size(),
+           "emitters are sorted, each with a source");
+  }
+
+  void check_pose(const HotAgent& agent) {
+    expect(is_finite(agent.place.at) && std::isfinite(agent.y) && is_finite(agent.velocity),
+           "its position and velocity are finite");
+    expect(is_unit(agent.facing) && is_unit(store_.cold_of(agent).face) &&
+               is_unit(agent.intent.heading),
+           "its directions are unit vectors");
+    expect(check_def(world_, store_.def(agent)).ok(), "its settings are valid");
+    expect(agent.deferred == 0, "its deferred flags have been acted on");
+    if (agent.near_count == HotAgent::unlisted) return;
+    const auto in_range = [&](std::uint32_t index) { return index < store_.hot.size(); };
+    expect(agent.near_count <= HotAgent::near_capacity &&
+               std::all_of(agent.near.begin(), agent.near.begin() + agent.near_count, in_range),
+           "its list of neighbours names agents");
+  }
+
+  void check_state(const HotAgent& agent) {
+    const AgentState state = store_.state(agent);
+    expect((state == AgentState::off_mesh) == (agent.drive == Drive::absent),
+           "it is off_mesh exactly when it is absent");
+    expect((state == AgentState::on_link) == (crossing_of(world_.traffic, agent) != nullptr) &&
+               (state == AgentState::on_link) == (agent.drive == Drive::link),
+           "it is on_link exactly when it crosses a link");
+    expect(state != AgentState::planning || world_.routing.route(agent).ticket != 0,
+           "it has asked for a path if it is planning");
+    expect(!agent.walks() || agent.awake_steps > 0, "it is awake if it walks");
+    expect(std::popcount(agent.flags & flag::waits) <= 1, "it waits for at most one thing");
+    expect(agent.has(flag::knocked) == world_.motion.knocks.has(agent.handle),
+           "it is knocked exactly when it has a knock-back");
+    expect(!agent.has(flag::heeds_danger) || world_.danger.states.has(agent.handle),
+           "it has a danger state if it heeds danger");
+  }
+
+  void check_order(const HotAgent& agent) {
+    const Order& order = world_.orders.current(agent);
+    const ColdAgent& cold = store_.cold_of(agent);
+    const OrderTerms terms = order.terms();
+    expect((order.id == 0) == (order.as<NoOrder>() != nullptr), "only a real order has an id");
+    expect(order.id == 0 || order.check().ok(), "its order is valid");
+    const Pursuit* pursuit = order.as<Pursuit>();
+    expect(cold.order == order.id && cold.target == (pursuit ? pursuit->target : AgentId{}) &&
+               agent.max_speed == std::min(cold.settings.max_speed, terms.pace) &&
+               world_.routing.route(agent).terms == terms.route,
+           "the lower layers know its order");
+    const AgentState state = store_.state(agent);
+    const bool busy = state == AgentState::planning || state == AgentState::moving ||
+                      state == AgentState::waiting;
+    expect(order.id != 0 ? state != AgentState::idle && state != AgentState::blocked : !busy,
+           "its state fits whether it has an order");
+  }
+
+  void check_route(const HotAgent& agent) {
+    const Route& route = world_.routing.route(agent);
+    expect(world_.routing.corridors.holds(route.corridor), "its corridor lies in the pool");
+    expect(agent.drive != Drive::path || route.has_corridor(), "it has a corridor to walk");
+    expect(agent.has(flag::has_slot) == route.has_slot(), "its flag tells whether it has a slot");
+  }
+
+  void check_override(const HotAgent& agent) {
+    expect(agent.has(flag::makes_way) == world_.traffic.yielding.has(agent.handle),
+           "it knows for whom it makes way");
+    if (!agent.has(flag::overridden)) return;
+    const AgentTable<PathOverride>& table = world_.routing.overrides.table();
+    expect(std::popcount(agent.flags & flag::overridden) == 1 && table.has(agent.handle),
+           "it has one path override");
+    if (fault_) return;
+    const PathOverride& path = table[agent.handle];
+    expect(path.next < path.count && path.count <= PathOverride::capacity,
+           "its path override has a corner left");
+  }
+
+  void check_polygons(const HotAgent& agent) {
+    const Space& space = world_.space;
+    if (!agent.on_floor() || space.has_changed()) return;
+    const nav::Mesh& mesh = space.mesh;
+    const auto exists = [&](nav::PolyIndex poly) {
+      return poly < mesh.poly_count() && space.survives(poly);
+    };
+    expect(exists(agent.place.poly) && mesh.admits(space.rules(agent), agent.place.poly),
+           "it stands on a polygon that is open to it");
+    if (fault_) return;
+    const float rounding = 4 * mesh.tolerance();
+    expect(mesh.depth(agent.place.poly, agent.place.at) >= agent.edge_distance - rounding,
+           "it is as deep inside its polygon as it counts on");
+    const nav::Corridor corridor = world_.routing.corridor(agent);
+    if (corridor.empty()) return;
+    expect(std::ranges::all_of(corridor, exists), "its corridor's polygons exist");
+    expect(corridor.back() == agent.place.poly &&
+               corridor.front() == world_.routing.route(agent).end.poly,
+           "its corridor leads from it to its end");
+  }
+
+  void check_grid() {
+    const ProximityGrid& grid = world_.space.grid;
+    if (!grid.is_current(store_)) return;
+    for (std::uint32_t entry = 0; entry < grid.first_off_floor(); ++entry) {
+      const HotAgent& agent = store_.hot[grid.index[entry]];
+      handle_ = agent.handle;
+      expect(agent.on_floor() && agent.place.at == Vec2{grid.x[entry], grid.z[entry]} &&
+                 agent.velocity == Vec2{grid.velocity_x[entry], grid.velocity_z[entry]} &&
+                 agent.radius == grid.radius[entry] && agent.layers == grid.layers[entry],
+             "the grid shows it as it is");
+    }
+  }
+
+  const World& world_;
+  const Store& store_;
+  std::uint32_t handle_ = none;  ///< Of the agent that is being checked.
+  std::optional<Error> fault_;
+};
+
+}  // namespace
+
+Status validate(const World& world) { return Validator(world).run(); }
+
+Status validate(const Crowd& crowd) { return validate(World::of(crowd)); }
+
+}  // namespace throng::sim
