@@ -12,13 +12,19 @@ set(THRONG_SAMPLE_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
   "Public levels and navmeshes. Without them, the tests that read them are skipped")
 
 # One program, <folder>_tests, from the sources in the current folder. Arguments are libraries.
+# With RECURSE, the sources in its subfolders count too.
 function(throng_add_tests)
+  cmake_parse_arguments(PARSE_ARGV 0 arg RECURSE "" "")
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  if(arg_RECURSE)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  else()
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  endif()
   add_executable(${folder}_tests ${sources})
   throng_configure(${folder}_tests)
   set_target_properties(${folder}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  target_link_libraries(${folder}_tests PRIVATE throng_test_support ${ARGN})
+  target_link_libraries(${folder}_tests PRIVATE throng_test_support ${arg_UNPARSED_ARGUMENTS})
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 

@@ -1,3 +1,3 @@
-throng_add_tests()
+throng_add_tests(RECURSE)
 target_compile_definitions(crowd_tests PRIVATE
-  THRONG_PINNED_DIR="${PROJECT_SOURCE_DIR}/tests/crowd/pinned")
+  THRONG_PINNED_DIR="${PROJECT_SOURCE_DIR}/tests/crowd/save/pinned")

@@ -22,7 +22,7 @@ inline NavMesh two_doors(float walkable_width = 1) {
 inline constexpr PolygonRef near_door = 2;
 inline constexpr PolygonRef far_door = 3;
 
-/// The angle of `point` round `centre`, from x toward z.
+/// The angle of `point` around `centre`, from x toward z.
 inline float bearing(Vec3 point, Vec3 centre) {
   return std::atan2(point.z - centre.z, point.x - centre.x);
 }
@@ -36,6 +36,8 @@ inline std::vector<AgentId> add_all(Play& play, const std::vector<Vec3>& places,
   for (const Vec3 place : places) ids.push_back(*play.add(place, def));
   return ids;
 }
+
+inline DoorId door_on(Play& play, PolygonRef polygon) { return *play.add_door({&polygon, 1}); }
 
 inline std::size_t count_told(const Play& play, EventType type) {
   return static_cast<std::size_t>(std::ranges::count(play.history, type, &Event::type));

@@ -21,7 +21,7 @@ NavMesh two_storeys() {
   return slabs(parts);
 }
 
-TEST(Spread, C2WalkingPassesNoWallButComesRoundThroughADoor) {
+TEST(Spread, WalkingPassesNoWallButComesAroundThroughADoor) {
   OneLayer rooms{InfluenceMap(two_rooms())};
   rooms.put(cell(-2, -10), Stamp::disc(10, 10));
   EXPECT_NEAR(rooms.at({0.3F, 0, -9.5F}), 8, grain);
@@ -34,7 +34,7 @@ TEST(Spread, C2WalkingPassesNoWallButComesRoundThroughADoor) {
   EXPECT_LT(rooms.at(cell(2, 2)), 5);
 }
 
-TEST(Spread, C2NothingPassesACeiling) {
+TEST(Spread, NothingPassesACeiling) {
   for (const Spread spread : {Spread::walking, Spread::straight, Spread::sight}) {
     OneLayer house{InfluenceMap(two_storeys()), {.spread = spread}};
     house.put(cell(0, 0, 4));

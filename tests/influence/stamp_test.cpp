@@ -6,7 +6,7 @@
 namespace throng::test {
 namespace {
 
-TEST(Stamps, C1SquareRingsSumAndAreCapped) {
+TEST(Stamps, SquareRingsSumAndAreCapped) {
   OneLayer field{InfluenceMap(open_field())};
   field.put(cell(0, 0));
   const float levels[] = {10, 7, 4, 1, 0};
@@ -71,7 +71,7 @@ TEST(Stamps, NegativeOnesAttractAndAreCappedToo) {
   EXPECT_EQ(grid.at(cell(23, 20)), -7.5F + 4);
 }
 
-TEST(Stamps, C3AStretchedStampReachesFarthestAheadAndLeastBehind) {
+TEST(Stamps, AStretchedStampReachesFarthestAheadAndLeastBehind) {
   OneLayer grid;
   Stamp stamp = Stamp::disc(6, 10);
   stamp.stretch = 2;

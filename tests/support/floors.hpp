@@ -26,7 +26,7 @@ NavMesh slabs(const std::vector<Slab>& slabs, const std::vector<LinkDef>& links 
 /// Adds a slab to a mesh, or replaces one, as number `index`.
 Status put_slab(NavMesh& mesh, int index, const Slab& slab);
 
-/// One square polygon round the origin.
+/// One square polygon around the origin.
 NavMesh open_field(float half_width = 50);
 
 /// One square polygon for each character but '#', all in one tile. Row 0 starts at z = 0. A digit

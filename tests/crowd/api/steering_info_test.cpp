@@ -1,4 +1,4 @@
-// Reading where an agent is heading into the host's own arrays.
+// Reading where an agent is heading, and why.
 #include <gtest/gtest.h>
 
 #include <array>
@@ -23,7 +23,7 @@ NavMesh bend_and_link() {
                {{.start = {7, 0, 13}, .end = {7, 2, 21}, .ref = 99}});
 }
 
-TEST(Steering, ListsTheCornersAndPolygonsOfThePathAsFarAsThereIsRoom) {
+TEST(SteeringInfo, ListsTheCornersAndPolygonsOfThePathAsFarAsThereIsRoom) {
   Play play(bend_and_link());
   const AgentId walker = play.send({1, 0, 2}, {8, 2, 28});
   Lists lists;
@@ -55,7 +55,7 @@ TEST(Steering, ListsTheCornersAndPolygonsOfThePathAsFarAsThereIsRoom) {
   EXPECT_EQ(lists.polygons[0], 3U);
 }
 
-TEST(Steering, ShowsTheWayRoundAnObstacleAndTheDodgeOfAnother) {
+TEST(SteeringInfo, ShowsThePathAroundAnObstacleAndTheAvoidanceVelocity) {
   Play play(open_field());
   ASSERT_TRUE(play.add_obstacle({.base = {10, 0, 0}, .radius = 3}));
   const AgentId walker = play.send({}, {20, 0, 0});
@@ -69,7 +69,7 @@ TEST(Steering, ShowsTheWayRoundAnObstacleAndTheDodgeOfAnother) {
   EXPECT_GT(apart(dodging.chosen_velocity, dodging.wanted_velocity), 0.3F);
 }
 
-TEST(Steering, FindsTheSameNeighboursBeforeAndAfterAStep) {
+TEST(SteeringInfo, FindsTheSameNeighboursBeforeAndAfterAStep) {
   Play play(open_field(20));
   const AgentId middle = *play.add({19, 0, 0.17F}, {.radius = 0.2F});
   for (const Vec3 at : block({9, 0, 0}, 14, 14, 1.3F)) ASSERT_TRUE(play.add(at));
@@ -93,7 +93,7 @@ TEST(Steering, FindsTheSameNeighboursBeforeAndAfterAStep) {
   EXPECT_EQ(near.end.position, play.at(middle));
 }
 
-TEST(Steering, ChangesNothingAndOutlivesTheFloor) {
+TEST(SteeringInfo, ChangesNothingAndOutlivesTheFloor) {
   NavMesh mesh = bend_and_link();
   Play play(mesh);
   const AgentId walker = play.send({1, 0, 2}, {8, 0, 12});
@@ -108,6 +108,24 @@ TEST(Steering, ChangesNothingAndOutlivesTheFloor) {
   const SteeringInfo lost = *play.steering(walker, lists.all());
   EXPECT_EQ(lost.status, PathStatus::planning);
   EXPECT_EQ(lost.corner_count + lost.polygon_count + lost.wall_count + lost.end.polygon, 0U);
+}
+
+TEST(SteeringInfo, InspectionShowsWallsAndScoredSamples) {
+  Play play(slabs({{0, 0, 30, 4}}));
+  const AgentId walker = play.send({10, 0, 2}, {25, 0, 2});
+  const AgentId stander = *play.add({14, 0, 2});
+  play.run(2 * tick);
+  const std::uint64_t before = play.state_hash();
+  const AgentInspection seen = *play.inspect(walker);
+  EXPECT_EQ(play.state_hash(), before);
+  EXPECT_EQ(seen.walls.size(), 2U);
+  EXPECT_EQ(seen.neighbours.at(0).agent, stander);
+  EXPECT_NEAR(seen.samples.at(0).time_to_impact, 0.8F, 0.05F);
+  EXPECT_GT(seen.chosen_velocity.z, 0);
+  for (const VelocitySample& sample : seen.samples) {
+    EXPECT_NEAR(sample.wanted_cost + sample.current_cost + sample.side_cost + sample.impact_cost,
+                sample.cost, 1e-4F);
+  }
 }
 
 }  // namespace

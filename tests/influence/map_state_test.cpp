@@ -21,7 +21,7 @@ NavMesh pillared_hall() {
   return from_rows(rows, 2.9F);
 }
 
-/// Many sources of every kind, which walk round circles as a function of the tick.
+/// Many sources of every kind, which walk around circles as a function of the tick.
 struct Bustle {
   explicit Bustle(const InfluenceMapDef& def = {}) : map(pillared_hall(), def) {
     const LayerDef layers[] = {{.cap = 100, .refresh = 0},

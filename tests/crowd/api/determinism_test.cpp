@@ -1,9 +1,8 @@
-// The same bits for any threads and instruction set, across a save, and with no hidden memory.
+// The same bits for any threads and instruction set and across a save, and no hidden memory.
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
-#include <cstdlib>
-#include <map>
+#include <new>
 
 #include "support/play.hpp"
 #include "throng/thread_pool.hpp"
@@ -49,6 +48,24 @@ std::uint64_t hash_after_play(const NavMesh& mesh, const Tasks& tasks) {
   play.run(3);
   return play.state_hash();
 }
+
+struct Ledger {
+  std::size_t calls = 0;
+  std::size_t bytes = 0;
+
+  Allocator hook() {
+    return {[](void* self, std::size_t size, std::size_t alignment) {
+              ++static_cast<Ledger*>(self)->calls;
+              static_cast<Ledger*>(self)->bytes += size;
+              return ::operator new (size, std::align_val_t{alignment});
+            },
+            [](void* self, void* block, std::size_t size, std::size_t alignment) {
+              static_cast<Ledger*>(self)->bytes -= size;
+              ::operator delete (block, std::align_val_t{alignment});
+            },
+            this};
+  }
+};
 
 TEST(Determinism, ThreadsDoNotChangeABit) {
   const NavMesh mesh = town();
@@ -96,25 +113,7 @@ TEST(Determinism, ARestoredCrowdCarriesOnExactly) {
   }
 }
 
-struct Ledger {
-  std::size_t calls = 0;
-  std::size_t bytes = 0;
-
-  Allocator hook() {
-    return {[](void* self, std::size_t size, std::size_t alignment) {
-              ++static_cast<Ledger*>(self)->calls;
-              static_cast<Ledger*>(self)->bytes += size;
-              return ::operator new (size, std::align_val_t{alignment});
-            },
-            [](void* self, void* block, std::size_t size, std::size_t alignment) {
-              static_cast<Ledger*>(self)->bytes -= size;
-              ::operator delete (block, std::align_val_t{alignment});
-            },
-            this};
-  }
-};
-
-TEST(Memory, AWarmedUpStepAllocatesNothingAndAllIsGivenBack) {
+TEST(Determinism, AWarmedUpStepAllocatesNothingAndAllIsGivenBack) {
   Ledger ledger;
   {
     Play play(town(), {.allocator = ledger.hook()});

@@ -1,6 +1,11 @@
 // Going to a goal past danger.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+
 #include "base/math.hpp"
-#include "crowd/danger_arena.hpp"
+#include "crowd/danger/arena.hpp"
 
 namespace throng::test {
 namespace {
@@ -24,7 +29,7 @@ float crossing_of(Arena& arena, AgentId agent, float seconds) {
   return z;
 }
 
-TEST(Danger, WaryAgentsCrossAFieldOfWanderersWithAFractionOfTheExposure) {
+TEST(AvoidDanger, WaryAgentsCrossAFieldOfWanderersWithAFractionOfTheExposure) {
   const auto exposure_at = [](float caution) {
     Arena arena;
     Random random(1);
@@ -49,7 +54,7 @@ TEST(Danger, WaryAgentsCrossAFieldOfWanderersWithAFractionOfTheExposure) {
   EXPECT_LT(exposure_at(1), exposure_at(0) / 8);
 }
 
-TEST(Danger, C4TheCarelessCrossAFireAndTheCautiousSkirtIt) {
+TEST(AvoidDanger, TheCarelessCrossAFireAndTheCautiousSkirtIt) {
   Arena arena;
   arena.hazard({}, Stamp::disc(4, 10));
   const AgentId careless = arena.wary({-15, 0, 0.5F}, {15, 0, 0.5F}, 0);
@@ -64,7 +69,7 @@ TEST(Danger, C4TheCarelessCrossAFireAndTheCautiousSkirtIt) {
   EXPECT_LT(apart(arena.at(cautious), {20, 0, -2}), 0.1);
 }
 
-TEST(Danger, C5ItCommitsToTheSafeRoute) {
+TEST(AvoidDanger, ItCommitsToTheSafeRoute) {
   // A ring of corridors. The way along z = 0 is 40 m, and the one along z = 12 about 60.
   Arena arena(slabs({{-21, -1, 21, 1}, {-21, 11, 21, 13}, {-21, 1, -19, 11}, {19, 1, 21, 11}}));
   const AgentId agent = arena.wary({-20, 0, 0}, {20, 0, 0});
@@ -82,7 +87,7 @@ TEST(Danger, C5ItCommitsToTheSafeRoute) {
   EXPECT_EQ(arena.state(agent), AgentState::arrived);
 }
 
-TEST(Danger, CautionSetsHowFarADetourMayGo) {
+TEST(AvoidDanger, CautionSetsHowFarADetourMayGo) {
   for (const float caution : {0.01F, 1.0F}) {
     Arena arena(two_rooms());
     arena.hazard({}, solid(3));
@@ -91,7 +96,7 @@ TEST(Danger, CautionSetsHowFarADetourMayGo) {
   }
 }
 
-TEST(Danger, C6ItCrossesWhereDangerIsWeakest) {
+TEST(AvoidDanger, ItCrossesWhereDangerIsWeakest) {
   Arena arena(slabs({{-20, -10, 20, 10}}));
   for (int z = -10; z < 10; ++z) {
     arena.hazard(cell(0, z),
@@ -100,7 +105,7 @@ TEST(Danger, C6ItCrossesWhereDangerIsWeakest) {
   EXPECT_NEAR(crossing_of(arena, arena.wary({-15, 0, -3}, {15, 0, -3}), 13), 6.5, 1.5);
 }
 
-TEST(Danger, C6ItDoesNotWaitForEverForAGuardWhoNeverLeaves) {
+TEST(AvoidDanger, ItDoesNotWaitForEverForAGuardWhoNeverLeaves) {
   Arena arena(slabs({{-30, -2, 30, 2}}));
   const AgentId guard = arena.enemy({0, 0, 1.5F}, 1.5F);
   std::vector<Vec3> beat;
@@ -109,7 +114,7 @@ TEST(Danger, C6ItDoesNotWaitForEverForAGuardWhoNeverLeaves) {
   EXPECT_LT(crossing_of(arena, arena.wary({-20, 0, 0}, {20, 0, 0}), 35), 0.5);
 }
 
-TEST(Danger, C8LaterAgentsReturnToADoorOnceItsDangerHasFaded) {
+TEST(AvoidDanger, LaterAgentsReturnToADoorOnceItsDangerHasFaded) {
   // After six halvings little is left of it.
   Arena arena(two_rooms(), {.half_life = 1});
   arena.hazard({}, solid(3), {.duration = 0.1F});
@@ -118,7 +123,7 @@ TEST(Danger, C8LaterAgentsReturnToADoorOnceItsDangerHasFaded) {
   EXPECT_LT(crossing_of(arena, arena.wary({-8, 0, 5}, {8, 0, 3}), 8), 2);
 }
 
-TEST(Danger, C12AgentsCrossBeforeAndAfterAGrenadeButNotDuringIt) {
+TEST(AvoidDanger, AgentsCrossBeforeAndAfterAGrenadeButNotDuringIt) {
   Arena arena;
   arena.hazard(cell(0, 0), solid(3), {.delay = 1.5F, .duration = 0.5F});
   const AgentId before = arena.wary({1, 0, 2}, {12, 0, 2});
@@ -137,7 +142,7 @@ TEST(Danger, C12AgentsCrossBeforeAndAfterAGrenadeButNotDuringIt) {
   }
 }
 
-TEST(Danger, ItWaitsAtACrossingAndSaysSo) {
+TEST(AvoidDanger, ItWaitsAtACrossingAndSaysSo) {
   Arena arena(slabs({{-20, -0.3F, 20, 0.3F}, {-1, 0.3F, 1, 20}, {-1, -20, 1, -0.3F}}));
   ASSERT_TRUE(arena.crowd.move_to(arena.enemy({0, 0, -5}), {0, 0, 19}));
   const AgentId agent = arena.wary({-10, 0, 0}, {15, 0, 0});
@@ -151,7 +156,7 @@ TEST(Danger, ItWaitsAtACrossingAndSaysSo) {
   EXPECT_EQ(arena.state(agent), AgentState::arrived);
 }
 
-TEST(Danger, ItGoesRoundAUOfGuardsAndStraightOnOnceTheyAreGone) {
+TEST(AvoidDanger, ItGoesAroundAUOfGuardsAndStraightOnOnceTheyAreGone) {
   for (const bool they_leave : {false, true}) {
     Arena arena;
     std::vector<AgentId> guards;
@@ -174,14 +179,14 @@ TEST(Danger, ItGoesRoundAUOfGuardsAndStraightOnOnceTheyAreGone) {
   }
 }
 
-TEST(Danger, ADetourKeepsToTheAgentsFilter) {
+TEST(AvoidDanger, ADetourKeepsToTheAgentsFilter) {
   Arena arena(slabs({{-20, -4, 20, 4}, {-20, 4, 20, 12, 0, 0, 2}, {-20, -14, 20, -4}}));
   arena.hazard({0, 0, -2}, solid(6));
   const FilterId dry = arena.crowd.add_filter({.exclude = 2}).value();
   EXPECT_LT(crossing_of(arena, arena.wary({-15, 0, 2}, {15, 0, 2}, 1, {.filter = dry}), 14), -7);
 }
 
-TEST(Danger, AFarGoalAndALinkAreReachedPastHazards) {
+TEST(AvoidDanger, AFarGoalAndALinkAreReachedPastHazards) {
   Arena arena(slabs({{-200, -20, 200, 20}, {205, -20, 260, 20}}, {{{199, 0, 0}, {206, 0, 0}}}));
   for (const float x : {-150.0F, 0.0F, 150.0F, 230.0F}) arena.hazard({x, 0, 0}, solid(5));
   const AgentId agent = arena.wary({-190, 0, 0}, {250, 0, 0}, 1, {.max_speed = 7});
@@ -189,7 +194,7 @@ TEST(Danger, AFarGoalAndALinkAreReachedPastHazards) {
   EXPECT_EQ(arena.state(agent), AgentState::arrived);
 }
 
-TEST(Danger, ItsOwnStampAndAnotherFloorsDoNotDeterIt) {
+TEST(AvoidDanger, ItsOwnStampAndAnotherFloorsDoNotDeterIt) {
   Arena arena(slabs({{-20, -20, 20, 20}, {-20, -20, 20, 20, 5}}));
   arena.hazard({0, 5, 0}, solid(5));
   const AgentId agent = arena.wary({-15, 0, 0}, {15, 0, 0});
@@ -197,30 +202,6 @@ TEST(Danger, ItsOwnStampAndAnotherFloorsDoNotDeterIt) {
   arena.run(9.5F, [&] { ASSERT_NEAR(arena.at(agent).z, 0, 0.001); });
   EXPECT_EQ(arena.state(agent), AgentState::arrived);
   EXPECT_EQ(arena.danger_at(agent), 10);
-}
-
-TEST(Danger, BadCallsAreRefusedByNameAndChangeNothing) {
-  constexpr ErrorCode invalid = ErrorCode::invalid_argument;
-  Arena arena;
-  Crowd& crowd = arena.crowd;
-  const AgentId agent = crowd.add({}).value();
-  const AgentId other = crowd.add({5, 0, 0}).value();
-  const SourceId source = crowd.emit(agent, arena.danger, rings).value();
-  for (std::uint32_t count = 0; count < Crowd::max_avoided_layers; ++count) {
-    ASSERT_TRUE(crowd.avoid(agent, crowd.influence().add_layer().value()));
-  }
-  const std::uint64_t before = crowd.state_hash();
-  EXPECT_TRUE(refused(crowd.avoid(agent, arena.danger), ErrorCode::limit, "15 layers"));
-  EXPECT_TRUE(refused(crowd.avoid(other, arena.danger, NAN), invalid, "caution"));
-  EXPECT_TRUE(refused(crowd.avoid(other, {}), ErrorCode::stale_handle, "layer"));
-  EXPECT_TRUE(refused(crowd.emit({}, arena.danger, rings), ErrorCode::stale_handle, "agent"));
-  EXPECT_TRUE(refused(crowd.emit(other, arena.danger, {}), invalid, "radius"));
-  EXPECT_TRUE(refused(crowd.flee(other, arena.danger, {-1}), invalid, "safe_distance"));
-  EXPECT_TRUE(refused(crowd.engage(agent, agent), invalid, "itself"));
-  EXPECT_TRUE(refused(crowd.engage(agent, other, {6, 5}), invalid, "max_range"));
-  EXPECT_TRUE(refused(crowd.influence().move_source(source, {}), invalid, "follows an agent"));
-  EXPECT_TRUE(refused(crowd.influence().step(1), invalid, "belongs to a crowd"));
-  EXPECT_EQ(crowd.state_hash(), before);
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ TEST(Queries, ContributionsNameTheSourcesStrongestFirst) {
   EXPECT_EQ(parts[1].user_data, 1);
 }
 
-TEST(Queries, C11OnesOwnStampDoesNotCount) {
+TEST(Queries, OnesOwnStampDoesNotCount) {
   OneLayer grid;
   const SourceId own = grid.put(cell(20, 20), Stamp::disc(8, 40));
   grid.put(cell(18, 20));
@@ -106,7 +106,7 @@ TEST(Queries, TheLastChoiceIsKeptUntilAnotherIsClearlyBetter) {
   EXPECT_EQ(grid.map.best_spot(grid.layer, cell(20, 20), options)->value, 0);
 }
 
-TEST(Queries, ExposureSumsValueSecondsAndForeseesMovement) {
+TEST(Queries, ExposureSumsValueSecondsAndPredictsMovement) {
   OneLayer grid{InfluenceMap(GridDef{64, 64}), {.refresh = 0}};
   const SourceId enemy = grid.put(cell(20, 20));
   const Vec3 path[] = {cell(14, 20), cell(20, 20), cell(30, 20)};
@@ -146,7 +146,7 @@ TEST(Queries, TheSafestPathKeepsToTheFloor) {
                       "the goal"));
 }
 
-TEST(Queries, C10TheMostOpenTeamMateIsFreeAndHasAFreeLine) {
+TEST(Queries, TheMostOpenTeamMateIsFreeAndHasAFreeLine) {
   OneLayer pitch;
   const Vec3 mates[] = {cell(40, 10), cell(45, 30), cell(40, 50)};
   pitch.put(cell(41, 10));

@@ -1,6 +1,8 @@
 // One order for many agents.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "crowd/levels.hpp"
 
 namespace throng::test {
@@ -25,7 +27,7 @@ std::uint32_t searches_in(Play& play, float seconds) {
   return searches;
 }
 
-TEST(Groups, B20_TwoOrdersTakeOneSearchEachAndEveryUnitReports) {
+TEST(Groups, TwoOrdersTakeOneSearchEachAndEveryUnitReports) {
   for (const bool formation : {false, true}) {
     SCOPED_TRACE(formation ? "in formation" : "loose");
     Play play(two_fields());
@@ -87,7 +89,7 @@ TEST(Groups, AllTakeTheWayThatTheLargestFits) {
   EXPECT_EQ(count_told(play, EventType::arrived), 2U);
 }
 
-TEST(Groups, B20_AFormationRegainsItsOffsetsBeyondADoor) {
+TEST(Groups, AFormationRegainsItsOffsetsBeyondADoor) {
   Play play(two_fields());
   const std::vector<Vec3> starts = block({-35, 0, 0}, 20, 10, 2);
   const std::vector<AgentId> ids = army(play, starts);
@@ -100,12 +102,12 @@ TEST(Groups, B20_AFormationRegainsItsOffsetsBeyondADoor) {
   EXPECT_LT(worst, 1.5F);
 }
 
-TEST(Groups, ALooseGroupGathersRoundItsGoal) {
+TEST(Groups, ALooseGroupGathersAroundItsGoal) {
   Play play(two_fields());
   const std::vector<AgentId> ids = army(play, block({-35, 0, 0}, 20, 10, 2));
   play.move_group(ids, {45, 0, -10}).value();
   play.finish(120);
-  // Their bodies, packed round the goal, would reach about 10.5 from it.
+  // Their bodies, packed around the goal, would reach about 10.5 from it.
   float farthest = 0;
   for (const AgentId id : ids) farthest = std::max(farthest, apart(play.at(id), {45, 0, -10}));
   EXPECT_LT(farthest, 15);

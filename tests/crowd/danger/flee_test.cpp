@@ -1,0 +1,78 @@
+// Fleeing from danger.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "crowd/danger/arena.hpp"
+#include "crowd/danger/hunt.hpp"
+
+namespace throng::test {
+namespace {
+
+TEST(Flee, ItIsNeverCaughtBySlowerHuntersInAHallOrInTheOpen) {
+  for (const NavMesh& mesh : {pillared_hall(), open_field(100)}) {
+    Arena arena(mesh);
+    const AgentId agent = prey(arena, {27, 0, 19});
+    const AgentId hunters[] = {hunter(arena, {3, 0, 3}, agent), hunter(arena, {43, 0, 5}, agent),
+                               hunter(arena, {20, 0, 43}, agent)};
+    arena.run(90, [&] {
+      for (const AgentId one : hunters) ASSERT_GT(apart(arena.at(one), arena.at(agent)), 2);
+    });
+  }
+}
+
+TEST(Flee, TheWayIsSafeAndNotOnlyItsEnd) {
+  // The U's long arm, and all the room beyond it, lie past the threat.
+  Arena arena(slabs({{0, 0, 3, 16}, {0, -3, 9, 0}, {6, 0, 9, 60}}));
+  const AgentId agent = prey(arena, {1.5F, 0, 2}, {.safe_distance = 30});
+  const AgentId threat = arena.enemy({4.5F, 0, -1.5F});
+  const float gap = apart(arena.at(agent), arena.at(threat));
+  arena.run(10, [&] { ASSERT_GE(apart(arena.at(agent), arena.at(threat)), gap); });
+  EXPECT_LT(arena.at(agent).x, 3.1);
+  EXPECT_GT(arena.at(agent).z, 14);
+}
+
+TEST(Flee, ItPassesADeadEndForGroundWithAWayOn) {
+  // The pocket straight ahead is 14 m deep. The side passage is long.
+  Arena arena(slabs({{-30, -1.5F, 14, 1.5F}, {-1.5F, 1.5F, 1.5F, 90}}));
+  const AgentId agent = prey(arena, {-6, 0, 0});
+  const AgentId wolf = hunter(arena, {-16, 0, 0}, agent);
+  arena.run(15, [&] { ASSERT_GT(apart(arena.at(agent), arena.at(wolf)), 4); });
+  EXPECT_GT(arena.at(agent).z, 30);
+}
+
+TEST(Flee, ItRestsWhenSafeAndGetsUpWhenNot) {
+  Arena arena(open_field(100));
+  const AgentId agent = prey(arena, {2, 0, 0}, {.safe_distance = 15});
+  const AgentId wolf = arena.enemy({});
+  arena.run(6);
+  EXPECT_EQ(arena.state(agent), AgentState::arrived);
+  EXPECT_NEAR(apart(arena.at(agent), arena.at(wolf)), 15, 2);
+  EXPECT_EQ(arena.crowd.stats().awake, 0);
+  ASSERT_TRUE(arena.crowd.chase(wolf, agent));
+  arena.run(10, [&] { ASSERT_GT(apart(arena.at(agent), arena.at(wolf)), 9); });
+}
+
+TEST(Flee, ItCanBeQueuedAndEndsInOneEvent) {
+  Arena arena;
+  arena.hazard({5, 0, 0}, Stamp::disc(3, 10));
+  const AgentId agent = arena.crowd.add({}).value();
+  ASSERT_TRUE(arena.crowd.move_to(agent, {5, 0, 0}));
+  const OrderId order = arena.crowd.flee(agent, arena.danger, {.queue = true}).value();
+  std::vector<EventType> endings;
+  float worst = 0;
+  arena.run(6, [&] { worst = std::max(worst, arena.danger_at(agent)); });
+  EXPECT_GT(worst, 6);
+  EXPECT_EQ(arena.danger_at(agent), 0);
+  ASSERT_TRUE(arena.crowd.influence().remove_layer(arena.danger));
+  arena.run(1, [&] {
+    for (const Event& event : arena.crowd.events()) {
+      if (event.order == order) endings.push_back(event.type);
+    }
+  });
+  EXPECT_EQ(endings, std::vector{EventType::target_lost});
+  EXPECT_EQ(arena.state(agent), AgentState::idle);
+}
+
+}  // namespace
+}  // namespace throng::test

@@ -1,0 +1,51 @@
+// Followers behind their leader.
+#include <gtest/gtest.h>
+
+#include "crowd/levels.hpp"
+
+namespace throng::test {
+namespace {
+
+TEST(Follow, FollowersKeepTheirOffsetsAroundALoop) {
+  Play play(open_field());
+  const AgentId leader = *play.add({-15, 0, -15}, {.max_speed = 2});
+  const std::vector<Vec3> loop{{15, 0, -15}, {15, 0, 15}, {-15, 0, 15}, {-15, 0, -15}};
+  play.follow_route(leader, loop).value();
+  const auto ids = add_all(play, block({-20, 0, -15}, 3, 2, 1.6F));
+  for (const AgentId id : ids) play.follow(id, leader).value();
+  // Seen from the leader: x is ahead.
+  const auto offset = [&](AgentId id) {
+    const AgentInfo lead = *play.agent(leader);
+    const float x = play.at(id).x - lead.position.x;
+    const float z = play.at(id).z - lead.position.z;
+    return Vec3{x * lead.facing.x + z * lead.facing.z, 0, z * lead.facing.x - x * lead.facing.z};
+  };
+  play.run(11);
+  std::vector<Vec3> first;
+  for (const AgentId id : ids) first.push_back(offset(id));
+  for (int side = 1; side < 4; ++side) {
+    play.run(14.5F);
+    EXPECT_LT(play.deepest_overlap(), 0.05F);
+    for (std::size_t k = 0; k < ids.size(); ++k) {
+      EXPECT_LT(first[k].x, -1);
+      EXPECT_LT(apart(first[k], {}), 8);
+      EXPECT_LT(apart(offset(ids[k]), first[k]), 0.5F) << "side " << side << ", follower " << k;
+    }
+  }
+}
+
+TEST(Follow, AFollowerKeepsTheOffsetThatItIsGivenUntilItsLeaderIsGone) {
+  Play play(open_field());
+  const AgentId leader = play.send({0, 0, 0}, {20, 0, 0}, {.max_speed = 2});
+  const AgentId follower = *play.add({-5, 0, -3});
+  play.follow(follower, leader, {.behind = 3, .right = 2}).value();
+  play.run(14);
+  // With y up, the right of one who faces x is z.
+  EXPECT_LT(apart(play.at(follower), {17, 0, 2}), 0.5F);
+  ASSERT_TRUE(play.remove(leader));
+  play.run(tick);
+  EXPECT_EQ(play.told(follower), Told{EventType::target_lost});
+}
+
+}  // namespace
+}  // namespace throng::test

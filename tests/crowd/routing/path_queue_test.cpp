@@ -1,0 +1,88 @@
+// Searches within a budget, shared searches, and goals that cannot be reached.
+#include <gtest/gtest.h>
+
+#include "support/play.hpp"
+
+namespace throng::test {
+namespace {
+
+/// 224 x 224 polygons, with the far corner walled off.
+std::vector<std::string> field_with_corner_room(char wall) {
+  std::vector<std::string> rows(224, std::string(224, '.'));
+  for (std::size_t k = 214; k < 224; ++k) rows[214][k] = rows[k][214] = wall;
+  return rows;
+}
+
+void expect_all_end_near(Play& play, Vec3 goal, float near) {
+  std::vector<AgentId> ids;
+  for (const Vec3 start : block({380, 0, 380}, 10, 10, 1.5F)) ids.push_back(play.send(start, goal));
+  play.finish(90, [&] { ASSERT_LE(play.stats().search_nodes, 3000U + 48 * 4); });
+  for (const AgentId id : ids) {
+    EXPECT_EQ(play.told(id), Told{EventType::nearest});
+    EXPECT_EQ(play.state(id), AgentState::nearest);
+    EXPECT_LT(apart(play.at(id), goal), near);
+  }
+}
+
+TEST(PathQueue, AHundredAgentsEndAsNearAnIslandAsTheyCan) {
+  Play play(from_rows(field_with_corner_room('#'), 2), {.path_budget = 3000});
+  expect_all_end_near(play, {433, 0, 438}, 22);
+}
+
+TEST(PathQueue, AGoalThatOnlyAFilterShutsOffIsAnIslandToo) {
+  NavMesh mesh = from_rows(field_with_corner_room('1'), 2);
+  for (const PolygonInfo& polygon : mesh.polygons()) {
+    if (polygon.area == 1) mesh.set_flags(polygon.ref, 2);
+  }
+  Play play(mesh, {.path_budget = 3000});
+  ASSERT_TRUE(play.set_filter({}, {.exclude = 2}));
+  expect_all_end_near(play, {433, 0, 438}, 22);
+}
+
+TEST(PathQueue, AnAgentWaitsForAllOfAVeryLongCorridor) {
+  std::vector<std::string> rows;
+  for (int turn = 0; turn < 15; ++turn) {
+    rows.emplace_back(40, '.');
+    rows.emplace_back(40, '#');
+    rows.back()[turn % 2 == 0 ? 39 : 0] = '.';
+  }
+  Play play(from_rows(rows, 2), {.path_budget = 100});
+  const AgentId walker = play.send({1, 0, 1}, {79, 0, 57}, {.max_speed = 12, .acceleration = 40});
+  play.run(4 * tick);
+  EXPECT_EQ(play.state(walker), AgentState::planning);
+  EXPECT_EQ(play.at(walker), (Vec3{1, 0, 1}));
+  play.run(4 * tick);
+  EXPECT_GT(play.path(walker)->path.corridor.size(), 600U);
+  play.finish(130);
+  EXPECT_EQ(play.told(walker), Told{EventType::arrived});
+}
+
+TEST(PathQueue, AgentsWithOneGoalShareOneSearch) {
+  Play play(from_rows({"........", "######..", "........"}, 5));
+  for (const Vec3 start : block({10, 0, 2.5F}, 10, 3, 1.5F)) play.send(start, {2, 0, 12});
+  play.run(tick);
+  EXPECT_EQ(play.stats().searches, 1U);
+  for (const AgentInfo& agent : play.agents()) EXPECT_EQ(agent.state, AgentState::moving);
+}
+
+TEST(PathQueue, ASharedSearchGivesAboutTheShortestWays) {
+  std::vector<std::string> rows(24, std::string(24, '.'));
+  for (std::size_t k = 0; k < 24 * 24; k += 7) rows[k / 24][k * 5 % 24] = '#';
+  Play play(from_rows(rows, 3), {.path_budget = 100000});
+  const Vec3 goal = play.mesh().random_point(1000)->position;
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    play.send(play.mesh().random_point(seed)->position, goal, {.radius = 0.1F});
+  }
+  play.run(tick);
+  EXPECT_EQ(play.stats().searches, 1U);
+  float shared = 0;
+  float alone = 0;
+  for (const AgentInfo& agent : play.agents()) {
+    shared += play.path(agent.id)->path.length;
+    alone += play.mesh().find_path(agent.position, goal)->length;
+  }
+  EXPECT_LT(shared, 1.02F * alone);
+}
+
+}  // namespace
+}  // namespace throng::test
