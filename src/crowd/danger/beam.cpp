@@ -121,7 +121,7 @@ class BeamSearch {
     const Vec2 corner = guide_.corners[next];
     return {.at = from.at,
             .velocity = from.velocity,
-            .ahead = unit_or(corner - from.at, agent_.intent.heading) * speed_,
+            .ahead = unit_or(corner - from.at, guide_.heading) * speed_,
             .cost = from.cost,
             .corner = corner,
             .inbound = corner - (next > 0 ? guide_.corners[next - 1] : guide_.start),

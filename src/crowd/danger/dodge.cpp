@@ -85,11 +85,12 @@ float caution_left(float stalled) {
 
 }  // namespace
 
-bool plan_dodge(const Danger& danger, const HotAgent& agent, DangerState& state, float elapsed) {
+bool plan_dodge(const Danger& danger, const HotAgent& agent, DangerState& state, Vec2 heading,
+                float elapsed) {
   Dodge last = std::exchange(state.dodge, {});
   last.age += elapsed;
   if (state.layer_count == 0 || agent.max_speed <= 0) return false;
-  const Guide guide(danger, agent);
+  const Guide guide(danger, agent, heading);
   if (guide.corners.empty()) return false;
   const LayerWeights weights(danger, state);
   const Reading reading = weights.reading();

@@ -7,6 +7,7 @@ namespace throng::sim {
 
 /// Sets the agent's dodge, or clears it if its way is free. `elapsed` is the time since it last
 /// did. Returns whether there is danger to dodge.
-bool plan_dodge(const Danger& danger, const HotAgent& agent, DangerState& state, float elapsed);
+bool plan_dodge(const Danger& danger, const HotAgent& agent, DangerState& state, Vec2 heading,
+                float elapsed);
 
 }  // namespace throng::sim

@@ -2,7 +2,8 @@
 
 namespace throng::sim {
 
-Guide::Guide(const Danger& danger, const HotAgent& agent) : start(danger.point_of(agent)) {
+Guide::Guide(const Danger& danger, const HotAgent& agent, Vec2 own_heading)
+    : start(danger.point_of(agent)), heading(own_heading) {
   const Route& own = danger.routing.route(agent);
   bool ends = false;
   if (const PathOverride* route = danger.route_of(agent)) {

@@ -76,14 +76,15 @@ void close_plans(Danger& danger, DangerState& state) {
   state.dodge = {};
 }
 
-void look_for_dodge(Danger& danger, HotAgent& agent, DangerState& state) {
+void look_for_dodge(Danger& danger, HotAgent& agent, DangerState& state, Vec2 heading) {
   const double phase = Random(agent.handle).next();
   const double time = danger.store.clock.time;
   state.dodge_at = (std::floor(time / dodge_period - phase) + 1 + phase) * dodge_period;
   const PathOverride* route = danger.route_of(agent);
   if (route != nullptr && !can_walk_to(danger, agent, route->corner())) state.route_lost = 1;
   if (state.dodge.waits()) danger.store.change_state(agent, Transition::danger_passed);
-  if (state.led == 0 && plan_dodge(danger, agent, state, static_cast<float>(dodge_period))) {
+  if (state.led == 0 &&
+      plan_dodge(danger, agent, state, heading, static_cast<float>(dodge_period))) {
     agent.set(flag::dodges_danger, true);
   }
 }
@@ -102,17 +103,18 @@ bool begin_danger_plans(Danger& danger, std::uint32_t tactics) {
   return true;
 }
 
-bool is_steered_by_danger(const Danger& danger, const HotAgent& agent, const DangerState& state) {
-  if (state.led != 0) return agent.drive == Drive::velocity;
-  return agent.drive == Drive::path && danger.routing.route(agent).has_corridor();
+bool follow_danger_route(Danger& danger, HotAgent& agent, const DangerState& state) {
+  if (danger.store.clock.time >= state.dodge_at) agent.set(flag::dodges_danger, false);
+  const bool applies =
+      state.led != 0 ? agent.drive == Drive::velocity
+                     : agent.drive == Drive::path && danger.routing.route(agent).has_corridor();
+  PathOverride* route = danger.route_of(agent);
+  if (applies && route != nullptr) advance_route(danger, agent, *route);
+  return applies;
 }
 
-void update_dodge(Danger& danger, HotAgent& agent, DangerState& state) {
-  const bool due = danger.store.clock.time >= state.dodge_at;
-  if (due) agent.set(flag::dodges_danger, false);
-  if (!is_steered_by_danger(danger, agent, state)) return;
-  if (PathOverride* route = danger.route_of(agent)) advance_route(danger, agent, *route);
-  if (due) look_for_dodge(danger, agent, state);
+void update_dodge(Danger& danger, HotAgent& agent, DangerState& state, Vec2 heading) {
+  if (danger.store.clock.time >= state.dodge_at) look_for_dodge(danger, agent, state, heading);
   if (state.dodge.waits()) danger.store.change_state(agent, Transition::waits_for_danger);
 }
 

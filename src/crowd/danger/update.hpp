@@ -9,11 +9,12 @@ namespace throng::sim {
 /// the number of orders to flee or engage. Returns false if no agent heeds danger.
 bool begin_danger_plans(Danger& danger, std::uint32_t tactics);
 
-/// Whether the agent's route and dodge apply, given what drives it.
-bool is_steered_by_danger(const Danger& danger, const HotAgent& agent, const DangerState& state);
+/// Moves the agent on along any route. Returns whether its route and dodge apply, given what drives
+/// it. This and `update_dodge` run on any thread.
+bool follow_danger_route(Danger& danger, HotAgent& agent, const DangerState& state);
 
-/// Moves the agent on along its route, and looks for a dodge if that is due. It runs on any thread.
-void update_dodge(Danger& danger, HotAgent& agent, DangerState& state);
+/// Looks for a dodge if that is due. `heading` is where the agent would go without one.
+void update_dodge(Danger& danger, HotAgent& agent, DangerState& state, Vec2 heading);
 
 /// Moves the agents' sources, and steps the map.
 void update_influence(Danger& danger);

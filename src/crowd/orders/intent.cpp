@@ -56,15 +56,16 @@ Intent along_danger_route(const HotAgent& agent, const Intent& before, const Pat
   return intent;
 }
 
-Intent as_danger_allows(const Danger& danger, const HotAgent& agent, Intent intent) {
-  const DangerState& state = danger.states[agent.handle];
-  if (!is_steered_by_danger(danger, agent, state)) {
+Intent as_danger_allows(Danger& danger, HotAgent& agent, Intent intent) {
+  DangerState& state = danger.states[agent.handle];
+  if (!follow_danger_route(danger, agent, state)) {
     if (state.led != 0 && agent.drive == Drive::coast) intent.speed = 0;
     return intent;
   }
   if (const PathOverride* route = danger.route_of(agent)) {
     intent = along_danger_route(agent, intent, *route, state.pace);
   }
+  update_dodge(danger, agent, state, intent.heading);
   if (state.dodge.active()) {
     intent.heading = unit_or(state.dodge.velocity(), intent.heading);
     intent.speed = state.dodge.waits() ? 0 : agent.max_speed;
@@ -72,28 +73,27 @@ Intent as_danger_allows(const Danger& danger, const HotAgent& agent, Intent inte
   return intent;
 }
 
-/// Sets the intent to `decide(the intent so far)`. One who stands turns the way that it would go.
-template <class Decide>
-void set_intent(const Orders& orders, HotAgent& agent, Decide decide) {
-  if (agent.walks()) {
-    agent.intent = decide(agent.intent);
-  } else if (!agent.has(flag::knocked)) {
-    Vec2& face = orders.store.cold_of(agent).face;
-    agent.intent = decide({face, agent.intent.speed, agent.intent.distance});
-    face = agent.intent.heading;
-  }
+/// One who stands starts from the way that it is turning.
+Intent intent_so_far(const Orders& orders, const HotAgent& agent) {
+  return {orders.motion.direction_of(agent), agent.intent.speed, agent.intent.distance};
+}
+
+/// One who stands turns the way that it would go, unless it is being knocked back.
+void adopt(const Orders& orders, HotAgent& agent, const Intent& intent) {
+  if (agent.has(flag::knocked)) return;
+  agent.intent = intent;
+  if (!agent.walks()) orders.store.cold_of(agent).face = intent.heading;
 }
 
 void make_intent(const Orders& orders, HotAgent& agent, float dt) {
-  set_intent(orders, agent, [&](Intent intent) {
-    if (agent.walks()) {
-      intent =
-          agent.drive == Drive::path
-              ? toward_corner(agent, intent, dt)
-              : at_velocity(agent, intent, orders.current(agent).terms().velocity.value_or(Vec2{}));
-    }
-    return agent.has(flag::heeds_danger) ? as_danger_allows(orders.danger, agent, intent) : intent;
-  });
+  Intent intent = intent_so_far(orders, agent);
+  if (agent.walks() && agent.drive == Drive::path) {
+    intent = toward_corner(agent, intent, dt);
+  } else if (agent.walks()) {
+    intent = at_velocity(agent, intent, orders.current(agent).terms().velocity.value_or(Vec2{}));
+  }
+  if (agent.has(flag::heeds_danger)) intent = as_danger_allows(orders.danger, agent, intent);
+  adopt(orders, agent, intent);
 }
 
 }  // namespace
@@ -108,22 +108,18 @@ void make_intents(const Orders& orders, const Chunk::Members& walkers) {
 
 void make_intents_in_danger(Orders& orders) {
   Store& store = orders.store;
-  const std::span<DangerState> states = orders.danger.states.all();
+  const std::span<const DangerState> states = orders.danger.states.all();
   run_ranges(store.tasks, count_of(states), dodgers_per_job,
              [&](std::uint32_t begin, std::uint32_t end) {
-               for (DangerState& state : states.subspan(begin, end - begin)) {
-                 HotAgent& agent = store.agent(state.handle);
-                 update_dodge(orders.danger, agent, state);
-                 make_intent(orders, agent, store.clock.dt);
+               for (const DangerState& state : states.subspan(begin, end - begin)) {
+                 make_intent(orders, store.agent(state.handle), store.clock.dt);
                }
              });
 }
 
 void show_held_velocity(const Orders& orders, HotAgent& agent) {
   const std::optional<Vec2> velocity = orders.current(agent).terms().velocity;
-  if (!velocity) return;
-  set_intent(orders, agent,
-             [&](const Intent& before) { return at_velocity(agent, before, *velocity); });
+  if (velocity) adopt(orders, agent, at_velocity(agent, intent_so_far(orders, agent), *velocity));
 }
 
 }  // namespace throng::sim
