@@ -8,6 +8,7 @@
 
 #include "base/archive.hpp"
 #include "determinism/scenes.hpp"
+#include "support/invariants.hpp"
 
 namespace throng::test {
 namespace {
@@ -48,7 +49,7 @@ TEST_P(Digest, OfWhatTheHostSeesIsUnchanged) {
   std::set<EventType> seen;
   for (int tick = 0; tick < scene->ticks; ++tick) {
     scene->direct(crowd, tick);
-    ASSERT_TRUE(crowd.step(1.0F / 30));
+    ASSERT_TRUE(steps_soundly(crowd, 1.0F / 30));
     for (AgentInfo agent : crowd.agents()) {
       digest(agent.id, agent.position, agent.velocity, agent.facing, agent.state, agent.order);
     }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/invariants.hpp"
+
 namespace throng::test {
 
 AgentId Play::send(Vec3 from, Vec3 to, const AgentDef& def) {
@@ -14,7 +16,7 @@ AgentId Play::send(Vec3 from, Vec3 to, const AgentDef& def) {
 }
 
 void Play::advance(float dt) {
-  ASSERT_TRUE(step(dt));
+  ASSERT_TRUE(steps_soundly(*this, dt));
   time += dt;
   history.insert(history.end(), events().begin(), events().end());
 }

@@ -41,7 +41,7 @@ bool is_displaced(const Routing& routing, const HotAgent& agent) {
   const bool exact = routing.store.state(agent) == AgentState::idle || route.has_slot();
   const float allowed =
       route.rest_distance + (exact ? exact_displacement : displacement) * agent.radius;
-  return route.has_corridor() && agent.drive == Drive::coast &&
+  return route.has_corridor() && agent.drive == Drive::coast && !agent.has(flag::kinematic) &&
          distance(agent.place.at, route.stop_point()) > allowed;
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "crowd/levels.hpp"
+#include "support/invariants.hpp"
 
 namespace throng::test {
 namespace {
@@ -144,7 +145,7 @@ class Monkey {
     const std::uint32_t kind = dice_.below(20);
     if (kind < 4) return change_agents();
     if (kind < 11) return give_order();
-    if (kind < 15) return move_by_hand();
+    if (kind < 15) return control_externally();
     if (kind < 17) return change_obstacles_and_doors();
     if (kind < 19) return ask();
     change_tile();
@@ -201,7 +202,7 @@ class Monkey {
     for (const AgentId id : ids) EXPECT_TRUE(open_orders_.emplace(*order, id.index).second);
   }
 
-  void move_by_hand() {
+  void control_externally() {
     AgentId id = agent();
     for (const AgentInfo& other : crowd_.agents()) {
       if (other.state == AgentState::on_link && dice_.one_in(2)) id = other.id;
@@ -306,7 +307,7 @@ class Monkey {
   }
 
   void step(float dt) {
-    ASSERT_TRUE(crowd_.step(dt));
+    ASSERT_TRUE(steps_soundly(crowd_, dt));
     ASSERT_TRUE(twin_.step(dt));
     ASSERT_EQ(twin_.state_hash(), crowd_.state_hash());
     for (const Event& event : crowd_.events()) {

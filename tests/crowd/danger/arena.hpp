@@ -6,6 +6,7 @@
 
 #include "influence/one_layer.hpp"
 #include "support/floors.hpp"
+#include "support/invariants.hpp"
 #include "throng/crowd.hpp"
 
 namespace throng::test {
@@ -36,7 +37,7 @@ struct Arena {
   void run(
       float seconds, const std::function<void()>& watch = [] {}) {
     for (int tick = 0; tick < static_cast<int>(std::lround(seconds / dt)); ++tick) {
-      ASSERT_TRUE(crowd.step(dt));
+      ASSERT_TRUE(steps_soundly(crowd, dt));
       watch();
     }
   }

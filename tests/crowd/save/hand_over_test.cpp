@@ -63,12 +63,12 @@ TEST(HandOver, AChaseGoesOnAfterWhomTheHostNames) {
   Play to(open_field(20));
   to.add({9, 0, 9}).value();
   to.add({9, 0, 0}).value();
-  const AgentId quarry = *to.add({-15, 0, 0});
-  const AgentId led = to.import_agent(exported, {.quarry = quarry})->agent;
+  const AgentId target = *to.add({-15, 0, 0});
+  const AgentId led = to.import_agent(exported, {.quarry = target})->agent;
   const AgentId astray = to.import_agent(exported, {.position = Vec3{0, 0, 15}})->agent;
   to.finish(10);
   EXPECT_EQ(to.told(led), Told{EventType::arrived});
-  EXPECT_NEAR(apart(to.at(led), to.at(quarry)), 3, 0.7);
+  EXPECT_NEAR(apart(to.at(led), to.at(target)), 3, 0.7);
   EXPECT_EQ(to.told(astray), Told{EventType::target_lost});
   EXPECT_EQ(to.at(astray), (Vec3{0, 0, 15}));
 }
@@ -81,26 +81,26 @@ TEST(HandOver, ALeashsPostMovesWithTheAgent) {
   // The second post would lie beyond the floor, and so is where the agent arrives.
   for (const auto& [arrival, turning_point] : {std::pair{520.0F, 525.0F}, {501.0F, 516.0F}}) {
     Play to(slabs({{500, -9, 560, 9}}));
-    const AgentId quarry = *to.add({555, 0, 0});
+    const AgentId target = *to.add({555, 0, 0});
     const AgentId here =
-        to.import_agent(exported, {.position = Vec3{arrival, 0, 0}, .quarry = quarry})->agent;
+        to.import_agent(exported, {.position = Vec3{arrival, 0, 0}, .quarry = target})->agent;
     to.finish(10);
     ASSERT_EQ(to.told(here), Told{EventType::too_far});
     EXPECT_NEAR(to.history.back().position.x, turning_point, 1.5);
   }
 }
 
-TEST(HandOver, TheQuarryStandsOnlyForTheFirstAgentThatItsOrdersName) {
+TEST(HandOver, TheTargetStandsOnlyForTheFirstAgentThatItsOrdersName) {
   Play from(open_field());
   const AgentId hound = from.send({0, 0, 0}, {2, 0, 0});
   const AgentId hare = *from.add({9, 0, 0});
   const AgentId fox = *from.add({0, 0, 9});
-  for (const AgentId quarry : {hare, fox, hare}) {
-    ASSERT_TRUE(from.chase(hound, quarry, {.end_on_arrival = true, .queue = true}));
+  for (const AgentId target : {hare, fox, hare}) {
+    ASSERT_TRUE(from.chase(hound, target, {.end_on_arrival = true, .queue = true}));
   }
   Play to(open_field());
-  const AgentId quarry = *to.add({-9, 0, 0});
-  const AgentId here = to.import_agent(*from.export_agent(hound), {.quarry = quarry})->agent;
+  const AgentId target = *to.add({-9, 0, 0});
+  const AgentId here = to.import_agent(*from.export_agent(hound), {.quarry = target})->agent;
   to.finish(15);
   EXPECT_EQ(to.told(here), (Told{EventType::arrived, EventType::arrived, EventType::target_lost,
                                  EventType::arrived}));
@@ -174,6 +174,18 @@ TEST(HandOver, ARefusalChangesNothing) {
       refused(to.import_agent(exported, {.quarry = {3, 1}}), ErrorCode::stale_handle, "agent 3"));
   EXPECT_EQ(to.state_hash(), before);
   EXPECT_TRUE(refused(to.export_agent(agent), ErrorCode::stale_handle, "no agent"));
+}
+
+TEST(HandOver, AnImportKeepsTheEventsOfThoseWhoseFloorHasJustGone) {
+  NavMesh mesh = slabs({{0, 0, 10, 10}, {20, 0, 30, 10}});
+  Play play(mesh);
+  const AgentId stays = *play.add({5, 0, 5});
+  const AgentId falls = *play.add({25, 0, 5});
+  const TileKey island{1, 0, 0};
+  ASSERT_TRUE(mesh.change_tiles({}, {&island, 1}));
+  ASSERT_TRUE(play.import_agent(*play.export_agent(stays)));
+  play.run(tick);
+  EXPECT_EQ(play.told(falls), Told{EventType::left_mesh});
 }
 
 }  // namespace

@@ -1,11 +1,9 @@
 // Saving and restoring a crowd: both parts, other meshes, damage, and what earlier releases wrote.
 #include <gtest/gtest.h>
 
-#include <fstream>
-#include <iterator>
-
 #include "base/envelope.hpp"
 #include "crowd/levels.hpp"
+#include "crowd/save/pinned.hpp"
 #include "crowd/two_yards.hpp"
 #include "influence/one_layer.hpp"
 
@@ -454,40 +452,41 @@ TEST(Snapshot, EachRefusalNamesItsCause) {
   EXPECT_TRUE(says(crowd.restore(longer), "bytes follow its end"));
 }
 
-Bytes pinned(const std::string& name) {
-  std::ifstream file(THRONG_PINNED_DIR "/" + name, std::ios::binary);
-  const std::string text(std::istreambuf_iterator<char>(file), {});
-  const auto bytes = std::as_bytes(std::span(text));
-  return {bytes.begin(), bytes.end()};
-}
+class StoredFormat : public testing::TestWithParam<std::uint32_t> {};
 
-// The pinned files are never written again. A later format adds its own beside them.
-TEST(Snapshot, Format1StillOpens) {
+TEST_P(StoredFormat, StillOpens) {
   const Bustle was;
   Play play(was.mesh());
-  ASSERT_TRUE(play.restore(pinned("crowd-1"), {.exact = false}));
+  ASSERT_TRUE(play.restore(pinned("crowd", GetParam()), {.exact = false}));
   expect_to_go_on_from(was, play);
 
-  const Result<ImportInfo> jumper = play.import_agent(pinned("agent-1"));
+  const Result<ImportInfo> jumper = play.import_agent(pinned("agent", GetParam()));
   ASSERT_TRUE(jumper);
   EXPECT_EQ(play.def(jumper->agent)->user_data, 0xabcdef0123456789);
   EXPECT_EQ(play.at(jumper->agent), (Vec3{2, 0, 8}));
 
   InfluenceMap grid(GridDef{8, 8});
-  ASSERT_TRUE(grid.restore(pinned("map-1"), {.exact = false}));
+  ASSERT_TRUE(grid.restore(pinned("map", GetParam()), {.exact = false}));
   const LayerId layer = *grid.find_layer("noise");
   EXPECT_EQ(*grid.value(layer, cell(1, 2)), 7);
   EXPECT_EQ(*grid.value(layer, cell(2, 1)), 0) << "a blocked cell";
   EXPECT_EQ(*grid.value(layer, cell(6, 6)), 3) << "a remembered cell";
 }
 
+INSTANTIATE_TEST_SUITE_P(Snapshot, StoredFormat, testing::Range(1U, snapshot_version + 1));
+
+TEST(Snapshot, TheExactPartOfFormat1IsPassedOverWithANote) {
+  Play play(TwoYards{}.mesh());
+  EXPECT_TRUE(is_durable(play.restore(pinned("crowd", 1)), "simulation version 1"));
+}
+
 // If this fails, results or the state's layout have changed: raise `simulation_version`, and pin a
 // new snapshot with its hash.
 TEST(Snapshot, TheSimulationVersionStandsForTheseBits) {
   Play play(TwoYards{}.mesh());
-  ASSERT_TRUE(play.restore(pinned("crowd-1"))->exact);
+  ASSERT_TRUE(play.restore(pinned("crowd", snapshot_version))->exact);
   play.run(5);
-  EXPECT_EQ(play.state_hash(), 17330777718187205381U);
+  EXPECT_EQ(play.state_hash(), 1659934606191583476U);
 }
 
 }  // namespace
