@@ -146,7 +146,7 @@ Vec2 respect_neighbours(Motion& motion, Chunk& chunk, std::uint32_t index, Vec2 
     if (sidesteps || dwarfed)
       target = limit_length(target + sidestep(motion, agent, other), agent.max_speed);
   }
-  motion.contact_ranges[index] = {first, filled - first};
+  motion.contact_ranges[index] = {first & 0xffff, (filled - first) & 0xffff};
   return target;
 }
 

@@ -91,7 +91,7 @@ void pick_contacts(Motion& motion, Chunk& chunk) {
       contacts[count] = contact;
       count += length_squared(other.at - particle.at) < reach * reach ? 1U : 0U;
     }
-    range.count = count;
+    range.count = count & 0xffff;
     chunk.pressed.push_back_if(count != 0, index);
   }
   for (const std::uint32_t index : chunk.pressed) {

@@ -41,8 +41,8 @@ struct Contact {
 
 /// An agent's stretch of its chunk's contacts.
 struct ContactRange {
-  std::uint32_t first = 0;
-  std::uint32_t count = 0;
+  std::uint32_t first : 16;
+  std::uint32_t count : 16;
 };
 
 /// An agent as the contact solver sees it.

@@ -9,7 +9,7 @@ void OrderQueues::append(std::uint32_t handle, std::span<const Order> orders) {
   };
   while (last_entry().next != none) last = last_entry().next;
   for (const Order& order : orders) {
-    if (last_entry().order.id != 0) {
+    if (last_entry().id != 0) {
       const std::uint32_t added = take_free_entry();
       last_entry().next = added;
       last = added;
@@ -21,7 +21,7 @@ void OrderQueues::append(std::uint32_t handle, std::span<const Order> orders) {
 void OrderQueues::pop(std::uint32_t handle) {
   const std::uint32_t next = current_[handle].next;
   current_[handle] = next == none ? Entry{} : waiting_[next];
-  if (next != none) waiting_[next] = {.next = std::exchange(first_free_, next)};
+  if (next != none) waiting_[next] = {{}, std::exchange(first_free_, next)};
 }
 
 std::uint32_t OrderQueues::take_free_entry() {

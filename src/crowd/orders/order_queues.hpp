@@ -13,8 +13,8 @@ class OrderQueues {
   /// The agent has no order.
   void reset_agent(std::uint32_t handle) { reset_entry(current_, handle); }
 
-  Order& current(std::uint32_t handle) { return current_[handle].order; }
-  const Order& current(std::uint32_t handle) const { return current_[handle].order; }
+  Order& current(std::uint32_t handle) { return current_[handle]; }
+  const Order& current(std::uint32_t handle) const { return current_[handle]; }
 
   /// Puts orders after the agent's others. The first becomes current if it has none.
   void append(std::uint32_t handle, std::span<const Order> orders);
@@ -24,9 +24,9 @@ class OrderQueues {
   /// Calls `visit(order)` for each of the agent's, the current one first.
   template <class Visit>
   void each(std::uint32_t handle, Visit visit) const {
-    for (const Entry* entry = &current_[handle]; entry->order.id != 0;
+    for (const Entry* entry = &current_[handle]; entry->id != 0;
          entry = &waiting_[entry->next]) {
-      visit(entry->order);
+      visit(static_cast<const Order&>(*entry));
       if (entry->next == none) return;
     }
   }
@@ -37,13 +37,12 @@ class OrderQueues {
   }
 
  private:
-  struct Entry {
+  struct Entry : Order {
     template <class Archive>
     void archive(Archive& archive) {
-      archive(order, next);
+      archive(static_cast<Order&>(*this), next);
     }
 
-    Order order;
     std::uint32_t next = none;  ///< In `waiting_`.
   };
 
