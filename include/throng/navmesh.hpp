@@ -23,8 +23,8 @@ inline constexpr std::uint32_t area_count = 64;
 
 /// Which polygons may be walked, and what they cost.
 struct Filter {
-  std::uint32_t include = 0xffffffff;  ///< A polygon needs at least one of these flags,
-  std::uint32_t exclude = 0;           ///< and none of these.
+  std::uint32_t include = 0xffffffff;  ///< A polygon needs at least one of these flags.
+  std::uint32_t exclude = 0;           ///< It must have none of these.
   /// The cost of a unit of length in each area, from 0.001 to 1,000,000.
   std::array<float, area_count> area_costs = [] {
     std::array<float, area_count> ones{};
@@ -77,7 +77,7 @@ struct TileDef {
   std::span<const LinkDef> links;
 };
 
-/// The body that a mesh was made for. Its tolerances follow from these.
+/// The size of agent that a mesh was made for. Its tolerances follow from these.
 struct NavMeshDef {
   float agent_radius = 0;    ///< How far the floor's edge already stands from the real walls.
   float agent_height = 2;    ///< Also sets the mesh's scale: 200 for a world in centimetres.
@@ -87,7 +87,7 @@ struct NavMeshDef {
 
 struct QueryOptions {
   Filter filter;
-  /// How far to look for floor round each given point, along each axis. All zero means one agent
+  /// How far to look for floor around each given point, along each axis. All zero means one agent
   /// height sideways and two up and down.
   Vec3 reach;
 };

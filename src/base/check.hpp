@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "base/math.hpp"
 #include "throng/types.hpp"
 
 namespace throng {
@@ -17,6 +18,11 @@ Error fail(ErrorCode code, const char* format, ...);
 /// False for NaN too.
 inline bool is_sane(float a) { return std::fabs(a) <= max_coordinate; }
 inline bool is_sane(Vec3 a) { return is_sane(a.x) && is_sane(a.y) && is_sane(a.z); }
+
+/// A value that the simulation has worked out, brought within what the API accepts.
+inline float tame(float a) { return std::clamp(a, -max_coordinate, max_coordinate); }
+inline Vec2 tame(Vec2 a) { return {tame(a.x), tame(a.z)}; }
+inline Vec3 tame(Vec3 a) { return {tame(a.x), tame(a.y), tame(a.z)}; }
 
 /// Checks values in turn, and keeps the first fault.
 class Check {

@@ -59,9 +59,4 @@ Error corrupt(const Error& fault);
 /// Fails unless the reader has had exactly its bytes.
 Status check_end(const Reader& reader);
 
-/// A value that the simulation has worked out, brought within what the API accepts.
-inline float tame(float a) { return std::clamp(a, -max_coordinate, max_coordinate); }
-inline Vec2 tame(Vec2 a) { return {tame(a.x), tame(a.z)}; }
-inline Vec3 tame(Vec3 a) { return {tame(a.x), tame(a.y), tame(a.z)}; }
-
 }  // namespace throng

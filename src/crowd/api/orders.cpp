@@ -1,5 +1,4 @@
 // The public calls that give orders.
-#include "base/envelope.hpp"
 #include "crowd/changes.hpp"
 #include "crowd/orders/lifecycle.hpp"
 #include "nav/locate.hpp"

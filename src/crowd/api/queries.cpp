@@ -56,7 +56,7 @@ void Crowd::find_changed(std::vector<AgentId>& found) const {
 
 Result<Path> Crowd::find_path(Vec3 from, Vec3 to, const WalkerOptions& options) const {
   if (const Status status = check_walker(world_->space, options); !status) return status.error();
-  sim::Floor floor(world_->space, options);
+  const sim::Floor floor(world_->space, options);
   const Result<nav::Place> start = floor.place("the start", from);
   if (!start) return start.error();
   const Result<nav::Place> goal = floor.place("the goal", to);

@@ -1,4 +1,4 @@
-// How much an agent minds each layer.
+// How much each layer weighs for an agent.
 #pragma once
 
 #include "crowd/danger/danger.hpp"

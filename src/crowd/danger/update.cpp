@@ -41,6 +41,13 @@ void drop_departed(Danger& danger) {
   }
 }
 
+/// Call it before a dodge is dropped or replaced.
+void end_dodge_wait(Store& store, const HotAgent& agent, const DangerState& state) {
+  if (state.dodge.waits() && agent.drive == Drive::path) {
+    store.change_state(agent, Transition::danger_passed);
+  }
+}
+
 bool has_walked_route(const Danger& danger, const HotAgent& agent) {
   const PathOverride* route = danger.route_of(agent);
   if (route == nullptr || !route->on_last_leg()) return false;
@@ -73,6 +80,7 @@ void close_plans(Danger& danger, DangerState& state) {
     state.review_at = std::min(state.review_at, next_step);
   }
   PathOverrides::end(agent, flag::around_danger);
+  end_dodge_wait(danger.store, agent, state);
   state.dodge = {};
 }
 
@@ -82,7 +90,7 @@ void look_for_dodge(Danger& danger, HotAgent& agent, DangerState& state, Vec2 he
   state.dodge_at = (std::floor(time / dodge_period - phase) + 1 + phase) * dodge_period;
   const PathOverride* route = danger.route_of(agent);
   if (route != nullptr && !can_walk_to(danger, agent, route->corner())) state.route_lost = 1;
-  if (state.dodge.waits()) danger.store.change_state(agent, Transition::danger_passed);
+  end_dodge_wait(danger.store, agent, state);
   if (state.led == 0 &&
       plan_dodge(danger, agent, state, heading, static_cast<float>(dodge_period))) {
     agent.set(flag::dodges_danger, true);

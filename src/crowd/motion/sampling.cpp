@@ -84,7 +84,7 @@ Vec2 Sampler::choose(const Situation& situation, std::vector<VelocitySample>* lo
   Candidates candidates;
   Vec2 best = straight_on;
   float least = huge;
-  const auto play_round = [&](std::span<const Vec2> turns) {
+  const auto score_round = [&](std::span<const Vec2> turns) {
     const std::uint32_t count = count_of(turns);
     for (std::uint32_t k = 0; k < count; ++k) {
       const Vec2 velocity = rotate(desired, turns[k]);
@@ -107,13 +107,13 @@ Vec2 Sampler::choose(const Situation& situation, std::vector<VelocitySample>* lo
     }
   };
 
-  play_round(pattern_);
+  score_round(pattern_);
   float spacing = spacing_;
   for (std::uint32_t round = 1; round < def_.depth; ++round) {
     spacing /= 2;
     std::array<Vec2, compass.size()> turns = compass;
     for (Vec2& turn : turns) turn = limit_length(best + turn * spacing, 1);
-    play_round(turns);
+    score_round(turns);
   }
   return best;
 }

@@ -4,12 +4,13 @@
 // asked for, in world coordinates, and has these members:
 //
 //   fields(visit)               lists what snapshots store (base/record.hpp)
-//   check()                     refuses bad values, for the API and for snapshots
+//   check()                     refuses bad values, as from a damaged snapshot
 //   terms()                     says what the order asks of the agent's speed and route
 //   begin(orders, agent, goal)  sets an agent on the floor going; `goal` may be empty
 //
 // One that derives from `Move` has a fixed goal, and one that derives from `Pursuit` a target. One
-// that steers by the influence map also has `lead` (tactics.hpp).
+// that steers by the influence map also has `lead` (tactics.hpp). A member named `layer` is
+// translated when the agent goes to another crowd. `fields` lists inherited members too.
 #pragma once
 
 #include <optional>

@@ -2,7 +2,6 @@
 
 #include <tuple>
 
-#include "base/envelope.hpp"
 #include "crowd/orders/lifecycle.hpp"
 #include "crowd/orders/rings.hpp"
 #include "crowd/routing/arrival.hpp"

@@ -8,7 +8,7 @@
 
 namespace throng::sim {
 
-/// A threat that slows for a turn is still feared at this share of its speed in the plan before.
+/// A threat that slows for a turn still counts at this share of its speed in the plan before.
 inline constexpr float speed_memory = 0.9F;
 /// An agent is safe from what needs this many seconds to reach it.
 inline constexpr float safe_time = 6;

@@ -36,23 +36,23 @@ nav::Walker walker_of(const Routing& routing, const HotAgent& agent, float margi
 }
 
 bool search_around(Routing& routing, const HotAgent& agent, nav::Place to) {
-  nav::WayRound::Outcome outcome{};
+  nav::WayAround::Outcome outcome{};
   // If there is no way with room to spare, a tight one will do.
   for (const float margin : {spare_room, brush / 2}) {
-    outcome = routing.way_round.search(routing.mesh, routing.rules(agent),
-                                       routing.space.obstacles.blockers(),
-                                       walker_of(routing, agent, margin), agent.place, to);
-    routing.lattice_credit -= static_cast<std::int32_t>(routing.way_round.nodes_used());
-    routing.store.stats.search_nodes += routing.way_round.nodes_used();
-    if (outcome != nav::WayRound::Outcome::sealed) break;
+    outcome = routing.way_around.search(routing.mesh, routing.rules(agent),
+                                        routing.space.obstacles.blockers(),
+                                        walker_of(routing, agent, margin), agent.place, to);
+    routing.lattice_credit -= static_cast<std::int32_t>(routing.way_around.nodes_used());
+    routing.store.stats.search_nodes += routing.way_around.nodes_used();
+    if (outcome != nav::WayAround::Outcome::sealed) break;
   }
-  return outcome == nav::WayRound::Outcome::found;
+  return outcome == nav::WayAround::Outcome::found;
 }
 
 void take_way_around(Routing& routing, HotAgent& agent) {
   PathOverride path{.seconds_left =
                         agent.has(flag::pursues) ? pursuer_way_around_time : way_around_time};
-  for (const nav::Place& corner : routing.way_round.corners()) {
+  for (const nav::Place& corner : routing.way_around.corners()) {
     if (path.count < most_local_corners) path.add(corner.at);
   }
   routing.overrides.begin(agent, flag::around_blocker, path);

@@ -26,7 +26,7 @@ struct PathAnswer {
   std::uint32_t size = 0;
 };
 
-/// Empties a list, and frees what only a burst of orders to all of so many agents needs.
+/// Empties a list, and shrinks it to the usual size for this many agents.
 template <class T>
 void give_back_burst(Array<T>& items, std::size_t agents) {
   items.clear();

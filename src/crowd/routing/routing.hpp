@@ -6,7 +6,7 @@
 #include "crowd/routing/path_override.hpp"
 #include "crowd/routing/path_queue.hpp"
 #include "crowd/routing/route.hpp"
-#include "nav/way_round.hpp"
+#include "nav/way_around.hpp"
 
 namespace throng::sim {
 
@@ -89,7 +89,7 @@ class Routing : public RoutingData {
 
   // Scratch.
   Array<nav::PolyIndex> polys{store.memory};
-  nav::WayRound way_round{store.memory};
+  nav::WayAround way_around{store.memory};
 
  private:
   nav::Search local_search_{store.memory};

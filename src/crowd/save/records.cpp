@@ -1,7 +1,6 @@
 #include "crowd/save/records.hpp"
 
 #include "base/check.hpp"
-#include "base/envelope.hpp"
 
 namespace throng::sim {
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/record.hpp"
-#include "crowd/orders/order.hpp"
 #include "crowd/store/store.hpp"
 #include "nav/polygon_mark.hpp"
 

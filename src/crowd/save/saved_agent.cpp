@@ -1,6 +1,5 @@
 #include "crowd/save/saved_agent.hpp"
 
-#include "base/envelope.hpp"
 #include "crowd/changes.hpp"
 #include "crowd/motion/knocks.hpp"
 #include "crowd/orders/lifecycle.hpp"

@@ -5,7 +5,7 @@
 
 namespace throng::sim {
 
-// These two change nothing. One list of fields serves reading and writing, so it is not const.
+// These two change nothing. One list of fields serves reading and writing, so `world` is not const.
 std::uint64_t hash_state(World& world);
 std::vector<std::byte> save(World& world, const SaveOptions& options);
 

@@ -3,7 +3,7 @@
 #include "nav/locate.hpp"
 #include "nav/queries.hpp"
 #include "nav/walk.hpp"
-#include "nav/way_round.hpp"
+#include "nav/way_around.hpp"
 
 namespace throng::sim {
 
@@ -41,14 +41,15 @@ void Floor::append(Path& path, nav::Corridor corridor, nav::Place from, Vec2 end
   path.end = part.end;
 }
 
-Path Floor::find_path(nav::Place from, nav::Place goal) {
+Path Floor::find_path(nav::Place from, nav::Place goal) const {
+  nav::Rules rules = rules_;
   Path path{.start = mesh_.to_world(from)};
   Array<nav::PolyIndex> corridor(space_.store.memory);
   Array<nav::CongestionCost> congestion(space_.store.memory);
-  nav::WayRound way_round(space_.store.memory);
+  nav::WayAround way_around(space_.store.memory);
   const nav::Blockers& blockers = space_.obstacles.index();
   const nav::Place start = from;
-  nav::Place end = nav::find_corridor(mesh_, rules_, from, goal, corridor);
+  nav::Place end = nav::find_corridor(mesh_, rules, from, goal, corridor);
   path.partial = end != goal;
   for (int tries = 0;;) {
     const nav::Blockage blockage =
@@ -57,7 +58,7 @@ Path Floor::find_path(nav::Place from, nav::Place goal) {
       append(path, corridor, from, end.at);
       break;
     }
-    using Outcome = nav::WayRound::Outcome;
+    using Outcome = nav::WayAround::Outcome;
     // The way around starts at the last corner before the blockage.
     while (true) {
       const nav::Corner corner = nav::next_corner(mesh_, corridor, from.at, end.at);
@@ -67,12 +68,12 @@ Path Floor::find_path(nav::Place from, nav::Place goal) {
       from = {corner.at, corridor.back()};
     }
     const Outcome outcome =
-        blockage.rejoin ? way_round.search(mesh_, rules_, blockers, walker_, from, blockage.rejoin)
+        blockage.rejoin ? way_around.search(mesh_, rules, blockers, walker_, from, blockage.rejoin)
                         : Outcome::sealed;
     if (outcome == Outcome::found) {
-      for (const nav::Place& corner : way_round.corners()) {
+      for (const nav::Place& corner : way_around.corners()) {
         nav::Trail trail;
-        nav::raycast(mesh_, rules_, from, corner.at, &trail);
+        nav::raycast(mesh_, rules, from, corner.at, &trail);
         for (const nav::PolyIndex poly : trail) path.corridor.push_back(mesh_.detail(poly).ref);
         path.corners.push_back({mesh_.to_world(corner)});
         from = corner;
@@ -82,9 +83,9 @@ Path Floor::find_path(nav::Place from, nav::Place goal) {
       congestion.push_back(nav::congestion_cost_after(corridor, blockage.index, max_coordinate));
       std::sort(congestion.begin(), congestion.end(),
                 [](const auto& a, const auto& b) { return a.key < b.key; });
-      rules_.congestion = congestion;
+      rules.congestion = congestion;
       from = start;
-      end = nav::find_corridor(mesh_, rules_, from, goal, corridor);
+      end = nav::find_corridor(mesh_, rules, from, goal, corridor);
       path.corners.clear();
       path.corridor.clear();
     } else {

@@ -16,7 +16,7 @@ class Floor {
   Floor& operator=(const Floor&) = delete;
 
   Result<nav::Place> place(const char* name, Vec3 point) const;
-  Path find_path(nav::Place from, nav::Place goal);
+  Path find_path(nav::Place from, nav::Place goal) const;
   RayHit raycast(nav::Place from, Vec2 to) const;
   bool sees(nav::Place from, const HotAgent& agent) const;
 

@@ -15,7 +15,7 @@ inline constexpr std::uint32_t most_contacts = 32;
 /// Finds the nearby walls again if the agent has moved on since they were found.
 void update_walls(const Space& space, const HotAgent& agent, Surroundings& surroundings);
 
-/// Finds about the ten nearest, and lists in `HotAgent::near` those that the agent must watch on
+/// Finds about the eight nearest, and lists in `HotAgent::near` those that the agent must watch on
 /// every step. Its walls are up to date. The query's range and gaps are filled in here.
 void query_neighbours(const Space& space, const ProximityGrid& grid, HotAgent& agent,
                       Surroundings& surroundings, NeighbourQuery& query, Neighbourhood& around);

@@ -74,11 +74,11 @@ void Obstacles::update_blockers(const Store& store) {
     const HotAgent& agent = store.hot[cold.index];
     if (!agent.has(flag::set_immovable) || agent.has(flag::kinematic)) continue;
     if (!agent.on_floor() || agent.walks()) continue;
-    const nav::Solid body{.centre = agent.place.at,
-                          .radius = agent.radius,
-                          .low = agent.y,
-                          .high = agent.y + agent.height};
-    blockers_.add({body, agent.handle, agent.layers});
+    const nav::Solid solid{.centre = agent.place.at,
+                           .radius = agent.radius,
+                           .low = agent.y,
+                           .high = agent.y + agent.height};
+    blockers_.add({solid, agent.handle, agent.layers});
   }
   blockers_.index();
 }

@@ -15,14 +15,13 @@ struct Clock {
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(time, steps, frame);
+    archive(time, steps, frame, dt, call_steps);
   }
 
   double time = 0;          ///< Seconds, at the start of the step.
   std::uint32_t steps = 0;  ///< That have begun.
   std::uint32_t frame = 1;  ///< One more than the steps that have ended.
 
-  // Not state: each call sets these.
   float dt = 0;                  ///< Seconds in this step.
   float call_time = 0;           ///< Seconds in the whole call.
   std::uint32_t call_steps = 1;  ///< How many steps the call was split into.

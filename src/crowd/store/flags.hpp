@@ -20,7 +20,7 @@ inline constexpr std::uint32_t holds_post = 1U << 9;
 inline constexpr std::uint32_t manual_links = 1U << 10;
 inline constexpr std::uint32_t immovable = set_immovable | kinematic;
 
-// Set in store/.
+// What follows from its settings and its order.
 inline constexpr std::uint32_t oversize = 1U << 11;  ///< Larger than the mesh was made for.
 inline constexpr std::uint32_t pursues = 1U << 12;   ///< Its order has a target.
 inline constexpr std::uint32_t packed = 1U << 13;    ///< At rest in a crowd around its goal.
@@ -34,10 +34,10 @@ inline constexpr std::uint32_t waits_aside = 1U << 18;  ///< In a passing place.
 inline constexpr std::uint32_t waits = waits_for_turn | waits_for_link | waits_aside;
 inline constexpr std::uint32_t halted = paused | knocked | waits;
 
-// Set in motion/.
+// Of motion/.
 inline constexpr std::uint32_t near_obstacle = 1U << 19;  ///< It may touch one.
 
-// Set in routing/.
+// Of routing/.
 inline constexpr std::uint32_t has_slot = 1U << 20;
 inline constexpr std::uint32_t bottleneck_ahead = 1U << 21;  ///< Too narrow to pass another in.
 inline constexpr std::uint32_t path_unchecked = 1U << 22;    ///< For blockers.
@@ -50,10 +50,10 @@ inline constexpr std::uint32_t overridden = around_blocker | makes_way | around_
 /// These overrides supply `HotAgent::corner`. Under danger's, the corridor still does.
 inline constexpr std::uint32_t corner_overridden = around_blocker | makes_way;
 
-// Set in traffic/.
+// Of traffic/.
 inline constexpr std::uint32_t has_turn = 1U << 26;  ///< It may use the passage ahead.
 
-// Set in danger/.
+// Of danger/.
 inline constexpr std::uint32_t heeds_danger = 1U << 27;   ///< It has a `DangerState`.
 inline constexpr std::uint32_t dodges_danger = 1U << 28;  ///< Danger decides its side for now.
 }  // namespace flag

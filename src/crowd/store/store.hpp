@@ -119,7 +119,7 @@ class Store : public StoreData {
   }
   /// Changes what moves an agent, and wakes it.
   void set_drive(HotAgent& agent, Drive drive);
-  /// Sets or clears flags of `flag::halted`. Every wait starts and ends here.
+  /// Sets or clears flags of `flag::halted`. Every halt starts and ends here.
   void set_halt(HotAgent& agent, std::uint32_t reason, bool on);
   /// Has an agent trust nothing that it has cached, and look around afresh in the next step.
   void wake(HotAgent& agent) const;

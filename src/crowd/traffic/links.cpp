@@ -25,7 +25,7 @@ bool is_live(const Store& store, const Crossing& crossing) {
                                             : agent.drive == Drive::link;
 }
 
-bool holds_up(const Store& store, const Crossing& earlier, const Crossing& later) {
+bool blocks(const Store& store, const Crossing& earlier, const Crossing& later) {
   if (earlier.link != later.link || !is_live(store, earlier)) return false;
   const HotAgent& first = store.agent(earlier.agent.index);
   const HotAgent& second = store.agent(later.agent.index);
@@ -40,7 +40,7 @@ bool must_wait(const Traffic& traffic, const Crossing& crossing) {
   return std::ranges::any_of(traffic.crossings, [&](const Crossing& other) {
     // One who started from behind in the queue holds the link all the same.
     return (&other < &crossing || other.stage != Crossing::queued) &&
-           holds_up(traffic.store, other, crossing);
+           blocks(traffic.store, other, crossing);
   });
 }
 

@@ -24,11 +24,11 @@ Blockage find_blockage(const Mesh& mesh, const Blockers& blockers, const Walker&
 
 /// Weighted A* over the cells of a fine grid, each cut by the polygons that overlap it. So it knows
 /// places within a polygon, and still finds a passage that is narrower than a cell.
-class WayRound {
+class WayAround {
  public:
   enum class Outcome { found, sealed, too_far };
 
-  explicit WayRound(const Allocator& memory)
+  explicit WayAround(const Allocator& memory)
       : nodes_(memory), open_(memory), table_(memory), corners_(memory) {}
 
   Outcome search(const Mesh& mesh, const Rules& rules, const Blockers& blockers,

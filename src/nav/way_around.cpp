@@ -1,4 +1,4 @@
-#include "nav/way_round.hpp"
+#include "nav/way_around.hpp"
 
 #include "nav/walk.hpp"
 
@@ -77,7 +77,7 @@ CongestionCost congestion_cost_after(Corridor corridor, std::uint32_t index, flo
   return {CongestionCost::key_of(corridor[index], corridor[index - 1]), cost};
 }
 
-struct WayRound::Task {
+struct WayAround::Task {
   const Mesh& mesh;
   const Rules& rules;
   const Blockers& blockers;
@@ -90,8 +90,8 @@ struct WayRound::Task {
   }
 };
 
-WayRound::Outcome WayRound::search(const Mesh& mesh, const Rules& rules, const Blockers& blockers,
-                                   const Walker& walker, Place from, Place to) {
+WayAround::Outcome WayAround::search(const Mesh& mesh, const Rules& rules, const Blockers& blockers,
+                                     const Walker& walker, Place from, Place to) {
   nodes_.clear();
   nodes_.reserve(most_nodes + 64);
   open_.clear();
@@ -118,7 +118,7 @@ WayRound::Outcome WayRound::search(const Mesh& mesh, const Rules& rules, const B
   return Outcome::sealed;
 }
 
-bool WayRound::is_passable(const Task& task, const Node& from, const Node& to) const {
+bool WayAround::is_passable(const Task& task, const Node& from, const Node& to) const {
   if (task.blockers.stop(task.walker, from.point(), to.point())) return false;
   if (task.rules.width == 0) return true;
   if (task.mesh.is_too_narrow(task.rules, from.place.poly, from.place.at, to.place.at))
@@ -134,7 +134,7 @@ bool WayRound::is_passable(const Task& task, const Node& from, const Node& to) c
          });
 }
 
-void WayRound::relax(const Task& task, std::uint32_t parent, Node node) {
+void WayAround::relax(const Task& task, std::uint32_t parent, Node node) {
   const std::uint64_t cell =
       std::uint64_t{static_cast<std::uint32_t>(node.x)} << 32 | static_cast<std::uint32_t>(node.z);
   std::size_t place = scramble(cell * 31 + node.place.poly) % table_size;
@@ -161,7 +161,7 @@ void WayRound::relax(const Task& task, std::uint32_t parent, Node node) {
   open_.push(node.cost + heuristic_weight * distance(node.place.at, task.to.at), entry);
 }
 
-void WayRound::expand(const Task& task, std::uint32_t index) {
+void WayAround::expand(const Task& task, std::uint32_t index) {
   const Node node = nodes_[index];
   const float reach = square(cell_reach * task.cell);
   for (std::int32_t k = 0; k < 9; ++k) {
@@ -183,7 +183,7 @@ void WayRound::expand(const Task& task, std::uint32_t index) {
 
 /// String pulling. It goes back from the end, each time to the earliest node that a straight walk
 /// joins at no more cost.
-void WayRound::pull_string(const Task& task, std::uint32_t last) {
+void WayAround::pull_string(const Task& task, std::uint32_t last) {
   Rules rules = task.rules;
   rules.congestion = {};
   corners_.push_back(task.to);
