@@ -15,6 +15,8 @@
 namespace throng {
 
 using AgentId = Handle<struct AgentTag>;
+using ObstacleId = Handle<struct ObstacleTag>;
+using DoorId = Handle<struct DoorTag>;
 
 /// The id of an order, which its events carry. 0 means none. A crowd never reuses an id, except
 /// that `restore` gives out again the ids created after the save.
@@ -41,7 +43,7 @@ struct AgentDef {
   float braking = 0;
   float mass = 1;               ///< How hard the agent is to push. A normal agent has 1.
   float neighbour_range = 0;    ///< Agents beyond this gap are ignored. 0 means 10 radii.
-  float shortcut_range = 0;     ///< How far ahead to look for a shortcut. 0 means 250 radii.
+  float shortcut_range = 0;     ///< How far ahead to look for a shortcut. 0 means 1,000 radii.
   float separation_weight = 2;  ///< The strength of `separate`.
   /// From -1000 to 1000. The higher priority keeps its course, and the lower gives way. With equal
   /// priorities, an agent keeps its course if it has four times the other's mass * radius^2.
@@ -60,7 +62,7 @@ struct AgentDef {
   bool take_shortcuts = true;    ///< Walk straight to a later corner once it is visible.
   bool improve_topology = true;  ///< Look for a better path after being pushed off the path.
   bool take_turns = true;        ///< Wait or step aside at bottlenecks.
-  bool go_round = true;          ///< Look for a path around congestion, and give up when stuck.
+  bool go_round = true;          ///< Look for a path around queues and resting packs.
   bool immovable = false;        ///< Cannot be pushed. While it stands, paths go around it.
   /// Kinematic, like a player: the host moves the agent with `set_position`. It cannot be pushed,
   /// and refuses orders.
@@ -91,8 +93,7 @@ struct AvoidanceDef {
   float impact_weight = 1;        ///< The cost of a short time to collision.
 };
 
-/// What an agent is doing. It gives only a broad reason why an agent stands still. Later releases
-/// may add states.
+/// What an agent is doing. Its `Cause` says why it does not get on. Later releases may add states.
 enum class AgentState : std::uint32_t {
   idle,      ///< It has no order.
   planning,  ///< It is waiting for its path.
@@ -116,6 +117,7 @@ struct MoveOptions {
 
 struct RouteOptions {
   /// Every waypoint except the last counts as passed within this distance. 0 means two radii.
+  /// A crowd passes side by side, and so wider.
   float pass_distance = 0;
   float stop_distance = 0;  ///< Stop this far before the last waypoint.
   float max_length = 0;     ///< End with `too_far` if a leg is longer. 0 means no limit.
@@ -189,6 +191,31 @@ enum class EventType : std::uint32_t {
 
 constexpr bool ends_order(EventType type) { return type <= EventType::replaced; }
 
+/// Why an agent does not get on, or has ended short of its goal. Later releases may add reasons.
+enum class Reason : std::uint32_t {
+  none,
+  door,      ///< A closed door cuts its path.
+  obstacle,  ///< An obstacle is in its way, or covers its goal.
+  agent,     ///< One other agent is in its way, or stands on its goal or its link.
+  crowd,     ///< Several others are in its way, or the ring around its target is full.
+  turn,      ///< It waits for its turn at a narrow passage or a link.
+  too_wide,  ///< A smaller agent would get through.
+  no_way,    ///< No floor that its filter admits leads there.
+  too_far,   ///< The path is longer than the order's `max_length`.
+  leash,     ///< Its leash has run out.
+  danger,    ///< It waits for danger to pass.
+};
+
+/// A reason, with who or what is to blame. At most one of the handles is set, and what it names may
+/// since have been removed.
+struct Cause {
+  Reason reason = Reason::none;
+  AgentId agent;  ///< For `agent`. For `crowd` and `turn`, the one that it waits for, if known.
+  DoorId door;
+  ObstacleId obstacle;
+  float seconds = 0;  ///< For which the agent has had any reason.
+};
+
 struct Event {
   EventType type = EventType::arrived;
   AgentId agent;
@@ -196,6 +223,7 @@ struct Event {
   std::uint64_t user_data = 0;  ///< The agent's user data.
   Vec3 position;                ///< Where the agent was.
   PolygonRef link = 0;          ///< The link, for `link_started` and `link_ended`.
+  Cause cause;                  ///< For `nearest`, `too_far` and `blocked`.
 };
 
 struct AgentInfo {
@@ -208,6 +236,8 @@ struct AgentInfo {
   AgentState state = AgentState::idle;
   OrderId order = 0;  ///< The current order, or 0.
   PolygonRef polygon = 0;
+  /// Why it is `waiting`, `nearest` or `blocked`, or is `moving` but has not got on for a while.
+  Cause cause;
 };
 
 /// The off-mesh link that an agent is on, with `start` and `end` in the agent's direction of

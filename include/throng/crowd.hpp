@@ -35,9 +35,6 @@ struct CrowdDef {
   float cell_size = 0;  ///< The side of an influence cell. 0 means half the mesh's agent height.
 };
 
-using ObstacleId = Handle<struct ObstacleTag>;
-using DoorId = Handle<struct DoorTag>;
-
 /// An upright cylinder or box. It is a box if either half size is above zero.
 struct Volume {
   Vec3 base;  ///< The middle of its bottom.

@@ -24,6 +24,8 @@ void check_footing(World& world, HotAgent& agent) {
 }
 
 void check_route(World& world, HotAgent& agent) {
+  // Its way may now be longer, however many new paths it has had.
+  world.traffic.progress[agent.handle].new_paths = 0;
   const Route& route = world.routing.route(agent);
   if (!route.has_corridor() && route.ticket == 0 && !world.store.has_order(agent)) return;
   if (!route_holds(world.routing, agent) ||
@@ -39,6 +41,7 @@ void follow_changes(World& world) {
   if (world.space.doors.update(world.store.mesh)) world.danger.share_doors();
   notice_floor_change(world.routing);
   check_link_exits(world.traffic);
+  world.traffic.explained.reset();
   // Everyone stands somewhere real before any pursuer asks where its target is.
   world.store.each_agent([&](HotAgent& agent) { check_footing(world, agent); });
   world.store.each_agent([&](HotAgent& agent) { check_route(world, agent); });

@@ -19,6 +19,8 @@
 #include "crowd/routing/review.hpp"
 #include "crowd/routing/topology.hpp"
 #include "crowd/traffic/passages.hpp"
+#include "crowd/traffic/priority.hpp"
+#include "crowd/traffic/queues.hpp"
 #include "crowd/traffic/rest.hpp"
 
 namespace throng::sim {
@@ -41,6 +43,8 @@ void make_room_for_agents(World& world) {
   make_room(world.store.pending_events, busy);
   make_room(world.events, busy);
   world.routing.queue.expect(busy);
+  world.store.blamed.expect(busy, world.store.cold.size());
+  world.traffic.expect(busy);
 }
 
 void update_grid(World& world) {
@@ -60,7 +64,8 @@ void plan(World& world) {
   review_routes(world.routing);
   follow_targets(world.orders);
   fit_knocks_to_step(world.motion);
-  act_on_jams(world.orders);
+  act_on_progress(world.orders);
+  weigh_queues(world.traffic);
   take_turns(world.traffic);
   act_on_overrides(world.orders);
   act_on_paths(world.orders);
@@ -94,6 +99,8 @@ void avoid_others(World& world) {
   });
 }
 
+void settle_traffic(World& world) { settle_crushes(world.traffic); }
+
 void accelerate_and_collide(World& world) {
   world.motion.each_chunk([&](Chunk& chunk) { accelerate(world.motion, chunk); });
   solve_contacts(world.motion);
@@ -125,13 +132,14 @@ struct Stage {
 };
 
 /// One step, from top to bottom.
-constexpr std::array<Stage, 11> stages{{
+constexpr std::array<Stage, 12> stages{{
     {prepare, Phase::sort},
     {plan, Phase::orders},
     {plan_for_danger, Phase::danger},
     {steer, Phase::steer},
     {steer_in_danger, Phase::danger},
     {avoid_others, Phase::avoid},
+    {settle_traffic, Phase::avoid},
     {accelerate_and_collide, Phase::contacts},
     {move_over_mesh, Phase::move},
     {conclude, Phase::events},

@@ -64,13 +64,13 @@ class Validator {
 
   void check_tables() {
     const std::size_t handles = store_.cold.size();
-    expect(
-        world_.space.surroundings.size() == handles && world_.motion.keep_right.size() == handles &&
-            world_.routing.routes.size() == handles && world_.traffic.pressed_for.size() == handles,
-        "every layer has an entry for every handle");
-    expect(world_.motion.knocks.is_consistent() &&
+    expect(world_.space.surroundings.size() == handles &&
+               world_.motion.keep_right.size() == handles &&
+               world_.routing.routes.size() == handles && world_.traffic.progress.size() == handles,
+           "every layer has an entry for every handle");
+    expect(store_.blamed.is_consistent() && world_.motion.knocks.is_consistent() &&
                world_.routing.overrides.table().is_consistent() &&
-               world_.traffic.yielding.is_consistent() && world_.danger.states.is_consistent(),
+               world_.traffic.crushed.is_consistent() && world_.danger.states.is_consistent(),
            "every table finds its own entries");
     expect(std::ranges::is_sorted(world_.routing.congestion.costs(), {}, &nav::CongestionCost::key),
            "congestion costs are sorted");
@@ -120,7 +120,7 @@ class Validator {
     const Pursuit* pursuit = order.as<Pursuit>();
     expect(cold.order == order.id && cold.target == (pursuit ? pursuit->target : AgentId{}) &&
                agent.max_speed == std::min(cold.settings.max_speed, terms.pace) &&
-               world_.routing.route(agent).terms == terms.route,
+               world_.routing.route(agent).terms == world_.orders.route_terms(agent),
            "the lower layers know its order");
     const AgentState state = store_.state(agent);
     const bool busy = state == AgentState::planning || state == AgentState::moving ||
@@ -137,8 +137,6 @@ class Validator {
   }
 
   void check_override(const HotAgent& agent) {
-    expect(agent.has(flag::makes_way) == world_.traffic.yielding.has(agent.handle),
-           "it knows for whom it makes way");
     if (!agent.has(flag::overridden)) return;
     const AgentTable<PathOverride>& table = world_.routing.overrides.table();
     expect(std::popcount(agent.flags & flag::overridden) == 1 && table.has(agent.handle),

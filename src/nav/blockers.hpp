@@ -27,6 +27,7 @@ struct Blocker {
   Solid solid;
   std::uint32_t owner = none;  ///< The agent whose body it is, if it is one.
   std::uint32_t layers = 0;
+  std::uint32_t obstacle = none;  ///< Its index among the obstacles, if it is one.
 };
 
 /// The shape and collision mask of an agent that must keep out of blockers.

@@ -102,10 +102,11 @@ struct Rules {
   /// for.
   float width = 0;
   std::span<const CongestionCost> congestion;  ///< Sorted by key.
+  float most_cost = huge;                      ///< Areas that cost more are shut.
 
   bool admits(const Poly& poly, PolyIndex index) const {
     return (poly.flags & filter->include) != 0 && (poly.flags & filter->exclude) == 0 &&
-           (shut == nullptr || shut[index] == 0);
+           (shut == nullptr || shut[index] == 0) && cost(poly) <= most_cost;
   }
   float cost(const Poly& poly) const { return filter->area_costs[poly.area]; }
   float congestion_cost(PolyIndex from, PolyIndex to) const {

@@ -26,6 +26,15 @@ static void reports_an_arrival(throng_crowd* crowd) {
   CHECK(event.agent == agent && event.order == order && event.user_data == def.user_data);
   CHECK(event.position.x > 4.5F);
   CHECK(throng_ends_order(event.type) && !throng_ends_order(THRONG_EVENT_LINK_STARTED));
+  CHECK(event.cause.reason == THRONG_REASON_NONE);
+
+  DEFAULTS(throng_move_options, short_way);
+  short_way.max_length = 1;
+  OK(throng_crowd_move_to(crowd, agent, at(-5, 0), &short_way, &order));
+  CHECK(await_event(crowd, THRONG_EVENT_TOO_FAR).cause.reason == THRONG_REASON_TOO_FAR);
+  play(crowd, 30);
+  const throng_cause cause = info_of(crowd, agent).cause;
+  CHECK(cause.reason == THRONG_REASON_TOO_FAR && cause.agent == 0 && cause.seconds > 0.9F);
 }
 
 static void reads_in_bulk_past_a_removed_agent(throng_crowd* crowd) {

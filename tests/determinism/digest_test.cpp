@@ -6,9 +6,10 @@
 
 #include <set>
 
-#include "base/archive.hpp"
 #include "determinism/scenes.hpp"
 #include "support/invariants.hpp"
+// Last, or GCC takes `Reason::none` for a shadow of the core's `none`.
+#include "base/archive.hpp"
 
 namespace throng::test {
 namespace {
@@ -21,13 +22,13 @@ struct Pinned {
 void PrintTo(const Pinned& pinned, std::ostream* out) { *out << pinned.scene; }
 
 constexpr Pinned pinned_digests[] = {
-    {"market", 0x3047d1f45448cd99},     {"horde", 0x323689061cbfa5da},
-    {"yards", 0x325af7407eecae23},      {"hunt", 0x3ec2b055e5f77026},
-    {"crossing", 0xe3d009faf6745fcb},   {"archers", 0xeb9bc829ac7857e5},
-    {"move_to", 0x05c358386f42aeb8},    {"follow_route", 0xd3e4148f9b7e6d51},
-    {"move_group", 0x114bd5fd67e6a953}, {"chase", 0x7cee9f656c1f985e},
-    {"follow", 0xfa59c67d9e919449},     {"hold_velocity", 0x3a33e50d50ec014e},
-    {"flee", 0xd2b720abfa256675},       {"engage", 0xfba8480d120b48e2},
+    {"market", 0xbe0d4a81cf487f19},     {"horde", 0xa99410e7fab4082d},
+    {"yards", 0x94118acf297db896},      {"hunt", 0x8eeacdf9d1ec4b26},
+    {"crossing", 0x3b3cd849b8a5bb64},   {"archers", 0x36c93e0baa70baa8},
+    {"move_to", 0xca444b765f3a265a},    {"follow_route", 0x2b1af52160335de3},
+    {"move_group", 0x3ffec48d47f1a18a}, {"chase", 0xce7dd08f347f752b},
+    {"follow", 0xfa34e66718821e2e},     {"hold_velocity", 0x6aeb3a7c819216e0},
+    {"flee", 0x2f2abc756f740889},       {"engage", 0x9415d9dcb2aed7c8},
 };
 
 std::vector<Scene> all_scenes() {

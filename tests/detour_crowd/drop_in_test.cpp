@@ -51,7 +51,7 @@ TEST(DropIn, EachParameterAndFlagReachesItsSetting) {
   EXPECT_EQ((std::vector{def.radius, def.height, def.acceleration, def.max_speed,
                          def.neighbour_range, def.separation_weight}),
             (std::vector<float>{0.5F, 1.5F, 9, 4, 5, 3}));
-  EXPECT_FLOAT_EQ(def.shortcut_range, 125);
+  EXPECT_FLOAT_EQ(def.shortcut_range, 500);
   EXPECT_EQ(def.avoidance.index, 5U);
   EXPECT_EQ(def.filter.index, 11U);
   for (unsigned char flag = 1; flag <= DT_CROWD_OPTIMIZE_TOPO; flag *= 2) {

@@ -75,6 +75,7 @@ TEST_F(Script, CuesActOnAgentsInTheOrderOfTime) {
   start(R"("agents": [{"position": [-8, 0, 0]}],
            "groups": [{"count": 2, "region": {"centre": [5, 0, -6], "radius": 2}}],
            "script": [{"at": 9, "agents": [1], "do": "remove"},
+                      {"at": 9, "agents": [2], "goal": [0, 0, -6]},
                       {"at": 1, "agents": [0], "goal": [8, 0, 0]},
                       {"at": 2, "agents": [0], "do": "pause"},
                       {"at": 3, "agents": [0], "teleport": [-8, 0, 5]},

@@ -204,9 +204,11 @@ THRONG_MAP_STRUCT(throng_agent_def, AgentDef) {
 }
 THRONG_MAP_STRUCT(throng_agent_info, AgentInfo) {
   THRONG_SAME(id, user_data, order, polygon, position, velocity, facing, radius, state);
+  THRONG_SAME(cause.agent, cause.door, cause.obstacle, cause.reason, cause.seconds);
 }
 THRONG_MAP_STRUCT(throng_event, Event) {
   THRONG_SAME(agent, order, user_data, link, position, type);
+  THRONG_SAME(cause.agent, cause.door, cause.obstacle, cause.reason, cause.seconds);
 }
 THRONG_MAP_STRUCT(throng_step_stats, StepStats) {
   THRONG_SAME(awake, planning, searches, search_nodes);

@@ -20,8 +20,8 @@ constexpr int most_depth = 8;
 constexpr float least_radius_share = 0.01F;
 // Reaching top speed sooner than this many seconds would only cost precision in braking.
 constexpr float quickest_start = 0.001F;
-// Detour's usual range of 30 radii does the work of Throng's usual 250.
-constexpr float shortcut_scale = 250.0F / 30;
+// Detour's usual range of 30 radii does the work of Throng's usual 1,000.
+constexpr float shortcut_scale = 1000.0F / 30;
 
 // The demo's "high" preset has this bias and these rings. Throng's default serves for all up to it.
 constexpr float high_bias = 0.5F;

@@ -64,7 +64,8 @@ AgentInfo Crowd::agent_at(std::uint32_t index) const {
           .radius = agent.radius,
           .state = sim::shown_state(cold.state.get(), agent.flags),
           .order = cold.order,
-          .polygon = polygon};
+          .polygon = polygon,
+          .cause = store.cause(agent)};
 }
 
 }  // namespace throng

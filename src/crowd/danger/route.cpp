@@ -1,7 +1,6 @@
 #include "crowd/danger/route.hpp"
 
 #include "crowd/danger/layer_weights.hpp"
-#include "crowd/traffic/make_way.hpp"
 #include "influence/probe.hpp"
 #include "influence/route.hpp"
 #include "nav/walk.hpp"
@@ -89,7 +88,6 @@ void take_route(Danger& danger, HotAgent& agent) {
     if (route.count == PathOverride::capacity) break;
     route.add(danger.terrain().to_local(danger.region.point(node)));
   }
-  stop_making_way(danger.traffic, agent);
   danger.routing.overrides.begin(agent, flag::around_danger, route);
   danger.states[agent.handle].route_lost = 0;
 }
@@ -202,8 +200,7 @@ void plan_danger_routes(Danger& danger) {
     if (state.review_at > clock.time || state.led != 0 || state.order == 0) return true;
     HotAgent& agent = danger.store.agent(state.handle);
     const Route& own = danger.routing.route(agent);
-    if (agent.drive != Drive::path || !own.has_corridor() || agent.has(flag::makes_way))
-      return true;
+    if (agent.drive != Drive::path || !own.has_corridor()) return true;
     // A corridor that is being replaced may lead the wrong way.
     if (own.ticket != 0 && !agent.has(flag::around_danger)) return true;
     if (!search.review(state, agent)) return false;

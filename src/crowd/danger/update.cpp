@@ -84,6 +84,16 @@ void close_plans(Danger& danger, DangerState& state) {
   state.dodge = {};
 }
 
+void blame_danger(Store& store, const DangerState& state) {
+  const HotAgent& agent = store.agent(state.handle);
+  if (state.dodge.waits() && store.state(agent) == AgentState::waiting &&
+      agent.drive == Drive::path) {
+    store.set_cause(agent, {Reason::danger});
+  } else if (store.cause(agent).reason == Reason::danger) {
+    store.clear_cause(agent);
+  }
+}
+
 void look_for_dodge(Danger& danger, HotAgent& agent, DangerState& state, Vec2 heading) {
   const double phase = Random(agent.handle).next();
   const double time = danger.store.clock.time;
@@ -127,6 +137,7 @@ void update_dodge(Danger& danger, HotAgent& agent, DangerState& state, Vec2 head
 }
 
 void update_influence(Danger& danger) {
+  for (const DangerState& state : danger.states.all()) blame_danger(danger.store, state);
   influence::Map& map = danger.map;
   if (!map.state().layers.empty()) map.follow_terrain();
   for (std::size_t index = 0; index < danger.emitters.size(); ++index) {

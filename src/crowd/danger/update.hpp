@@ -16,7 +16,7 @@ bool follow_danger_route(Danger& danger, HotAgent& agent, const DangerState& sta
 /// Looks for a dodge if that is due. `heading` is where the agent would go without one.
 void update_dodge(Danger& danger, HotAgent& agent, DangerState& state, Vec2 heading);
 
-/// Moves the agents' sources, and steps the map.
+/// Records who waits for danger, moves the agents' sources, and steps the map.
 void update_influence(Danger& danger);
 
 }  // namespace throng::sim

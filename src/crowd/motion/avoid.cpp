@@ -20,7 +20,7 @@ constexpr float oncoming_many = 4.5F;
 constexpr float keep_right_angle = 1.05F;
 // It turns less when a wall lies that way within this many radii.
 constexpr float keep_right_room = 2.5F;
-constexpr std::uint32_t updates_between_lookouts = 4;
+constexpr std::uint32_t updates_between_lookouts = 6;
 
 // Agents count as this share of their size. A graze is cheaper to slide off than to steer around.
 constexpr float comfort = 0.94F;
@@ -120,7 +120,7 @@ Vec2 choose_avoidance(const Motion& motion, const ProximityGrid& grid, const Avo
 
   const bool dodges = agent.has(flag::dodges_danger);
   // In a passage that fits one there is no side to keep to.
-  Vec2 turn = agent.has(flag::avoids) && !dodges && !agent.has(flag::has_turn | flag::makes_way)
+  Vec2 turn = agent.has(flag::avoids) && !dodges && !agent.has(flag::has_turn)
                   ? keep_right(grid, avoider)
                   : Vec2{1, 0};
   if (agent.has(flag::separates)) turn = unit_or(turn + separation(motion, grid, avoider), turn);

@@ -65,20 +65,24 @@ void look_for_obstacles(const Motion& motion, HotAgent& agent) {
             motion.space.obstacles.index().cover({reach, agent.height}, agent.position()));
 }
 
-Vec2 keep_clear(const Space& space, const HotAgent& agent, Vec2 to) {
+Vec2 along_walls(const Space& space, const HotAgent& agent, Vec2 shift) {
+  const Vec2 to = agent.place.at + shift;
+  return less_blocked(shift, to - nav::slide(space.mesh, space.footing(agent), agent.place, to).at);
+}
+
+Vec2 keep_clear(const Space& space, const HotAgent& agent, Vec2 shift) {
   const nav::Walls* walls =
       agent.has(flag::oversize) ? &space.surroundings[agent.handle].walls : nullptr;
   const Vec2 from = agent.place.at;
+  const Vec2 to = from + shift;
   const Vec2 pushed = push_out(space, agent, walls, to);
-  if (pushed == to) return to;
+  if (pushed == to) return shift;
   const float stride =
-      std::max(std::max(agent.max_speed, agent.radius) * space.store.clock.dt, distance(from, to));
-  const Vec2 moved = nav::slide(space.mesh, space.rules(agent), agent.place,
-                                from + limit_length(pushed - from, stride))
-                         .at;
+      std::max(std::max(agent.max_speed, agent.radius) * space.store.clock.dt, length(shift));
+  const Vec2 cleared = along_walls(space, agent, limit_length(shift + (pushed - to), stride));
   // Between two obstacles, or one and a wall, the pushes can cancel. It must not squeeze through.
   const float allowed = std::max(deepest_intrusion(space, agent, from), 0.05F * agent.radius);
-  return deepest_intrusion(space, agent, moved) > allowed ? from : moved;
+  return deepest_intrusion(space, agent, from + cleared) > allowed ? Vec2{} : cleared;
 }
 
 Vec2 clear_of_walls(const Space& space, const HotAgent& agent, nav::Place place) {

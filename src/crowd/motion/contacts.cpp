@@ -14,39 +14,25 @@ constexpr int contact_passes = 8;
 constexpr float relaxation = 0.9F;
 // A pair within this share of touching may be brought together by the passes.
 constexpr float contact_margin = 0.1F;
-// One who is outranked is this many times as easy to push.
+// One of a higher priority is this many times as hard to push.
 constexpr float deference = 20;
+// The same for a walker that keeps its line by its bulk.
+constexpr float bulk_deference = 2.5F;
 // An overlap of this share of the two radii shows that one of the two is pinned.
 constexpr float pinned_depth = 0.035F;
 // At this share, a walker is pushed back even if it is not heading for the other.
 constexpr float crushed_depth = 0.1F;
 // One that is this share of the two radii clear of all others takes no part in later passes.
 constexpr float settled_margin = 0.05F;
-constexpr float least_push = 0.004F;  // Radii.
-// One who stands about is this many times as easy to push.
-constexpr float idle_ease = 3;
-// One who is stuck gains about its own mass in each of the first so many seconds, each at its
-// own rate, which breaks an even shoving match.
-constexpr float most_stubborn = 8;
+// A slower push than this many radii a second is too small to see, and would only keep a resting
+// pack awake.
+constexpr float least_push = 0.12F;
 // No push moves an agent faster than this times its top speed.
 constexpr float fastest_push = 1.1F;
 // A pass sees at most this many strides of an overlap. The rest would fall to the heavier agent,
 // once the lighter had reached its speed limit.
 constexpr float deepest_per_pass = 0.75F;
 constexpr std::uint32_t chunks_per_job = 4;
-
-/// How easily an agent is pushed: 0 for one that cannot be.
-float ease_of(const HotAgent& agent) {
-  if (agent.has(flag::immovable)) return 0;
-  if (!agent.walks()) return (agent.has(flag::packed | flag::halted) ? 1 : idle_ease) / agent.mass;
-  const float rate = 0.5F + static_cast<float>(agent.handle * 0x9e3779b9U >> 24) / 256;
-  return 1 / (agent.mass * (1 + rate * std::min(agent.stuck_time, most_stubborn)));
-}
-
-/// Size gives a right of way only to one who walks. Large ones who stand would wall small ones out.
-bool prevails(const HotAgent& agent, const HotAgent& other) {
-  return outranks(agent, other) && (agent.walks() || agent.priority != other.priority);
-}
 
 /// One who is pinned cannot give way, whatever its rank. Whoever walks into it must stop, and
 /// whoever is driven deep into it pushes back as hard as it is driven.
@@ -64,17 +50,15 @@ float share_when_pinned(const HotAgent& agent, const HotAgent& other, float shar
 }
 
 /// How much of an overlap the first agent takes.
-float share_of(const Motion& motion, const HotAgent& agent, const HotAgent& other,
-               bool other_sleeps) {
-  float ease = ease_of(agent);
-  float other_ease = other_sleeps ? 0 : ease_of(other);
-  if (!agent.collides_with(other) || ease == 0) return 0;
-  if (!other.collides_with(agent) || other_ease == 0) return 1;
-  if (file_in(agent, other))
-    (is_further_along(motion, agent, other) ? other_ease : ease) *= deference;
-  if (prevails(agent, other)) other_ease *= deference;
-  if (prevails(other, agent)) ease *= deference;
-  return share_when_pinned(agent, other, ease / (ease + other_ease));
+float share_of(const HotAgent& agent, const HotAgent& other) {
+  if (!agent.collides_with(other) || agent.has(flag::immovable)) return 0;
+  if (!other.collides_with(agent) || other.has(flag::immovable) || other.awake_steps == 0) return 1;
+  const auto weight = [](const HotAgent& one, const HotAgent& against) {
+    if (one.priority > against.priority) return one.mass * deference;
+    return one.walks() && keeps_line(one, against) ? one.mass * bulk_deference : one.mass;
+  };
+  const float other_weight = weight(other, agent);
+  return share_when_pinned(agent, other, other_weight / (weight(agent, other) + other_weight));
 }
 
 /// Keeps, of those near each agent, the ones that are about to push it.
@@ -97,7 +81,7 @@ void pick_contacts(Motion& motion, Chunk& chunk) {
   for (const std::uint32_t index : chunk.pressed) {
     for (Contact& contact : chunk.contacts_of(motion.contact_ranges[index])) {
       const HotAgent& other = motion.store.hot[contact.other];
-      const float share = share_of(motion, motion.store.hot[index], other, other.awake_steps == 0);
+      const float share = share_of(motion.store.hot[index], other);
       contact.share = static_cast<std::uint8_t>(255 * share + 0.499F);
     }
   }
@@ -149,9 +133,10 @@ void relax(Motion& motion, Chunk& chunk) {
     const Particle& particle = motion.particles[index];
     const auto [push, deepest] =
         push_on(motion, chunk, index, stride_of(motion, motion.store.hot[index]));
-    // A push too small to see would only keep a resting pack awake.
-    const bool moves = length_squared(push) >= square(least_push * particle.radius);
-    motion.next_particles[index].at = particle.at + push * static_cast<float>(moves);
+    const bool moves =
+        length_squared(push) >= square(least_push * motion.store.clock.dt * particle.radius);
+    motion.next_particles[index].at = particle.at;
+    motion.shifts[index] += push * static_cast<float>(moves);
     pushed.push_back_if(moves, index);
     chunk.pressed[kept] = index;
     kept += moves | ((deepest > 0) & (motion.contact_ranges[index].count > 1)) ? 1U : 0U;
@@ -159,13 +144,14 @@ void relax(Motion& motion, Chunk& chunk) {
   chunk.pressed.shrink_to(kept);
   for (const std::uint32_t index : pushed) {
     const HotAgent& agent = motion.store.hot[index];
-    Vec2& to = motion.next_particles[index].at;
-    to =
-        agent.place.at + limit_length(to - agent.place.at, fastest_push * stride_of(motion, agent));
-    if (agent.has(flag::oversize | flag::near_obstacle)) to = keep_clear(motion.space, agent, to);
-    if (length_squared(to - agent.place.at) > square(agent.edge_distance)) {
-      to = nav::slide(motion.mesh, motion.space.rules(agent), agent.place, to).at;
+    Vec2& shift = motion.shifts[index];
+    shift = limit_length(shift, fastest_push * stride_of(motion, agent));
+    if (agent.has(flag::oversize | flag::near_obstacle))
+      shift = keep_clear(motion.space, agent, shift);
+    if (length_squared(shift) > square(agent.edge_distance)) {
+      shift = along_walls(motion.space, agent, shift);
     }
+    motion.next_particles[index].at = agent.place.at + shift;
   }
 }
 

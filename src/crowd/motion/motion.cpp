@@ -28,6 +28,9 @@ void Motion::fit_scratch() {
     chunk.contacts = std::span(contacts).subspan(first_contact(begin),
                                                  first_contact(chunk.end) - first_contact(begin));
   }
+  rulings.clear();
+  ruling_of.assign(count, none);
+  shifts.resize(count);
   contact_ranges.resize(count);
   particles.resize(count);
   next_particles.resize(count);

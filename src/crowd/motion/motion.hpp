@@ -51,6 +51,21 @@ struct Particle {
   float radius = 0;
 };
 
+/// Below this share of its desired speed, along its heading, an agent gathers stuck time.
+inline constexpr float slow_share = 0.3F;
+/// An agent with this many seconds of stuck time may be in a crush.
+inline constexpr float crush_time = 0.3F;
+/// After this many, it may be so even among those who go its way.
+inline constexpr float long_crush_time = 1;
+
+/// What traffic has decided for an agent in a crush, for one step.
+struct Ruling {
+  std::uint32_t index = 0;
+  std::uint32_t turn = none;  ///< In which it was served. `none` if nothing was decided.
+  Vec2 velocity;              ///< Takes the place of its avoidance velocity.
+  bool yields = false;        ///< It backs off for another.
+};
+
 /// A run of hot data that one job works on, with lists of indices that the phases hand on.
 struct Chunk {
   static constexpr std::uint32_t size = 256;
@@ -72,6 +87,7 @@ struct Chunk {
   std::uint32_t end = 0;
   Members awake;
   Members updating;             ///< Those with an avoidance update in this step.
+  Members held_up;              ///< Walkers with `flag::in_crush`, or stuck for `long_crush_time`.
   Members accompanied;          ///< Those with somebody near.
   Members pressed;              ///< Those who are about to touch someone.
   Members with_deferred;        ///< Those with a flag in `HotAgent::deferred`.
@@ -113,6 +129,21 @@ class Motion : public MotionData {
     return agent.has(flag::knocked) ? knocks[agent.handle].speed : 0;
   }
 
+  Ruling ruling(std::uint32_t index) const {
+    return ruling_of[index] != none ? rulings[ruling_of[index]] : Ruling{};
+  }
+  void clear_rulings() {
+    for (const Ruling& one : rulings) ruling_of[one.index] = none;
+    rulings.clear();
+  }
+
+  /// Sets how far an agent would move in this step, before contacts.
+  void propose(std::uint32_t index, Vec2 shift) {
+    const HotAgent& agent = store.hot[index];
+    shifts[index] = shift;
+    particles[index] = next_particles[index] = {agent.place.at + shift, agent.radius};
+  }
+
   /// Calls `work(chunk)` on the host's threads, with this many chunks to a job.
   template <class Work>
   void each_chunk(Work work, std::uint32_t per_job = 1) {
@@ -125,9 +156,12 @@ class Motion : public MotionData {
   Space& space;
   const nav::Mesh& mesh;
 
-  // Scratch, which one step fills and uses. All but the chunks and contacts are by index.
+  // Scratch, which one step fills and uses. All after the rulings are by index.
   Array<Chunk> chunks{store.memory};
   Array<Contact> contacts{store.memory};
+  Array<Ruling> rulings{store.memory};
+  Array<std::uint32_t> ruling_of{store.memory};
+  Array<Vec2> shifts{store.memory};  ///< Exact, where a particle's position is rounded.
   Array<ContactRange> contact_ranges{store.memory};
   Array<Particle> particles{store.memory};
   Array<Particle> next_particles{store.memory};

@@ -7,15 +7,17 @@ namespace throng::sim {
 
 namespace {
 
-// Below this share of its desired speed, along its heading, an agent gathers stuck time.
-constexpr float slow_share = 0.3F;
 // Stuck time runs down this many times as fast as it ran up.
 constexpr float recovery = 2;
 // A walker faces the way that it moves only above this share of its top speed, along its heading.
 constexpr float turning_share = 0.1F;
-// In radii. A shorter push against its motion only stops an agent. Turning back at once would look
-// like trembling.
-constexpr float slight_push = 0.04F;
+// A push against its motion of less than this many radii a second only stops an agent. Turning back
+// at once would look like trembling.
+constexpr float slight_push = 1.2F;
+// Pushes that cancel leave less than this many radii a second, which must not keep it awake.
+constexpr float least_drift = 0.01F;
+// The cosine of the angle within which a wall is met head on.
+constexpr float head_on = 0.7F;
 
 /// The end of the step of one that walks.
 void walk_on(HotAgent& agent, bool moved, const Clock& clock) {
@@ -49,19 +51,32 @@ void stand(Motion& motion, HotAgent& agent, bool moved) {
   if (!motion.space.obstacles.index().empty()) look_for_obstacles(motion, agent);
 }
 
-void move_on_floor(Motion& motion, HotAgent& agent, Vec2 to, nav::Trail& trail) {
+void move_on_floor(Motion& motion, HotAgent& agent, Vec2 shift, nav::Trail& trail) {
   const Clock& clock = motion.store.clock;
-  const Vec2 from = agent.place.at;
-  const bool backward = dot(to - from, agent.velocity) < 0;
-  const bool slight = length_squared(to - from) < square(slight_push * agent.radius);
-  const bool recoils = backward & slight;
-  if (to != from && (!recoils || agent.has(flag::knocked)))
+  const bool backward = dot(shift, agent.velocity) < 0;
+  const bool slight = length_squared(shift) < square(slight_push * clock.dt * agent.radius);
+  if ((backward & slight) && !agent.has(flag::knocked)) shift = {};
+  if (!agent.walks() && !agent.has(flag::knocked) &&
+      length_squared(shift) < square(least_drift * clock.dt * agent.radius))
+    shift = {};
+  if (shift != Vec2{}) {
+    const Vec2 from = agent.place.at;
+    const Vec2 owed = shift + agent.remainder;
+    const Vec2 to = from + owed;
+    agent.remainder = owed - (to - from);
     slide_to(motion.space, agent, to, trail);
-  agent.velocity = (agent.place.at - from) * (1 / clock.dt);
+    if (agent.place.at != to) {
+      shift = less_blocked(shift, to - agent.place.at);
+      // A wall across its heading means that it has lost sight of its corner.
+      const Vec2 blocked = unit_or(to - agent.place.at, {});
+      if (dot(blocked, agent.intent.heading) > head_on) agent.corner_stale = 1;
+    }
+  }
+  agent.velocity = shift * (1 / clock.dt);
   if (agent.walks()) {
-    walk_on(agent, agent.place.at != from, clock);
+    walk_on(agent, shift != Vec2{}, clock);
   } else {
-    stand(motion, agent, agent.place.at != from);
+    stand(motion, agent, shift != Vec2{});
   }
 }
 
@@ -70,13 +85,13 @@ void move_on_floor(Motion& motion, HotAgent& agent, Vec2 to, nav::Trail& trail) 
 std::uint32_t move_agents(Motion& motion, const Chunk& chunk, std::uint32_t first,
                           CrossedPolygons& crossed) {
   const std::span<HotAgent> agents = motion.store.hot;
-  const std::span<const Particle> particles = motion.particles;
+  const std::span<const Vec2> shifts = motion.shifts;
   for (std::uint32_t next = first; next < chunk.awake.size(); ++next) {
     if (crossed.polys.size() + nav::Trail::capacity > Chunk::size) return next;
     const std::uint32_t index = chunk.awake[next];
     if (!agents[index].on_floor()) continue;
     nav::Trail trail;
-    move_on_floor(motion, agents[index], particles[index].at, trail);
+    move_on_floor(motion, agents[index], shifts[index], trail);
     if (trail.empty()) continue;
     crossed.agents.push_back({index, trail.size()});
     for (const nav::PolyIndex poly : trail) crossed.polys.push_back(poly);

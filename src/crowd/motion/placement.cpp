@@ -23,6 +23,7 @@ void forget_floor(Space& space, HotAgent& agent) {
   agent.edge_distance = 0;
   agent.near_count = HotAgent::unlisted;
   agent.corner_stale = 1;
+  agent.drop_via();
   space.surroundings[agent.handle].forget_walls();
 }
 

@@ -18,7 +18,7 @@ inline void slide_to(const Space& space, HotAgent& agent, Vec2 to, nav::Trail& t
     agent.edge_distance -= far;
     agent.place.at = to;
   } else {
-    agent.place = nav::slide(space.mesh, space.rules(agent), agent.place, to, &trail);
+    agent.place = nav::slide(space.mesh, space.footing(agent), agent.place, to, &trail);
     agent.edge_distance = std::max(space.mesh.depth(agent.place.poly, agent.place.at), 0.0F);
   }
   agent.y = space.mesh.height(agent.place);

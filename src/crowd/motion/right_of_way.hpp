@@ -1,33 +1,30 @@
-// Which of two agents keeps its line.
+// What the host's priority and mass say about who gives way to whom.
 #pragma once
 
-#include "crowd/motion/motion.hpp"
+#include "crowd/store/agent.hpp"
 
 namespace throng::sim {
 
-/// Whether the agent goes first by priority, by size, or by its turn at a passage.
-inline bool outranks(const HotAgent& agent, const HotAgent& other) {
+/// Whether the agent keeps its line, and the other gives way. The neighbour query asks the same of
+/// the grid's entries (`must_avoid` in space/grid_scan.cpp).
+inline bool keeps_line(const HotAgent& agent, const HotAgent& other) {
   if (other.has(flag::immovable) || !other.has(flag::avoids)) return false;
-  if (agent.has(flag::has_turn) && other.has(flag::waits)) return true;
-  return agent.priority != other.priority ? agent.priority > other.priority
-                                          : agent.radius >= giant_ratio * other.radius;
+  if (agent.priority != other.priority) return agent.priority > other.priority;
+  return agent.bulk() >= square(giant_ratio) * other.bulk();
 }
 
-/// Whether it goes first by its bulk, among equals in priority.
-inline bool outweighs(const HotAgent& agent, const HotAgent& other) {
-  return agent.priority == other.priority && agent.bulk() >= square(giant_ratio) * other.bulk() &&
-         !other.has(flag::immovable);
+/// The direction from an agent to the point a few strides further along its path.
+inline Vec2 course_of(const HotAgent& agent) {
+  constexpr float look_ahead = 7.5F;  // Radii.
+  const float beyond = look_ahead * agent.radius - agent.intent.distance;
+  if (agent.corner.margin == 0 || beyond <= 0) return agent.intent.heading;
+  return unit_or(agent.corner.at - agent.place.at + agent.corner.onward * beyond,
+                 agent.intent.heading);
 }
 
-/// Whether two are about to file into a passage. If they pressed on each other as equals, they
-/// would wedge in its mouth. So the one that `is_further_along` has all of the right of way.
-inline bool file_in(const HotAgent& agent, const HotAgent& other) {
-  return (agent.flags & other.flags & flag::has_turn) != 0;
-}
-
-inline bool is_further_along(const Motion& motion, const HotAgent& agent, const HotAgent& other) {
-  return dot(other.place.at - agent.place.at,
-             motion.direction_of(agent) + motion.direction_of(other)) <= 0;
+/// Whether two walk the same way, so that one can simply follow the other.
+inline bool are_fellows(const HotAgent& agent, const HotAgent& other) {
+  return agent.walks() && other.walks() && dot(course_of(agent), course_of(other)) > 0;
 }
 
 }  // namespace throng::sim

@@ -18,6 +18,7 @@ Chunk::Members list_awake(Motion& motion, Chunk& chunk) {
   Chunk::Members walkers;
   chunk.awake.shrink_to(0);
   chunk.updating.shrink_to(0);
+  chunk.held_up.shrink_to(0);
   const std::span<HotAgent> agents = motion.store.hot;
   const float dt = motion.store.clock.dt;
   for (std::uint32_t index = chunk.begin; index < chunk.end; ++index) {
@@ -29,6 +30,8 @@ Chunk::Members list_awake(Motion& motion, Chunk& chunk) {
     chunk.awake.push_back(index);
     if (!agent.walks()) continue;
     walkers.push_back(index);
+    chunk.held_up.push_back_if(agent.has(flag::in_crush) | (agent.stuck_time > long_crush_time),
+                               index);
     // Whose turn it is looks random to the processor, so this has no branches.
     const bool free = length_squared(agent.velocity) > square(free_pace * agent.max_speed);
     const float period =
@@ -50,6 +53,17 @@ void nudge(Motion& motion, const HotAgent& agent, std::uint32_t other_index) {
       other.collides_with(agent) && !other.has(flag::immovable)) {
     std::atomic_ref(motion.nudged[other_index]).store(1, std::memory_order_relaxed);
   }
+}
+
+void wake_now(Motion& motion, std::uint32_t index) {
+  HotAgent& agent = motion.store.hot[index];
+  agent.near_count = HotAgent::unlisted;
+  if (std::exchange(agent.awake_steps, waking_steps) != 0) return;
+  // The list stays in order, since each agent leaves room for the contacts of those after it.
+  Chunk::Members& awake = motion.chunks[index / Chunk::size].awake;
+  awake.push_back(index);
+  std::rotate(std::upper_bound(awake.begin(), awake.end() - 1, index), awake.end() - 1,
+              awake.end());
 }
 
 void wake_nudged(Motion& motion, const Chunk& chunk) {

@@ -7,6 +7,7 @@
 #include "crowd/orders/lifecycle.hpp"
 #include "crowd/routing/mend.hpp"
 #include "crowd/traffic/links.hpp"
+#include "crowd/traffic/progress.hpp"
 #include "nav/locate.hpp"
 
 namespace throng::sim {
@@ -21,6 +22,7 @@ void jump(Orders& orders, HotAgent& agent, Vec3 point) {
   stop_knock(orders, agent);
   if (agent.drive == Drive::link) leave_link(orders.traffic, agent);
   put_on_floor(orders.motion, agent, point);
+  reset_progress(orders.traffic, agent);
   // One whose order has ended is no longer where it arrived, and so is idle.
   begin_order(orders, agent);
 }

@@ -12,6 +12,7 @@ constexpr float turn_lead = 4;
 // keep its whole margin.
 constexpr float widest_aim = 0.7F;
 constexpr float widest_oversize_aim = 0.98F;
+constexpr float via_lead = 5;  // Radii.
 constexpr std::uint32_t dodgers_per_job = 128;
 
 /// In each of these, `before` gives the heading when there is no direction to take.
@@ -35,11 +36,25 @@ Intent toward_corner(const HotAgent& agent, const Intent& before, float dt) {
     heading = unit_or(mix(corner.onward, heading, far / lead), heading);
   }
   // The speed from which braking in whole steps stops it exactly at the end.
-  const float room = std::max(far + corner.run_on, 0.0F);
+  // One that keeps its whole margin turns where it touches that circle.
+  const float to_turn = agent.has(flag::oversize)
+                            ? std::sqrt(std::max(square(far) - square(corner.margin), 0.0F))
+                            : far;
+  const float room = std::max(to_turn + corner.run_on, 0.0F);
   const float half_step = planned_braking(agent) * dt / 2;
+  // This form of the root keeps its precision when the braking is huge.
+  const float squared = 2 * planned_braking(agent) * room;
   const float stoppable =
-      std::sqrt(square(half_step) + 2 * planned_braking(agent) * room) - half_step;
+      squared / std::max(std::sqrt(square(half_step) + squared) + half_step, 1e-30F);
   return {heading, std::min({agent.max_speed, stoppable, room / dt}), far};
+}
+
+Intent toward_via(const HotAgent& agent, const Intent& before) {
+  // It aims no nearer than a few strides, so that it does not swerve at the last moment.
+  const Vec2 offset = agent.corner.at - agent.place.at;
+  const float far = length(offset);
+  const Vec2 lead = agent.corner.onward * std::max(via_lead * agent.radius - far, 0.0F);
+  return {unit_or(offset + lead, before.heading), agent.max_speed, far};
 }
 
 Intent at_velocity(const HotAgent& agent, const Intent& before, Vec2 velocity) {
@@ -88,7 +103,8 @@ void adopt(const Orders& orders, HotAgent& agent, const Intent& intent) {
 void make_intent(const Orders& orders, HotAgent& agent, float dt) {
   Intent intent = intent_so_far(orders, agent);
   if (agent.walks() && agent.drive == Drive::path) {
-    intent = toward_corner(agent, intent, dt);
+    intent =
+        agent.has(flag::has_via) ? toward_via(agent, intent) : toward_corner(agent, intent, dt);
   } else if (agent.walks()) {
     intent = at_velocity(agent, intent, orders.current(agent).terms().velocity.value_or(Vec2{}));
   }

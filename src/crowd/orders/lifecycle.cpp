@@ -2,24 +2,26 @@
 
 #include "crowd/orders/tactics.hpp"
 #include "crowd/routing/mend.hpp"
-#include "crowd/traffic/make_way.hpp"
+#include "crowd/traffic/blame.hpp"
+#include "crowd/traffic/links.hpp"
+#include "crowd/traffic/progress.hpp"
+#include "crowd/traffic/rest.hpp"
 
 namespace throng::sim {
 
 namespace {
 
 /// Drops the current order with all its legs, and makes the next one current.
-void report_end(Orders& orders, HotAgent& agent, EventType how) {
+void report_end(Orders& orders, HotAgent& agent, EventType how, const Cause& cause = {}) {
   const OrderId id = orders.current(agent).id;
   THRONG_ASSERT(id != 0);
-  orders.store.report(agent, how);
+  orders.store.report(agent, how, 0, cause);
   while (orders.current(agent).id == id) orders.queues.pop(agent.handle);
   orders.publish(agent);
 }
 
 void drop_path(Orders& orders, HotAgent& agent) {
   orders.routing.clear_route(agent);
-  stop_making_way(orders.traffic, agent);
   orders.traffic.release(agent);
   if (agent.on_floor()) orders.store.set_drive(agent, Drive::coast);
 }
@@ -53,10 +55,20 @@ bool can_keep_path(const Orders& orders, const HotAgent& agent, const Order& nex
          after->max_length == 0 && after->partial && is_near_goal(orders.routing, agent, goal);
 }
 
-/// How an agent with an order reads once it has come to the end of its corridor.
-Transition arrival_of(const Orders& orders, const HotAgent& agent, bool whole) {
-  if (!whole) return Transition::came_nearest;
-  return waits_behind_ring(orders, agent) ? Transition::waits_for_slot : Transition::arrived;
+/// Sets the state and the cause of an agent with an order that has come to the end of its corridor.
+void note_arrival(Orders& orders, const HotAgent& agent, bool whole) {
+  Store& store = orders.store;
+  if (!whole) {
+    if (store.state(agent) == AgentState::nearest) return;
+    store.change_state(agent, Transition::came_nearest);
+    store.set_cause(agent,
+                    explain_short_path(orders.traffic, agent, orders.routing.route(agent).end));
+  } else if (waits_behind_ring(orders, agent)) {
+    store.change_state(agent, Transition::waits_for_slot);
+    store.set_cause(agent, {Reason::crowd});
+  } else {
+    store.change_state(agent, Transition::arrived);
+  }
 }
 
 }  // namespace
@@ -74,9 +86,14 @@ void give_order(Orders& orders, HotAgent& agent, std::span<const Order> legs, bo
     return;
   }
   const bool keeps_path = !legs.empty() && can_keep_path(orders, agent, legs.front(), goal);
+  if (orders.store.state(agent) != AgentState::planning) {
+    agent.set(flag::had_arrived, !orders.store.has_order(agent) && agent.drive == Drive::coast &&
+                                     orders.store.state(agent) == AgentState::arrived);
+  }
   while (orders.store.has_order(agent)) report_end(orders, agent, EventType::replaced);
   lodge_orders(orders, agent, legs);
   orders.routing.route(agent).dead_ends = 0;
+  reset_progress(orders.traffic, agent);
   if (keeps_path) {
     retarget(orders, agent, goal);
   } else {
@@ -112,16 +129,23 @@ void take_path(Orders& orders, const PathAnswer& answer, nav::Corridor corridor)
   route.ticket = 0;
   const OrderTerms terms = orders.current(agent).terms();
   if (!terms.partial && (answer.end != answer.goal || has_lost_goal(orders, agent))) {
-    end_order(orders, agent, EventType::blocked);
+    agent.set(flag::path_cut_short, false);
+    end_order(orders, agent, EventType::blocked,
+              explain_short_path(orders.traffic, agent, answer.end));
     return;
   }
   if (terms.max_length > 0 && nav::corridor_length(orders.mesh, corridor, agent.place.at,
                                                    answer.end.at) > terms.max_length) {
-    end_order(orders, agent, EventType::too_far);
+    end_order(orders, agent, EventType::too_far, {Reason::too_far});
     return;
   }
+  const bool repeats = agent.has(flag::had_arrived) && terms.ends_on_arrival &&
+                       distance(route.end.at, answer.end.at) < agent.radius;
+  agent.set(flag::had_arrived, false);
   orders.routing.take_corridor(agent, corridor, answer.end);
   choose_slot(orders, agent);
+  note_new_path(orders.traffic, agent);
+  check_link_wait(orders.traffic, agent);
   if (store.state(agent) == AgentState::planning) {
     store.change_state(agent, Transition::set_off);
     store.set_drive(agent, Drive::path);
@@ -131,6 +155,8 @@ void take_path(Orders& orders, const PathAnswer& answer, nav::Corridor corridor)
   if (!store.has_order(agent) && agent.drive == Drive::coast) store.wake(agent);
   // The goal may have moved since the search began.
   retarget(orders, agent, std::exchange(route.goal, answer.goal));
+  if (repeats && route.ticket == 0 && stands_in_pack(orders.traffic, agent))
+    reach_goal(orders, agent);
 }
 
 void reach_goal(Orders& orders, HotAgent& agent) {
@@ -142,37 +168,41 @@ void reach_goal(Orders& orders, HotAgent& agent) {
   if (route.terms.pass_distance > 0) {
     orders.queues.pop(agent.handle);
     orders.publish(agent);
+    reset_progress(orders.traffic, agent);
     begin_order(orders, agent);
     return;
   }
   const bool whole = route.is_whole() && !has_lost_goal(orders, agent);
-  if (order.id != 0) store.change_state(agent, arrival_of(orders, agent, whole));
+  if (order.id != 0) note_arrival(orders, agent, whole);
   agent.changed_in = store.clock.frame;
   const bool ends = order.terms().ends_on_arrival;
   if (!ends && has_running_target(orders, agent)) return;
 
-  // One in a formation lets its fellows by, and then goes back to its slot.
-  const bool packed = agent.stuck_time > 0 && route.terms.in_formation == 0;
   store.set_drive(agent, Drive::coast);
-  agent.set(flag::packed, packed);
+  agent.drop_via();
   route.rest_distance = distance(agent.place.at, route.stop_point());
   if (store.state(agent) == AgentState::idle && !agent.has(flag::holds_post)) {
     route.corridor.size = 0;
   }
   if (order.id != 0 && ends && store.state(agent) != AgentState::waiting) {
     route.ticket = 0;
-    end_order(orders, agent, whole ? EventType::arrived : EventType::nearest);
+    end_order(orders, agent, whole ? EventType::arrived : EventType::nearest, store.cause(agent));
   }
 }
 
-void end_order(Orders& orders, HotAgent& agent, EventType how) {
-  report_end(orders, agent, how);
+void end_order(Orders& orders, HotAgent& agent, EventType how, const Cause& cause) {
+  Store& store = orders.store;
+  Cause told = cause;
+  told.seconds = cause.reason != Reason::none ? store.cause(agent).seconds : 0;
+  report_end(orders, agent, how, told);
   orders.routing.route(agent).dead_ends = 0;
-  if (orders.store.has_order(agent) || how == EventType::target_lost) {
+  reset_progress(orders.traffic, agent);
+  if (store.has_order(agent) || how == EventType::target_lost) {
     begin_order(orders, agent);
   } else if (how != EventType::arrived && how != EventType::nearest) {
-    orders.store.change_state(agent, Transition::gave_up);
+    store.change_state(agent, Transition::gave_up);
     drop_path(orders, agent);
+    store.set_cause(agent, told, told.seconds);
   }
 }
 

@@ -26,7 +26,7 @@ void take_path(Orders& orders, const PathAnswer& answer, nav::Corridor corridor)
 /// The agent has got to the end of its corridor, or as near as a crowd there lets it.
 void reach_goal(Orders& orders, HotAgent& agent);
 
-/// Reports the end of the current order, and begins the next.
-void end_order(Orders& orders, HotAgent& agent, EventType how);
+/// Reports the end of the current order, and begins the next. `cause` says why it ends short.
+void end_order(Orders& orders, HotAgent& agent, EventType how, const Cause& cause = {});
 
 }  // namespace throng::sim

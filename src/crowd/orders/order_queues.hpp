@@ -16,6 +16,11 @@ class OrderQueues {
   Order& current(std::uint32_t handle) { return current_[handle]; }
   const Order& current(std::uint32_t handle) const { return current_[handle]; }
 
+  /// Null if nothing waits behind the current one.
+  const Order* next(std::uint32_t handle) const {
+    return current_[handle].next != none ? &waiting_[current_[handle].next] : nullptr;
+  }
+
   /// Puts orders after the agent's others. The first becomes current if it has none.
   void append(std::uint32_t handle, std::span<const Order> orders);
   /// Drops the current order or leg, and makes the next one current.
@@ -24,8 +29,7 @@ class OrderQueues {
   /// Calls `visit(order)` for each of the agent's, the current one first.
   template <class Visit>
   void each(std::uint32_t handle, Visit visit) const {
-    for (const Entry* entry = &current_[handle]; entry->id != 0;
-         entry = &waiting_[entry->next]) {
+    for (const Entry* entry = &current_[handle]; entry->id != 0; entry = &waiting_[entry->next]) {
       visit(static_cast<const Order&>(*entry));
       if (entry->next == none) return;
     }

@@ -69,7 +69,16 @@ class Orders : public OrdersData {
     const OrderTerms terms = order.terms();
     const Pursuit* pursuit = order.as<Pursuit>();
     store.set_order(agent, order.id, pursuit != nullptr ? pursuit->target : AgentId{}, terms.pace);
-    routing.route(agent).terms = terms.route;
+    routing.route(agent).terms = route_terms(agent);
+  }
+  /// What the current order asks of the route, and where the next one leads.
+  RouteTerms route_terms(const HotAgent& agent) const {
+    RouteTerms terms = current(agent).terms().route;
+    const Order* next = queues.next(agent.handle);
+    if (next != nullptr && current(agent).as<Move>() != nullptr && next->as<Move>() != nullptr) {
+      terms.next_goal = flat(mesh.to_local(next->as<Move>()->goal));
+    }
+    return terms;
   }
 
   Store& store;

@@ -5,20 +5,26 @@
 #include "crowd/orders/lifecycle.hpp"
 #include "crowd/routing/blockers.hpp"
 #include "crowd/routing/mend.hpp"
-#include "crowd/traffic/jams.hpp"
+#include "crowd/traffic/blame.hpp"
 #include "crowd/traffic/links.hpp"
-#include "crowd/traffic/make_way.hpp"
+#include "crowd/traffic/loops.hpp"
 #include "crowd/traffic/passages.hpp"
+#include "crowd/traffic/progress.hpp"
 
 namespace throng::sim {
 
 namespace {
 
 void act_on_dead_end(Orders& orders, HotAgent& agent, const DeadEnd& dead_end) {
+  // The agent looks for another link, or waits at this one.
+  if (dead_end.kind == DeadEnd::goal_covered &&
+      shut_next_link(orders.traffic, agent, dead_end.blockage.index))
+    return;
   const Order& order = orders.current(agent);
   const bool sealed = dead_end.kind == DeadEnd::sealed && order.as<Move>() != nullptr;
   if (sealed || !order.terms().partial) {
-    end_order(orders, agent, EventType::blocked);
+    end_order(orders, agent, EventType::blocked,
+              blame_blocker(orders.traffic, agent, dead_end.blockage.before));
   } else {
     cut_short(orders.routing, agent, dead_end.blockage.before, dead_end.blockage.index);
   }
@@ -40,9 +46,9 @@ void act_on_deferred(Orders& orders, HotAgent& agent) {
     reach_goal(orders, agent);
   } else if (has(deferred::displaced)) {
     orders.store.set_drive(agent, Drive::path);
+    reset_progress(orders.traffic, agent);
   } else if (has(deferred::at_bottleneck) && agent.drive == Drive::path && agent.walks()) {
-    settle_meetings(orders.traffic, agent);
-    if (!agent.has(flag::corner_overridden)) renew_claim(orders.traffic, agent);
+    if (!agent.has(flag::around_blocker)) renew_claim(orders.traffic, agent);
   }
 }
 
@@ -57,17 +63,28 @@ void advance_knocks(Orders& orders) {
 
 }  // namespace
 
-void act_on_jams(Orders& orders) {
-  if (!begin_census(orders.traffic)) return;
-  for (HotAgent& agent : orders.store.hot) {
-    if (!count_in_census(orders.traffic, agent)) continue;
-    if (orders.store.has_order(agent)) {
-      end_order(orders, agent, EventType::blocked);
+void act_on_progress(Orders& orders) {
+  Store& store = orders.store;
+  Traffic& traffic = orders.traffic;
+  traffic.explained.reset();
+  const std::uint32_t count = count_of(store.cold);
+  double& cursor = traffic.progress_cursor;
+  const auto first = static_cast<std::uint32_t>(cursor);
+  cursor += std::min(store.clock.dt / progress_period, 1.0F) * static_cast<double>(count);
+  for (std::uint32_t number = first; number < static_cast<std::uint32_t>(cursor); ++number) {
+    if (!store.is_used(number % count)) continue;
+    HotAgent& agent = store.agent(number % count);
+    if (agent.drive == Drive::coast) continue;
+    avoid_shut_link(traffic, agent);
+    loop_round(traffic, agent);
+    if (!check_progress(traffic, agent)) continue;
+    if (store.has_order(agent)) {
+      end_order(orders, agent, EventType::blocked, find_hindrance(traffic, agent).cause);
     } else {
       reach_goal(orders, agent);
     }
   }
-  end_census(orders.traffic);
+  if (cursor >= count) cursor -= count;
 }
 
 void act_on_overrides(Orders& orders) {
@@ -76,9 +93,7 @@ void act_on_overrides(Orders& orders) {
   routing.overrides.update(orders.store, [&](HotAgent& agent, PathOverride& path) {
     if (agent.has(flag::around_danger)) return;
     advance_override(routing, agent, path);
-    if (agent.has(flag::makes_way)) {
-      keep_making_way(orders.traffic, agent, path);
-    } else if (is_way_around_over(routing, agent, path)) {
+    if (is_way_around_over(routing, agent, path)) {
       PathOverrides::end(agent, flag::around_blocker);
       if (orders.store.has_order(agent)) {
         replan(orders, agent);
@@ -86,7 +101,7 @@ void act_on_overrides(Orders& orders) {
         routing.request_path(agent);
       }
     }
-    if (agent.has(flag::corner_overridden)) aim_at_override(path, agent);
+    if (agent.has(flag::around_blocker)) aim_at_override(path, agent);
   });
 }
 

@@ -6,8 +6,8 @@
 
 namespace throng::sim {
 
-/// Weighs jams, and ends the orders of those who have been stuck for too long.
-void act_on_jams(Orders& orders);
+/// Checks the progress of those whose turn it is, and ends the orders that have got nowhere.
+void act_on_progress(Orders& orders);
 
 /// Moves agents on along their path overrides, and back to their corridors afterwards.
 void act_on_overrides(Orders& orders);

@@ -166,7 +166,7 @@ void follow_targets(Orders& orders) {
     if (!orders.store.contains(orders.store.cold_of(agent).target)) {
       end_order(orders, agent, EventType::target_lost);
     } else if (chase != nullptr && chase->has_slipped_leash(orders, agent, pursuers[k])) {
-      end_order(orders, agent, EventType::too_far);
+      end_order(orders, agent, EventType::too_far, {Reason::leash});
     }
   }
   sort_into_packs(orders);

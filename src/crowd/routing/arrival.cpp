@@ -17,12 +17,20 @@ constexpr float displacement = 1;
 constexpr float exact_displacement = 0.25F;
 
 void check_corner(const Routing& routing, HotAgent& agent) {
-  const float far = distance(agent.place.at, agent.corner.at);
-  if (far + agent.corner.run_on <= arrival_radius * agent.radius)
-    agent.deferred |= deferred::at_goal;
-  if (agent.corner.margin != 0 || agent.corner.run_on < huge) return;
+  const Vec2 offset = agent.corner.at - agent.place.at;
+  // It is seldom either, so one branch asks both.
+  const float arrival_reach = arrival_radius * agent.radius - agent.corner.run_on;
+  const bool arrives = (arrival_reach >= 0) & (length_squared(offset) <= square(arrival_reach));
+  const bool passes = agent.has(flag::has_via) & (dot(offset, agent.corner.onward) <= 0);
+  if (arrives | passes) {
+    if (!agent.has(flag::via_on_way)) agent.deferred |= deferred::at_goal;
+    agent.drop_via();
+  }
+  // A via point that was dropped in this step is no turn, but has a way onward too.
+  if (agent.corner.onward != Vec2{} || agent.corner.run_on < huge) return;
   // It does not brake for this corner, which is a link or a point that it only passes.
   const Route& route = routing.route(agent);
+  const float far = length(offset);
   const float stride = agent.max_speed * routing.store.clock.dt;
   if (route.corner_kind == nav::CornerKind::link) {
     const float radii =
@@ -38,7 +46,8 @@ void check_corner(const Routing& routing, HotAgent& agent) {
 
 bool is_displaced(const Routing& routing, const HotAgent& agent) {
   const Route& route = routing.route(agent);
-  const bool exact = routing.store.state(agent) == AgentState::idle || route.has_slot();
+  const bool exact = route.rest_distance <= 0.75F * agent.radius + route.stop_distance() ||
+                     routing.store.state(agent) == AgentState::idle || route.has_slot();
   const float allowed =
       route.rest_distance + (exact ? exact_displacement : displacement) * agent.radius;
   return route.has_corridor() && agent.drive == Drive::coast && !agent.has(flag::kinematic) &&
@@ -50,7 +59,7 @@ void check_arrivals(const Routing& routing, Chunk& chunk) {
   chunk.with_deferred.shrink_to(0);
   for (const std::uint32_t index : chunk.awake) {
     HotAgent& agent = agents[index];
-    if (agent.drive == Drive::path && !agent.has(flag::halted | flag::corner_overridden)) {
+    if (agent.drive == Drive::path && !agent.has(flag::halted | flag::around_blocker)) {
       check_corner(routing, agent);
     } else if (agent.awake_steps == 0 && is_displaced(routing, agent)) {
       agent.deferred |= deferred::displaced;

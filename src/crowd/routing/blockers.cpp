@@ -35,12 +35,12 @@ nav::Walker walker_of(const Routing& routing, const HotAgent& agent, float margi
           agent.has(flag::pursues) ? routing.store.cold_of(agent).target.index : agent.handle};
 }
 
-bool search_around(Routing& routing, const HotAgent& agent, nav::Place to) {
+bool search_around(Routing& routing, const HotAgent& agent, const nav::Blockers& blockers,
+                   nav::Place to) {
   nav::WayAround::Outcome outcome{};
   // If there is no way with room to spare, a tight one will do.
   for (const float margin : {spare_room, brush / 2}) {
-    outcome = routing.way_around.search(routing.mesh, routing.rules(agent),
-                                        routing.space.obstacles.blockers(),
+    outcome = routing.way_around.search(routing.mesh, routing.rules(agent), blockers,
                                         walker_of(routing, agent, margin), agent.place, to);
     routing.lattice_credit -= static_cast<std::int32_t>(routing.way_around.nodes_used());
     routing.store.stats.search_nodes += routing.way_around.nodes_used();
@@ -53,7 +53,7 @@ void take_way_around(Routing& routing, HotAgent& agent) {
   PathOverride path{.seconds_left =
                         agent.has(flag::pursues) ? pursuer_way_around_time : way_around_time};
   for (const nav::Place& corner : routing.way_around.corners()) {
-    if (path.count < most_local_corners) path.add(corner.at);
+    if (path.count < PathOverride::capacity) path.add(corner.at);
   }
   routing.overrides.begin(agent, flag::around_blocker, path);
   routing.route(agent).dead_ends = 0;
@@ -91,7 +91,7 @@ DeadEnd check_corridor(Routing& routing, HotAgent& agent) {
   }
   // While danger leads the agent elsewhere, this part of the corridor is not on its way.
   if (agent.has(flag::around_danger)) return {};
-  if (search_around(routing, agent, blockage.rejoin)) {
+  if (search_around(routing, agent, routing.space.obstacles.blockers(), blockage.rejoin)) {
     take_way_around(routing, agent);
     return {};
   }
@@ -126,7 +126,7 @@ bool begin_path_checks(Routing& routing) {
 }
 
 DeadEnd check_path(Routing& routing, HotAgent& agent) {
-  if (agent.drive != Drive::path || !agent.walks() || agent.has(flag::makes_way)) return {};
+  if (agent.drive != Drive::path || !agent.walks()) return {};
   if (routing.store.clock.is_due(watch_period, static_cast<float>(agent.handle % 16) / 16)) {
     agent.set(flag::path_unchecked, true);
   }
@@ -139,9 +139,32 @@ DeadEnd check_path(Routing& routing, HotAgent& agent) {
   return {};
 }
 
+bool go_around_agent(Routing& routing, HotAgent& agent, const HotAgent& other) {
+  if (routing.lattice_credit <= 0) return false;
+  // It stands in for the other wherever that is pushed to.
+  const Vec2 post = routing.route(other).end.at;
+  const Vec2 goal = routing.route(agent).end.at;
+  const Vec2 at = dot(post - agent.place.at, goal - agent.place.at) > 0
+                      ? post
+                      : mix(agent.place.at, goal, 0.5F);
+  routing.one_blocker.clear();
+  routing.one_blocker.add(
+      {{.centre = at, .radius = other.radius / 2, .low = other.y, .high = other.y + other.height}});
+  routing.one_blocker.index();
+  if (!search_around(routing, agent, routing.one_blocker, routing.route(agent).end)) return false;
+  take_way_around(routing, agent);
+  return true;
+}
+
 void advance_override(const Routing& routing, const HotAgent& agent, PathOverride& path) {
   const float dt = routing.store.clock.dt;
   path.seconds_left -= dt;
+  if (path.next > 0 && agent.stuck_time > 0 && is_update_near(agent, dt) &&
+      !nav::raycast(routing.mesh, routing.space.rules(agent), agent.place, path.corner())
+           .reached() &&
+      distance(agent.place.at, path.corners[path.next - 1]) >= corner_reach * agent.radius) {
+    --path.next;
+  }
   while (!path.on_last_leg() &&
          (distance(agent.place.at, path.corner()) < corner_reach * agent.radius ||
           (is_update_near(agent, dt) &&

@@ -8,7 +8,8 @@ namespace {
 
 // Corners are passed this many radii wide, where there is room, so that a turn can begin early.
 constexpr float corner_margin = 0.8F;
-// An agent slows for a corner so as to swing out by about this many radii at most.
+// An agent slows for a corner so as to swing out by about this many radii at most, or less in a
+// narrow opening.
 constexpr float corner_swing = 3.5F;
 // A sharp corner is passed wider by this share of its turning circle.
 constexpr float swing_margin = 0.2F;
@@ -21,9 +22,6 @@ constexpr std::uint32_t updates_between_corners = 4;
 constexpr std::uint32_t updates_between_shortcuts = 16;
 // It cuts at most this many corners at once, which keeps a step's cost even.
 constexpr int most_cuts = 4;
-
-// This many polygons of its corridor are watched for narrow passages.
-constexpr std::size_t polygons_watched = 8;
 
 nav::Corner corner_after(const Routing& routing, const Route& route, const nav::Corner& first) {
   if (first.kind != nav::CornerKind::turn) return first;
@@ -67,7 +65,12 @@ void aim_at(const Route& route, const nav::Corner& first, const nav::Corner& sec
   float margin = least_margin * agent.radius;
   if (agent.has(flag::anticipates)) {
     const float sharpness = std::max(1 - dot(inbound, agent.corner.onward), 1e-6F);
-    const float squared_speed = agent.acceleration * corner_swing * agent.radius / sharpness;
+    // The far side of an opening catches one of the mesh's own size, but deflects a larger one.
+    const float room = std::fabs(first.room);
+    const float opening =
+        excess == 0 ? 2 * room : std::max(room / 2 - excess, least_margin * agent.radius);
+    const float swing = std::min(corner_swing * agent.radius, opening);
+    const float squared_speed = agent.acceleration * swing / sharpness;
     agent.corner.run_on =
         std::min(agent.corner.run_on, squared_speed / (2 * planned_braking(agent)));
     const float turning_radius =
@@ -79,17 +82,11 @@ void aim_at(const Route& route, const nav::Corner& first, const nav::Corner& sec
       std::copysign(std::min(margin + excess, std::fabs(first.room) / 2), first.room);
 }
 
-/// Whether one of the corridor's next polygons has a bottleneck in which two of its size cannot
-/// pass.
-bool nears_bottleneck(const Routing& routing, const HotAgent& agent, const Route& route) {
+/// Whether there is a bottleneck ahead in which two of its size cannot pass.
+bool nears_bottleneck(const Routing& routing, const HotAgent& agent) {
   const float width = routing.space.passing_width(agent.radius, agent.radius);
-  if (routing.mesh.narrowest() >= width || !agent.has(flag::takes_turns)) return false;
-  const nav::Corridor corridor = routing.corridors.view(route.corridor);
-  float narrowest = huge;
-  for (const nav::PolyIndex poly : corridor.last(std::min(corridor.size(), polygons_watched))) {
-    narrowest = std::min(narrowest, routing.mesh.poly(poly).narrowest);
-  }
-  return narrowest < width;
+  return routing.mesh.narrowest() < width && agent.has(flag::takes_turns) &&
+         routing.narrowest_ahead(agent) < width;
 }
 
 /// Whether the agent can walk straight to its slot.
@@ -104,6 +101,18 @@ bool sees_slot(const Routing& routing, const HotAgent& agent, const Route& route
   const float own_rate = rules.cost(routing.mesh.poly(agent.place.poly));
   return distance(ray.end.at, route.slot) < 0.01F * agent.radius &&
          ray.cost <= 1.001F * std::max(rate, own_rate) * distance(agent.place.at, route.slot);
+}
+
+/// Of the corridor's polygons up to a corner.
+std::uint8_t costliest_area(const Routing& routing, const HotAgent& agent,
+                            const nav::Corner& last) {
+  const auto& costs = routing.space.filters[agent.filter].area_costs;
+  std::uint8_t area = routing.mesh.poly(agent.place.poly).area;
+  for (const nav::PolyIndex poly : routing.corridor(agent).subspan(last.index)) {
+    if (const std::uint8_t other = routing.mesh.poly(poly).area; costs[other] > costs[area])
+      area = other;
+  }
+  return area;
 }
 
 /// Whether the corner after the cached one has come into sight.
@@ -122,7 +131,7 @@ void update_corner(Routing& routing, HotAgent& agent) {
   // Mostly it finds the corner that it had, and all that follows from that still holds.
   if (first.at == agent.corner.at && first.kind == route.corner_kind && agent.corner_stale == 0 &&
       !retries && !route.has_slot() && !has_rounded_corner(agent)) {
-    agent.set(flag::bottleneck_ahead, nears_bottleneck(routing, agent, route));
+    agent.set(flag::bottleneck_ahead, nears_bottleneck(routing, agent));
     return;
   }
   if (retries) route.shortcut_tried_at = nowhere;
@@ -136,8 +145,9 @@ void update_corner(Routing& routing, HotAgent& agent) {
   const bool to_slot = sees_slot(routing, agent, route, first);
   if (to_slot) first = {route.slot};
   route.corner_kind = first.kind;
+  agent.costliest_area = costliest_area(routing, agent, second);
   agent.corner_stale = 0;
-  agent.set(flag::bottleneck_ahead, nears_bottleneck(routing, agent, route));
+  agent.set(flag::bottleneck_ahead, nears_bottleneck(routing, agent));
   aim_at(route, first, second, routing.space.excess(agent.radius), agent);
 }
 
@@ -150,9 +160,12 @@ void update_corners(Routing& routing, const Chunk::Members& walkers) {
   for (const std::uint32_t index : walkers) {
     const HotAgent& agent = agents[index];
     if (agent.drive != Drive::path) continue;
-    const bool due = (agent.updates_now != 0) & (agent.update_count % updates_between_corners == 0);
+    // No wall stops the centre of an oversize agent, to tell it that it has missed an opening.
+    const bool doubts = agent.has(flag::oversize) & (agent.stuck_time > 0);
+    const bool due =
+        (agent.updates_now != 0) & (doubts | (agent.update_count % updates_between_corners == 0));
     const bool stale = due | (agent.corner_stale != 0) | has_rounded_corner(agent);
-    looking.push_back_if(stale & !agent.has(flag::corner_overridden), index);
+    looking.push_back_if(stale & !agent.has(flag::around_blocker | flag::has_via), index);
   }
   for (const std::uint32_t index : looking) {
     prefetch(&routing.route(agents[index]));

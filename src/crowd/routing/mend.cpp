@@ -84,6 +84,7 @@ bool move_goal(Routing& routing, HotAgent& agent, nav::Place goal) {
   const bool whole = route.is_whole();
   const bool same = std::exchange(route.goal, goal) == goal;
   agent.corner_stale = 1;
+  if (!same) agent.drop_via();
   if (route.has_corridor() && (same || (whole && mend_end(routing, agent, goal)))) return true;
   routing.request_path(agent);
   return false;
@@ -95,6 +96,8 @@ void cut_short(Routing& routing, HotAgent& agent, nav::Place end, std::uint32_t 
   std::copy(polys + index, polys + route.corridor.size, polys);
   route.corridor.size -= index;
   route.end = end;
+  agent.set(flag::path_cut_short, true);
+  agent.drop_via();
   routing.set_slot(agent, nowhere);
   agent.corner_stale = 1;
 }

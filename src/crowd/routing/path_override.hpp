@@ -1,8 +1,8 @@
 // The path override: a few corners that an agent walks instead of its corridor's.
 //
 // The corridor always leads to the goal, and is kept joined to the agent meanwhile. An agent has at
-// most one override. Its flags say what for: to go around a blocker (routing/blockers.cpp), to make
-// way for another agent (traffic/make_way.cpp), or to keep out of danger (danger/route.cpp).
+// most one override. Its flags say what for: to go around a blocker (routing/blockers.cpp), or to
+// keep out of danger (danger/route.cpp).
 #pragma once
 
 #include "crowd/store/store.hpp"
@@ -24,9 +24,6 @@ struct PathOverride {
   float seconds_left = huge;  ///< Until it lapses.
   std::array<Vec2, capacity> corners;
 };
-
-/// Blockers and making way use this many corners at most.
-inline constexpr std::uint32_t most_local_corners = 10;
 
 class PathOverrides {
  public:

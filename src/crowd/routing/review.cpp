@@ -39,7 +39,7 @@ void review_routes(Routing& routing) {
   if (routing.review_in > 0) return;
   routing.review_in = huge;
   for (const HotAgent& agent : routing.store.hot) {
-    if (agent.drive == Drive::path && !agent.has(flag::makes_way)) routing.request_path(agent);
+    if (agent.drive == Drive::path) routing.request_path(agent);
   }
 }
 

@@ -8,12 +8,16 @@ namespace throng::sim {
 /// Stands for no point at all.
 inline constexpr Vec2 nowhere{huge, huge};
 
-/// What the agent's order asks of its route. With no order, all of it is 0.
+/// What the agent's order asks of its route. With no order, it asks nothing.
 struct RouteTerms {
+  /// Whether the agent walks on from the goal. A crowd then passes that abreast.
+  bool leads_on() const { return next_goal != nowhere; }
+
   float stop_distance = 0;
   float pass_distance = 0;  ///< Above zero for a leg that ends without stopping.
   float width = 0;          ///< Of the narrowest gap that the agent's group fits through.
   std::uint32_t in_formation = 0;
+  Vec2 next_goal = nowhere;  ///< Of the leg or the move that is queued next.
 
   friend bool operator==(const RouteTerms&, const RouteTerms&) = default;
 };

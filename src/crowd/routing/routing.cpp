@@ -14,6 +14,16 @@ bool Routing::has_usable_corridor(const HotAgent& agent) const {
          (space.doors.cover(mesh) && std::ranges::all_of(corridor(agent), survives));
 }
 
+float Routing::narrowest_ahead(const HotAgent& agent) const {
+  constexpr std::size_t polygons_watched = 8;
+  const nav::Corridor own = corridor(agent);
+  float narrowest = huge;
+  for (const nav::PolyIndex poly : own.last(std::min(own.size(), polygons_watched))) {
+    narrowest = std::min(narrowest, mesh.poly(poly).narrowest);
+  }
+  return narrowest;
+}
+
 void Routing::request_path(const HotAgent& agent) {
   Route& own = route(agent);
   if (own.ticket == 0) own.ticket = queue.add(agent.handle, own.goal, rules(agent).width);
@@ -26,6 +36,7 @@ void Routing::take_corridor(HotAgent& agent, nav::Corridor found, nav::Place end
   own.strays = 0;
   own.shortcut_tried_at = nowhere;
   agent.set(flag::path_unchecked, true);
+  agent.set(flag::path_cut_short | flag::has_via, false);
   agent.corner_stale = 1;
   PathOverrides::end(agent, flag::around_blocker);
 }
@@ -34,12 +45,14 @@ void Routing::clear_route(HotAgent& agent) {
   route(agent).corridor.size = 0;
   route(agent).ticket = 0;
   set_slot(agent, nowhere);
-  PathOverrides::end(agent, flag::corner_overridden);
+  agent.drop_via();
+  PathOverrides::end(agent, flag::around_blocker);
 }
 
 void Routing::set_slot(HotAgent& agent, Vec2 slot) {
   if (std::exchange(route(agent).slot, slot) == slot) return;
   agent.set(flag::has_slot, route(agent).has_slot());
+  agent.drop_via();
   agent.corner_stale = 1;
 }
 

@@ -46,6 +46,10 @@ class Routing : public RoutingData {
   nav::Corridor corridor(const HotAgent& agent) const {
     return corridors.view(route(agent).corridor);
   }
+  bool share_goal(const HotAgent& agent, const HotAgent& other) const {
+    return route(agent).has_corridor() && route(other).has_corridor() &&
+           distance(route(agent).end.at, route(other).end.at) < agent.radius + other.radius;
+  }
   /// False if it has none, or if a change of the mesh has taken one of its polygons.
   bool has_usable_corridor(const HotAgent& agent) const;
   /// Which ways an agent should take.
@@ -55,6 +59,12 @@ class Routing : public RoutingData {
     if (agent.has(flag::goes_around)) own.congestion = congestion.costs();
     return own;
   }
+  /// The length of the shortest way through the agent's corridor, which it has.
+  float path_left(const HotAgent& agent) const {
+    return nav::corridor_length(mesh, corridor(agent), agent.place.at, route(agent).end.at);
+  }
+  /// The width of the narrowest bottleneck in the next few polygons of its corridor.
+  float narrowest_ahead(const HotAgent& agent) const;
   /// Calls `visit(from, corner)` along the agent's corridor, until that returns false.
   template <class Visit>
   void each_stretch(const HotAgent& agent, Visit visit) const {
@@ -90,6 +100,7 @@ class Routing : public RoutingData {
   // Scratch.
   Array<nav::PolyIndex> polys{store.memory};
   nav::WayAround way_around{store.memory};
+  nav::Blockers one_blocker{store.memory};
 
  private:
   nav::Search local_search_{store.memory};

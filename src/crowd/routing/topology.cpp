@@ -74,7 +74,7 @@ void improve_topology(Routing& routing) {
     Route& route = routing.routes[routing.topology_cursor];
     if (route.strays < strays_before_search || !route.has_corridor()) continue;
     HotAgent& agent = store.agent(routing.topology_cursor);
-    if (agent.drive != Drive::path || agent.has(flag::corner_overridden | flag::pursues) ||
+    if (agent.drive != Drive::path || agent.has(flag::around_blocker | flag::pursues) ||
         !agent.has(flag::improves_topology)) {
       continue;
     }

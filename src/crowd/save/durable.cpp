@@ -207,6 +207,7 @@ class Builder {
       check.point("an event's position", event.position)
           .within("an event's type", static_cast<double>(event.type), 0,
                   static_cast<double>(EventType::hit_wall));
+      if (Status status = check_cause(event.cause); !status) return status;
       event.link = ref_of(store_.mesh, link);
       earlier.push_back({event});
     }

@@ -177,10 +177,14 @@ void move_with_posts(const Store& store, SavedAgent& agent, Vec3 to) {
 void arrive(const Store& store, SavedAgent& agent, const ImportOptions& options) {
   if (!agent.crossing.empty()) agent.record.position = agent.crossing[0].exit;
   agent.crossing.clear();
+  // The other crowd's handles mean nothing here.
+  Cause& cause = agent.record.cause;
+  cause = {.reason = cause.reason, .seconds = cause.seconds};
   // As for any agent that is added, the host hears if there is no floor.
   if (agent.record.state == AgentState::off_mesh || options.position) {
     agent.record.state = AgentState::idle;
     agent.home.clear();
+    cause = {};
   }
   if (options.position) move_with_posts(store, agent, *options.position);
   translate_targets(agent.orders, options.quarry);

@@ -103,12 +103,19 @@ struct EmitterRecord {
   SourceId source;
 };
 
+template <class Visit>
+void cause_fields(Visit& visit, Cause& cause) {
+  visit(cause.reason, cause.agent, cause.door, cause.obstacle, cause.seconds);
+}
+Status check_cause(const Cause& cause);
+
 /// An event that the next step will deliver.
 struct EventRecord {
   static constexpr RecordSize in_format_1{68, 4};
   template <class Visit>
   void fields(Visit& visit) {
     visit(event.order, event.user_data, event.agent, event.position, event.type, link);
+    cause_fields(visit, event.cause);
   }
 
   Event event;
@@ -119,6 +126,7 @@ struct AgentRecord {
   template <class Visit>
   void fields(Visit& visit) {
     visit(id, position, velocity, facing, turning_to, state, paused);
+    cause_fields(visit, cause);
   }
 
   AgentId id;
@@ -128,6 +136,7 @@ struct AgentRecord {
   Vec2 turning_to;  ///< What it is to face, if it stands.
   AgentState state = AgentState::idle;
   bool paused = false;
+  Cause cause;  ///< Of an order that has ended short. Any other is found again.
 };
 
 struct DefRecord {

@@ -18,13 +18,17 @@ bool turns_on_the_spot(const HotAgent& agent) {
 }
 
 AgentRecord record_of(const Store& store, const HotAgent& agent) {
+  const AgentState state = store.state(agent);
+  const bool has_ended_short =
+      !store.has_order(agent) && (state == AgentState::nearest || state == AgentState::blocked);
   return {.id = store.id_of(agent),
           .position = tame(store.mesh.to_world(agent.position())),
           .velocity = tame(agent.velocity),
           .facing = agent.facing,
           .turning_to = turns_on_the_spot(agent) ? store.cold_of(agent).face : agent.facing,
-          .state = store.state(agent),
-          .paused = agent.has(flag::paused)};
+          .state = state,
+          .paused = agent.has(flag::paused),
+          .cause = has_ended_short ? store.cause(agent) : Cause{}};
 }
 
 KnockRecord record_of(const Knock& knock) {
@@ -75,6 +79,8 @@ void restore_activity(World& world, HotAgent& agent, const SavedAgent& saved) {
   }
   if (!saved.orders.empty() || agent.has(flag::kinematic)) return;
   world.store.cold_of(agent).state.restore_outcome(saved.record.state);
+  const Cause& cause = saved.record.cause;
+  if (cause.reason != Reason::none) world.store.set_cause(agent, cause, cause.seconds);
   if (!saved.home.empty()) restore_home(world, agent, saved.home[0]);
 }
 
@@ -146,6 +152,7 @@ Status check_saved_agent(const SavedAgent& saved) {
   if (saved.settings.def.host_moved) {
     check.within("the number of a host_moved agent's orders", count_of(saved.orders), 0, 0);
   }
+  if (Status status = check_cause(saved.record.cause); !status) return status;
   return check.failed() ? check.status() : check_orders(saved.orders);
 }
 

@@ -32,6 +32,14 @@ void Doors::restore(Array<Door> doors, Array<DoorPolygon> polygons) {
   polygons_ = std::move(polygons);
 }
 
+DoorId Doors::closed_on(const nav::Mesh& mesh, nav::PolyIndex poly) const {
+  for (const DoorPolygon& polygon : polygons_) {
+    const Door& door = doors_[polygon.door];
+    if (door.open == 0 && polygon.resolve(mesh) == poly) return {polygon.door, door.generation};
+  }
+  return {};
+}
+
 bool Doors::update(const nav::Mesh& mesh) {
   if (polygons_.empty() && shut_.empty()) return false;
   find_shut(mesh, shut_);

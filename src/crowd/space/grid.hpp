@@ -53,6 +53,7 @@ class ProximityGrid {
     runs.add(0, 0);
   }
 
+  float widest_radius() const { return std::max(levels_[0].widest, levels_[1].widest); }
   std::uint32_t first_off_floor() const { return starts_[starts_.size() - 3]; }
 
   /// Calls `visit(entry)` for the entries of those runs.

@@ -51,7 +51,7 @@ HWY_INLINE Mask on_layers(const std::uint32_t* layers, std::uint32_t mask) {
 
 /// An agent keeps its line against those of lower priority, and among equals those of far less
 /// bulk.
-HWY_INLINE Mask matters_to(const ProximityGrid& grid, std::uint32_t at, const HotAgent& agent) {
+HWY_INLINE Mask must_avoid(const ProximityGrid& grid, std::uint32_t at, const HotAgent& agent) {
   const Vector rank = load(&grid.rank[at]);
   const Mask bulky = hn::Gt(load(&grid.bulk[at]), all(agent.bulk() / square(giant_ratio)));
   return hn::And(
@@ -165,7 +165,7 @@ HWY_FLATTEN std::uint32_t scan_oncoming(const ProximityGrid& grid, const HotAgen
         const Vector aside = hn::Abs(hn::Sub(project(x, z, right_of(forward)), all(middle.z)));
         const Vector facing =
             project(load(&grid.heading_x[at]), load(&grid.heading_z[at]), forward);
-        const Mask counts = matters_to(grid, at, agent);
+        const Mask counts = must_avoid(grid, at, agent);
         const Mask inside = both(valid, hn::Lt(ahead, all(half.x)), hn::Lt(aside, all(half.z)));
         const Mask oncoming = both(inside, counts, hn::Lt(facing, all(lookout.opposed)));
         keep(x, oncoming, &found_x[count]);
@@ -228,7 +228,7 @@ HWY_FLATTEN void scan_around(const ProximityGrid& grid, const HotAgent& agent,
                                                         hn::Mul(closing, all(query.foresight))));
     near_count += keep(others, hn::And(found, near), &around.near[near_count]);
 
-    const Mask avoided = both(found, matters_to(grid, at, agent), is_not(others, query.ignored));
+    const Mask avoided = both(found, must_avoid(grid, at, agent), is_not(others, query.ignored));
     const Vector facing =
         project(load(&grid.heading_x[at]), load(&grid.heading_z[at]), agent.intent.heading);
     const Mask along = hn::Gt(facing, all(0));

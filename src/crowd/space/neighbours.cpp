@@ -9,6 +9,8 @@ namespace {
 // In radii. Walls are found this far out, and again after this much walking.
 constexpr float wall_range = 10;
 constexpr float wall_refresh = 5;
+// Only its list of walls keeps an oversize agent out of them, and that holds only the nearest few.
+constexpr float oversize_wall_refresh = 0.5F;
 // In radii: how much nearer than their velocities suggest two may come between queries.
 constexpr float surprise = 0.6F;
 // An agent's range shrinks and grows so as to hold about this many.
@@ -24,8 +26,8 @@ bool wall_between(const Space& space, const HotAgent& agent, const HotAgent& oth
   return !nav::joined_nearby(space.mesh, space.rules(agent), agent.place, other.place);
 }
 
-bool could_touch_through_walls(const Space& space, const HotAgent& agent, const HotAgent& other) {
-  return agent.radius + other.radius > 2 * space.mesh.def().agent_radius + space.mesh.tolerance();
+bool could_touch_through_walls(const Space& space, float radii) {
+  return radii > 2 * space.mesh.def().agent_radius + space.mesh.tolerance();
 }
 
 /// The range whose disc has this share of the area of the present one.
@@ -35,10 +37,18 @@ float scaled_range(const HotAgent& agent, float range, float share) {
 
 }  // namespace
 
+bool is_behind_wall(const Space& space, const HotAgent& agent, const HotAgent& other) {
+  // The first test spares most crowds a look at the other.
+  return could_touch_through_walls(space, agent.radius + space.grid.widest_radius()) &&
+         could_touch_through_walls(space, agent.radius + other.radius) &&
+         wall_between(space, agent, other);
+}
+
 void update_walls(const Space& space, const HotAgent& agent, Surroundings& surroundings) {
-  if (length_squared(agent.place.at - surroundings.walls_centre) <
-      square(wall_refresh * agent.radius))
+  const float radii = agent.has(flag::oversize) ? oversize_wall_refresh : wall_refresh;
+  if (length_squared(agent.place.at - surroundings.walls_centre) < square(radii * agent.radius)) {
     return;
+  }
   surroundings.walls_centre = agent.place.at;
   nav::find_walls(space.mesh, space.rules(agent), agent.place, wall_range * agent.radius,
                   surroundings.walls);
@@ -66,15 +76,15 @@ void query_neighbours(const Space& space, const ProximityGrid& grid, HotAgent& a
   std::uint8_t count = 0;
   for (const std::uint32_t other_index : std::span(around.near).first(around.near_count)) {
     const HotAgent& other = space.store.hot[other_index];
-    if (could_touch_through_walls(space, agent, other) && wall_between(space, agent, other))
-      continue;
+    if (is_behind_wall(space, agent, other)) continue;
     agent.near[count++] = other_index;
   }
   agent.near_count = count;
 }
 
-void find_unlisted(const Space& space, std::uint32_t index, Found& found) {
+std::span<const std::uint32_t> watched_by(const Space& space, std::uint32_t index, Found& found) {
   const HotAgent& agent = space.store.hot[index];
+  if (agent.near_count != HotAgent::unlisted) return std::span(agent.near).first(agent.near_count);
   // Two may close at twice its speed. A faster other finds the pair from its own side.
   const float speed =
       std::max(length(agent.velocity), agent.walks() ? agent.max_speed : agent.max_speed / 2);
@@ -84,11 +94,10 @@ void find_unlisted(const Space& space, std::uint32_t index, Found& found) {
   std::uint32_t kept = 0;
   for (std::uint32_t k = 0; k < found.count; ++k) {
     const HotAgent& other = space.store.hot[found.indices[k]];
-    if (could_touch_through_walls(space, agent, other) && wall_between(space, agent, other))
-      continue;
+    if (is_behind_wall(space, agent, other)) continue;
     found.indices[kept++] = found.indices[k];
   }
-  found.count = kept;
+  return std::span(found.indices).first(kept);
 }
 
 void find_neighbours(const Space& space, const ProximityGrid& grid, std::uint32_t index,

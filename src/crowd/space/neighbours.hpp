@@ -20,8 +20,27 @@ void update_walls(const Space& space, const HotAgent& agent, Surroundings& surro
 void query_neighbours(const Space& space, const ProximityGrid& grid, HotAgent& agent,
                       Surroundings& surroundings, NeighbourQuery& query, Neighbourhood& around);
 
-/// Those that an agent with no such list may touch or follow in this step.
-void find_unlisted(const Space& space, std::uint32_t index, Found& found);
+/// Those that an agent may touch or follow in this step: its list, or else what a search puts in
+/// `found`.
+std::span<const std::uint32_t> watched_by(const Space& space, std::uint32_t index, Found& found);
+
+/// Whether a wall parts two who are near each other.
+bool is_behind_wall(const Space& space, const HotAgent& agent, const HotAgent& other);
+
+/// Calls `visit(other)` for those that the agent would come within `gap` of, if it stood at a
+/// point. They are found by where the grid shows them.
+template <class Visit>
+void each_agent_at(const Space& space, const HotAgent& agent, Vec3 point, float gap, Visit visit) {
+  const float reach = agent.radius + gap;
+  space.grid.each_entry(flat(point), {reach, reach}, [&](std::uint32_t entry) {
+    const HotAgent& other = space.store.hot[space.grid.index[entry]];
+    if (&other == &agent || !other.on_floor() || !agent.collides_with(other)) return;
+    if (other.y < point.y + agent.height && point.y < other.y + other.height &&
+        distance(other.place.at, flat(point)) < reach + other.radius) {
+      visit(other);
+    }
+  });
+}
 
 /// The ten nearest others on its floor that none of the walls hides, nearest first.
 void find_neighbours(const Space& space, const ProximityGrid& grid, std::uint32_t index,

@@ -84,8 +84,8 @@ void Obstacles::update_blockers(const Store& store) {
 }
 
 void Obstacles::add_present(nav::Blockers& to) const {
-  for (const Obstacle& obstacle : all_) {
-    if (obstacle.present != 0) to.add({obstacle.solid});
+  for (std::uint32_t index = 0; index < all_.size(); ++index) {
+    if (all_[index].present != 0) to.add({.solid = all_[index].solid, .obstacle = index});
   }
 }
 

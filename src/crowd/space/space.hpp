@@ -52,6 +52,19 @@ class Space : public SpaceData {
 
   /// Where an agent can stand.
   nav::Rules rules(const HotAgent& agent) const { return {&filters[agent.filter], doors.shut()}; }
+  /// The same, but ground that costs far more than the agent means to tread on is a wall. So no
+  /// crowd pushes it into lava. An agent that leaves its corridor on purpose goes where it likes.
+  nav::Rules footing(const HotAgent& agent) const {
+    constexpr float costly_ratio = 4;
+    nav::Rules own = rules(agent);
+    constexpr std::uint32_t roams =
+        flag::knocked | flag::kinematic | flag::overridden | flag::dodges_danger;
+    if (agent.drive == Drive::velocity || agent.has(roams)) return own;
+    const float ahead =
+        agent.drive == Drive::path ? own.filter->area_costs[agent.costliest_area] : 0;
+    own.most_cost = costly_ratio * std::max(own.cost(mesh.poly(agent.place.poly)), ahead);
+    return own;
+  }
   float excess(float radius) const { return excess_radius(mesh, radius); }
   /// The width of floor that an agent needs. It may brush the sides of a gap.
   float gap_needed(float radius) const { return 1.95F * excess(radius); }

@@ -49,7 +49,7 @@ inline constexpr std::uint8_t waking_steps = 3;
 
 /// A removed agent's hot data stays, `absent` and with no handle, until the next sorting.
 struct alignas(64) HotAgent {
-  static constexpr std::uint8_t near_capacity = 10;
+  static constexpr std::uint8_t near_capacity = 8;
   /// A `near_count` that means that there is no list, and the grid is searched on every step.
   static constexpr std::uint8_t unlisted = 255;
 
@@ -80,6 +80,8 @@ struct alignas(64) HotAgent {
   float update_in = 0;      ///< Seconds until its next avoidance update.
 
   Vec2 facing{0, 1};
+  /// What its moves have lost to rounding so far. Far from the origin, a whole short step is.
+  Vec2 remainder;
   float turn_speed = 0;  ///< Radians a second. 0 is no limit.
   std::uint16_t filter = 0;
   std::uint8_t update_count = 0;  ///< Of avoidance updates, some of which do more. It wraps.
@@ -87,7 +89,7 @@ struct alignas(64) HotAgent {
   std::uint8_t near_count = unlisted;
   std::uint8_t deferred = 0;
   std::uint8_t corner_stale = 0;
-  std::uint8_t spare = 0;
+  std::uint8_t costliest_area = 0;  ///< Of the ground that its path crosses next.
   std::uint32_t changed_in = 0;  ///< The last `Clock::frame` in which the host could see it change.
   /// The indices of those that it may touch or follow before its next avoidance update.
   std::array<std::uint32_t, near_capacity> near{};
@@ -104,6 +106,12 @@ struct alignas(64) HotAgent {
   }
   /// Among equals in priority, an agent keeps its line against one with far less of this.
   float bulk() const { return radius * radius * mass; }
+  /// Takes away any via point, and has its true corner found again.
+  void drop_via() {
+    if (!has(flag::has_via)) return;
+    set(flag::has_via, false);
+    corner_stale = 1;
+  }
   Vec3 position() const { return lift(place.at, y); }
   Vec2 avoidance_velocity() const { return rotate(intent.desired_velocity(), avoidance); }
 };
@@ -112,6 +120,7 @@ static_assert(sizeof(HotAgent) == 192);
 struct ColdAgent {
   ColdSettings settings;
   OrderId order = 0;           ///< The current one.
+  double order_time = 0;       ///< The time at which that began.
   AgentId target;              ///< Whom that order pursues.
   float speed_limit = huge;    ///< That order's.
   std::uint32_t index = none;  ///< `none` while the handle is free.

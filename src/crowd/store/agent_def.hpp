@@ -27,7 +27,7 @@ struct ColdSettings {
     return neighbour_range > 0 ? neighbour_range : default_radii * radius;
   }
   float shortcut_range_for(float radius) const {
-    constexpr float default_radii = 250;
+    constexpr float default_radii = 1000;
     return shortcut_range > 0 ? shortcut_range : default_radii * radius;
   }
 };

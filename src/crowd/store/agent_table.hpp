@@ -45,6 +45,12 @@ class AgentTable {
   }
 
   /// The last entry takes its place.
+  /// Sets memory aside for some entries, among this many handles.
+  void expect(std::size_t entries, std::size_t handles) {
+    make_room(entries_, entries);
+    make_room(place_of_, handles);
+  }
+
   void remove(std::uint32_t handle) {
     if (!has(handle)) return;
     const std::uint32_t place = place_of_[handle];

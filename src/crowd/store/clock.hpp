@@ -15,7 +15,9 @@ struct Clock {
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(time, steps, frame, dt, call_steps);
+    archive(time, steps, frame, dt);
+    // How the host cut its time into calls changes no later step.
+    if constexpr (!Archive::hashes) archive(call_steps);
   }
 
   double time = 0;          ///< Seconds, at the start of the step.

@@ -23,35 +23,41 @@ inline constexpr std::uint32_t immovable = set_immovable | kinematic;
 // What follows from its settings and its order.
 inline constexpr std::uint32_t oversize = 1U << 11;  ///< Larger than the mesh was made for.
 inline constexpr std::uint32_t pursues = 1U << 12;   ///< Its order has a target.
-inline constexpr std::uint32_t packed = 1U << 13;    ///< At rest in a crowd around its goal.
 
 // Halts, which stop an agent for a while, whatever drives it. Only `Store::set_halt` sets them.
 inline constexpr std::uint32_t paused = 1U << 14;
 inline constexpr std::uint32_t knocked = 1U << 15;
 inline constexpr std::uint32_t waits_for_turn = 1U << 16;  ///< At a bottleneck.
 inline constexpr std::uint32_t waits_for_link = 1U << 17;
-inline constexpr std::uint32_t waits_aside = 1U << 18;  ///< In a passing place.
-inline constexpr std::uint32_t waits = waits_for_turn | waits_for_link | waits_aside;
+inline constexpr std::uint32_t waits = waits_for_turn | waits_for_link;
 inline constexpr std::uint32_t halted = paused | knocked | waits;
 
 // Of motion/.
 inline constexpr std::uint32_t near_obstacle = 1U << 19;  ///< It may touch one.
 
 // Of routing/.
+// Its corner is a via point (traffic/streams.hpp), which it passes in the direction `onward`. To
+// pass the second kind is to reach the goal.
+inline constexpr std::uint32_t via_on_way = 1U << 18;
+inline constexpr std::uint32_t via_at_goal = 1U << 29;
+inline constexpr std::uint32_t has_via = via_on_way | via_at_goal;
 inline constexpr std::uint32_t has_slot = 1U << 20;
 inline constexpr std::uint32_t bottleneck_ahead = 1U << 21;  ///< Too narrow to pass another in.
 inline constexpr std::uint32_t path_unchecked = 1U << 22;    ///< For blockers.
+inline constexpr std::uint32_t path_cut_short = 1U << 24;    ///< By a blocker.
 
 // Why it has a path override. At most one is set, in routing/path_override.hpp.
 inline constexpr std::uint32_t around_blocker = 1U << 23;
-inline constexpr std::uint32_t makes_way = 1U << 24;
 inline constexpr std::uint32_t around_danger = 1U << 25;
-inline constexpr std::uint32_t overridden = around_blocker | makes_way | around_danger;
-/// These overrides supply `HotAgent::corner`. Under danger's, the corridor still does.
-inline constexpr std::uint32_t corner_overridden = around_blocker | makes_way;
+inline constexpr std::uint32_t overridden = around_blocker | around_danger;
 
 // Of traffic/.
+inline constexpr std::uint32_t in_crush = 1U << 13;  ///< Priority settles its way.
 inline constexpr std::uint32_t has_turn = 1U << 26;  ///< It may use the passage ahead.
+
+// Of orders/.
+/// It rested at its goal when it got its order, for which it has no path yet.
+inline constexpr std::uint32_t had_arrived = 1U << 30;
 
 // Of danger/.
 inline constexpr std::uint32_t heeds_danger = 1U << 27;   ///< It has a `DangerState`.

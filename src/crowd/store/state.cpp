@@ -55,7 +55,7 @@ AgentState shown_state(AgentState state, std::uint32_t flags) {
   if (state == AgentState::off_mesh) return state;
   if ((flags & flag::knocked) != 0) return AgentState::knocked_back;
   if ((flags & flag::paused) != 0) return AgentState::paused;
-  return (flags & (flag::waits | flag::makes_way)) != 0 ? AgentState::waiting : state;
+  return (flags & flag::waits) != 0 ? AgentState::waiting : state;
 }
 
 }  // namespace throng::sim

@@ -49,6 +49,7 @@ HotAgent& Store::add(std::uint32_t handle) {
 
 void Store::remove(HotAgent& agent) {
   set_drive(agent, Drive::absent);
+  clear_cause(agent);
   const std::uint32_t handle = std::exchange(agent.handle, none);
   const std::uint32_t generation = cold[handle].generation;
   cold[handle] = {.generation = generation};
@@ -65,11 +66,31 @@ void Store::collect_free_handles() {
 
 void Store::set_order(HotAgent& agent, OrderId order, AgentId target, float speed_limit) {
   ColdAgent& own = cold_of(agent);
-  own.order = order;
+  if (std::exchange(own.order, order) != order) own.order_time = clock.time;
   own.target = target;
   own.speed_limit = speed_limit;
   agent.set(flag::pursues, static_cast<bool>(target));
   agent.max_speed = std::min(own.settings.max_speed, speed_limit);
+}
+
+void Store::change_state(const HotAgent& agent, Transition transition) {
+  const AgentState before = state(agent);
+  cold_of(agent).state.apply(transition);
+  const bool of_danger =
+      transition == Transition::waits_for_danger || transition == Transition::danger_passed;
+  if (state(agent) != before && !of_danger) clear_cause(agent);
+}
+
+void Store::set_cause(const HotAgent& agent, const Cause& cause, float lasted) {
+  const double since = blamed.has(agent.handle) ? blamed[agent.handle].since : clock.time - lasted;
+  blamed.put({since, agent.handle, cause});
+}
+
+Cause Store::cause(const HotAgent& agent) const {
+  if (!blamed.has(agent.handle)) return {};
+  Cause cause = blamed[agent.handle].cause;
+  cause.seconds = static_cast<float>(clock.time - blamed[agent.handle].since);
+  return cause;
 }
 
 // An agent that stops keeps its facing, and one that starts sets off the way that it was turning.
@@ -82,7 +103,6 @@ void Store::set_drive(HotAgent& agent, Drive drive) {
     if (!walked && agent.walks()) agent.intent.heading = cold_of(agent).face;
     note_change(agent);
   }
-  agent.set(flag::packed, false);
   wake(agent);
 }
 
@@ -92,6 +112,7 @@ void Store::set_halt(HotAgent& agent, std::uint32_t reason, bool on) {
   agent.set(reason, on);
   agent.stuck_time = 0;
   agent.intent.heading = cold_of(agent).face = agent.facing;
+  if (!on && (reason & flag::waits) != 0) clear_cause(agent);
   if (reason == flag::knocked) agent.intent.speed = 0;
   note_change(agent);
   wake(agent);
@@ -104,10 +125,10 @@ void Store::wake(HotAgent& agent) const {
   agent.changed_in = clock.frame;
 }
 
-void Store::report(const HotAgent& agent, EventType type, PolygonRef link) {
+void Store::report(const HotAgent& agent, EventType type, PolygonRef link, const Cause& cause) {
   const ColdAgent& own = cold_of(agent);
   pending_events.push_back({{type, id_of(agent), own.order, own.settings.user_data,
-                             mesh.to_world(agent.position()), link}});
+                             mesh.to_world(agent.position()), link, cause}});
 }
 
 void Store::note_change(const HotAgent& agent) {

@@ -25,10 +25,19 @@ struct PendingEvent : Event {
   /// Refs differ between meshes that are otherwise the same, so no hash covers one.
   template <class Archive>
   void archive(Archive& archive) {
-    archive(type, agent, order, user_data, position);
+    archive(type, agent, order, user_data, position, cause);
     if constexpr (!Archive::hashes) archive(link);
   }
 };
+
+/// Why an agent does not get on.
+struct Blamed {
+  double since = 0;  ///< The time from which it has had any cause.
+  std::uint32_t handle = 0;
+  Cause cause;
+  std::uint32_t spare = 0;
+};
+static_assert(sizeof(Blamed) == 16 + sizeof(Cause));
 
 /// Each rises when something of its kind changes. The caches of space/ compare them with those that
 /// they were built from, so nobody has to mark a cache as stale.
@@ -48,11 +57,11 @@ inline float excess_radius(const nav::Mesh& mesh, float radius) {
 /// What a snapshot holds of this layer. Each layer has such a struct.
 struct StoreData {
   explicit StoreData(const Allocator& memory)
-      : hot(memory), cold(memory), free_handles(memory), pending_events(memory) {}
+      : hot(memory), cold(memory), free_handles(memory), pending_events(memory), blamed(memory) {}
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(settings, clock, hot, cold, free_handles, agent_count, pending_events);
+    archive(settings, clock, hot, cold, free_handles, agent_count, pending_events, blamed);
   }
 
   Settings settings;
@@ -62,6 +71,7 @@ struct StoreData {
   Array<std::uint32_t> free_handles;
   std::uint32_t agent_count = 0;
   Array<PendingEvent> pending_events;
+  AgentTable<Blamed> blamed;
 };
 
 class Store : public StoreData {
@@ -114,16 +124,20 @@ class Store : public StoreData {
   // States
 
   AgentState state(const HotAgent& agent) const { return cold_of(agent).state.get(); }
-  void change_state(const HotAgent& agent, Transition transition) {
-    cold_of(agent).state.apply(transition);
-  }
+  /// A change of state ends the agent's cause. The transitions of danger may run on any thread, and
+  /// leave that to their caller.
+  void change_state(const HotAgent& agent, Transition transition);
+  /// `lasted` is for how many seconds it has already held, if the agent had none.
+  void set_cause(const HotAgent& agent, const Cause& cause, float lasted = 0);
+  void clear_cause(const HotAgent& agent) { blamed.remove(agent.handle); }
+  Cause cause(const HotAgent& agent) const;
   /// Changes what moves an agent, and wakes it.
   void set_drive(HotAgent& agent, Drive drive);
   /// Sets or clears flags of `flag::halted`. Every halt starts and ends here.
   void set_halt(HotAgent& agent, std::uint32_t reason, bool on);
   /// Has an agent trust nothing that it has cached, and look around afresh in the next step.
   void wake(HotAgent& agent) const;
-  void report(const HotAgent& agent, EventType type, PolygonRef link = 0);
+  void report(const HotAgent& agent, EventType type, PolygonRef link = 0, const Cause& cause = {});
 
   // Revisions
 

@@ -2,6 +2,7 @@
 
 #include "crowd/motion/clearance.hpp"
 #include "crowd/motion/placement.hpp"
+#include "crowd/traffic/blame.hpp"
 
 namespace throng::sim {
 
@@ -11,11 +12,37 @@ namespace {
 constexpr float link_spacing = 1.5F;
 // One who has been pushed this many radii from the entry walks back to it, and queues anew.
 constexpr float entry_reach = 6;
+// One who lands may overlap another by this many of its radii.
+constexpr float landing_overlap = 0.2F;
+// After waiting this many seconds for room to land, it lands beside whoever stays there.
+constexpr float landing_patience = 2;
+// A shut link counts as this many radii longer, for this many seconds.
+constexpr float shut_cost = 1e4F;
+constexpr float shut_time = 5;
 
 nav::Corner corner_ahead(const Routing& routing, const HotAgent& agent) {
   const Route& route = routing.route(agent);
   if (!route.has_corridor()) return {};
   return nav::next_corner(routing.mesh, routing.corridor(agent), agent.place.at, route.end.at);
+}
+
+/// The link that is next on the agent's path, as a crossing that has yet to begin.
+std::optional<Crossing> link_ahead(const Traffic& traffic, const HotAgent& agent) {
+  const nav::Mesh& mesh = traffic.mesh;
+  const nav::Corner corner = corner_ahead(traffic.routing, agent);
+  if (corner.kind != nav::CornerKind::link) return std::nullopt;
+  const nav::Corridor corridor = traffic.routing.corridor(agent);
+  const nav::PolyIndex link = corridor[corner.index];
+  const nav::Place entry{corner.at, corridor[corner.index + 1]};
+  const nav::PolyIndex beyond = corridor[corner.index - 1];
+  const nav::Place exit{nav::find_portal(mesh, link, beyond)->a, beyond};
+  return Crossing{mesh.detail(link).ref, traffic.store.id_of(agent),
+                  lift(entry.at, mesh.height(entry)), lift(exit.at, mesh.height(exit)), beyond};
+}
+
+Cause occupant_of(const Traffic& traffic, const HotAgent& agent, const Crossing& crossing) {
+  const Cause at_entry = find_occupant(traffic, agent, crossing.entry);
+  return at_entry.reason != Reason::none ? at_entry : find_occupant(traffic, agent, crossing.exit);
 }
 
 bool is_live(const Store& store, const Crossing& crossing) {
@@ -31,16 +58,59 @@ bool blocks(const Store& store, const Crossing& earlier, const Crossing& later) 
   const HotAgent& second = store.agent(later.agent.index);
   if (earlier.stage == Crossing::queued) return !first.has(flag::paused);
   if (((first.flags | second.flags) & flag::manual_links) != 0) return true;
-  if (earlier.entry != later.entry || earlier.stage == Crossing::entering) return true;
+  if (earlier.entry != later.entry || earlier.stage == Crossing::entering || earlier.held_for > 0)
+    return true;
   return length(first.position() - earlier.entry) < link_spacing * (first.radius + second.radius) ||
          second.max_speed > first.max_speed;
 }
 
-bool must_wait(const Traffic& traffic, const Crossing& crossing) {
-  return std::ranges::any_of(traffic.crossings, [&](const Crossing& other) {
+/// Null if the link is free for it.
+const Crossing* goes_before(const Traffic& traffic, const Crossing& crossing) {
+  const auto found = std::ranges::find_if(traffic.crossings, [&](const Crossing& other) {
     // One who started from behind in the queue holds the link all the same.
     return (&other < &crossing || other.stage != Crossing::queued) &&
            blocks(traffic.store, other, crossing);
+  });
+  return found != traffic.crossings.end() ? &*found : nullptr;
+}
+
+/// Returns whether the agent must stay short of the exit, since somebody stands there.
+bool waits_to_land(const Traffic& traffic, const HotAgent& agent, Crossing& crossing) {
+  const float dt = traffic.store.clock.dt;
+  const float left = length(crossing.exit - agent.position());
+  if (left > 2 * agent.radius + agent.max_speed * dt || agent.max_speed == 0) return false;
+  const HotAgent* occupant = nullptr;
+  each_agent_at(traffic.space, agent, crossing.exit, -landing_overlap * agent.radius,
+                [&](const HotAgent& other) {
+                  const Vec2 soon = other.place.at + other.velocity * (left / agent.max_speed);
+                  if (distance(soon, flat(crossing.exit)) < agent.radius + other.radius)
+                    occupant = &other;
+                });
+  if (occupant == nullptr) return false;
+  crossing.held_for += dt;
+  if (crossing.held_for < landing_patience) return true;
+  if (crossing.held_for > 2 * landing_patience || crossing.exit_poly == none) return false;
+  const Vec2 onward = unit_or(flat(crossing.exit - crossing.entry), agent.facing);
+  const Vec2 away = unit_or(flat(crossing.exit) - occupant->place.at, onward);
+  const Vec2 beside = occupant->place.at + away * (agent.radius + occupant->radius);
+  const nav::Place place = nav::slide(traffic.mesh, traffic.space.rules(agent),
+                                      {flat(crossing.exit), crossing.exit_poly}, beside);
+  crossing.exit = lift(place.at, traffic.mesh.height(place));
+  crossing.exit_poly = place.poly;
+  return true;
+}
+
+/// Whether it has caught up with one who is held up further along, or who has only just landed.
+bool is_behind_another(const Traffic& traffic, const HotAgent& agent, const Crossing& crossing) {
+  const Store& store = traffic.store;
+  return std::any_of(traffic.crossings.data(), &crossing, [&](const Crossing& earlier) {
+    if (earlier.link != crossing.link || earlier.stage != Crossing::entered) return false;
+    if (!store.contains(earlier.agent)) return false;
+    const HotAgent& other = store.agent(earlier.agent.index);
+    const Vec3 offset = other.position() - agent.position();
+    return agent.collides_with(other) &&
+           length(crossing.exit - other.position()) <= length(crossing.exit - agent.position()) &&
+           length(offset) < agent.radius + other.radius;
   });
 }
 
@@ -93,21 +163,50 @@ bool move_along(const Clock& clock, HotAgent& agent, Crossing& crossing) {
 }  // namespace
 
 void queue_at_link(Traffic& traffic, HotAgent& agent) {
-  const nav::Mesh& mesh = traffic.mesh;
-  const nav::Corner corner = corner_ahead(traffic.routing, agent);
   agent.corner_stale = 1;
-  if (corner.kind != nav::CornerKind::link) return;
-  const nav::Corridor corridor = traffic.routing.corridor(agent);
-  const nav::PolyIndex link = corridor[corner.index];
-  const nav::Place entry{corner.at, corridor[corner.index + 1]};
-  const nav::PolyIndex beyond = corridor[corner.index - 1];
-  const nav::Place exit{nav::find_portal(mesh, link, beyond)->a, beyond};
+  const std::optional<Crossing> crossing = link_ahead(traffic, agent);
+  if (!crossing) return;
   std::erase_if(traffic.crossings,
                 [&](const Crossing& one) { return one.agent.index == agent.handle; });
-  traffic.crossings.push_back({mesh.detail(link).ref, traffic.store.id_of(agent),
-                               lift(entry.at, mesh.height(entry)), lift(exit.at, mesh.height(exit)),
-                               beyond});
+  traffic.crossings.push_back(*crossing);
   traffic.store.set_halt(agent, flag::waits_for_link, true);
+  traffic.store.set_cause(agent, {Reason::turn});
+}
+
+Cause link_occupant(const Traffic& traffic, const HotAgent& agent) {
+  if (agent.drive != Drive::path) return {};
+  if (traffic.routing.route(agent).corner_kind != nav::CornerKind::link) return {};
+  const std::optional<Crossing> crossing = link_ahead(traffic, agent);
+  return crossing ? occupant_of(traffic, agent, *crossing) : Cause{};
+}
+
+bool shut_next_link(Traffic& traffic, HotAgent& agent, std::uint32_t from) {
+  Routing& routing = traffic.routing;
+  const nav::Corridor corridor = routing.corridor(agent);
+  while (from > 0 && traffic.mesh.poly(corridor[from - 1]).shape != nav::Shape::link) --from;
+  if (from == 0) return false;
+  const nav::PolyIndex floor = corridor[from];
+  const nav::PolyIndex link = corridor[from - 1];
+  const float cost = shut_cost * agent.radius;
+  if (!agent.has(flag::goes_around)) return true;
+  routing.congestion.raise({nav::CongestionCost::key_of(floor, link), cost, shut_time});
+  routing.queue.outdate_searches();
+  routing.request_path(agent);
+  return true;
+}
+
+void avoid_shut_link(Traffic& traffic, HotAgent& agent) {
+  if (link_occupant(traffic, agent).reason == Reason::none) return;
+  shut_next_link(traffic, agent, count_of(traffic.routing.corridor(agent)) - 1);
+}
+
+void check_link_wait(Traffic& traffic, HotAgent& agent) {
+  if (!agent.has(flag::waits_for_link)) return;
+  const std::optional<Crossing> next = link_ahead(traffic, agent);
+  const auto queued =
+      std::ranges::find(traffic.crossings, traffic.store.id_of(agent), &Crossing::agent);
+  if (!next || next->link != queued->link)
+    traffic.store.set_halt(agent, flag::waits_for_link, false);
 }
 
 bool advance_crossing(Traffic& traffic, Crossing& crossing) {
@@ -117,10 +216,24 @@ bool advance_crossing(Traffic& traffic, Crossing& crossing) {
     if (agent.drive == Drive::link) agent.velocity = {};
     return false;
   }
+  Progress& progress = traffic.progress[agent.handle];
   if (crossing.stage != Crossing::queued) {
-    return !agent.has(flag::manual_links) && move_along(traffic.store.clock, agent, crossing);
+    progress.queue_moved = static_cast<std::uint32_t>(traffic.store.clock.time);
+    if (agent.has(flag::manual_links)) return false;
+    if (!is_behind_another(traffic, agent, crossing) && !waits_to_land(traffic, agent, crossing)) {
+      return move_along(traffic.store.clock, agent, crossing);
+    }
+    agent.velocity = {};
+    agent.changed_in = traffic.store.clock.frame;
+  } else if (const Crossing* before = goes_before(traffic, crossing)) {
+    progress.hear_of(traffic.progress[before->agent.index]);
+    traffic.store.set_cause(agent, {.reason = Reason::turn, .agent = before->agent});
+  } else if (const Cause cause = occupant_of(traffic, agent, crossing);
+             cause.reason != Reason::none) {
+    traffic.store.set_cause(agent, cause);
+  } else {
+    start_crossing(traffic, agent, crossing);
   }
-  if (!must_wait(traffic, crossing)) start_crossing(traffic, agent, crossing);
   return false;
 }
 
@@ -160,7 +273,8 @@ bool finish_crossing(Traffic& traffic, HotAgent& agent) {
   agent.place = {flat(crossing.exit), crossing.exit_poly};
   agent.y = crossing.exit.y;
   leave_link(traffic, agent);
-  if (!traffic.routing.route(agent).has_corridor() ||
+  const nav::Corridor corridor = traffic.routing.corridor(agent);
+  if (corridor.empty() || corridor.back() != crossing.exit_poly ||
       !traffic.mesh.admits(traffic.space.rules(agent), crossing.exit_poly)) {
     put_on_floor(traffic.motion, agent, crossing.exit);
     return false;

@@ -14,6 +14,17 @@ void drop_ended_crossings(Traffic& traffic);
 /// Call it when tiles may have been replaced.
 void check_link_exits(Traffic& traffic);
 
+/// What shuts the link that is next on the agent's path, by standing on one of its ends. Its reason
+/// is `none` if nothing does.
+Cause link_occupant(const Traffic& traffic, const HotAgent& agent);
+/// If that link is shut, has the agent look for another way.
+void avoid_shut_link(Traffic& traffic, HotAgent& agent);
+/// Has it look for a way without the first link after position `from` of its corridor. Returns
+/// false if there is no link.
+bool shut_next_link(Traffic& traffic, HotAgent& agent, std::uint32_t from);
+/// Ends the wait of one who queues at a link that is no longer the next on its path.
+void check_link_wait(Traffic& traffic, HotAgent& agent);
+
 /// Null unless the agent is on a link.
 const Crossing* crossing_of(const Traffic& traffic, const HotAgent& agent);
 

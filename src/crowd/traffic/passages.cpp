@@ -2,7 +2,6 @@
 
 #include <bit>
 
-#include "crowd/traffic/make_way.hpp"
 #include "nav/walk.hpp"
 
 namespace throng::sim {
@@ -11,14 +10,18 @@ namespace {
 
 // In radii. An agent claims a passage from this far away, and stops there if it has to wait.
 constexpr float claim_distance = 9;
-// One who has to wait nearer than this gets out of the way of whoever comes out.
+// One who comes upon a passage nearer than this joins the turn that is going on.
 constexpr float clear_distance = 6;
 // Bottlenecks this close together are one passage, since nobody could wait between them.
 constexpr float joined_distance = 5;
 // No passage is followed further than this.
 constexpr float longest_passage = 300;
 // Once somebody waits at the other end, a direction lets more agents in for this many seconds.
-constexpr float turn_time = 3;
+constexpr float turn_time = 10;
+// A turn is lost after this many seconds of stuck time.
+constexpr float forfeit_time = 40;
+// A way that meets a bottleneck at a smaller angle than this only grazes it.
+constexpr float grazing_sine = 0.1F;
 // A claim that its agent has not renewed for this many seconds has lapsed.
 constexpr double claim_life = 0.35;
 
@@ -48,6 +51,10 @@ void add_bottlenecks(const Traffic& traffic, nav::PolyIndex poly, Vec2 from, Vec
   const Vec2 extra = unit_or(to - from, {}) * (0.02F * width);
   for (const nav::Bottleneck& bottleneck : traffic.mesh.bottlenecks(poly)) {
     if (bottleneck.width >= width || !nav::Mesh::crosses(bottleneck, from - extra, to + extra))
+      continue;
+    // A way that runs along it, up to its end, does not tell which way it is crossed.
+    if (std::fabs(cross(unit_or(bottleneck.b - bottleneck.a, {}), unit_or(to - from, {}))) <
+        grazing_sine)
       continue;
     const std::uint32_t name = name_of(bottleneck, to - from);
     const bool known = std::any_of(found.begin(), found.end(), [&](const BottleneckAhead& other) {
@@ -124,7 +131,7 @@ std::span<const std::uint32_t> bottlenecks_of(const Claim& claim) {
 bool is_live(const Traffic& traffic, const Claim& claim) {
   if (!traffic.store.contains(claim.agent)) return false;
   const HotAgent& agent = traffic.store.agent(claim.agent.index);
-  if (agent.drive != Drive::path || agent.has(flag::corner_overridden)) return false;
+  if (agent.drive != Drive::path || agent.has(flag::around_blocker)) return false;
   if (claim.stage == Claim::waiting) return agent.has(flag::waits_for_turn);
   if (claim.stage == Claim::fresh) return agent.walks();
   return agent.has(flag::has_turn) &&
@@ -155,6 +162,27 @@ void build_locks(Traffic& traffic) {
   for (std::uint32_t index = 0; index < traffic.claims.size(); ++index) mark(traffic, index);
 }
 
+/// Sends those who cannot use their turn to the back, if others wait. Returns whether there are
+/// any.
+bool forfeit_turns(Traffic& traffic) {
+  const auto is_awaited = [&](std::uint32_t bottleneck) {
+    return lock_of(traffic, bottleneck).awaited[1 - (bottleneck & 1)];
+  };
+  bool any = false;
+  for (auto claim = traffic.claims.end(); claim != traffic.claims.begin();) {
+    HotAgent& agent = traffic.store.agent((--claim)->agent.index);
+    if (claim->stage != Claim::granted || agent.stuck_time < forfeit_time ||
+        std::ranges::none_of(bottlenecks_of(*claim), is_awaited)) {
+      continue;
+    }
+    claim->stage = Claim::waiting;
+    agent.set(flag::has_turn, false);
+    std::rotate(claim, claim + 1, traffic.claims.end());
+    any = true;
+  }
+  return any;
+}
+
 void decide(Traffic& traffic, std::uint32_t index) {
   Claim& claim = traffic.claims[index];
   HotAgent& agent = traffic.store.agent(claim.agent.index);
@@ -180,12 +208,12 @@ void decide(Traffic& traffic, std::uint32_t index) {
     claim.renewed = traffic.store.clock.time;
     traffic.store.set_halt(agent, flag::waits_for_turn, false);
     agent.set(flag::has_turn, true);
-  } else if (claim.stage == Claim::fresh) {
+  } else {
     claim.stage = Claim::waiting;
-    if (!near ||
-        !make_way(traffic, agent, traffic.store.agent(traffic.claims[opponent].agent.index))) {
-      traffic.store.set_halt(agent, flag::waits_for_turn, true);
-    }
+    const AgentId holder = opponent != none ? traffic.claims[opponent].agent : AgentId{};
+    if (holder) traffic.progress[agent.handle].hear_of(traffic.progress[holder.index]);
+    traffic.store.set_halt(agent, flag::waits_for_turn, true);
+    traffic.store.set_cause(agent, {.reason = Reason::turn, .agent = holder});
   }
   mark(traffic, index);
 }
@@ -233,6 +261,7 @@ void take_turns(Traffic& traffic) {
     return true;
   });
   build_locks(traffic);
+  if (forfeit_turns(traffic)) build_locks(traffic);
   for (std::uint32_t index = 0; index < claims.size(); ++index) {
     if (claims[index].stage != Claim::granted) decide(traffic, index);
   }

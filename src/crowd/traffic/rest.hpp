@@ -9,4 +9,7 @@ namespace throng::sim {
 /// near their goal as those who got there first let them come.
 void look_at_traffic(Traffic& traffic, const Chunk& chunk);
 
+/// Whether the agent is one of a pack that stands around its goal, and so can get no nearer.
+bool stands_in_pack(const Traffic& traffic, const HotAgent& agent);
+
 }  // namespace throng::sim

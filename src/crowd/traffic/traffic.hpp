@@ -1,7 +1,10 @@
 // The layer that settles who goes when: turns at passages and links, jams, and coming to rest.
 #pragma once
 
+#include <optional>
+
 #include "crowd/routing/routing.hpp"
+#include "crowd/traffic/half_planes.hpp"
 
 namespace throng::sim {
 
@@ -11,7 +14,7 @@ struct Crossing {
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(agent, entry, exit, exit_poly, stage);
+    archive(agent, entry, exit, exit_poly, stage, held_for);
     if constexpr (!Archive::hashes) archive(link);
   }
 
@@ -21,6 +24,7 @@ struct Crossing {
   Vec3 exit;
   nav::PolyIndex exit_poly = none;
   Stage stage = queued;
+  float held_for = 0;  ///< Seconds for which it has waited, near the exit, for room to land.
 };
 
 /// An agent's wish to use a passage that is too narrow to pass in, or its right to.
@@ -46,37 +50,88 @@ struct Lock {
   std::array<bool, 2> awaited{};
 };
 
-/// For whom an agent makes way. It holds while the agent has `flag::makes_way`.
-struct Yielding {
+/// What is remembered of an agent while it is in a crush. Times are in seconds.
+struct Crushed {
   std::uint32_t handle = 0;
-  AgentId winner;
-  Vec2 passing_point;        ///< Where the winner will come by.
-  std::uint32_t passed = 0;  ///< The winner has been there.
+  Vec2 anchor;  ///< It has stayed near this point for `still_for`.
+  float still_for = 0;
+  float pinned_for = 0;     ///< The part of that in which it tried to yield.
+  float breakout_left = 0;  ///< Of its time with the top rank.
+  Vec2 way_out;             ///< The heading of whom it last yielded to.
+  float path_left = 0;
+  Vec2 corner = nowhere;    ///< The one that it had when that was measured.
+  float beyond_corner = 0;  ///< The part of the path that lies there.
+  float measure_in = 0;     ///< Until that is measured again.
+  float unneeded_for = 0;
 };
 
-/// An agent with much stuck time.
-struct StuckAgent {
-  std::uint32_t handle = 0;
-  Vec2 at;
-  float seconds = 0;       ///< For which it has stayed there.
-  float calm_seconds = 0;  ///< Until it may change its path again.
+/// The lower is served first.
+struct Rank {
+  static constexpr std::int32_t top_tier = -1'000'000;
+
+  std::int32_t tier = 0;
+  double key = 0;
+
+  friend auto operator<=>(const Rank&, const Rank&) = default;
+};
+
+/// An agent in a crush, within one step.
+struct Party {
+  static constexpr std::uint32_t capacity = 12;
+
+  std::uint32_t index = 0;
+  Rank rank;                  ///< Its own, or one that it has inherited.
+  bool opened = false;        ///< It has been served, or will be once those who go before it have.
+  bool for_stranger = false;  ///< It yields for one who has another goal.
+  Vec2 asker_heading;
+  Vec2 wish;
+  std::uint32_t looked_at = 0;  ///< Of `near`.
+  SmallList<std::uint32_t, capacity> near;
+  SmallList<HalfPlane, capacity> asked;  ///< What those served before it have asked of it.
+};
+
+/// How an agent has been getting on under its present goal. Times are in seconds.
+struct Progress {
+  void hear_of(const Progress& other) { queue_moved = std::max(queue_moved, other.queue_moved); }
+
+  double loop_after = 0;        ///< The time before which it seeks no way round the block.
+  float least_distance = huge;  ///< To its goal, in a straight line.
+  float least_path = huge;      ///< To its goal, along its path.
+  float last_path = huge;       ///< At the last check.
+  float idle_time = 0;          ///< Since either least last fell.
+  float blocked_time = 0;       ///< The part of that for which what is in its way cannot move.
+  /// The last whole second of the clock in which it, or anybody in its queue, got on.
+  std::uint32_t queue_moved = 0;
+  std::uint32_t new_paths = 0;  ///< Since `least_distance` last fell.
+  float calm_time = 0;          ///< Until a queue may make it look for another way again.
+  float pressed_for = 0;        ///< On those who rest at its goal.
+  std::uint32_t spare = 0;
+};
+
+/// What the cause of a short path depends on.
+struct Explained {
+  nav::Place end;
+  nav::Place goal;
+  std::uint32_t filter = 0;
+  float width = 0;
+
+  friend bool operator==(const Explained&, const Explained&) = default;
 };
 
 struct TrafficData {
   explicit TrafficData(const Allocator& memory)
-      : crossings(memory), claims(memory), yielding(memory), stuck(memory), pressed_for(memory) {}
+      : crossings(memory), claims(memory), crushed(memory), progress(memory) {}
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(crossings, claims, yielding, stuck, pressed_for);
+    archive(crossings, claims, crushed, progress, progress_cursor);
   }
 
   Array<Crossing> crossings;  ///< In the order in which they came to their links.
   Array<Claim> claims;        ///< Oldest first.
-  AgentTable<Yielding> yielding;
-  Array<StuckAgent> stuck;  ///< Sorted by handle.
-  /// By handle: seconds for which the agent has pressed on those who rest at its goal.
-  Array<float> pressed_for;
+  AgentTable<Crushed> crushed;
+  Array<Progress> progress;    ///< By handle.
+  double progress_cursor = 0;  ///< Counts the handles whose progress has been checked.
 };
 
 class Traffic : public TrafficData {
@@ -90,8 +145,17 @@ class Traffic : public TrafficData {
         mesh(below.mesh) {}
 
   void reset_agent(std::uint32_t handle) {
-    reset_entry(pressed_for, handle);
-    yielding.remove(handle);
+    reset_entry(progress, handle);
+    crushed.remove(handle);
+  }
+
+  /// Sets memory aside for this many in crushes.
+  void expect(std::size_t count) {
+    crushed.expect(count, progress.size());
+    make_room(parties, count);
+    make_room(motion.rulings, count);
+    make_room(serving_line, 2 * count);
+    make_room(serving_stack, count);
   }
 
   /// Takes away an agent's turn, and ends any wait of its, since its path has gone.
@@ -107,8 +171,11 @@ class Traffic : public TrafficData {
   const nav::Mesh& mesh;
 
   // Scratch.
+  Array<Party> parties{store.memory};
+  Array<std::uint32_t> serving_line{store.memory};
+  Array<std::uint32_t> serving_stack{store.memory};
   Array<Lock> locks{store.memory};
-  Array<StuckAgent> next_stuck{store.memory};
+  std::optional<std::pair<Explained, Cause>> explained;  ///< The last in this step.
 };
 
 }  // namespace throng::sim

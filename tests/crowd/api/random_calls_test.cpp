@@ -2,10 +2,10 @@
 #include <gtest/gtest.h>
 
 #include <array>
-#include <random>
 #include <set>
 
 #include "crowd/levels.hpp"
+#include "support/dice.hpp"
 #include "support/invariants.hpp"
 
 namespace throng::test {
@@ -13,35 +13,6 @@ namespace {
 
 constexpr int level_width = 5;  // In slabs.
 constexpr float slab_width = 6;
-
-/// Draws from the engine alone, as the standard's distributions differ between libraries.
-class Dice {
- public:
-  explicit Dice(std::uint32_t seed) : engine_(seed) {}
-
-  std::uint32_t below(std::size_t count) { return static_cast<std::uint32_t>(engine_() % count); }
-  bool one_in(std::size_t count) { return below(count) == 0; }
-  float between(float low, float high) {
-    return std::lerp(low, high, static_cast<float>(below(1001)) / 1000);
-  }
-  /// Now and then a value that is bad, or only just allowed.
-  float number(float low, float high) {
-    constexpr std::array odd{NAN, INFINITY, -1.0F, 0.0F, 1e-30F, 1e9F, -1e9F, 1e20F};
-    return one_in(50) ? odd[below(odd.size())] : between(low, high);
-  }
-  float maybe(float low, float high) { return one_in(3) ? number(low, high) : 0; }
-  Vec3 point() { return {number(-2, 32), maybe(-1, 2), number(-2, 32)}; }
-  Vec3 vector() { return {number(-5, 5), 0, number(-5, 5)}; }
-  /// Mostly a recent one, which may be stale.
-  template <class Id>
-  Id pick(const std::vector<Id>& ids) {
-    if (ids.empty() || one_in(40)) return {below(50), below(3)};
-    return ids[ids.size() - 1 - below(std::min<std::size_t>(ids.size(), 30))];
-  }
-
- private:
-  std::mt19937 engine_;
-};
 
 /// Rooms, lanes and holes on a grid, with a few links.
 std::vector<Slab> random_slabs(Dice& dice) {
@@ -92,6 +63,37 @@ class Monkey {
       if (dice_.one_in(30)) call([](Crowd& crowd) { return crowd.step(-1); });
       step(dt);
     }
+  }
+
+  /// Takes away what may hold an order up for ever, and then only steps.
+  void expect_finite_orders_to_end() {
+    for (const AgentId id : agents_) {
+      if (!crowd_.contains(id)) continue;
+      call([&](Crowd& crowd) { return crowd.resume(id); });
+      AgentDef def = *crowd_.def(id);
+      def.manual_links = false;
+      def.max_speed = std::max(def.max_speed, 1.0F);
+      def.acceleration = std::max(def.acceleration, 1.0F);
+      call([&](Crowd& crowd) { return crowd.set_def(id, def); });
+    }
+    const auto is_due = [&](const AgentInfo& agent) {
+      return agent.order != 0 && !lasting_.contains(agent.order) &&
+             agent.state != AgentState::off_mesh && agent.state != AgentState::knocked_back;
+    };
+    for (int second = 0; second < 1200 && !testing::Test::HasFailure(); ++second) {
+      bool any = false;
+      for (const AgentInfo& agent : crowd_.agents()) any = any || is_due(agent);
+      if (!any) return;
+      step(1);
+    }
+    for (const AgentInfo& agent : crowd_.agents()) {
+      EXPECT_FALSE(is_due(agent)) << "agent " << agent.id.index << " is still in state "
+                                  << static_cast<int>(agent.state) << " for reason "
+                                  << static_cast<int>(agent.cause.reason);
+    }
+  }
+
+  void expect_removal_to_end_all_orders() {
     if (testing::Test::HasFailure()) return;
     for (const AgentId id : agents_) call([&](Crowd& crowd) { return crowd.remove(id); });
     step(tick);
@@ -161,10 +163,12 @@ class Monkey {
     }
   }
 
-  Result<OrderId> order_for(std::vector<AgentId>& ids) {
+  static constexpr std::array lasting_kinds{0U, 1U, 2U, 5U};
+
+  Result<OrderId> order_for(std::uint32_t kind, std::vector<AgentId>& ids) {
     const AgentId id = ids.front();
     const bool queue = dice_.one_in(5);
-    switch (dice_.below(8)) {
+    switch (kind) {
       case 0:
       case 1:
         return call(&Crowd::chase, std::tuple{id, agent(),
@@ -197,8 +201,10 @@ class Monkey {
 
   void give_order() {
     std::vector<AgentId> ids{agent()};
-    const Result<OrderId> order = order_for(ids);
+    const std::uint32_t kind = dice_.below(8);
+    const Result<OrderId> order = order_for(kind, ids);
     if (!order) return;
+    if (std::ranges::count(lasting_kinds, kind) != 0) lasting_.insert(*order);
     for (const AgentId id : ids) EXPECT_TRUE(open_orders_.emplace(*order, id.index).second);
   }
 
@@ -343,6 +349,7 @@ class Monkey {
   Crowd crowd_;
   Crowd twin_;
   std::vector<AgentId> agents_;
+  std::set<OrderId> lasting_;
   std::vector<ObstacleId> obstacles_;
   std::vector<DoorId> doors_;
   std::set<std::pair<OrderId, std::uint32_t>> open_orders_;  ///< With the agent's index.
@@ -350,7 +357,12 @@ class Monkey {
 
 class RandomCalls : public testing::TestWithParam<std::uint32_t> {};
 
-TEST_P(RandomCalls, KeepEveryPromise) { Monkey(GetParam()).play(400); }
+TEST_P(RandomCalls, KeepEveryPromiseAndEveryFiniteOrderEnds) {
+  Monkey monkey(GetParam());
+  monkey.play(400);
+  monkey.expect_finite_orders_to_end();
+  monkey.expect_removal_to_end_all_orders();
+}
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomCalls, testing::Range(0U, 40U));
 

@@ -33,5 +33,20 @@ TEST(TimeStep, OddTimeStepsScatterNobody) {
   EXPECT_EQ(play.stats().awake, 0U);
 }
 
+TEST(TimeStep, AgentsWalkAndStayApartAlikeAtAnyRateAnywhereOnALargeMap) {
+  for (const float rate : {5.0F, 30.0F, 1000.0F}) {
+    for (const float at : {0.0F, 9950.0F}) {
+      SCOPED_TRACE(testing::Message() << rate << " ticks a second at " << at);
+      Play play(open_field(10'000));
+      play.send({at, 0, at + 20}, {at + 10, 0, at + 23});
+      EXPECT_NEAR(play.finish(5, {}, 1 / rate), 3.35F, 0.3F);
+      for (const Vec3 start : block({at - 8, 0, at}, 3, 4, 1.5F)) play.send(start, {at, 0, at});
+      EXPECT_LT(play.finish(15, {}, 1 / rate), 10);
+      play.run(1, {}, 1 / rate);
+      EXPECT_LT(play.deepest_overlap(), 0.1F);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -95,6 +95,8 @@ TEST(Groups, AFormationRegainsItsOffsetsBeyondADoor) {
   const std::vector<AgentId> ids = army(play, starts);
   play.move_group(ids, {40, 0, 10}, {.keep_formation = true}).value();
   EXPECT_LT(play.finish(120), 120);
+  // Those who let the last ones by go back to their slots.
+  play.run(3);
   float worst = 0;
   for (std::size_t k = 0; k < ids.size(); ++k) {
     worst = std::max(worst, apart(play.at(ids[k]), {starts[k].x + 75, 0, starts[k].z + 10}));

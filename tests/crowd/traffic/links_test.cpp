@@ -127,5 +127,47 @@ TEST(Links, EverybodyCrossesOneLinkAtAnyRadiusAndTimeStep) {
   }
 }
 
+NavMesh parallel_links(int count) {
+  std::vector<LinkDef> links;
+  for (const Vec3 at : block({}, 1, count, 3)) links.push_back({at, {4, 0, at.z}});
+  return slabs({{-30, -15, 0, 15}, {4, -15, 40, 15}}, links);
+}
+
+TEST(Links, NobodyLandsOnAnother) {
+  Play play(chasm());
+  play.add({4, 0, 0}).value();
+  for (const Vec3 at : block({-10, 0, 0}, 4, 5, 1.5F)) play.send(at, {7, 0, 0});
+  play.finish(90, [&] {
+    for (const AgentInfo& a : play.agents()) {
+      for (const AgentInfo& b : play.agents()) {
+        if (a.id == b.id || a.state == AgentState::on_link || b.state == AgentState::on_link)
+          continue;
+        ASSERT_GT(apart(a.position, b.position), 0.8F);
+      }
+    }
+  });
+  EXPECT_EQ(count_told(play, EventType::arrived), 20U);
+}
+
+TEST(Links, ACrowdSharesOutParallelOnes) {
+  const auto seconds_over = [](int links) {
+    Play play(parallel_links(links));
+    for (const Vec3 at : block({-15, 0, 0}, 10, 4, 1.5F)) play.send(at, {30, 0, 0});
+    while (play.time < 90 && count_told(play, EventType::link_ended) < 40) play.run(0.5F);
+    return play.time;
+  };
+  EXPECT_LT(seconds_over(5), 0.7F * seconds_over(1));
+}
+
+TEST(Links, OneOnWhoseStartAnImmovableAgentStandsIsShut) {
+  Play play(parallel_links(3));
+  play.add({}, {.immovable = true}).value();
+  const AgentId id = play.send({-10, 0, 0}, {10, 0, 0});
+  EXPECT_LT(play.finish(30), 12);
+  EXPECT_EQ(play.told(id),
+            (Told{EventType::link_started, EventType::link_ended, EventType::arrived}));
+  EXPECT_GT(std::fabs(play.history[1].position.z), 2.9F);
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -672,6 +672,30 @@ enum {
   THRONG_STATE_KNOCKED_BACK = 10
 };
 
+/* Why an agent does not get on, or has ended short of its goal. Later releases may add reasons. */
+enum {
+  THRONG_REASON_NONE = 0,
+  THRONG_REASON_DOOR = 1,
+  THRONG_REASON_OBSTACLE = 2,
+  THRONG_REASON_AGENT = 3,
+  THRONG_REASON_CROWD = 4,
+  THRONG_REASON_TURN = 5,
+  THRONG_REASON_TOO_WIDE = 6,
+  THRONG_REASON_NO_WAY = 7,
+  THRONG_REASON_TOO_FAR = 8,
+  THRONG_REASON_LEASH = 9,
+  THRONG_REASON_DANGER = 10
+};
+
+/* A reason, with who or what is to blame. At most one of the handles is not 0. */
+typedef struct throng_cause {
+  throng_agent_id agent;
+  throng_door_id door;
+  throng_obstacle_id obstacle;
+  uint32_t reason;
+  float seconds;
+} throng_cause;
+
 typedef struct throng_agent_info {
   throng_agent_id id;
   uint64_t user_data;
@@ -683,6 +707,7 @@ typedef struct throng_agent_info {
   float radius;
   uint32_t state;
   uint32_t reserved;
+  throng_cause cause;
 } throng_agent_info;
 
 throng_result throng_crowd_create(const throng_navmesh* mesh, const throng_crowd_def* def,
@@ -742,6 +767,7 @@ typedef struct throng_event {
   throng_polygon_ref link;
   throng_vec3 position;
   uint32_t type;
+  throng_cause cause;
 } throng_event;
 
 typedef struct throng_step_stats {

@@ -1,4 +1,4 @@
-#include "crowd/traffic/jams.hpp"
+#include "crowd/traffic/queues.hpp"
 
 namespace throng::sim {
 
@@ -14,6 +14,8 @@ constexpr std::uint32_t jam_polygons = 8;
 // Each in the jam adds this many of its radii to the cost of a portal that fits one at a time. That
 // is well under the true wait, or too many would leave at once and jam the other door.
 constexpr float jam_cost = 1.2F;
+// The same for each who queues at a link.
+constexpr float link_cost = 3;
 // One who stands in a portal, or this near it, counts as this many if that is at most
 // `narrow_portal` wide.
 constexpr float standing_weight = 5;
@@ -27,12 +29,9 @@ constexpr float least_cost = 0.02F;
 // plus their stuck time, so that each change of mind comes later than the last.
 constexpr float back_of_queue = 5;
 constexpr float calm_time = 8;
-// One who has not moved by its radius in this many seconds gives up, unless others within this many
-// radii are walking on.
-constexpr float queue_reach = 30;
-constexpr float hopeless_time = 15;
 
 float cost_of_one(const HotAgent& agent, const nav::Edge& portal) {
+  if (portal.a == portal.b) return link_cost * agent.radius;
   return jam_cost * agent.radius / (1 + distance(portal.a, portal.b) / (2 * agent.radius));
 }
 
@@ -49,7 +48,8 @@ float charge_jam(Traffic& traffic, const HotAgent& agent) {
       break;
     }
     // A crush in the open is no fault of any portal.
-    if (traffic.mesh.poly(corridor[index]).narrowest == huge) continue;
+    const bool to_link = traffic.mesh.poly(corridor[index - 1]).shape == nav::Shape::link;
+    if (traffic.mesh.poly(corridor[index]).narrowest == huge && !to_link) continue;
     if (narrowest == nullptr ||
         distance(portal->a, portal->b) < distance(narrowest->a, narrowest->b)) {
       narrowest = portal;
@@ -76,82 +76,49 @@ void charge_standing(Traffic& traffic, const HotAgent& agent) {
   }
 }
 
-/// Whether somebody near it is getting on.
-bool is_in_moving_queue(const Traffic& traffic, const HotAgent& agent) {
-  const ProximityGrid& grid = traffic.space.grid;
-  const float reach = queue_reach * agent.radius;
-  bool moves = false;
-  grid.each_entry(agent.place.at, {reach, reach}, [&](std::uint32_t at) {
-    const Vec2 heading{grid.heading_x[at], grid.heading_z[at]};
-    moves |= dot(heading, {grid.velocity_x[at], grid.velocity_z[at]}) > 0.4F * agent.max_speed &&
-             length_squared(Vec2{grid.x[at], grid.z[at]} - agent.place.at) < reach * reach &&
-             grid.low[at] < agent.y + agent.height && grid.high[at] > agent.y;
-  });
-  return moves;
-}
-
-StuckAgent record_of(const Traffic& traffic, const HotAgent& agent) {
-  const auto found = std::ranges::lower_bound(traffic.stuck, agent.handle, {}, &StuckAgent::handle);
-  StuckAgent stuck = found != traffic.stuck.end() && found->handle == agent.handle
-                         ? *found
-                         : StuckAgent{agent.handle};
-  if (stuck.seconds == 0 || distance(stuck.at, agent.place.at) > agent.radius ||
-      (stuck.seconds > hopeless_time / 2 && is_in_moving_queue(traffic, agent))) {
-    stuck.at = agent.place.at;
-    stuck.seconds = 0;
-  }
-  stuck.seconds += census_period;
-  return stuck;
-}
-
-/// Returns whether it should give up.
-bool look_at_stuck(Traffic& traffic, const HotAgent& agent) {
+void charge_waiting(Traffic& traffic, const HotAgent& agent) {
   const Route& route = traffic.routing.route(agent);
-  StuckAgent stuck = record_of(traffic, agent);
-  if (stuck.seconds >= hopeless_time && !agent.has(flag::pursues)) return true;
-  // A crowd around its own goal is no jam.
-  const bool near_goal = distance(agent.place.at, route.end.at) < jam_reach * agent.radius &&
-                         route.corner_kind == nav::CornerKind::end && agent.has(flag::pursues);
-  const float ahead = near_goal ? 0 : charge_jam(traffic, agent);
-  stuck.calm_seconds -= census_period;
-  // A third of them at a time, so that the jam's cost falls before all have left it.
-  if (ahead > back_of_queue * agent.radius && stuck.calm_seconds <= 0 &&
-      traffic.store.has_order(agent) &&
+  // A crowd around its own target is no queue.
+  if (agent.has(flag::pursues) && route.corner_kind == nav::CornerKind::end &&
+      distance(agent.place.at, route.end.at) < jam_reach * agent.radius) {
+    return;
+  }
+  const float ahead = charge_jam(traffic, agent);
+  float& calm = traffic.progress[agent.handle].calm_time;
+  calm -= census_period;
+  // A third of them at a time, so that the cost falls before all have left.
+  if (ahead > back_of_queue * agent.radius && calm <= 0 && traffic.store.has_order(agent) &&
       scramble(agent.handle + std::uint64_t{traffic.store.clock.steps} * 7919) % 3 == 0) {
-    stuck.calm_seconds = calm_time + agent.stuck_time;
+    calm = calm_time + agent.stuck_time;
     traffic.routing.request_path(agent);
   }
-  traffic.next_stuck.push_back(stuck);
-  return false;
+}
+
+bool is_queueing(const Traffic& traffic, const HotAgent& agent) {
+  if (agent.drive != Drive::path || !agent.has(flag::goes_around) || agent.max_speed == 0)
+    return false;
+  if (agent.has(flag::paused | flag::knocked)) return false;
+  if (agent.has(flag::waits)) return true;
+  const bool at_link = traffic.routing.route(agent).corner_kind == nav::CornerKind::link;
+  return agent.stuck_time >= (at_link ? crush_time : jam_time);
 }
 
 }  // namespace
 
-bool begin_census(Traffic& traffic) {
-  if (!traffic.store.clock.is_due(census_period, 0.5F)) return false;
+void weigh_queues(Traffic& traffic) {
+  if (!traffic.store.clock.is_due(census_period, 0.5F)) return;
   Routing& routing = traffic.routing;
-  if (!routing.congestion.costs().empty()) routing.queue.outdate_searches();
+  const bool had_costs = !routing.congestion.costs().empty();
   routing.congestion.fade(census_period, fading);
-  traffic.next_stuck.clear();
-  return true;
-}
-
-bool count_in_census(Traffic& traffic, const HotAgent& agent) {
-  if (agent.drive == Drive::coast && agent.awake_steps == 0 && !agent.has(flag::immovable)) {
-    charge_standing(traffic, agent);
+  for (const HotAgent& agent : traffic.store.hot) {
+    if (agent.drive == Drive::coast && agent.awake_steps == 0 && !agent.has(flag::immovable)) {
+      charge_standing(traffic, agent);
+    } else if (is_queueing(traffic, agent)) {
+      charge_waiting(traffic, agent);
+    }
   }
-  const bool jammed = agent.drive == Drive::path && agent.has(flag::goes_around) && agent.walks() &&
-                      agent.stuck_time >= jam_time && agent.max_speed > 0 &&
-                      !agent.has(flag::makes_way);
-  return jammed && look_at_stuck(traffic, agent);
-}
-
-void end_census(Traffic& traffic) {
-  traffic.stuck.swap(traffic.next_stuck);
-  std::ranges::sort(traffic.stuck, {}, &StuckAgent::handle);
-  Routing& routing = traffic.routing;
   routing.congestion.merge(least_cost * traffic.mesh.def().agent_height);
-  if (!routing.congestion.costs().empty()) routing.queue.outdate_searches();
+  if (had_costs || !routing.congestion.costs().empty()) routing.queue.outdate_searches();
 }
 
 }  // namespace throng::sim

@@ -1,0 +1,131 @@
+#include "crowd/traffic/blame.hpp"
+
+#include "crowd/traffic/links.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+// What lies within this many radii of an agent's body may be in its way.
+constexpr float blamed_gap = 2;
+// This many others that near are a crowd.
+constexpr std::uint32_t crowd_size = 3;
+// The search for what cuts a path short takes at most this many nodes.
+constexpr std::uint32_t most_explaining_nodes = 4096;
+
+Cause cause_of(const Space& space, const nav::Blocker& blocker) {
+  if (blocker.owner != none) {
+    return {.reason = Reason::agent, .agent = space.store.id_of(space.store.agent(blocker.owner))};
+  }
+  return {.reason = Reason::obstacle,
+          .obstacle = {blocker.obstacle, space.obstacles.all()[blocker.obstacle].generation}};
+}
+
+Cause nearest_blocker(const Space& space, const nav::Blockers& blockers, const HotAgent& agent,
+                      Vec3 point, float reach) {
+  Cause cause;
+  blockers.each_near({reach, agent.height, agent.mask, agent.handle}, point, point,
+                     [&](const nav::Blocker& blocker) {
+                       const float clearance = blocker.solid.clearance(flat(point));
+                       if (clearance >= reach) return;
+                       reach = clearance;
+                       cause = cause_of(space, blocker);
+                     });
+  return cause;
+}
+
+Cause first_shut_door(const Space& space, nav::Corridor corridor) {
+  for (auto poly = corridor.rbegin(); poly != corridor.rend(); ++poly) {
+    if (space.doors.shut()[*poly] != 0) {
+      return {.reason = Reason::door, .door = space.doors.closed_on(space.mesh, *poly)};
+    }
+  }
+  return {Reason::no_way};
+}
+
+/// Searches again without the doors, and then without the agent's width too.
+Cause search_for_cause(Routing& routing, nav::Rules rules, nav::Place end, nav::Place goal) {
+  rules.congestion = {};
+  if (std::exchange(rules.shut, nullptr) != nullptr &&
+      routing.search_nearby(rules, end, goal, most_explaining_nodes)) {
+    return first_shut_door(routing.space, routing.polys);
+  }
+  const bool fits_if_small = std::exchange(rules.width, 0.0F) > 0 &&
+                             routing.search_nearby(rules, end, goal, most_explaining_nodes);
+  return {fits_if_small ? Reason::too_wide : Reason::no_way};
+}
+
+}  // namespace
+
+Hindrance find_hindrance(const Traffic& traffic, const HotAgent& agent) {
+  const Store& store = traffic.store;
+  if (const Cause cause = link_occupant(traffic, agent); cause.reason != Reason::none)
+    return {cause};
+  if (agent.has(flag::waits)) return {{Reason::turn}, true};
+
+  Found found;
+  find_near(traffic.space.grid, agent, store.cold_of(agent).index, blamed_gap * agent.radius,
+            most_contacts, found);
+  sort_by_gap(found, agent.radius);
+  AgentId in_front;
+  std::uint32_t around = 0;
+  for (const std::uint32_t index : std::span(found.indices).first(found.count)) {
+    const HotAgent& other = store.hot[index];
+    if (!other.on_floor() || !agent.collides_with(other)) continue;
+    ++around;
+    if (in_front || dot(other.place.at - agent.place.at, agent.intent.heading) <= 0) continue;
+    in_front = store.id_of(other);
+    if (!can_yield(other)) return {{.reason = Reason::agent, .agent = in_front}};
+  }
+  if (around >= crowd_size) return {{.reason = Reason::crowd, .agent = in_front}, true};
+  if (in_front) return {{.reason = Reason::agent, .agent = in_front}, true};
+
+  const Space& space = traffic.space;
+  const Cause obstacle = nearest_blocker(space, space.obstacles.index(), agent, agent.position(),
+                                         (1 + blamed_gap) * agent.radius);
+  if (obstacle.reason != Reason::none) return {obstacle};
+  // One that walks on is making up ground that it lost to others.
+  const bool walks_on = dot(agent.velocity, agent.intent.heading) > slow_share * agent.intent.speed;
+  if (agent.stuck_time == 0 || walks_on || around != 0) return {{Reason::crowd}, true};
+  return {{agent.has(flag::oversize) ? Reason::too_wide : Reason::no_way}};
+}
+
+Cause find_occupant(const Traffic& traffic, const HotAgent& agent, Vec3 point) {
+  const Space& space = traffic.space;
+  Cause cause = nearest_blocker(space, space.obstacles.index(), agent, point, agent.radius / 2);
+  each_agent_at(space, agent, point, 0, [&](const HotAgent& other) {
+    const float covered = other.radius + agent.radius / 2;
+    if (other.has(flag::immovable) && !other.walks() &&
+        distance(other.place.at, flat(point)) < covered) {
+      cause = {.reason = Reason::agent, .agent = space.store.id_of(other)};
+    }
+  });
+  return cause;
+}
+
+Cause blame_blocker(const Traffic& traffic, const HotAgent& agent, nav::Place place) {
+  Space& space = traffic.space;
+  space.obstacles.update_blockers(space.store);
+  const float reach = (1 + 2 * blamed_gap) * agent.radius;
+  const Cause cause = nearest_blocker(space, space.obstacles.blockers(), agent,
+                                      lift(place.at, space.mesh.height(place)), reach);
+  return cause.reason != Reason::none ? cause : Cause{Reason::obstacle};
+}
+
+Cause explain_short_path(Traffic& traffic, const HotAgent& agent, nav::Place end) {
+  const nav::Place goal = traffic.routing.route(agent).goal;
+  if (agent.has(flag::path_cut_short)) return blame_blocker(traffic, agent, end);
+  if (!goal || end == goal ||
+      traffic.mesh.detail(end.poly).part != traffic.mesh.detail(goal.poly).part) {
+    return {Reason::no_way};
+  }
+  // A whole crowd may end short of one goal in one step.
+  const nav::Rules rules = traffic.routing.rules(agent);
+  const Explained asked{end, goal, agent.filter, rules.width};
+  if (!traffic.explained || traffic.explained->first != asked) {
+    traffic.explained = {asked, search_for_cause(traffic.routing, rules, end, goal)};
+  }
+  return traffic.explained->second;
+}
+
+}  // namespace throng::sim

@@ -1,0 +1,20 @@
+// The rank of an agent in a crush: who is served first.
+#pragma once
+
+#include "crowd/traffic/traffic.hpp"
+
+namespace throng::sim {
+
+/// Brings the record of an agent that is in a crush in this step up to date, or makes one.
+Crushed& note_crushed(Traffic& traffic, const HotAgent& agent);
+/// Drops the records of those who have left their crush.
+void forget_uncrushed(Traffic& traffic);
+
+/// Whether it has hardly moved for a while.
+bool is_stalled(const Crushed& crushed);
+/// Whether it has the top rank for now, after being pinned.
+inline bool breaks_out(const Crushed& crushed) { return crushed.breakout_left > 0; }
+
+Rank rank_of(const Traffic& traffic, const HotAgent& agent, const Crushed& crushed);
+
+}  // namespace throng::sim
