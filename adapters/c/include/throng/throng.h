@@ -877,8 +877,7 @@ throng_result throng_crowd_follow_route(throng_crowd* crowd, throng_agent_id age
                                         const throng_vec3* points, uint32_t point_count,
                                         const throng_route_options* options,
                                         throng_order_id* order);
-/* `quarry` is the target. */
-throng_result throng_crowd_chase(throng_crowd* crowd, throng_agent_id agent, throng_agent_id quarry,
+throng_result throng_crowd_chase(throng_crowd* crowd, throng_agent_id agent, throng_agent_id target,
                                  const throng_chase_options* options, throng_order_id* order);
 throng_result throng_crowd_follow(throng_crowd* crowd, throng_agent_id agent,
                                   throng_agent_id leader, const throng_follow_options* options,
