@@ -21,7 +21,7 @@ void check_corner(const Routing& routing, HotAgent& agent) {
   // It is seldom either, so one branch asks both.
   const float arrival_reach = arrival_radius * agent.radius - agent.corner.run_on;
   const bool arrives = (arrival_reach >= 0) & (length_squared(offset) <= square(arrival_reach));
-  const bool passes = agent.has(flag::has_via) & (dot(offset, agent.corner.onward) <= 0);
+  const bool passes = agent.has(flag::has_via) && (dot(offset, agent.corner.onward) <= 0);
   if (arrives | passes) {
     if (!agent.has(flag::via_on_way)) agent.deferred |= deferred::at_goal;
     agent.drop_via();

@@ -178,7 +178,7 @@ class Survey {
     grid_.each_entry(middle, {reach, reach}, [&](std::uint32_t entry) {
       const Vec2 offset = Vec2{grid_.x[entry], grid_.z[entry]} - middle;
       const bool inside =
-          (std::fabs(dot(offset, axis)) < half) & (std::fabs(cross(offset, axis)) < half);
+          (std::fabs(dot(offset, axis)) < half) && (std::fabs(cross(offset, axis)) < half);
       if (!inside || !counts(entry) || (grid_.layers[entry] & agent_.mask) == 0) return;
       if (grid_.low[entry] >= agent_.y + agent_.height || grid_.high[entry] <= agent_.y) return;
       if (&traffic_.store.hot[grid_.index[entry]] == &agent_) return;
