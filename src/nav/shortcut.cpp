@@ -8,13 +8,11 @@ namespace {
 
 // Each shortcut removes a corner, but can bring new ones. This bounds the tries from one place.
 constexpr int max_tries = 16;
+// In the mesh's tolerances: how far to the outside of a turn a point lies safely in the corridor.
+constexpr float corridor_depth = 8;
 
-}  // namespace
-
-bool find_shortcut(const Mesh& mesh, const Rules& rules, Corridor corridor, Vec2 from,
-                   const Corner& first, const Corner& second, float range, Shortcut& shortcut) {
-  THRONG_ASSERT(first.index < corridor.size());
-  const Vec2 to = from + limit_length(second.at - from, range);
+bool cut_toward(const Mesh& mesh, const Rules& rules, Corridor corridor, Vec2 from, Vec2 to,
+                const Corner& first, const Corner& second, Shortcut& shortcut) {
   Trail& trail = shortcut.trail;
   trail.shrink_to(0);
   trail.push_back(corridor.back());
@@ -41,6 +39,23 @@ bool find_shortcut(const Mesh& mesh, const Rules& rules, Corridor corridor, Vec2
     cheapest = std::min(cheapest, rules.cost(mesh.poly(index)));
   const float old_length = distance(from, first.at) + distance(first.at, ray.end.at);
   return ray.cost <= cheapest * old_length * 1.0001F;
+}
+
+}  // namespace
+
+bool find_shortcut(const Mesh& mesh, const Rules& rules, Corridor corridor, Vec2 from,
+                   const Corner& first, const Corner& second, float range, Shortcut& shortcut) {
+  THRONG_ASSERT(first.index < corridor.size());
+  const auto cuts_toward = [&](Vec2 point) {
+    const Vec2 to = from + limit_length(point - from, range);
+    return cut_toward(mesh, rules, corridor, from, to, first, second, shortcut);
+  };
+  if (cuts_toward(second.at)) return true;
+  // The next corner may be hidden, and this one still be only a vertex in the open floor. A line to
+  // just behind it then takes the corridor to its other side.
+  const Vec2 onward = limit_length((second.at - first.at) * 0.5F, mesh.def().agent_height);
+  const float depth = std::copysign(corridor_depth * mesh.tolerance(), first.room);
+  return cuts_toward(first.at + onward - right_of(unit_or(onward, {})) * depth);
 }
 
 void straighten(const Mesh& mesh, const Rules& rules, Array<PolyIndex>& corridor, Vec2 from,

@@ -66,6 +66,15 @@ class ProximityGrid {
     }
   }
 
+  Vec2 centre_of(std::uint32_t entry) const { return {x[entry], z[entry]}; }
+  Vec2 heading_of(std::uint32_t entry) const { return {heading_x[entry], heading_z[entry]}; }
+  bool stands(std::uint32_t entry) const { return heading_of(entry) == Vec2{}; }
+  /// Whether the agent would collide with an entry's, which may be itself, if they met.
+  bool is_solid_to(const HotAgent& agent, std::uint32_t entry) const {
+    return (layers[entry] & agent.mask) != 0 && low[entry] < agent.y + agent.height &&
+           high[entry] > agent.y;
+  }
+
   Allocator memory;
   // The entries. Those who are not on the floor come last, where no query reads.
   Array<std::uint32_t> index{memory};  ///< In `Store::hot`.

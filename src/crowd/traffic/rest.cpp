@@ -45,9 +45,8 @@ float covered_share(const Traffic& traffic, const HotAgent& agent, Vec2 centre, 
   float covered = square(agent.radius) + square(hole);
   const ProximityGrid& grid = traffic.space.grid;
   grid.each_entry(centre, {radius, radius}, [&](std::uint32_t at) {
-    const bool rests = grid.heading_x[at] == 0 && grid.heading_z[at] == 0;
-    if (rests && length_squared(Vec2{grid.x[at], grid.z[at]} - centre) < square(radius) &&
-        grid.low[at] < agent.y + agent.height && grid.high[at] > agent.y) {
+    if (grid.stands(at) && grid.is_solid_to(agent, at) &&
+        length_squared(grid.centre_of(at) - centre) < square(radius)) {
       covered += square(grid.radius[at]);
     }
   });

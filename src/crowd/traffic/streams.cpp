@@ -54,7 +54,8 @@ class Survey {
   std::optional<Via> around_pack() const {
     const Vec2 ahead = agent_.intent.heading;
     const auto rests = [&](std::uint32_t entry) {
-      return heading_of(entry) == Vec2{} && !shares_goal(entry);
+      return grid_.stands(entry) && !shares_goal(entry) &&
+             traffic_.store.state(agent_of(entry)) != AgentState::planning;
     };
     const float along = (agent_.stuck_time > 0 ? 0.5F : squares_ahead) * side_;
     const Vec2 middle = agent_.place.at + ahead * along;
@@ -80,7 +81,7 @@ class Survey {
 
   std::optional<Via> around_corner() const {
     const auto is_fellow = [&](std::uint32_t entry) {
-      return dot(heading_of(entry), agent_.intent.heading) > stream_cosine;
+      return dot(grid_.heading_of(entry), agent_.intent.heading) > stream_cosine;
     };
     // Beside a door there is plenty of room, but all must come together to pass it.
     const float least = least_room * agent_.radius;
@@ -91,6 +92,9 @@ class Survey {
     if (inner < least_shift * agent_.radius) return std::nullopt;
     const Vec2 through = across_turn(agent_.corner.onward);
     const Vec2 out = right_of(through) * outward;
+    // A corridor can also bend at a vertex in the open floor, until a shortcut is found.
+    const Vec2 inside = unit_or(agent_.corner.onward - agent_.intent.heading, -out);
+    if (sees(agent_.place, agent_.corner.at + inside * agent_.radius)) return std::nullopt;
     const float stretch = 1 / dot(through, agent_.intent.heading);
     const float margin = std::fabs(agent_.corner.margin);
     const Vec2 pivot = agent_.corner.at + out * margin;
@@ -110,7 +114,7 @@ class Survey {
 
   std::optional<Via> past_waypoint() const {
     const auto is_fellow = [&](std::uint32_t entry) {
-      return heading_of(entry) != Vec2{} && shares_goal(entry);
+      return !grid_.stands(entry) && shares_goal(entry);
     };
     const Vec2 right = right_of(agent_.intent.heading);
     const float on_left = width_of(-right, is_fellow);
@@ -126,7 +130,7 @@ class Survey {
   /// A pack grows toward where its members come from, unless they make for its thinner sides.
   std::optional<Via> beside_own_pack() const {
     const auto rests = [&](std::uint32_t entry) {
-      return heading_of(entry) == Vec2{} && shares_goal(entry);
+      return grid_.stands(entry) && shares_goal(entry);
     };
     if (agent_.intent.distance > most_squares * side_ || route_.stop_distance() > 0)
       return std::nullopt;
@@ -147,12 +151,12 @@ class Survey {
   }
 
  private:
-  Vec2 heading_of(std::uint32_t entry) const {
-    return {grid_.heading_x[entry], grid_.heading_z[entry]};
+  const HotAgent& agent_of(std::uint32_t entry) const {
+    return traffic_.store.hot[grid_.index[entry]];
   }
 
   bool shares_goal(std::uint32_t entry) const {
-    return traffic_.routing.share_goal(agent_, traffic_.store.hot[grid_.index[entry]]);
+    return traffic_.routing.share_goal(agent_, agent_of(entry));
   }
 
   bool sees(nav::Place from, Vec2 to) const {
@@ -176,12 +180,11 @@ class Survey {
     const float reach = half * (std::fabs(axis.x) + std::fabs(axis.z));
     Row row;
     grid_.each_entry(middle, {reach, reach}, [&](std::uint32_t entry) {
-      const Vec2 offset = Vec2{grid_.x[entry], grid_.z[entry]} - middle;
+      const Vec2 offset = grid_.centre_of(entry) - middle;
       const bool inside =
           (std::fabs(dot(offset, axis)) < half) && (std::fabs(cross(offset, axis)) < half);
-      if (!inside || !counts(entry) || (grid_.layers[entry] & agent_.mask) == 0) return;
-      if (grid_.low[entry] >= agent_.y + agent_.height || grid_.high[entry] <= agent_.y) return;
-      if (&traffic_.store.hot[grid_.index[entry]] == &agent_) return;
+      if (!inside || !counts(entry) || !grid_.is_solid_to(agent_, entry)) return;
+      if (&agent_of(entry) == &agent_) return;
       row.area += square(grid_.radius[entry]);
       row.extent = std::max(row.extent, half + dot(offset, axis) + grid_.radius[entry]);
     });
