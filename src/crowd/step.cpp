@@ -21,7 +21,7 @@
 #include "crowd/traffic/passages.hpp"
 #include "crowd/traffic/priority.hpp"
 #include "crowd/traffic/queues.hpp"
-#include "crowd/traffic/rest.hpp"
+#include "crowd/traffic/update.hpp"
 
 namespace throng::sim {
 

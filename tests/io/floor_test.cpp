@@ -318,11 +318,6 @@ TEST_F(PublicSamples, ThirtyAgentsWalkOnEach) {
     const bool is_cramped = (high.x - low.x) * (high.z - low.z) < 100;
     EXPECT_GE(scene.agents.size(), is_cramped ? 6U : 30U) << entry;
     ++file_count;
-    // Two cannot pass anywhere in this maze, and it has no loop. docs/crowd.md states the limit.
-    if (entry.path().filename().string().starts_with("maze-128-128-1")) {
-      EXPECT_EQ(arrivals(io::make_crowd_scene(*floor, {.agent_count = 1}).value()), 1U) << entry;
-      continue;
-    }
     // Where there is little room around a goal, the last few stand in line short of it.
     EXPECT_GE(arrivals(scene) + 2, scene.agents.size()) << entry;
   }

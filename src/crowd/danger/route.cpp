@@ -81,6 +81,7 @@ Stretch look_along_corridor(const Danger& danger, const HotAgent& agent, const R
 
 /// Makes a route of `Danger::nodes`, which lead from the agent's cell onward.
 void take_route(Danger& danger, HotAgent& agent) {
+  if (danger.routing.overrides.retreat_of(agent) != nullptr) return;
   pull_tight(danger.region, danger.nodes);
   // The first corner is the agent's own cell. It stays in case the second is hidden from the agent.
   PathOverride route{.stops = danger.nodes.size() <= PathOverride::capacity ? 1U : 0U};

@@ -7,7 +7,7 @@
 #include "crowd/routing/mend.hpp"
 #include "crowd/traffic/blame.hpp"
 #include "crowd/traffic/links.hpp"
-#include "crowd/traffic/loops.hpp"
+#include "crowd/traffic/meetings.hpp"
 #include "crowd/traffic/passages.hpp"
 #include "crowd/traffic/progress.hpp"
 
@@ -76,7 +76,7 @@ void act_on_progress(Orders& orders) {
     HotAgent& agent = store.agent(number % count);
     if (agent.drive == Drive::coast) continue;
     avoid_shut_link(traffic, agent);
-    loop_round(traffic, agent);
+    settle_meeting(traffic, agent);
     if (!check_progress(traffic, agent)) continue;
     if (store.has_order(agent)) {
       end_order(orders, agent, EventType::blocked, find_hindrance(traffic, agent).cause);
@@ -93,8 +93,10 @@ void act_on_overrides(Orders& orders) {
   routing.overrides.update(orders.store, [&](HotAgent& agent, PathOverride& path) {
     if (agent.has(flag::around_danger)) return;
     advance_override(routing, agent, path);
-    if (is_way_around_over(routing, agent, path)) {
+    if (path.lets_by ? has_let_by(orders.traffic, agent, path)
+                     : is_way_around_over(routing, agent, path)) {
       PathOverrides::end(agent, flag::around_blocker);
+      orders.traffic.release(agent);
       if (orders.store.has_order(agent)) {
         replan(orders, agent);
       } else {

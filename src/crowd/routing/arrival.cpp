@@ -46,12 +46,13 @@ void check_corner(const Routing& routing, HotAgent& agent) {
 
 bool is_displaced(const Routing& routing, const HotAgent& agent) {
   const Route& route = routing.route(agent);
+  if (!route.has_corridor() || agent.drive != Drive::coast || agent.has(flag::kinematic))
+    return false;
   const bool exact = route.rest_distance <= 0.75F * agent.radius + route.stop_distance() ||
                      routing.store.state(agent) == AgentState::idle || route.has_slot();
   const float allowed =
       route.rest_distance + (exact ? exact_displacement : displacement) * agent.radius;
-  return route.has_corridor() && agent.drive == Drive::coast && !agent.has(flag::kinematic) &&
-         distance(agent.place.at, route.stop_point()) > allowed;
+  return distance(agent.place.at, route.stop_point()) > allowed;
 }
 
 void check_arrivals(const Routing& routing, Chunk& chunk) {

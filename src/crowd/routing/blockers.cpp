@@ -35,8 +35,8 @@ nav::Walker walker_of(const Routing& routing, const HotAgent& agent, float margi
           agent.has(flag::pursues) ? routing.store.cold_of(agent).target.index : agent.handle};
 }
 
-bool search_around(Routing& routing, const HotAgent& agent, const nav::Blockers& blockers,
-                   nav::Place to) {
+bool search_around(Routing& routing, const HotAgent& agent, nav::Place to) {
+  const nav::Blockers& blockers = routing.space.obstacles.blockers();
   nav::WayAround::Outcome outcome{};
   // If there is no way with room to spare, a tight one will do.
   for (const float margin : {spare_room, brush / 2}) {
@@ -91,7 +91,7 @@ DeadEnd check_corridor(Routing& routing, HotAgent& agent) {
   }
   // While danger leads the agent elsewhere, this part of the corridor is not on its way.
   if (agent.has(flag::around_danger)) return {};
-  if (search_around(routing, agent, routing.space.obstacles.blockers(), blockage.rejoin)) {
+  if (search_around(routing, agent, blockage.rejoin)) {
     take_way_around(routing, agent);
     return {};
   }
@@ -137,23 +137,6 @@ DeadEnd check_path(Routing& routing, HotAgent& agent) {
   if (path == nullptr) return check_corridor(routing, agent);
   if (is_blocked(routing, agent, *path)) path->seconds_left = 0;
   return {};
-}
-
-bool go_around_agent(Routing& routing, HotAgent& agent, const HotAgent& other) {
-  if (routing.lattice_credit <= 0) return false;
-  // It stands in for the other wherever that is pushed to.
-  const Vec2 post = routing.route(other).end.at;
-  const Vec2 goal = routing.route(agent).end.at;
-  const Vec2 at = dot(post - agent.place.at, goal - agent.place.at) > 0
-                      ? post
-                      : mix(agent.place.at, goal, 0.5F);
-  routing.one_blocker.clear();
-  routing.one_blocker.add(
-      {{.centre = at, .radius = other.radius / 2, .low = other.y, .high = other.y + other.height}});
-  routing.one_blocker.index();
-  if (!search_around(routing, agent, routing.one_blocker, routing.route(agent).end)) return false;
-  take_way_around(routing, agent);
-  return true;
 }
 
 void advance_override(const Routing& routing, const HotAgent& agent, PathOverride& path) {

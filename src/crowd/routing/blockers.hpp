@@ -19,10 +19,6 @@ bool begin_path_checks(Routing& routing);
 /// If it is the agent's turn, looks along its path, and gives it a way around any blocker there.
 DeadEnd check_path(Routing& routing, HotAgent& agent);
 
-/// Gives the agent a way to its goal that does not pass the place that the other holds. Returns
-/// false if it finds none.
-bool go_around_agent(Routing& routing, HotAgent& agent, const HotAgent& other);
-
 /// Lets a step pass on an override of `flag::around_blocker`, and moves on to a later corner
 /// once that is near or in sight.
 void advance_override(const Routing& routing, const HotAgent& agent, PathOverride& path);

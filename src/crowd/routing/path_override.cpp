@@ -17,7 +17,7 @@ void PathOverrides::begin(HotAgent& agent, std::uint32_t reason, PathOverride pa
 }
 
 void aim_at_override(const PathOverride& path, HotAgent& agent) {
-  agent.corner = {.at = path.corner(), .run_on = huge};
+  agent.corner = {.at = path.corner(), .run_on = path.stops != 0 ? 0 : huge};
   if (path.on_last_leg()) return;
   // Its corners hug what it goes around, so it slows until it swings out by only this many radii.
   constexpr float swing = 0.3F;

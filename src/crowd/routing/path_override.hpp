@@ -1,8 +1,8 @@
 // The path override: a few corners that an agent walks instead of its corridor's.
 //
 // The corridor always leads to the goal, and is kept joined to the agent meanwhile. An agent has at
-// most one override. Its flags say what for: to go around a blocker (routing/blockers.cpp), or to
-// keep out of danger (danger/route.cpp).
+// most one override. Its flags say what for: to go around a blocker (routing/blockers.cpp) or let
+// one by (traffic/meetings.cpp), or to keep out of danger (danger/route.cpp).
 #pragma once
 
 #include "crowd/store/store.hpp"
@@ -22,6 +22,11 @@ struct PathOverride {
   std::uint32_t next = 0;
   std::uint32_t stops = 0;    ///< The agent brakes for the last corner.
   float seconds_left = huge;  ///< Until it lapses.
+  /// If set, it ends in a passing place. The agent waits there until this one has passed
+  /// `junction`.
+  AgentId lets_by;
+  Vec2 junction;
+  std::uint32_t until_backed_past = 0;  ///< That one passes on its own way to a passing place.
   std::array<Vec2, capacity> corners;
 };
 
@@ -40,6 +45,12 @@ class PathOverrides {
   }
   const PathOverride* find(const HotAgent& agent, std::uint32_t reasons) const {
     return agent.has(reasons) ? &table_[agent.handle] : nullptr;
+  }
+
+  /// Null unless the agent's override leads to a passing place.
+  const PathOverride* retreat_of(const HotAgent& agent) const {
+    const PathOverride* path = find(agent, flag::around_blocker);
+    return path != nullptr && path->lets_by ? path : nullptr;
   }
 
   /// Calls `visit(agent, path)` for each, oldest first, and drops those that have ended.

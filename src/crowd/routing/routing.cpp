@@ -38,7 +38,7 @@ void Routing::take_corridor(HotAgent& agent, nav::Corridor found, nav::Place end
   agent.set(flag::path_unchecked, true);
   agent.set(flag::path_cut_short | flag::has_via, false);
   agent.corner_stale = 1;
-  PathOverrides::end(agent, flag::around_blocker);
+  if (overrides.retreat_of(agent) == nullptr) PathOverrides::end(agent, flag::around_blocker);
 }
 
 void Routing::clear_route(HotAgent& agent) {

@@ -100,7 +100,6 @@ class Routing : public RoutingData {
   // Scratch.
   Array<nav::PolyIndex> polys{store.memory};
   nav::WayAround way_around{store.memory};
-  nav::Blockers one_blocker{store.memory};
 
  private:
   nav::Search local_search_{store.memory};

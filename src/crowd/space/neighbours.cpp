@@ -100,6 +100,13 @@ std::span<const std::uint32_t> watched_by(const Space& space, std::uint32_t inde
   return std::span(found.indices).first(kept);
 }
 
+std::span<const std::uint32_t> nearest_to(const Space& space, const HotAgent& agent, float gap,
+                                          Found& found) {
+  find_near(space.grid, agent, space.store.cold_of(agent).index, gap, most_contacts, found);
+  sort_by_gap(found, agent.radius);
+  return std::span(found.indices).first(found.count);
+}
+
 void find_neighbours(const Space& space, const ProximityGrid& grid, std::uint32_t index,
                      const nav::Walls& walls, Found& found) {
   const HotAgent& agent = space.store.hot[index];

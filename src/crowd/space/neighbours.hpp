@@ -24,6 +24,10 @@ void query_neighbours(const Space& space, const ProximityGrid& grid, HotAgent& a
 /// `found`.
 std::span<const std::uint32_t> watched_by(const Space& space, std::uint32_t index, Found& found);
 
+/// Those within a gap of an agent, nearest first, as a search puts them in `found`.
+std::span<const std::uint32_t> nearest_to(const Space& space, const HotAgent& agent, float gap,
+                                          Found& found);
+
 /// Whether a wall parts two who are near each other.
 bool is_behind_wall(const Space& space, const HotAgent& agent, const HotAgent& other);
 

@@ -64,12 +64,10 @@ Hindrance find_hindrance(const Traffic& traffic, const HotAgent& agent) {
   if (agent.has(flag::waits)) return {{Reason::turn}, true};
 
   Found found;
-  find_near(traffic.space.grid, agent, store.cold_of(agent).index, blamed_gap * agent.radius,
-            most_contacts, found);
-  sort_by_gap(found, agent.radius);
   AgentId in_front;
   std::uint32_t around = 0;
-  for (const std::uint32_t index : std::span(found.indices).first(found.count)) {
+  for (const std::uint32_t index :
+       nearest_to(traffic.space, agent, blamed_gap * agent.radius, found)) {
     const HotAgent& other = store.hot[index];
     if (!other.on_floor() || !agent.collides_with(other)) continue;
     ++around;

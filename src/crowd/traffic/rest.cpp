@@ -1,7 +1,6 @@
 #include "crowd/traffic/rest.hpp"
 
-#include "crowd/traffic/priority.hpp"
-#include "crowd/traffic/streams.hpp"
+#include "crowd/motion/right_of_way.hpp"
 
 namespace throng::sim {
 
@@ -90,31 +89,22 @@ bool is_beside_occupant(const Traffic& traffic, std::uint32_t index) {
     return false;
   const Route& route = traffic.routing.route(agent);
   if (route.corner_kind != nav::CornerKind::end) return false;
-  const float reach = (1 + beside_gap) * agent.radius;
   const float spared = std::max(route.stop_distance(), route.terms.pass_distance);
   const bool has_tried = traffic.progress[agent.handle].idle_time >= trying_time;
   bool found = false;
-  grid.each_entry(agent.place.at, {reach, reach}, [&](std::uint32_t at) {
-    const Vec2 centre{grid.x[at], grid.z[at]};
-    if (distance(centre, route.stop_point()) + spared >=
-        grid.radius[at] + (1 + near_enough) * agent.radius)
-      return;
-    if (distance(centre, agent.place.at) > grid.radius[at] + reach) return;
-    if (grid.heading_x[at] != 0 || grid.heading_z[at] != 0 || grid.index[at] == index) return;
-    if (grid.low[at] >= agent.y + agent.height || grid.high[at] <= agent.y) return;
-    const float speed = length(Vec2{grid.velocity_x[at], grid.velocity_z[at]});
-    if ((grid.layers[at] & agent.mask) == 0 || speed > agent.radius) return;
-    // One who has been pushed there, or waits there, will leave.
-    const HotAgent& other = traffic.store.hot[grid.index[at]];
-    const Route& theirs = traffic.routing.route(other);
-    const bool is_passing =
-        theirs.has_corridor() &&
-        distance(theirs.stop_point(), route.stop_point()) >= other.radius + agent.radius;
-    if (is_passing && grid.rank[at] != huge) return;
-    const auto priority = static_cast<float>(agent.priority);
-    found |= has_tried || grid.rank[at] > priority ||
-             (grid.rank[at] == priority && grid.bulk[at] >= square(giant_ratio) * agent.bulk());
-  });
+  each_agent_at(traffic.space, agent, agent.position(), beside_gap * agent.radius,
+                [&](const HotAgent& other) {
+                  const float covered = other.radius + (1 + near_enough) * agent.radius;
+                  if (distance(other.place.at, route.stop_point()) + spared >= covered) return;
+                  if (other.walks() || length(other.velocity) > agent.radius) return;
+                  const bool makes_way = other.has(flag::avoids) && !other.has(flag::immovable);
+                  // One who has been pushed there, or waits there, will leave.
+                  const Route& theirs = traffic.routing.route(other);
+                  const bool is_passing =
+                      theirs.has_corridor() && distance(theirs.stop_point(), route.stop_point()) >=
+                                                   other.radius + agent.radius;
+                  found |= !makes_way || (!is_passing && (has_tried || keeps_line(other, agent)));
+                });
   return found;
 }
 
@@ -131,18 +121,8 @@ bool stands_in_pack(const Traffic& traffic, const HotAgent& agent) {
          full_share / 3;
 }
 
-void look_at_traffic(Traffic& traffic, const Chunk& chunk) {
-  for (const std::uint32_t index : chunk.updating) {
-    HotAgent& agent = traffic.store.hot[index];
-    agent.set(flag::in_crush, is_in_crush(traffic, index));
-    if (agent.drive != Drive::path) continue;
-    if (agent.has(flag::bottleneck_ahead)) agent.deferred |= deferred::at_bottleneck;
-    keep_width(traffic, agent);
-    if (agent.has(flag::around_blocker)) continue;
-    if (joins_resting_crowd(traffic, index) || is_beside_occupant(traffic, index)) {
-      agent.deferred |= deferred::at_goal;
-    }
-  }
+bool is_near_enough(Traffic& traffic, std::uint32_t index) {
+  return joins_resting_crowd(traffic, index) || is_beside_occupant(traffic, index);
 }
 
 }  // namespace throng::sim

@@ -5,9 +5,9 @@
 
 namespace throng::sim {
 
-/// Raises the deferred flags of those of the chunk's `updating` who are near a bottleneck, or as
-/// near their goal as those who got there first let them come.
-void look_at_traffic(Traffic& traffic, const Chunk& chunk);
+/// Whether an agent on a path is as near its goal as those who got there first let it come. It
+/// belongs to an avoidance update.
+bool is_near_enough(Traffic& traffic, std::uint32_t index);
 
 /// Whether the agent is one of a pack that stands around its goal, and so can get no nearer.
 bool stands_in_pack(const Traffic& traffic, const HotAgent& agent);

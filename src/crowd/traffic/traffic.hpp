@@ -94,7 +94,6 @@ struct Party {
 struct Progress {
   void hear_of(const Progress& other) { queue_moved = std::max(queue_moved, other.queue_moved); }
 
-  double loop_after = 0;        ///< The time before which it seeks no way round the block.
   float least_distance = huge;  ///< To its goal, in a straight line.
   float least_path = huge;      ///< To its goal, along its path.
   float last_path = huge;       ///< At the last check.
@@ -105,7 +104,6 @@ struct Progress {
   std::uint32_t new_paths = 0;  ///< Since `least_distance` last fell.
   float calm_time = 0;          ///< Until a queue may make it look for another way again.
   float pressed_for = 0;        ///< On those who rest at its goal.
-  std::uint32_t spare = 0;
 };
 
 /// What the cause of a short path depends on.
