@@ -69,6 +69,20 @@ TEST(FindPath, APathWeighsAreasAndObeysFlags) {
               around_the_middle, 1e-3);
 }
 
+TEST(FindPath, APathBendsOnlyAtWalls) {
+  // A wall ends at (30, 30) to (40, 30). Four polygons meet at every other vertex.
+  const NavMesh mesh =
+      validated(from_rows({"...#...", "...#...", "...#...", ".......", ".......", "......."}, 10));
+  for (int k = 0; k < 81; ++k) {
+    const Vec3 start{1.2F + 3.3F * static_cast<float>(k % 9), 0, 1 + 0.7F * static_cast<float>(k)};
+    const Path path = *mesh.find_path(start, {68, 0, 59 - 0.7F * static_cast<float>(k)});
+    for (const PathCorner& corner : std::span(path.corners).first(path.corners.size() - 1)) {
+      const Vec3 at = corner.position;
+      EXPECT_TRUE(at.z == 30 && (at.x == 30 || at.x == 40)) << k << ": " << at.x << ", " << at.z;
+    }
+  }
+}
+
 TEST(FindPath, APathToAnIslandEndsAsNearAsItCan) {
   const Path path =
       *validated(slabs({{0, 0, 10, 10}, {20, 0, 30, 10}})).find_path({1, 0, 1}, {25, 0, 7});

@@ -17,11 +17,13 @@ constexpr float contact_margin = 0.1F;
 // One of a higher priority is this many times as hard to push.
 constexpr float deference = 20;
 // The same for a walker that keeps its line by its bulk.
-constexpr float bulk_deference = 2.5F;
+constexpr float bulk_deference = 3;
 // An overlap of this share of the two radii shows that one of the two is pinned.
 constexpr float pinned_depth = 0.035F;
 // At this share, a walker is pushed back even if it is not heading for the other.
 constexpr float crushed_depth = 0.1F;
+// One who squeezes out of a wedge is not pushed back until this depth.
+constexpr float squeezing_slack = 0.07F;
 // One that is this share of the two radii clear of all others takes no part in later passes.
 constexpr float settled_margin = 0.05F;
 // A slower push than this many radii a second is too small to see, and would only keep a resting
@@ -101,12 +103,13 @@ Vec2 parting_direction(std::uint32_t handle, std::uint32_t other_handle) {
 std::pair<Vec2, float> push_on(const Motion& motion, Chunk& chunk, std::uint32_t index,
                                float stride) {
   const Particle& particle = motion.particles[index];
+  const float slack = motion.ruling(index).squeezes ? squeezing_slack : contact_slack;
   Vec2 push;
   float deepest = -huge;
   for (const Contact contact : chunk.contacts_of(motion.contact_ranges[index])) {
     const Particle& other = motion.particles[contact.other];
     Vec2 away = particle.at - other.at;
-    const float reach = (particle.radius + other.radius) * (1 - contact_slack);
+    const float reach = (particle.radius + other.radius) * (1 - slack);
     float apart = length(away);
     deepest = std::max(deepest, reach * (1 + settled_margin) - apart);
     const float depth = std::min(std::max(reach - apart, 0.0F), deepest_per_pass * stride);

@@ -64,6 +64,7 @@ struct Ruling {
   std::uint32_t turn = none;  ///< In which it was served. `none` if nothing was decided.
   Vec2 velocity;              ///< Takes the place of its avoidance velocity.
   bool yields = false;        ///< It backs off for another.
+  bool squeezes = false;      ///< It is wedged in, and may press deeper into others to get out.
 };
 
 /// A run of hot data that one job works on, with lists of indices that the phases hand on.

@@ -93,8 +93,8 @@ void act_on_overrides(Orders& orders) {
   routing.overrides.update(orders.store, [&](HotAgent& agent, PathOverride& path) {
     if (agent.has(flag::around_danger)) return;
     advance_override(routing, agent, path);
-    if (path.lets_by ? has_let_by(orders.traffic, agent, path)
-                     : is_way_around_over(routing, agent, path)) {
+    if (is_way_around_over(routing, agent, path) ||
+        (path.lets_by && has_let_by(orders.traffic, agent, path))) {
       PathOverrides::end(agent, flag::around_blocker);
       orders.traffic.release(agent);
       if (orders.store.has_order(agent)) {

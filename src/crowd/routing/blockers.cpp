@@ -161,7 +161,8 @@ bool is_way_around_over(const Routing& routing, const HotAgent& agent, const Pat
   const float early = square(agent.max_speed) / (2 * planned_braking(agent)) + 2 * agent.radius +
                       std::max(terms.stop_distance, terms.pass_distance);
   if (path.seconds_left <= 0) return true;
-  if (path.on_last_leg() && distance(agent.place.at, path.corner()) < early) return true;
+  if (path.on_last_leg() && !path.lets_by && distance(agent.place.at, path.corner()) < early)
+    return true;
   return agent.stuck_time > doubting_time && is_update_near(agent, routing.store.clock.dt) &&
          !nav::raycast(routing.mesh, routing.space.rules(agent), agent.place, path.corner())
               .reached();

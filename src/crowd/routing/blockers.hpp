@@ -23,7 +23,8 @@ DeadEnd check_path(Routing& routing, HotAgent& agent);
 /// once that is near or in sight.
 void advance_override(const Routing& routing, const HotAgent& agent, PathOverride& path);
 
-/// Whether a way around a blocker has been walked, has lapsed or is out of sight.
+/// Whether a way around a blocker has been walked, has lapsed or is out of sight. One that ends in
+/// a passing place goes on once it has been walked.
 bool is_way_around_over(const Routing& routing, const HotAgent& agent, const PathOverride& path);
 
 }  // namespace throng::sim

@@ -65,11 +65,14 @@ class PlaceSearch {
 
   void open(std::uint32_t from, const nav::Edge& side) {
     const auto is_beyond = [&](const Node& node) { return node.entry.poly == side.neighbour; };
+    // A goal may lie in the agent's own polygon, and be reached by coming in again.
+    const std::uint32_t first_visit = query_.goal ? 1 : 0;
     if (nodes_.full() || !routing_.mesh.admits(rules_, side.neighbour) ||
-        std::ranges::any_of(nodes_, is_beyond)) {
+        std::any_of(nodes_.begin() + first_visit, nodes_.end(), is_beyond)) {
       return;
     }
     const Node& node = nodes_[from];
+    if (node.parent != none && nodes_[node.parent].entry.poly == side.neighbour) return;
     const Vec2 middle = mix(side.a, side.b, 0.5F);
     const float walked = node.walked + distance(node.entry.at, middle);
     if (walked < longest_way * agent_.radius && can_walk(node.entry.at, middle)) {
@@ -81,6 +84,10 @@ class PlaceSearch {
   std::optional<Vec2> place_in(const Node& node) const {
     const float stride = agent_.radius / 2;
     const Vec2 from = node.entry.at;
+    if (const nav::Place goal = query_.goal) {
+      const bool is_there = node.entry.poly == goal.poly && can_walk(from, goal.at);
+      return is_there ? std::optional(goal.at) : std::nullopt;
+    }
     std::optional<Vec2> best;
     float least = longest_way * agent_.radius;
     for (const nav::Edge& side : routing_.mesh.sides(node.entry.poly)) {

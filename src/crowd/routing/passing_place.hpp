@@ -28,6 +28,7 @@ struct PassingPlaceQuery {
   Way other;                ///< Of any other that it must make room for.
   SmallList<Vec2, 3> shut;  ///< Points that it cannot get past.
   float least_walk = 0;
+  nav::Place goal;  ///< If set, no other place will do.
 };
 
 struct PassingPlace {

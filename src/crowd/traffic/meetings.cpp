@@ -59,8 +59,9 @@ HotAgent* find_oncoming(const Traffic& traffic, const HotAgent& agent) {
   return nullptr;
 }
 
-/// Whether the passer soon comes to a room. Priority drives a whole file of losers back to that.
-bool nears_room(const Traffic& traffic, const HotAgent& passer) {
+/// Whether the passer comes to a room soon after the loser. Priority drives a whole file of losers
+/// back to that.
+bool nears_room(const Traffic& traffic, const HotAgent& passer, const HotAgent& loser) {
   const float width = room_width * traffic.space.passing_width(passer.radius, passer.radius);
   const auto is_room = [&](nav::Place place) {
     return std::ranges::none_of(crossings, [&](Vec2 along) {
@@ -69,8 +70,9 @@ bool nears_room(const Traffic& traffic, const HotAgent& passer) {
   };
   const nav::Corridor corridor = traffic.routing.corridor(passer);
   Vec2 from = passer.place.at;
-  float left = room_distance * passer.radius;
-  for (std::uint32_t index = count_of(corridor); index-- > 0 && left > 0;) {
+  float beyond_loser = -distance(from, loser.place.at);
+  for (std::uint32_t index = count_of(corridor);
+       index-- > 0 && beyond_loser < room_distance * passer.radius;) {
     nav::Place exit = traffic.routing.route(passer).end;
     if (index > 0) {
       const nav::Edge* portal =
@@ -78,8 +80,12 @@ bool nears_room(const Traffic& traffic, const HotAgent& passer) {
       if (portal == nullptr || portal->a == portal->b) return true;
       exit = {mix(portal->a, portal->b, 0.5F), corridor[index]};
     }
-    if (is_room({mix(from, exit.at, 0.5F), exit.poly})) return true;
-    left -= distance(std::exchange(from, exit.at), exit.at);
+    const float stride = distance(from, exit.at);
+    beyond_loser += stride;
+    // The middle of the part of this stride that lies beyond the loser.
+    const Vec2 middle = exit.at + limit_length(from - exit.at, std::min(beyond_loser, stride) / 2);
+    if (beyond_loser > 0 && is_room({middle, exit.poly})) return true;
+    from = exit.at;
   }
   return false;
 }
@@ -102,6 +108,18 @@ bool push(Traffic& traffic, HotAgent& agent, const HotAgent& pusher, const HotAg
   const std::optional<PassingPlace> found = find_passing_place(traffic.routing, agent, query);
   if (found) retreat(traffic, agent, found->path, passer);
   return found.has_value();
+}
+
+/// The agent walks round the block, to come to its goal from the other side.
+bool go_round(Traffic& traffic, HotAgent& agent, const HotAgent& other) {
+  if (!agent.has(flag::goes_around)) return false;
+  PassingPlaceQuery query{.goal = traffic.routing.route(agent).end};
+  query.shut.push_back(other.place.at);
+  std::optional<PassingPlace> found = find_passing_place(traffic.routing, agent, query);
+  if (!found) return false;
+  found->path.seconds_left = longest_retreat;
+  traffic.routing.overrides.begin(agent, flag::around_blocker, found->path);
+  return true;
 }
 
 /// Both go back along the passer's way, to a fork where they take different branches.
@@ -132,12 +150,14 @@ void settle_meeting(Traffic& traffic, HotAgent& agent) {
   if (agent.drive != Drive::path || !agent.walks() || !can_yield(agent)) return;
   if (traffic.mesh.narrowest() >= traffic.space.passing_width(agent.radius, agent.radius)) return;
   HotAgent* loser = find_oncoming(traffic, agent);
-  if (loser == nullptr || traffic.routing.share_goal(agent, *loser)) return;
+  if (loser == nullptr) return;
   HotAgent* winner = &agent;
   HotAgent* passer = &passer_of(traffic, agent);
   HotAgent* losers_passer = &passer_of(traffic, *loser);
+  const bool joins_pack =
+      passer == &agent && losers_passer == loser && traffic.routing.share_goal(agent, *loser);
   const bool are_swapping = passer == loser && losers_passer == winner;
-  if (are_swapping) return;
+  if (joins_pack || are_swapping) return;
   if (passer == losers_passer) {
     // One of them has found its passing place taken, or not clear enough.
     if (loser != passer && push(traffic, *loser, agent, *passer)) return;
@@ -151,14 +171,14 @@ void settle_meeting(Traffic& traffic, HotAgent& agent) {
     std::swap(winner, loser);
     std::swap(passer, losers_passer);
   }
-  if (nears_room(traffic, *passer) || push(traffic, *loser, *winner, *passer)) return;
+  if (nears_room(traffic, *passer, *loser) || push(traffic, *loser, *winner, *passer)) return;
   if (loser->drive == Drive::path && push(traffic, *winner, *loser, *losers_passer)) return;
-  if (winner == passer) swap(traffic, *loser, *winner);
+  if (winner == passer && !swap(traffic, *loser, *winner)) go_round(traffic, *winner, *loser);
 }
 
 bool has_let_by(Traffic& traffic, HotAgent& agent, PathOverride& path) {
   Store& store = traffic.store;
-  if (path.seconds_left <= 0 || !store.contains(path.lets_by)) return true;
+  if (!store.contains(path.lets_by)) return true;
   if (path.on_last_leg() && distance(agent.place.at, path.corner()) < agent.radius / 4) {
     path.seconds_left = std::min(path.seconds_left, longest_wait);
     store.set_halt(agent, flag::waits_for_turn, true);

@@ -249,6 +249,7 @@ class Settler {
     ruling.turn = turns_++;
     ruling.yields = agent.walks() ? is_opposed(own) : std::ranges::any_of(own.asked, is_demand);
     ruling.velocity = own.wish;
+    ruling.squeezes = is_wedged(crushed_of(agent));
     const auto allows = [&](const HalfPlane& plane) { return plane.holds(own.wish); };
     const bool free = agent.walks() ? agent.stuck_time < crush_time : own.wish == Vec2{};
     if (free && std::ranges::all_of(own.asked, allows)) return;

@@ -12,6 +12,8 @@ constexpr float stall_time = 1;
 // One that has yielded for this many seconds without moving is pinned. It then has the top rank for
 // as long again.
 constexpr float pinned_time = 3;
+// A row of bodies can lock between two corners, like an arch. That shows after this many seconds.
+constexpr float wedged_time = 15;
 // Seconds between measurements of the path left. A record that is not needed for this long goes.
 constexpr float measuring_period = 0.5F;
 // In seconds of waiting: what a radius of path left is worth, and what twice the bulk is.
@@ -72,6 +74,10 @@ void forget_uncrushed(Traffic& traffic) {
 }
 
 bool is_stalled(const Crushed& crushed) { return crushed.still_for > stall_time; }
+
+bool is_wedged(const Crushed& crushed) {
+  return breaks_out(crushed) && crushed.still_for > wedged_time;
+}
 
 // The path left is a stable order: the winner's shrinks while the loser's grows. The time since the
 // order keeps anybody from being starved.

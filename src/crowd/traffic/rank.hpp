@@ -14,6 +14,8 @@ void forget_uncrushed(Traffic& traffic);
 bool is_stalled(const Crushed& crushed);
 /// Whether it has the top rank for now, after being pinned.
 inline bool breaks_out(const Crushed& crushed) { return crushed.breakout_left > 0; }
+/// Whether it breaks out, and has often tried that in vain.
+bool is_wedged(const Crushed& crushed);
 
 Rank rank_of(const Traffic& traffic, const HotAgent& agent, const Crushed& crushed);
 

@@ -75,7 +75,8 @@ bool joins_resting_crowd(Traffic& traffic, std::uint32_t index) {
   float& pressed_for = traffic.progress[agent.handle].pressed_for;
   pressed_for = std::min(pressed_for + avoidance_period, agent.stuck_time);
   const float share = covered_share(traffic, agent, route.end.at, far, route.terms.stop_distance);
-  const float needed = agent.has(flag::has_turn) ? 4.0F : in_sight ? 1.0F : 2.0F;
+  const bool would_plug = agent.has(flag::has_turn) && traffic.store.has_order(agent);
+  const float needed = would_plug ? 4.0F : in_sight ? 1.0F : 2.0F;
   return share * (1 + square(pressed_for / giving_in_time)) >= needed * full_share;
 }
 
