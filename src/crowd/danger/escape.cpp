@@ -15,8 +15,9 @@ constexpr float shortest_run = 16;
 constexpr float longest_run = 40;
 // A cell that a threat could reach first costs this many cells for each cell of its lead, squared.
 constexpr float lead_cost = 0.25F;
-// In cells: the lead that it wants over a threat's reach.
-constexpr float wanted_lead = 1;
+// In cells: the lead that it wants over a threat's reach. It covers what turning and replanning
+// lose.
+constexpr float wanted_lead = 3;
 // These five say what an end is worth, in cells of distance from the threats.
 constexpr float way_on_worth = 6;       // For having a way on from it.
 constexpr float run_worth = -0.05F;     // For each cell of running to it.
