@@ -27,9 +27,7 @@ float kept_share(const Motion& motion, std::uint32_t index, std::uint32_t other_
   const HotAgent& agent = motion.store.hot[index];
   const HotAgent& other = motion.store.hot[other_index];
   if (!agent.collides_with(other)) return 1;
-  const bool is_target =
-      agent.has(flag::pursues) && motion.store.cold_of(agent).target.index == other.handle;
-  if (is_target || other.has(flag::immovable)) return 0;
+  if (motion.store.pursues(agent, other) || other.has(flag::immovable)) return 0;
   if (const Ruling own = motion.ruling(index); own.turn != none) {
     const Ruling theirs = motion.ruling(other_index);
     if (own.yields) return 0;

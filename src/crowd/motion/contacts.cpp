@@ -14,7 +14,7 @@ constexpr int contact_passes = 8;
 constexpr float relaxation = 0.9F;
 // A pair within this share of touching may be brought together by the passes.
 constexpr float contact_margin = 0.1F;
-// One of a higher priority is this many times as hard to push.
+// One of a higher priority is this many times as hard to push, and so is a target for its pursuers.
 constexpr float deference = 20;
 // The same for a walker that keeps its line by its bulk.
 constexpr float bulk_deference = 3;
@@ -52,11 +52,11 @@ float share_when_pinned(const HotAgent& agent, const HotAgent& other, float shar
 }
 
 /// How much of an overlap the first agent takes.
-float share_of(const HotAgent& agent, const HotAgent& other) {
+float share_of(const Store& store, const HotAgent& agent, const HotAgent& other) {
   if (!agent.collides_with(other) || agent.has(flag::immovable)) return 0;
   if (!other.collides_with(agent) || other.has(flag::immovable) || other.awake_steps == 0) return 1;
-  const auto weight = [](const HotAgent& one, const HotAgent& against) {
-    if (one.priority > against.priority) return one.mass * deference;
+  const auto weight = [&](const HotAgent& one, const HotAgent& against) {
+    if (one.priority > against.priority || store.pursues(against, one)) return one.mass * deference;
     return one.walks() && keeps_line(one, against) ? one.mass * bulk_deference : one.mass;
   };
   const float other_weight = weight(other, agent);
@@ -83,7 +83,7 @@ void pick_contacts(Motion& motion, Chunk& chunk) {
   for (const std::uint32_t index : chunk.pressed) {
     for (Contact& contact : chunk.contacts_of(motion.contact_ranges[index])) {
       const HotAgent& other = motion.store.hot[contact.other];
-      const float share = share_of(motion.store.hot[index], other);
+      const float share = share_of(motion.store, motion.store.hot[index], other);
       contact.share = static_cast<std::uint8_t>(255 * share + 0.499F);
     }
   }

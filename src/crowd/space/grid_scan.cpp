@@ -204,6 +204,7 @@ HWY_FLATTEN void scan_around(const ProximityGrid& grid, const HotAgent& agent,
   std::uint32_t in_range = 0;
   std::uint32_t near_count = 0;
   std::uint32_t disc_count = 0;
+  const Vec2 moving = agent.velocity * (1 / std::max(agent.max_speed, 1e-6F));
   const auto look = [&](std::uint32_t at, Mask valid) HWY_ATTR {
     const Vector x = hn::Sub(load(&grid.x[at]), all(agent.place.at.x));
     const Vector z = hn::Sub(load(&grid.z[at]), all(agent.place.at.z));
@@ -219,7 +220,8 @@ HWY_FLATTEN void scan_around(const ProximityGrid& grid, const HotAgent& agent,
     // Both sides of this test are multiplied by the distance, which saves a division.
     const Vector velocity_x = load(&grid.velocity_x[at]);
     const Vector velocity_z = load(&grid.velocity_z[at]);
-    const Vector forward = project(x, z, agent.intent.heading);
+    // One who swerves has others ahead of it in two directions.
+    const Vector forward = hn::Max(project(x, z, agent.intent.heading), project(x, z, moving));
     const Vector closing = hn::Add(hn::Mul(x, hn::Sub(all(agent.velocity.x), velocity_x)),
                                    hn::Mul(z, hn::Sub(all(agent.velocity.z), velocity_z)));
     const Vector least = hn::IfThenElse(hn::Gt(forward, hn::Mul(apart, all(0.3F))),

@@ -120,6 +120,9 @@ class Store : public StoreData {
   /// What every layer may know of an agent's current order.
   void set_order(HotAgent& agent, OrderId order, AgentId target, float speed_limit);
   bool has_order(const HotAgent& agent) const { return cold_of(agent).order != 0; }
+  bool pursues(const HotAgent& agent, const HotAgent& other) const {
+    return agent.has(flag::pursues) && cold_of(agent).target.index == other.handle;
+  }
 
   // States
 

@@ -271,7 +271,7 @@ class Settler {
   /// and opens only for a stranger.
   bool spares(std::uint32_t party, const HotAgent& other) {
     const HotAgent& agent = agent_of(party);
-    if (agent.has(flag::pursues) && store_.cold_of(agent).target.index == other.handle) return true;
+    if (store_.pursues(agent, other)) return true;
     if (other.drive != Drive::coast) return false;
     const bool for_stranger = motion_.rulings[party].yields && parties_[party].for_stranger;
     return !for_stranger && are_pack_mates(traffic_, agent, other);

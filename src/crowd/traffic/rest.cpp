@@ -16,8 +16,9 @@ constexpr float rest_delay = 0.4F;
 constexpr float full_share = 0.55F;
 constexpr float giving_in_time = 5;
 // One with a slot settles for a radius less for each second of stuck time, or in a
-// formation for each so many.
+// formation for each so many, up to so many radii.
 constexpr float formation_patience = 5;
+constexpr float formation_slack = 3;
 // Unless it joins a pack, it rests only within this many radii of its goal. One who goes back after
 // a push has time to get nearer.
 constexpr float near_enough = 0.5F;
@@ -64,9 +65,10 @@ bool joins_resting_crowd(Traffic& traffic, std::uint32_t index) {
   if (route.terms.pass_distance > 0) return false;
   if (route.has_slot()) {
     // Others are in its slot, or so tight around it that this is as good.
-    const float patient = route.terms.in_formation != 0 ? formation_patience : 1;
-    return distance(agent.place.at, route.slot) <
-           agent.radius * std::min(agent.stuck_time / patient, 3.0F);
+    const float radii = route.terms.in_formation != 0
+                            ? std::min(agent.stuck_time / formation_patience, formation_slack)
+                            : agent.stuck_time;
+    return distance(agent.place.at, route.slot) < radii * agent.radius;
   }
   const float far = distance(agent.place.at, route.end.at);
   const bool in_sight = route.corner_kind == nav::CornerKind::end;

@@ -47,5 +47,18 @@ TEST(Follow, AFollowerKeepsTheOffsetThatItIsGivenUntilItsLeaderIsGone) {
   EXPECT_EQ(play.told(follower), Told{EventType::target_lost});
 }
 
+TEST(Follow, FollowersWhoCannotGetBehindTheirLeaderRestAndLeaveItOnItsGoal) {
+  for (const int count : {3, 6}) {
+    Play play(slabs({{-60, -0.3F, 60, 0.3F}}));
+    const AgentId leader = play.send({10, 0, 0}, {-20, 0, 0});
+    for (int k = 0; k < count; ++k) {
+      ASSERT_TRUE(play.follow(*play.add({8 - 1.5F * static_cast<float>(k), 0, 0}), leader));
+    }
+    play.run(60);
+    EXPECT_LT(apart(play.at(leader), {-20, 0, 0}), 0.4F) << count;
+    EXPECT_EQ(play.stats().awake, 0U) << count;
+  }
+}
+
 }  // namespace
 }  // namespace throng::test
