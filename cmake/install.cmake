@@ -7,7 +7,8 @@ install(DIRECTORY include/throng TYPE INCLUDE)
 if(THRONG_BUILD_IO)
   throng_install_component(io throng_io)
   install(DIRECTORY io/include/throng TYPE INCLUDE)
-  install(FILES cmake/Findcgif.cmake DESTINATION ${package_folder})
+  install(FILES cmake/Findb64.cmake cmake/Findcgif.cmake cmake/FindGLU.cmake
+    cmake/find_plain_library.cmake DESTINATION ${package_folder})
   install(DIRECTORY io/schema/ DESTINATION ${CMAKE_INSTALL_DATADIR}/throng)
 endif()
 

@@ -1,9 +1,11 @@
 find_package(RecastNavigation REQUIRED COMPONENTS Recast Detour DetourTileCache)
+find_package(b64 REQUIRED)
 find_package(cgif REQUIRED)
+find_package(GLU REQUIRED)
 find_package(fmt 9 CONFIG REQUIRED)
 find_package(nlohmann_json 3.11 CONFIG REQUIRED)
-find_package(TinyGLTF CONFIG REQUIRED)
-find_package(tinyobjloader CONFIG REQUIRED)
+find_package(draco CONFIG REQUIRED)
+find_package(meshoptimizer CONFIG REQUIRED)
 find_path(THRONG_STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
@@ -21,7 +23,7 @@ target_include_directories(throng_io SYSTEM PRIVATE ${THRONG_STB_INCLUDE_DIR})
 target_link_libraries(throng_io
   PUBLIC throng::throng
   PRIVATE RecastNavigation::Recast RecastNavigation::Detour RecastNavigation::DetourTileCache
-          cgif::cgif fmt::fmt TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader
+          b64::b64 cgif::cgif draco::draco fmt::fmt GLU::GLU meshoptimizer::meshoptimizer
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 include(src/replay/embed.cmake)

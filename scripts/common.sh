@@ -7,8 +7,9 @@ build=${BUILD_DIR:-$root/build}
 jobs=${JOBS:-$(nproc)}
 export root build jobs
 
-build_packages=(g++ cmake ninja-build libhwy-dev librecast-dev libtinyobjloader-dev libstb-dev
-  libfmt-dev libcli11-dev nlohmann-json3-dev libtinygltf-dev libcgif-dev)
+build_packages=(g++ cmake ninja-build libhwy-dev librecast-dev libglu1-mesa-dev libstb-dev
+  libfmt-dev libcli11-dev nlohmann-json3-dev libdraco-dev libmeshoptimizer-dev libb64-dev
+  libcgif-dev)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 tool_packages=(git pkg-config luajit mono-mcs mono-runtime python3-jsonschema)
 lint_packages=(git clang-format clang-tidy)

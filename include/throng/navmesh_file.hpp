@@ -16,9 +16,9 @@ struct NavMeshFileOptions {
   Allocator allocator;  ///< The mesh's.
 };
 
-/// Reads an MSET or MSAT file or a bare tile, from memory or from disk. The form, the byte order
-/// and the width of refs are told from the content, and polygons keep the refs that Detour would
-/// give them. A tile cache is refused: `io::load_floor` builds those.
+/// Reads an MSET, MSAT or KBEngine file or a bare tile, from memory or from disk. The form, the
+/// byte order and the width of refs are told from the content, and polygons keep the refs that
+/// Detour would give them. A tile cache is refused: `io::load_floor` builds those.
 Result<NavMesh> read_navmesh(std::span<const std::byte> bytes,
                              const NavMeshFileOptions& options = {});
 Result<NavMesh> load_navmesh(const std::string& path, const NavMeshFileOptions& options = {});
@@ -31,7 +31,7 @@ class NavMeshFile {
  public:
   static constexpr std::uint64_t max_size = std::uint64_t{1} << 31;
 
-  /// Looks at the first four bytes only.
+  /// Looks at the first 64 bytes only.
   static NavMeshFileKind kind_of(std::span<const std::byte> bytes);
   /// Takes what `read_navmesh` does. The bytes are not needed afterwards.
   static Result<NavMeshFile> read(std::span<const std::byte> bytes,

@@ -51,6 +51,21 @@ Place locate_any(const Mesh& mesh, Vec3 point, Vec3 reach) {
   return nearest_floor(mesh, point, reach, [](PolyIndex) { return true; });
 }
 
+Place locate_by_box(const Mesh& mesh, Vec3 point, Vec3 reach, std::uint32_t born_from) {
+  const Box box = Box::around(point, reach);
+  return nearest_floor(mesh, point, {reach.x, max_coordinate, reach.z}, [&](PolyIndex index) {
+    return mesh.detail(index).born >= born_from && box.overlaps(mesh.detail(index).box);
+  });
+}
+
+Place locate_link_end(const Mesh& mesh, Vec3 point, float radius) {
+  const float climb = std::max(radius, mesh.def().agent_climb);
+  if (const Place place = locate_any(mesh, point, {radius, climb, radius})) return place;
+  // Detour rounds its boxes outward by up to two cells, each of which is about half a radius.
+  const float rounding = 1.5F * mesh.def().agent_radius;
+  return locate_by_box(mesh, point, {radius, climb + rounding, radius}, 0);
+}
+
 Place nearest_in_part(const Mesh& mesh, const Rules& rules, Vec3 point, std::uint32_t part) {
   const auto admits = [&](PolyIndex index) {
     return mesh.detail(index).part == part && mesh.admits(rules, index);

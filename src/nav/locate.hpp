@@ -14,6 +14,12 @@ Place locate(const Mesh& mesh, const Rules& rules, Vec3 point, Vec3 reach);
 
 /// As `locate`, but on any polygon whatever its flags.
 Place locate_any(const Mesh& mesh, Vec3 point, Vec3 reach);
+/// As in Detour, the point need only be near a polygon's box: on a hillside, one without height
+/// detail can lie far from the true ground. Polygons from before a revision of the mesh are left
+/// out.
+Place locate_by_box(const Mesh& mesh, Vec3 point, Vec3 reach, std::uint32_t born_from);
+/// Where an end of an off-mesh link is joined.
+Place locate_link_end(const Mesh& mesh, Vec3 point, float radius);
 
 /// The floor of one connected part that lies nearest `point`, however far away.
 Place nearest_in_part(const Mesh& mesh, const Rules& rules, Vec3 point, std::uint32_t part);

@@ -12,6 +12,7 @@
 #include <span>
 
 #include "base/assert.hpp"
+#include "base/bounded.hpp"
 #include "base/math.hpp"
 #include "base/memory.hpp"
 #include "nav/box_tree.hpp"
@@ -195,6 +196,10 @@ class Mesh {
   Vec3 to_local(Vec3 world) const { return world - origin_; }
   Vec3 to_world(Vec3 local) const { return local + origin_; }
   Vec3 to_world(Place place) const { return to_world(lift(place.at, height(place))); }
+  /// Whether a place is none, or has a polygon's index and coordinates that can be worked with.
+  bool could_hold(Place place) const {
+    return (!place || place.poly < poly_count()) && are_modest(place.at);
+  }
   /// Distances below this are rounding error.
   float tolerance() const { return tolerance_; }
   /// `reach` itself, or the default if it is all zero.

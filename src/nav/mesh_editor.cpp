@@ -295,9 +295,8 @@ void MeshEditor::attach_links() {
     PolyIndex index = tile.first_poly + count_of(tile.outlines);
     for (Tile::Link& link : tile.links) {
       const float radius = link.def.radius + mesh_.tolerance_;
-      const Vec3 reach{radius, std::max(radius, mesh_.def_.agent_climb), radius};
-      link.start = locate_any(mesh_, link.def.start, reach);
-      link.end = locate_any(mesh_, link.def.end, reach);
+      link.start = locate_link_end(mesh_, link.def.start, radius);
+      link.end = locate_link_end(mesh_, link.def.end, radius);
       if (link.start && link.end) {
         join(index, link.start, true, link.def.both_ways);
         join(index, link.end, link.def.both_ways, true);

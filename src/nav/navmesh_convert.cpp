@@ -106,9 +106,9 @@ Status write_tile(const TileLayout& tile, TileWriter& out) {
 /// Sets the origin and the size of a tile.
 void set_grid(const nav::TileSet& set, detail::MsetParams& params) {
   if (set.header.size() > 0) {
-    params.origin = set.header.point(12);
-    params.tile_width = set.header.f32(24);
-    params.tile_depth = set.header.f32(28);
+    params.origin = set.header.point(8);
+    params.tile_width = set.header.f32(20);
+    params.tile_depth = set.header.f32(24);
     return;
   }
   // Detour takes the bounds of a bare tile for the grid.
@@ -121,8 +121,8 @@ void set_grid(const nav::TileSet& set, detail::MsetParams& params) {
 /// Sets how the bits of a ref are shared between the tile and the polygon.
 Status set_ref_space(const nav::TileSet& set, detail::MsetParams& params) {
   if (!set.wide_refs && set.header.size() > 0) {
-    params.max_tiles = set.header.i32(32);
-    params.max_polygons = set.header.i32(36);
+    params.max_tiles = set.header.i32(28);
+    params.max_polygons = set.header.i32(32);
     return {};
   }
   std::uint32_t fullest = 0;

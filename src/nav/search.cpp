@@ -139,6 +139,32 @@ void Search::write_corridor(PolyIndex poly, std::span<PolyIndex> corridor) const
   if (direction_ == Direction::to_root) std::reverse(corridor.begin(), corridor.end());
 }
 
+bool Search::is_sound(const Mesh& mesh) const {
+  std::size_t open_count = 0;
+  for (std::uint32_t index = 0; index < nodes_.size(); ++index) {
+    const Node& node = nodes_[index];
+    open_count += node.closed() ? 0 : 1;
+    const bool fits =
+        node.poly < mesh.poly_count() && find(node.poly) == index && node.cost >= 0 &&
+        are_finite(node.cost, node.estimate) &&
+        are_modest(node.apex, node.left, node.right, node.portal_left, node.portal_right);
+    if (!fits || (index == 0 ? node.parent != none : node.parent >= nodes_.size())) return false;
+  }
+  // Every chain of parents ends at the root. Each node is passed twice at most.
+  std::vector<bool> rooted(nodes_.size());
+  for (std::uint32_t first = 0; first < nodes_.size(); ++first) {
+    std::size_t steps = 0;
+    for (std::uint32_t at = first; at != none && !rooted[at]; at = nodes_[at].parent) {
+      if (++steps > nodes_.size()) return false;
+    }
+    for (std::uint32_t at = first; steps-- > 0; at = nodes_[at].parent) rooted[at] = true;
+  }
+  return mesh.could_hold(root_) && mesh.could_hold(target_) &&
+         (nodes_.empty() || nodes_[0].poly == root_.poly) && open_.has_ids_below(nodes_.size()) &&
+         open_.size() >= open_count && cheapest_ >= 0 && heuristic_weight_ >= 1 &&
+         are_modest(cheapest_, heuristic_weight_, landmark_slack_);
+}
+
 std::size_t Search::table_place(PolyIndex poly) const {
   const std::size_t mask = table_.size() - 1;
   std::size_t place = (poly * 0x9e3779b97f4a7c15ULL >> 32) & mask;

@@ -52,6 +52,9 @@ class Search {
   /// Writes them, goal first, into exactly that much space.
   void write_corridor(PolyIndex poly, std::span<PolyIndex> corridor) const;
 
+  /// False if it cannot be run on this mesh, as after a damaged snapshot.
+  bool is_sound(const Mesh& mesh) const;
+
   template <class Archive>
   void archive(Archive& archive) {
     archive(root_, target_, direction_, cheapest_, heuristic_weight_, landmark_slack_, nodes_,

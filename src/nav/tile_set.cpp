@@ -15,6 +15,7 @@ using detail::narrow_ref_bits;
 using detail::wide_refs_a_tile;
 
 constexpr std::uint32_t bounded_set_magic = four_letters('M', 'S', 'A', 'T');
+constexpr std::uint32_t no_magic = 0;
 constexpr std::size_t set_header_size = 40;
 /// As many as a mesh takes.
 constexpr std::uint32_t max_corner_room = 32;
@@ -28,10 +29,13 @@ struct SetForm {
   std::size_t header_size;
   std::size_t ref_size;
   std::size_t record_size;
+
+  /// Where the header's fields start, from the version on.
+  std::size_t start() const { return magic == no_magic ? 0 : 4; }
 };
 
 /// Forms with the same magic and version differ only in where the first tile starts.
-constexpr std::array<SetForm, 7> set_forms{{
+constexpr std::array<SetForm, 9> set_forms{{
     {"MSET", mset_magic, 1, set_header_size, 4, 8},
     {"MSET", mset_magic, 1, set_header_size, 8, 16},
     {"MSET", mset_magic, 1, set_header_size, 8, 12},
@@ -39,20 +43,32 @@ constexpr std::array<SetForm, 7> set_forms{{
     {"recast4j's MSET", mset_magic, version_with_corner_room, set_header_size + 4, 8, 12},
     {"MSAT", bounded_set_magic, 1, set_header_size + 24, 4, 8},
     {"MSAT", bounded_set_magic, 1, set_header_size + 24, 8, 16},
+    {"KBEngine's navmesh", no_magic, 1, set_header_size - 4, 4, 8},
+    {"KBEngine's navmesh", no_magic, 1, set_header_size - 4, 8, 16},
 }};
+
+bool has_header_of(Fields file, const SetForm& form) {
+  return (form.magic == no_magic || form.magic == file.u32(0)) &&
+         form.version == file.u32(form.start());
+}
+
+bool has_form(Fields file, const SetForm& form) {
+  return has_header_of(file, form) && file.u32(form.header_size + form.record_size) == tile_magic;
+}
 
 Result<SetForm> find_form(Fields file) {
   if (file.size() < set_header_size) {
     return fail(ErrorCode::bad_data, "byte %zu: the file ends inside its %zu-byte header",
                 file.size(), set_header_size);
   }
-  if (file.i32(8) <= 0) {
-    return fail(ErrorCode::bad_data, "byte 8: the file claims %d tiles", file.i32(8));
-  }
   bool known_version = false;
   for (const SetForm& form : set_forms) {
-    if (form.magic != file.u32(0) || form.version != file.u32(4)) continue;
-    if (file.u32(form.header_size + form.record_size) == tile_magic) return form;
+    if (!has_header_of(file, form)) continue;
+    if (const std::int32_t count = file.i32(form.start() + 4); count <= 0) {
+      return fail(ErrorCode::bad_data, "byte %zu: the file claims %d tiles", form.start() + 4,
+                  count);
+    }
+    if (has_form(file, form)) return form;
     known_version = true;
   }
   if (!known_version) {
@@ -71,9 +87,8 @@ class SetReader {
 
   Result<TileSet> read(const Allocator& memory) {
     if (Status status = read_header(); !status) return status.error();
-    TileSet set{form_.name, has_wide_refs(), file_.part(0, set_header_size),
-                Array<SavedTile>(memory)};
-    const std::uint32_t tile_count = file_.u32(8);
+    TileSet set{form_.name, has_wide_refs(), header(), Array<SavedTile>(memory)};
+    const std::uint32_t tile_count = header().u32(4);
     for (std::uint32_t i = 0; i < tile_count; ++i) {
       const std::size_t left = file_.size() - at_;
       const std::size_t size = file_.u32(at_ + form_.ref_size);
@@ -97,13 +112,16 @@ class SetReader {
  private:
   bool has_wide_refs() const { return form_.ref_size == sizeof(PolygonRef); }
 
+  Fields header() const { return file_.part(form_.start(), set_header_size - 4); }
+
   Status read_header() {
     if (!has_wide_refs()) {
-      if (file_.u32(36) == 0 || file_.u32(36) > 1U << narrow_ref_bits) {
-        return fail(ErrorCode::bad_data, "byte 36: %d polygons a tile do not fit a 32-bit ref",
-                    file_.i32(36));
+      const std::size_t at = form_.start() + 32;
+      if (file_.u32(at) == 0 || file_.u32(at) > 1U << narrow_ref_bits) {
+        return fail(ErrorCode::bad_data, "byte %zu: %d polygons a tile do not fit a 32-bit ref", at,
+                    file_.i32(at));
       }
-      refs_a_tile_ = std::bit_ceil(file_.u32(36));
+      refs_a_tile_ = std::bit_ceil(file_.u32(at));
     }
     if (form_.version == version_with_corner_room) corner_room_ = file_.u32(40);
     if (corner_room_ < 3 || corner_room_ > max_corner_room) {
@@ -163,7 +181,10 @@ std::pair<NavMeshFileKind, Fields> recognise(std::span<const std::byte> bytes) {
                                     {four_letters('T', 'S', 'A', 'T'), Kind::tile_cache}}) {
     if (const std::optional<Fields> file = Fields(bytes).starting_with(magic)) return {kind, *file};
   }
-  return {Kind::unknown, Fields(bytes)};
+  // A form with no magic shows only by its first tile.
+  const auto is_its_form = [&](const SetForm& form) { return has_form(Fields(bytes), form); };
+  return {std::ranges::any_of(set_forms, is_its_form) ? Kind::tile_set : Kind::unknown,
+          Fields(bytes)};
 }
 
 }  // namespace

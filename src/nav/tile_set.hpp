@@ -21,7 +21,7 @@ struct SavedTile {
 struct TileSet {
   const char* form = "";
   bool wide_refs = false;
-  Fields header;  ///< Empty for a bare tile.
+  Fields header;  ///< From the version on. Empty for a bare tile.
   Array<SavedTile> tiles;
 };
 

@@ -3,7 +3,11 @@ if(NOT THRONG_BUILD_IO)
 endif()
 
 find_package(RecastNavigation REQUIRED COMPONENTS Detour)
-throng_add_tests(throng::io RecastNavigation::Detour)
+find_package(draco CONFIG REQUIRED)
+find_package(meshoptimizer CONFIG REQUIRED)
+find_package(nlohmann_json 3.11 CONFIG REQUIRED)
+throng_add_tests(throng::io RecastNavigation::Detour draco::draco meshoptimizer::meshoptimizer
+  nlohmann_json::nlohmann_json)
 target_include_directories(io_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(io_tests SYSTEM PRIVATE ${THRONG_STB_INCLUDE_DIR})
 target_compile_definitions(io_tests PRIVATE THRONG_SAMPLE_DIR="${THRONG_SAMPLE_DIR}"

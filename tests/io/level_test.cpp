@@ -1,6 +1,7 @@
 // Reading OBJ levels, and baking with Recast.
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <thread>
 
 #include "io/level_support.hpp"
@@ -34,6 +35,9 @@ TEST(Obj, ReadsTheFormsThatExportersWrite) {
            "v -10 0 -10\rv -10 0 10\rv 10 0 10\rv 10 0 -10\rf -4 -3 -2 -1\r",
            "mtllib gone.mtl\no a\nv -1e1 0 -10 1\n v\t-10 0 +10 # b\nv 10. 0 10 .5 .5 .5\n"
            "v 10 0 -10\nvt 0 0\nvn 0 1 0\nusemtl c\nl 1 2\nf 1/1/1 2//1 \\\n 3/1 4 # d\n",
+           "V -10 0 -10\nV -10 0 10\nmtllib maps\\\nV 10 0 10\nV 10 0 -10\nF 1 2\nF 1 2\\\n3 4",
+           "v -10 0 -10\nv -10 0 10\nv 10 0 10\nv 10 0 -10\nf 1 2 3 4\nAE 0 4 0 2\nAv 1 0 1\nrd_cs "
+           "19",
        }) {
     const Result<Level> level = read_level(text);
     ASSERT_TRUE(level.ok()) << level.error().message;
@@ -52,6 +56,28 @@ TEST(Obj, CutsAConcaveFaceWithoutFillingItsNotch) {
   EXPECT_EQ(area_of(read_level(dart + "f 2 3 4 1").value()), 8);
 }
 
+TEST(Obj, CutsAFaceWithANotchOrAHoleWhereverItLiesAndWhicheverCornerIsFirst) {
+  using Outline = std::vector<std::array<int, 2>>;
+  const Outline notched{{0, 0}, {0, 20}, {6, 20}, {6, 6}, {14, 6}, {14, 20}, {20, 20}, {20, 0}};
+  const Outline holed{{0, 0}, {0, 9}, {9, 9}, {9, 0}, {0, 0},
+                      {3, 3}, {6, 3}, {6, 6}, {3, 6}, {3, 3}};
+  for (const auto& [outline, area] : {std::pair{notched, 288.0F}, {holed, 72.0F}}) {
+    for (std::size_t first = 0; first < outline.size(); ++first) {
+      std::string text;
+      std::string face = "f";
+      for (std::size_t k = 0; k < outline.size(); ++k) {
+        const auto [x, z] = outline[(first + k) % outline.size()];
+        text += "v " + std::to_string(x + 7 * static_cast<int>(first) - 20) + " 0 " +
+                std::to_string(z) + "\n";
+        face += " " + std::to_string(k + 1);
+      }
+      const Level level = read_level(text + face).value();
+      EXPECT_EQ(area_of(level), area) << first;
+      EXPECT_TRUE(bake(level, {.winding = io::Winding::counter_clockwise}).ok()) << first;
+    }
+  }
+}
+
 TEST(Obj, NamesTheLineAndCauseOfAFault) {
   const auto after_yard = [](const std::string& line) {
     return read_level(std::string(yard) + line);
@@ -60,7 +86,7 @@ TEST(Obj, NamesTheLineAndCauseOfAFault) {
   EXPECT_TRUE(refused(after_yard("v nan 0 0"), "line 6: \"nan\""));
   EXPECT_TRUE(refused(after_yard("v 1 2"), "line 6: a vertex needs three"));
   EXPECT_TRUE(refused(after_yard("v,1,2,3"), "line 6: \"v,1,2,3\" is not a statement"));
-  EXPECT_TRUE(refused(after_yard("f 1 2"), "line 6: the face has 2 corners"));
+  EXPECT_TRUE(refused(after_yard("v1 2 3"), "line 6: \"v1\" is not a statement"));
   EXPECT_TRUE(refused(after_yard("f 0 1 2"), "line 6: \"0\" names no vertex"));
   EXPECT_TRUE(refused(after_yard("f 1 2 -5"), "line 6: \"-5\" names no vertex"));
   EXPECT_TRUE(refused(after_yard("\r\nf 1 2 5"), "line 7: the face names vertex 5"));
@@ -219,7 +245,8 @@ TEST(Bake, ExplainsAnEmptyResultByMeasuringTheLevel) {
       refused(bake(flat(wall, "f 1 2 3 4")),
               "0% of its surface faces up, but 100% would with another up axis: set up to z"));
   EXPECT_TRUE(refused(bake(flat(wall, "f 4 3 2 1")), "set up to z and winding to clockwise"));
-  EXPECT_TRUE(refused(bake(flat(floor, "f 4 3 2 1")), "flipped: set winding to clockwise"));
+  EXPECT_TRUE(refused(bake(flat(floor, "f 4 3 2 1"), {.winding = io::Winding::counter_clockwise}),
+                      "flipped: set winding to clockwise"));
   EXPECT_TRUE(refused(bake(plain, {.winding = io::Winding::clockwise}), "to counter_clockwise"));
   for (const io::UpAxis up : {io::UpAxis::x, io::UpAxis::z}) {
     EXPECT_TRUE(bake(plain, {.up = up}).error().message.ends_with("set up to y"));
@@ -257,7 +284,8 @@ TEST(Bake, WarnsOfALikelyMistakeThatStillGivesAFloor) {
   Level level = slab({0, 0, 0}, 8, 8);
   EXPECT_EQ(Warned(level).warnings, "");
   add_slab(level, {60, 0, 0}, -40, 40);
-  EXPECT_TRUE(has(Warned(level).warnings, "only 4% of its surface faces up"));
+  EXPECT_TRUE(has(Warned(level, {.winding = io::Winding::counter_clockwise}).warnings,
+                  "only 4% of its surface faces up"));
   Level huge = slab({0, 0, 0}, 8, 8);
   add_slab(huge, {3000, 0, 0}, 8, 8);
   EXPECT_TRUE(has(Warned(huge).warnings, "in centimetres, set scale to 0.01"));
@@ -289,9 +317,54 @@ TEST(Bake, WarnsOfASolidLevelOnItsEdgeButNotOfATower) {
 
 TEST(Bake, WarnsOfOpenGroundThatFacesDown) {
   Level level = block({8, 3, 8});
-  add_slab(level, {30, 0, 0}, -20, 20);
-  EXPECT_TRUE(has(Warned(level).warnings, "faces flipped: set winding to clockwise"));
+  add_slab(level, {20, -1, 0}, -20, 20);
+  EXPECT_TRUE(has(Warned(level, {.winding = io::Winding::counter_clockwise}).warnings,
+                  "faces flipped: set winding to clockwise"));
+  EXPECT_TRUE(has(Warned(level).warnings, "joins the floor but faces down"));
   EXPECT_EQ(Warned(level, {.winding = io::Winding::clockwise}).warnings, "");
+}
+
+TEST(Bake, KeepsFloorThatFacesDownIfItLiesAloneAndNamesItIfNot) {
+  Level street = slab({0, 0, 0}, 10, 10);
+  add_slab(street, {20, 0, 0}, -10, 10);
+  add_slab(street, {20, 0, 0}, 10, 10);
+  const Warned open(street);
+  EXPECT_EQ(open.warnings, "");
+  EXPECT_EQ(read_navmesh(open.file)->info().part_count, 1U);
+  EXPECT_EQ(baked(street, {.winding = io::Winding::counter_clockwise}).info().part_count, 2U);
+
+  Level roofed = slab({0, 0, 0}, 30, 10);
+  add_slab(roofed, {30, 4, 0}, -30, 10);
+  EXPECT_EQ(Warned(roofed).warnings, "");
+  EXPECT_LT(baked(roofed).info().bounds.high.y, 1) << "a ceiling is no floor";
+  add_slab(street, {30, 4, 0}, -30, 10);
+  EXPECT_TRUE(
+      has(Warned(street).warnings, "the face at (20, 0, 0) joins the floor but faces down"));
+}
+
+TEST(Bake, WarnsWhenKeepingFromTheEdgesLosesMostOfTheFloor) {
+  Level shrunk = slab({0, 0, 0}, 8, 8);
+  for (int k = 0; k < 4; ++k) add_slab(shrunk, {8, 0, 2 * static_cast<float>(k)}, 30, 1);
+  EXPECT_TRUE(has(Warned(shrunk).warnings, "if it is a navmesh already, set as_navmesh"));
+  EXPECT_EQ(Warned(shrunk, {.as_navmesh = true}).warnings, "");
+}
+
+TEST(Bake, ASpiralRampComesOutInOnePiece) {
+  for (const float outer : {6.0F, 8.0F, 11.0F}) {
+    Level ramp;
+    for (std::uint32_t k = 0; k <= 3 * 48; ++k) {
+      const float angle = static_cast<float>(k) * std::numbers::pi_v<float> / 24;
+      for (const float radius : {outer - 4, outer}) {
+        ramp.vertices.push_back(
+            {radius * std::cos(angle), angle * 0.6F, -radius * std::sin(angle)});
+      }
+      if (k > 0) ramp.triangles.push_back({2 * k - 2, 2 * k - 1, 2 * k + 1});
+      if (k > 0) ramp.triangles.push_back({2 * k - 2, 2 * k + 1, 2 * k});
+    }
+    const NavMesh mesh = baked(ramp);
+    EXPECT_EQ(mesh.info().part_count, 1U) << outer;
+    EXPECT_GT(mesh.info().bounds.high.y - mesh.info().bounds.low.y, 10) << outer;
+  }
 }
 
 TEST(Bake, WarnsOfBothTheAxisAndTheUnit) {
@@ -334,14 +407,17 @@ TEST(Bake, StockDetourTakesLinksOfAnyLengthOrTheBakeWarns) {
   EXPECT_TRUE(refused(bake(level), "link 0 has area 5 and flags 65536"));
 }
 
-TEST(Bake, ALongLinkThatEndsUnderARampIsNotJoined) {
-  Level level = slab({0, 0, 0}, 10, 10);
-  add_slab(level, {100, 0, 0}, 10, 10);
-  level.vertices[6].y = level.vertices[7].y = 8;
-  level.links.push_back({{5, 0, 5}, {105, 2, 5}, 0.6F});
-  const Warned result(level, {.tile_size = 64});
-  EXPECT_TRUE(has(result.warnings, "to (105, 2, 5) is not joined"));
-  EXPECT_TRUE(read_navmesh(result.file)->find_path({2, 0, 2}, {105, 4, 5})->partial);
+TEST(Bake, ALinksEndNeedOnlyBeNearTheBoxOfASlopeAsInDetour) {
+  for (const float y : {4.0F, 2.0F, 6.5F, -4.0F}) {
+    Level level = slab({0, 0, 0}, 10, 10);
+    add_slab(level, {14, 0, 0}, 10, 10);
+    level.vertices[6].y = level.vertices[7].y = 8;
+    level.links.push_back({{5, 0, 5}, {19, y, 5}, 0.6F});
+    const Warned result(level);
+    EXPECT_EQ(result.warnings.empty(), y > 0) << y;
+    EXPECT_EQ(StockWalker(result.file).way_length({2, 0, 2}, {19, 4, 5}).has_value(), y > 0) << y;
+    EXPECT_EQ(read_navmesh(result.file)->find_path({2, 0, 2}, {19, 4, 5})->partial, y < 0) << y;
+  }
 }
 
 TEST(Bake, VolumesMarkTheFloorOrCutItOut) {
@@ -388,7 +464,12 @@ TEST(Bake, EveryPublicLevelGivesAFloorForThrongAndDetour) {
       const Result<Level> level = io::load_level(entry.path().string());
       ASSERT_TRUE(level.ok()) << level.error().message;
       const Warned result(*level);
-      EXPECT_EQ(result.warnings, "");
+      // This one is a navmesh that was exported as triangles.
+      if (entry.path().filename() == "nav-test.glb") {
+        EXPECT_TRUE(has(result.warnings, "set as_navmesh"));
+      } else {
+        EXPECT_EQ(result.warnings, "");
+      }
       const NavMesh mesh = read_navmesh(result.file).value();
       const Vec3 from = mesh.random_point(1)->position;
       const Vec3 to = mesh.random_point_near(from, 30, 2)->position;

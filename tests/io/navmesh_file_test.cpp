@@ -5,6 +5,7 @@
 #include <cstring>
 #include <limits>
 
+#include "io/level_support.hpp"
 #include "io/saved_forms.hpp"
 #include "io/scratch.hpp"
 #include "throng/navmesh.hpp"
@@ -150,6 +151,15 @@ TEST(NavmeshFile, EveryFormIsNamedAndKeepsItsRefs) {
     const PolygonRef alone = form.is_wide() ? PolygonRef{1} << 48 : 4;
     EXPECT_EQ(file->tiles().back().polygons[2].ref, 2 + (form.is_bare() ? alone : in_set));
   });
+}
+
+TEST(NavmeshFile, KbEnginesFormIsMsetWithoutItsFirstFourBytes) {
+  const std::vector<std::byte> mset = io::bake(slab({0, 0, 0}, 90, 20)).value();
+  const auto kbengine = std::span(mset).subspan(4);
+  EXPECT_EQ(NavMeshFile::kind_of(kbengine), NavMeshFileKind::tile_set);
+  EXPECT_TRUE(has(NavMeshFile::read(kbengine)->format(), "KBEngine"));
+  EXPECT_EQ(convert_navmesh(kbengine).value(), mset);
+  EXPECT_TRUE(refused(read_navmesh(kbengine.first(kbengine.size() - 9)), "cut short"));
 }
 
 TEST(NavmeshFile, EveryFormGivesTheSameMesh) {

@@ -7,6 +7,7 @@
 #include "commands.hpp"
 #include "interrupt.hpp"
 #include "outputs.hpp"
+#include "terminal.hpp"
 #include "throng/io/level.hpp"
 #include "throng/navmesh_file.hpp"
 #include "throng/thread_pool.hpp"
@@ -42,8 +43,8 @@ Status bake(const BakeOptions& options) {
   if (status) status = outputs->commit();
   if (!status) return status;
   const NavMeshInfo info = mesh->info();
-  fmt::print("{}: polygons {}, tiles {}, separate parts {}\n", options.output, info.polygon_count,
-             info.tile_count, info.part_count);
+  fmt::print("{}: polygons {}, tiles {}, separate parts {}\n", printable(options.output),
+             info.polygon_count, info.tile_count, info.part_count);
   return {};
 }
 

@@ -9,6 +9,7 @@
 
 #include "interrupt.hpp"
 #include "progress.hpp"
+#include "terminal.hpp"
 
 namespace throng::cli {
 namespace {
@@ -127,7 +128,7 @@ io::BakeMonitor bake_monitor(const std::string& path) {
     return !interrupted();
   };
   const auto warn = [path](const std::string& message) {
-    fmt::print(stderr, "throng: {}: warning: {}\n", path, message);
+    complain(fmt::format("{}: warning: {}", path, message));
   };
   return {progress, warn};
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "terminal.hpp"
 #include "throng/io/crowd_scene.hpp"
 
 namespace throng::cli {
@@ -77,8 +78,8 @@ Result<io::Scene> SceneInput::make_scene(io::FileKind kind, const Tasks& tasks) 
   if (!scene) return scene;
   scene->crowd.tasks = tasks;
   if (scene->agents.size() < crowd.agent_count) {
-    fmt::print(stderr, "throng: {}: warning: it has {} for only {} of {} agents\n", path_,
-               has_trips ? "trips" : "room", scene->agents.size(), crowd.agent_count);
+    complain(fmt::format("{}: warning: it has {} for only {} of {} agents", path_,
+                         has_trips ? "trips" : "room", scene->agents.size(), crowd.agent_count));
   }
   return scene;
 }

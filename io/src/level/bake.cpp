@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "level/explain.hpp"
+#include "level/flipped_floor.hpp"
 #include "level/floor_tile.hpp"
 #include "level/settings.hpp"
 #include "level/voxel_tile.hpp"
@@ -16,17 +17,23 @@ Result<Bytes> bake_voxels(const PlacedLevel& placed, TileRunner& runner) {
   const Result<VoxelPlan> plan = plan_voxels(placed);
   if (!plan) return plan.error();
   TileSet tiles(placed, plan->grid);
-  std::vector<FloorStage> stages(plan->grid.count());
+  std::vector<TileReport> reports(plan->grid.count());
   runner.expect(plan->grid.count());
   const Status status = runner.run(plan->grid.count(), [&](std::uint32_t tile) -> Status {
-    const Result<FloorStage> lasted = bake_voxel_tile(placed, *plan, tile, runner, tiles);
-    if (!lasted) return lasted.error();
-    stages[tile] = *lasted;
+    const Result<TileReport> report = bake_voxel_tile(placed, *plan, tile, runner, tiles);
+    if (!report) return report.error();
+    reports[tile] = *report;
     return {};
   });
   if (!status) return status.error();
-  if (tiles.has_floor()) return tiles.write(runner);
-  return explain_voxels(placed, *std::max_element(stages.begin(), stages.end()));
+  TileReport whole;
+  for (const TileReport& report : reports) {
+    whole = {std::max(whole.lasted, report.lasted), whole.open_cells + report.open_cells,
+             whole.eroded_cells + report.eroded_cells};
+  }
+  if (!tiles.has_floor()) return explain_voxels(placed, whole.lasted);
+  if (const auto doubt = doubt_about_shrinking(placed, whole)) runner.warn(*doubt);
+  return tiles.write(runner);
 }
 
 Result<Bytes> bake_polygons(const PlacedLevel& placed, const Result<FloorPlan>& plan,
@@ -55,13 +62,19 @@ Result<Bytes> bake_polygons(const PlacedLevel& placed, const Result<FloorPlan>& 
 Result<Bytes> bake(const Level& level, const BakeSettings& settings, const Tasks& tasks,
                    const BakeMonitor& monitor) {
   const SettingNames names(monitor.spell_setting);
-  const Result<PlacedLevel> placed = place_level(level, settings, names);
+  Result<PlacedLevel> placed = place_level(level, settings, names);
   if (!placed) return placed.error();
   TileRunner runner(tasks, monitor);
+  for (const std::string& warning : level.warnings) runner.warn(warning);
   for (const std::string& unused : unused_settings(level, settings, names)) {
     runner.warn(unused);
   }
   if (!level.grid.cells.empty()) return bake_polygons(*placed, plan_grid_floor(*placed), runner);
+  if (!settings.winding && !level.settings.winding && !*placed->settings.as_navmesh) {
+    const Result<std::optional<std::string>> warning = mend_flipped_floor(*placed);
+    if (!warning) return warning.error();
+    if (*warning) runner.warn(**warning);
+  }
   for (const std::string& doubt : doubts_about(*placed)) runner.warn(doubt);
   if (*placed->settings.as_navmesh) {
     return bake_polygons(*placed, plan_triangle_floor(*placed), runner);

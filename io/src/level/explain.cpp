@@ -223,4 +223,14 @@ std::vector<std::string> doubts_about(const PlacedLevel& placed) {
   return doubts;
 }
 
+std::optional<std::string> doubt_about_shrinking(const PlacedLevel& placed,
+                                                 const TileReport& whole) {
+  if (2 * whole.eroded_cells >= whole.open_cells) return std::nullopt;
+  return fmt::format(
+      "only {}% of its floor is left after keeping {:g} from the edges: if it is a navmesh "
+      "already, set {}, and otherwise check {}",
+      100 * whole.eroded_cells / whole.open_cells, *placed.settings.agent_radius,
+      placed.names("as_navmesh"), placed.names("agent_radius"));
+}
+
 }  // namespace throng::io

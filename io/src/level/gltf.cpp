@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "level/gltf_accessor.hpp"
+#include "level/gltf_compression.hpp"
 #include "level/gltf_transform.hpp"
 #include "level/readers.hpp"
 #include "level/text.hpp"
@@ -14,22 +15,26 @@
 namespace throng::io {
 namespace {
 
+using gltf::absent;
+using gltf::item_at;
+using gltf::no_such;
+
 /// The faces of one primitive.
 struct Faces {
   std::size_t corner_count() const { return (indices != nullptr ? indices : positions)->count(); }
 
   std::size_t count() const {
-    if (mode == TINYGLTF_MODE_TRIANGLES) return corner_count() / 3;
+    if (mode == gltf::triangles) return corner_count() / 3;
     return std::max<std::size_t>(corner_count(), 2) - 2;
   }
 
   std::array<std::size_t, 3> corners(std::size_t face) const {
-    if (mode == TINYGLTF_MODE_TRIANGLES) return {3 * face, 3 * face + 1, 3 * face + 2};
-    if (mode == TINYGLTF_MODE_TRIANGLE_FAN) return {face + 1, face + 2, 0};
+    if (mode == gltf::triangles) return {3 * face, 3 * face + 1, 3 * face + 2};
+    if (mode == gltf::triangle_fan) return {face + 1, face + 2, 0};
     return {face, face + 1 + face % 2, face + 2 - face % 2};
   }
 
-  int mode = TINYGLTF_MODE_TRIANGLES;
+  int mode = gltf::triangles;
   const GltfAccessor* positions = nullptr;
   const GltfAccessor* indices = nullptr;
 };
@@ -49,7 +54,7 @@ struct Placement {
   std::array<const GltfAccessor*, 3> copy_parts{};
 };
 
-Result<GltfTransform> transform_of(const tinygltf::Node& node) {
+Result<GltfTransform> transform_of(const gltf::Node& node) {
   const auto fits = [](const std::vector<double>& numbers, std::size_t count) {
     return numbers.empty() || numbers.size() == count;
   };
@@ -70,15 +75,15 @@ GltfTransform transform_of(const Placement& placement, std::size_t copy) {
 }
 
 /// Those of the file's scene. A file with no scene shows every node that is no other's child.
-Result<std::vector<int>> roots_of(const tinygltf::Model& model) {
+Result<std::vector<int>> roots_of(const gltf::Model& model) {
   if (!model.scenes.empty()) {
-    const tinygltf::Scene* scene = item_at(model.scenes, std::max(model.defaultScene, 0));
-    if (scene == nullptr) return no_such("scene", model.defaultScene);
-    return scene->nodes;
+    const std::vector<int>* roots = item_at(model.scenes, model.scene);
+    if (roots == nullptr) return no_such("scene", model.scene);
+    return *roots;
   }
   std::vector<int> roots(model.nodes.size());
   std::iota(roots.begin(), roots.end(), 0);
-  for (const tinygltf::Node& node : model.nodes) {
+  for (const gltf::Node& node : model.nodes) {
     for (const int child : node.children) {
       if (item_at(roots, child) != nullptr) roots[static_cast<std::size_t>(child)] = -1;
     }
@@ -117,7 +122,7 @@ Status add_faces(const Faces& faces, const GltfTransform& transform, Level& leve
 /// Counts every face before it makes room for any, since a small file can repeat a mesh often.
 class SceneReader {
  public:
-  explicit SceneReader(const tinygltf::Model& model) : model_(model) {}
+  explicit SceneReader(const gltf::Model& model) : model_(model) {}
 
   Result<Level> read() {
     if (Status status = walk_nodes(); !status) return status.error();
@@ -163,18 +168,19 @@ class SceneReader {
     if (Status status = enqueue(*roots, {}); !status) return status;
     for (std::size_t next = 0; next < queue.size(); ++next) {
       const int index = queue[next].first;
-      const tinygltf::Node& node = *item_at(model_.nodes, index);
+      const gltf::Node& node = *item_at(model_.nodes, index);
       const Result<GltfTransform> own = transform_of(node);
       if (!own) return in_node(index, own.error());
       const GltfTransform transform = queue[next].second.after(*own);
       Status status = enqueue(node.children, transform);
-      if (status && node.mesh != -1) status = place(node, {.node = index, .transform = transform});
+      if (status && node.mesh != absent)
+        status = place(node, {.node = index, .transform = transform});
       if (!status) return in_node(index, status.error());
     }
     return {};
   }
 
-  Status place(const tinygltf::Node& node, Placement placement) {
+  Status place(const gltf::Node& node, Placement placement) {
     const Result<const Mesh*> mesh = open_mesh(node.mesh);
     if (!mesh) return mesh.error();
     placement.mesh = *mesh;
@@ -185,17 +191,11 @@ class SceneReader {
     return check_count(face_count_, max_level_triangles, "triangles");
   }
 
-  Status open_copies(const tinygltf::Node& node, Placement& placement) {
-    const auto extension = node.extensions.find("EXT_mesh_gpu_instancing");
-    if (extension == node.extensions.end() || !extension->second.Has("attributes")) return {};
-    const tinygltf::Value& attributes = extension->second.Get("attributes");
-    constexpr std::array names{"TRANSLATION", "ROTATION", "SCALE"};
+  Status open_copies(const gltf::Node& node, Placement& placement) {
     std::optional<std::size_t> count;
-    for (std::size_t k = 0; k < names.size(); ++k) {
-      if (!attributes.Has(names[k])) continue;
-      const tinygltf::Value& index = attributes.Get(names[k]);
-      const auto part = open_accessor(index.IsInt() ? index.GetNumberAsInt() : -1,
-                                      k == 1 ? TINYGLTF_TYPE_VEC4 : TINYGLTF_TYPE_VEC3);
+    for (std::size_t k = 0; k < node.instances.size(); ++k) {
+      if (node.instances[k] == absent) continue;
+      const auto part = open_accessor(node.instances[k], k == 1 ? 4 : 3);
       if (!part) return part.error();
       if (count && count != (*part)->count()) return bad_data("its instances' counts differ");
       count = (*part)->count();
@@ -206,46 +206,44 @@ class SceneReader {
   }
 
   Result<const Mesh*> open_mesh(int index) {
-    const tinygltf::Mesh* source = item_at(model_.meshes, index);
+    const std::vector<gltf::Primitive>* source = item_at(model_.meshes, index);
     if (source == nullptr) return no_such("mesh", index);
     const auto [entry, is_new] = meshes_.try_emplace(index);
-    for (std::size_t k = 0; is_new && k < source->primitives.size(); ++k) {
-      const Status status = add_primitive(source->primitives[k], entry->second);
+    for (std::size_t k = 0; is_new && k < source->size(); ++k) {
+      const Status status = add_primitive((*source)[k], entry->second);
       if (!status) return at_place(fmt::format("mesh {}", index), status.error());
     }
     return &entry->second;
   }
 
   /// Points and lines are passed over.
-  Status add_primitive(const tinygltf::Primitive& primitive, Mesh& mesh) {
-    if (primitive.mode < 0 || primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN) {
+  Status add_primitive(const gltf::Primitive& primitive, Mesh& mesh) {
+    if (primitive.mode > gltf::triangle_fan) {
       return bad_data(fmt::format("{} is no mode of a primitive", primitive.mode));
     }
-    const auto position = primitive.attributes.find("POSITION");
-    if (primitive.mode < TINYGLTF_MODE_TRIANGLES || position == primitive.attributes.end())
-      return {};
-    const auto positions = open_accessor(position->second, TINYGLTF_TYPE_VEC3);
+    if (primitive.mode < gltf::triangles || primitive.positions == absent) return {};
+    const auto positions = open_accessor(primitive.positions, 3);
     if (!positions) return positions.error();
     Faces faces{primitive.mode, *positions};
-    if (primitive.indices != -1) {
-      const auto indices = open_accessor(primitive.indices, TINYGLTF_TYPE_SCALAR);
+    if (primitive.indices != absent) {
+      const auto indices = open_accessor(primitive.indices, 1);
       if (!indices) return indices.error();
       if (!(*indices)->holds_indices()) return bad_data("its indices are not unsigned integers");
       faces.indices = *indices;
     }
-    const tinygltf::Material* material = item_at(model_.materials, primitive.material);
-    if (material != nullptr && material->doubleSided) double_sided_ = true;
+    const int* double_sided = item_at(model_.double_sided, primitive.material);
+    double_sided_ |= double_sided != nullptr && *double_sided != 0;
     if (faces.count() > 0) mesh.primitives.push_back(faces);
     mesh.face_count += std::min(faces.count(), too_many);
     return check_count(mesh.face_count, max_level_triangles, "triangles");
   }
 
-  Result<const GltfAccessor*> open_accessor(int index, int type) {
-    auto entry = accessors_.find({index, type});
+  Result<const GltfAccessor*> open_accessor(int index, std::size_t components) {
+    auto entry = accessors_.find({index, components});
     if (entry == accessors_.end()) {
-      const Result<GltfAccessor> accessor = GltfAccessor::open(model_, index, type);
+      const Result<GltfAccessor> accessor = GltfAccessor::open(model_, index, components);
       if (!accessor) return accessor.error();
-      entry = accessors_.emplace(std::pair{index, type}, *accessor).first;
+      entry = accessors_.emplace(std::pair{index, components}, *accessor).first;
     }
     return &entry->second;
   }
@@ -253,8 +251,8 @@ class SceneReader {
   /// Counts stop here, so that their sums and products cannot overflow.
   static constexpr std::size_t too_many = max_level_triangles + 1;
 
-  const tinygltf::Model& model_;
-  std::map<std::pair<int, int>, GltfAccessor> accessors_;
+  const gltf::Model& model_;
+  std::map<std::pair<int, std::size_t>, GltfAccessor> accessors_;
   std::map<int, Mesh> meshes_;
   std::vector<Placement> placements_;
   std::uint64_t face_count_ = 0;
@@ -264,9 +262,10 @@ class SceneReader {
 }  // namespace
 
 Result<Level> read_gltf(std::string_view content, NamedFiles& files) {
-  tinygltf::Model model;
-  if (Status status = load_gltf_model(content, files, model); !status) return status.error();
-  return SceneReader(model).read();
+  Result<gltf::Model> model = gltf::load_model(content, files);
+  if (!model) return model.error();
+  if (Status status = gltf::decompress(*model); !status) return status.error();
+  return SceneReader(*model).read();
 }
 
 }  // namespace throng::io

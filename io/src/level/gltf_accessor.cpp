@@ -19,17 +19,17 @@ using Run = GltfAccessor::Run;
 template <class Use>
 double with_type(int component_type, Use use) {
   switch (component_type) {
-    case TINYGLTF_COMPONENT_TYPE_BYTE:
+    case gltf::int8:
       return use(std::int8_t{});
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
+    case gltf::uint8:
       return use(std::uint8_t{});
-    case TINYGLTF_COMPONENT_TYPE_SHORT:
+    case gltf::int16:
       return use(std::int16_t{});
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
+    case gltf::uint16:
       return use(std::uint16_t{});
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
+    case gltf::uint32:
       return use(std::uint32_t{});
-    case TINYGLTF_COMPONENT_TYPE_FLOAT:
+    case gltf::float32:
       return use(float{});
     default:
       return 0;
@@ -44,52 +44,34 @@ double normalised(double number, int component_type) {
 }
 
 bool is_index_type(int component_type) {
-  return component_type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE ||
-         component_type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT ||
-         component_type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
+  return component_type == gltf::uint8 || component_type == gltf::uint16 ||
+         component_type == gltf::uint32;
 }
 
-struct RunDef {
-  int view = 0;
-  std::size_t offset = 0;
-  std::size_t count = 0;
-  int component_type = 0;
-  std::size_t components = 1;
-};
-
 /// No sum or product here can overflow.
-Status open_run(const tinygltf::Model& model, const RunDef& def, Run& run) {
+Status open_run(const gltf::Model& model, const gltf::Elements& def, std::size_t components,
+                Run& run) {
   const auto size_of = [](auto zero) { return static_cast<double>(sizeof zero); };
-  const auto size =
-      static_cast<std::size_t>(with_type(def.component_type, size_of)) * def.components;
+  const auto size = static_cast<std::size_t>(with_type(def.component_type, size_of)) * components;
   if (size == 0) return bad_data(fmt::format("{} is no type of component", def.component_type));
-  const tinygltf::BufferView* view = item_at(model.bufferViews, def.view);
-  if (view == nullptr) return no_such("buffer view", def.view);
-  const tinygltf::Buffer* buffer = item_at(model.buffers, view->buffer);
-  if (buffer == nullptr) return no_such("buffer", view->buffer);
-  const std::size_t bytes = buffer->data.size();
-  if (view->byteOffset > bytes || view->byteLength > bytes - view->byteOffset) {
-    return bad_data(
-        fmt::format("buffer view {} ends past the {} bytes of its buffer", def.view, bytes));
-  }
-  const std::size_t stride = view->byteStride == 0 ? size : view->byteStride;
+  const Result<std::string_view> bytes = gltf::bytes_of(model, def.view);
+  if (!bytes) return bytes.error();
+  const std::size_t given_stride = gltf::item_at(model.views, def.view)->stride;
+  const std::size_t stride = given_stride == 0 ? size : given_stride;
   if (stride < size) {
     return bad_data(fmt::format("its elements of {} bytes lie only {} apart", size, stride));
   }
-  const std::size_t room = view->byteLength - std::min(def.offset, view->byteLength);
+  const std::size_t room = bytes->size() - std::min(def.offset, bytes->size());
   if (def.count > (room < size ? 0 : (room - size) / stride + 1)) {
     return bad_data(fmt::format("its {} elements end past buffer view {}", def.count, def.view));
   }
-  run = {buffer->data.data() + view->byteOffset + (view->byteLength - room), stride,
-         def.component_type};
+  run = {bytes->data() + (bytes->size() - room), stride, def.component_type};
   return {};
 }
 
 /// Without a view, all is zero but what the sparse part replaces, so nothing else bounds the count.
-Status check_zeros(const tinygltf::Model& model, std::size_t count) {
-  const auto holds = [count](const tinygltf::Buffer& buffer) {
-    return buffer.data.size() >= count;
-  };
+Status check_zeros(const gltf::Model& model, std::size_t count) {
+  const auto holds = [count](const std::string& buffer) { return buffer.size() >= count; };
   if (std::any_of(model.buffers.begin(), model.buffers.end(), holds)) return {};
   return bad_data("it has no buffer view, and more elements than any buffer has bytes");
 }
@@ -104,41 +86,35 @@ double Run::number(std::size_t element, std::size_t component) const {
   });
 }
 
-Result<GltfAccessor> GltfAccessor::open(const tinygltf::Model& model, int index, int type) {
-  const tinygltf::Accessor* source = item_at(model.accessors, index);
-  if (source == nullptr) return no_such("accessor", index);
+Result<GltfAccessor> GltfAccessor::open(const gltf::Model& model, int index,
+                                        std::size_t components) {
+  const gltf::Accessor* source = gltf::item_at(model.accessors, index);
+  if (source == nullptr) return gltf::no_such("accessor", index);
   GltfAccessor accessor;
+  accessor.components_ = components;
+  const std::string type = components == 1 ? "SCALAR" : fmt::format("VEC{}", components);
   const Status status = source->type == type ? accessor.open_runs(model, *source)
                                              : bad_data("its type does not suit its use");
   if (!status) return at_place(fmt::format("accessor {}", index), status.error());
   return accessor;
 }
 
-Status GltfAccessor::open_runs(const tinygltf::Model& model, const tinygltf::Accessor& accessor) {
-  count_ = accessor.count;
-  components_ = static_cast<std::size_t>(
-      tinygltf::GetNumComponentsInType(static_cast<std::uint32_t>(accessor.type)));
-  normalised_ = accessor.normalized;
-  values_.component_type = accessor.componentType;
-  const bool sparse = accessor.sparse.isSparse;
-  const RunDef def{accessor.bufferView, accessor.byteOffset, count_, accessor.componentType,
-                   components_};
-  const Status status =
-      sparse && def.view == -1 ? check_zeros(model, count_) : open_run(model, def, values_);
-  return status && sparse ? open_sparse(model, accessor) : status;
+Status GltfAccessor::open_runs(const gltf::Model& model, const gltf::Accessor& accessor) {
+  count_ = accessor.values.count;
+  normalised_ = accessor.normalised;
+  values_.component_type = accessor.values.component_type;
+  const Status status = accessor.values.view == gltf::absent
+                            ? check_zeros(model, count_)
+                            : open_run(model, accessor.values, components_, values_);
+  return status && accessor.sparse_indices.count > 0 ? open_sparse(model, accessor) : status;
 }
 
-Status GltfAccessor::open_sparse(const tinygltf::Model& model, const tinygltf::Accessor& accessor) {
-  const auto& indices = accessor.sparse.indices;
-  const auto& values = accessor.sparse.values;
-  if (!is_index_type(indices.componentType)) return bad_data("its sparse indices are not unsigned");
-  // A negative number becomes one that is too large.
-  sparse_count_ = static_cast<std::size_t>(accessor.sparse.count);
-  Status status = open_run(model,
-                           {indices.bufferView, static_cast<std::size_t>(indices.byteOffset),
-                            sparse_count_, indices.componentType},
-                           sparse_indices_);
-  if (!status) return status;
+Status GltfAccessor::open_sparse(const gltf::Model& model, const gltf::Accessor& accessor) {
+  const gltf::Elements& indices = accessor.sparse_indices;
+  if (!is_index_type(indices.component_type))
+    return bad_data("its sparse indices are not unsigned");
+  sparse_count_ = indices.count;
+  if (Status status = open_run(model, indices, 1, sparse_indices_); !status) return status;
   for (std::size_t i = 0; i < sparse_count_; ++i) {
     const double element = sparse_indices_.number(i, 0);
     if (element >= static_cast<double>(count_) ||
@@ -146,10 +122,7 @@ Status GltfAccessor::open_sparse(const tinygltf::Model& model, const tinygltf::A
       return bad_data(fmt::format("its sparse indices must rise, and stay under {}", count_));
     }
   }
-  return open_run(model,
-                  {values.bufferView, static_cast<std::size_t>(values.byteOffset), sparse_count_,
-                   accessor.componentType, components_},
-                  sparse_values_);
+  return open_run(model, accessor.sparse_values, components_, sparse_values_);
 }
 
 bool GltfAccessor::holds_indices() const {

@@ -11,8 +11,8 @@ namespace throng::io {
 /// It points into the model.
 class GltfAccessor {
  public:
-  /// `type` is what its elements must be, such as `TINYGLTF_TYPE_VEC3`.
-  static Result<GltfAccessor> open(const tinygltf::Model& model, int index, int type);
+  /// Its elements must have 1, 3 or 4 `components`.
+  static Result<GltfAccessor> open(const gltf::Model& model, int index, std::size_t components);
 
   std::size_t count() const { return count_; }
   bool holds_indices() const;
@@ -23,14 +23,14 @@ class GltfAccessor {
   struct Run {
     double number(std::size_t element, std::size_t component) const;
 
-    const unsigned char* bytes = nullptr;  ///< With none, all are zero.
+    const char* bytes = nullptr;  ///< With none, all are zero.
     std::size_t stride = 0;
     int component_type = 0;
   };
 
  private:
-  Status open_runs(const tinygltf::Model& model, const tinygltf::Accessor& accessor);
-  Status open_sparse(const tinygltf::Model& model, const tinygltf::Accessor& accessor);
+  Status open_runs(const gltf::Model& model, const gltf::Accessor& accessor);
+  Status open_sparse(const gltf::Model& model, const gltf::Accessor& accessor);
 
   std::size_t count_ = 0;
   std::size_t components_ = 0;

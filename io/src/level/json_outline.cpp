@@ -14,7 +14,7 @@ std::size_t closing_quote(std::string_view text, std::size_t start) {
 
 }  // namespace
 
-JsonOutline outline_json(std::string_view text, const JsonNumberVisitor& visit) {
+JsonOutline outline_json(std::string_view text) {
   JsonOutline outline;
   std::size_t at = text.find_first_not_of(" \t\r\n");
   if (at == std::string_view::npos || text[at] != '{') return outline;
@@ -29,10 +29,6 @@ JsonOutline outline_json(std::string_view text, const JsonNumberVisitor& visit) 
       const std::size_t end = closing_quote(text, at);
       last_string = text.substr(at + 1, end - at - 1);
       at = end;
-    } else if (visit && (letter == '-' || (letter >= '0' && letter <= '9'))) {
-      const std::size_t end = std::min(text.find_first_not_of("+-.0123456789eE", at), text.size());
-      visit(last_string, text.substr(at, end - at));
-      at = end - 1;
     }
   } while (depth > 0 && ++at < text.size() && text[at] != '/');
   return outline;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -13,10 +12,7 @@ struct JsonOutline {
   std::size_t depth = 0;               ///< Of the deepest nesting.
 };
 
-/// Gets each number, at any depth, with the string that came last before it.
-using JsonNumberVisitor = std::function<void(std::string_view key, std::string_view number)>;
-
 /// Text that is cut short gives what it has. The look ends at a comment.
-JsonOutline outline_json(std::string_view text, const JsonNumberVisitor& visit = {});
+JsonOutline outline_json(std::string_view text);
 
 }  // namespace throng::io

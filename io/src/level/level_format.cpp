@@ -24,7 +24,7 @@ bool is_gltf_key(std::string_view key) {
 
 /// Both an OBJ file and a .gset have `f`, `s` and `v`, but they differ in what follows.
 std::optional<LevelFormat> format_shown_by(const Words& words) {
-  const std::string_view first = words[0];
+  const std::string first = lower_case(words[0]);
   if (words.size() < 2) return std::nullopt;
   const bool has_numbers_only = std::all_of(words.begin() + 1, words.end(), [](auto word) {
     return word.find_first_not_of("0123456789+-/") == std::string_view::npos;

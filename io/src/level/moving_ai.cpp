@@ -26,13 +26,14 @@ Status read_side(const Words& words, std::uint32_t& side) {
 
 Status read_header(Lines& lines, Grid& grid) {
   Words words;
-  while (lines.take_statement(words) && words != Words{"map"}) {
-    const bool is_side = words[0] == "width" || words[0] == "height";
-    if (words.size() != 2 || !(is_side || words[0] == "type")) {
+  while (lines.take_statement(words) && !(words.size() == 1 && lower_case(words[0]) == "map")) {
+    const std::string key = lower_case(words[0]);
+    const bool is_side = key == "width" || key == "height";
+    if (words.size() != 2 || !(is_side || key == "type")) {
       return bad_word(lines.text(), "is not \"type octile\", \"height N\", \"width N\" or \"map\"");
     }
     if (!is_side) continue;
-    Status status = read_side(words, words[0] == "width" ? grid.width : grid.height);
+    Status status = read_side(words, key == "width" ? grid.width : grid.height);
     if (!status) return status;
   }
   if (grid.width > 0 && grid.height > 0) return {};
@@ -66,7 +67,7 @@ class TripReader {
  public:
   explicit TripReader(NamedFiles& files) : files_(files) {}
 
-  Status add(std::string_view line) {
+  Status add(std::string_view line, std::size_t number) {
     constexpr std::size_t fields_after_name = 7;
     Words words;
     append_words(line, words);
@@ -90,12 +91,23 @@ class TripReader {
     if (status) status = use_map(name, width, height);
     if (status) status = check_cell("start", start_x, start_y);
     if (status) status = check_cell("goal", goal_x, goal_y);
-    if (status) level_.trips.push_back({centre(start_x, start_y), centre(goal_x, goal_y)});
-    return status;
+    if (!status) return status;
+    if (is_floor(start_x, start_y) && is_floor(goal_x, goal_y)) {
+      level_.trips.push_back({centre(start_x, start_y), centre(goal_x, goal_y)});
+    } else if (blocked_count_++ == 0) {
+      first_blocked_line_ = number;
+    }
+    return {};
   }
 
   Result<Level> finish() && {
-    if (level_.trips.empty()) return bad_data("the file has no trips, and so names no map");
+    if (map_name_.empty()) return bad_data("the file has no trips, and so names no map");
+    if (level_.trips.empty()) return bad_data("every trip starts or ends in a blocked cell");
+    if (blocked_count_ > 0) {
+      level_.warnings.push_back(
+          fmt::format("trips that start or end in a blocked cell are left out: {}, from line {} on",
+                      blocked_count_, first_blocked_line_));
+    }
     return std::move(level_);
   }
 
@@ -119,16 +131,19 @@ class TripReader {
   }
 
   Status check_cell(const char* role, std::uint32_t x, std::uint32_t y) const {
-    const Grid& grid = level_.grid;
-    const bool inside = x < grid.width && y < grid.height;
-    if (inside && grid.cells[std::size_t{y} * grid.width + x] != 0) return {};
-    return bad_data(fmt::format("the {} ({}, {}) is {}", role, x, y,
-                                inside ? "in a blocked cell" : "outside the map"));
+    if (x < level_.grid.width && y < level_.grid.height) return {};
+    return bad_data(fmt::format("the {} ({}, {}) is outside the map", role, x, y));
+  }
+
+  bool is_floor(std::uint32_t x, std::uint32_t y) const {
+    return level_.grid.cells[std::size_t{y} * level_.grid.width + x] != 0;
   }
 
   NamedFiles& files_;
   std::string_view map_name_;
   Level level_;
+  std::size_t blocked_count_ = 0;
+  std::size_t first_blocked_line_ = 0;
 };
 
 }  // namespace
@@ -154,7 +169,7 @@ Result<Level> read_grid_trips(std::string_view text, NamedFiles& files) {
   std::replace(unquoted.begin(), unquoted.end(), '"', ' ');
   Lines lines(unquoted);
   Words words;
-  if (!lines.take_statement(words) || words.size() != 2 || words[0] != "version" ||
+  if (!lines.take_statement(words) || words.size() != 2 || lower_case(words[0]) != "version" ||
       without_point(words[1]) != "1") {
     return lines.here(bad_word(lines.text(), "is not \"version 1\", which a .scen starts with"));
   }
@@ -162,7 +177,7 @@ Result<Level> read_grid_trips(std::string_view text, NamedFiles& files) {
   while (!lines.at_end()) {
     const std::string_view line = lines.take();
     if (line.empty() || line.starts_with('#')) continue;
-    if (Status status = trips.add(line); !status) return lines.here(status.error());
+    if (Status status = trips.add(line, lines.number()); !status) return lines.here(status.error());
   }
   return std::move(trips).finish();
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 
 #include "files/input_file.hpp"
@@ -31,16 +32,27 @@ bool Lines::take_statement(Words& words) {
   words.clear();
   bool goes_on = true;
   while (goes_on && !at_end()) {
-    const std::string_view line = take();
-    append_words(line.substr(0, line.find('#')), words);
-    goes_on = words.empty() || words.back() == "\\";
-    if (goes_on && !words.empty()) words.pop_back();
+    std::string_view line = take();
+    line = trimmed(line.substr(0, line.find('#')));
+    // A name may end in a backslash too, as a folder's does on Windows.
+    const bool is_continued =
+        line.ends_with('\\') &&
+        (line.size() == 1 || line.find_last_of("0123456789/ \t") == line.size() - 2);
+    append_words(line.substr(0, line.size() - (is_continued ? 1 : 0)), words);
+    goes_on = words.empty() || is_continued;
   }
   return !words.empty();
 }
 
 Error Lines::here(const Error& error) const {
   return at_place(fmt::format("line {}", number_), error);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return lower;
 }
 
 std::string_view trimmed(std::string_view text) {

@@ -21,7 +21,7 @@ class Lines {
   bool at_end() const { return rest_.empty(); }
   /// The next line, without the blanks around it.
   std::string_view take();
-  /// The words of the next line that has any. A # ends a line, and a lone final backslash joins the
+  /// The words of the next line that has any. A # ends a line, and a final backslash joins the
   /// next to it. False at the end of the text.
   bool take_statement(Words& words);
   /// The last line that was taken, whole.
@@ -37,6 +37,7 @@ class Lines {
   std::size_t number_ = 0;
 };
 
+std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
 void append_words(std::string_view line, Words& words);
 

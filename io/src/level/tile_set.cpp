@@ -96,9 +96,7 @@ bool has_floor_at(const dtNavMeshQuery& query, Vec3 end, float radius, float cli
   dtPolyRef polygon = 0;
   std::array<float, 3> nearest{};
   query.findNearestPoly(centre.data(), reach.data(), &filter, &polygon, nearest.data());
-  // Detour offers any polygon whose box is in reach, which on a slope says little of the height.
-  return polygon != 0 && std::hypot(nearest[0] - end.x, nearest[2] - end.z) <= radius &&
-         std::fabs(nearest[1] - end.y) <= reach[1];
+  return polygon != 0 && std::hypot(nearest[0] - end.x, nearest[2] - end.z) <= radius;
 }
 
 std::string link_fault(const LinkDef& link, const dtNavMeshQuery& query, const TileGrid& grid,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 #include <numeric>
+#include <span>
 #include <string>
 
 #include "level/geometry.hpp"
@@ -29,16 +30,47 @@ class Log : public rcContext {
   std::string last_error_ = "out of memory";
 };
 
-bool has_floor(const rcHeightfield& solid) {
-  return std::any_of(solid.spans, solid.spans + solid.width * solid.height, [](const rcSpan* span) {
-    while (span != nullptr && span->area == RC_NULL_AREA) span = span->next;
-    return span != nullptr;
-  });
+/// Calls `visit(column)` with the index of each column that is the tile's own, and not its border.
+template <class Visit>
+void each_own_column(const rcConfig& config, Visit visit) {
+  for (int z = config.borderSize; z < config.height - config.borderSize; ++z) {
+    for (int x = config.borderSize; x < config.width - config.borderSize; ++x) {
+      visit(z * config.width + x);
+    }
+  }
 }
 
-bool has_floor(const rcCompactHeightfield& open) {
-  return std::any_of(open.areas, open.areas + open.spanCount,
-                     [](unsigned char label) { return label != RC_NULL_AREA; });
+std::uint64_t floor_cells(const rcConfig& config, const rcHeightfield& solid) {
+  std::uint64_t count = 0;
+  each_own_column(config, [&](int column) {
+    for (const rcSpan* span = solid.spans[column]; span != nullptr; span = span->next) {
+      count += span->area != RC_NULL_AREA ? 1 : 0;
+    }
+  });
+  return count;
+}
+
+std::uint64_t floor_cells(const rcConfig& config, const rcCompactHeightfield& open) {
+  std::uint64_t count = 0;
+  each_own_column(config, [&](int column) {
+    const rcCompactCell cell = open.cells[column];
+    for (const unsigned char label : std::span(open.areas + cell.index, cell.count)) {
+      count += label != RC_NULL_AREA ? 1 : 0;
+    }
+  });
+  return count;
+}
+
+/// Whether a region lies over itself, as one on a spiral ramp can. It then has no usable outline.
+bool has_overlapping_region(const rcConfig& config, const rcCompactHeightfield& open) {
+  bool found = false;
+  each_own_column(config, [&](int column) {
+    const std::span spans(open.spans + open.cells[column].index, open.cells[column].count);
+    for (const rcCompactSpan& span : spans) {
+      found |= span.reg != 0 && std::ranges::count(spans, span.reg, &rcCompactSpan::reg) > 1;
+    }
+  });
+  return found;
 }
 
 /// Recast's stages, each of which fills what the next one reads.
@@ -55,15 +87,15 @@ class TileBaker {
     rcVcopy(config_.bmax, std::array{low.x + width + border, top, low.z + width + border}.data());
   }
 
-  Result<FloorStage> bake(TileRunner& runner, TileSet& tiles) {
+  Result<TileReport> bake(TileRunner& runner, TileSet& tiles) {
     if (!(solid_ && open_ && contours_ && polygons_ && detail_)) return failure();
     for (const auto stage : {&TileBaker::rasterise, &TileBaker::filter, &TileBaker::mark,
                              &TileBaker::find_regions, &TileBaker::make_polygons}) {
       if (!(this->*stage)()) return failure();
-      if (bare_ || !runner.may_go_on()) return lasted_;
+      if (bare_ || !runner.may_go_on()) return report_;
     }
     if (Status status = add_to(tiles); !status) return status.error();
-    return lasted_;
+    return report_;
   }
 
  private:
@@ -74,9 +106,12 @@ class TileBaker {
                         placed_.names("tile_size"))};
   }
 
-  void note(FloorStage stage, bool has_floor) {
-    bare_ = !has_floor;
-    if (has_floor) lasted_ = stage;
+  template <class Field>
+  std::uint64_t note(FloorStage stage, const Field& field) {
+    const std::uint64_t cells = floor_cells(config_, field);
+    bare_ = cells == 0;
+    if (!bare_) report_.lasted = stage;
+    return cells;
   }
 
   bool rasterise() {
@@ -98,7 +133,7 @@ class TileBaker {
                               config_.walkableClimb)) {
       return false;
     }
-    note(FloorStage::rasterised, has_floor(*solid_));
+    note(FloorStage::rasterised, *solid_);
     return true;
   }
 
@@ -111,7 +146,7 @@ class TileBaker {
     if (*settings.filter_low_ceilings) {
       rcFilterWalkableLowHeightSpans(&log_, config_.walkableHeight, *solid_);
     }
-    note(FloorStage::headroom, has_floor(*solid_));
+    report_.open_cells = note(FloorStage::headroom, *solid_);
     if (*settings.filter_ledges) {
       rcFilterLedgeSpans(&log_, config_.walkableHeight, config_.walkableClimb, *solid_);
     }
@@ -120,7 +155,7 @@ class TileBaker {
         !rcErodeWalkableArea(&log_, config_.walkableRadius, *open_)) {
       return false;
     }
-    note(FloorStage::eroded, has_floor(*open_));
+    report_.eroded_cells = note(FloorStage::eroded, *open_);
     return true;
   }
 
@@ -140,7 +175,7 @@ class TileBaker {
       cut_beyond(0, placed_.bounds.high.x);
       cut_beyond(2, placed_.bounds.high.z);
     }
-    note(FloorStage::marked, has_floor(*open_));
+    note(FloorStage::marked, *open_);
     return true;
   }
 
@@ -154,14 +189,18 @@ class TileBaker {
   bool find_regions() {
     const int border = config_.borderSize;
     const int least = config_.minRegionArea;
-    if (placed_.settings.partition == Partition::layers) {
-      return rcBuildLayerRegions(&log_, *open_, border, least);
-    }
+    const int merged = config_.mergeRegionArea;
     if (placed_.settings.partition == Partition::monotone) {
-      return rcBuildRegionsMonotone(&log_, *open_, border, least, config_.mergeRegionArea);
+      return rcBuildRegionsMonotone(&log_, *open_, border, least, merged);
     }
-    return rcBuildDistanceField(&log_, *open_) &&
-           rcBuildRegions(&log_, *open_, border, least, config_.mergeRegionArea);
+    if (placed_.settings.partition == Partition::watershed) {
+      if (!rcBuildDistanceField(&log_, *open_) ||
+          !rcBuildRegions(&log_, *open_, border, least, merged)) {
+        return false;
+      }
+      if (!has_overlapping_region(config_, *open_)) return true;
+    }
+    return rcBuildLayerRegions(&log_, *open_, border, least);
   }
 
   bool make_polygons() {
@@ -206,7 +245,7 @@ class TileBaker {
   std::uint32_t tile_;
   rcConfig config_;
   Log log_;
-  FloorStage lasted_ = FloorStage::none;
+  TileReport report_;
   bool bare_ = false;
   Owned<rcHeightfield> solid_{rcAllocHeightfield(), rcFreeHeightField};
   Owned<rcCompactHeightfield> open_{rcAllocCompactHeightfield(), rcFreeCompactHeightfield};
@@ -217,9 +256,9 @@ class TileBaker {
 
 }  // namespace
 
-Result<FloorStage> bake_voxel_tile(const PlacedLevel& placed, const VoxelPlan& plan,
+Result<TileReport> bake_voxel_tile(const PlacedLevel& placed, const VoxelPlan& plan,
                                    std::uint32_t tile, TileRunner& runner, TileSet& tiles) {
-  if (plan.triangles[tile].empty()) return FloorStage::none;
+  if (plan.triangles[tile].empty()) return TileReport{};
   return TileBaker(placed, plan, tile).bake(runner, tiles);
 }
 

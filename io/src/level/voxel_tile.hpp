@@ -11,7 +11,7 @@
 namespace throng::io {
 
 /// Adds the tile to `tiles`, if it has floor. Returns how far its floor lasted.
-Result<FloorStage> bake_voxel_tile(const PlacedLevel& placed, const VoxelPlan& plan,
+Result<TileReport> bake_voxel_tile(const PlacedLevel& placed, const VoxelPlan& plan,
                                    std::uint32_t tile, TileRunner& runner, TileSet& tiles);
 
 }  // namespace throng::io

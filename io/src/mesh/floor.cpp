@@ -25,7 +25,7 @@ NavMeshFileKind navmesh_kind(std::string_view content) {
   return NavMeshFile::kind_of(std::as_bytes(std::span(content)));
 }
 
-/// The kinds that their first four bytes tell.
+/// The kinds that their first bytes tell.
 std::optional<FileKind> marked_kind(std::string_view start) {
   if (navmesh_kind(start) != NavMeshFileKind::unknown) return FileKind::navmesh;
   if (start.starts_with({run_mark.data(), run_mark.size()})) return FileKind::saved_run;
@@ -59,7 +59,7 @@ Result<FileKind> kind_of(std::string_view content) {
   return Error{ErrorCode::bad_data, "it starts with \"" + start +
                                         "\", so it is none of these: a scene (JSON), a level "
                                         "(OBJ, glTF, GLB, .gset, .map, .scen), a navmesh (MSET, "
-                                        "MSAT, TSET, TSAT, a Detour tile)"};
+                                        "MSAT, TSET, TSAT, KBEngine's, a Detour tile)"};
 }
 
 /// With no `format`, the bytes are the file's own.
@@ -117,7 +117,7 @@ Result<Floor> from_file(const std::string& path, const char* format_id, Result<F
 }
 
 std::optional<FileKind> marked_kind_at(const std::string& path) {
-  std::array<char, 4> start{};
+  std::array<char, 64> start{};
   std::ifstream(path, std::ios::binary).read(start.data(), start.size());
   return marked_kind({start.data(), start.size()});
 }

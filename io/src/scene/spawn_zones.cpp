@@ -109,8 +109,12 @@ std::vector<Vec3> find_candidates(const NavMesh& mesh, std::mt19937_64& random) 
     points.push_back(point_in(polygons[static_cast<std::size_t>(index)], random));
   }
   // A polygon's corners only roughly follow the ground.
+  const NavMeshInfo info = mesh.info();
+  const float rounding = info.def.agent_height / 100;
+  const QueryOptions upright{
+      .reach = {rounding, info.bounds.high.y - info.bounds.low.y + rounding, rounding}};
   for (Vec3& point : points) {
-    if (const Result<MeshPoint> floor = mesh.nearest_point(point)) point = floor->position;
+    if (const Result<MeshPoint> floor = mesh.nearest_point(point, upright)) point = floor->position;
   }
   keep_open_ground(mesh, points);
   return points;

@@ -48,7 +48,7 @@ struct BakeSettings {
   std::optional<Bounds> bounds;                   ///< The part to bake. By default, all.
   std::optional<UpAxis> up;                       ///< Y. It turns the triangles alone.
   std::optional<float> scale;                     ///< 1. It multiplies every length of the level.
-  std::optional<Winding> winding;                 ///< Counter-clockwise.
+  std::optional<Winding> winding;  ///< Counter-clockwise, but for floor that lies alone.
   std::optional<bool> as_navmesh;  ///< Off. On, the triangles are a navmesh already, and are kept.
 };
 
@@ -118,6 +118,8 @@ struct Level {
   std::vector<Trip> trips;
   BakeSettings settings;           ///< The level's own.
   std::vector<std::string> files;  ///< The other files that were read for it.
+  std::vector<std::string>
+      warnings;  ///< What was passed over in reading it. `bake` passes them on.
 };
 
 /// Where to find the files that a level names: a .gset's mesh, a .scen's map, a glTF's buffers.

@@ -1,0 +1,12 @@
+// Base64, through libb64.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace throng::io {
+
+/// Letters that are no digits of it are passed over.
+std::string from_base64(std::string_view text);
+
+}  // namespace throng::io
