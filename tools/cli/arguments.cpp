@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <map>
 
+#include "terminal.hpp"
 #include "throng/io/suggest.hpp"
 #include "throng/thread_pool.hpp"
 #include "values.hpp"
@@ -163,8 +164,8 @@ std::variant<Action, int> parse(std::span<const Subcommand> subcommands, int arg
     if (error.get_exit_code() == 0) return app.exit(error);
     const std::string stray = about_stray_word(app, names);
     const bool is_of_a_value = dynamic_cast<const CLI::ValidationError*>(&error) != nullptr;
-    fmt::print(stderr, "throng: {}\nRun with --help to see the arguments.\n",
-               stray.empty() || is_of_a_value ? error.what() : stray);
+    complain(stray.empty() || is_of_a_value ? error.what() : stray);
+    std::fputs("Run with --help to see the arguments.\n", stderr);
     return exit_bad_arguments;
   }
   if (!app.get_subcommands().empty()) return actions[app.get_subcommands().front()->get_name()];

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "terminal.hpp"
+
 namespace throng::cli {
 
 void Checkpoint::declare(Arguments& arguments) {
@@ -22,7 +24,7 @@ Result<io::Player> Checkpoint::start(io::Scene scene) const {
   Result<io::Player> player = io::Player::load(std::move(scene), resume_);
   if (!player) return player;
   if (const std::optional<RestoreInfo>& info = player->restored(); info && !info->exact) {
-    fmt::print(stderr, "throng: {}: the agents plan afresh, because {}\n", resume_, info->note);
+    complain(fmt::format("{}: the agents plan afresh, because {}", resume_, info->note));
   }
   return player;
 }

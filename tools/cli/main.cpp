@@ -1,10 +1,10 @@
 // The throng command: its subcommands and its exit codes.
 #include <array>
-#include <cstdio>
 #include <exception>
 
 #include "commands.hpp"
 #include "interrupt.hpp"
+#include "terminal.hpp"
 
 namespace throng::cli {
 namespace {
@@ -20,10 +20,11 @@ constexpr std::array subcommands{
 
 int dispatch(int argc, char** argv) {
   const std::variant<Action, int> asked = parse(subcommands, argc, argv);
-  if (const int* exit_code = std::get_if<int>(&asked)) return *exit_code;
-  const Status status = std::get<Action>(asked)();
-  if (status) return 0;
-  std::fprintf(stderr, "throng: %s\n", status.error().message.c_str());
+  const int* exit_code = std::get_if<int>(&asked);
+  Status status = exit_code != nullptr ? Status{} : std::get<Action>(asked)();
+  if (status) status = flush_output();
+  if (status) return exit_code != nullptr ? *exit_code : 0;
+  if (!has_lost_reader()) complain(status.error().message);
   end_if_interrupted();
   return exit_failed;
 }
@@ -35,7 +36,7 @@ int main(int argc, char** argv) {
   try {
     return throng::cli::dispatch(argc, argv);
   } catch (const std::exception& fault) {
-    std::fprintf(stderr, "throng: %s\n", fault.what());
+    throng::cli::complain(fault.what());
     return throng::cli::exit_failed;
   }
 }

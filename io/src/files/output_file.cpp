@@ -1,8 +1,10 @@
 #include "throng/io/output_file.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cerrno>
+#include <charconv>
 #include <cstdio>
 #include <filesystem>
 #include <random>
@@ -12,6 +14,24 @@
 namespace throng::io {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// The descriptor that a path such as /dev/stdout or /dev/fd/3 stands for, or -1. A shell may have
+/// sent it to a file, which then holds more than this output.
+int descriptor_of(const std::string& path) {
+  std::error_code ignored;
+  if (fs::equivalent(fs::path(path).parent_path(), "/dev/fd", ignored)) {
+    const std::string name = fs::path(path).filename().string();
+    int descriptor = -1;
+    std::from_chars(name.data(), name.data() + name.size(), descriptor);
+    return descriptor;
+  }
+  if (fs::equivalent(path, "/dev/stdout", ignored)) return STDOUT_FILENO;
+  return fs::equivalent(path, "/dev/stderr", ignored) ? STDERR_FILENO : -1;
+}
+
+}  // namespace
 
 struct OutputFile::Impl {
   Impl() = default;
@@ -32,9 +52,13 @@ struct OutputFile::Impl {
   Status start() {
     if (closed) return fail(std::make_error_code(std::errc::bad_file_descriptor));
     if (stream != nullptr || !status) return status;
-    // With "x", a name that another process has taken is never written over.
-    stream =
-        direct ? std::fopen(name.c_str(), "ab") : std::fopen(temporary.string().c_str(), "wbx");
+    if (descriptor >= 0) {
+      stream = fdopen(dup(descriptor), "wb");
+    } else {
+      // With "x", a name that another process has taken is never written over.
+      stream =
+          direct ? std::fopen(name.c_str(), "ab") : std::fopen(temporary.string().c_str(), "wbx");
+    }
     if (stream == nullptr) return fail_with_errno();
     owns_temporary = !direct;
     return status;
@@ -50,6 +74,7 @@ struct OutputFile::Impl {
   fs::path target;  ///< With links followed, so that a link stays a link.
   fs::path temporary;
   std::FILE* stream = nullptr;
+  int descriptor = -1;
   bool direct = false;
   bool owns_temporary = false;
   bool closed = false;
@@ -66,9 +91,10 @@ Result<OutputFile> OutputFile::open(const std::string& path) {
   }
   if (!fs::status_known(found)) return file->fail(fault).error();
 
-  file->direct = fs::is_other(found);
+  if (fs::is_regular_file(found)) file->descriptor = descriptor_of(path);
+  file->direct = fs::is_other(found) || file->descriptor >= 0;
   file->target = path;
-  if (fs::is_regular_file(found)) {
+  if (fs::is_regular_file(found) && !file->direct) {
     // A rename would replace even a file that its owner has made read-only.
     std::FILE* probe = std::fopen(path.c_str(), "ab");
     if (probe == nullptr) return file->fail_with_errno().error();

@@ -10,7 +10,7 @@
 namespace throng::io {
 
 /// Bytes go to a temporary file beside the real one, which is removed unless it is committed.
-/// Devices and pipes are written directly.
+/// Devices, pipes and the process's own streams, such as /dev/stdout, are written directly.
 class OutputFile {
  public:
   /// Fails at once if the file could not be written later. It changes nothing.
