@@ -1,23 +1,34 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(throng_core STATIC ${sources})
-add_library(throng::throng ALIAS throng_core)
-throng_configure(throng_core)
-set_target_properties(throng_core PROPERTIES
-  OUTPUT_NAME throng EXPORT_NAME throng POSITION_INDEPENDENT_CODE ON
-  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-target_include_directories(throng_core
-  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
-  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(throng_core PRIVATE hwy::hwy Threads::Threads)
-if(NOT MSVC)
-  # Without errno a square root is one instruction. No result changes.
-  target_compile_options(throng_core PRIVATE -fno-exceptions -fno-rtti -fno-math-errno)
-  if(THRONG_OPTIMISE_DEBUG)
-    target_compile_options(throng_core PRIVATE $<$<CONFIG:Debug>:-O1>)
+
+function(throng_add_core target exceptions)
+  add_library(${target} STATIC ${sources})
+  throng_configure(${target})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+    CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_include_directories(${target}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
+    PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${target} PRIVATE hwy::hwy Threads::Threads)
+  if(NOT MSVC)
+    # Without errno a square root is one instruction. No result changes.
+    target_compile_options(${target} PRIVATE ${exceptions} -fno-rtti -fno-math-errno)
+    if(THRONG_OPTIMISE_DEBUG)
+      target_compile_options(${target} PRIVATE $<$<CONFIG:Debug>:-O1>)
+    endif()
   endif()
-endif()
-if(MINGW)
-  # MinGW's own printf knows %zu, but its compiler checks formats against Microsoft's old one.
-  target_compile_definitions(throng_core PRIVATE __USE_MINGW_ANSI_STDIO=1)
-  target_compile_options(throng_core PRIVATE -Wno-format)
+  if(MINGW)
+    # MinGW's own printf knows %zu, but its compiler checks formats against Microsoft's old one.
+    target_compile_definitions(${target} PRIVATE __USE_MINGW_ANSI_STDIO=1)
+    target_compile_options(${target} PRIVATE -Wno-format)
+  endif()
+endfunction()
+
+throng_add_core(throng_core -fno-exceptions)
+add_library(throng::throng ALIAS throng_core)
+set_target_properties(throng_core PROPERTIES OUTPUT_NAME throng EXPORT_NAME throng)
+
+if(THRONG_BUILD_C)
+  # The C library reports a lack of memory. Its own copy of the core runs destructors on the way out.
+  throng_add_core(throng_core_unwinding -fexceptions)
+  set_target_properties(throng_core_unwinding PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()

@@ -14,7 +14,7 @@ set_target_properties(throng_c PROPERTIES EXPORT_NAME c SOVERSION 1
 target_include_directories(throng_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_definitions(throng_c PRIVATE THRONG_VERSION="${PROJECT_VERSION}")
-target_link_libraries(throng_c PRIVATE throng::throng)
+target_link_libraries(throng_c PRIVATE throng_core_unwinding)
 if(MSVC)
   target_compile_options(throng_c PRIVATE /Zc:preprocessor /EHs)
 else()

@@ -254,7 +254,8 @@ class InfluenceMap {
   explicit InfluenceMap(const GridDef& grid, const InfluenceMapDef& def = {});
   ~InfluenceMap();
   /// A map that was moved from may only be destroyed or assigned to. A crowd's map stays with the
-  /// crowd: never move from it or assign to it.
+  /// crowd: moving from it copies its layers and sources, and assigning to it replaces them with
+  /// those of a map on the same navmesh. A map on another floor changes nothing.
   InfluenceMap(InfluenceMap&& other) noexcept;
   InfluenceMap& operator=(InfluenceMap&& other) noexcept;
   InfluenceMap(const InfluenceMap&) = delete;

@@ -17,9 +17,10 @@ struct SaveOptions {
 };
 
 struct RestoreOptions {
-  /// Every value of the durable part is checked, but the exact part is guarded only against
-  /// accidents, by a checksum. Turn this off for bytes that someone may have forged.
-  bool exact = true;
+  bool exact = true;  ///< Off, the exact part is left out even if it could be taken on.
+  /// Takes a snapshot of another navmesh too, such as an earlier bake of the same level. Agents,
+  /// goals, doors and sources are then found by their positions.
+  bool any_mesh = false;
 };
 
 struct RestoreInfo {

@@ -56,6 +56,10 @@ struct Envelope {
 /// For contents that no release writes, although the checksum holds.
 Error corrupt(const char* what);
 Error corrupt(const Error& fault);
+/// For an exact part that has this fault.
+inline RestoreInfo left_out(const Error& fault) {
+  return {false, "the exact part was left out, as " + fault.message};
+}
 /// Fails unless the reader has had exactly its bytes.
 Status check_end(const Reader& reader);
 

@@ -48,6 +48,11 @@ class Heap {
     keys_.pop_back();
   }
 
+  bool has_ids_below(std::size_t limit) const {
+    return std::ranges::all_of(
+        keys_, [limit](std::uint64_t key) { return static_cast<std::uint32_t>(key) < limit; });
+  }
+
   template <class Archive>
   void archive(Archive& archive) {
     archive(keys_);

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <new>
 #include <span>
 #include <type_traits>
@@ -62,7 +63,11 @@ using Array = std::vector<T, Hooked<T>>;
 
 template <class T, class... Arguments>
 T* create(const Allocator& hook, Arguments&&... arguments) {
-  return new (Hooked<T>(hook).allocate(1)) T(std::forward<Arguments>(arguments)...);
+  // The constructor may throw in a build with exceptions.
+  const auto release = [&hook](T* block) { Hooked<T>(hook).deallocate(block, 1); };
+  std::unique_ptr<T, decltype(release)> block(Hooked<T>(hook).allocate(1), release);
+  new (block.get()) T(std::forward<Arguments>(arguments)...);
+  return block.release();
 }
 
 /// The hook is taken by value, since it usually lives in the object.

@@ -29,6 +29,16 @@ void await(const std::atomic<std::uint32_t>& value, Done done) {
 }  // namespace
 
 struct ThreadPool::Impl {
+  Impl() = default;
+  Impl(const Impl&) = delete;
+  Impl& operator=(const Impl&) = delete;
+  ~Impl() {
+    closing.store(true);
+    batch.fetch_add(1);
+    batch.notify_all();
+    for (std::thread& worker : workers) worker.join();
+  }
+
   std::vector<std::thread> workers;
   std::atomic<bool> busy{false};
   std::atomic<bool> closing{false};
@@ -83,12 +93,7 @@ ThreadPool::ThreadPool(std::uint32_t threads) : impl_(std::make_unique<Impl>()) 
   }
 }
 
-ThreadPool::~ThreadPool() {
-  impl_->closing.store(true);
-  impl_->batch.fetch_add(1);
-  impl_->batch.notify_all();
-  for (std::thread& worker : impl_->workers) worker.join();
-}
+ThreadPool::~ThreadPool() = default;
 
 std::uint32_t ThreadPool::thread_count() const {
   return static_cast<std::uint32_t>(impl_->workers.size()) + 1;

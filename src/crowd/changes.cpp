@@ -5,10 +5,19 @@
 #include "crowd/orders/lifecycle.hpp"
 #include "crowd/routing/review.hpp"
 #include "crowd/traffic/links.hpp"
+#include "nav/locate.hpp"
 
 namespace throng::sim {
 
 namespace {
+
+/// A rebuilt tile may put the same ground at another height.
+Vec3 on_new_ground(const Space& space, Vec3 point) {
+  const Vec3 reach = space.store.settings.placement_reach;
+  if (nav::locate_any(space.mesh, point, reach)) return point;
+  const nav::Place place = nav::locate_by_box(space.mesh, point, reach, space.seen_revision + 1);
+  return place ? lift(place.at, space.mesh.height(place)) : point;
+}
 
 void check_footing(World& world, HotAgent& agent) {
   Space& space = world.space;
@@ -16,7 +25,7 @@ void check_footing(World& world, HotAgent& agent) {
   if (agent.drive == Drive::link) return;
   const nav::PolyIndex poly = agent.place.poly;
   if (space.survives(poly) && space.mesh.admits(space.rules(agent), poly)) return;
-  put_on_floor(world.motion, agent, agent.position());
+  put_on_floor(world.motion, agent, on_new_ground(space, agent.position()));
   Route& route = world.routing.route(agent);
   route.corridor.size = 0;
   route.goal = {};

@@ -158,6 +158,13 @@ void step(World& world) {
   ++world.store.clock.frame;
 }
 
+/// What a step of no length does. Nobody moves.
+void plan_only(World& world) {
+  follow_changes(world);
+  update_grid(world);
+  act_on_paths(world.orders);
+}
+
 }  // namespace
 
 void advance(World& world, float seconds) {
@@ -175,6 +182,8 @@ void advance(World& world, float seconds) {
       clock.ends_call = left == 1;
       step(world);
     }
+  } else {
+    plan_only(world);
   }
   make_room(world.events, store.pending_events.size());
   world.events.assign(store.pending_events.begin(), store.pending_events.end());

@@ -2,14 +2,14 @@
 
 #include <bit>
 
+#include "base/bounded.hpp"
 #include "crowd/traffic/links.hpp"
-#include "crowd/world.hpp"
+#include "crowd/validate_layers.hpp"
 
 namespace throng::sim {
 
 namespace {
 
-bool is_finite(Vec2 a) { return std::isfinite(a.x) && std::isfinite(a.z); }
 bool is_unit(Vec2 a) { return std::fabs(length(a) - 1) < 0.01F; }
 
 /// Each check may rely on those before it having passed.
@@ -55,37 +55,43 @@ class Validator {
     expect(used == store_.agent_count && used == std::ranges::count_if(store_.hot, has_handle),
            "every agent is counted once");
     for (const HotAgent& agent : store_.hot) {
-      expect(has_handle(agent) || agent.drive == Drive::absent, "a removed agent is absent");
+      expect(has_handle(agent) || (agent.drive == Drive::absent && agent.awake_steps == 0 &&
+                                   are_modest(agent.place.at, agent.radius)),
+             "a removed agent is absent");
     }
-    for (const std::uint32_t handle : store_.free_handles) {
-      expect(handle < store_.cold.size() && !store_.is_used(handle), "a free handle is unused");
-    }
+    std::vector<std::uint32_t> free(store_.free_handles.begin(), store_.free_handles.end());
+    std::ranges::sort(free);
+    const auto is_unused = [&](std::uint32_t handle) {
+      return handle < store_.cold.size() && !store_.is_used(handle);
+    };
+    expect(std::ranges::all_of(free, is_unused) && std::ranges::adjacent_find(free) == free.end(),
+           "a free handle is unused, and listed once");
   }
 
   void check_tables() {
-    const std::size_t handles = store_.cold.size();
-    expect(world_.space.surroundings.size() == handles &&
-               world_.motion.keep_right.size() == handles &&
-               world_.routing.routes.size() == handles && world_.traffic.progress.size() == handles,
-           "every layer has an entry for every handle");
-    expect(store_.blamed.is_consistent() && world_.motion.knocks.is_consistent() &&
-               world_.routing.overrides.table().is_consistent() &&
-               world_.traffic.crushed.is_consistent() && world_.danger.states.is_consistent(),
-           "every table finds its own entries");
-    expect(std::ranges::is_sorted(world_.routing.congestion.costs(), {}, &nav::CongestionCost::key),
-           "congestion costs are sorted");
-    expect(std::ranges::is_sorted(world_.danger.emitters, {}, &AgentId::index) &&
-               world_.danger.emitters.size() == world_.danger.emitted.size(),
-           "emitters are sorted, each with a source");
+    const char* const broken = broken_layer_invariant(world_);
+    expect(broken == nullptr, broken);
   }
 
   void check_pose(const HotAgent& agent) {
-    expect(is_finite(agent.place.at) && std::isfinite(agent.y) && is_finite(agent.velocity),
+    const ColdAgent& cold = store_.cold_of(agent);
+    expect(store_.mesh.could_hold(agent.place) &&
+               are_modest(agent.y, agent.velocity, agent.remainder, cold.last_position),
            "its position and velocity are finite");
+    const NextCorner& corner = agent.corner;
+    expect(are_modest(agent.intent.speed, agent.stuck_time, agent.update_in, corner.at,
+                      corner.margin, cold.order_time) &&
+               are_finite(agent.intent.distance, corner.run_on, agent.edge_distance) &&
+               are_within(2, corner.onward, agent.avoidance) && agent.stuck_time >= 0 &&
+               agent.intent.speed >= 0 && agent.costliest_area < area_count &&
+               agent.drive <= Drive::absent && cold.generation != 0,
+           "its steering is within bounds");
     expect(is_unit(agent.facing) && is_unit(store_.cold_of(agent).face) &&
                is_unit(agent.intent.heading),
            "its directions are unit vectors");
     expect(check_def(world_, store_.def(agent)).ok(), "its settings are valid");
+    expect(store_.follows_from_def(agent),
+           "its braking and its size flag follow from its settings");
     expect(agent.deferred == 0, "its deferred flags have been acted on");
     if (agent.near_count == HotAgent::unlisted) return;
     const auto in_range = [&](std::uint32_t index) { return index < store_.hot.size(); };
@@ -96,6 +102,7 @@ class Validator {
 
   void check_state(const HotAgent& agent) {
     const AgentState state = store_.state(agent);
+    expect(state <= AgentState::off_mesh, "its state is one that lasts");
     expect((state == AgentState::off_mesh) == (agent.drive == Drive::absent),
            "it is off_mesh exactly when it is absent");
     expect((state == AgentState::on_link) == (crossing_of(world_.traffic, agent) != nullptr) &&
@@ -115,10 +122,10 @@ class Validator {
     const Order& order = world_.orders.current(agent);
     const ColdAgent& cold = store_.cold_of(agent);
     const OrderTerms terms = order.terms();
-    expect((order.id == 0) == (order.as<NoOrder>() != nullptr), "only a real order has an id");
-    expect(order.id == 0 || order.check().ok(), "its order is valid");
     const Pursuit* pursuit = order.as<Pursuit>();
     expect(cold.order == order.id && cold.target == (pursuit ? pursuit->target : AgentId{}) &&
+               agent.has(flag::pursues) == static_cast<bool>(cold.target) &&
+               cold.speed_limit == terms.pace &&
                agent.max_speed == std::min(cold.settings.max_speed, terms.pace) &&
                world_.routing.route(agent).terms == world_.orders.route_terms(agent),
            "the lower layers know its order");
@@ -131,7 +138,12 @@ class Validator {
 
   void check_route(const HotAgent& agent) {
     const Route& route = world_.routing.route(agent);
-    expect(world_.routing.corridors.holds(route.corridor), "its corridor lies in the pool");
+    const auto is_polygon = [&](nav::PolyIndex poly) { return poly < store_.mesh.poly_count(); };
+    expect(std::ranges::all_of(world_.routing.corridor(agent), is_polygon) &&
+               (!route.has_corridor() || route.end) && (!agent.on_floor() || agent.place),
+           "it and its corridor lie on the mesh");
+    expect(route.ticket == 0 || (agent.place && route.goal),
+           "its request leads from floor to floor");
     expect(agent.drive != Drive::path || route.has_corridor(), "it has a corridor to walk");
     expect(agent.has(flag::has_slot) == route.has_slot(), "its flag tells whether it has a slot");
   }
@@ -141,10 +153,6 @@ class Validator {
     const AgentTable<PathOverride>& table = world_.routing.overrides.table();
     expect(std::popcount(agent.flags & flag::overridden) == 1 && table.has(agent.handle),
            "it has one path override");
-    if (fault_) return;
-    const PathOverride& path = table[agent.handle];
-    expect(path.next < path.count && path.count <= PathOverride::capacity,
-           "its path override has a corner left");
   }
 
   void check_polygons(const HotAgent& agent) {
@@ -154,7 +162,8 @@ class Validator {
     const auto exists = [&](nav::PolyIndex poly) {
       return poly < mesh.poly_count() && space.survives(poly);
     };
-    expect(exists(agent.place.poly) && mesh.admits(space.rules(agent), agent.place.poly),
+    expect(exists(agent.place.poly) && mesh.admits(space.rules(agent), agent.place.poly) &&
+               mesh.poly(agent.place.poly).side_count > 0,
            "it stands on a polygon that is open to it");
     if (fault_) return;
     const float rounding = 4 * mesh.tolerance();

@@ -1,4 +1,5 @@
-// Checking a crowd's invariants. Tests do so after every step.
+// Checking a crowd's invariants. A restore does so before it takes on a state, and tests after
+// every step.
 #pragma once
 
 #include "throng/crowd.hpp"

@@ -73,6 +73,17 @@ Status check_stamp(const Stamp& stamp, float cap, float cell_size) {
   return check.status();
 }
 
+namespace {
+
+std::uint64_t key_of(Brush brush) {
+  brush.key = 0;
+  Hasher hasher;
+  hasher(brush);
+  return hasher.hash();
+}
+
+}  // namespace
+
 Brush Brush::of(const Stamp& stamp, Spread spread, float unit, float cell_size) {
   Brush brush{.spread = spread,
               .shape = stamp.shape,
@@ -96,16 +107,15 @@ Brush Brush::of(const Stamp& stamp, Spread spread, float unit, float cell_size) 
   } else if (brush.level_count > 0) {
     brush.level_width = std::max((brush.outer - brush.inner) / level_count, edge_slack);
   }
-  Hasher hasher;
-  hasher(brush);
-  brush.key = hasher.hash();
+  brush.key = key_of(brush);
   return brush;
 }
 
 bool Brush::is_consistent() const {
   return outer >= 0 && outer <= 2 * Stamp::max_cells + 1 && inner >= -1 && inner <= outer &&
          level_count <= Stamp::max_cells && level_width > 0 && is_sane(strength) &&
-         is_sane(stretch) && stretch >= 0;
+         is_sane(stretch) && stretch >= 0 && spread <= Spread::sight && is_sane(cone_cosine) &&
+         key == key_of(*this);
 }
 
 Form Brush::form(Vec2 velocity, Vec2 facing) const {

@@ -252,10 +252,11 @@ void write_floor(Writer& writer, const Map& map) {
   writer.value(FloorRecord{map.terrain().identity(), map.terrain().cell_size()});
 }
 
-Result<float> read_floor(Reader& reader, const Map& map) {
+Result<SavedFloor> read_floor(Reader& reader, const Map& map, const RestoreOptions& options) {
   const auto floor = reader.value<FloorRecord>();
   const Terrain& terrain = map.terrain();
-  if (floor.identity != terrain.identity()) {
+  const bool is_other = floor.identity != terrain.identity();
+  if (is_other && !(options.any_mesh && terrain.mesh() != nullptr)) {
     return fail(ErrorCode::bad_data, "the snapshot was saved on another %s",
                 terrain.mesh() != nullptr ? "mesh" : "floor");
   }
@@ -266,7 +267,7 @@ Result<float> read_floor(Reader& reader, const Map& map) {
   if (Check check; check.positive("the cell_size", floor.cell_size).failed()) {
     return corrupt(check.error());
   }
-  return floor.cell_size;
+  return SavedFloor{floor.cell_size, is_other};
 }
 
 void write_durable(Writer& writer, const Map& map) {

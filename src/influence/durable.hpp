@@ -40,8 +40,12 @@ struct SavedStamp {
 
 /// What tells whether a snapshot fits a map. It comes first in the durable part.
 void write_floor(Writer& writer, const Map& map);
-/// The saved cell size, if the snapshot fits.
-Result<float> read_floor(Reader& reader, const Map& map);
+struct SavedFloor {
+  float cell_size = 0;
+  bool is_other = false;  ///< It is another mesh, which the options allow.
+};
+/// Fails unless the snapshot fits.
+Result<SavedFloor> read_floor(Reader& reader, const Map& map, const RestoreOptions& options);
 
 void write_durable(Writer& writer, const Map& map);
 /// Fills a map that has never had a layer. After a failure it is fit only to be destroyed.

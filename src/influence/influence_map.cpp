@@ -1,6 +1,7 @@
 // The public API of a map, which checks what the host passes in.
 #include "base/check.hpp"
 #include "influence/queries.hpp"
+#include "influence/snapshot.hpp"
 
 namespace throng {
 
@@ -69,11 +70,27 @@ InfluenceMap::~InfluenceMap() {
   if (map_ != nullptr) destroy(map_->allocator(), map_);
 }
 
-InfluenceMap::InfluenceMap(InfluenceMap&& other) noexcept
-    : map_(std::exchange(other.map_, nullptr)) {}
+InfluenceMap::InfluenceMap(InfluenceMap&& other) noexcept : map_(other.map_) {
+  if (map_ == nullptr || !map_->belongs_to_crowd()) {
+    other.map_ = nullptr;
+    return;
+  }
+  Terrain terrain = other.map_->terrain();
+  terrain.set_shut(nullptr);
+  const Allocator memory = other.map_->allocator();
+  map_ =
+      create<Map>(memory, std::move(terrain), InfluenceMapDef{.allocator = memory}, other.status());
+  copy_contents(*other.map_, *map_);
+}
 
 InfluenceMap& InfluenceMap::operator=(InfluenceMap&& other) noexcept {
-  std::swap(map_, other.map_);
+  if (this == &other) return *this;
+  InfluenceMap taken(std::move(other));
+  if (map_ == nullptr || !map_->belongs_to_crowd()) {
+    std::swap(map_, taken.map_);
+  } else if (taken.map_ != nullptr) {
+    copy_contents(*taken.map_, *map_);
+  }
   return *this;
 }
 

@@ -1,6 +1,7 @@
 #include "influence/map.hpp"
 
 #include "base/assert.hpp"
+#include "base/bounded.hpp"
 #include "base/check.hpp"
 
 namespace throng::influence {
@@ -10,6 +11,9 @@ namespace {
 constexpr std::size_t longest_name = 256;
 /// A cap is from 2,048 to 4,095 whole units, so that eight caps fit in a patch's 16 bits.
 constexpr int cap_bits = 12;
+
+// In seconds. A shorter time cannot be cut into slices.
+constexpr float shortest_prediction = 1e-6F;
 
 Status check_layer(const LayerDef& def) {
   constexpr double longest = InfluenceMap::max_seconds;
@@ -105,8 +109,7 @@ Result<LayerId> Map::add_layer(const LayerDef& def) {
   added.unit = unit_for(def.cap);
   added.refresh = def.refresh;
   added.half_life = def.half_life;
-  // So short a time cannot be cut into slices.
-  added.predict = def.predict > 1e-6F ? def.predict : 0;
+  added.predict = def.predict > shortest_prediction ? def.predict : 0;
   added.spread = def.spread;
   added.decayed_at = added.decay_due = state_.now;
   return LayerId{index, added.generation};
@@ -224,28 +227,52 @@ void Map::remove_source(std::uint32_t index) {
 
 bool MapState::is_consistent() const {
   const auto pose_fits = [](const Pose& pose) {
-    return std::isfinite(length_squared(pose.point) + pose.velocity.x + pose.velocity.z +
-                         pose.facing.x + pose.facing.z);
+    return are_finite(pose.point, pose.velocity, pose.facing);
   };
-  const auto layer_fits = [](const Layer& layer) {
-    return layer.cap > 0 && layer.unit > 0 && layer.refresh >= 0 && layer.half_life >= 0 &&
-           layer.predict >= 0 && is_sane(layer.cap + layer.unit + layer.predict);
+  const auto page_fits = [](const DecayPage& page) {
+    return are_within(max_coordinate / page_side, page.page.at.x, page.page.at.z) &&
+           std::ranges::all_of(page.values, [](float value) { return are_modest(value); });
   };
+  const auto layer_fits = [&](const Layer& layer) {
+    const LayerDef def{{layer.name.begin(), layer.name.end()},
+                       layer.cap,
+                       layer.refresh,
+                       layer.half_life,
+                       layer.predict,
+                       layer.spread};
+    return check_layer(def) && layer.generation != 0 && layer.unit == unit_for(layer.cap) &&
+           (layer.predict == 0 || layer.predict > shortest_prediction) && layer.decayed_at <= now &&
+           are_finite(layer.decayed_at, layer.decay_due) &&
+           (layer.decays() || layer.decay_pages.empty()) &&
+           std::ranges::all_of(layer.decay_pages, page_fits);
+  };
+  Array<std::uint64_t> users(brushes.size(), 0, brushes.get_allocator());
   const auto source_fits = [&](const Source& source) {
+    if (source.generation == 0) return false;
     if (source.layer == none) return source.due == never && source.shown_slices == 0;
-    return source.layer < layers.size() && layers[source.layer].live != 0 &&
-           source.brush < brushes.size() && pose_fits(source.pose) && pose_fits(source.shown) &&
-           (source.shown_brush < brushes.size() ||
-            (source.shown_brush == none && source.shown_slices == 0)) &&
+    const bool is_shown = source.shown_brush != none;
+    if (source.layer >= layers.size() || layers[source.layer].live == 0 ||
+        source.brush >= brushes.size() || (is_shown && source.shown_brush >= brushes.size())) {
+      return false;
+    }
+    ++users[source.brush];
+    if (is_shown) ++users[source.shown_brush];
+    return pose_fits(source.pose) && pose_fits(source.shown) &&
+           are_within(never, source.due, source.starts, source.ends, source.moved_at) &&
+           (is_shown || source.shown_slices == 0) &&
            (source.shown_slices == standing_bit ||
             source.shown_slices < 1U << layers[source.layer].slices());
   };
-  return now >= 0 && now < never && layers.size() <= InfluenceMap::max_layers &&
+  Array<std::uint32_t> free = free_sources;
+  std::ranges::sort(free);
+  const auto is_free = [&](std::uint32_t index) {
+    return index < sources.size() && sources[index].layer == none;
+  };
+  return now >= 0 && are_finite(now) && layers.size() <= InfluenceMap::max_layers &&
          std::ranges::all_of(layers, layer_fits) && std::ranges::all_of(sources, source_fits) &&
          std::ranges::all_of(brushes, [](auto& one) { return one.brush.is_consistent(); }) &&
-         std::ranges::all_of(free_sources, [&](std::uint32_t index) {
-           return index < sources.size() && sources[index].layer == none;
-         });
+         std::ranges::equal(users, brushes, {}, {}, &SharedBrush::users) &&
+         std::ranges::all_of(free, is_free) && std::ranges::adjacent_find(free) == free.end();
 }
 
 }  // namespace throng::influence

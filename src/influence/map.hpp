@@ -107,6 +107,9 @@ class Map {
   /// Marks a source as following an agent, so that the host cannot move it. False if it already
   /// did.
   bool attach_to_agent(std::uint32_t source);
+  bool follows_agent(SourceId id) const {
+    return contains(id) && state_.sources[id.index].follows_agent != 0;
+  }
   /// `move_source` for a source that follows an agent. `plans` says that the agent waits for a
   /// path, and `walks` that it is under way.
   void move_with_agent(std::uint32_t source, Vec3 point, Vec2 velocity, Vec2 facing, bool plans,

@@ -15,12 +15,11 @@ std::uint64_t fingerprint_of(const Map& map) {
   return map.terrain().mesh() != nullptr ? map.terrain().mesh()->fingerprint() : 0;
 }
 
-Status restore_exact(Reader& reader, Map& map) {
-  influence::SavedMap saved(reader, map);
-  if (Status status = check_end(reader); !status) return status;
-  if (!saved.fits(map)) return corrupt("its contents do not fit together");
+RestoreInfo restore_exact(Reader& reader, Map& map, float cell_size) {
+  influence::SavedMap saved(reader, map, cell_size);
+  if (const Status status = saved.check(reader, map); !status) return left_out(status.error());
   saved.give_to(map);
-  return {};
+  return {true, {}};
 }
 
 Status restore_durable(Reader& reader, Map& map, float cell_size) {
@@ -35,6 +34,27 @@ Status restore_durable(Reader& reader, Map& map, float cell_size) {
 }
 
 }  // namespace
+
+Status influence::SavedMap::check(const Reader& reader, const Map& map) const {
+  if (Status status = check_end(reader); !status) return status;
+  const Terrain& terrain = map.terrain();
+  const bool frame_fits =
+      frame_ == terrain.frame() ||
+      (terrain.mesh() != nullptr &&
+       !Check().positive("", frame_.cell_size).point("", frame_.origin).failed() &&
+       frame_.cell_size == cell_size_);
+  if (frame_fits && terrain.fits(blocked_) && state_.is_consistent()) return {};
+  return corrupt("its influence map does not fit together");
+}
+
+void influence::copy_contents(const Map& from, Map& to) {
+  if (!to.status() || from.terrain().identity() != to.terrain().identity()) return;
+  std::vector<std::byte> bytes;
+  Writer writer(bytes);
+  write_durable(writer, from);
+  Reader reader(bytes);
+  restore_durable(reader, to, to.terrain().cell_size());
+}
 
 std::uint64_t InfluenceMap::state_hash() const {
   Hasher hasher;
@@ -62,11 +82,13 @@ Result<RestoreInfo> InfluenceMap::restore(std::span<const std::byte> snapshot,
   }
   Result<Envelope> envelope = Envelope::open(snapshot, Subject::map);
   if (!envelope) return envelope.error();
-  const Result<float> cell_size = read_floor(envelope->durable, *map_);
-  if (!cell_size) return cell_size.error();
+  const Result<influence::SavedFloor> floor = read_floor(envelope->durable, *map_, options);
+  if (!floor) return floor.error();
   RestoreInfo info = envelope->choose_part(options, fingerprint_of(*map_));
-  const Status status = info.exact ? restore_exact(envelope->exact, *map_)
-                                   : restore_durable(envelope->durable, *map_, *cell_size);
+  if (floor->is_other) info = {false, "the snapshot was saved on another mesh"};
+  if (info.exact) info = restore_exact(envelope->exact, *map_, floor->cell_size);
+  if (info.exact) return info;
+  const Status status = restore_durable(envelope->durable, *map_, floor->cell_size);
   if (!status) return status.error();
   return info;
 }

@@ -16,17 +16,24 @@ void write_exact(Archive& archive, const Map& map) {
   archive.items(map.terrain().blocked());
 }
 
+/// Gives a map the layers and sources of another. It does nothing if their floors differ.
+void copy_contents(const Map& from, Map& to);
+
 /// A saved map that has been read but not yet applied, so that a bad one changes nothing.
 class SavedMap {
  public:
-  SavedMap(Reader& reader, const Map& map) : state_(map.allocator()), blocked_(map.allocator()) {
+  /// The cell size is the one that the durable part gives.
+  SavedMap(Reader& reader, const Map& map, float cell_size)
+      : cell_size_(cell_size), state_(map.allocator()), blocked_(map.allocator()) {
     reader(state_, frame_, blocked_);
   }
 
-  bool fits(const Map& map) const { return state_.is_consistent() && map.terrain().fits(blocked_); }
+  /// Call it once the reader has had all of its bytes.
+  Status check(const Reader& reader, const Map& map) const;
   void give_to(Map& map) { map.adopt(std::move(state_), frame_, blocked_); }
 
  private:
+  float cell_size_;
   MapState state_;
   Frame frame_;
   Array<std::uint8_t> blocked_;

@@ -29,8 +29,6 @@ target_link_libraries(throng_c_consumer PRIVATE throng::c)
 foreach(suite Navmesh Files Crowd Inspection Influence Snapshots Errors SameBits Memory)
   add_test(NAME CApi.${suite} COMMAND c_tests ${suite})
 endforeach()
-# A call that runs out of memory loses what it held.
-set_tests_properties(CApi.Memory PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()

@@ -5,7 +5,7 @@
 
 enum { MOST_BLOCKS = 4096 };
 
-/* It knows its blocks, so it can check each release, and take back what was lost. */
+/* It knows its blocks, so it can check each release. */
 typedef struct Heap {
   long allowed; /* Allocations until one fails. Those after it succeed again. */
   size_t count;
@@ -129,8 +129,7 @@ static void survives_each_failed_allocation(void) {
     throng_navmesh_destroy(game.mesh);
     throng_crowd_destroy(game.crowd);
     throng_path_destroy(game.path);
-    CHECK(!ended || heap.count == 0);
-    while (heap.count > 0) free(heap.live[--heap.count].raw);
+    CHECK(heap.count == 0);
   }
   CHECK(failures > 100);
 }

@@ -20,7 +20,7 @@ struct Damage {
 const Damage damages[] = {
     {"counted once", [](World& world, HotAgent&) { ++world.store.agent_count; }},
     {"free handle", [](World& world, HotAgent&) { world.store.free_handles.push_back(0); }},
-    {"every layer", [](World& world, HotAgent&) { world.routing.routes.pop_back(); }},
+    {"the routes", [](World& world, HotAgent&) { world.routing.routes.pop_back(); }},
     {"finite", [](World&, HotAgent& walker) { walker.velocity.x = NAN; }},
     {"unit vectors", [](World&, HotAgent& walker) { walker.facing = {}; }},
     {"settings", [](World&, HotAgent& walker) { walker.filter = 5; }},

@@ -22,12 +22,12 @@ struct Pinned {
 void PrintTo(const Pinned& pinned, std::ostream* out) { *out << pinned.scene; }
 
 constexpr Pinned pinned_digests[] = {
-    {"market", 0x2daaef66d5cd8c10},     {"horde", 0xbad6192b12f8231b},
-    {"yards", 0x94118acf297db896},      {"hunt", 0x0c7f8e47a21b823f},
+    {"market", 0x896facd9235c8931},     {"horde", 0x39fa8827ca36780d},
+    {"yards", 0x3943e6106a276c16},      {"hunt", 0x0c7f8e47a21b823f},
     {"crossing", 0x3b3cd849b8a5bb64},   {"archers", 0xae4b32a68cceee47},
-    {"move_to", 0xca444b765f3a265a},    {"follow_route", 0x2b1af52160335de3},
-    {"move_group", 0x6c8b81e60d201890}, {"chase", 0xce7dd08f347f752b},
-    {"follow", 0xfa34e66718821e2e},     {"hold_velocity", 0x6aeb3a7c819216e0},
+    {"move_to", 0x63c892225bf5f7ea},    {"follow_route", 0x2b1af52160335de3},
+    {"move_group", 0xbcee3fc25dbdfdb3}, {"chase", 0x4838e486ddbe20e3},
+    {"follow", 0xba4efd55a43d4214},     {"hold_velocity", 0x6aeb3a7c819216e0},
     {"flee", 0x1becdf56bd9ee186},       {"engage", 0xa6efee3cad7c1962},
 };
 

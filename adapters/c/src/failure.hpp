@@ -34,8 +34,7 @@ T& need(T* pointer, const char* name) {
   return *pointer;
 }
 
-/// The core is built without exceptions, but a failed allocation still unwinds through it. No
-/// destructor runs on the way, so what the call held is lost.
+/// A failed allocation unwinds through this library's copy of the core, which frees what it held.
 template <class Work>
 throng_result guarded(const Work& work) {
   try {

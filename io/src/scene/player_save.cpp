@@ -87,12 +87,21 @@ Result<SavedRun> read_run(std::span<const std::byte> bytes) {
   return run;
 }
 
-Status check_fit(const RunHeader& header, const Scene& scene) {
-  if (header.scene != digest_of(scene)) {
-    return bad_run(
-        "the run was saved from another scene: its agents, their orders, or its tick_rate, doors "
-        "or layers differ");
-  }
+Error other_scene() {
+  return bad_run(
+      "the run was saved from another scene: its agents, their orders, or its tick_rate, doors "
+      "or layers differ");
+}
+
+/// Whether each restored agent is the scene's of that handle, as far as its size shows.
+bool has_scenes_agents(const Player& player) {
+  const std::vector<SceneAgent>& listed = player.scene().agents;
+  return std::ranges::all_of(player.crowd().agents(), [&](const AgentInfo& agent) {
+    return agent.id.index < listed.size() && agent.radius == listed[agent.id.index].def.radius;
+  });
+}
+
+Status check_length(const RunHeader& header, const Scene& scene) {
   if (header.tick <= scene.tick_count) return {};
   return bad_run(fmt::format("the run was saved at tick {}, but is to end at tick {}", header.tick,
                              scene.tick_count));
@@ -122,7 +131,10 @@ std::vector<std::byte> Player::save() const {
 Result<Player> Player::resume(Scene scene, std::span<const std::byte> saved) {
   const Result<SavedRun> run = read_run(saved);
   if (!run) return run.error();
-  if (const Status status = check_fit(run->header, scene); !status) return status.error();
+  // The digest covers where groups were placed, which follows from the mesh.
+  const bool digest_fits = run->header.scene == digest_of(scene);
+  if (!digest_fits && !(scene.is_baked && !scene.group_names.empty())) return other_scene();
+  if (const Status status = check_length(run->header, scene); !status) return status.error();
   Result<Player> player = create(std::move(scene));
   if (!player) return player;
   if (const Status status = player->skip_to(run->header.tick); !status) return status.error();
@@ -134,7 +146,12 @@ Result<Player> Player::resume(Scene scene, std::span<const std::byte> saved) {
     scripted->second.paused |= step.pauses != 0;
     if (step.pauses == 0) scripted->second.points.push_back(step.point);
   }
-  const Result<RestoreInfo> restored = player->crowd_.restore(run->snapshot);
+  Result<RestoreInfo> restored = player->crowd_.restore(run->snapshot);
+  if (restored && !digest_fits) return other_scene();
+  if (!restored && player->scene_.is_baked) {
+    restored = player->crowd_.restore(run->snapshot, {.any_mesh = true});
+    if (restored && !digest_fits && !has_scenes_agents(*player)) return other_scene();
+  }
   if (!restored) return restored.error();
   player->restored_ = *restored;
   return player;

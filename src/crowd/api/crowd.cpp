@@ -1,6 +1,7 @@
 // The public calls for the crowd itself: its life, its presets, stepping and snapshots.
 #include "throng/crowd.hpp"
 
+#include "crowd/presets.hpp"
 #include "crowd/save/hand_over.hpp"
 #include "crowd/save/snapshot.hpp"
 #include "crowd/step.hpp"
@@ -26,7 +27,7 @@ Status Crowd::status() const { return world_->status; }
 NavMesh Crowd::mesh() const { return world_->store.navmesh; }
 
 Result<FilterId> Crowd::add_filter(const Filter& filter) {
-  return world_->space.add_filter(filter);
+  return sim::add_filter(*world_, filter, sim::Owner::host);
 }
 
 Status Crowd::set_filter(FilterId id, const Filter& filter) {
@@ -39,7 +40,7 @@ Result<Filter> Crowd::filter(FilterId id) const {
 }
 
 Result<AvoidanceId> Crowd::add_avoidance(const AvoidanceDef& def) {
-  return world_->motion.add_avoidance(def);
+  return sim::add_avoidance(*world_, def, sim::Owner::host);
 }
 
 Status Crowd::set_avoidance(AvoidanceId id, const AvoidanceDef& def) {

@@ -23,7 +23,7 @@ void drop_departed(Danger& danger) {
   const Store& store = danger.store;
   std::size_t kept = 0;
   for (std::size_t index = 0; index < danger.emitters.size(); ++index) {
-    if (!danger.map.contains(danger.emitted[index])) continue;
+    if (!danger.map.follows_agent(danger.emitted[index])) continue;
     if (!store.contains(danger.emitters[index])) {
       danger.map.remove_source(danger.emitted[index].index);
       continue;

@@ -50,6 +50,7 @@ Status Motion::set_avoidance(AvoidanceId id, const AvoidanceDef& def) {
   if (Status status = check(id); !status) return status;
   if (Status status = check_avoidance(def); !status) return status;
   samplers[id.index].set(def);
+  samplers_on_loan.set(id.index, false);
   return {};
 }
 

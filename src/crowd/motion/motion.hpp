@@ -101,11 +101,12 @@ struct MotionData {
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(samplers, keep_right, knocks);
+    archive(samplers, samplers_on_loan, keep_right, knocks);
   }
 
-  Array<Sampler> samplers;  ///< One for each avoidance preset.
-  Array<Vec2> keep_right;   ///< By handle: the turn that oncoming traffic gives the agent.
+  Array<Sampler> samplers;     ///< One for each avoidance preset.
+  PresetSet samplers_on_loan;  ///< See presets.hpp.
+  Array<Vec2> keep_right;      ///< By handle: the turn that oncoming traffic gives the agent.
   AgentTable<Knock> knocks;
 };
 

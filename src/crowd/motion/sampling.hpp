@@ -24,7 +24,10 @@ class Sampler {
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(def_, spacing_, pattern_);
+    archive(def_);
+    if constexpr (Archive::reads) {
+      if (check_avoidance(def_)) set(def_);
+    }
   }
 
  private:

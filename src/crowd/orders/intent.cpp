@@ -13,6 +13,8 @@ constexpr float turn_lead = 4;
 constexpr float widest_aim = 0.7F;
 constexpr float widest_oversize_aim = 0.98F;
 constexpr float via_lead = 5;  // Radii.
+// An agent stays this many seconds behind a goal that moves, or it would keep catching up and stop.
+constexpr float trailing_time = 0.3F;
 constexpr std::uint32_t dodgers_per_job = 128;
 
 /// In each of these, `before` gives the heading when there is no direction to take.
@@ -46,7 +48,10 @@ Intent toward_corner(const HotAgent& agent, const Intent& before, float dt) {
   const float squared = 2 * planned_braking(agent) * room;
   const float stoppable =
       squared / std::max(std::sqrt(square(half_step) + squared) + half_step, 1e-30F);
-  return {heading, std::min({agent.max_speed, stoppable, room / dt}), far};
+  const bool trails = agent.has(flag::trails_goal) && corner.margin == 0;
+  return {heading,
+          std::min({agent.max_speed, stoppable, room / std::max(dt, trails ? trailing_time : 0)}),
+          far};
 }
 
 Intent toward_via(const HotAgent& agent, const Intent& before) {

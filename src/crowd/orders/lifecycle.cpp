@@ -90,6 +90,9 @@ void give_order(Orders& orders, HotAgent& agent, std::span<const Order> legs, bo
     agent.set(flag::had_arrived, !orders.store.has_order(agent) && agent.drive == Drive::coast &&
                                      orders.store.state(agent) == AgentState::arrived);
   }
+  const Route& route = orders.routing.route(agent);
+  const float shift = route.has_corridor() && goal ? distance(route.goal.at, goal.at) : huge;
+  if (shift > 0) agent.set(flag::trails_goal, shift < agent.radius);
   while (orders.store.has_order(agent)) report_end(orders, agent, EventType::replaced);
   lodge_orders(orders, agent, legs);
   orders.routing.route(agent).dead_ends = 0;

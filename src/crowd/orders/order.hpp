@@ -17,6 +17,9 @@ namespace throng::sim {
 /// Snapshots store the index, so a new kind goes last.
 using OrderKind = std::variant<NoOrder, Move, Formation, Chase, Follow, HoldVelocity, Flee, Engage>;
 
+/// Leaves room for more orders than any crowd will ever give.
+inline constexpr OrderId highest_order = OrderId{1} << 62;
+
 /// An order, or one leg of a route. The legs of a route share an id, and so does a group.
 struct Order {
   /// Null unless the order is of this kind, or of one that derives from it.

@@ -24,6 +24,26 @@ void OrderQueues::pop(std::uint32_t handle) {
   if (next != none) waiting_[next] = {{}, std::exchange(first_free_, next)};
 }
 
+bool OrderQueues::is_sound(std::uint32_t handles, OrderId last_id) const {
+  const auto is_valid = [&](const Order& order) {
+    return order.id != 0 && order.id <= last_id && order.check();
+  };
+  std::vector<bool> seen(waiting_.size());
+  const auto is_chain = [&](std::uint32_t next, bool is_free) {
+    for (; next != none; next = waiting_[next].next) {
+      if (next >= seen.size() || seen[next] || !(is_free || is_valid(waiting_[next]))) return false;
+      seen[next] = true;
+    }
+    return true;
+  };
+  const auto is_queue = [&](const Entry& first) {
+    if (first.id == 0) return first.as<NoOrder>() != nullptr && first.next == none;
+    return is_valid(first) && is_chain(first.next, false);
+  };
+  return current_.size() == handles && std::ranges::all_of(current_, is_queue) &&
+         is_chain(first_free_, true);
+}
+
 std::uint32_t OrderQueues::take_free_entry() {
   if (first_free_ != none) return std::exchange(first_free_, waiting_[first_free_].next);
   waiting_.emplace_back();

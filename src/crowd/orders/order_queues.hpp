@@ -35,6 +35,9 @@ class OrderQueues {
     }
   }
 
+  /// Whether every order is valid, and every waiting entry is in exactly one chain.
+  bool is_sound(std::uint32_t handles, OrderId last_id) const;
+
   template <class Archive>
   void archive(Archive& archive) {
     archive(current_, waiting_, first_free_);

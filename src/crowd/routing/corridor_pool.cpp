@@ -18,6 +18,23 @@ std::size_t size_class(std::uint32_t capacity) {
 
 }  // namespace
 
+bool CorridorPool::is_shared_out(std::vector<CorridorSpan> spans) const {
+  std::erase_if(spans, [](const CorridorSpan& span) { return span.capacity == 0; });
+  for (std::size_t size = 0; size < free_.size(); ++size) {
+    for (std::uint32_t first = free_[size]; first != none; first = polys_[first]) {
+      spans.push_back({first, 0, 1U << size});
+      if (!holds(spans.back()) || spans.size() > polys_.size() / smallest_block) return false;
+    }
+  }
+  std::ranges::sort(spans, {}, &CorridorSpan::first);
+  std::size_t end = 0;
+  for (const CorridorSpan& span : spans) {
+    if (span.first != end || !std::has_single_bit(span.capacity)) return false;
+    end += span.capacity;
+  }
+  return end == polys_.size();
+}
+
 void CorridorPool::reserve(CorridorSpan& span, std::uint32_t size) {
   if (size + slack <= span.capacity) return;
   CorridorSpan grown{0, span.size, std::bit_ceil(std::max(size + slack, smallest_block))};

@@ -29,6 +29,9 @@ class CorridorPool {
     return span.size <= span.capacity && std::size_t{span.first} + span.capacity <= polys_.size();
   }
 
+  /// Whether these spans, which it holds, and its free blocks cover it without overlapping.
+  bool is_shared_out(std::vector<CorridorSpan> spans) const;
+
   /// Makes room for `size` polygons and the slack, and keeps those that it holds.
   void reserve(CorridorSpan& span, std::uint32_t size);
   /// `polys` must not lie in the pool.

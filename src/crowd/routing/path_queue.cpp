@@ -39,6 +39,14 @@ void PathQueue::outdate_searches() {
   for (PathWorker& worker : workers_) worker.outdate();
 }
 
+bool PathQueue::is_sound(const nav::Mesh& mesh, std::uint32_t handles) const {
+  return workers_.size() <= most_workers && busy_time_ >= 0 && are_modest(busy_time_) &&
+         std::ranges::all_of(incoming_,
+                             [&](const PathRequest& one) { return one.is_sound(handles); }) &&
+         std::ranges::all_of(workers_,
+                             [&](const PathWorker& one) { return one.is_sound(mesh, handles); });
+}
+
 std::uint32_t PathQueue::step_budget(const Store& store) const {
   if (store.settings.path_budget != 0) return store.settings.path_budget;
   const float late = std::max(busy_time_ - tolerated_wait, 0.0F);

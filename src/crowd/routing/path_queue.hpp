@@ -33,6 +33,9 @@ class PathQueue {
     end_step(store);
   }
 
+  /// False if it cannot be served, as after a damaged snapshot.
+  bool is_sound(const nav::Mesh& mesh, std::uint32_t handles) const;
+
   template <class Archive>
   void archive(Archive& archive) {
     archive(incoming_, workers_, last_ticket_, busy_time_);

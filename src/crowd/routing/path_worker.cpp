@@ -38,6 +38,17 @@ void PathWorker::forget() {
   outdated_ = 0;
 }
 
+bool PathWorker::is_sound(const nav::Mesh& mesh, std::uint32_t handles) const {
+  const bool is_under_way = stage_ != Stage::fresh;
+  return next_ <= queue_.size() && stage_ <= Stage::to_stand_in &&
+         std::ranges::all_of(queue_,
+                             [&](const PathRequest& one) { return one.is_sound(handles); }) &&
+         mesh.could_hold(goal_) && mesh.could_hold(stand_in_) && tree_.is_sound(mesh) &&
+         flood_.is_sound(mesh) && (!is_under_way || (goal_ && has_tree_ != 0)) &&
+         (has_tree_ == 0 || tree_.root()) && (stage_ != Stage::flooding || flood_.root()) &&
+         (has_flood_ == 0 || stand_in_);
+}
+
 void PathWorker::begin_step(std::uint32_t budget) {
   budget_ = budget;
   searches_ = 0;

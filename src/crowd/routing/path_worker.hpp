@@ -11,6 +11,10 @@ namespace throng::sim {
 class Routing;
 
 struct PathRequest {
+  bool is_sound(std::uint32_t handles) const {
+    return handle < handles && ticket != 0 && are_modest(goal.at, width);
+  }
+
   std::uint32_t handle = 0;
   std::uint32_t ticket = 0;  ///< It lapses when the agent's route no longer holds this.
   nav::Place goal;           ///< As it was when asked for, to keep equal goals together.
@@ -62,6 +66,8 @@ class PathWorker {
   }
   std::uint32_t budget_left() const { return budget_; }
   std::uint32_t searches() const { return searches_; }
+
+  bool is_sound(const nav::Mesh& mesh, std::uint32_t handles) const;
 
   template <class Archive>
   void archive(Archive& archive) {

@@ -9,9 +9,6 @@ namespace throng::sim {
 
 namespace {
 
-/// Leaves room for more orders than any crowd will ever give.
-constexpr OrderId highest_order = OrderId{1} << 62;
-
 /// Writes what reads back as an `Array` of the records.
 template <class Items, class RecordOf>
 void write_each(Writer& writer, const Items& items, RecordOf record_of) {
@@ -95,6 +92,7 @@ class Builder {
     for (std::uint32_t index = 0; index < filters.size(); ++index) {
       if (index > 0 && !space.add_filter({})) return fail(ErrorCode::limit, "too many filters");
       if (Status status = space.set_filter({index}, filters[index].filter); !status) return status;
+      space.filters_on_loan.set(index, filters[index].on_loan != 0);
     }
     space.mark_seen();
     Motion& motion = world_.motion;
@@ -102,6 +100,7 @@ class Builder {
     for (std::uint32_t index = 0; index < presets.size(); ++index) {
       if (index > 0 && !motion.add_avoidance({})) return fail(ErrorCode::limit, "too many presets");
       if (Status status = motion.set_avoidance({index}, presets[index].def); !status) return status;
+      motion.samplers_on_loan.set(index, presets[index].on_loan != 0);
     }
     return {};
   }
@@ -227,9 +226,14 @@ void write_durable(Writer& writer, const World& world) {
   SettingsRecord settings{world.orders.last_id, store.settings};
   settings.settings.placement_reach = tame(store.settings.placement_reach);
   writer(settings);
-  write_each(writer, world.space.filters, [](const Filter& one) { return FilterRecord{one}; });
-  write_each(writer, world.motion.samplers,
-             [](const Sampler& one) { return AvoidanceRecord{one.def()}; });
+  std::uint32_t index = 0;
+  write_each(writer, world.space.filters, [&](const Filter& one) {
+    return FilterRecord{one, world.space.filters_on_loan.has(index++) ? 1U : 0U};
+  });
+  index = 0;
+  write_each(writer, world.motion.samplers, [&](const Sampler& one) {
+    return AvoidanceRecord{one.def(), world.motion.samplers_on_loan.has(index++) ? 1U : 0U};
+  });
   write_barriers(writer, world.space);
   influence::write_durable(writer, world.danger.map);
   write_agents(writer, world);

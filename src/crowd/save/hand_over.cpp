@@ -2,6 +2,7 @@
 
 #include "base/envelope.hpp"
 #include "crowd/orders/lifecycle.hpp"
+#include "crowd/presets.hpp"
 #include "crowd/save/saved_agent.hpp"
 #include "influence/durable.hpp"
 #include "nav/locate.hpp"
@@ -139,14 +140,21 @@ Status translate_presets(World& world, ExportedAgent& exported) {
   def.filter.index =
       find(world.space.filters, [&](const Filter& one) { return same_filter(one, filter); });
   def.avoidance.index = find(world.motion.samplers, [&](const Sampler& one) {
-    return same_preset({one.def()}, exported.avoidance);
+    return same_preset({one.def()}, {exported.avoidance.def});
   });
-  if (!world.space.check(def.filter)) {
-    if (const auto added = world.space.add_filter(filter); !added) return added.error();
+  const bool needs_avoidance = !world.motion.check(def.avoidance);
+  if (needs_avoidance) {
+    if (Status status = check_new_avoidance(world, exported.avoidance.def); !status) return status;
   }
-  if (world.motion.check(def.avoidance)) return {};
-  const Result<AvoidanceId> added = world.motion.add_avoidance(exported.avoidance.def);
-  return added ? Status{} : added.error();
+  if (!world.space.check(def.filter)) {
+    const Result<FilterId> added = add_filter(world, filter, Owner::imported_agent);
+    if (!added) return added.error();
+    def.filter = *added;
+  }
+  if (needs_avoidance) {
+    def.avoidance = *add_avoidance(world, exported.avoidance.def, Owner::imported_agent);
+  }
+  return {};
 }
 
 /// The host's target stands for one agent, and the others that the orders name are not here.
@@ -211,15 +219,11 @@ Status unpack(std::span<const std::byte> bytes, ExportedAgent& exported) {
 
 /// Adds the presets that the agent needs, unless it is refused.
 Status admit(World& world, ExportedAgent& exported) {
-  const std::size_t filter_count = world.space.filters.size();
-  const std::size_t sampler_count = world.motion.samplers.size();
-  const SavedAgent& saved = exported.agent;
-  Status status = translate_presets(world, exported);
-  if (status) status = check_new_agent(world, saved.record.position, saved.settings.def);
-  if (status) return status;
-  world.space.filters.resize(filter_count);
-  if (world.motion.samplers.size() > sampler_count) world.motion.samplers.pop_back();
-  return status;
+  AgentDef def = exported.agent.settings.def;
+  def.filter = {};
+  def.avoidance = {};
+  const Status status = check_new_agent(world, exported.agent.record.position, def);
+  return status ? translate_presets(world, exported) : status;
 }
 
 }  // namespace

@@ -26,11 +26,4 @@ PolygonRef ref_of(const nav::Mesh& mesh, const StoredPolygon& stored) {
   return index != none ? mesh.detail(index).ref : 0;
 }
 
-Status check_cause(const Cause& cause) {
-  return Check()
-      .within("a reason", static_cast<double>(cause.reason), 0, static_cast<double>(Reason::danger))
-      .not_negative("a cause's seconds", cause.seconds)
-      .status();
-}
-
 }  // namespace throng::sim

@@ -23,10 +23,11 @@ struct FilterRecord {
   static constexpr RecordSize in_format_1{264};
   template <class Visit>
   void fields(Visit& visit) {
-    visit(filter.include, filter.exclude, filter.area_costs);
+    visit(filter.include, filter.exclude, filter.area_costs, on_loan);
   }
 
   Filter filter;
+  std::uint32_t on_loan = 0;  ///< It came with an imported agent.
 };
 
 struct AvoidanceRecord {
@@ -34,10 +35,12 @@ struct AvoidanceRecord {
   template <class Visit>
   void fields(Visit& visit) {
     visit(def.pattern, def.directions, def.rings, def.depth, def.grid_size, def.spread, def.bias,
-          def.horizon, def.wanted_weight, def.current_weight, def.side_weight, def.impact_weight);
+          def.horizon, def.wanted_weight, def.current_weight, def.side_weight, def.impact_weight,
+          on_loan);
   }
 
   AvoidanceDef def;
+  std::uint32_t on_loan = 0;
 };
 
 /// A polygon or a link, by where it lies. It is one field of a record, and so cannot grow.
@@ -107,8 +110,6 @@ template <class Visit>
 void cause_fields(Visit& visit, Cause& cause) {
   visit(cause.reason, cause.agent, cause.door, cause.obstacle, cause.seconds);
 }
-Status check_cause(const Cause& cause);
-
 /// An event that the next step will deliver.
 struct EventRecord {
   static constexpr RecordSize in_format_1{68, 4};

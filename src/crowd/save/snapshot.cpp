@@ -5,6 +5,7 @@
 
 #include "base/envelope.hpp"
 #include "crowd/save/durable.hpp"
+#include "crowd/validate.hpp"
 #include "influence/durable.hpp"
 #include "influence/snapshot.hpp"
 
@@ -93,15 +94,15 @@ void write_state(Archive& archive, World& world) {
 }
 
 /// Changes nothing unless the answer is exact.
-Result<RestoreInfo> restore_exact_part(Reader& reader, World& world) {
+RestoreInfo restore_exact_part(Reader& reader, World& world, float cell_size) {
   const Store& store = world.store;
   World fresh(store.navmesh, {.allocator = store.memory});
   Backlog backlog;
   reader(fresh, backlog);
-  influence::SavedMap map(reader, world.danger.map);
+  influence::SavedMap map(reader, world.danger.map, cell_size);
   const bool distinct = read_indices(reader, fresh);
-  if (const Status status = check_end(reader); !status) return status.error();
-  if (!map.fits(world.danger.map)) return corrupt("its contents do not fit together");
+  if (const Status status = map.check(reader, world.danger.map); !status)
+    return left_out(status.error());
   const std::optional<std::uint32_t> seen = revision_with(backlog, store.mesh, store.memory);
   if (!seen) {
     return RestoreInfo{false,
@@ -114,6 +115,7 @@ Result<RestoreInfo> restore_exact_part(Reader& reader, World& world) {
                        "that link's old ref"};
   }
   fresh.space.seen_revision = *seen;
+  if (const Status status = validate(fresh); !status) return left_out(corrupt(status.error()));
   // The map comes second, so as to find the doors in place.
   world.take_state(fresh);
   map.give_to(world.danger.map);
@@ -158,12 +160,14 @@ Result<RestoreInfo> restore(World& world, std::span<const std::byte> snapshot,
                             const RestoreOptions& options) {
   Result<Envelope> envelope = Envelope::open(snapshot, Subject::crowd);
   if (!envelope) return envelope.error();
-  const Result<float> cell_size = influence::read_floor(envelope->durable, world.danger.map);
-  if (!cell_size) return cell_size.error();
-  Result<RestoreInfo> info = envelope->choose_part(options, world.store.mesh.fingerprint());
-  if (info->exact) info = restore_exact_part(envelope->exact, world);
-  if (!info || info->exact) return info;
-  const Status status = restore_durable_part(envelope->durable, world, *cell_size);
+  const Result<influence::SavedFloor> floor =
+      influence::read_floor(envelope->durable, world.danger.map, options);
+  if (!floor) return floor.error();
+  RestoreInfo info = envelope->choose_part(options, world.store.mesh.fingerprint());
+  if (floor->is_other) info = {false, "the snapshot was saved on another mesh"};
+  if (info.exact) info = restore_exact_part(envelope->exact, world, floor->cell_size);
+  if (info.exact) return info;
+  const Status status = restore_durable_part(envelope->durable, world, floor->cell_size);
   if (!status) return status.error();
   return info;
 }

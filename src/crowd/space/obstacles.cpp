@@ -51,6 +51,10 @@ void Obstacles::remove(Store& store, ObstacleId id) {
 
 void Obstacles::restore(Store& store, Array<Obstacle> obstacles) {
   all_ = std::move(obstacles);
+  rebuild(store);
+}
+
+void Obstacles::rebuild(Store& store) {
   for (Obstacle& obstacle : all_) obstacle.solid = obstacle_solid(store.mesh, obstacle.volume);
   reindex(store);
 }

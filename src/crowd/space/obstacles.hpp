@@ -8,6 +8,11 @@
 namespace throng::sim {
 
 struct Obstacle {
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(generation, present, volume);
+  }
+
   std::uint32_t generation = 0;
   std::uint32_t present = 0;
   Volume volume;
@@ -28,10 +33,9 @@ class Obstacles {
   Result<ObstacleId> add(Store& store, const Volume& volume);
   void move(Store& store, ObstacleId id, const Volume& volume);
   void remove(Store& store, ObstacleId id);
-  /// Their solids are worked out here.
   void restore(Store& store, Array<Obstacle> obstacles);
-  /// Call it after the obstacles have been read from an archive.
-  void reindex(Store& store);
+  /// Works out their solids. Call it after the obstacles have been read from an archive.
+  void rebuild(Store& store);
 
   const nav::Blockers& index() const { return index_; }
   /// As of the last `update_blockers`, so that they hold still within a phase.
@@ -44,6 +48,7 @@ class Obstacles {
   }
 
  private:
+  void reindex(Store& store);
   void add_present(nav::Blockers& to) const;
 
   Array<Obstacle> all_;

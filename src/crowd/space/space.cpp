@@ -17,6 +17,7 @@ Status Space::set_filter(FilterId id, const Filter& filter) {
   if (Status status = check(id); !status) return status;
   if (Status status = nav::check_filter(filter); !status) return status;
   if (!same_filter(std::exchange(filters[id.index], filter), filter)) rules_changed = 1;
+  filters_on_loan.set(id.index, false);
   return {};
 }
 

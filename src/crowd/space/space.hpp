@@ -4,6 +4,7 @@
 #include "crowd/space/doors.hpp"
 #include "crowd/space/grid.hpp"
 #include "crowd/space/obstacles.hpp"
+#include "crowd/store/preset_set.hpp"
 #include "nav/walls.hpp"
 
 namespace throng::sim {
@@ -27,10 +28,11 @@ struct SpaceData {
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(filters, doors, obstacles, surroundings, rules_changed);
+    archive(filters, filters_on_loan, doors, obstacles, surroundings, rules_changed);
   }
 
   Array<Filter> filters;
+  PresetSet filters_on_loan;  ///< See presets.hpp.
   Doors doors;
   Obstacles obstacles;
   Array<Surroundings> surroundings;  ///< By handle.

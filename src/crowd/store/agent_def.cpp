@@ -38,6 +38,10 @@ bool kept_value(const HotAgent& hot, const ColdSettings& /*cold*/, FlagBit home)
   return hot.has(home.bit);
 }
 
+float braking_of(const AgentDef& def) {
+  return def.braking > 0 ? def.braking : default_braking * def.acceleration;
+}
+
 }  // namespace
 
 Status check_def(const AgentDef& def, std::uint32_t filter_count, std::uint32_t avoidance_count) {
@@ -64,9 +68,14 @@ void Store::set_def(HotAgent& agent, const AgentDef& def) {
   each_def_field<HotAgent>(
       def, [&](const char* /*name*/, auto field, Accepts, auto home) { homes.put(field, home); });
   agent.max_speed = std::min(def.max_speed, own.speed_limit);
-  agent.braking = def.braking > 0 ? def.braking : default_braking * def.acceleration;
+  agent.braking = braking_of(def);
   agent.set(flag::oversize, excess_radius(mesh, def.radius) > 0);
   note_change(agent);
+}
+
+bool Store::follows_from_def(const HotAgent& agent) const {
+  return agent.braking == braking_of(def(agent)) &&
+         agent.has(flag::oversize) == (excess_radius(mesh, agent.radius) > 0);
 }
 
 AgentDef Store::def(const HotAgent& agent) const {

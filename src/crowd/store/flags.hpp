@@ -58,6 +58,8 @@ inline constexpr std::uint32_t has_turn = 1U << 26;  ///< It may use the passage
 // Of orders/.
 /// It rested at its goal when it got its order, for which it has no path yet.
 inline constexpr std::uint32_t had_arrived = 1U << 30;
+/// Its order has only moved its last goal a little, as when the host leads it along.
+inline constexpr std::uint32_t trails_goal = 1U << 31;
 
 // Of danger/.
 inline constexpr std::uint32_t heeds_danger = 1U << 27;   ///< It has a `DangerState`.

@@ -11,6 +11,13 @@ Status check_settings(const Settings& settings) {
       .status();
 }
 
+Status check_cause(const Cause& cause) {
+  return Check()
+      .within("a reason", static_cast<double>(cause.reason), 0, static_cast<double>(Reason::danger))
+      .not_negative("a cause's seconds", cause.seconds)
+      .status();
+}
+
 Store::Store(const NavMesh& handle, const CrowdDef& def)
     : StoreData(def.allocator),
       memory(def.allocator),

@@ -20,6 +20,8 @@ struct Settings {
 
 Status check_settings(const Settings& settings);
 
+Status check_cause(const Cause& cause);
+
 /// An event that the next step will deliver.
 struct PendingEvent : Event {
   /// Refs differ between meshes that are otherwise the same, so no hash covers one.
@@ -117,6 +119,8 @@ class Store : public StoreData {
   /// `def` has passed `check_def`.
   void set_def(HotAgent& agent, const AgentDef& def);
   AgentDef def(const HotAgent& agent) const;
+  /// Whether what `set_def` works out is as it would leave it.
+  bool follows_from_def(const HotAgent& agent) const;
   /// What every layer may know of an agent's current order.
   void set_order(HotAgent& agent, OrderId order, AgentId target, float speed_limit);
   bool has_order(const HotAgent& agent) const { return cold_of(agent).order != 0; }

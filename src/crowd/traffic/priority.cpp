@@ -47,8 +47,11 @@ bool is_demand(const HalfPlane& plane) { return plane.least > 0; }
 /// Members of a formation have a slot each, and let each other by like strangers. So does a
 /// pack for one who would else have to rest in a passage.
 bool are_pack_mates(const Traffic& traffic, const HotAgent& agent, const HotAgent& other) {
-  return !agent.has(flag::has_turn) && traffic.routing.share_goal(agent, other) &&
-         traffic.routing.route(agent).terms.in_formation == 0;
+  const Routing& routing = traffic.routing;
+  if (agent.has(flag::has_turn) || !routing.share_goal(agent, other)) return false;
+  return agent.has(flag::pursues) ||
+         distance(routing.route(agent).stop_point(), routing.route(other).stop_point()) <
+             agent.radius + other.radius;
 }
 
 using Planes = SmallList<HalfPlane, nav::Walls::capacity + Party::capacity>;

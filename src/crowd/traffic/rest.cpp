@@ -16,9 +16,10 @@ constexpr float rest_delay = 0.4F;
 constexpr float full_share = 0.55F;
 constexpr float giving_in_time = 5;
 // One with a slot settles for a radius less for each second of stuck time, or in a
-// formation for each so many, up to so many radii.
+// formation for each so many. Only a pursuer, whose order never ends, settles for more than
+// `most_slack` radii.
 constexpr float formation_patience = 5;
-constexpr float formation_slack = 3;
+constexpr float most_slack = 3;
 // Unless it joins a pack, it rests only within this many radii of its goal. One who goes back after
 // a push has time to get nearer.
 constexpr float near_enough = 0.5F;
@@ -65,9 +66,9 @@ bool joins_resting_crowd(Traffic& traffic, std::uint32_t index) {
   if (route.terms.pass_distance > 0) return false;
   if (route.has_slot()) {
     // Others are in its slot, or so tight around it that this is as good.
-    const float radii = route.terms.in_formation != 0
-                            ? std::min(agent.stuck_time / formation_patience, formation_slack)
-                            : agent.stuck_time;
+    const float patience = route.terms.in_formation != 0 ? formation_patience : 1;
+    const float radii =
+        std::min(agent.stuck_time / patience, agent.has(flag::pursues) ? huge : most_slack);
     return distance(agent.place.at, route.slot) < radii * agent.radius;
   }
   const float far = distance(agent.place.at, route.end.at);

@@ -299,7 +299,8 @@ class Monkey {
 
   void replace_twin() {
     twin_ = Crowd(mesh_);
-    ASSERT_TRUE(twin_.restore(crowd_.save()));
+    const RestoreInfo restored = twin_.restore(crowd_.save()).value();
+    ASSERT_TRUE(restored.exact) << restored.note;
     ASSERT_EQ(twin_.state_hash(), crowd_.state_hash());
   }
 

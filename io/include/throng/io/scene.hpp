@@ -175,7 +175,11 @@ struct Scene {
 
   explicit Scene(const NavMesh& floor) : mesh(floor) {}
   explicit Scene(const Floor& floor)
-      : mesh(floor.mesh), mesh_bytes(floor.mesh_bytes), path(floor.path), files(floor.files) {}
+      : mesh(floor.mesh),
+        mesh_bytes(floor.mesh_bytes),
+        path(floor.path),
+        files(floor.files),
+        is_baked(floor.level.has_value()) {}
 
   /// The floor as a little-endian MSET file with 32-bit refs, which stock Detour loads. Its refs
   /// are those of `mesh`, unless these have 64 bits. It is made on each call.
@@ -186,6 +190,7 @@ struct Scene {
   std::shared_ptr<const std::vector<std::byte>> mesh_bytes;
   std::string path;                ///< Named in errors.
   std::vector<std::string> files;  ///< Those that were read for its floor.
+  bool is_baked = false;  ///< Its floor is a level, which another release may bake otherwise.
   double tick_rate = 30;
   std::uint32_t tick_count = 0;
   CrowdDef crowd;

@@ -1,0 +1,188 @@
+#include "crowd/validate_layers.hpp"
+
+#include "base/bounded.hpp"
+#include "crowd/space/barrier_handles.hpp"
+#include "nav/queries.hpp"
+
+namespace throng::sim {
+
+namespace {
+
+using std::ranges::all_of;
+
+/// Whole seconds of the clock are kept in 32 bits, which last for 136 years.
+constexpr double latest_time = 4e9;
+
+template <class Entry, class Test>
+bool holds_for(const Store& store, const AgentTable<Entry>& table, Test test) {
+  return table.is_consistent() && all_of(table.all(), [&](const Entry& entry) {
+           return entry.handle < store.cold.size() && test(entry);
+         });
+}
+
+bool is_sound(const Store& store) {
+  const auto is_event = [](const Event& event) {
+    return event.type <= EventType::hit_wall && are_modest(event.position) &&
+           check_cause(event.cause);
+  };
+  const auto is_blame = [&](const Blamed& one) {
+    return are_modest(one.since) && one.since <= store.clock.time + store.clock.dt &&
+           check_cause(one.cause);
+  };
+  return check_settings(store.settings) && store.clock.time >= 0 &&
+         store.clock.time < latest_time && store.clock.dt >= 0 && are_modest(store.clock.dt) &&
+         all_of(store.pending_events, is_event) && holds_for(store, store.blamed, is_blame);
+}
+
+bool is_sound(const Space& space) {
+  const auto is_filter = [](const Filter& filter) { return nav::check_filter(filter).ok(); };
+  const auto is_barrier = [](const auto& one) { return one.generation != 0 && one.present <= 1; };
+  const auto is_obstacle = [&](const Obstacle& one) {
+    return is_barrier(one) && check_volume(one.volume);
+  };
+  const auto doors = space.doors.all();
+  const auto has_door = [&](const DoorPolygon& one) {
+    return one.door < doors.size() && doors[one.door].present != 0 &&
+           are_modest(one.mark.at, one.mark.end);
+  };
+  const auto is_remembered = [](const Surroundings& one) {
+    const auto is_wall = [](const nav::Segment& wall) { return are_modest(wall.a, wall.b); };
+    return one.search_range >= 0 && are_finite(one.search_range, one.walls_centre) &&
+           one.walls.count <= nav::Walls::capacity && all_of(one.walls.all(), is_wall);
+  };
+  return !space.filters.empty() && space.filters.size() <= Crowd::max_presets &&
+         all_of(space.filters, is_filter) && all_of(doors, is_barrier) &&
+         all_of(space.doors.polygons(), has_door) && all_of(space.obstacles.all(), is_obstacle) &&
+         space.surroundings.size() == space.store.cold.size() &&
+         all_of(space.surroundings, is_remembered);
+}
+
+bool is_sound(const Motion& motion) {
+  const Store& store = motion.store;
+  const auto is_knock = [&](const Knock& knock) {
+    return store.is_used(knock.handle) && are_within(2, knock.direction) && knock.speed >= 0 &&
+           are_modest(knock.speed, knock.seconds_left);
+  };
+  return !motion.samplers.empty() && motion.samplers.size() <= Crowd::max_presets &&
+         all_of(motion.samplers,
+                [](const Sampler& one) { return check_avoidance(one.def()).ok(); }) &&
+         motion.keep_right.size() == store.cold.size() &&
+         all_of(motion.keep_right, [](Vec2 turn) { return are_within(2, turn); }) &&
+         holds_for(store, motion.knocks, is_knock);
+}
+
+bool is_sound(const Routing& routing) {
+  const Store& store = routing.store;
+  const auto is_route = [&](const Route& route) {
+    const bool has_place = route.has_corridor() || route.ticket != 0;
+    return routing.corridors.holds(route.corridor) &&
+           route.corner_kind <= nav::CornerKind::broken && routing.mesh.could_hold(route.end) &&
+           routing.mesh.could_hold(route.goal) &&
+           (route.slot == nowhere || are_modest(route.slot)) && are_modest(route.rest_distance) &&
+           (!has_place ||
+            store.is_used(static_cast<std::uint32_t>(&route - routing.routes.data())));
+  };
+  const auto is_override = [](const PathOverride& path) {
+    return path.next < path.count && path.count <= PathOverride::capacity &&
+           are_finite(path.seconds_left, path.junction) &&
+           all_of(path.corners, [](Vec2 corner) { return are_modest(corner); });
+  };
+  const auto is_cost = [](const nav::CongestionCost& one) {
+    return one.cost >= 0 && are_finite(one.cost, one.seconds_left);
+  };
+  if (routing.routes.size() != store.cold.size() || !all_of(routing.routes, is_route)) return false;
+  std::vector<CorridorSpan> spans;
+  spans.reserve(routing.routes.size());
+  for (const Route& route : routing.routes) spans.push_back(route.corridor);
+  return routing.corridors.is_shared_out(std::move(spans)) &&
+         holds_for(store, routing.overrides.table(), is_override) &&
+         routing.queue.is_sound(routing.mesh, count_of(store.cold)) &&
+         all_of(routing.congestion.costs(), is_cost) &&
+         std::ranges::is_sorted(routing.congestion.costs(), {}, &nav::CongestionCost::key) &&
+         are_within(max_coordinate, routing.lattice_credit) && are_finite(routing.review_in);
+}
+
+bool is_sound(const Traffic& traffic) {
+  const Store& store = traffic.store;
+  const auto is_crossing = [&](const Crossing& one) {
+    return one.stage <= Crossing::entered && are_modest(one.entry, one.exit, one.held_for) &&
+           traffic.mesh.could_hold({flat(one.exit), one.exit_poly});
+  };
+  const auto is_claim = [](const Claim& one) {
+    return one.stage <= Claim::granted && one.count <= Claim::capacity &&
+           are_modest(one.turn_began, one.renewed, one.distance);
+  };
+  const auto is_crushed = [](const Crushed& one) {
+    return are_modest(one.anchor, one.still_for, one.pinned_for, one.breakout_left, one.measure_in,
+                      one.unneeded_for) &&
+           are_within(2, one.way_out) && are_finite(one.path_left, one.corner, one.beyond_corner);
+  };
+  const auto is_progress = [](const Progress& one) {
+    return are_finite(one.least_distance, one.least_path, one.last_path) &&
+           are_modest(one.idle_time, one.blocked_time, one.calm_time, one.pressed_for);
+  };
+  return all_of(traffic.crossings, is_crossing) && all_of(traffic.claims, is_claim) &&
+         holds_for(store, traffic.crushed, is_crushed) &&
+         traffic.progress.size() == store.cold.size() && all_of(traffic.progress, is_progress) &&
+         traffic.progress_cursor >= 0 &&
+         traffic.progress_cursor <= static_cast<double>(store.cold.size());
+}
+
+bool is_sound(const Danger& danger) {
+  const auto is_dodge = [](const Dodge& dodge) {
+    const auto is_modest = [](Vec2 one) { return are_modest(one); };
+    return dodge.age >= 0 && dodge.age < Dodge::steps * Dodge::step_time &&
+           dodge.swerves < 1U << Dodge::steps && are_finite(dodge.danger, dodge.start) &&
+           all_of(dodge.way, is_modest) && all_of(dodge.velocities, is_modest);
+  };
+  const auto is_state = [&](const DangerState& state) {
+    const auto is_avoided = [](const Avoided& one) {
+      return one.caution >= 0 && one.caution <= highest_caution;
+    };
+    return is_dodge(state.dodge) &&
+           are_finite(state.dodge_at, state.review_at, state.route_goal, state.stalled) &&
+           state.pace >= 0 && state.pace <= 1 && state.layer_count <= Crowd::max_avoided_layers &&
+           all_of(state.avoided(), is_avoided);
+  };
+  return holds_for(danger.store, danger.states, is_state) &&
+         std::ranges::is_sorted(danger.emitters, {}, &AgentId::index) &&
+         danger.emitters.size() == danger.emitted.size() &&
+         are_finite(static_cast<double>(danger.credit));
+}
+
+bool is_sound(const Orders& orders) {
+  const std::uint32_t handles = count_of(orders.store.cold);
+  const auto is_pursuer = [&](const Pursuer& one) {
+    if (one.handle >= handles || !are_finite(one.offset, one.slack, one.slack_from) ||
+        !are_within(2, one.turn))
+      return false;
+    const Order& order = orders.queues.current(one.handle);
+    const Pursuit* pursuit = order.as<Pursuit>();
+    return one.order != 0 &&
+           (order.id != one.order || (pursuit != nullptr && pursuit->target.index == one.target));
+  };
+  const auto is_tactic = [&](const Tactic& one) {
+    const Store& store = orders.store;
+    const bool is_current =
+        store.contains(one.agent) && orders.queues.current(one.agent.index).id == one.order;
+    return (!is_current || store.agent(one.agent.index).has(flag::heeds_danger)) &&
+           one.order != 0 && one.threat_speed >= 0 && are_finite(one.threat_speed);
+  };
+  return orders.last_id <= highest_order && orders.queues.is_sound(handles, orders.last_id) &&
+         all_of(orders.pursuers, is_pursuer) && all_of(orders.tactics, is_tactic) &&
+         std::ranges::is_sorted(orders.tactics, {}, &Tactic::order);
+}
+
+}  // namespace
+
+const char* broken_layer_invariant(const World& world) {
+  if (!is_sound(world.store)) return "the settings, the clock, the events and the causes are sound";
+  if (!is_sound(world.space)) return "the filters, doors, obstacles and walls are sound";
+  if (!is_sound(world.motion)) return "the avoidance presets and knock-backs are sound";
+  if (!is_sound(world.routing)) return "the routes and the path queue are sound";
+  if (!is_sound(world.traffic)) return "the turns, crushes and measures of progress are sound";
+  if (!is_sound(world.danger)) return "the danger states and emitters are sound";
+  return is_sound(world.orders) ? nullptr : "the queues of orders are sound";
+}
+
+}  // namespace throng::sim
