@@ -17,6 +17,13 @@ target_link_libraries(stock_detour_crowd_tests
   PRIVATE RecastNavigation::DetourCrowd throng_detour_worlds)
 gtest_discover_tests(stock_detour_crowd_tests TEST_PREFIX Stock DISCOVERY_MODE PRE_TEST)
 
+add_executable(stock_transcript transcript/main.cpp)
+throng_configure(stock_transcript)
+target_link_libraries(stock_transcript PRIVATE RecastNavigation::DetourCrowd throng_detour_worlds)
+add_dependencies(detour_crowd_tests stock_transcript)
+target_compile_definitions(detour_crowd_tests
+  PRIVATE THRONG_STOCK_TRANSCRIPT="$<TARGET_FILE:stock_transcript>")
+
 # Both adapters, compiled only, since the system's Detour has 32-bit refs.
 add_library(throng_detour_refs64 OBJECT)
 throng_configure(throng_detour_refs64)

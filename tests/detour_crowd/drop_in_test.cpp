@@ -228,18 +228,6 @@ TEST(DropIn, AnAgentGoesToTheTargetThatItShowsAfterARestoreBeneath) {
   }
 }
 
-TEST(DropIn, AnEditedHeightLeadsToTheFloorThatIsThere) {
-  Game game(1, 1);
-  game.add_tile({.layer = 1});
-  dtCrowdAgent* agent = game.getEditableAgent(game.add({2, 0, 5}));
-  for (const auto& [edited, found] :
-       {std::pair{2.5F, 0.0F}, {4.5F, 4.0F}, {9.0F, 4.0F}, {0.0F, 0.0F}}) {
-    agent->npos[1] = edited;
-    game.run(frame);
-    EXPECT_EQ(point(agent->npos), (Point{2, found, 5}));
-  }
-}
-
 TEST(DropIn, ATargetOutlivesItsTile) {
   // The tile comes back while the agent is on its way, or once it rests at the edge.
   for (const float absence : {1.0F, 20.0F}) {
@@ -306,6 +294,7 @@ TEST(DropIn, ARequestWaitsForADoorBeneathAndOutlivesAJump) {
 
   game.add_tile({.x = 1, .layer = 1, .link = LinkDef{{19, 4, 5}, {19, 0, 5}}});
   dtVset(agent->npos, 12, 4, 5);
+  agent->corridor.reset(game.under({12, 4, 5}), agent->npos);
   game.run(frame);
   EXPECT_EQ(agent->npos[1], 4);
   game.run(8);

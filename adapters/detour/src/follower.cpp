@@ -24,13 +24,15 @@ LiveMesh::Follower::Follower(const dtNavMesh& source, const NavMesh& mesh, const
     : source_(source),
       mesh_(mesh),
       memory_(memory),
-      copies_(static_cast<std::size_t>(source.getMaxTiles()), Copy{.marks = List<Marks>(memory)},
-              memory),
+      copies_(memory),
       held_(memory),
       columns_(memory),
-      spots_(memory) {}
+      spots_(memory) {
+  follow_new_slots();
+}
 
 Status LiveMesh::Follower::note_polygon(PolygonRef polygon) {
+  follow_new_slots();
   const auto ref = static_cast<dtPolyRef>(polygon);
   const Spot spot{source_.decodePolyIdTile(ref), source_.decodePolyIdPoly(ref)};
   if (ref == 0 || ref != polygon || spot.slot >= copies_.size()) {
@@ -42,7 +44,7 @@ Status LiveMesh::Follower::note_polygon(PolygonRef polygon) {
 }
 
 bool LiveMesh::Follower::look(const Scan& scan) {
-  if (source_was_reset()) return true;
+  follow_new_slots();
   std::erase_if(spots_, [&](Spot spot) {
     const List<Marks>& held = copies_[spot.slot].marks;
     return check_slot(spot.slot) &&
@@ -57,9 +59,6 @@ bool LiveMesh::Follower::look(const Scan& scan) {
 }
 
 Result<Changes> LiveMesh::Follower::update(const Scan& scan) {
-  if (source_was_reset()) {
-    return Error{ErrorCode::stale_handle, "the dtNavMesh was initialised again: follow it afresh"};
-  }
   if (!look(scan)) return Changes{};
   const Result<std::uint32_t> tiles = take_tiles();
   if (!tiles) return tiles.error();
@@ -68,12 +67,23 @@ Result<Changes> LiveMesh::Follower::update(const Scan& scan) {
   return Changes{*tiles, *polygons};
 }
 
-bool LiveMesh::Follower::source_was_reset() const {
-  return static_cast<std::size_t>(source_.getMaxTiles()) != copies_.size();
+/// A dtNavMesh that is initialised again may have other slots, and other refs for every tile.
+void LiveMesh::Follower::follow_new_slots() {
+  const dtNavMeshParams& now = *source_.getParams();
+  if (now.maxTiles == params_.maxTiles && now.maxPolys == params_.maxPolys) return;
+  params_ = now;
+  copies_.resize(std::max(copies_.size(), static_cast<std::size_t>(source_.getMaxTiles())),
+                 Copy{.marks = List<Marks>(memory_)});
+  scan_tiles(Scan::all);
 }
 
 const dtMeshTile& LiveMesh::Follower::tile_in(std::uint32_t slot) const {
   return *source_.getTile(static_cast<int>(slot));
+}
+
+/// Null for a slot that is empty, or that the dtNavMesh no longer has.
+const dtMeshHeader* LiveMesh::Follower::header_in(std::uint32_t slot) const {
+  return slot < static_cast<std::uint32_t>(source_.getMaxTiles()) ? tile_in(slot).header : nullptr;
 }
 
 LiveMesh::Follower::Marks LiveMesh::Follower::marks_at(Spot spot) const {
@@ -82,9 +92,9 @@ LiveMesh::Follower::Marks LiveMesh::Follower::marks_at(Spot spot) const {
 }
 
 bool LiveMesh::Follower::looks_current(std::uint32_t slot) const {
-  const dtMeshTile& tile = tile_in(slot);
   const Copy& copy = copies_[slot];
-  if (tile.header == nullptr) return copy.first_ref == 0;
+  if (header_in(slot) == nullptr) return copy.first_ref == 0;
+  const dtMeshTile& tile = tile_in(slot);
   return copy.first_ref == source_.getPolyRefBase(&tile) && copy.key == key_of(*tile.header) &&
          copy.address == reinterpret_cast<std::uintptr_t>(tile.header) &&
          copy.marks.size() == static_cast<std::size_t>(tile.header->polyCount);
@@ -94,7 +104,7 @@ bool LiveMesh::Follower::looks_current(std::uint32_t slot) const {
 bool LiveMesh::Follower::check_slot(std::uint32_t slot) {
   if (looks_current(slot)) return true;
   if (const Copy& copy = copies_[slot]; copy.first_ref != 0) note_tiles(copy.key.x, copy.key.z);
-  if (const dtMeshHeader* header = tile_in(slot).header) note_tiles(header->x, header->y);
+  if (const dtMeshHeader* header = header_in(slot)) note_tiles(header->x, header->y);
   return false;
 }
 
@@ -176,7 +186,8 @@ Result<std::uint32_t> LiveMesh::Follower::take_tiles() {
   List<std::uint32_t> leaving(memory_);
   for (const std::uint32_t slot : slots_to_compare()) {
     Copy& copy = copies_[slot];
-    if (const dtMeshTile& tile = tile_in(slot); tile.header != nullptr) {
+    if (header_in(slot) != nullptr) {
+      const dtMeshTile& tile = tile_in(slot);
       Result<ConvertedTile> converted = ConvertedTile::of(source_, tile, memory_);
       if (!converted) return converted.error();
       const std::uint64_t shape = converted->shape();

@@ -61,8 +61,9 @@ class LiveMesh::Follower {
     std::uint64_t shape = 0;
   };
 
-  bool source_was_reset() const;
+  void follow_new_slots();
   const dtMeshTile& tile_in(std::uint32_t slot) const;
+  const dtMeshHeader* header_in(std::uint32_t slot) const;
   Marks marks_at(Spot spot) const;
   bool looks_current(std::uint32_t slot) const;
   bool check_slot(std::uint32_t slot);
@@ -79,8 +80,9 @@ class LiveMesh::Follower {
   const dtNavMesh& source_;
   NavMesh mesh_;
   Allocator memory_;
-  List<Copy> copies_;  ///< By slot.
-  List<Held> held_;    ///< The slots that are not empty, sorted.
+  dtNavMeshParams params_{};  ///< The source's, as last seen.
+  List<Copy> copies_;         ///< By slot. It never shrinks.
+  List<Held> held_;           ///< The slots that are not empty, sorted.
 
   // What the next update has to look at.
   List<Column> columns_;

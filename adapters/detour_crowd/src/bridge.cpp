@@ -155,13 +155,6 @@ SharedMesh::Reading Bridge::follow_mesh(std::span<const dtPolyRef> watched, std:
   return reading;
 }
 
-/// A step of no length leaves all agents on the mesh as it was, but setting any one's def does not.
-void Bridge::find_footing() {
-  if (crowd_.agent_count() == 0) return;
-  const AgentId any = (*crowd_.agents().begin()).id;
-  crowd_.set_def(any, *crowd_.def(any));
-}
-
 MeshPoint Bridge::locate(Vec3 point, const dtCrowdAgentParams& params) const {
   std::array<float, 3> centre{};
   write(point, centre.data());
@@ -181,7 +174,8 @@ void Bridge::watch_agent(int index) {
   if (const Vec3 position = to_vec(agent(index).npos); under == 0 || position != kept.position) {
     under = static_cast<dtPolyRef>(locate(position, kept.params).polygon);
   }
-  watched_.insert(watched_.end(), {under, agent(index).targetRef});
+  watched_.insert(watched_.end(),
+                  {under, agent(index).targetRef, agent(index).corridor.m_placedOn});
   const dtMeshTile* tile = nullptr;
   const dtPoly* polygon = nullptr;
   if (dtStatusSucceed(mesh_->source().getTileAndPolyByRef(under, &tile, &polygon))) {
@@ -238,7 +232,6 @@ Status Bridge::update(float dt, dtCrowdAgentDebugInfo* debug) {
   for (int type = 0; type < DT_CROWD_MAX_OBSTAVOIDANCE_PARAMS; ++type) take_preset(type);
   if (is_lent_) reclaim_presets();
   take_all_edits();
-  if (dt == 0 && shown_revision_ != seen_revision_) find_footing();
 
   note(crowd_.step(dt));
 

@@ -51,6 +51,10 @@ class Bridge {
   // bridge_requests.cpp
   Status request(int index, const Target& target);
 
+  // bridge_save.cpp
+  std::vector<std::byte> save();
+  Status restore(std::span<const std::byte> bytes);
+
   // bridge_views.cpp. Any number of threads may call these at once.
   void fill_corridor(int index);
   void fill_boundary(int index);
@@ -88,7 +92,6 @@ class Bridge {
   void take_filter(int type);
   void take_preset(int type);
   void reclaim_presets();
-  void find_footing();
   SharedMesh::Reading follow_mesh(std::span<const dtPolyRef> watched, std::uint32_t slice);
   void watch_agents(std::uint32_t slice);
   void watch_agent(int index);
@@ -97,10 +100,14 @@ class Bridge {
   // bridge_agents.cpp
   bool find_free_index();
   Status enlist(int index, Vec3 position);
+  void hold_handle(int index, AgentId id);
   void dismiss(int index);
   Status take_params(int index);
-  Vec3 edited_position(int index) const;
+
+  // bridge_edits.cpp
+  MeshPoint slide(MeshPoint from, Vec3 to, const dtCrowdAgentParams& params) const;
   void take_position(int index);
+  void take_state(int index);
   void take_edits(int index);
   void take_all_edits();
 
@@ -114,6 +121,7 @@ class Bridge {
   void notice_takeovers();
   bool has_room_ahead(int index, Vec3 position) const;
   bool should_go_again(int index) const;
+  void note_closed_doors();
   void keep_requests_alive(float dt);
 
   // bridge_display.cpp
@@ -125,6 +133,11 @@ class Bridge {
   void renew_target_ref(int index, dtPolyRef last);
   void find_neighbours(int index);
   void measure_neighbours(int index);
+
+  // bridge_save.cpp
+  struct Saved;
+  void adopt_restored(int index);
+  void take_on(const Saved& saved);
 
   // bridge_views.cpp
   std::vector<VelocitySample> samples_of(int index) const;

@@ -1,4 +1,4 @@
-// Adding and removing agents, and taking over what the game has edited in them.
+// Adding and removing agents, and changing their parameters.
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
@@ -12,12 +12,6 @@ namespace {
 
 // With fewer agents than this, it is cheap to look through them all for each free index.
 constexpr int most_agents_searched = 512;
-
-/// Up to `userData`, which the crowd never reads. No padding lies before it but at the very end.
-bool same_settings(const dtCrowdAgentParams& a, const dtCrowdAgentParams& b) {
-  constexpr std::size_t size = offsetof(dtCrowdAgentParams, queryFilterType) + 1;
-  return std::memcmp(&a, &b, size) == 0;
-}
 
 }  // namespace
 
@@ -48,6 +42,7 @@ Result<int> Bridge::add(Vec3 position, const dtCrowdAgentParams& params) {
   if (const Status status = enlist(index, place.position); !status) return status.error();
   added.active = true;
   added.nneis = 0;
+  added.corridor.m_placedOn = 0;
   added.targetReplanTime = 0;
   show_target(index, {});
   show(index, 0, true);
@@ -62,15 +57,21 @@ Status Bridge::enlist(int index, Vec3 position) {
   def.user_data = static_cast<std::uint64_t>(index);
   const Result<AgentId> id = crowd_.add(position, def);
   if (!id) return id.error();
-  if (id->index >= holders_.size()) holders_.resize(id->index + 1);
   // Whoever had the slot is gone. After a restored snapshot, it may have had this very handle.
-  if (const int former = holders_[id->index].index; former >= 0) {
+  if (const int former = id->index < holders_.size() ? holders_[id->index].index : -1;
+      former >= 0) {
     record(former).id = {};
     dismiss(former);
   }
-  record(index) = {.id = *id, .position = position, .params = params};
-  holders_[id->index] = {id->generation, index};
+  // One that comes back keeps the state that it was left in, which is no edit.
+  record(index) = {.id = *id, .position = position, .state = agent(index).state, .params = params};
+  hold_handle(index, *id);
   return {};
+}
+
+void Bridge::hold_handle(int index, AgentId id) {
+  if (id.index >= holders_.size()) holders_.resize(id.index + 1);
+  holders_[id.index] = {id.generation, index};
 }
 
 void Bridge::remove(int index) {
@@ -115,78 +116,6 @@ Status Bridge::take_params(int index) {
     allow_speed(index, level_distance(kept.target.point));
   }
   return status;
-}
-
-/// Detour ignores an edited height, and games keep that of a jump there. So it counts only where
-/// it leads to floor.
-Vec3 Bridge::edited_position(int index) const {
-  const Record& kept = record(index);
-  const Vec3 edited = to_vec(agent(index).npos);
-  const bool is_level = std::fabs(edited.y - kept.position.y) < kept.params.height / 2;
-  if (is_level || !std::isfinite(edited.x + edited.y + edited.z)) return edited;
-  const Vec3 lowered{edited.x, kept.position.y, edited.z};
-  MeshPoint floor = locate(edited, kept.params);
-  const bool is_own_floor =
-      floor.polygon == 0 || std::fabs(floor.position.y - lowered.y) <= owner_.m_halfExtents[1];
-  if (is_own_floor && lowered == kept.position) return lowered;
-  if (floor.polygon == 0) floor = locate(lowered, kept.params);
-  return {edited.x, floor.position.y, edited.z};
-}
-
-void Bridge::take_position(int index) {
-  const Record& kept = record(index);
-  const AgentState before = crowd_.agent(kept.id)->state;
-  const bool has_floor = before != AgentState::off_mesh && before != AgentState::on_link;
-  const Vec3 position = has_floor ? edited_position(index) : to_vec(agent(index).npos);
-  if (position == kept.position) return;
-  note(crowd_.set_position(kept.id, position));
-  if (before != AgentState::off_mesh && crowd_.agent(kept.id)->state == AgentState::off_mesh) {
-    // As in Detour, one that is put where there is no floor gets as far as the floor leads.
-    const QueryOptions options{*crowd_.filter(crowd_.def(kept.id)->filter)};
-    const Result<MeshPoint> edge = crowd_.mesh().slide(kept.position, position, options);
-    if (edge) crowd_.teleport(kept.id, edge->position);
-  }
-  // A jump leaves one that had arrived idle, but its request still stands.
-  const bool fell_idle =
-      before != AgentState::idle && crowd_.agent(kept.id)->state == AgentState::idle;
-  if (fell_idle && kept.order != 0) note(send(index, goal_of(kept.target)));
-}
-
-void Bridge::take_edits(int index) {
-  dtCrowdAgent& edited = agent(index);
-  const Record& kept = record(index);
-  if (edited.active && !kept.id) {
-    // At its last height, so that another one is taken as any edit is.
-    note(enlist(index, {edited.npos[0], edited.corridor.m_position[1], edited.npos[2]}));
-  }
-  if (!edited.active || !kept.id || (is_lent_ && !crowd_.contains(kept.id))) {
-    if (edited.active || kept.id) dismiss(index);
-    return;
-  }
-  if (!same_settings(edited.params, kept.params)) note(take_params(index));
-  if (to_vec(edited.npos) != kept.position) take_position(index);
-  if (to_vec(edited.vel) != kept.velocity) note(crowd_.set_velocity(kept.id, to_vec(edited.vel)));
-  Target target = Target::of(edited);
-  if (const dtPathCorridor& corridor = edited.corridor; corridor.m_retargeted) {
-    const dtPolyRef last = corridor.m_count > 0 ? corridor.m_polygons[corridor.m_count - 1] : 0;
-    if (target.is_place()) target = {target.state, last, to_vec(corridor.m_target)};
-    edited.corridor.m_retargeted = false;
-  }
-  if (target == kept.target) return;
-  const Status status = take_request(index, target);
-  if (!status) show_target(index, kept.target);
-  note(status);
-}
-
-void Bridge::take_all_edits() {
-  spots_.clear();
-  for (int index = 0; index < used(); ++index) {
-    prefetch_after(index);
-    take_edits(index);
-    const dtCrowdAgent& each = agent(index);
-    const bool stands = each.active && each.state == DT_CROWDAGENT_STATE_WALKING;
-    spots_.push_back(stands ? Spot{each.npos[0], each.npos[2]} : Spot{});
-  }
 }
 
 }  // namespace throng::detour

@@ -90,7 +90,8 @@ void Bridge::show(int index, float dt, bool fresh_corners) {
   // Being paused hides that it is on a link.
   const bool on_link = info.state == AgentState::on_link ||
                        (info.state == AgentState::paused && crowd_.crossing(kept.id));
-  shown.state = state_of(info.state, on_link);
+  if (!kept.is_held) kept.state = state_of(info.state, on_link);
+  shown.state = kept.state;
   write(info.position, shown.npos);
   write(info.velocity, shown.vel);
   write(steering.wanted_velocity, shown.dvel);
@@ -150,7 +151,12 @@ void Bridge::show_corners(int index) {
   shown.ncorners = 0;
   if (shown.state != DT_CROWDAGENT_STATE_WALKING || !kept.target.is_place()) return;
   std::array<SteeringCorner, DT_CROWDAGENT_MAX_CORNERS - 1> corners;
-  const SteeringInfo steering = *crowd_.steering(kept.id, {.corners = corners});
+  SteeringInfo steering = *crowd_.steering(kept.id, {.corners = corners});
+  // Games take having no corners for arrival.
+  if (steering.status == PathStatus::planning && kept.order != 0) {
+    corners[0] = {kept.goal};
+    steering.corner_count = 1;
+  }
   const float reach = reach_of(kept);
   for (const SteeringCorner& corner : std::span(corners).first(steering.corner_count)) {
     const bool reached = level_distance(corner.position, kept.position) <= reach;
@@ -198,10 +204,14 @@ void Bridge::measure_neighbours(int index) {
   dtCrowdAgent& shown = agent(index);
   const Spot own = spots_[static_cast<std::size_t>(index)];
   const float range = shown.params.collisionQueryRange;
-  const int listed = shown.state == DT_CROWDAGENT_STATE_WALKING ? shown.nneis : 0;
+  // The game may have written anything over the list.
+  const int listed = shown.state == DT_CROWDAGENT_STATE_WALKING
+                         ? std::min(shown.nneis, DT_CROWDAGENT_MAX_NEIGHBOURS)
+                         : 0;
   int count = 0;
   for (int k = 0; k < listed; ++k) {
     const int other = shown.neis[k].idx;
+    if (other < 0 || other >= used()) continue;
     const Spot spot = spots_[static_cast<std::size_t>(other)];
     const float squared = (spot.x - own.x) * (spot.x - own.x) + (spot.z - own.z) * (spot.z - own.z);
     if (!(squared < range * range)) continue;

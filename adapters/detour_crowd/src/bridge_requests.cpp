@@ -163,16 +163,19 @@ bool Bridge::should_go_again(int index) const {
   return kept.short_by > near_enough * kept.params.radius && has_room_ahead(index, kept.position);
 }
 
+void Bridge::note_closed_doors() {
+  std::vector<DoorId> closed = crowd_.doors();
+  std::erase_if(closed, [&](DoorId door) { return crowd_.door(door)->open; });
+  if (std::ranges::equal(closed, closed_doors_)) return;
+  closed_doors_.assign(closed.begin(), closed.end());
+  ++ways_version_;
+}
+
 void Bridge::keep_requests_alive(float dt) {
   check_requests_in_ -= dt;
   if (check_requests_in_ > 0) return;
   check_requests_in_ = check_period;
-  std::vector<DoorId> closed = crowd_.doors();
-  std::erase_if(closed, [&](DoorId door) { return crowd_.door(door)->open; });
-  if (!std::ranges::equal(closed, closed_doors_)) {
-    closed_doors_.assign(closed.begin(), closed.end());
-    ++ways_version_;
-  }
+  note_closed_doors();
   for (int index = 0; index < used(); ++index) {
     const Record& kept = record(index);
     if (kept.order == 0) {

@@ -95,16 +95,18 @@ int Bridge::count_samples() const {
 }
 
 void Bridge::fill_debug(dtCrowdAgentDebugInfo& debug) const {
+  if (debug.idx < 0 || !id_of(debug.idx)) return;
   write({}, debug.optStart);
   write({}, debug.optEnd);
-  if (debug.vod != nullptr) debug.vod->reset();
-  if (debug.idx < 0 || !id_of(debug.idx)) return;
   const dtCrowdAgent& watched = agent(debug.idx);
   if ((watched.params.updateFlags & DT_CROWD_OPTIMIZE_VIS) != 0 && watched.ncorners > 0) {
     dtVcopy(debug.optStart, watched.npos);
     dtVcopy(debug.optEnd, &watched.cornerVerts[watched.ncorners > 1 ? 3 : 0]);
   }
-  if (debug.vod == nullptr) return;
+  // Without this flag Detour does not read `vod`, so it may never have been set.
+  if ((watched.params.updateFlags & DT_CROWD_OBSTACLE_AVOIDANCE) == 0 || debug.vod == nullptr)
+    return;
+  debug.vod->reset();
   const float size = sample_size_share * dtVlen(watched.dvel);
   for (const VelocitySample& sample : samples_of(debug.idx)) {
     std::array<float, 3> velocity{};

@@ -1,6 +1,7 @@
 // dtCrowd itself: it checks arguments, hands on to the bridge, and keeps the last error.
 #include <algorithm>
 #include <cstdio>
+#include <cstring>
 #include <string>
 
 #include "DetourCrowd.h"
@@ -81,7 +82,7 @@ bool dtCrowd::init(int maxAgents, float maxAgentRadius, dtNavMesh* nav,
       !accept(check_given("nav", nav), m_error)) {
     return false;
   }
-  const Result<std::shared_ptr<SharedMesh>> mesh = SharedMesh::follow(*nav);
+  const Result<std::shared_ptr<SharedMesh>> mesh = SharedMesh::follow(*nav, maxAgentRadius);
   return accept(mesh, m_error) &&
          accept(Bridge::install(*this, maxAgents, maxAgentRadius, *mesh, given_or_default(def)),
                 m_error);
@@ -194,6 +195,19 @@ throng::Crowd* dtCrowd::getThrongCrowd() {
   if (!accept(check_ready(m_bridge), m_error)) return nullptr;
   const Result<throng::Crowd*> crowd = m_bridge->crowd();
   return accept(crowd, m_error) ? *crowd : nullptr;
+}
+
+size_t dtCrowd::save(void* buffer, size_t capacity) {
+  if (!accept(check_ready(m_bridge), m_error)) return 0;
+  const std::vector<std::byte> bytes = m_bridge->save();
+  if (buffer != nullptr && bytes.size() <= capacity)
+    std::memcpy(buffer, bytes.data(), bytes.size());
+  return bytes.size();
+}
+
+bool dtCrowd::restore(const void* bytes, size_t size) {
+  return accept(check_ready(m_bridge), m_error) && accept(check_given("bytes", bytes), m_error) &&
+         accept(m_bridge->restore({static_cast<const std::byte*>(bytes), size}), m_error);
 }
 
 throng::AgentId dtCrowd::getThrongAgent(int idx) const {

@@ -108,6 +108,7 @@ dtPathCorridor::dtPathCorridor()
     : m_position(),
       m_target(),
       m_retargeted(false),
+      m_placedOn(0),
       m_count(0),
       m_capacity(0),
       m_agent(0),
@@ -136,6 +137,7 @@ void dtPathCorridor::reset(dtPolyRef ref, const float* pos) {
   setCorridor(pos, &ref, 1);
   dtVcopy(m_position, pos);
   m_retargeted = false;
+  m_placedOn = ref;
 }
 
 void dtPathCorridor::setCorridor(const float* target, const dtPolyRef* polys, int npath) {

@@ -66,6 +66,7 @@ struct Record {
   // What the game was last shown. Any difference in the agent is an edit.
   Vec3 position;
   Vec3 velocity;
+  unsigned char state = DT_CROWDAGENT_STATE_WALKING;
   dtCrowdAgentParams params{};
   Target target;
 
@@ -79,6 +80,8 @@ struct Record {
   bool lost_floor = false;  ///< Since `order` was given. Finding floor again leaves it idle.
   float short_by = 0;       ///< How far it was from its path's end when its state last changed.
 
+  bool is_held = false;        ///< By a `state` that the game has written.
+  bool was_immovable = false;  ///< Before that.
   // Whether these have been filled since the agent was last shown.
   bool has_corridor = false;
   bool has_boundary = false;

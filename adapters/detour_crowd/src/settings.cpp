@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <cstring>
 #include <string>
 #include <tuple>
 
@@ -39,6 +41,19 @@ Error out_of_range(const std::string& name, const std::string& value, const std:
   return {ErrorCode::invalid_argument, name + " is " + value + ", but must be " + range};
 }
 
+/// Clears each field that cannot be used and that its flag leaves unread.
+dtCrowdAgentParams without_unread(dtCrowdAgentParams params) {
+  const auto lacks = [&](UpdateFlags flag) { return (params.updateFlags & flag) == 0; };
+  if (lacks(DT_CROWD_SEPARATION) && !(params.separationWeight >= 0)) params.separationWeight = 0;
+  if (lacks(DT_CROWD_OPTIMIZE_VIS) && !(params.pathOptimizationRange >= 0))
+    params.pathOptimizationRange = 0;
+  if (lacks(DT_CROWD_OBSTACLE_AVOIDANCE) &&
+      params.obstacleAvoidanceType >= DT_CROWD_MAX_OBSTAVOIDANCE_PARAMS) {
+    params.obstacleAvoidanceType = 0;
+  }
+  return params;
+}
+
 }  // namespace
 
 Filter to_filter(const dtQueryFilter& filter) {
@@ -70,7 +85,14 @@ AvoidanceDef to_avoidance(const dtObstacleAvoidanceParams& preset) {
   return def;
 }
 
-Status check_params(const dtCrowdAgentParams& params) {
+bool same_settings(const dtCrowdAgentParams& a, const dtCrowdAgentParams& b) {
+  // No padding lies among these.
+  constexpr std::size_t size = offsetof(dtCrowdAgentParams, queryFilterType) + 1;
+  return std::memcmp(&a, &b, size) == 0;
+}
+
+Status check_params(const dtCrowdAgentParams& given) {
+  const dtCrowdAgentParams params = without_unread(given);
   for (const auto& [name, value] :
        {std::pair{"radius", params.radius}, std::pair{"height", params.height},
         std::pair{"maxAcceleration", params.maxAcceleration},
@@ -91,7 +113,8 @@ Status check_params(const dtCrowdAgentParams& params) {
   return {};
 }
 
-AgentDef to_def(const dtCrowdAgentParams& params, float mesh_height) {
+AgentDef to_def(const dtCrowdAgentParams& given, float mesh_height) {
+  const dtCrowdAgentParams params = without_unread(given);
   const auto amount = [](float value) { return std::clamp(value, least_amount, max_coordinate); };
   const auto has = [&](UpdateFlags flag) { return (params.updateFlags & flag) != 0; };
   AgentDef def;

@@ -22,6 +22,9 @@ Filter to_filter(const dtQueryFilter& filter);
 AvoidanceDef to_avoidance(const dtObstacleAvoidanceParams& preset);
 
 /// Refuses what Detour's own limits rule out. The two functions after it take only what passed.
+/// Up to `userData`, which the crowd never reads.
+bool same_settings(const dtCrowdAgentParams& a, const dtCrowdAgentParams& b);
+/// Those that Detour would not read with the agent's flags may hold anything.
 Status check_params(const dtCrowdAgentParams& params);
 /// `mesh_height` is the height that the mesh was baked for, which gives the world's scale.
 AgentDef to_def(const dtCrowdAgentParams& params, float mesh_height);

@@ -15,8 +15,17 @@ int count_polygons(const dtNavMesh& source) {
   return count;
 }
 
-Result<LiveMesh> convert(const dtNavMesh& source, bool stand_in) {
+bool names_radius(const dtNavMesh& source) {
+  for (int slot = 0; slot < source.getMaxTiles(); ++slot) {
+    if (const dtMeshHeader* header = source.getTile(slot)->header)
+      return header->walkableRadius > 0;
+  }
+  return false;
+}
+
+Result<LiveMesh> convert(const dtNavMesh& source, bool stand_in, float largest_radius) {
   LiveMeshDef def{.allocator = detour_allocator()};
+  if (!names_radius(source)) def.agent_radius = largest_radius;
   if (stand_in) {
     const NavMeshDef any;
     def = {any.agent_radius, any.agent_height, any.agent_climb, def.allocator};
@@ -26,16 +35,19 @@ Result<LiveMesh> convert(const dtNavMesh& source, bool stand_in) {
 
 }  // namespace
 
-Result<std::shared_ptr<SharedMesh>> SharedMesh::follow(dtNavMesh& source) {
+Result<std::shared_ptr<SharedMesh>> SharedMesh::follow(dtNavMesh& source, float largest_radius) {
   const bool stand_in = count_polygons(source) == 0;
-  Result<LiveMesh> live = convert(source, stand_in);
+  Result<LiveMesh> live = convert(source, stand_in, largest_radius);
   if (!live) return live.error();
   return std::allocate_shared<SharedMesh>(HostMemory<SharedMesh>(detour_allocator()), source,
-                                          std::move(*live), stand_in);
+                                          std::move(*live), stand_in, largest_radius);
 }
 
-SharedMesh::SharedMesh(dtNavMesh& source, LiveMesh live, bool stand_in)
-    : source_(source), live_(std::move(live)), stand_in_(stand_in) {
+SharedMesh::SharedMesh(dtNavMesh& source, LiveMesh live, bool stand_in, float largest_radius)
+    : source_(source),
+      live_(std::move(live)),
+      stand_in_(stand_in),
+      largest_radius_(largest_radius) {
   note_change();
 }
 
@@ -56,7 +68,7 @@ Status SharedMesh::refresh(std::span<const dtPolyRef> watched, std::uint32_t sli
 
 Status SharedMesh::replace_stand_in() {
   if (count_polygons(source_) == 0) return {};
-  Result<LiveMesh> live = convert(source_, false);
+  Result<LiveMesh> live = convert(source_, false, largest_radius_);
   if (!live) return live.error();
   const std::lock_guard changing(mesh_lock_);
   live_ = std::move(*live);

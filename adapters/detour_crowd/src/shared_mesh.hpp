@@ -17,8 +17,9 @@ class SharedMesh {
   /// While one is held, the mesh does not change.
   using Reading = std::shared_lock<std::shared_mutex>;
 
-  static Result<std::shared_ptr<SharedMesh>> follow(dtNavMesh& source);
-  SharedMesh(dtNavMesh& source, LiveMesh live, bool stand_in);
+  /// Detour never reads a tile's radius, so games leave it at 0. `largest_radius` then stands in.
+  static Result<std::shared_ptr<SharedMesh>> follow(dtNavMesh& source, float largest_radius);
+  SharedMesh(dtNavMesh& source, LiveMesh live, bool stand_in, float largest_radius);
 
   dtNavMesh& source() const { return source_; }
 
@@ -43,6 +44,7 @@ class SharedMesh {
   dtNavMesh& source_;
   LiveMesh live_;
   bool stand_in_;
+  float largest_radius_;
   std::uint32_t revision_ = 0;
   std::uint32_t whole_slice_ = 0;
   /// Looking for changes waits only for others who look, and making them waits for all who read.

@@ -3,12 +3,26 @@
 // This header and its companions need no more than C++98.
 #pragma once
 
+#include <stddef.h>
+
+#include <stddef.h>
 #include "DetourLocalBoundary.h"
+
+#include <stddef.h>
 #include "DetourNavMeshQuery.h"
+
+#include <stddef.h>
 #include "DetourObstacleAvoidance.h"
+
+#include <stddef.h>
 #include "DetourPathCorridor.h"
+
+#include <stddef.h>
 #include "DetourPathQueue.h"
+
+#include <stddef.h>
 #include "DetourProximityGrid.h"
+
 #include "ThrongDetourAbi.h"
 
 /// Lets a game that builds both ways tell which it has.
@@ -73,7 +87,7 @@ struct dtCrowdAgentParams {
 };
 
 /// It keeps its address until the crowd is initialised again, and each update brings it up to date.
-/// An update first takes over edits of `active`, `npos`, `vel`, `params` and the target.
+/// An update first takes over edits of `active`, `state`, `npos`, `vel`, `params` and the target.
 struct dtCrowdAgent {
   bool active;
   unsigned char state;  ///< A `CrowdAgentState`.
@@ -187,6 +201,12 @@ class dtCrowd {
   /// The agent's `throng::AgentId`, or one that names nothing. Its `user_data` starts as `idx`.
   THRONG_DT_ABI throng::Handle<throng::AgentTag> getThrongAgent(int idx) const;
 
+  /// Saves the agents, the filters, the presets and the crowd beneath. Returns the size that this
+  /// takes, and writes to `buffer` only if `capacity` is enough. 0 is a failure.
+  THRONG_DT_ABI size_t save(void* buffer, size_t capacity);
+  /// Needs the same mesh, and a `maxAgents` above every index in use. `userData` comes back as the
+  /// number that it was.
+  THRONG_DT_ABI bool restore(const void* bytes, size_t size);
   /// Why a call, an edit or a change of the mesh was last refused. Empty if none has been.
   THRONG_DT_ABI const char* getLastError() const { return m_error; }
 

@@ -68,7 +68,8 @@ class dtPathCorridor {
 
   float m_position[3];
   float m_target[3];
-  bool m_retargeted;  ///< Since the crowd last looked.
+  bool m_retargeted;     ///< Since the crowd last looked.
+  dtPolyRef m_placedOn;  ///< What `reset` has named since then, or 0.
   int m_count;
   int m_capacity;
   int m_agent;
