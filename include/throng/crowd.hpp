@@ -231,7 +231,8 @@ class Crowd {
 
   // Stepping
 
-  /// Advances by `dt` seconds, from 0 to `max_dt`. With 0 it only delivers pending events.
+  /// Advances by `dt` seconds, from 0 to `max_dt`. With 0 nobody moves: it follows changes of the
+  /// navmesh, plans paths and delivers pending events.
   Status step(float dt);
   /// What happened in the last step and in the calls before it. Valid until the next step, so
   /// orders may be given while reading it.

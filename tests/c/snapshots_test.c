@@ -44,7 +44,7 @@ static void goes_on_bit_for_bit(throng_crowd* crowd, throng_crowd* other, throng
 static void says_why_it_plans_afresh(throng_crowd* crowd, throng_crowd* other,
                                      throng_agent_id agent) {
   const throng_save_options small = {sizeof small, 0};
-  const throng_restore_options wary = {sizeof wary, 0};
+  const throng_restore_options wary = {sizeof wary, 0, 0};
   const Bytes durable = save(crowd, &small);
   const Bytes whole = save(crowd, NULL);
   CHECK(durable.size < whole.size);

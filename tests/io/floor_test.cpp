@@ -214,6 +214,26 @@ TEST(CrowdScene, FourGroupsCrossTheLargestPartInAnyUnit) {
   }
 }
 
+TEST(CrowdScene, FindsRoomOnAHillThatItsPolygonsCutThrough) {
+  constexpr int side = 9;
+  std::string hill;
+  for (int k = 0; k < side * side; ++k) {
+    const int x = k / side;
+    const int z = k % side;
+    const int height = x * (side - 1 - x) * z * (side - 1 - z) / 16;
+    hill += "v " + std::to_string(12 * x) + ' ' + std::to_string(height) + ' ' +
+            std::to_string(12 * z) + '\n';
+    if (x > 0 && z > 0) hill += "f -1 -2 -11 -10\n";
+  }
+  const io::Floor floor = io::read_floor(hill, {{.tile_size = 0, .max_edge_length = 0}}).value();
+  ASSERT_LT(floor.mesh.info().polygon_count, 10U);
+  for (std::uint32_t seed = 0; seed < 4; ++seed) {
+    const Result<io::Scene> scene = io::make_crowd_scene(floor, {.agent_count = 20, .seed = seed});
+    ASSERT_TRUE(scene) << scene.error().message;
+    EXPECT_EQ(scene->agents.size(), 20U) << seed;
+  }
+}
+
 TEST(CrowdScene, SendsNobodyIntoANarrowDeadEnd) {
   const std::string level =
       std::string(yard) + "v 10 0 0\nv 10 0 1.6\nv 90 0 1.6\nv 90 0 0\nf 5 6 7 8\n";

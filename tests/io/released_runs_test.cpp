@@ -15,12 +15,24 @@ constexpr std::uint32_t saved_tick = 45;
 
 class ReleasedRun : public testing::TestWithParam<const char*> {
  protected:
+  /// `rebaked` is the level's run, on a bake that gives other polygons as a later release's might.
+  static bool is_rebaked() { return GetParam() == std::string_view("rebaked"); }
+
   static std::string file(const char* extension) {
-    return std::string(THRONG_RELEASED_DIR "/0.1.0/") + GetParam() + extension;
+    return std::string(THRONG_RELEASED_DIR "/0.1.0/") + (is_rebaked() ? "level" : GetParam()) +
+           extension;
+  }
+
+  static Result<io::Scene> read_scene() {
+    std::ostringstream content;
+    content << std::ifstream(file(".json")).rdbuf();
+    std::string text = content.str();
+    if (is_rebaked()) text.insert(text.find("\"cell_size\""), "\"polygon_vertices\": 3, ");
+    return io::read_scene(text, file(".json"));
   }
 
   void SetUp() override {
-    Result<io::Scene> scene = io::load_scene(file(".json"));
+    Result<io::Scene> scene = read_scene();
     ASSERT_TRUE(scene) << scene.error().message;
     Result<io::Player> loaded = io::Player::load(std::move(*scene), file(".run"));
     ASSERT_TRUE(loaded) << loaded.error().message;
@@ -144,7 +156,7 @@ TEST_P(ReleasedRun, GoesOnToFinishItsOrdersAndItsScript) {
 }
 
 TEST_P(ReleasedRun, ItsScenePlaysFromTheStart) {
-  Result<io::Player> fresh = io::Player::create(*io::load_scene(file(".json")));
+  Result<io::Player> fresh = io::Player::create(*read_scene());
   ASSERT_TRUE(fresh) << fresh.error().message;
   player.emplace(std::move(*fresh));
   ASSERT_NO_FATAL_FAILURE(play_to_the_end());
@@ -152,7 +164,7 @@ TEST_P(ReleasedRun, ItsScenePlaysFromTheStart) {
   expect_script_done();
 }
 
-INSTANTIATE_TEST_SUITE_P(Scenes, ReleasedRun, testing::Values("navmesh", "level"),
+INSTANTIATE_TEST_SUITE_P(Scenes, ReleasedRun, testing::Values("navmesh", "level", "rebaked"),
                          [](const auto& scene) { return std::string(scene.param); });
 
 }  // namespace

@@ -121,7 +121,10 @@ THRONG_MAP_STRUCT(throng_path_corner, PathCorner) { THRONG_SAME(link, position);
 // Snapshots
 
 THRONG_MAP_STRUCT(throng_save_options, SaveOptions) { THRONG_SAME(exact); }
-THRONG_MAP_STRUCT(throng_restore_options, RestoreOptions) { THRONG_SAME(exact); }
+THRONG_MAP_STRUCT(throng_restore_options, RestoreOptions) {
+  THRONG_SAME(exact);
+  THRONG_SAME(any_mesh);
+}
 THRONG_MAP_STRUCT(throng_restore_info, RestoreInfo) { THRONG_SAME(exact, note); }
 THRONG_MAP_STRUCT(throng_import_options, Import) {
   THRONG_SAME(quarry, order_capacity, source_capacity, orders, sources);

@@ -136,6 +136,7 @@ bool Bridge::has_room_ahead(int index, Vec3 position) const {
   const Vec3 corner = to_vec(resting.cornerVerts);
   const Vec3 way{corner.x - position.x, 0, corner.z - position.z};
   const auto blocks = [&](const dtCrowdNeighbour& neighbour) {
+    if (neighbour.idx < 0 || neighbour.idx >= used()) return false;
     const dtCrowdAgent& other = agent(neighbour.idx);
     const Vec3 offset{other.npos[0] - position.x, 0, other.npos[2] - position.z};
     const float radii = resting.params.radius + other.params.radius;
@@ -143,7 +144,9 @@ bool Bridge::has_room_ahead(int index, Vec3 position) const {
            offset.x * way.x + offset.z * way.z > 0 &&
            std::fabs(offset.x * way.z - offset.z * way.x) < radii * level_distance(way);
   };
-  return resting.ncorners > 0 && std::none_of(resting.neis, resting.neis + resting.nneis, blocks);
+  // The game may have written anything over the list.
+  const int listed = std::clamp(resting.nneis, 0, DT_CROWDAGENT_MAX_NEIGHBOURS);
+  return resting.ncorners > 0 && std::none_of(resting.neis, resting.neis + listed, blocks);
 }
 
 /// Detour's agents press on for ever. Ours rest, and so are sent again when that may get them on.

@@ -329,6 +329,7 @@ typedef struct throng_save_options {
 typedef struct throng_restore_options {
   uint32_t size;
   uint32_t exact;
+  uint32_t any_mesh;
 } throng_restore_options;
 
 throng_result throng_save_options_init(throng_save_options* options, uint32_t size);
