@@ -66,9 +66,9 @@ bool joins_resting_crowd(Traffic& traffic, std::uint32_t index) {
   if (route.terms.pass_distance > 0) return false;
   if (route.has_slot()) {
     // Others are in its slot, or so tight around it that this is as good.
-    const float patience = route.terms.in_formation != 0 ? formation_patience : 1;
+    const float allowed = route.terms.in_formation != 0 ? formation_patience : 1;
     const float radii =
-        std::min(agent.stuck_time / patience, agent.has(flag::pursues) ? huge : most_slack);
+        std::min(agent.stuck_time / allowed, agent.has(flag::pursues) ? huge : most_slack);
     return distance(agent.place.at, route.slot) < radii * agent.radius;
   }
   const float far = distance(agent.place.at, route.end.at);
