@@ -38,7 +38,8 @@ bool is_sound(const Space& space) {
   const auto is_filter = [](const Filter& filter) { return nav::check_filter(filter).ok(); };
   const auto is_barrier = [](const auto& one) { return one.generation != 0 && one.present <= 1; };
   const auto is_obstacle = [&](const Obstacle& one) {
-    return is_barrier(one) && check_volume(one.volume);
+    return is_barrier(one) && check_volume(one.volume) &&
+           are_within(2 * max_coordinate, one.travel.shift);
   };
   const auto doors = space.doors.all();
   const auto has_door = [&](const DoorPolygon& one) {
@@ -53,7 +54,7 @@ bool is_sound(const Space& space) {
   return !space.filters.empty() && space.filters.size() <= Crowd::max_presets &&
          all_of(space.filters, is_filter) && all_of(doors, is_barrier) &&
          all_of(space.doors.polygons(), has_door) && all_of(space.obstacles.all(), is_obstacle) &&
-         space.surroundings.size() == space.store.cold.size() &&
+         space.changes.is_sound() && space.surroundings.size() == space.store.cold.size() &&
          all_of(space.surroundings, is_remembered);
 }
 
@@ -99,7 +100,9 @@ bool is_sound(const Routing& routing) {
          routing.queue.is_sound(routing.mesh, count_of(store.cold)) &&
          all_of(routing.congestion.costs(), is_cost) &&
          std::ranges::is_sorted(routing.congestion.costs(), {}, &nav::CongestionCost::key) &&
-         are_within(max_coordinate, routing.lattice_credit) && are_finite(routing.review_in);
+         are_within(max_coordinate, routing.lattice_credit) && routing.review.next.is_sound() &&
+         routing.review.current.is_sound() && routing.review.cursor >= 0 &&
+         routing.review.cursor <= count_of(store.cold);
 }
 
 bool is_sound(const Traffic& traffic) {

@@ -47,6 +47,7 @@ void World::take_state(World& other) {
   if (store.agent_count > 0) store.hold_origin();
   store.note_all_changed();
   space.seen_revision = other.space.seen_revision;
+  space.listed_revision = store.mesh.revision();
   space.obstacles.rebuild(store);
   space.doors.update(store.mesh);
   danger.share_doors();

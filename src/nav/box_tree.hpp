@@ -15,6 +15,9 @@ struct Box {
   Vec3 high{-huge, -huge, -huge};
 
   static Box around(Vec3 centre, Vec3 reach) { return {centre - reach, centre + reach}; }
+  static Box everywhere() { return around({}, {huge, huge, huge}); }
+
+  bool is_everywhere() const { return high.x >= huge; }
 
   void include(Vec3 p) { include(Box{p, p}); }
   void include(const Box& b) {

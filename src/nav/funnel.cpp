@@ -64,7 +64,25 @@ Corner with_true_room(Corner corner) {
   return corner;
 }
 
+/// Where a walker steps onto the link that is at this index of the corridor.
+Vec2 link_entry(const Mesh& mesh, Corridor corridor, std::uint32_t index, Vec2 end) {
+  const Edge* onward =
+      index > 1 ? find_portal(mesh, corridor[index - 1], corridor[index - 2]) : nullptr;
+  const Vec2 bound_for = onward != nullptr ? mix(onward->a, onward->b, 0.5F) : end;
+  return find_jump(mesh, corridor[index + 1], corridor[index], bound_for)->a;
+}
+
 }  // namespace
+
+const Edge* find_jump(const Mesh& mesh, PolyIndex from, PolyIndex to, Vec2 away_from) {
+  const Edge* found = nullptr;
+  for (const Edge& edge : mesh.edges(from)) {
+    if (edge.neighbour != to || (edge.ways & Edge::out) == 0) continue;
+    if (found == nullptr || distance(edge.a, away_from) > distance(found->a, away_from))
+      found = &edge;
+  }
+  return found;
+}
 
 const Edge* find_portal(const Mesh& mesh, PolyIndex from, PolyIndex to) {
   for (const Edge& edge : mesh.edges(from)) {
@@ -82,7 +100,7 @@ Corner next_corner(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end) {
     const Edge* edge = find_portal(mesh, corridor[index + 1], corridor[index]);
     if (edge == nullptr) return {from, CornerKind::broken};
     if (edge->inward == Vec2{}) {
-      last = {edge->a, CornerKind::link, index};
+      last = {link_entry(mesh, corridor, index, end), CornerKind::link, index};
       break;
     }
     const Portal portal = whole_portal(mesh, corridor[index + 1], *edge);

@@ -32,6 +32,10 @@ struct Corner {
 /// The edge through which a walker leaves `from` for `to`, or null.
 const Edge* find_portal(const Mesh& mesh, PolyIndex from, PolyIndex to);
 
+/// The jump from one to the other, or null. A link may have both its ends on one polygon: then it
+/// is the one that lies further from `away_from`.
+const Edge* find_jump(const Mesh& mesh, PolyIndex from, PolyIndex to, Vec2 away_from);
+
 /// The first corner on the shortest path from `from`, in the corridor's last polygon, to `end`.
 Corner next_corner(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end);
 
@@ -44,7 +48,7 @@ void each_stretch(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end, Visi
     if (mesh.poly(corridor.back()).shape != Shape::link) {
       corner = next_corner(mesh, corridor, from, end);
     } else if (const std::uint32_t index = count_of(corridor) - 2; corridor.size() > 1) {
-      const Edge* exit = find_portal(mesh, corridor.back(), corridor[index]);
+      const Edge* exit = find_jump(mesh, corridor.back(), corridor[index], from);
       if (exit != nullptr) corner = {exit->a, CornerKind::turn, index};
     }
     if (corner.kind == CornerKind::broken) return;

@@ -66,9 +66,11 @@ Place locate_link_end(const Mesh& mesh, Vec3 point, float radius) {
   return locate_by_box(mesh, point, {radius, climb + rounding, radius}, 0);
 }
 
-Place nearest_in_part(const Mesh& mesh, const Rules& rules, Vec3 point, std::uint32_t part) {
+Place nearest_in_part(const Mesh& mesh, const Rules& rules, Vec3 point, std::uint32_t part,
+                      const std::function<bool(PolyIndex)>& is_left_out) {
   const auto admits = [&](PolyIndex index) {
-    return mesh.detail(index).part == part && mesh.admits(rules, index);
+    return mesh.detail(index).part == part && mesh.admits(rules, index) &&
+           !(is_left_out && is_left_out(index));
   };
   // The box grows until it holds some floor. Nearer floor may lie just outside it, but not outside
   // one that is twice as wide.

@@ -1,6 +1,8 @@
 // Finding the floor near a point.
 #pragma once
 
+#include <functional>
+
 #include "nav/mesh.hpp"
 
 namespace throng::nav {
@@ -22,7 +24,8 @@ Place locate_by_box(const Mesh& mesh, Vec3 point, Vec3 reach, std::uint32_t born
 Place locate_link_end(const Mesh& mesh, Vec3 point, float radius);
 
 /// The floor of one connected part that lies nearest `point`, however far away.
-Place nearest_in_part(const Mesh& mesh, const Rules& rules, Vec3 point, std::uint32_t part);
+Place nearest_in_part(const Mesh& mesh, const Rules& rules, Vec3 point, std::uint32_t part,
+                      const std::function<bool(PolyIndex)>& is_left_out = {});
 
 /// `locate` for a point of the host's, in world coordinates, with an error that calls it `name`.
 Result<Place> place_point(const Mesh& mesh, const Rules& rules, const char* name, Vec3 point,

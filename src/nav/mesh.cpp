@@ -5,6 +5,7 @@
 #include "base/archive.hpp"
 #include "base/assert.hpp"
 #include "nav/mesh_editor.hpp"
+#include "nav/stitch.hpp"
 
 namespace throng::nav {
 
@@ -18,6 +19,7 @@ void Mesh::set_flags(PolyIndex index, std::uint32_t flags) {
   if (polys_[index].flags == flags) return;
   polys_[index].flags = flags;
   ++revision_;
+  log_change(details_[index].box);
   fingerprint_ = 0;
 }
 
@@ -27,7 +29,18 @@ void Mesh::set_area(PolyIndex index, std::uint32_t area) {
   if (polys_[index].area == area) return;
   polys_[index].area = static_cast<std::uint8_t>(area);
   ++revision_;
+  log_change(details_[index].box);
   fingerprint_ = 0;
+}
+
+void Mesh::log_change(const Box& box) {
+  // To whoever is further behind than this, the whole mesh has changed.
+  constexpr std::ptrdiff_t kept = 256;
+  if (std::ssize(log_) == 2 * kept) {
+    log_.erase(log_.begin(), log_.begin() + kept - 1);
+    log_.front().box = Box::everywhere();
+  }
+  log_.push_back({revision_, box.grown(stitch_reach(*this))});
 }
 
 Vec3 Mesh::reach_or_default(Vec3 reach) const {

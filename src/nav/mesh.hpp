@@ -210,6 +210,12 @@ class Mesh {
   /// The revision of the last change of tiles. It stays below `revision` on any mesh with tiles, so
   /// it can stand for having seen every tile but not the latest flags and areas.
   std::uint32_t tile_revision() const { return tile_revision_; }
+  /// Calls `visit(box)` for each region that has changed since a revision.
+  template <class Visit>
+  void each_change_since(std::uint32_t revision, Visit visit) const {
+    const auto first = std::ranges::upper_bound(log_, revision, {}, &LogEntry::revision);
+    std::for_each(first, log_.end(), [&](const LogEntry& entry) { visit(entry.box); });
+  }
   std::uint32_t part_count() const { return part_count_; }
   /// Equal for meshes that were given the same outlines and links, in any order and with any refs,
   /// flags and areas. Snapshots store it, so it never changes.
@@ -304,7 +310,14 @@ class Mesh {
     PolyIndex index = none;
   };
 
+  struct LogEntry {
+    std::uint32_t revision = 0;
+    Box box;
+  };
+
   float uneven_height(Place place) const;
+  /// Notes a region as changed by the present revision.
+  void log_change(const Box& box);
 
   NavMeshDef def_;
   Vec3 origin_;
@@ -324,6 +337,7 @@ class Mesh {
   Array<Bottleneck> bottlenecks_{def_.allocator};
   Array<Tile> tiles_{def_.allocator};
   Array<RefEntry> refs_{def_.allocator};  ///< Sorted by ref.
+  Array<LogEntry> log_{def_.allocator};   ///< The latest changes, oldest first.
   BoxTree tile_tree_{def_.allocator};
 };
 

@@ -50,6 +50,7 @@ Status MeshEditor::change_tiles(std::span<const TileDef> add, std::span<const Ti
   attach_links();
   label_parts();
   update_landmarks();
+  for (const Box& box : changed_) mesh_.log_change(box);
   ++mesh_.revision_;
   return {};
 }
@@ -161,7 +162,9 @@ void MeshEditor::add_tile(const TileDef& def) {
         tile.corners_of(k)[0].at.y, outline_box(tile, k));
   }
   for (const Tile::Link& link : tile.links) {
-    put(link.def, Shape::link, link.def.start.y, {link.def.start, link.def.start});
+    Box box{link.def.start, link.def.start};
+    box.include(link.def.end);
+    put(link.def, Shape::link, link.def.start.y, box.grown(Vec3{1, 1, 1} * link.def.radius));
   }
 }
 
@@ -295,9 +298,11 @@ void MeshEditor::attach_links() {
     PolyIndex index = tile.first_poly + count_of(tile.outlines);
     for (Tile::Link& link : tile.links) {
       const float radius = link.def.radius + mesh_.tolerance_;
+      const bool was_joined = link.start && link.end;
       link.start = locate_link_end(mesh_, link.def.start, radius);
       link.end = locate_link_end(mesh_, link.def.end, radius);
       if (link.start && link.end) {
+        if (!was_joined) changed_.push_back(mesh_.details_[index].box);
         join(index, link.start, true, link.def.both_ways);
         join(index, link.end, link.def.both_ways, true);
       }

@@ -34,7 +34,7 @@ class MeshEditor {
   Allocator memory_;
   Array<const TileDef*> added_{memory_};   ///< In the order of their keys.
   Array<std::uint32_t> removed_{memory_};  ///< Slots, sorted.
-  Array<Box> changed_{memory_};            ///< The bounds of the tiles that came or went.
+  Array<Box> changed_{memory_};            ///< Of the tiles that came or went, and of new links.
   std::uint32_t next_slot_ = 0;            ///< No free tile slot lies before this.
   PolyIndex next_poly_ = 0;                ///< The search for unused polygons starts here.
 };

@@ -27,8 +27,8 @@ Place find_corridor(const Mesh& mesh, const Rules& rules, Place start, Place goa
   if (search.finish(mesh, rules, budget) != Search::Outcome::found) {
     end = search.nearest_reached(mesh, wanted);
   }
-  corridor.resize(search.corridor_size(end.poly));
-  search.write_corridor(end.poly, corridor);
+  corridor.resize(search.corridor_size(end));
+  search.write_corridor(end, corridor);
   straighten(mesh, rules, corridor, start.at, end.at);
   return end;
 }

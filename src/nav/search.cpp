@@ -10,12 +10,23 @@ namespace throng::nav {
 namespace {
 
 constexpr std::size_t first_node_room = 64;
+constexpr float rounding = 1e-5F;
 
 // Weighted A* (Pohl, 1970) for far goals: the heuristic grows by up to this fraction, which trades
 // a path that is a few percent longer for a search that is many times shorter.
-constexpr float most_extra_weight = 0.1F;
+constexpr float most_extra_weight = 0.08F;
 // In agent heights. The weight starts to rise at this distance, and is full at twice that.
 constexpr float weighting_distance = 50;
+// A second way into a polygon is kept if it is cheaper by this share to some point of it.
+constexpr float clear_lead = 0.01F;
+// In agent heights. A path that only touches the corner of costlier ground pays for this much of
+// it, as a walker would tread on it.
+constexpr float least_stay = 0.25F;
+
+float size_of(const Mesh& mesh, PolyIndex poly) {
+  const Box& box = mesh.detail(poly).box;
+  return distance(flat(box.low), flat(box.high));
+}
 
 /// The point of a portal that makes the path from `from` to `to` through it shortest.
 Vec2 best_crossing(Vec2 a, Vec2 b, Vec2 from, Vec2 to) {
@@ -32,7 +43,9 @@ Vec2 best_crossing(Vec2 a, Vec2 b, Vec2 from, Vec2 to) {
 void Search::start(Place root, Direction direction) {
   THRONG_ASSERT(root.poly != none);
   // Last in, first out, so that no probe meets a hole that was not there when it was inserted.
-  for (; !nodes_.empty(); nodes_.pop_back()) table_[table_place(nodes_.back().poly)] = none;
+  for (; !nodes_.empty(); nodes_.pop_back()) {
+    table_[table_place(nodes_.back().poly)] = nodes_.back().rival;
+  }
   open_.clear();
   root_ = root;
   target_ = {};
@@ -45,10 +58,14 @@ void Search::aim(const Mesh& mesh, const Rules& rules, Place target) {
     const auto& costs = rules.filter->area_costs;
     cheapest_ = *std::min_element(costs.begin(), costs.end());
   }
-  if (is_settled(target.poly)) return;
+  const std::uint32_t best = best_node(target);
+  to_beat_ = best == none ? huge : nodes_[best].cost_to(target.at);
+  if (best != none && nodes_[best].closed()) {
+    to_beat_ = 0;
+    return;
+  }
   if (target) {
-    const Box& box = mesh.detail(target.poly).box;
-    landmark_slack_ = distance(flat(box.low), flat(box.high));
+    target_size_ = size_of(mesh, target.poly);
     const float heights = distance(root_.at, target.at) / mesh.def().agent_height;
     heuristic_weight_ = 1 + most_extra_weight * saturate(heights / weighting_distance - 1);
   }
@@ -57,7 +74,7 @@ void Search::aim(const Mesh& mesh, const Rules& rules, Place target) {
   for (std::uint32_t index = 0; index < nodes_.size(); ++index) {
     Node& node = nodes_[index];
     if (node.closed()) continue;
-    node.estimate = estimate(mesh, node, rules.cost(mesh.poly(node.poly)));
+    node.estimate = estimate(mesh, node);
     open_.push(node.estimate, index);
   }
 }
@@ -65,11 +82,9 @@ void Search::aim(const Mesh& mesh, const Rules& rules, Place target) {
 Search::Outcome Search::run(const Mesh& mesh, const Rules& rules, std::uint32_t& budget) {
   if (nodes_.empty()) {
     if (table_.empty() || open_.room() == 0) return Outcome::out_of_room;
-    nodes_.push_back({root_.poly, none, root_.at, 0, root_.at, root_.at, root_.at, root_.at});
-    table_[table_place(root_.poly)] = 0;
-    open_.push(0, 0);
+    const Vec2 at = root_.at;
+    offer(mesh, {root_.poly, none, none, rules.cost(mesh.poly(root_.poly)), at, 0, at, at, at, at});
   }
-  if (is_settled(target_.poly)) return Outcome::found;
   while (!open_.empty()) {
     const std::uint32_t index = open_.top();
     const Node& node = nodes_[index];
@@ -77,7 +92,7 @@ Search::Outcome Search::run(const Mesh& mesh, const Rules& rules, std::uint32_t&
       open_.pop();
       continue;
     }
-    if (node.poly == target_.poly) return Outcome::found;
+    if (node.estimate * (1 + rounding) >= to_beat_) return Outcome::found;
     if (budget == 0) return Outcome::out_of_budget;
     const std::size_t most = mesh.poly(node.poly).edge_count;
     if (nodes_.size() + most > table_.size() / 2 || open_.room() < most) {
@@ -87,7 +102,7 @@ Search::Outcome Search::run(const Mesh& mesh, const Rules& rules, std::uint32_t&
     open_.pop();
     expand(mesh, rules, index);
   }
-  return Outcome::exhausted;
+  return to_beat_ < huge ? Outcome::found : Outcome::exhausted;
 }
 
 void Search::grow() {
@@ -123,15 +138,15 @@ Place Search::nearest_reached(const Mesh& mesh, Vec3 point) const {
   return best;
 }
 
-std::uint32_t Search::corridor_size(PolyIndex poly) const {
+std::uint32_t Search::corridor_size(Place place) const {
   std::uint32_t size = 0;
-  for (std::uint32_t index = find(poly); index != none; index = nodes_[index].parent) ++size;
+  for (std::uint32_t index = best_node(place); index != none; index = nodes_[index].parent) ++size;
   return size;
 }
 
-void Search::write_corridor(PolyIndex poly, std::span<PolyIndex> corridor) const {
-  THRONG_ASSERT(corridor.size() == corridor_size(poly));
-  std::uint32_t index = find(poly);
+void Search::write_corridor(Place place, std::span<PolyIndex> corridor) const {
+  THRONG_ASSERT(corridor.size() == corridor_size(place));
+  std::uint32_t index = best_node(place);
   for (PolyIndex& entry : corridor) {
     entry = nodes_[index].poly;
     index = nodes_[index].parent;
@@ -145,8 +160,9 @@ bool Search::is_sound(const Mesh& mesh) const {
     const Node& node = nodes_[index];
     open_count += node.closed() ? 0 : 1;
     const bool fits =
-        node.poly < mesh.poly_count() && find(node.poly) == index && node.cost >= 0 &&
-        are_finite(node.cost, node.estimate) &&
+        node.poly < mesh.poly_count() && node.cost >= 0 && node.rate >= 0 &&
+        (node.rival == none || (node.rival < index && nodes_[node.rival].poly == node.poly)) &&
+        are_finite(node.cost, node.estimate) && are_modest(node.rate) &&
         are_modest(node.apex, node.left, node.right, node.portal_left, node.portal_right);
     if (!fits || (index == 0 ? node.parent != none : node.parent >= nodes_.size())) return false;
   }
@@ -162,7 +178,8 @@ bool Search::is_sound(const Mesh& mesh) const {
   return mesh.could_hold(root_) && mesh.could_hold(target_) &&
          (nodes_.empty() || nodes_[0].poly == root_.poly) && open_.has_ids_below(nodes_.size()) &&
          open_.size() >= open_count && cheapest_ >= 0 && heuristic_weight_ >= 1 &&
-         are_modest(cheapest_, heuristic_weight_, landmark_slack_);
+         (to_beat_ == huge || (to_beat_ >= 0 && has_reached(target_.poly))) &&
+         are_modest(cheapest_, heuristic_weight_, target_size_);
 }
 
 std::size_t Search::table_place(PolyIndex poly) const {
@@ -185,9 +202,14 @@ void Search::rebuild_table(std::size_t node_room) {
   }
 }
 
-bool Search::is_settled(PolyIndex poly) const {
-  const std::uint32_t index = find(poly);
-  return index != none && nodes_[index].closed();
+std::uint32_t Search::best_node(Place place) const {
+  std::uint32_t best = find(place.poly);
+  for (std::uint32_t index = best; index != none; index = nodes_[index].rival) {
+    if (index != best && nodes_[index].cost_to(place.at) <= nodes_[best].cost_to(place.at)) {
+      best = index;
+    }
+  }
+  return best;
 }
 
 float Search::Node::length_to(Vec2 point) const {
@@ -198,25 +220,34 @@ float Search::Node::length_to(Vec2 point) const {
   return distance(apex, via) + distance(via, point);
 }
 
-float Search::estimate(const Mesh& mesh, const Node& node, float area_cost) const {
+/// Every path by this node passes its portal, so it is of use only if it leads there more cheaply.
+bool Search::Node::beats(const Node& other) const {
+  const auto leads_to = [&](Vec2 end) {
+    return cost_to(end) * (1 + clear_lead) < other.cost_to(end);
+  };
+  return leads_to(portal_left) || leads_to(portal_right);
+}
+
+float Search::estimate(const Mesh& mesh, const Node& node) const {
   const Vec2 crossing = best_crossing(node.portal_left, node.portal_right, node.apex,
                                       target_ ? target_.at : node.apex);
-  const float so_far = node.cost + area_cost * node.length_to(crossing);
+  const float so_far = node.cost_to(crossing);
   if (!target_) return so_far;
   float rest = distance(crossing, target_.at);
-  if (node.poly == target_.poly) return so_far + area_cost * rest;
+  if (node.poly == target_.poly) return so_far + cheapest_ * rest;
   if (const auto landmarks = mesh.landmarks(); !landmarks.empty()) {
-    float bound = 0;
+    // A landmark's distance is to the near side of a polygon, and a path may pass its far side.
+    const float size = size_of(mesh, node.poly);
     for (std::size_t k = 0; k < landmarks[node.poly].size(); ++k) {
-      bound = std::max(bound, std::fabs(landmarks[node.poly][k] - landmarks[target_.poly][k]));
+      const float further = landmarks[target_.poly][k] - landmarks[node.poly][k];
+      rest = std::max({rest, further - size, -further - target_size_});
     }
-    rest = std::max(rest, bound - landmark_slack_);
   }
   return so_far + cheapest_ * heuristic_weight_ * rest;
 }
 
 /// One step of the funnel algorithm, for a funnel that remembers one corner on each side.
-Search::Node Search::pass_portal(const Node& node, const Edge& edge, float area_cost) {
+Search::Node Search::pass_portal(const Node& node, const Edge& edge) {
   Node next = node;
   next.portal_left = edge.a;
   next.portal_right = edge.b;
@@ -228,7 +259,7 @@ Search::Node Search::pass_portal(const Node& node, const Edge& edge, float area_
   const bool around_right = cross(right, a) > 0 && cross(right, b) > 0;
   if (around_left || around_right) {
     next.apex = around_left ? node.left : node.right;
-    next.cost += area_cost * distance(node.apex, next.apex);
+    next.cost += node.rate * distance(node.apex, next.apex);
   }
   if (edge.depth(next.apex) < 0) {
     // The path doubles back, around corners that the funnel has forgotten. The last of them is an
@@ -238,7 +269,7 @@ Search::Node Search::pass_portal(const Node& node, const Edge& edge, float area_
     };
     next.apex =
         by(node.portal_left) <= by(node.portal_right) ? node.portal_left : node.portal_right;
-    next.cost = node.cost + area_cost * node.length_to(next.apex);
+    next.cost = node.cost_to(next.apex);
     next.left = edge.a;
     next.right = edge.b;
     return next;
@@ -258,44 +289,73 @@ bool Search::fits(const Mesh& mesh, const Rules& rules, const Node& node, const 
           !mesh.is_too_narrow(rules, edge.neighbour, middle, target_.at));
 }
 
+/// The path bends where the area cost changes, and at each end of a link.
+Search::Node Search::pass_bend(const Mesh& mesh, const Node& node, const Edge& edge) const {
+  const Vec2 at = best_crossing(edge.a, edge.b, node.apex, target_.at);
+  float rise = 0;
+  if (mesh.poly(node.poly).shape == Shape::link) {
+    rise = mesh.link(node.poly).def.end.y - mesh.link(node.poly).def.start.y;
+  }
+  const float cost = node.cost + node.rate * length(Vec2{node.length_to(at), rise});
+  return {none, none, none, 0, at, cost, at, at, at, at};
+}
+
+/// Whether the node's path has been in its polygon since its last link. Cheaper ground beside the
+/// polygon can make that pay, but a corridor cannot hold such a path.
+bool Search::comes_back(const Mesh& mesh, const Node& node) const {
+  if (node.rate <= cheapest_) return false;
+  for (std::uint32_t index = node.parent; index != none; index = nodes_[index].parent) {
+    if (nodes_[index].poly == node.poly) return true;
+    if (mesh.poly(nodes_[index].poly).shape == Shape::link) break;
+  }
+  return false;
+}
+
+/// Opens the node unless a rival is about as good. It takes the place of an open one that it
+/// makes needless.
+void Search::offer(const Mesh& mesh, Node node) {
+  std::uint32_t& latest = table_[table_place(node.poly)];
+  std::uint32_t index = none;
+  for (std::uint32_t other = latest; other != none; other = nodes_[other].rival) {
+    const Node& rival = nodes_[other];
+    const bool can_go = !rival.closed() && !rival.beats(node);
+    if (!node.beats(rival) && !(can_go && estimate(mesh, node) < rival.estimate)) return;
+    if (can_go) index = other;
+  }
+  if (latest != none && comes_back(mesh, node)) return;
+  node.estimate = estimate(mesh, node);
+  if (index == none) {
+    index = count_of(nodes_);
+    node.rival = std::exchange(latest, index);
+    nodes_.push_back(node);
+  } else {
+    node.rival = nodes_[index].rival;
+    nodes_[index] = node;
+  }
+  open_.push(node.estimate, index);
+  if (node.poly == target_.poly) to_beat_ = std::min(to_beat_, node.cost_to(target_.at));
+}
+
 void Search::expand(const Mesh& mesh, const Rules& rules, std::uint32_t index) {
   nodes_[index].estimate = -1;
   const Node node = nodes_[index];
-  const Poly& poly = mesh.poly(node.poly);
-  const float area_cost = rules.cost(poly);
+  // A link may lead from one end of a polygon to its other.
+  const bool on_floor = node.parent != none && mesh.poly(node.poly).shape != Shape::link;
+  const PolyIndex behind = on_floor ? nodes_[node.parent].poly : none;
   for (const Edge& edge : mesh.edges(node.poly)) {
     if ((edge.ways & static_cast<std::uint32_t>(direction_)) == 0) continue;
-    std::uint32_t& entry = table_[table_place(edge.neighbour)];
-    if (entry != none && nodes_[entry].closed()) continue;
-    if (!mesh.admits(rules, edge.neighbour)) continue;
+    if (edge.neighbour == behind || !mesh.admits(rules, edge.neighbour)) continue;
     if (rules.width > 0 && !fits(mesh, rules, node, edge)) continue;
-    const float next_area_cost = rules.cost(mesh.poly(edge.neighbour));
-    Node next;
-    if (next_area_cost == area_cost && edge.a != edge.b) {
-      next = pass_portal(node, edge, area_cost);
-    } else {
-      // The path bends where the area cost changes, and at each end of a link.
-      const Vec2 at = best_crossing(edge.a, edge.b, node.apex, target_.at);
-      float rise = 0;
-      if (poly.shape == Shape::link) {
-        rise = mesh.link(node.poly).def.end.y - mesh.link(node.poly).def.start.y;
-      }
-      next = {none, none, at, node.cost + area_cost * length(Vec2{node.length_to(at), rise}),
-              at,   at,   at, at};
-    }
+    const float rate = rules.cost(mesh.poly(edge.neighbour));
+    Node next = rate == node.rate && edge.a != edge.b ? pass_portal(node, edge)
+                                                      : pass_bend(mesh, node, edge);
     next.poly = edge.neighbour;
     next.parent = index;
+    next.rate = rate;
     next.cost += rules.congestion_cost(node.poly, edge.neighbour);
-    next.estimate = estimate(mesh, next, next_area_cost);
-    if (entry == none) {
-      entry = count_of(nodes_);
-      nodes_.push_back(next);
-    } else if (next.estimate < nodes_[entry].estimate) {
-      nodes_[entry] = next;
-    } else {
-      continue;
-    }
-    open_.push(next.estimate, entry);
+    if (edge.a != edge.b)
+      next.cost += std::max(rate - node.rate, 0.0F) * least_stay * mesh.def().agent_height;
+    offer(mesh, next);
   }
 }
 

@@ -2,6 +2,9 @@
 //
 // A* is from Hart, Nilsson and Raphael (1968). The heuristic is the larger of the straight distance
 // and the ALT bound (landmarks.hpp). Costs are lengths times area costs.
+//
+// The best way into a large polygon depends on where one leaves it. So a polygon has a node for
+// each way in that is clearly the best to some part of it.
 #pragma once
 
 #include "base/heap.hpp"
@@ -36,29 +39,41 @@ class Search {
   Place root() const { return root_; }
   Place target() const { return target_; }
   bool has_reached(PolyIndex poly) const { return find(poly) != none; }
+  /// Whether `test(polygon)` holds for its root or for any that it has reached.
+  template <class Test>
+  bool any_reached(Test test) const {
+    return test(root_.poly) ||
+           std::ranges::any_of(nodes_, [&](const Node& node) { return test(node.poly); });
+  }
   /// Calls `visit(polygon, cost)` with the cost of getting to each that it has reached.
   template <class Visit>
   void each_reached(Visit visit) const {
-    for (const Node& node : nodes_) {
-      const Vec2 crossing = nearest_on_segment(node.apex, node.portal_left, node.portal_right);
-      visit(node.poly, node.cost + node.length_to(crossing));
+    for (const Node& first : nodes_) {
+      if (first.rival != none) continue;
+      float least = huge;
+      for (std::uint32_t index = find(first.poly); index != none; index = nodes_[index].rival) {
+        const Node& node = nodes_[index];
+        least = std::min(least, node.cost_to(nearest_on_segment(node.apex, node.portal_left,
+                                                                node.portal_right)));
+      }
+      visit(first.poly, least);
     }
   }
   /// Of all the floor that it has reached, the point nearest `point`.
   Place nearest_reached(const Mesh& mesh, Vec3 point) const;
 
-  /// How many polygons join the root to a polygon that it has reached, both included.
-  std::uint32_t corridor_size(PolyIndex poly) const;
+  /// How many polygons join the root to a place that it has reached, both included.
+  std::uint32_t corridor_size(Place place) const;
   /// Writes them, goal first, into exactly that much space.
-  void write_corridor(PolyIndex poly, std::span<PolyIndex> corridor) const;
+  void write_corridor(Place place, std::span<PolyIndex> corridor) const;
 
   /// False if it cannot be run on this mesh, as after a damaged snapshot.
   bool is_sound(const Mesh& mesh) const;
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(root_, target_, direction_, cheapest_, heuristic_weight_, landmark_slack_, nodes_,
-            open_);
+    archive(root_, target_, direction_, cheapest_, heuristic_weight_, target_size_, to_beat_,
+            nodes_, open_);
     if constexpr (Archive::reads) rebuild_table(nodes_.size());
   }
 
@@ -68,6 +83,8 @@ class Search {
   struct Node {
     PolyIndex poly = none;
     std::uint32_t parent = none;
+    std::uint32_t rival = none;  ///< An earlier node of the same polygon.
+    float rate = 0;              ///< The polygon's area cost.
     Vec2 apex;
     float cost = 0;  ///< From the root to the apex.
     Vec2 left;       ///< The corners that bound the wedge. Both equal the apex if it is unbounded.
@@ -79,14 +96,19 @@ class Search {
 
     bool closed() const { return estimate < 0; }
     float length_to(Vec2 point) const;
+    float cost_to(Vec2 point) const { return cost + rate * length_to(point); }
+    bool beats(const Node& other) const;
   };
 
-  static Node pass_portal(const Node& node, const Edge& edge, float area_cost);
-  bool is_settled(PolyIndex poly) const;
+  static Node pass_portal(const Node& node, const Edge& edge);
+  Node pass_bend(const Mesh& mesh, const Node& node, const Edge& edge) const;
+  std::uint32_t best_node(Place place) const;
+  bool comes_back(const Mesh& mesh, const Node& node) const;
+  void offer(const Mesh& mesh, Node node);
   std::size_t table_place(PolyIndex poly) const;
   std::uint32_t find(PolyIndex poly) const;
   void rebuild_table(std::size_t node_room);
-  float estimate(const Mesh& mesh, const Node& node, float area_cost) const;
+  float estimate(const Mesh& mesh, const Node& node) const;
   bool fits(const Mesh& mesh, const Rules& rules, const Node& node, const Edge& edge) const;
   void expand(const Mesh& mesh, const Rules& rules, std::uint32_t index);
 
@@ -95,11 +117,12 @@ class Search {
   Direction direction_ = Direction::from_root;
   float cheapest_ = 1;          ///< The lowest area cost, which keeps the estimate a lower bound.
   float heuristic_weight_ = 1;  ///< The factor on the heuristic, from 1 up.
-  /// The ALT bound is for whole polygons, and may be this much too long.
-  float landmark_slack_ = 0;
+  float target_size_ = 0;       ///< The diagonal of its polygon's box.
+  /// The cost of the best path to the target so far. 0 if earlier work has settled that path.
+  float to_beat_ = huge;
   Array<Node> nodes_;
   Heap open_;
-  Array<std::uint32_t> table_;  ///< From polygon to node, by open addressing.
+  Array<std::uint32_t> table_;  ///< From polygon to its latest node, by open addressing.
 };
 
 }  // namespace throng::nav

@@ -67,7 +67,7 @@ void straighten(const Mesh& mesh, const Rules& rules, Array<PolyIndex>& corridor
   for (int tries = 0; corridor.size() > 1;) {
     const Corner first = next_corner(mesh, corridor, from, end);
     if (first.kind == CornerKind::link) {
-      from = find_portal(mesh, corridor[first.index], corridor[first.index - 1])->a;
+      from = find_jump(mesh, corridor[first.index], corridor[first.index - 1], first.at)->a;
       pass_to(first.index - 1);
       continue;
     }

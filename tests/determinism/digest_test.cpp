@@ -22,7 +22,7 @@ struct Pinned {
 void PrintTo(const Pinned& pinned, std::ostream* out) { *out << pinned.scene; }
 
 constexpr Pinned pinned_digests[] = {
-    {"market", 0x896facd9235c8931},     {"horde", 0x39fa8827ca36780d},
+    {"market", 0xa99cf8b2eb05068d},     {"horde", 0x77b3a440d4ffbcd6},
     {"yards", 0x3943e6106a276c16},      {"hunt", 0x0c7f8e47a21b823f},
     {"crossing", 0x3b3cd849b8a5bb64},   {"archers", 0xae4b32a68cceee47},
     {"move_to", 0x63c892225bf5f7ea},    {"follow_route", 0x2b1af52160335de3},

@@ -17,7 +17,7 @@ Status Crowd::move_obstacle(ObstacleId obstacle, const Volume& volume) {
   if (Status status = sim::check_volume(volume); !status) return status;
   all.move(world_->store, obstacle, volume);
   notice_obstacle(*world_, obstacle);
-  notice_obstacle_left(world_->routing, false);
+  notice_obstacle_moved(world_->routing);
   return {};
 }
 
@@ -26,7 +26,7 @@ Status Crowd::remove_obstacle(ObstacleId obstacle) {
   if (Status status = all.check(obstacle); !status) return status;
   all.remove(world_->store, obstacle);
   notice_obstacle(*world_, obstacle);
-  notice_obstacle_left(world_->routing, true);
+  notice_obstacle_removed(world_->routing, all.all()[obstacle.index].solid.box());
   return {};
 }
 

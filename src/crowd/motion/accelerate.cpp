@@ -140,8 +140,10 @@ void accelerate(Motion& motion, Chunk& chunk) {
     batch.acceleration[k] = agent.acceleration;
     batch.braking[k] = walks ? planned_braking(agent) : agent.braking;
     accompanied.push_back_if((agent.near_count != 0) & agent.on_floor(), k);
-    special.push_back_if(
-        agent.has(flag::knocked | flag::kinematic | flag::oversize | flag::near_obstacle), k);
+    constexpr std::uint32_t held_back =
+        flag::knocked | flag::kinematic | flag::oversize | flag::near_obstacle;
+    const bool could_tunnel = agent.max_speed * dt > agent.radius;
+    special.push_back_if(could_tunnel || agent.has(held_back), k);
   }
   chunk.accompanied.shrink_to(0);
   std::uint32_t filled = 0;

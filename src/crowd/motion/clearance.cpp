@@ -1,5 +1,6 @@
 #include "crowd/motion/clearance.hpp"
 
+#include "crowd/space/neighbours.hpp"
 #include "nav/walk.hpp"
 
 namespace throng::sim {
@@ -10,6 +11,9 @@ namespace {
 constexpr int rounds = 3;
 // No push moves an agent faster than this times its own speed.
 constexpr float pushed_speed = 1.2F;
+// A move is cut off where an agent of this share of its radius would touch a solid. Pushes undo the
+// rest of the overlap, and always outward on the side that it came from.
+constexpr float core_share = 0.5F;
 
 /// Calls `visit(depth, outward)` for everything that the agent would be too near at `at`, which the
 /// call may move.
@@ -55,6 +59,26 @@ float deepest_intrusion(const Space& space, const HotAgent& agent, Vec2 at) {
   return deepest;
 }
 
+/// The part of a long move that tunnels through no obstacle and no immovable agent.
+Vec2 sweep(const Space& space, const HotAgent& agent, Vec2 shift) {
+  const float core = core_share * agent.radius;
+  if (length_squared(shift) <= square(core)) return shift;
+  Vec2 normal;
+  float share = space.obstacles.index().free_share({core, agent.height}, agent.position(),
+                                                   lift(agent.place.at + shift, agent.y), normal);
+  const Vec3 middle = lift(agent.place.at + shift * 0.5F, agent.y);
+  each_agent_at(space, agent, middle, length(shift) / 2, [&](const HotAgent& other) {
+    const Vec2 offset = other.place.at - agent.place.at;
+    const float ahead = dot(offset, shift);
+    const float clearance = length_squared(offset) - square(other.radius + core);
+    const float chord = square(ahead) - length_squared(shift) * clearance;
+    if (!other.has(flag::immovable) || agent.has(flag::immovable) || ahead <= 0 || chord <= 0)
+      return;
+    share = std::clamp((ahead - std::sqrt(chord)) / length_squared(shift), 0.0F, share);
+  });
+  return shift * share;
+}
+
 }  // namespace
 
 void look_for_obstacles(const Motion& motion, HotAgent& agent) {
@@ -73,6 +97,7 @@ Vec2 along_walls(const Space& space, const HotAgent& agent, Vec2 shift) {
 Vec2 keep_clear(const Space& space, const HotAgent& agent, Vec2 shift) {
   const nav::Walls* walls =
       agent.has(flag::oversize) ? &space.surroundings[agent.handle].walls : nullptr;
+  shift = sweep(space, agent, shift);
   const Vec2 from = agent.place.at;
   const Vec2 to = from + shift;
   const Vec2 pushed = push_out(space, agent, walls, to);

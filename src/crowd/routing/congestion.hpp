@@ -24,7 +24,14 @@ class Congestion {
   void merge(float least);
   /// Returns whether there were any.
   bool drop_dead_ends();
-  void clear() { costs_.clear(); }
+  /// Keeps the costs of the portals between polygons that pass `is_kept(polygon)`.
+  template <class IsKept>
+  void keep_between(IsKept is_kept) {
+    std::erase_if(costs_, [&](const nav::CongestionCost& one) {
+      return !is_kept(static_cast<nav::PolyIndex>(one.key >> 32)) ||
+             !is_kept(static_cast<nav::PolyIndex>(one.key));
+    });
+  }
 
   template <class Archive>
   void archive(Archive& archive) {

@@ -42,11 +42,13 @@ void mend_start(Routing& routing, HotAgent& agent, std::span<const nav::PolyInde
   if (span.size == 0 || entered.empty()) return;
   nav::PolyIndex* polys = routing.corridors.data(span);
   for (const nav::PolyIndex poly : entered) {
-    const nav::PolyIndex* known = std::find(
-        polys + span.size - std::min(span.size, corridor_lookahead), polys + span.size, poly);
-    if (known != polys + span.size) {
-      agent.corner_stale |= static_cast<std::uint8_t>(known + 2 != polys + span.size);
-      span.size = static_cast<std::uint32_t>(known - polys) + 1;
+    // From the walker's end, as a link may lead back into the same polygon.
+    const std::span ahead =
+        std::span(polys, span.size).last(std::min(span.size, corridor_lookahead));
+    if (const auto known = std::find(ahead.rbegin(), ahead.rend(), poly); known != ahead.rend()) {
+      const auto passed = static_cast<std::uint32_t>(known - ahead.rbegin());
+      agent.corner_stale |= static_cast<std::uint8_t>(passed != 1);
+      span.size -= passed;
     } else if (span.size < span.capacity) {
       polys[span.size++] = poly;
       ++route.strays;

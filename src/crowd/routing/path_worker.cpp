@@ -12,6 +12,7 @@ using nav::Search;
 
 // Finding the floor nearest an island takes about as long as this many nodes.
 constexpr std::uint32_t island_charge = 100;
+constexpr std::uint32_t most_doublings = 6;
 
 }  // namespace
 
@@ -34,23 +35,41 @@ void PathWorker::push(const PathRequest& request) {
 void PathWorker::forget() {
   stage_ = Stage::fresh;
   has_tree_ = 0;
-  has_flood_ = 0;
+  region_kind_ = RegionKind::unknown;
   outdated_ = 0;
+}
+
+void PathWorker::follow_changes(const Space& space) {
+  const auto has_changed = [&](nav::PolyIndex poly) {
+    return !space.survives(poly) || space.changes.meet(space.mesh.detail(poly).box);
+  };
+  if (stage_ != Stage::fresh) {
+    const bool has_region = stage_ == Stage::flooding || region_kind_ != RegionKind::unknown;
+    if (!has_changed(goal_.poly) && !tree_.any_reached(has_changed) &&
+        !(has_region && region_.any_reached(has_changed))) {
+      // A change may have joined two parts, which decided where the tree is rooted.
+      outdate();
+      return;
+    }
+    restarts_ = std::min(restarts_ + 1, most_doublings);
+  }
+  forget();
 }
 
 bool PathWorker::is_sound(const nav::Mesh& mesh, std::uint32_t handles) const {
   const bool is_under_way = stage_ != Stage::fresh;
-  return next_ <= queue_.size() && stage_ <= Stage::to_stand_in &&
+  return next_ <= queue_.size() && stage_ <= Stage::to_flooded && restarts_ <= most_doublings &&
          std::ranges::all_of(queue_,
                              [&](const PathRequest& one) { return one.is_sound(handles); }) &&
          mesh.could_hold(goal_) && mesh.could_hold(stand_in_) && tree_.is_sound(mesh) &&
-         flood_.is_sound(mesh) && (!is_under_way || (goal_ && has_tree_ != 0)) &&
-         (has_tree_ == 0 || tree_.root()) && (stage_ != Stage::flooding || flood_.root()) &&
-         (has_flood_ == 0 || stand_in_);
+         region_.is_sound(mesh) && (!is_under_way || (goal_ && has_tree_ != 0)) &&
+         (has_tree_ == 0 || tree_.root()) && (stage_ != Stage::flooding || region_.root()) &&
+         (region_kind_ == RegionKind::unknown || stand_in_);
 }
 
-void PathWorker::begin_step(std::uint32_t budget) {
-  budget_ = budget;
+void PathWorker::begin_step(std::uint32_t budget, std::uint32_t allowance) {
+  budget_ = step_budget_ = std::min(budget, none >> most_doublings) << restarts_;
+  allowance_ = allowance;
   searches_ = 0;
   answers_.clear();
   polys_.clear();
@@ -58,7 +77,7 @@ void PathWorker::begin_step(std::uint32_t budget) {
     queue_.erase(queue_.begin(), queue_.begin() + next_);
     next_ = 0;
   }
-  make_room(answers_, std::min(waiting(), budget));
+  make_room(answers_, std::min(waiting(), budget_));
 }
 
 void PathWorker::end_step(std::uint32_t agents) {
@@ -70,7 +89,7 @@ void PathWorker::end_step(std::uint32_t agents) {
 
 void PathWorker::serve(const Routing& routing) {
   wants_room_ = false;
-  for (; next_ < queue_.size(); ++next_, stage_ = Stage::fresh) {
+  for (; next_ < queue_.size(); ++next_, stage_ = Stage::fresh, used_ = restarts_ = 0) {
     const PathRequest& request = queue_[next_];
     const Route& route = routing.routes[request.handle];
     if (route.ticket != request.ticket) continue;
@@ -87,7 +106,7 @@ void PathWorker::grow() {
     make_room(polys_, std::exchange(polys_wanted_, 0));
     make_room(answers_, answers_.size() + 1);
   } else {
-    (stage_ == Stage::flooding ? flood_ : tree_).grow();
+    (stage_ == Stage::flooding ? region_ : tree_).grow();
   }
 }
 
@@ -99,29 +118,54 @@ bool PathWorker::advance(const Job& job) {
     begin(job);
   }
   while (true) {
-    Search::Outcome outcome{};
-    if (!run(job, stage_ == Stage::flooding ? flood_ : tree_, outcome)) return false;
-    if (stage_ == Stage::flooding) {
-      has_flood_ = 1;
-      stand_in_ = flood_.nearest_reached(job.mesh, job.point(goal_));
-      search_from(job, stand_in_, Stage::to_stand_in);
-    } else if (outcome == Search::Outcome::found) {
-      const std::uint32_t size = tree_.corridor_size(job.start.poly);
-      if (!has_room(size)) return false;
-      tree_.write_corridor(job.start.poly, answer(job, tree_.root(), size));
+    const Search::Outcome outcome = run(job);
+    if (outcome == Search::Outcome::out_of_room) return false;
+    if (outcome == Search::Outcome::out_of_budget) {
+      if (used_ < allowance_ || !has_room(0)) return false;
+      answers_.push_back({.handle = job.handle, .first = next_});
       return true;
-    } else if (stage_ == Stage::to_goal) {
-      flood_.start(job.start, Search::Direction::from_root);
-      flood_.aim(job.mesh, job.rules, goal_);
-      has_flood_ = 0;
-      stage_ = Stage::flooding;
-    } else {
+    }
+    if (outcome == Search::Outcome::found) {
+      const std::uint32_t size = tree_.corridor_size(job.start);
+      if (!has_room(size)) return false;
+      tree_.write_corridor(job.start, answer(job, tree_.root(), size));
+      return true;
+    }
+    if (stage_ == Stage::to_flooded) {
       // The agent has left the flooded floor by a one-way link. It stays where it is.
       if (!has_room(1)) return false;
       answer(job, job.start, 1).front() = job.start.poly;
       return true;
     }
+    widen(job);
   }
+}
+
+/// Goes on to the next stage, as the search of this one has run out.
+void PathWorker::widen(const Job& job) {
+  if (stage_ == Stage::flooding) {
+    region_kind_ = RegionKind::flood;
+    stand_in_ = region_.nearest_reached(job.mesh, job.point(goal_));
+    search_from(job, stand_in_, Stage::to_flooded);
+    return;
+  }
+  region_kind_ = RegionKind::unknown;
+  if (stage_ == Stage::to_goal) {
+    budget_ -= std::min(budget_, island_charge);
+    stand_in_ = nav::nearest_in_part(
+        job.mesh, job.rules, job.point(goal_), job.mesh.detail(job.start.poly).part,
+        [this](nav::PolyIndex poly) { return tree_.has_reached(poly); });
+    if (stand_in_) {
+      std::swap(tree_, region_);
+      has_tree_ = 0;
+      region_kind_ = RegionKind::pocket;
+      search_from(job, stand_in_, Stage::to_outside);
+      return;
+    }
+  }
+  region_.start(job.start, Search::Direction::from_root);
+  region_.aim(job.mesh, job.rules, {});
+  stage_ = Stage::flooding;
 }
 
 /// A straight line at the lowest rate needs no search.
@@ -146,10 +190,14 @@ void PathWorker::begin(const Job& job) {
   kind_ = job.kind;
   const std::uint32_t part = job.mesh.detail(job.start.poly).part;
   nav::Place end = goal_;
-  if (has_flood_ != 0 && flood_.has_reached(job.start.poly)) {
-    end = stand_in_;
-  } else if (has_tree_ != 0 && job.mesh.detail(goal_.poly).part != part &&
-             job.mesh.detail(tree_.root().poly).part == part && has_flood_ == 0) {
+  if (region_kind_ != RegionKind::unknown &&
+      region_.has_reached(job.start.poly) == (region_kind_ == RegionKind::flood) &&
+      job.mesh.detail(stand_in_.poly).part == part) {
+    search_from(job, stand_in_, Stage::to_outside);
+    return;
+  }
+  if (has_tree_ != 0 && job.mesh.detail(goal_.poly).part != part &&
+      job.mesh.detail(tree_.root().poly).part == part && region_kind_ == RegionKind::unknown) {
     end = tree_.root();
   } else if (job.mesh.detail(goal_.poly).part != part || !job.mesh.admits(job.rules, goal_.poly)) {
     budget_ -= std::min(budget_, island_charge);
@@ -168,15 +216,19 @@ void PathWorker::search_from(const Job& job, nav::Place end, Stage stage) {
   stage_ = stage;
 }
 
-/// Returns whether the search has ended.
-bool PathWorker::run(const Job& job, Search& search, Search::Outcome& outcome) {
+Search::Outcome PathWorker::run(const Job& job) {
+  Search& search = stage_ == Stage::flooding ? region_ : tree_;
   // The agent may have walked or been pushed since the search began.
   if (&search == &tree_ && search.target().poly != job.start.poly) {
     search.aim(job.mesh, job.rules, job.start);
   }
-  outcome = search.run(job.mesh, job.rules, budget_);
+  const std::uint32_t granted = std::min(budget_, allowance_ - std::min(used_, allowance_));
+  std::uint32_t left = granted;
+  const Search::Outcome outcome = search.run(job.mesh, job.rules, left);
+  budget_ -= granted - left;
+  used_ += granted - left;
   wants_room_ = outcome == Search::Outcome::out_of_room;
-  return outcome == Search::Outcome::found || outcome == Search::Outcome::exhausted;
+  return outcome;
 }
 
 bool PathWorker::has_room(std::uint32_t polys) {

@@ -1,7 +1,9 @@
 // One worker of the path queue.
 //
 // It runs A* from the goal toward the agent, so that the next agent with that goal carries on with
-// the same tree.
+// the same tree. If the tree runs out, it holds the pocket in which the goal is shut, and the agent
+// is sent to the nearest floor outside that. Only if it cannot get there either is all the floor
+// that it can reach flooded.
 #pragma once
 
 #include "nav/search.hpp"
@@ -9,6 +11,7 @@
 namespace throng::sim {
 
 class Routing;
+class Space;
 
 struct PathRequest {
   bool is_sound(std::uint32_t handles) const {
@@ -19,10 +22,14 @@ struct PathRequest {
   std::uint32_t ticket = 0;  ///< It lapses when the agent's route no longer holds this.
   nav::Place goal;           ///< As it was when asked for, to keep equal goals together.
   float width = 0;           ///< Keeps equal sizes together among those.
+  std::uint32_t is_long = 0;
 };
 
 /// A served request.
 struct PathAnswer {
+  /// It has used up its allowance, and has no corridor. `first` is then its place in the queue.
+  bool is_overdue() const { return size == 0; }
+
   std::uint32_t handle = 0;
   nav::Place goal;
   nav::Place end;
@@ -47,12 +54,13 @@ class PathWorker {
 
   void push(const PathRequest& request);
   std::uint32_t waiting() const { return count_of(queue_) - next_; }
-  /// Drops what it knows of the mesh, and starts its current request again.
-  void forget();
+  void follow_changes(const Space& space);
   /// Has it start no new request from what it knows, since costs have changed.
   void outdate() { outdated_ = 1; }
 
-  void begin_step(std::uint32_t budget);
+  /// Both are in search nodes: for this step, and for one request. The budget doubles each time
+  /// that a change starts the current search again, so that it does end.
+  void begin_step(std::uint32_t budget, std::uint32_t allowance);
   void end_step(std::uint32_t agents);
   /// Changes only itself, and allocates nothing. While `wants_room`, call `grow` and then this
   /// again.
@@ -64,19 +72,21 @@ class PathWorker {
   std::span<const nav::PolyIndex> corridor(const PathAnswer& answer) const {
     return std::span(polys_).subspan(answer.first, answer.size);
   }
-  std::uint32_t budget_left() const { return budget_; }
+  const PathRequest& request(const PathAnswer& overdue) const { return queue_[overdue.first]; }
+  std::uint32_t spent() const { return step_budget_ - budget_; }
   std::uint32_t searches() const { return searches_; }
 
   bool is_sound(const nav::Mesh& mesh, std::uint32_t handles) const;
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(queue_, next_, stage_, goal_, kind_, outdated_, has_tree_, has_flood_, stand_in_, tree_,
-            flood_);
+    archive(queue_, next_, stage_, goal_, kind_, outdated_, has_tree_, region_kind_, used_,
+            restarts_, stand_in_, tree_, region_);
   }
 
  private:
-  enum class Stage : std::uint32_t { fresh, to_goal, flooding, to_stand_in };
+  enum class Stage : std::uint32_t { fresh, to_goal, to_outside, flooding, to_flooded };
+  enum class RegionKind : std::uint32_t { unknown, pocket, flood };
   struct Job;
   /// Agents that are alike in this can share a search.
   struct SearchKind {
@@ -87,11 +97,13 @@ class PathWorker {
     friend bool operator==(const SearchKind&, const SearchKind&) = default;
   };
 
+  void forget();
   bool advance(const Job& job);
+  void widen(const Job& job);
   bool try_straight(const Job& job);
   void begin(const Job& job);
   void search_from(const Job& job, nav::Place end, Stage stage);
-  bool run(const Job& job, nav::Search& search, nav::Search::Outcome& outcome);
+  nav::Search::Outcome run(const Job& job);
   bool has_room(std::uint32_t polys);
   std::span<nav::PolyIndex> answer(const Job& job, nav::Place end, std::uint32_t size);
 
@@ -103,13 +115,17 @@ class PathWorker {
   SearchKind kind_;
   std::uint32_t outdated_ = 0;
   std::uint32_t has_tree_ = 0;
-  std::uint32_t has_flood_ = 0;
-  nav::Place stand_in_;  ///< The point nearest the goal on the flooded floor.
+  RegionKind region_kind_ = RegionKind::unknown;
+  std::uint32_t used_ = 0;      ///< Search nodes, by the current request.
+  std::uint32_t restarts_ = 0;  ///< Of the current request.
+  nav::Place stand_in_;  ///< The point nearest the goal: outside the pocket, or in the flood.
   nav::Search tree_{memory_};
-  nav::Search flood_{memory_};  ///< From an agent whom the tree could not reach.
+  nav::Search region_{memory_};
 
   // Within one step.
+  std::uint32_t step_budget_ = 0;
   std::uint32_t budget_ = 0;
+  std::uint32_t allowance_ = none;
   std::uint32_t searches_ = 0;
   bool wants_room_ = false;
   std::uint32_t polys_wanted_ = 0;

@@ -4,43 +4,83 @@ namespace throng::sim {
 
 namespace {
 
-// Any change may have opened a better way. Paths are planned again this many seconds after one,
-// which gathers a burst of changes into one review.
-constexpr float review_delay = 0.25F;
+// A review takes under a second: each second it looks at the whole crowd and this many more.
+constexpr float extra_looks = 32;
+
+/// Whether a way through an opened region could cost less than the agent's own.
+bool could_gain(const Routing& routing, const HotAgent& agent) {
+  const Route& route = routing.route(agent);
+  if (!route.has_corridor() || !route.is_whole()) return true;
+  const nav::Rules rules = routing.space.rules(agent);
+  float rate = 0;
+  for (const nav::PolyIndex poly : routing.corridor(agent)) {
+    rate = std::max(rate, rules.cost(routing.mesh.poly(poly)));
+  }
+  const float longest =
+      routing.path_left(agent) * rate / std::ranges::min(rules.filter->area_costs);
+  return std::ranges::any_of(routing.review.current.all(), [&](const FloorChange& opened) {
+    const nav::Box box = opened.box.grown({agent.radius, huge, agent.radius});
+    return std::sqrt(box.distance_squared(lift(agent.place.at))) +
+               std::sqrt(box.distance_squared(lift(route.end.at))) <=
+           longest;
+  });
+}
 
 }  // namespace
 
 void notice_floor_change(Routing& routing) {
-  routing.queue.forget_searches();
-  if (routing.space.tiles_changed()) routing.congestion.clear();
-  routing.review_in = std::min(routing.review_in, review_delay);
-}
-
-void notice_obstacle_left(Routing& routing, bool for_good) {
-  if (routing.congestion.drop_dead_ends() || for_good) routing.review_in = 0;
-}
-
-bool route_holds(const Routing& routing, const HotAgent& agent) {
   const Space& space = routing.space;
-  if (!space.survives(routing.route(agent).goal.poly)) return false;
+  routing.queue.follow_changes(space);
+  if (space.tiles_changed()) {
+    routing.congestion.keep_between([&](nav::PolyIndex poly) {
+      return poly < routing.mesh.poly_count() && space.survives(poly);
+    });
+  }
+  for (const FloorChange& change : space.changes.all()) {
+    if (change.may_open != 0) routing.review.next.add(change);
+  }
+}
+
+void notice_obstacle_moved(Routing& routing) {
+  if (routing.congestion.drop_dead_ends()) routing.review.next.add({});
+}
+
+void notice_obstacle_removed(Routing& routing, const nav::Box& box) {
+  notice_obstacle_moved(routing);
+  routing.review.next.add({box});
+}
+
+std::uint32_t polygons_that_hold(const Routing& routing, const HotAgent& agent) {
+  const Space& space = routing.space;
   const nav::Rules rules = space.rules(agent);
   const nav::Corridor corridor = routing.corridor(agent);
-  for (std::size_t k = 0; k < corridor.size(); ++k) {
-    if (!space.survives(corridor[k]) || !routing.mesh.admits(rules, corridor[k])) return false;
-    if (k > 0 && nav::find_portal(routing.mesh, corridor[k], corridor[k - 1]) == nullptr) {
-      return false;
-    }
-  }
-  return true;
+  const auto holds = [&](std::size_t k) {
+    return space.survives(corridor[k]) && routing.mesh.admits(rules, corridor[k]) &&
+           (k + 1 == corridor.size() || !space.tiles_changed() ||
+            nav::find_portal(routing.mesh, corridor[k + 1], corridor[k]) != nullptr);
+  };
+  std::uint32_t count = 0;
+  while (count < corridor.size() && holds(corridor.size() - 1 - count)) ++count;
+  return count;
 }
 
 void review_routes(Routing& routing) {
-  routing.review_in -= routing.store.clock.dt;
-  if (routing.review_in > 0) return;
-  routing.review_in = huge;
-  for (const HotAgent& agent : routing.store.hot) {
-    if (agent.drive == Drive::path) routing.request_path(agent);
+  Review& review = routing.review;
+  if (review.current.empty()) {
+    if (review.next.empty()) return;
+    std::swap(review.current, review.next);
+    review.cursor = 0;
   }
+  const Store& store = routing.store;
+  const double count = count_of(store.cold);
+  const auto first = static_cast<std::uint32_t>(review.cursor);
+  review.cursor = std::min(review.cursor + (count + extra_looks) * store.clock.dt, count);
+  for (std::uint32_t handle = first; handle < static_cast<std::uint32_t>(review.cursor); ++handle) {
+    if (!store.is_used(handle)) continue;
+    const HotAgent& agent = store.agent(handle);
+    if (agent.drive == Drive::path && could_gain(routing, agent)) routing.request_path(agent);
+  }
+  if (review.cursor == count) review.current.clear();
 }
 
 }  // namespace throng::sim

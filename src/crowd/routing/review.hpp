@@ -5,17 +5,18 @@
 
 namespace throng::sim {
 
-/// Drops all that searches knew of the floor, and has every path planned again soon.
+/// Drops the searches that `Space::changes` meet, and notes for review what they may have opened.
 void notice_floor_change(Routing& routing);
 
-/// An obstacle has left its place, so the dead ends that it made may be open. If it is gone for
-/// good, those on their way around it, or who stopped short of it, look again too.
-void notice_obstacle_left(Routing& routing, bool for_good);
+/// An obstacle has moved, so the dead ends that it made may be open.
+void notice_obstacle_moved(Routing& routing);
+void notice_obstacle_removed(Routing& routing, const nav::Box& box);
 
-/// Whether the agent's goal and corridor are still there, and open to it.
-bool route_holds(const Routing& routing, const HotAgent& agent);
+/// How many polygons of the agent's corridor, from its own on, are still there and open to it.
+std::uint32_t polygons_that_hold(const Routing& routing, const HotAgent& agent);
 
-/// Asks for every path again, if that is due.
+/// Goes through a share of the agents, and asks for a new path for each that could gain by what has
+/// opened. They walk on meanwhile.
 void review_routes(Routing& routing);
 
 }  // namespace throng::sim

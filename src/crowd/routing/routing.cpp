@@ -26,7 +26,7 @@ float Routing::narrowest_ahead(const HotAgent& agent) const {
 
 void Routing::request_path(const HotAgent& agent) {
   Route& own = route(agent);
-  if (own.ticket == 0) own.ticket = queue.add(agent.handle, own.goal, rules(agent).width);
+  if (own.ticket == 0) own.ticket = queue.add(agent, own.goal, rules(agent).width);
 }
 
 void Routing::take_corridor(HotAgent& agent, nav::Corridor found, nav::Place end) {
@@ -73,8 +73,8 @@ bool Routing::search_nearby(const nav::Rules& search_rules, nav::Place from, nav
   if (outcome != nav::Search::Outcome::found) return false;
   constexpr std::uint32_t usual_polys = 64;
   make_room(polys, usual_polys);
-  polys.resize(local_search_.corridor_size(to.poly));
-  local_search_.write_corridor(to.poly, polys);
+  polys.resize(local_search_.corridor_size(to));
+  local_search_.write_corridor(to, polys);
   return true;
 }
 

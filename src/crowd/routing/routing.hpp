@@ -10,14 +10,28 @@
 
 namespace throng::sim {
 
+/// Regions where a shorter way may have opened, which each agent's path is yet to be held against.
+struct Review {
+  explicit Review(const Allocator& memory) : current(memory), next(memory) {}
+
+  FloorChanges current;
+  FloorChanges next;  ///< They have come since the cursor started.
+  double cursor = 0;  ///< Over the handles.
+};
+
 struct RoutingData {
   explicit RoutingData(const Allocator& memory)
-      : routes(memory), corridors(memory), queue(memory), overrides(memory), congestion(memory) {}
+      : routes(memory),
+        corridors(memory),
+        queue(memory),
+        overrides(memory),
+        congestion(memory),
+        review(memory) {}
 
   template <class Archive>
   void archive(Archive& archive) {
     archive(routes, corridors, queue, overrides, congestion, lattice_credit, topology_cursor,
-            review_in);
+            review.current, review.next, review.cursor);
   }
 
   Array<Route> routes;  ///< By handle.
@@ -25,9 +39,9 @@ struct RoutingData {
   PathQueue queue;
   PathOverrides overrides;
   Congestion congestion;
+  Review review;
   std::int32_t lattice_credit = 0;    ///< Search nodes left for ways around blockers.
   std::uint32_t topology_cursor = 0;  ///< The handle whose corridor was last looked at.
-  float review_in = huge;             ///< Seconds until every path is planned again.
 };
 
 class Routing : public RoutingData {

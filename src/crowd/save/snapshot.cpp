@@ -88,7 +88,9 @@ bool read_indices(Reader& reader, World& world) {
 
 template <class Archive>
 void write_state(Archive& archive, World& world) {
-  archive(world);
+  FloorChanges changes = world.space.changes;
+  world.space.append_mesh_changes(changes);
+  archive(world, changes);
   archive.value(backlog_since(world.store.mesh, world.space.seen_revision));
   influence::write_exact(archive, world.danger.map);
 }
@@ -98,7 +100,7 @@ RestoreInfo restore_exact_part(Reader& reader, World& world, float cell_size) {
   const Store& store = world.store;
   World fresh(store.navmesh, {.allocator = store.memory});
   Backlog backlog;
-  reader(fresh, backlog);
+  reader(fresh, fresh.space.changes, backlog);
   influence::SavedMap map(reader, world.danger.map, cell_size);
   const bool distinct = read_indices(reader, fresh);
   if (const Status status = map.check(reader, world.danger.map); !status)

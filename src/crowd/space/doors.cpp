@@ -32,6 +32,15 @@ void Doors::restore(Array<Door> doors, Array<DoorPolygon> polygons) {
   polygons_ = std::move(polygons);
 }
 
+nav::Box Doors::bounds(const nav::Mesh& mesh, DoorId id) const {
+  nav::Box box;
+  for (const DoorPolygon& polygon : polygons_) {
+    const nav::PolyIndex index = polygon.door == id.index ? polygon.resolve(mesh) : none;
+    if (index != none) box.include(mesh.detail(index).box);
+  }
+  return box;
+}
+
 DoorId Doors::closed_on(const nav::Mesh& mesh, nav::PolyIndex poly) const {
   for (const DoorPolygon& polygon : polygons_) {
     const Door& door = doors_[polygon.door];

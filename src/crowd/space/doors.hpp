@@ -48,6 +48,7 @@ class Doors {
 
   /// For `nav::Rules::shut`, as of the last `update`. Null while no door is closed.
   const std::uint16_t* shut() const { return shut_.empty() ? nullptr : shut_.data(); }
+  nav::Box bounds(const nav::Mesh& mesh, DoorId id) const;
   /// A closed door that shuts the polygon.
   DoorId closed_on(const nav::Mesh& mesh, nav::PolyIndex poly) const;
   /// False between a change that adds polygons to the mesh and the next `update`.

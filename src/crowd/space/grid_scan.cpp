@@ -243,8 +243,8 @@ HWY_FLATTEN void scan_around(const ProximityGrid& grid, const HotAgent& agent,
       return hn::Add(hn::IfThenElse(along, load(&expected[at]), real), hn::Mul(share, all(usual)));
     };
     const Vector squared_radii = hn::Mul(hn::Mul(radii, radii), all(square(query.comfort)));
-    const Vector clearance =
-        hn::Max(hn::Sub(squared, squared_radii), hn::Mul(squared_radii, all(0.05F)));
+    const Vector clearance = hn::Max(hn::Sub(squared, squared_radii),
+                                     hn::Mul(squared_radii, all(Discs::least_clearance)));
     keep(x, avoided, &discs.x[disc_count]);
     keep(z, avoided, &discs.z[disc_count]);
     keep(clearance, avoided, &discs.clearance[disc_count]);

@@ -54,6 +54,20 @@ struct Discs {
   static constexpr std::uint32_t capacity = 16;
   using Column = std::array<float, capacity + 2 * ProximityGrid::block>;
 
+  /// The least `clearance`, as a share of the squared sum of radii.
+  static constexpr float least_clearance = 0.05F;
+
+  /// Adds one that will not give way.
+  void add(Vec2 offset, float radii, Vec2 velocity) {
+    x[count] = offset.x;
+    z[count] = offset.z;
+    clearance[count] =
+        std::max(length_squared(offset) - square(radii), least_clearance * square(radii));
+    gain[count] = 1;
+    drift_x[count] = velocity.x;
+    drift_z[count++] = velocity.z;
+  }
+
   std::uint32_t count = 0;
   Column x;
   Column z;

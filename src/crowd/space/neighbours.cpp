@@ -6,9 +6,6 @@ namespace throng::sim {
 
 namespace {
 
-// In radii. Walls are found this far out, and again after this much walking.
-constexpr float wall_range = 10;
-constexpr float wall_refresh = 5;
 // Only its list of walls keeps an oversize agent out of them, and that holds only the nearest few.
 constexpr float oversize_wall_refresh = 0.5F;
 // In radii: how much nearer than their velocities suggest two may come between queries.

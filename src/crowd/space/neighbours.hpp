@@ -9,6 +9,10 @@ namespace throng::sim {
 /// An agent keeps this many seconds of its speed between itself and the one in front.
 inline constexpr float headway = 0.15F;
 
+/// In radii. Walls are found this far out, and again after this much walking.
+inline constexpr float wall_range = 10;
+inline constexpr float wall_refresh = 5;
+
 /// The most agents that one can touch. Six of its own size fit around it, and 25 of a seventh.
 inline constexpr std::uint32_t most_contacts = 32;
 

@@ -4,6 +4,12 @@ namespace throng::sim {
 
 namespace {
 
+// Moves that lie more seconds apart than this are jumps, and give no velocity.
+constexpr double longest_pause = 0.5;
+// An obstacle that is slower than this many of the mesh's agent heights a second counts as
+// standing.
+constexpr float least_speed = 0.25F;
+
 /// An obstacle's base is usually on the real ground, which lies a little below the baked floor.
 nav::Solid obstacle_solid(const nav::Mesh& mesh, const Volume& volume) {
   nav::Solid solid = to_solid(mesh, volume);
@@ -12,6 +18,20 @@ nav::Solid obstacle_solid(const nav::Mesh& mesh, const Volume& volume) {
 }
 
 }  // namespace
+
+void Travel::note_move(Vec2 by, double time) {
+  if (time != moved_at) {
+    moved_before_at = std::exchange(moved_at, time);
+    shift = {};
+  }
+  shift = limit_length(shift + by, max_coordinate);
+}
+
+Vec2 Travel::velocity(double time) const {
+  const double pause = moved_at - moved_before_at;
+  if (!(pause > 0 && pause <= longest_pause && time - moved_at <= 2 * pause)) return {};
+  return limit_length(shift * static_cast<float>(1 / std::max(pause, 1e-6)), max_coordinate);
+}
 
 Status check_volume(const Volume& volume) {
   return Check()
@@ -34,13 +54,17 @@ nav::Solid to_solid(const nav::Mesh& mesh, const Volume& volume) {
 
 Result<ObstacleId> Obstacles::add(Store& store, const Volume& volume) {
   Result<ObstacleId> id = take_handle<ObstacleId>(all_, "obstacles");
-  if (id) move(store, *id, volume);
+  if (!id) return id;
+  move(store, *id, volume);
+  all_[id->index].travel = {store.clock.time, store.clock.time};
   return id;
 }
 
 void Obstacles::move(Store& store, ObstacleId id, const Volume& volume) {
-  all_[id.index].volume = volume;
-  all_[id.index].solid = obstacle_solid(store.mesh, volume);
+  Obstacle& obstacle = all_[id.index];
+  obstacle.travel.note_move(flat(volume.base - obstacle.volume.base), store.clock.time);
+  obstacle.volume = volume;
+  obstacle.solid = obstacle_solid(store.mesh, volume);
   reindex(store);
 }
 
@@ -62,17 +86,30 @@ void Obstacles::rebuild(Store& store) {
 void Obstacles::reindex(Store& store) {
   if (!all_.empty()) store.hold_origin();
   index_.clear();
-  add_present(index_);
+  for (std::uint32_t index = 0; index < all_.size(); ++index) {
+    if (all_[index].present != 0) index_.add({.solid = all_[index].solid, .obstacle = index});
+  }
   index_.index();
   obstacles_changed_ = true;
 }
 
 void Obstacles::update_blockers(const Store& store) {
-  if (!obstacles_changed_ && seen_immovables_ == store.revisions().immovables) return;
+  if (!obstacles_changed_ && movers_.empty() && seen_immovables_ == store.revisions().immovables)
+    return;
   obstacles_changed_ = false;
   seen_immovables_ = store.revisions().immovables;
   blockers_.clear();
-  add_present(blockers_);
+  movers_.clear();
+  for (std::uint32_t index = 0; index < all_.size(); ++index) {
+    const Obstacle& obstacle = all_[index];
+    if (obstacle.present == 0) continue;
+    const Vec2 velocity = obstacle.travel.velocity(store.clock.time);
+    if (length(velocity) > least_speed * store.mesh.def().agent_height) {
+      movers_.push_back({obstacle.solid, velocity});
+    } else {
+      blockers_.add({.solid = obstacle.solid, .obstacle = index});
+    }
+  }
   for (const ColdAgent& cold : store.cold) {
     if (cold.index == none) continue;
     const HotAgent& agent = store.hot[cold.index];
@@ -85,12 +122,6 @@ void Obstacles::update_blockers(const Store& store) {
     blockers_.add({solid, agent.handle, agent.layers});
   }
   blockers_.index();
-}
-
-void Obstacles::add_present(nav::Blockers& to) const {
-  for (std::uint32_t index = 0; index < all_.size(); ++index) {
-    if (all_[index].present != 0) to.add({.solid = all_[index].solid, .obstacle = index});
-  }
 }
 
 }  // namespace throng::sim

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "crowd/space/doors.hpp"
+#include "crowd/space/floor_changes.hpp"
 #include "crowd/space/grid.hpp"
 #include "crowd/space/obstacles.hpp"
 #include "crowd/store/preset_set.hpp"
@@ -24,11 +25,15 @@ inline bool same_filter(const Filter& a, const Filter& b) {
 
 struct SpaceData {
   explicit SpaceData(const Allocator& memory)
-      : filters(1, Filter{}, memory), doors(memory), obstacles(memory), surroundings(memory) {}
+      : filters(1, Filter{}, memory),
+        doors(memory),
+        obstacles(memory),
+        surroundings(memory),
+        changes(memory) {}
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(filters, filters_on_loan, doors, obstacles, surroundings, rules_changed);
+    archive(filters, filters_on_loan, doors, obstacles, surroundings);
   }
 
   Array<Filter> filters;
@@ -36,7 +41,8 @@ struct SpaceData {
   Doors doors;
   Obstacles obstacles;
   Array<Surroundings> surroundings;  ///< By handle.
-  std::uint32_t rules_changed = 0;   ///< A filter or a door has changed since `mark_seen`.
+  /// Since `mark_seen`. The mesh's are here up to `listed_revision`.
+  FloorChanges changes;
 };
 
 class Space : public SpaceData {
@@ -48,9 +54,7 @@ class Space : public SpaceData {
   Result<FilterId> add_filter(const Filter& filter);
   Status set_filter(FilterId id, const Filter& filter);
   Status check(FilterId id) const;
-  void set_door_open(DoorId door, bool open) {
-    rules_changed |= doors.set_open(door, open) ? 1U : 0U;
-  }
+  void set_door_open(DoorId door, bool open);
 
   /// Where an agent can stand.
   nav::Rules rules(const HotAgent& agent) const { return {&filters[agent.filter], doors.shut()}; }
@@ -78,7 +82,10 @@ class Space : public SpaceData {
   // Changes of the mesh, the filters and the doors
 
   /// Whether there are any that the crowd has yet to follow.
-  bool has_changed() const { return seen_revision != mesh.revision() || rules_changed != 0; }
+  bool has_changed() const { return seen_revision != mesh.revision() || !changes.empty(); }
+  /// Adds to a list those of the mesh that are not in `changes` yet.
+  void append_mesh_changes(FloorChanges& list) const;
+  void list_mesh_changes();
   bool tiles_changed() const { return mesh.tile_revision() > seen_revision; }
   /// Whether a polygon that the crowd knows is still the same one in the mesh.
   bool survives(nav::PolyIndex poly) const {
@@ -95,6 +102,7 @@ class Space : public SpaceData {
   Store& store;
   const nav::Mesh& mesh;
   std::uint32_t seen_revision = mesh.revision();  ///< The mesh's, at the last `mark_seen`.
+  std::uint32_t listed_revision = mesh.revision();
   ProximityGrid grid{store.memory};
 };
 

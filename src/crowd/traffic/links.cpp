@@ -35,7 +35,7 @@ std::optional<Crossing> link_ahead(const Traffic& traffic, const HotAgent& agent
   const nav::PolyIndex link = corridor[corner.index];
   const nav::Place entry{corner.at, corridor[corner.index + 1]};
   const nav::PolyIndex beyond = corridor[corner.index - 1];
-  const nav::Place exit{nav::find_portal(mesh, link, beyond)->a, beyond};
+  const nav::Place exit{nav::find_jump(mesh, link, beyond, entry.at)->a, beyond};
   return Crossing{mesh.detail(link).ref, traffic.store.id_of(agent),
                   lift(entry.at, mesh.height(entry)), lift(exit.at, mesh.height(exit)), beyond};
 }

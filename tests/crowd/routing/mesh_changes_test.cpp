@@ -91,6 +91,48 @@ TEST(MeshChanges, WhatIsAddedBeforeTheFirstTileStaysWhereItWasPut) {
   EXPECT_TRUE(with_obstacle.raycast({5002, 0, 0}, {5018, 0, 0})->hit);
 }
 
+TEST(MeshChanges, ADoorThatNoBetterWayCouldPassStartsNoSearch) {
+  Play play(from_rows({"..........", "..######..", "..........", "#########.", "#########."}, 10));
+  const DoorId door = door_on(play, play.mesh().nearest_point({95, 0, 45})->polygon);
+  for (const Vec3 start : block({35, 0, 5}, 3, 3, 1.5F)) play.send(start, {5, 0, 25});
+  play.run(1);
+  for (const bool open : {false, true}) {
+    ASSERT_TRUE(play.set_door_open(door, open));
+    play.run(1.5F, [&] { ASSERT_EQ(play.stats().searches, 0U); });
+  }
+}
+
+TEST(MeshChanges, AnAgentWalksOnWhileItsNewPathIsSought) {
+  const std::string hall(60, '.');
+  const std::string wall = "." + std::string(58, '#') + ".";
+  Play play(from_rows({hall, wall, hall}, 2), {.path_budget = 10});
+  const PolygonRef polygon = play.mesh().nearest_point({83, 0, 1})->polygon;
+  const DoorId door = door_on(play, polygon);
+  const AgentId walker = play.send({3, 0, 1}, {117, 0, 1});
+  play.run(2);
+  ASSERT_TRUE(play.set_door_open(door, false));
+  play.run(3 * tick, [&] {
+    ASSERT_EQ(play.stats().planning, 1U);
+    ASSERT_EQ(play.state(walker), AgentState::moving);
+    ASSERT_GT(play.speed(walker), 3);
+    ASSERT_FALSE(heads_through(play, walker, polygon));
+  });
+  play.finish(60);
+  EXPECT_EQ(play.told(walker), Told{EventType::arrived});
+}
+
+TEST(MeshChanges, APackArrivesOnATileThatIsRebuiltAgainAndAgain) {
+  const Slab yard{-20, -10, 20, 10};
+  NavMesh mesh = slabs({yard});
+  Play play(mesh);
+  std::vector<AgentId> ids;
+  for (const Vec3 start : block({-12, 0, 0}, 4, 4, 1.5F))
+    ids.push_back(play.send(start, {10, 0, 0}));
+  int ticks = 0;
+  play.finish(20, [&] { ASSERT_TRUE(++ticks % 5 != 0 || put_slab(mesh, 0, yard)); });
+  for (const AgentId id : ids) EXPECT_EQ(play.told(id), Told{EventType::arrived});
+}
+
 TEST(MeshChanges, ARouteFollowsFlagsThatChange) {
   NavMesh mesh = from_rows({".....", ".###.", "....."}, 6);
   Play play(mesh);

@@ -1,7 +1,7 @@
 // Searches within a budget, shared searches, and goals that cannot be reached.
 #include <gtest/gtest.h>
 
-#include "support/play.hpp"
+#include "crowd/levels.hpp"
 
 namespace throng::test {
 namespace {
@@ -10,6 +10,17 @@ namespace {
 std::vector<std::string> field_with_corner_room(char wall) {
   std::vector<std::string> rows(224, std::string(224, '.'));
   for (std::size_t k = 214; k < 224; ++k) rows[214][k] = rows[k][214] = wall;
+  return rows;
+}
+
+/// Lanes of 40 polygons, which wind from the first row to the last.
+std::vector<std::string> winding_rows(int turns) {
+  std::vector<std::string> rows;
+  for (int turn = 0; turn < turns; ++turn) {
+    rows.emplace_back(40, '.');
+    rows.emplace_back(40, '#');
+    rows.back()[turn % 2 == 0 ? 39 : 0] = '.';
+  }
   return rows;
 }
 
@@ -40,13 +51,7 @@ TEST(PathQueue, AGoalThatOnlyAFilterShutsOffIsAnIslandToo) {
 }
 
 TEST(PathQueue, AnAgentWaitsForAllOfAVeryLongCorridor) {
-  std::vector<std::string> rows;
-  for (int turn = 0; turn < 15; ++turn) {
-    rows.emplace_back(40, '.');
-    rows.emplace_back(40, '#');
-    rows.back()[turn % 2 == 0 ? 39 : 0] = '.';
-  }
-  Play play(from_rows(rows, 2), {.path_budget = 100});
+  Play play(from_rows(winding_rows(15), 2), {.path_budget = 100});
   const AgentId walker = play.send({1, 0, 1}, {79, 0, 57}, {.max_speed = 12, .acceleration = 40});
   play.run(4 * tick);
   EXPECT_EQ(play.state(walker), AgentState::planning);
@@ -55,6 +60,56 @@ TEST(PathQueue, AnAgentWaitsForAllOfAVeryLongCorridor) {
   EXPECT_GT(play.path(walker)->path.corridor.size(), 600U);
   play.finish(130);
   EXPECT_EQ(play.told(walker), Told{EventType::arrived});
+}
+
+TEST(PathQueue, AShortSearchDoesNotWaitForLongOnes) {
+  Play play(from_rows(winding_rows(40), 2), {.path_budget = 200});
+  for (int k = 0; k < 20; ++k) {
+    const float x = 3 * static_cast<float>(k) + 1;
+    play.send({x, 0, 1}, {x, 0, 157});
+  }
+  play.run(tick);
+  const AgentId walker = play.send({71, 0, 81}, {71, 0, 85});
+  play.run(tick);
+  EXPECT_EQ(play.state(walker), AgentState::moving);
+  EXPECT_EQ(play.stats().planning, 20U);
+}
+
+TEST(PathQueue, AChangeElsewhereDoesNotStartASearchAgain) {
+  Play play(from_rows(winding_rows(40), 2), {.path_budget = 100});
+  const DoorId door = door_on(play, play.mesh().nearest_point({41, 0, 157})->polygon);
+  const AgentId walker = play.send({1, 0, 1}, {79, 0, 57});
+  bool open = true;
+  std::uint32_t searches = 0;
+  play.run(15 * tick, [&] {
+    searches += play.stats().searches;
+    play.set_door_open(door, open = !open);
+  });
+  EXPECT_EQ(searches, 1U);
+  EXPECT_EQ(play.state(walker), AgentState::moving);
+}
+
+TEST(PathQueue, ASearchEndsThoughChangesKeepMeetingIt) {
+  NavMesh mesh = from_rows(winding_rows(120), 2);
+  Play play(mesh);
+  const PolygonRef beside_goal = mesh.nearest_point({43, 0, 477})->polygon;
+  const AgentId walker = play.send({1, 0, 1}, {41, 0, 477});
+  std::uint32_t flags = 1;
+  play.run(5 * tick, [&] { mesh.set_flags(beside_goal, flags ^= 2); });
+  EXPECT_EQ(play.state(walker), AgentState::moving);
+}
+
+TEST(PathQueue, AGoalInALockedClosetCostsNoFloodOfTheFloor) {
+  Play play(from_rows(std::vector<std::string>(60, std::string(60, '.')), 2));
+  for (const Vec3 wall : {Vec3{3, 0, 1}, Vec3{1, 0, 3}}) {
+    play.set_door_open(door_on(play, play.mesh().nearest_point(wall)->polygon), false);
+  }
+  const AgentId thief = play.send({13, 0, 13}, {1.5F, 0, 1.5F});
+  play.run(tick);
+  EXPECT_LT(play.stats().search_nodes, 300U);
+  play.finish(10);
+  EXPECT_EQ(play.told(thief), Told{EventType::nearest});
+  EXPECT_LT(apart(play.at(thief), {2, 0, 2}), 0.1F);
 }
 
 TEST(PathQueue, AgentsWithOneGoalShareOneSearch) {

@@ -18,6 +18,59 @@ TEST(Obstacles, AnObstacleOnTheRouteMakesADetour) {
   EXPECT_EQ(play.told(walker), Told{EventType::arrived});
 }
 
+TEST(Obstacles, AWalkerDodgesAnOncomingCart) {
+  for (const Volume shape : {Volume{.radius = 1}, Volume{.half_x = 2, .half_z = 0.8F}}) {
+    for (const float z : {-0.6F, 0.0F, 0.3F}) {
+      Play play(open_field());
+      play.set_avoidance({}, {.horizon = 4});
+      const AgentId walker =
+          play.send({30, 0, z}, {-45, 0, 0}, {.max_speed = 1.5F, .neighbour_range = 40});
+      Volume cart = shape;
+      cart.base.x = -30;
+      const ObstacleId id = *play.add_obstacle(cart);
+      play.run(10, [&] {
+        cart.base.x += 7 * tick;
+        play.move_obstacle(id, cart);
+        const float x = std::max(std::fabs(play.at(walker).x - cart.base.x) - cart.half_x, 0.0F);
+        const float aside = std::max(std::fabs(play.at(walker).z) - cart.half_z, 0.0F);
+        ASSERT_GT(std::hypot(x, aside) - cart.radius, 0.5F) << z;
+      });
+    }
+  }
+}
+
+TEST(Obstacles, ACartThatCrossesTheOnlyWayCancelsNoOrder) {
+  Play play(slabs({{-30, -1, 30, 1}}));
+  const AgentId walker = play.send({-25, 0, 0}, {25, 0, 0});
+  Volume cart{.base = {0, 0, -8}, .half_x = 1, .half_z = 3};
+  const ObstacleId id = *play.add_obstacle(cart);
+  play.finish(20, [&] {
+    cart.base.z += 4 * tick;
+    play.move_obstacle(id, cart);
+  });
+  EXPECT_EQ(play.told(walker), Told{EventType::arrived});
+}
+
+TEST(Obstacles, NoBlowOrChargeTunnelsThroughAFenceOrAnImmovableAgent) {
+  for (int trial = 0; trial < 40; ++trial) {
+    Play play(slabs({{-30, -0.1F, 30, 0.1F}}));
+    if (trial % 2 == 0) {
+      play.add_obstacle({.half_x = 0.05F, .half_z = 3}).value();
+    } else {
+      play.add({}, {.immovable = true}).value();
+    }
+    const Vec3 start{-4 - 0.07F * static_cast<float>(trial), 0, 0};
+    const AgentId agent = *play.add(start, {.radius = 0.4F, .max_speed = 60, .acceleration = 5000});
+    if (trial % 4 < 2) {
+      ASSERT_TRUE(play.knock_back(agent, {12, 0, 0}, 0.2F));
+    } else {
+      ASSERT_TRUE(play.hold_velocity(agent, {60, 0, 0}));
+    }
+    const auto stays_this_side = [&] { ASSERT_LT(play.at(agent).x, 0) << trial; };
+    play.run(1, stays_this_side, 0.05F);
+  }
+}
+
 TEST(Obstacles, ACoveredAgentGetsOutAndCarriesOn) {
   Play play(open_field());
   const AgentId walker = play.send({-15, 0, 0}, {15, 0, 0});
