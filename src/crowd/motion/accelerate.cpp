@@ -129,6 +129,7 @@ void accelerate(Motion& motion, Chunk& chunk) {
   const float dt = motion.store.clock.dt;
   const std::uint32_t count = chunk.awake.size();
   for (std::uint32_t k = 0; k < count; ++k) {
+    prefetch_ahead(agents, chunk.awake[k]);
     const HotAgent& agent = agents[chunk.awake[k]];
     const bool walks = agent.walks();
     const Vec2 wish =

@@ -171,18 +171,23 @@ Vec2 choose_avoidance(const Motion& motion, const ProximityGrid& grid, const Avo
 void avoid(Motion& motion, const Chunk& chunk) {
   Space& space = motion.space;
   const std::span<HotAgent> agents = motion.store.hot;
-  for (const std::uint32_t index : chunk.updating) {
-    const std::uint32_t handle = agents[index].handle;
-    prefetch(&space.surroundings[handle]);
-    prefetch(&space.surroundings[handle].walls.segments[3]);
-    prefetch(&motion.store.cold[handle].settings.neighbour_range);
-    prefetch(&motion.keep_right[handle]);
-  }
-  for (const std::uint32_t index : chunk.updating) {
-    update_walls(space, agents[index], space.surroundings[agents[index].handle]);
-  }
-  for (const std::uint32_t index : chunk.updating) {
+  // A processor drops prefetches that come in a burst, so these run only a few agents ahead.
+  constexpr std::uint32_t ahead = 3;
+  for (std::uint32_t k = 0; k < chunk.updating.size() + ahead; ++k) {
+    if (k + ahead < chunk.updating.size()) prefetch_ahead(agents, chunk.updating[k + ahead], 0);
+    if (k < chunk.updating.size()) {
+      const std::uint32_t handle = agents[chunk.updating[k]].handle;
+      prefetch(&space.surroundings[handle]);
+      prefetch(&space.surroundings[handle].walls.segments[3]);
+      prefetch(&space.surroundings[handle].walls.segments.back());
+      prefetch(&motion.store.cold[handle].settings.neighbour_range);
+      prefetch(&motion.store.cold[handle].settings.avoidance);
+      prefetch(&motion.keep_right[handle]);
+    }
+    if (k < ahead) continue;
+    const std::uint32_t index = chunk.updating[k - ahead];
     HotAgent& agent = agents[index];
+    update_walls(space, agent, space.surroundings[agent.handle]);
     const Avoider avoider{index, agent, space.surroundings[agent.handle],
                           motion.keep_right[agent.handle]};
     agent.avoidance = choose_avoidance(motion, space.grid, avoider, nullptr);

@@ -89,6 +89,7 @@ std::uint32_t move_agents(Motion& motion, const Chunk& chunk, std::uint32_t firs
   for (std::uint32_t next = first; next < chunk.awake.size(); ++next) {
     if (crossed.polys.size() + nav::Trail::capacity > Chunk::size) return next;
     const std::uint32_t index = chunk.awake[next];
+    prefetch_ahead(agents, index);
     if (!agents[index].on_floor()) continue;
     nav::Trail trail;
     move_on_floor(motion, agents[index], shifts[index], trail);

@@ -27,6 +27,7 @@ Chunk::Members list_awake(Motion& motion, Chunk& chunk) {
       motion.particles[index] = motion.next_particles[index] = {agent.place.at, agent.radius};
       continue;
     }
+    prefetch_ahead(agents, index);
     chunk.awake.push_back(index);
     if (!agent.walks()) continue;
     walkers.push_back(index);

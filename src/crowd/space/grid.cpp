@@ -102,6 +102,7 @@ void ProximityGrid::build(std::span<const HotAgent> agents, const Tasks& tasks) 
 
   run_ranges(tasks, count, agents_per_job, [&](std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t entry = begin; entry < end; ++entry) {
+      prefetch_ahead(agents, index[std::min(entry + 8, end - 1)], 0);
       fill_entry(entry, agents[index[entry]]);
     }
   });

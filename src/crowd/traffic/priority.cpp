@@ -72,6 +72,11 @@ class Settler {
     for (const Chunk& chunk : motion_.chunks) {
       for (const std::uint32_t index : chunk.held_up) {
         const HotAgent& agent = store_.hot[index];
+        prefetch(&store_.cold_of(agent).order_time);
+        if (traffic_.crushed.has(agent.handle)) prefetch(&crushed_of(agent));
+      }
+      for (const std::uint32_t index : chunk.held_up) {
+        const HotAgent& agent = store_.hot[index];
         if (!agent.has(flag::takes_turns)) continue;
         const std::uint32_t party = party_of(index);
         if (agent.has(flag::in_crush) || is_stalled(crushed_of(agent))) line_.push_back(party);
