@@ -28,7 +28,8 @@ std::string saved_crowd(test::TiledWorld& world) {
     const std::array<float, 3> start{2, 0, 2 + 2 * static_cast<float>(index)};
     const std::array<float, 3> goal{2 + 16 * static_cast<float>(index), 0, 2};
     crowd.addAgent(start.data(), &params);
-    if (index < 2) crowd.requestMoveTarget(index, world.ref(index, 0, index == 0 ? 0 : 1), goal.data());
+    if (index < 2)
+      crowd.requestMoveTarget(index, world.ref(index, 0, index == 0 ? 0 : 1), goal.data());
     if (index == 2) crowd.requestMoveVelocity(index, start.data());
   }
   for (int update = 0; update < 3; ++update) crowd.update(frame, nullptr);
