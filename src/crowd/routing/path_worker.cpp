@@ -45,9 +45,12 @@ void PathWorker::follow_changes(const Space& space) {
   };
   if (stage_ != Stage::fresh) {
     const bool has_region = stage_ == Stage::flooding || region_kind_ != RegionKind::unknown;
-    if (!has_changed(goal_.poly) && !tree_.any_reached(has_changed) &&
+    // A tile anywhere can join the goal's island to the rest.
+    const bool may_be_joined =
+        space.tiles_changed() && !has_region && tree_.root() != goal_ &&
+        space.mesh.detail(tree_.root().poly).part == space.mesh.detail(goal_.poly).part;
+    if (!may_be_joined && !has_changed(goal_.poly) && !tree_.any_reached(has_changed) &&
         !(has_region && region_.any_reached(has_changed))) {
-      // A change may have joined two parts, which decided where the tree is rooted.
       outdate();
       return;
     }

@@ -81,12 +81,31 @@ TEST(PathQueue, AChangeElsewhereDoesNotStartASearchAgain) {
   const AgentId walker = play.send({1, 0, 1}, {79, 0, 57});
   bool open = true;
   std::uint32_t searches = 0;
-  play.run(15 * tick, [&] {
+  for (int step = 0; step < 15 && play.state(walker) == AgentState::planning; ++step) {
+    play.run(tick);
     searches += play.stats().searches;
-    play.set_door_open(door, open = !open);
-  });
+    open = !open;
+    ASSERT_TRUE(play.set_door_open(door, open));
+  }
   EXPECT_EQ(searches, 1U);
   EXPECT_EQ(play.state(walker), AgentState::moving);
+}
+
+TEST(PathQueue, ASearchTowardAnIslandStartsAgainWhenABridgeIsBuilt) {
+  std::vector<Slab> floor{{110, 0, 120, 10}, {0, 4, 2, 60}, {0, 60, 120, 62}};
+  for (int x = 0; x < 100; x += 2) {
+    floor.push_back({static_cast<float>(x), 2, static_cast<float>(x + 2), 4});
+  }
+  NavMesh mesh = slabs(floor);
+  Play play(mesh, {.path_budget = 10});
+  const AgentId walker = play.send({1, 0, 30}, {112, 0, 3}, {.max_speed = 12, .acceleration = 40});
+  play.run(2 * tick);
+  ASSERT_EQ(play.state(walker), AgentState::planning);
+  ASSERT_TRUE(put_slab(mesh, 100, {118, 10, 120, 20}));
+  play.run(tick);
+  ASSERT_TRUE(put_slab(mesh, 101, {118, 20, 120, 60}));
+  play.finish(40);
+  EXPECT_EQ(play.told(walker), Told{EventType::arrived});
 }
 
 TEST(PathQueue, ASearchEndsThoughChangesKeepMeetingIt) {
