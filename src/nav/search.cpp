@@ -10,7 +10,7 @@ namespace throng::nav {
 namespace {
 
 constexpr std::size_t first_node_room = 64;
-constexpr float rounding = 1e-5F;
+constexpr float cost_rounding = 1e-5F;
 
 // Weighted A* (Pohl, 1970) for far goals: the heuristic grows by up to this fraction, which trades
 // a path that is a few percent longer for a search that is many times shorter.
@@ -92,7 +92,7 @@ Search::Outcome Search::run(const Mesh& mesh, const Rules& rules, std::uint32_t&
       open_.pop();
       continue;
     }
-    if (node.estimate * (1 + rounding) >= to_beat_) return Outcome::found;
+    if (node.estimate * (1 + cost_rounding) >= to_beat_) return Outcome::found;
     if (budget == 0) return Outcome::out_of_budget;
     const std::size_t most = mesh.poly(node.poly).edge_count;
     if (nodes_.size() + most > table_.size() / 2 || open_.room() < most) {
