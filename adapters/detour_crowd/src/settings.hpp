@@ -25,9 +25,9 @@ AvoidanceDef to_avoidance(const dtObstacleAvoidanceParams& preset);
 /// Up to `userData`, which the crowd never reads.
 bool same_settings(const dtCrowdAgentParams& a, const dtCrowdAgentParams& b);
 /// Those that Detour would not read with the agent's flags may hold anything.
-Status check_params(const dtCrowdAgentParams& params);
+Status check_params(const dtCrowdAgentParams& given);
 /// `mesh_height` is the height that the mesh was baked for, which gives the world's scale.
-AgentDef to_def(const dtCrowdAgentParams& params, float mesh_height);
+AgentDef to_def(const dtCrowdAgentParams& given, float mesh_height);
 /// Carries into `def` only what differs between two results of `to_def`. So whatever a game has set
 /// through the crowd beneath stays until it edits that very parameter.
 void carry_changes(const AgentDef& before, const AgentDef& after, AgentDef& def);
