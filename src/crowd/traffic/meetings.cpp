@@ -167,7 +167,9 @@ void settle_meeting(Traffic& traffic, HotAgent& agent) {
   const auto rank = [&](const HotAgent& one) {
     return std::pair(rank_of(traffic, one, note_crushed(traffic, one)), one.handle);
   };
-  if (rank(*losers_passer) < rank(*passer)) {
+  // Ranking may add to a table, so the order of the two calls must not be the compiler's choice.
+  const auto passers_rank = rank(*passer);
+  if (rank(*losers_passer) < passers_rank) {
     std::swap(winner, loser);
     std::swap(passer, losers_passer);
   }
