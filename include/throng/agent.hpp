@@ -36,7 +36,7 @@ struct AvoidanceId {
 
 struct AgentDef {
   float radius = 0.6F;     ///< The radius of the agent's cylinder, in units of length.
-  float height = 2;        ///< Agents collide only if they overlap in height.
+  float height = 2;        ///< It needs this headroom, and collides only with those at its height.
   float max_speed = 3.5F;  ///< Units per second.
   float acceleration = 8;  ///< Units per second squared.
   /// The largest deceleration, in units per second squared. 0 means three times `acceleration`.
@@ -204,6 +204,7 @@ enum class Reason : std::uint32_t {
   too_far,   ///< The path is longer than the order's `max_length`.
   leash,     ///< Its leash has run out.
   danger,    ///< It waits for danger to pass.
+  too_tall,  ///< A shorter agent would get through.
 };
 
 /// A reason, with who or what is to blame. At most one of the handles is set, and what it names may

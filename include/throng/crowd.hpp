@@ -59,6 +59,34 @@ struct FindOptions {
 struct WalkerOptions {
   float radius = 0;  ///< 0 means the radius that the mesh was made for.
   FilterId filter;
+  float height = 0;  ///< 0 means the height that the mesh was made for.
+};
+
+/// A way between two points, such as from a spawn point to an exit.
+struct Trip {
+  Vec3 from;
+  Vec3 to;
+  WalkerOptions walker;
+};
+
+/// The ways that `would_block` looks at.
+struct BlockOptions {
+  std::span<const Trip> trips;
+  /// Each from where it is, through the goals of its moves or to its target.
+  std::span<const AgentId> agents;
+};
+
+/// One way, as it would be with the new obstacles.
+struct WayInfo {
+  bool is_open = true;
+  bool is_cut_off = false;  ///< It is open without them, and would not be with them.
+  float distance = 0;       ///< Its length, if it is open.
+};
+
+struct BlockInfo {
+  bool blocks = false;         ///< Whether any way would be cut off.
+  std::vector<WayInfo> trips;  ///< In the order in which they were given.
+  std::vector<WayInfo> agents;
 };
 
 struct ImportOptions {
@@ -171,7 +199,10 @@ class Crowd {
 
   // Obstacles and doors. They belong to this crowd, and do not change the mesh.
 
+  /// An obstacle that stands is cut out of this crowd's floor. Agents under it are moved to a free
+  /// side.
   Result<ObstacleId> add_obstacle(const Volume& volume);
+  /// One that is moved fast, and at least twice a second, is dodged instead, until it stops.
   Status move_obstacle(ObstacleId obstacle, const Volume& volume);
   Status remove_obstacle(ObstacleId obstacle);
   Result<Volume> obstacle(ObstacleId obstacle) const;
@@ -194,14 +225,17 @@ class Crowd {
   /// Replaces the contents of `found` with the agents that were added, moved, turned or changed
   /// state in the last step or in the calls before it, in the order of the handles' indices.
   void find_changed(std::vector<AgentId>& found) const;
-  /// Finds a path for the given radius, around the crowd's doors and obstacles. It ignores agents,
-  /// and is not always the shortest path.
+  /// Finds a path for the given radius, around the crowd's doors and obstacles. It ignores agents.
   Result<Path> find_path(Vec3 from, Vec3 to, const WalkerOptions& options = {}) const;
   /// The length of the path that `find_path` finds. Fails with `not_found` if it finds none.
   Result<float> walking_distance(Vec3 from, Vec3 to, const WalkerOptions& options = {}) const;
   /// Walks straight toward `to`, and stops at a wall, a closed door, an obstacle or a gap that is
   /// too narrow for the given radius.
   Result<RayHit> raycast(Vec3 from, Vec3 to, const WalkerOptions& options = {}) const;
+  /// Says whether these obstacles, if they were added, would cut any of the given ways, and how
+  /// long each way would be. A build cursor can ask it on every frame.
+  Result<BlockInfo> would_block(std::span<const Volume> obstacles,
+                                const BlockOptions& options) const;
 
   // Danger
 

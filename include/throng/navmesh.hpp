@@ -13,7 +13,7 @@
 namespace throng {
 
 namespace nav {
-class Mesh;
+class SharedMesh;
 }
 
 /// Names a polygon or an off-mesh link. For Detour data it is the `dtPolyRef`. 0 names nothing.
@@ -44,6 +44,8 @@ struct PolygonDef {
   std::uint32_t first_detail_triangle = 0;  ///< Into `TileDef::detail_triangles`.
   std::uint32_t detail_triangle_count = 0;  ///< With none, heights come from the vertices.
   PolygonRef ref = 0;                       ///< With 0, the mesh chooses one.
+  /// The clear height above it. No taller agent enters it. 0 means no limit.
+  float headroom = 0;
 };
 
 /// An off-mesh link: a jump, ladder or teleporter. Its end may lie in any tile.
@@ -131,6 +133,7 @@ struct PolygonInfo {
   std::uint32_t part = 0;  ///< No way leads between polygons of different parts.
   /// An edge that is joined for only some of its length comes in pieces.
   std::vector<PolygonEdge> edges;
+  float headroom = 0;  ///< 0 means no limit.
 };
 
 struct NavMeshInfo {
@@ -147,6 +150,7 @@ struct NavMeshInfo {
 class NavMesh {
  public:
   static constexpr std::uint32_t max_polygons = 1U << 24;
+  static constexpr std::uint32_t max_tiles = 1U << 20;
 
   static Result<NavMesh> create(const NavMeshDef& def, std::span<const TileDef> tiles);
 
@@ -179,10 +183,10 @@ class NavMesh {
   std::vector<LinkDef> links() const;
 
  private:
-  friend class nav::Mesh;
-  explicit NavMesh(nav::Mesh* mesh);
+  friend class nav::SharedMesh;
+  explicit NavMesh(nav::SharedMesh* mesh);
 
-  nav::Mesh* mesh_;
+  nav::SharedMesh* mesh_;
 };
 
 }  // namespace throng

@@ -9,6 +9,7 @@
 #include <new>
 #include <span>
 #include <type_traits>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -61,6 +62,11 @@ class Hooked {
 template <class T>
 using Array = std::vector<T, Hooked<T>>;
 
+/// Its order differs between platforms, so nothing may depend on that.
+template <class Key, class Value>
+using HashMap = std::unordered_map<Key, Value, std::hash<Key>, std::equal_to<>,
+                                   Hooked<std::pair<const Key, Value>>>;
+
 template <class T, class... Arguments>
 T* create(const Allocator& hook, Arguments&&... arguments) {
   // The constructor may throw in a build with exceptions.
@@ -86,6 +92,20 @@ std::uint32_t count_of(const Container& items) {
 template <class T>
 void make_room(Array<T>& items, std::size_t count) {
   if (count > items.capacity()) items.reserve(std::max(count, items.capacity() * 5 / 4));
+}
+
+/// Sorts the items, and keeps one of each value.
+template <class T>
+void sort_and_merge(Array<T>& items) {
+  std::ranges::sort(items);
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
+/// The items whose field has this value. They are sorted by that field.
+template <class T, class Field>
+std::span<const T> equal_run(const Array<T>& items, Field T::*field, Field value) {
+  return {std::ranges::lower_bound(items, value, {}, field),
+          std::ranges::upper_bound(items, value, {}, field)};
 }
 
 /// Starts loading memory that is about to be read.

@@ -7,6 +7,7 @@
 #include "crowd/danger/update.hpp"
 #include "crowd/motion/accelerate.hpp"
 #include "crowd/motion/avoid.hpp"
+#include "crowd/motion/clearance.hpp"
 #include "crowd/motion/contacts.hpp"
 #include "crowd/motion/knocks.hpp"
 #include "crowd/motion/sleep.hpp"
@@ -53,8 +54,10 @@ void update_grid(World& world) {
 
 /// The grid shows agents as they were before this step's orders, however it came to be built.
 void prepare(World& world) {
+  world.space.obstacles.update(world.store, world.space.changes);
   follow_changes(world);
   update_grid(world);
+  wake_near_obstacles(world.motion);
   if (world.store.clock.steps++ % steps_between_reorders != 0) return;
   world.store.reorder(world.space.grid.index, world.orders.numbers);
   update_grid(world);

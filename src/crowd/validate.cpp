@@ -138,7 +138,7 @@ class Validator {
 
   void check_route(const HotAgent& agent) {
     const Route& route = world_.routing.route(agent);
-    const auto is_polygon = [&](nav::PolyIndex poly) { return poly < store_.mesh.poly_count(); };
+    const auto is_polygon = [&](nav::PolyIndex poly) { return store_.mesh.holds(poly); };
     expect(std::ranges::all_of(world_.routing.corridor(agent), is_polygon) &&
                (!route.has_corridor() || route.end) && (!agent.on_floor() || agent.place),
            "it and its corridor lie on the mesh");
@@ -159,9 +159,7 @@ class Validator {
     const Space& space = world_.space;
     if (!agent.on_floor() || space.has_changed()) return;
     const nav::Mesh& mesh = space.mesh;
-    const auto exists = [&](nav::PolyIndex poly) {
-      return poly < mesh.poly_count() && space.survives(poly);
-    };
+    const auto exists = [&](nav::PolyIndex poly) { return space.survives(poly); };
     expect(exists(agent.place.poly) && mesh.admits(space.rules(agent), agent.place.poly) &&
                mesh.poly(agent.place.poly).side_count > 0,
            "it stands on a polygon that is open to it");

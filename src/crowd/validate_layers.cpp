@@ -36,24 +36,13 @@ bool is_sound(const Store& store) {
 
 bool is_sound(const Space& space) {
   const auto is_filter = [](const Filter& filter) { return nav::check_filter(filter).ok(); };
-  const auto is_barrier = [](const auto& one) { return one.generation != 0 && one.present <= 1; };
-  const auto is_obstacle = [&](const Obstacle& one) {
-    return is_barrier(one) && check_volume(one.volume) &&
-           are_within(2 * max_coordinate, one.travel.shift);
-  };
-  const auto doors = space.doors.all();
-  const auto has_door = [&](const DoorPolygon& one) {
-    return one.door < doors.size() && doors[one.door].present != 0 &&
-           are_modest(one.mark.at, one.mark.end);
-  };
   const auto is_remembered = [](const Surroundings& one) {
     const auto is_wall = [](const nav::Segment& wall) { return are_modest(wall.a, wall.b); };
     return one.search_range >= 0 && are_finite(one.search_range, one.walls_centre) &&
            one.walls.count <= nav::Walls::capacity && all_of(one.walls.all(), is_wall);
   };
   return !space.filters.empty() && space.filters.size() <= Crowd::max_presets &&
-         all_of(space.filters, is_filter) && all_of(doors, is_barrier) &&
-         all_of(space.doors.polygons(), has_door) && all_of(space.obstacles.all(), is_obstacle) &&
+         all_of(space.filters, is_filter) && space.doors.is_sound() && space.obstacles.is_sound() &&
          space.changes.is_sound() && space.surroundings.size() == space.store.cold.size() &&
          all_of(space.surroundings, is_remembered);
 }

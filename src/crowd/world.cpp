@@ -4,6 +4,7 @@
 #include "crowd/motion/placement.hpp"
 #include "crowd/motion/sleep.hpp"
 #include "crowd/orders/lifecycle.hpp"
+#include "crowd/routing/review.hpp"
 
 namespace throng::sim {
 
@@ -47,10 +48,8 @@ void World::take_state(World& other) {
   if (store.agent_count > 0) store.hold_origin();
   store.note_all_changed();
   space.seen_revision = other.space.seen_revision;
-  space.listed_revision = store.mesh.revision();
-  space.obstacles.rebuild(store);
-  space.doors.update(store.mesh);
-  danger.share_doors();
+  space.listed_revision = store.shared.revision();
+  store.cut_mesh.take(other.store.cut_mesh);
 }
 
 Status check_def(const World& world, const AgentDef& def) {
@@ -99,14 +98,20 @@ void change_def(World& world, HotAgent& agent, const AgentDef& def) {
   }
   world.store.wake(agent);
   if (def.host_moved && !before.has(flag::kinematic)) stop_agent(world.orders, agent);
-  const bool other_filter = agent.filter != before.filter;
+  const bool other_filter =
+      agent.filter != before.filter ||
+      (agent.on_floor() && !world.space.mesh.admits(world.space.rules(agent), agent.place.poly));
   if (other_filter && agent.drive != Drive::link)
     put_on_floor(world.motion, agent, agent.position());
   const bool other_width = world.space.excess(agent.radius) != world.space.excess(before.radius);
   const bool other_post = world.store.state(agent) == AgentState::idle &&
                           def.holds_post != before.has(flag::holds_post);
   const bool holds_velocity = world.orders.current(agent).terms().velocity.has_value();
-  if (other_filter || other_width || other_post || holds_velocity) replan(world.orders, agent);
+  if (other_filter || other_width || other_post || holds_velocity) {
+    replan(world.orders, agent);
+  } else if (agent.height != before.height && agent.on_floor()) {
+    review_height(world.routing, agent, before.height);
+  }
 }
 
 }  // namespace throng::sim

@@ -28,6 +28,7 @@ class Columns {
 }  // namespace
 
 void Map::rebuild() {
+  ground_.renew(find_changed_columns());
   source_marks_.resize(state_.sources.size());
   for (std::uint32_t index = 0; index < source_marks_.size(); ++index) {
     find_marks(state_.sources[index], source_marks_[index]);
@@ -37,38 +38,69 @@ void Map::rebuild() {
   for (Layer& own : state_.layers) link_decay_pages(own, ground_);
 }
 
-bool Map::follow_terrain() {
-  if (seen_revision_ == terrain_.revision()) return false;
-  seen_revision_ = terrain_.revision();
+Array<Coord> Map::find_changed_columns() {
+  Array<Window> changes(allocator_);
   const Vec3 shift = lift(terrain_.follow_origin());
+  terrain_.take_changes(changes);
   for (Source& source : state_.sources) {
     if (shift == Vec3{}) break;
     source.pose.point = source.pose.point + shift;
     source.shown.point = source.shown.point + shift;
   }
-  Columns changed(allocator_);
-  ground_.keep_if([&](const Column& column) {
-    const bool same = column.fingerprint == terrain_.fingerprint(Raster::window_of(column.at));
-    if (!same) changed.add(column.at);
-    return same;
-  });
-  patches_.keep_if([&](std::uint32_t index) {
-    const Patch& patch = patches_[index];
-    bool same = true;
-    if (patch.key.source) {
-      const Window columns = Window::around(patch.key.source.at, patch.reach + 1).columns();
-      columns.each([&](Coord at) { same = same && !changed.holds(at); });
+  Array<Coord> changed(allocator_);
+  Columns checked(allocator_);
+  const auto check = [&](Coord at) {
+    const Column* column = ground_.find(at);
+    if (column == nullptr || checked.holds(at)) return;
+    checked.add(at);
+    if (column->fingerprint != terrain_.fingerprint(Raster::window_of(at))) changed.push_back(at);
+  };
+  for (const Window& squares : changes) {
+    const Window columns = squares.grown().columns();
+    if (std::uint64_t{columns.width()} * columns.depth() <= ground_.columns().size()) {
+      columns.each(check);
+      continue;
     }
-    return same;
-  });
-  rebuild();
-  return true;
+    for (const Column& column : ground_.columns()) {
+      if (columns.holds(column.at)) check(column.at);
+    }
+  }
+  return changed;
+}
+
+void Map::follow_terrain() {
+  if (!terrain_.has_changed()) return;
+  if (terrain_.lags_origin()) {
+    rebuild();
+    return;
+  }
+  const Array<Coord> changed = find_changed_columns();
+  if (changed.empty()) return;
+  Array<std::uint32_t> touched(allocator_);
+  for (std::uint32_t index = 0; index < source_marks_.size(); ++index) {
+    const Source& source = state_.sources[index];
+    if (source.layer == none || source.shown_slices == 0) continue;
+    const Window columns =
+        Window::around(coord_of(flat(source.shown.point)), reach_of(source)).columns();
+    if (std::ranges::none_of(changed, [&](Coord at) { return columns.holds(at); })) continue;
+    touched.push_back(index);
+    add_edits(index, true);
+    source_marks_[index].marks = {};
+  }
+  paint();
+  const bool keeps_pages = ground_.renew(changed);
+  for (const std::uint32_t index : touched) {
+    find_marks(state_.sources[index], source_marks_[index]);
+    add_edits(index, false);
+  }
+  paint();
+  if (keeps_pages) return;
+  for (Layer& own : state_.layers) link_decay_pages(own, ground_);
 }
 
 void Map::trim_caches() {
   const auto bytes = [&] {
-    return patches_.bytes() + ground_.page_count() * sizeof(Page) +
-           ground_.columns().size() * sizeof(Column) + canvas_.plane_count() * sizeof(Plane);
+    return patches_.bytes() + ground_.bytes() + canvas_.plane_count() * sizeof(Plane);
   };
   if (bytes() <= 2 * trimmed_bytes_ + spare_bytes) return;
   Array<std::uint8_t> in_use(patches_.count(), 0, allocator_);
@@ -90,7 +122,7 @@ void Map::trim_caches() {
 void Map::set_sight_test(const SightTest& test) {
   terrain_.set_sight_test(test);
   patches_.keep_if([&](std::uint32_t index) { return !patches_[index].by_sight; });
-  if (!follow_terrain()) rebuild();
+  rebuild();
 }
 
 void Map::adopt(MapState&& state, const Frame& frame, std::span<const std::uint8_t> blocked) {
@@ -106,7 +138,7 @@ void Map::adopt(MapState&& state, const Frame& frame, std::span<const std::uint8
   make_room(state_.free_sources, state_.sources.size());
   if (!state_.layers.empty()) canvas_.open();
   if (!terrain_.lags_origin()) {
-    follow_terrain();
+    rebuild();
     return;
   }
   // The saved map had yet to see its mesh's first tile, so nothing shows until the next update.

@@ -58,7 +58,9 @@ inline bool Canvas::add_to_bucket(std::uint32_t index, const MarkEdit& edit, Lay
   const Patch& patch = patches[edit.mark.patch];
   if (patch.sheets != 1 || patch.reach > PaddedPlane::longest_reach) return false;
   const Coord column = column_of(edit.mark.at);
-  const std::uint32_t plane = plane_for(layer, ground.find(column)->first_page, edit.slice);
+  const Column& own = *ground.find(column);
+  if (own.sheets == 0) return false;
+  const std::uint32_t plane = plane_for(layer, own.first_page, edit.slice);
   if (plane >= buckets_.size()) buckets_.resize(planes_.size());
   const Coord low = edit.mark.at - corner_of(column) +
                     Coord{PaddedPlane::padding - patch.reach, PaddedPlane::padding - patch.reach};

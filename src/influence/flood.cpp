@@ -50,13 +50,31 @@ void Flood::prepare(const Job& job) {
 
 /// Bellman-Ford with a first-in, first-out queue. With only two lengths of move, few cells are
 /// queued twice.
-void Flood::walk(const Ground& ground, const Job& job) {
+void Flood::walk(const Ground& ground, const Job& job, const Footing& source) {
   const auto longest_detour = static_cast<std::uint32_t>((job.brush->outer + 1) * straight_length);
   std::fill_n(walked_.begin(), job.window.area() * job.sheets, unreached);
-  walked_[index_of(job, job.source)] = 0;
   const auto after = [&](std::size_t place) { return place + 1 < queue_.size() ? place + 1 : 0; };
-  queue_[0] = job.source;
-  for (std::size_t head = 0, tail = 1; head != tail; head = after(head)) {
+  std::size_t tail = 0;
+  const auto seed = [&](Cell cell) {
+    walked_[index_of(job, cell)] = open_length(cell.at - job.source.at) | queued;
+    queue_[tail++] = cell;
+  };
+  if (job.cover == none) {
+    seed(job.source);
+  } else {
+    job.window.each([&](Coord at) {
+      const Column& column = column_at(job, at);
+      for (std::uint32_t sheet = 0; sheet < column.sheets; ++sheet) {
+        const Page& page = ground.page(column.first_page + sheet);
+        if ((page.flags[slot_of(at)] & Page::present) != 0 &&
+            ground.terrain().joins(ground.terrain().rules(), source,
+                                   page.footings[slot_of(at)].point)) {
+          seed({at, sheet});
+        }
+      }
+    });
+  }
+  for (std::size_t head = 0; head != tail; head = after(head)) {
     const Cell cell = queue_[head];
     const std::uint32_t so_far = walked_[index_of(job, cell)] &= ~queued;
     if (so_far > open_length(cell.at - job.source.at) + longest_detour) continue;
@@ -80,9 +98,14 @@ void Flood::walk(const Ground& ground, const Job& job) {
 std::uint64_t Flood::run(const Ground& ground, const Job& job, std::span<std::int16_t> values) {
   const Window columns = job.window.columns();
   columns.each([&](Coord at) { columns_[columns.index_of(at)] = ground.find(at); });
-  walk(ground, job);
   const Terrain& terrain = ground.terrain();
-  const Footing& source = ground.page(ground.page_of(job.source)).footings[slot_of(job.source.at)];
+  const Footing source =
+      job.cover == none
+          ? ground.page(ground.page_of(job.source)).footings[slot_of(job.source.at)]
+          : terrain.footing(
+                {terrain.mesh()->clamp(job.cover, terrain.to_local(centre_of(job.source.at))),
+                 job.cover});
+  walk(ground, job, source);
   std::uint64_t used = 0;
   job.window.each([&](Coord at) {
     const Column& column = column_at(job, at);

@@ -15,8 +15,9 @@ class Flood {
     const Brush* brush = nullptr;
     Form form;
     Cell source;
-    Window window;             ///< All of its columns must have been rasterised.
-    std::uint32_t sheets = 0;  ///< The most in any column of the window.
+    Window window;                ///< All of its columns must have been rasterised.
+    std::uint32_t sheets = 0;     ///< The most in any column of the window.
+    nav::PolyIndex cover = none;  ///< If set, the source is on this piece, and has no cell.
   };
 
   explicit Flood(const Allocator& memory) : walked_(memory), queue_(memory), columns_(memory) {}
@@ -27,7 +28,7 @@ class Flood {
   std::uint64_t run(const Ground& ground, const Job& job, std::span<std::int16_t> values);
 
  private:
-  void walk(const Ground& ground, const Job& job);
+  void walk(const Ground& ground, const Job& job, const Footing& source);
   const Column& column_at(const Job& job, Coord at) const {
     return *columns_[job.window.columns().index_of(column_of(at))];
   }

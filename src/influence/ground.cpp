@@ -26,7 +26,8 @@ const Column& Ground::add(Coord at) {
   if (known != nullptr) {
     copy(*base_, *known);
   } else {
-    rasterise(at);
+    index_.insert(at, count_of(columns_));
+    columns_.push_back(rasterise(at));
   }
   return columns_.back();
 }
@@ -38,6 +39,7 @@ ColumnSummary Ground::summarise(const Window& columns) {
   columns.each([&](Coord at) {
     const Column& column = need(at);
     found.sheets = std::max(found.sheets, column.sheets);
+    found.renewal = std::max(found.renewal, column.renewal);
     found.open &= column.open;
     lowest = std::min(lowest, column.lowest);
     highest = std::max(highest, column.highest);
@@ -68,10 +70,11 @@ void Ground::copy(const Ground& from, Column column) {
   columns_.push_back(column);
 }
 
-void Ground::rasterise(Coord at) {
+Column Ground::rasterise(Coord at) {
   raster_.rasterise(*terrain_, at);
   Column column{.at = at,
                 .first_page = count_of(pages_),
+                .has_cover = raster_.has_cover(),
                 .first_sheet_move = count_of(sheet_moves_),
                 .first_share = count_of(shares_),
                 .fingerprint = terrain_->fingerprint(Raster::window_of(at))};
@@ -94,8 +97,33 @@ void Ground::rasterise(Coord at) {
   column.share_count = count_of(shares_) - column.first_share;
   column.open = column.sheets == 1 && column.sheet_move_count == 0 &&
                 std::ranges::count(pages_.back().moves, all_moves) == page_cells;
-  index_.insert(at, count_of(columns_));
-  columns_.push_back(column);
+  return column;
+}
+
+bool Ground::renew(std::span<const Coord> columns) {
+  bool keeps_pages = true;
+  ++renewals_;
+  for (const Coord at : columns) {
+    Column made = rasterise(at);
+    made.renewal = renewals_;
+    Column& column = columns_[index_.find(at)];
+    keeps_pages = keeps_pages && made.sheets == column.sheets;
+    if (made.sheets <= column.sheets) {
+      std::copy(pages_.begin() + made.first_page, pages_.end(), pages_.begin() + column.first_page);
+      pages_.resize(std::exchange(made.first_page, column.first_page));
+    }
+    column = made;
+    Window::around(at, 1).each([&](Coord beside) {
+      const std::uint32_t index = index_.find(beside);
+      if (index != none) columns_[index].neighbourhood = Neighbourhood::unknown;
+    });
+  }
+  return keeps_pages;
+}
+
+std::size_t Ground::bytes() const {
+  return std::span(pages_).size_bytes() + std::span(columns_).size_bytes() +
+         std::span(shares_).size_bytes() + std::span(sheet_moves_).size_bytes();
 }
 
 void Ground::add_cell(Column& column, const Raster::Piece& root) {
@@ -138,7 +166,7 @@ std::uint32_t Ground::shared_sheet(const Column& column, std::uint32_t slot,
     const Footing& own = pages_[column.first_page + share.sheet].footings[slot];
     const float rise = own.point.y - where.point.y;
     // The polygon may have gone since the map's last step.
-    const bool exists = share.poly < mesh.poly_count() && mesh.poly(share.poly).side_count > 0;
+    const bool exists = mesh.exists(share.poly) && mesh.poly(share.poly).side_count > 0;
     if (!exists || std::fabs(rise) > terrain_->reach()) continue;
     // Within one storey only the distance from above counts, as on the two sides of a thin wall.
     const float apart = length_squared(mesh.clamp(share.poly, local) - local) +

@@ -45,18 +45,21 @@ struct Column {
   std::uint32_t sheets = 0;
   float lowest = huge;
   float highest = -huge;
-  bool open = false;  ///< It is one sheet on which every move is free.
+  bool open = false;       ///< It is one sheet on which every move is free.
+  bool has_cover = false;  ///< An obstacle stands in it or next to it.
   Neighbourhood neighbourhood = Neighbourhood::unknown;
   std::uint32_t first_sheet_move = 0;
   std::uint32_t sheet_move_count = 0;
   std::uint32_t first_share = 0;
   std::uint32_t share_count = 0;
+  std::uint32_t renewal = 0;      ///< Higher than any before, each time that it is renewed.
   std::uint64_t fingerprint = 0;  ///< Of the terrain that it was rasterised from.
 };
 
 /// What some columns are like.
 struct ColumnSummary {
-  std::uint32_t sheets = 0;  ///< The most in any column.
+  std::uint32_t sheets = 0;   ///< The most in any column.
+  std::uint32_t renewal = 0;  ///< The latest of any.
   bool open = true;
   bool one_storey = true;  ///< They have one sheet at most, and are about level.
 };
@@ -69,6 +72,7 @@ class Ground {
   const Terrain& terrain() const { return *terrain_; }
   std::span<const Column> columns() const { return columns_; }
   std::uint32_t page_count() const { return count_of(pages_); }
+  std::size_t bytes() const;
   const Page& page(std::uint32_t index) const {
     THRONG_ASSERT(index < page_count());
     return pages_[index];
@@ -144,6 +148,8 @@ class Ground {
   /// Where one move leads. An empty cell at a wall, or if the column has not been rasterised.
   Cell after(Cell cell, std::uint32_t move) const;
 
+  /// Rasterises known columns again. Returns whether each has the same pages as before.
+  bool renew(std::span<const Coord> columns);
   /// Drops the columns for which `wanted(column)` is false. Pages get new indices.
   template <class Wanted>
   void keep_if(Wanted wanted) {
@@ -151,13 +157,14 @@ class Ground {
     for (const Column& column : columns_) {
       if (wanted(column)) kept.copy(*this, column);
     }
+    kept.renewals_ = renewals_;
     *this = std::move(kept);
   }
 
  private:
   const Column& add(Coord at);
   const Column& add_neighbourhood(Coord at);
-  void rasterise(Coord at);
+  Column rasterise(Coord at);
   void copy(const Ground& from, Column column);
   void add_cell(Column& column, const Raster::Piece& root);
   std::uint32_t shared_sheet(const Column& column, std::uint32_t slot, const Footing& where) const;
@@ -172,6 +179,7 @@ class Ground {
   Array<SheetMove> sheet_moves_;
   Array<Share> shares_;  ///< Sorted by slot within each column.
   Raster raster_;
+  std::uint32_t renewals_ = 0;
 };
 
 }  // namespace throng::influence

@@ -76,7 +76,7 @@ InfluenceMap::InfluenceMap(InfluenceMap&& other) noexcept : map_(other.map_) {
     return;
   }
   Terrain terrain = other.map_->terrain();
-  terrain.set_shut(nullptr);
+  terrain.lay_on(terrain.shared_mesh());
   const Allocator memory = other.map_->allocator();
   map_ =
       create<Map>(memory, std::move(terrain), InfluenceMapDef{.allocator = memory}, other.status());

@@ -50,8 +50,7 @@ bool may_be_joined(const Region& region, Node a, Node b) {
   if (mesh == nullptr) return true;
   const nav::PolyIndex one = region.footing(a).poly;
   const nav::PolyIndex other = region.footing(b).poly;
-  return std::max(one, other) >= mesh->poly_count() ||
-         mesh->detail(one).part == mesh->detail(other).part;
+  return !mesh->holds(one) || !mesh->holds(other) || mesh->part(one) == mesh->part(other);
 }
 
 /// The path's corners between the exact ends. A cell's own point stays only where an end needs it.

@@ -46,7 +46,6 @@ Map::Map(Terrain terrain, const InfluenceMapDef& def, Status status)
       allocator_(def.allocator),
       terrain_(std::move(terrain)),
       state_(allocator_),
-      seen_revision_(terrain_.revision()),
       ground_(terrain_, allocator_),
       patches_(allocator_),
       canvas_(allocator_),
@@ -122,7 +121,7 @@ void Map::remove_layer(std::uint32_t index) {
   }
   state_.layers[index].live = 0;
   state_.layers[index].decay_pages.clear();
-  if (!follow_terrain()) rebuild();
+  rebuild();
 }
 
 std::uint32_t Map::share_brush(const Stamp& stamp, std::uint32_t index) {

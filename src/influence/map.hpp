@@ -56,9 +56,7 @@ class Map {
   Ground& ground() { return ground_; }
   const Ground& ground() const { return ground_; }
   /// Null if the floor has changed since the last update.
-  const Ground* current_ground() const {
-    return seen_revision_ == terrain_.revision() ? &ground_ : nullptr;
-  }
+  const Ground* current_ground() const { return terrain_.has_changed() ? nullptr : &ground_; }
   const Canvas& canvas() const { return canvas_; }
   const Patches& patches() const { return patches_; }
   const MapState& state() const { return state_; }
@@ -69,10 +67,11 @@ class Map {
   const SourceMarks& marks_of(std::uint32_t source) const { return source_marks_[source]; }
 
   bool belongs_to_crowd() const { return belongs_to_crowd_; }
-  void give_to_crowd() { belongs_to_crowd_ = true; }
-  /// A crowd's closed doors, as in `nav::Rules::shut`, or null. The map keeps the pointer. Call it
-  /// again whenever the counts change.
-  void set_shut(const std::uint16_t* shut) { terrain_.set_shut(shut); }
+  /// The map is new. It lies on the crowd's own mesh from now on.
+  void give_to_crowd(const nav::Mesh& mesh) {
+    belongs_to_crowd_ = true;
+    terrain_.lay_on(&mesh);
+  }
 
   // Layers and sources (map.cpp)
 
@@ -119,8 +118,8 @@ class Map {
 
   void step(float dt);
   void refresh();
-  /// Catches up with changes to the floor. Returns whether there were any.
-  bool follow_terrain();
+  /// Catches up with changes to the floor. Only the sources that reach them are stamped again.
+  void follow_terrain();
 
   // Caches (caches.cpp)
 
@@ -147,12 +146,16 @@ class Map {
   template <class Visit>
   void each_mark(const Source& source, Visit visit);
   void add_edit(Mark mark, std::uint32_t layer, std::uint32_t slice, bool erases);
+  /// In cells from its own: no floor beyond has a bearing on its marks.
+  std::int32_t reach_of(const Source& source) const;
   void find_marks(const Source& source, SourceMarks& placed);
   void add_edits(std::uint32_t index, bool erases);
   void paint();
   void repaint();
   void update_decay(bool everything);
 
+  /// The columns of the ground that are no longer as the floor is.
+  Array<Coord> find_changed_columns();
   void rebuild();
   void trim_caches();
 
@@ -163,7 +166,6 @@ class Map {
   Terrain terrain_;
   MapState state_;
 
-  std::uint64_t seen_revision_;
   Ground ground_;
   Patches patches_;
   Canvas canvas_;

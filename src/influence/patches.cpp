@@ -43,14 +43,34 @@ Mark Patches::look_up(Ground& ground, const Brush& brush, Form form, Cell source
   if (plain && (found.open || (brush.spread == Spread::straight && found.one_storey))) {
     return {source.at, template_for(brush, form)};
   }
-  const Patch::Key key{brush.key, source, form};
-  std::uint32_t patch = index_.find(key);
+  const std::uint32_t patch = find_current({brush.key, source, form}, found);
   if (patch != none) return {source.at, patch};
   if (plain && is_open(ground, window)) return {source.at, template_for(brush, form)};
-  patch = add(key, reach, found.sheets);
-  patches_[patch].by_sight = brush.spread == Spread::sight;
-  pending_.push_back({{&brush, form, source, window, found.sheets}, patch});
-  return {source.at, patch};
+  return add_flood({&brush, form, source, window, found.sheets}, found);
+}
+
+Mark Patches::mark_from_cover(Ground& ground, const Brush& brush, Form form, Coord at,
+                              nav::PolyIndex cover) {
+  const Window window = Window::around(at, brush.reach(form));
+  const ColumnSummary found = ground.summarise(window.grown().columns());
+  if (found.sheets == 0) return {};
+  const std::uint32_t patch = find_current({brush.key, {at, 0}, form, cover}, found);
+  if (patch != none) return {at, patch};
+  return add_flood({&brush, form, {at, 0}, window, found.sheets, cover}, found);
+}
+
+std::uint32_t Patches::find_current(const Patch::Key& key, const ColumnSummary& found) const {
+  const std::uint32_t patch = index_.find(key);
+  return patch != none && patches_[patch].renewal >= found.renewal ? patch : none;
+}
+
+Mark Patches::add_flood(const Flood::Job& job, const ColumnSummary& found) {
+  const std::uint32_t patch = add({job.brush->key, job.source, job.form, job.cover},
+                                  job.brush->reach(job.form), job.sheets);
+  patches_[patch].renewal = found.renewal;
+  patches_[patch].by_sight = job.brush->spread == Spread::sight;
+  pending_.push_back({job, patch});
+  return {job.source.at, patch};
 }
 
 std::uint32_t Patches::template_for(const Brush& brush, Form form) {
@@ -72,7 +92,7 @@ std::uint32_t Patches::add(const Patch::Key& key, std::int32_t reach, std::uint3
   const std::size_t first = values_.empty() ? padding : values_.size() - padding;
   patches_.push_back({.first_value = first, .reach = reach, .sheets = sheets, .key = key});
   values_.resize(first + patches_.back().size() + padding);
-  index_.insert(key, count() - 1);
+  index_.insert_or_assign(key, count() - 1);
   return count() - 1;
 }
 
@@ -115,7 +135,7 @@ void Patches::close_gaps() {
     }
     patch.first_value = end;
     end += patch.size();
-    index_.insert(patch.key, index);
+    index_.insert_or_assign(patch.key, index);
   }
   // A new patch starts in the padding, and a flood writes only the values that are not zero.
   values_.resize(end);

@@ -13,6 +13,7 @@ struct Patch {
     std::uint64_t brush = 0;
     Cell source;  ///< Empty for a template.
     Form form;
+    nav::PolyIndex cover = none;  ///< The piece that the source is on, if an obstacle stands there.
 
     friend bool operator==(const Key&, const Key&) = default;
     std::uint64_t hash() const {
@@ -28,6 +29,7 @@ struct Patch {
   std::int32_t reach = 0;         ///< In cells, from the centre along either axis.
   std::uint32_t sheets = 0;
   Key key;
+  std::uint32_t renewal = 0;  ///< The latest of the columns that it was made from.
   bool by_sight = false;
 
   std::uint32_t side() const { return static_cast<std::uint32_t>(2 * reach + 1); }
@@ -67,6 +69,9 @@ class Patches {
     }
     return look_up(ground, brush, form, source);
   }
+  /// For a source within an obstacle, as in a tower. It spreads from all the floor that it sees.
+  Mark mark_from_cover(Ground& ground, const Brush& brush, Form form, Coord at,
+                       nav::PolyIndex cover);
   void finish(const Ground& ground, const Tasks& tasks);
 
   std::int32_t value(Mark mark, Cell cell) const;
@@ -93,6 +98,8 @@ class Patches {
            patches_[last_template_].key.form == form;
   }
   Mark look_up(Ground& ground, const Brush& brush, Form form, Cell source);
+  std::uint32_t find_current(const Patch::Key& key, const ColumnSummary& found) const;
+  Mark add_flood(const Flood::Job& job, const ColumnSummary& found);
   std::uint32_t template_for(const Brush& brush, Form form);
   std::uint32_t add(const Patch::Key& key, std::int32_t reach, std::uint32_t sheets);
   void close_gaps();

@@ -43,10 +43,12 @@ void Raster::rasterise(const Terrain& terrain, Coord column) {
   pieces_.clear();
   polys_.clear();
   seams_.clear();
+  has_cover_ = false;
   if (const nav::Mesh* mesh = terrain.mesh()) {
     const nav::Rules rules = terrain.rules();
     mesh->each_poly_in(terrain.box_of(window_), [&](nav::PolyIndex poly) {
       if (mesh->admits(rules, poly)) polys_.push_back(poly);
+      has_cover_ |= mesh->poly(poly).is_shut(nav::shut_by::obstacle);
     });
     for (const nav::PolyIndex poly : polys_) add_polygon(terrain, poly);
     for (const nav::PolyIndex poly : polys_) {

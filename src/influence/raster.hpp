@@ -32,6 +32,8 @@ class Raster {
   void rasterise(const Terrain& terrain, Coord column);
 
   std::span<const Piece> pieces() const { return pieces_; }
+  /// Whether an obstacle stands in the window.
+  bool has_cover() const { return has_cover_; }
   bool is_root(const Piece& piece) const { return &pieces_[piece.parent] == &piece; }
   bool is_alone(const Piece& piece) const;
   /// The sheets that a move leads to. A diagonal needs a path around each side of the corner.
@@ -59,6 +61,7 @@ class Raster {
   std::uint64_t after_two(const Piece& root, std::uint32_t first, std::uint32_t second) const;
 
   Window window_;
+  bool has_cover_ = false;
   std::array<std::uint32_t, side * side> first_{};
   Array<Piece> pieces_;
   Array<nav::PolyIndex> polys_;

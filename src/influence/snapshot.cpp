@@ -12,7 +12,7 @@ namespace {
 using influence::Map;
 
 std::uint64_t fingerprint_of(const Map& map) {
-  return map.terrain().mesh() != nullptr ? map.terrain().mesh()->fingerprint() : 0;
+  return map.terrain().mesh() != nullptr ? map.terrain().shared_mesh()->fingerprint() : 0;
 }
 
 RestoreInfo restore_exact(Reader& reader, Map& map, float cell_size) {

@@ -28,6 +28,14 @@ class Table {
     entries_[place_of(key)] = {key, value};
   }
 
+  void insert_or_assign(const Key& key, std::uint32_t value) {
+    if (find(key) == none) {
+      insert(key, value);
+    } else {
+      entries_[place_of(key)].value = value;
+    }
+  }
+
   void clear() {
     std::fill(entries_.begin(), entries_.end(), Entry{});
     count_ = 0;

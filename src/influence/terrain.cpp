@@ -19,7 +19,8 @@ constexpr float ray_slack = 0.02F;
 }  // namespace
 
 Terrain::Terrain(const NavMesh& mesh, const InfluenceMapDef& def)
-    : handle_(mesh), mesh_(&nav::Mesh::of(mesh)), blocked_(def.allocator) {
+    : handle_(mesh), blocked_(def.allocator) {
+  lay_on(shared_mesh());
   const float height = mesh_->def().agent_height;
   storey_ = storey_heights * height;
   set_frame({def.cell_size > 0 ? def.cell_size : height / 2, mesh_->origin()});
@@ -50,15 +51,12 @@ Vec2 Terrain::follow_origin() {
   return flat(from_world(origin_) - before);
 }
 
-nav::Rules Terrain::rules() const {
-  nav::Rules rules = nav::open_rules();
-  rules.shut = shut_;
-  return rules;
-}
+nav::Rules Terrain::rules() const { return nav::open_rules(); }
 
-void Terrain::set_shut(const std::uint16_t* shut) {
-  shut_ = shut;
-  ++changes_;
+nav::PolyIndex Terrain::cover_at(Vec3 point) const {
+  const nav::Place under = nav::locate(*mesh_, rules().ignoring(nav::shut_by::obstacle),
+                                       lift(to_local(flat(point)), point.y), {0, reach_, 0});
+  return under && mesh_->poly(under.poly).is_shut(nav::shut_by::obstacle) ? under.poly : none;
 }
 
 bool Terrain::grid_is_open(Coord c) const {
@@ -70,16 +68,23 @@ void Terrain::set_blocked(Coord c, bool blocked) {
   if (grid_is_open(c) != blocked) return;
   blocked_.resize(grid_.area());
   blocked_[grid_.index_of(c)] = blocked ? 1 : 0;
-  ++changes_;
+  const Window before = grid_changes_.value_or(Window{c, c});
+  grid_changes_ = {{std::min(before.low.x, c.x), std::min(before.low.z, c.z)},
+                   {std::max(before.high.x, c.x), std::max(before.high.z, c.z)}};
 }
 
 void Terrain::set_blocked(std::span<const std::uint8_t> blocked) {
   blocked_.assign(blocked.begin(), blocked.end());
-  ++changes_;
+  if (mesh_ == nullptr) grid_changes_ = grid_;
 }
 
-std::uint64_t Terrain::revision() const {
-  return std::uint64_t{changes_} << 32 | (mesh_ != nullptr ? mesh_->revision() : 0);
+void Terrain::take_changes(Array<Window>& changes) {
+  if (grid_changes_) changes.push_back(*std::exchange(grid_changes_, std::nullopt));
+  if (mesh_ == nullptr) return;
+  mesh_->each_change_since(
+      std::exchange(seen_revision_, mesh_->revision()), [&](const nav::Box& box) {
+        changes.push_back({coord_of(to_cells(flat(box.low))), coord_of(to_cells(flat(box.high)))});
+      });
 }
 
 nav::Box Terrain::box_of(const Window& squares) const {
@@ -95,15 +100,17 @@ std::uint64_t Terrain::fingerprint(const Window& squares) const {
   }
   const nav::Rules open = rules();
   mesh_->each_poly_in(box_of(squares), [&](nav::PolyIndex poly) {
-    if (mesh_->admits(open, poly)) {
-      sum += scramble((std::uint64_t{mesh_->detail(poly).born} << 32 | poly) + 1);
-    }
+    Hasher hasher;
+    hasher.value(std::array{poly, mesh_->detail(poly).born, mesh_->admits(open, poly) ? 1U : 0U});
+    // A piece's index says nothing of its shape.
+    if (nav::is_piece(poly)) hasher.items(mesh_->sides(poly));
+    sum += hasher.hash();
   });
   return sum;
 }
 
 std::uint64_t Terrain::identity() const {
-  if (mesh_ != nullptr) return mesh_->identity();
+  if (mesh_ != nullptr) return shared_mesh()->identity();
   Hasher hasher;
   hasher.value(grid_.width());
   hasher.value(grid_.depth());
@@ -124,8 +131,9 @@ bool Terrain::grid_joins(Vec2 from, Vec2 to) const {
 bool Terrain::joins(const nav::Rules& rules, const Footing& from, Vec3 to) const {
   if (mesh_ == nullptr) return grid_joins(flat(from.point), flat(to));
   // The polygon may have gone since the map's last step.
-  if (from.poly >= mesh_->poly_count() || mesh_->poly(from.poly).side_count == 0) return false;
-  const nav::Place end = nav::raycast(*mesh_, rules, place(from), to_local(flat(to))).end;
+  if (!mesh_->exists(from.poly) || mesh_->poly(from.poly).side_count == 0) return false;
+  const nav::Place end =
+      nav::raycast_out_of_cover(*mesh_, rules, place(from), to_local(flat(to))).end;
   return distance(to_cells(end.at), flat(to)) <= ray_slack &&
          std::fabs(mesh_->height(end) - to.y) < storey_;
 }

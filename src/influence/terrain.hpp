@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "influence/lattice.hpp"
-#include "nav/mesh.hpp"
+#include "nav/shared_mesh.hpp"
 #include "throng/influence.hpp"
 
 namespace throng::influence {
@@ -32,6 +32,15 @@ class Terrain {
 
   /// Null for a grid.
   const nav::Mesh* mesh() const { return mesh_; }
+  /// The same without a crowd's doors and obstacles.
+  const nav::SharedMesh* shared_mesh() const {
+    return handle_ ? &nav::SharedMesh::of(*handle_) : nullptr;
+  }
+  /// Has it lie on the shared mesh, or on one that is cut from that and outlives it.
+  void lay_on(const nav::Mesh* mesh) {
+    mesh_ = mesh;
+    seen_revision_ = mesh->revision();
+  }
   float cell_size() const { return cell_size_; }
   /// In world units. Floors closer than this in height count as one storey.
   float storey() const { return storey_; }
@@ -54,8 +63,8 @@ class Terrain {
 
   /// Admits every polygon that has a flag and is not shut.
   nav::Rules rules() const;
-  /// A crowd's doors, as in `nav::Rules::shut`. Call it again whenever the counts change.
-  void set_shut(const std::uint16_t* shut);
+  /// The floor at a point, if an obstacle stands on it.
+  nav::PolyIndex cover_at(Vec3 point) const;
   void set_sight_test(const SightTest& test) { sight_ = test; }
   bool has_own_sight() const { return sight_.sees != nullptr; }
 
@@ -69,8 +78,12 @@ class Terrain {
   }
   void set_blocked(std::span<const std::uint8_t> blocked);
 
-  /// Differs after any change to the floor.
-  std::uint64_t revision() const;
+  /// Whether the floor has changed since `take_changes`.
+  bool has_changed() const {
+    return mesh_ != nullptr ? seen_revision_ != mesh_->revision() : grid_changes_.has_value();
+  }
+  /// Appends the squares in which it may have.
+  void take_changes(Array<Window>& changes);
   /// Takes on the mesh's origin, which is settled only once the mesh has a tile. Returns what
   /// that adds to every point.
   Vec2 follow_origin();
@@ -85,7 +98,7 @@ class Terrain {
   /// Equal for floors whose snapshots fit each other. Snapshots store it, so it never changes.
   std::uint64_t identity() const;
 
-  /// Whether a straight walk leads from one to the other.
+  /// Whether a straight walk leads from one to the other. It may start under an obstacle.
   bool joins(const nav::Rules& rules, const Footing& from, Vec3 to) const;
   /// The host's test if there is one, or else `joins`.
   bool sees(const Footing& from, Vec3 to) const;
@@ -95,11 +108,11 @@ class Terrain {
 
   std::optional<NavMesh> handle_;
   const nav::Mesh* mesh_ = nullptr;
-  const std::uint16_t* shut_ = nullptr;
   SightTest sight_;
   Window grid_;
   Array<std::uint8_t> blocked_;  ///< Empty while no cell has been blocked.
-  std::uint32_t changes_ = 0;
+  std::uint32_t seen_revision_ = 0;
+  std::optional<Window> grid_changes_;
   float cell_size_ = 1;
   float cells_per_unit_ = 1;
   float storey_ = huge;

@@ -145,10 +145,21 @@ template <class Visit>
 void Map::each_mark(const Source& source, Visit visit) {
   const Layer& own = layer(source.layer);
   const std::uint32_t slices = source.shown_slices;
-  const Cell start = slices != 0 ? ground_.cell_near({source.shown.point}) : Cell{};
   const Brush& brush = state_.brushes[source.shown_brush].brush;
   const Form form =
       brush.is_directed() ? brush.form(source.shown.velocity, source.shown.facing) : Form{};
+  const Coord square = coord_of(flat(source.shown.point));
+  if (slices != 0 && ground_.need(column_of(square)).has_cover) {
+    if (const nav::PolyIndex cover = terrain_.cover_at(source.shown.point); cover != none) {
+      const Mark mark = patches_.mark_from_cover(ground_, brush, form, square, cover);
+      const std::uint32_t shown = slices == standing_bit ? 1 : slices;
+      for (std::uint32_t slice = 0; slice < (slices == standing_bit ? 1 : own.slices()); ++slice) {
+        visit(slice, (shown >> slice & 1) != 0 ? mark : Mark{});
+      }
+      return;
+    }
+  }
+  const Cell start = slices != 0 ? ground_.cell_near({source.shown.point}) : Cell{};
   const bool shows_now = start && (slices & (standing_bit | 1)) != 0;
   visit(0, shows_now ? patches_.mark(ground_, brush, form, start) : Mark{});
   if (slices == standing_bit || own.slices() == 1) return;
@@ -162,6 +173,17 @@ void Map::each_mark(const Source& source, Visit visit) {
     visit(slice, shows ? patches_.mark(ground_, brush, form, prediction.at(ground_, ahead / whole))
                        : Mark{});
   }
+}
+
+std::int32_t Map::reach_of(const Source& source) const {
+  const Layer& own = layer(source.layer);
+  const Brush& brush = state_.brushes[source.shown_brush].brush;
+  const Form form =
+      brush.is_directed() ? brush.form(source.shown.velocity, source.shown.facing) : Form{};
+  const float travel = length(source.shown.velocity) * (own.predict + own.slice_period());
+  // Its cell may lie beside its own square, and a patch reads a border of one.
+  constexpr std::int32_t spare = 3;
+  return brush.reach(form) + floor_to_int(std::min(travel, longest_prediction)) + spare;
 }
 
 void Map::find_marks(const Source& source, SourceMarks& placed) {

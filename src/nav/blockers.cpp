@@ -52,10 +52,10 @@ float Solid::clearance_along(Vec2 p, Vec2 q) const {
   return least;
 }
 
-void Blockers::index() {
-  items_.clear();
-  for (const Blocker& blocker : all_) items_.push_back({blocker.solid.box(), count_of(items_)});
-  tree_.build(items_);
+void Blockers::put(std::uint32_t id, const Blocker& blocker) {
+  if (id >= all_.size()) all_.resize(id + 1);
+  all_[id] = blocker;
+  tree_.insert(blocker.solid.box(), id);
 }
 
 bool Blockers::cover(const Walker& walker, Vec3 at) const {

@@ -1,7 +1,7 @@
-// Obstacles and immovable agents: solids that stand on the floor without being part of the mesh.
+// The true shapes of obstacles and immovable agents, and lines and bodies against them.
 #pragma once
 
-#include "nav/box_tree.hpp"
+#include "nav/dynamic_tree.hpp"
 
 namespace throng::nav {
 
@@ -40,13 +40,15 @@ struct Walker {
 
 class Blockers {
  public:
-  explicit Blockers(const Allocator& memory) : all_(memory), items_(memory), tree_(memory) {}
+  explicit Blockers(const Allocator& memory) : all_(memory), tree_(memory) {}
 
-  void clear() { all_.clear(); }
-  void add(const Blocker& blocker) { all_.push_back(blocker); }
-  /// Call it after adding, and before any query.
-  void index();
-  bool empty() const { return all_.empty(); }
+  void clear() { tree_.clear(); }
+  /// The id is not in use.
+  void put(std::uint32_t id, const Blocker& blocker);
+  void erase(std::uint32_t id) { tree_.erase(all_[id].solid.box(), id); }
+  bool empty() const { return tree_.empty(); }
+  /// Of the ids, with their solids' boxes.
+  const DynamicTree& tree() const { return tree_; }
 
   /// Calls `visit(blocker)` for those that block the walker and that it may touch between two
   /// points.
@@ -57,14 +59,13 @@ class Blockers {
     box.include(to);
     box = box.grown({walker.radius, 0, walker.radius});
     box.high.y += walker.height;
-    tree_.search([&](const Box& other) { return box.overlaps(other); },
-                 [&](std::uint32_t id) {
-                   const Blocker& blocker = all_[id];
-                   if (blocker.owner == none ||
-                       (blocker.owner != walker.ignored && (blocker.layers & walker.mask) != 0)) {
-                     visit(blocker);
-                   }
-                 });
+    tree_.each_in(box, [&](std::uint32_t id) {
+      const Blocker& blocker = all_[id];
+      if (blocker.owner == none ||
+          (blocker.owner != walker.ignored && (blocker.layers & walker.mask) != 0)) {
+        visit(blocker);
+      }
+    });
   }
 
   /// Whether a walker at this point overlaps a blocker.
@@ -75,9 +76,8 @@ class Blockers {
   float free_share(const Walker& walker, Vec3 from, Vec3 to, Vec2& normal) const;
 
  private:
-  Array<Blocker> all_;
-  Array<BoxTree::Item> items_;
-  BoxTree tree_;
+  Array<Blocker> all_;  ///< By id.
+  DynamicTree tree_;
 };
 
 }  // namespace throng::nav

@@ -25,6 +25,7 @@ struct Box {
     high = {std::max(high.x, b.high.x), std::max(high.y, b.high.y), std::max(high.z, b.high.z)};
   }
   Box grown(Vec3 by) const { return {low - by, high + by}; }
+  Box at_any_height() const { return {{low.x, -huge, low.z}, {high.x, huge, high.z}}; }
   bool overlaps(const Box& b) const {
     return low.x <= b.high.x && b.low.x <= high.x && low.z <= b.high.z && b.low.z <= high.z &&
            low.y <= b.high.y && b.low.y <= high.y;
@@ -48,6 +49,7 @@ class BoxTree {
   /// Reorders `items`.
   void build(std::span<Item> items);
 
+  bool empty() const { return nodes_.empty(); }
   Box bounds() const { return nodes_.empty() ? Box{} : nodes_.front().box; }
 
   /// Calls `visit(id)` for each item whose box, and whose ancestors' boxes, pass `wanted(box)`.

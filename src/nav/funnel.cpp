@@ -1,10 +1,19 @@
 #include "nav/funnel.hpp"
 
+#include <optional>
+
 #include "base/assert.hpp"
+#include "nav/crossing.hpp"
 
 namespace throng::nav {
 
 namespace {
+
+// A bend is worked out together with those in the next few polygons, in this many sweeps.
+constexpr std::uint32_t polygons_beyond_a_bend = 8;
+constexpr int bend_sweeps = 3;
+// In agent heights of the cheaper ground. A bend that saves less is left out.
+constexpr float least_saving = 0.1F;
 
 struct Portal {
   Vec2 left;
@@ -72,6 +81,104 @@ Vec2 link_entry(const Mesh& mesh, Corridor corridor, std::uint32_t index, Vec2 e
   return find_jump(mesh, corridor[index + 1], corridor[index], bound_for)->a;
 }
 
+Corner first_corner(const Mesh& mesh, const Filter* filter, Corridor corridor, Vec2 from, Vec2 end);
+
+/// The bend at the corridor's first portal, if one pays. It starts from the shortest path, and
+/// moves each crossing of a change of cost in turn to its best place. So it never makes a path
+/// costlier.
+std::optional<Corner> find_bend(const Mesh& mesh, const Filter& filter, Corridor corridor,
+                                Vec2 from, Vec2 end) {
+  struct Bend {
+    Portal portal;
+    Vec2 at;
+    float rate = 0;  ///< Beyond it.
+    std::uint32_t index = 0;
+  };
+  const auto rate_of = [&](std::uint32_t index) {
+    return filter.area_costs[mesh.poly(corridor[index]).area];
+  };
+  const std::uint32_t own = count_of(corridor) - 1;
+  if (rate_of(own) == rate_of(own - 1)) return std::nullopt;
+  SmallList<Bend, polygons_beyond_a_bend> bends;
+  for (std::uint32_t index = own; index-- > 0 && own - index <= polygons_beyond_a_bend;) {
+    const Edge* edge = find_portal(mesh, corridor[index + 1], corridor[index]);
+    if (edge == nullptr || edge->inward == Vec2{}) break;
+    if (rate_of(index) == rate_of(index + 1)) continue;
+    bends.push_back({whole_portal(mesh, corridor[index + 1], *edge), {}, rate_of(index), index});
+  }
+  const Bend& last = bends.back();
+  const Vec2 exit = shortest_crossing(last.portal.left, last.portal.right, from, end);
+  const Vec2 target = first_corner(mesh, nullptr, corridor.first(last.index + 1), exit, end).at;
+  const auto before = [&](std::uint32_t k) { return k > 0 ? bends[k - 1].at : from; };
+  const auto after = [&](std::uint32_t k) {
+    return k + 1 < bends.size() ? bends[k + 1].at : target;
+  };
+  const auto cost = [&] {
+    float total = rate_of(own) * distance(from, bends[0].at);
+    for (std::uint32_t k = 0; k < bends.size(); ++k)
+      total += bends[k].rate * distance(bends[k].at, after(k));
+    return total;
+  };
+  for (std::uint32_t k = 0; k < bends.size(); ++k) {
+    bends[k].at = shortest_crossing(bends[k].portal.left, bends[k].portal.right, before(k), target);
+  }
+  const float straight = cost();
+  for (int sweep = 0; sweep < bend_sweeps; ++sweep) {
+    for (std::uint32_t k = 0; k < bends.size(); ++k) {
+      const float ratio = bends[k].rate / (k > 0 ? bends[k - 1].rate : rate_of(own));
+      bends[k].at = cheapest_crossing(bends[k].portal.left, bends[k].portal.right, before(k),
+                                      after(k), ratio);
+    }
+  }
+  const Bend& first = bends[0];
+  const float worth = least_saving * mesh.def().agent_height * std::min(first.rate, rate_of(own));
+  if (straight - cost() < worth ||
+      distance(from, first.at) < least_saving * mesh.def().agent_height) {
+    return std::nullopt;
+  }
+  const float width = distance(first.portal.left, first.portal.right);
+  return Corner{first.at, CornerKind::turn, first.index,
+                std::copysign(width, cross(first.at - from, after(0) - first.at))};
+}
+
+/// With no filter, it has no bends.
+Corner first_corner(const Mesh& mesh, const Filter* filter, Corridor corridor, Vec2 from,
+                    Vec2 end) {
+  THRONG_ASSERT(!corridor.empty());
+  const float touching = 4 * mesh.tolerance();
+  Funnel funnel(from);
+  Corner last{end, CornerKind::end};
+  for (std::uint32_t index = count_of(corridor) - 1; index-- > 0;) {
+    const Edge* edge = find_portal(mesh, corridor[index + 1], corridor[index]);
+    if (edge == nullptr) return {from, CornerKind::broken};
+    if (edge->inward == Vec2{}) {
+      last = {link_entry(mesh, corridor, index, end), CornerKind::link, index};
+      break;
+    }
+    const Portal portal = whole_portal(mesh, corridor[index + 1], *edge);
+    if (filter != nullptr &&
+        mesh.poly(corridor[index]).area != mesh.poly(corridor[index + 1]).area) {
+      if (Funnel ahead = funnel; ahead.narrow(portal, index) == nullptr) {
+        if (const auto bend = find_bend(mesh, *filter, corridor.first(index + 2), from, end)) {
+          const Corner* corner =
+              funnel.started() ? funnel.narrow({bend->at, bend->at}, 0) : nullptr;
+          return corner != nullptr && corner->at != bend->at ? with_true_room(*corner) : *bend;
+        }
+      }
+    }
+    if (!funnel.started() && edge->depth(from) <= touching) {
+      // From a portal's own line there is no wedge: the walker is in it, or goes to its near end.
+      const Vec2 near = nearest_on_segment(from, portal.left, portal.right);
+      if (std::fabs(cross(edge->inward, near - from)) <= touching) continue;
+      const float width = distance(portal.left, portal.right);
+      return {near, CornerKind::turn, index, near == portal.left ? -width : width};
+    }
+    if (const Corner* corner = funnel.narrow(portal, index)) return with_true_room(*corner);
+  }
+  const Corner* corner = funnel.started() ? funnel.narrow({last.at, last.at}, 0) : nullptr;
+  return corner != nullptr && corner->at != last.at ? with_true_room(*corner) : last;
+}
+
 }  // namespace
 
 const Edge* find_jump(const Mesh& mesh, PolyIndex from, PolyIndex to, Vec2 away_from) {
@@ -91,35 +198,14 @@ const Edge* find_portal(const Mesh& mesh, PolyIndex from, PolyIndex to) {
   return nullptr;
 }
 
-Corner next_corner(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end) {
-  THRONG_ASSERT(!corridor.empty());
-  const float touching = 4 * mesh.tolerance();
-  Funnel funnel(from);
-  Corner last{end, CornerKind::end};
-  for (std::uint32_t index = count_of(corridor) - 1; index-- > 0;) {
-    const Edge* edge = find_portal(mesh, corridor[index + 1], corridor[index]);
-    if (edge == nullptr) return {from, CornerKind::broken};
-    if (edge->inward == Vec2{}) {
-      last = {link_entry(mesh, corridor, index, end), CornerKind::link, index};
-      break;
-    }
-    const Portal portal = whole_portal(mesh, corridor[index + 1], *edge);
-    if (!funnel.started() && edge->depth(from) <= touching) {
-      // From a portal's own line there is no wedge: the walker is in it, or goes to its near end.
-      const Vec2 near = nearest_on_segment(from, portal.left, portal.right);
-      if (std::fabs(cross(edge->inward, near - from)) <= touching) continue;
-      const float width = distance(portal.left, portal.right);
-      return {near, CornerKind::turn, index, near == portal.left ? -width : width};
-    }
-    if (const Corner* corner = funnel.narrow(portal, index)) return with_true_room(*corner);
-  }
-  const Corner* corner = funnel.started() ? funnel.narrow({last.at, last.at}, 0) : nullptr;
-  return corner != nullptr && corner->at != last.at ? with_true_room(*corner) : last;
+Corner next_corner(const Mesh& mesh, const Filter& filter, Corridor corridor, Vec2 from, Vec2 end) {
+  return first_corner(mesh, &filter, corridor, from, end);
 }
 
-float corridor_length(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end) {
+float corridor_length(const Mesh& mesh, const Filter& filter, Corridor corridor, Vec2 from,
+                      Vec2 end) {
   float total = 0;
-  each_stretch(mesh, corridor, from, end, [&](Vec2 start, const Corner& corner) {
+  each_stretch(mesh, filter, corridor, from, end, [&](Vec2 start, const Corner& corner) {
     total += distance(start, corner.at);
     return true;
   });
@@ -133,7 +219,7 @@ void measure(Path& path) {
     path.length += length(corner.position - std::exchange(from, corner.position));
 }
 
-Path describe_path(const Mesh& mesh, Corridor corridor, Vec3 from, Vec2 end) {
+Path describe_path(const Mesh& mesh, const Filter& filter, Corridor corridor, Vec3 from, Vec2 end) {
   THRONG_ASSERT(!corridor.empty());
   Path path;
   path.start = mesh.to_world(from);
@@ -141,7 +227,9 @@ Path describe_path(const Mesh& mesh, Corridor corridor, Vec3 from, Vec2 end) {
   for (auto at = corridor.rbegin(); at != corridor.rend(); ++at) {
     path.corridor.push_back(mesh.detail(*at).ref);
   }
-  each_stretch(mesh, corridor, flat(from), end, [&](Vec2, const Corner& corner) {
+  // The pieces of a polygon have its ref.
+  path.corridor.erase(std::unique(path.corridor.begin(), path.corridor.end()), path.corridor.end());
+  each_stretch(mesh, filter, corridor, flat(from), end, [&](Vec2, const Corner& corner) {
     const bool link = corner.kind == CornerKind::link;
     const Place place{corner.at, corridor[corner.index + (link ? 1 : 0)]};
     const Vec3 at = lift(place.at, mesh.height(place));

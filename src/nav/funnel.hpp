@@ -36,17 +36,19 @@ const Edge* find_portal(const Mesh& mesh, PolyIndex from, PolyIndex to);
 /// is the one that lies further from `away_from`.
 const Edge* find_jump(const Mesh& mesh, PolyIndex from, PolyIndex to, Vec2 away_from);
 
-/// The first corner on the shortest path from `from`, in the corridor's last polygon, to `end`.
-Corner next_corner(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end);
+/// The first corner on the path from `from`, in the corridor's last polygon, to `end`. The path is
+/// the shortest, but it bends where the filter's cost changes if that pays.
+Corner next_corner(const Mesh& mesh, const Filter& filter, Corridor corridor, Vec2 from, Vec2 end);
 
 /// Calls `visit(from, corner)` for every straight segment, links included, until it returns false.
 template <class Visit>
-void each_stretch(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end, Visit visit) {
+void each_stretch(const Mesh& mesh, const Filter& filter, Corridor corridor, Vec2 from, Vec2 end,
+                  Visit visit) {
   THRONG_ASSERT(!corridor.empty());
   while (true) {
     Corner corner{from, CornerKind::broken};
     if (mesh.poly(corridor.back()).shape != Shape::link) {
-      corner = next_corner(mesh, corridor, from, end);
+      corner = next_corner(mesh, filter, corridor, from, end);
     } else if (const std::uint32_t index = count_of(corridor) - 2; corridor.size() > 1) {
       const Edge* exit = find_jump(mesh, corridor.back(), corridor[index], from);
       if (exit != nullptr) corner = {exit->a, CornerKind::turn, index};
@@ -58,13 +60,14 @@ void each_stretch(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end, Visi
   }
 }
 
-/// The length of the shortest path through the corridor, seen from above.
-float corridor_length(const Mesh& mesh, Corridor corridor, Vec2 from, Vec2 end);
+/// The length of that path, seen from above.
+float corridor_length(const Mesh& mesh, const Filter& filter, Corridor corridor, Vec2 from,
+                      Vec2 end);
 
 /// Sets a path's length from its corners.
 void measure(Path& path);
 
 /// The path as the host sees it, in world coordinates.
-Path describe_path(const Mesh& mesh, Corridor corridor, Vec3 from, Vec2 end);
+Path describe_path(const Mesh& mesh, const Filter& filter, Corridor corridor, Vec3 from, Vec2 end);
 
 }  // namespace throng::nav

@@ -69,7 +69,7 @@ Place locate_link_end(const Mesh& mesh, Vec3 point, float radius) {
 Place nearest_in_part(const Mesh& mesh, const Rules& rules, Vec3 point, std::uint32_t part,
                       const std::function<bool(PolyIndex)>& is_left_out) {
   const auto admits = [&](PolyIndex index) {
-    return mesh.detail(index).part == part && mesh.admits(rules, index) &&
+    return mesh.part(index) == part && mesh.admits(rules, index) &&
            !(is_left_out && is_left_out(index));
   };
   // The box grows until it holds some floor. Nearer floor may lie just outside it, but not outside
@@ -80,6 +80,18 @@ Place nearest_in_part(const Mesh& mesh, const Rules& rules, Vec3 point, std::uin
     }
   }
   return {};
+}
+
+Place stand_in_for(const Mesh& mesh, const Rules& rules, Place goal, Place walker) {
+  // In agent heights. There are only eight directions, so that walkers can share a search.
+  constexpr float lean = 0.05F;
+  Vec3 point = mesh.point(goal);
+  if (mesh.part(goal.poly) == mesh.part(walker.poly)) {
+    const auto eighths =
+        static_cast<float>(floor_to_int(angle_of(walker.at - goal.at) * (4 / pi) + 0.5F) & 7);
+    point = point + lift(turn_by(eighths * (pi / 4)) * (lean * mesh.def().agent_height));
+  }
+  return nearest_in_part(mesh, rules, point, mesh.part(walker.poly));
 }
 
 Result<Place> place_point(const Mesh& mesh, const Rules& rules, const char* name, Vec3 point,

@@ -27,6 +27,10 @@ Place locate_link_end(const Mesh& mesh, Vec3 point, float radius);
 Place nearest_in_part(const Mesh& mesh, const Rules& rules, Vec3 point, std::uint32_t part,
                       const std::function<bool(PolyIndex)>& is_left_out = {});
 
+/// Where a walker goes instead of a goal that is shut to it, or in another part. Of the sides of a
+/// building that are equally near, it is the one that faces the walker.
+Place stand_in_for(const Mesh& mesh, const Rules& rules, Place goal, Place walker);
+
 /// `locate` for a point of the host's, in world coordinates, with an error that calls it `name`.
 Result<Place> place_point(const Mesh& mesh, const Rules& rules, const char* name, Vec3 point,
                           Vec3 reach);

@@ -1,37 +1,25 @@
 #include "nav/mesh.hpp"
 
-#include <algorithm>
-
-#include "base/archive.hpp"
-#include "base/assert.hpp"
-#include "nav/mesh_editor.hpp"
 #include "nav/stitch.hpp"
 
 namespace throng::nav {
 
-Status Mesh::change_tiles(std::span<const TileDef> add, std::span<const TileKey> remove) {
-  fingerprint_ = 0;
-  return MeshEditor(*this).change_tiles(add, remove);
-}
+Mesh::Mesh(const NavMeshDef& def, const Tiling& tiling)
+    : def_(def),
+      tiling_(&tiling),
+      table_(def.allocator, nullptr),
+      piece_tree_(def.allocator),
+      log_(def.allocator) {}
 
-void Mesh::set_flags(PolyIndex index, std::uint32_t flags) {
-  THRONG_ASSERT(poly(index).shape != Shape::unused);
-  if (polys_[index].flags == flags) return;
-  polys_[index].flags = flags;
-  ++revision_;
-  log_change(details_[index].box);
-  fingerprint_ = 0;
-}
-
-void Mesh::set_area(PolyIndex index, std::uint32_t area) {
-  THRONG_ASSERT(poly(index).shape != Shape::unused);
-  THRONG_ASSERT(area < area_count);
-  if (polys_[index].area == area) return;
-  polys_[index].area = static_cast<std::uint8_t>(area);
-  ++revision_;
-  log_change(details_[index].box);
-  fingerprint_ = 0;
-}
+Mesh::Mesh(const Mesh& base, const Allocator& memory)
+    : def_{base.def_.agent_radius, base.def_.agent_height, base.def_.agent_climb, memory},
+      origin_(base.origin_),
+      tolerance_(base.tolerance_),
+      tiling_(base.tiling_),
+      base_(&base),
+      table_(memory, &base.table_),
+      piece_tree_(memory),
+      log_(memory) {}
 
 void Mesh::log_change(const Box& box) {
   // To whoever is further behind than this, the whole mesh has changed.
@@ -47,40 +35,15 @@ Vec3 Mesh::reach_or_default(Vec3 reach) const {
   return reach == Vec3{} ? Vec3{1, 2, 1} * def_.agent_height : reach;
 }
 
-std::uint64_t Mesh::identity() const {
-  std::uint64_t sum = 0;
-  for (const Tile& tile : tiles_) sum += tile.identity;
-  return sum;
-}
-
-std::uint64_t Mesh::fingerprint() const {
-  if (const std::uint64_t known = fingerprint_; known != 0) return known;
-  Hasher hasher;
-  hasher.value(origin_);
-  hasher.value(Vec3{def_.agent_radius, def_.agent_height, def_.agent_climb});
-  hasher.items<Poly>(polys_);
-  hasher.items<Edge>(edges_);
-  hasher.items<Bottleneck>(bottlenecks_);
-  hasher.items<LandmarkDistances>(landmarks_);
-  for (const Tile& tile : tiles_) {
-    if (!tile.present) continue;
-    hasher.value(tile.first_poly);
-    hasher.items<std::array<Vec3, 3>>(tile.triangles);
-  }
-  fingerprint_ = hasher.hash();
-  return hasher.hash();
-}
-
 const Tile::Link& Mesh::link(PolyIndex index) const {
   THRONG_ASSERT(poly(index).shape == Shape::link);
-  const Tile& tile = tiles_[details_[index].tile];
-  return tile.links[index - tile.first_poly - tile.outlines.size()];
+  const Tile& tile = tiles()[detail(index).tile];
+  return tile.links[detail(index).number - tile.outlines.size()];
 }
 
 PolyIndex Mesh::find(PolygonRef ref) const {
-  const auto found = std::partition_point(refs_.begin(), refs_.end(),
-                                          [ref](const RefEntry& entry) { return entry.ref < ref; });
-  return found != refs_.end() && found->ref == ref ? found->index : none;
+  const auto found = tiling_->refs.find(ref);
+  return found != tiling_->refs.end() ? found->second : none;
 }
 
 Vec2 Mesh::clamp(PolyIndex index, Vec2 p) const {
@@ -98,8 +61,8 @@ Vec2 Mesh::clamp(PolyIndex index, Vec2 p) const {
 }
 
 float Mesh::uneven_height(Place place) const {
-  const Tile& tile = tiles_[details_[place.poly].tile];
-  const Tile::Outline& outline = tile.outlines[place.poly - tile.first_poly];
+  const Tile& tile = tiles()[detail(place.poly).tile];
+  const Tile::Outline& outline = tile.outlines[detail(place.poly).number];
   const auto triangles =
       std::span(tile.triangles).subspan(outline.first_triangle, outline.triangle_count);
   // Barycentric interpolation in the detail triangle that holds the point.
@@ -113,7 +76,7 @@ float Mesh::uneven_height(Place place) const {
     }
   }
   // The point lies on an edge, or a rounding error outside.
-  float height = polys_[place.poly].y;
+  float height = poly(place.poly).y;
   float least = square(huge);
   for (const auto& triangle : triangles) {
     for (std::size_t k = 0; k < 3; ++k) {

@@ -8,6 +8,7 @@
 #include "nav/bottlenecks.hpp"
 #include "nav/landmarks.hpp"
 #include "nav/locate.hpp"
+#include "nav/parts.hpp"
 #include "nav/stitch.hpp"
 #include "nav/tile_import.hpp"
 
@@ -27,48 +28,59 @@ float round_middle(float low, float high) {
   return static_cast<float>(floor_to_int(middle / step + 0.5F)) * step;
 }
 
-struct Jump {
-  PolyIndex owner = none;
-  std::uint32_t order = 0;
-  Edge edge;
-};
+/// Where the floor of a link's start or end may lie, seen from above.
+Box link_end_box(const LinkDef& link, std::size_t end) {
+  return Box::around(end == 0 ? link.start : link.end, {link.radius, 0, link.radius});
+}
 
 }  // namespace
 
 Status MeshEditor::change_tiles(std::span<const TileDef> add, std::span<const TileKey> remove) {
   if (Status status = plan(add, remove); !status) return status;
   if (added_.empty() && removed_.empty()) return {};
-  if (mesh_.polys_.empty() && !mesh_.origin_held_) choose_origin();
+  if (tiles_.empty() && !mesh_.origin_held_) choose_origin();
   mesh_.tile_revision_ = ++mesh_.revision_;
-  for (const std::uint32_t slot : removed_) remove_tile(mesh_.tiles_[slot]);
-  for (const TileDef* def : added_) add_tile(*def);
-  index_refs();
-  index_tiles();
-  rebuild_sides();
-  close_one_way_sides();
-  rebuild_bottlenecks();
+  for (const std::uint32_t slot : removed_) take_out(slot);
+  claim_slots();
+  for (std::size_t k = 0; k < added_.size(); ++k) put_in(*added_[k], added_slots_[k]);
+  choose_refs();
+
+  const Box box = mesh_.own_tiling_.tree.empty() ? Box{{}, {}} : mesh_.bounds();
+  const float farthest = std::max({-box.low.x, -box.low.z, box.high.x, box.high.z});
+  // A few units in the last place of a float at the mesh's far edge, and never less than 0.1 mm at
+  // human scale.
+  mesh_.tolerance_ = std::max(5e-5F * mesh_.def_.agent_height, 5e-7F * farthest);
+
+  new_walls_ = changed_;
+  rebuild_edges();
   attach_links();
-  label_parts();
-  update_landmarks();
-  for (const Box& box : changed_) mesh_.log_change(box);
+  rebuild_bottlenecks();
+  update_parts(!remove.empty());
+  removed_.insert(removed_.end(), added_slots_.begin(), added_slots_.end());
+  sort_and_merge(removed_);
+  update_landmarks(mesh_, table_, mesh_.own_tiling_.landmarks, removed_);
+  for (const Box& one : changed_) mesh_.log_change(one);
   ++mesh_.revision_;
+  mesh_.announce({touched_, new_walls_});
   return {};
 }
 
+std::uint32_t MeshEditor::slot_of(const TileKey& key) const {
+  const auto found = mesh_.slots_.find(rank(key));
+  return found != mesh_.slots_.end() && tiles_[found->second].is_present() ? found->second : none;
+}
+
 Status MeshEditor::plan(std::span<const TileDef> add, std::span<const TileKey> remove) {
-  const auto slot_of = [&](const TileKey& key) {
-    for (std::uint32_t slot = 0; slot < mesh_.tiles_.size(); ++slot) {
-      if (mesh_.tiles_[slot].present && mesh_.tiles_[slot].key == key) return slot;
-    }
-    return none;
-  };
   for (const TileKey& key : remove) {
     removed_.push_back(slot_of(key));
     if (removed_.back() == none) {
       return fail(ErrorCode::not_found, "there is no tile (%d, %d, %d)", key.x, key.z, key.layer);
     }
   }
-  std::size_t total = mesh_.refs_.size();
+  if (tiles_.size() - mesh_.empty_slots_.size() + add.size() > NavMesh::max_tiles) {
+    return fail(ErrorCode::limit, "a mesh holds at most %u tiles", NavMesh::max_tiles);
+  }
+  std::size_t total = mesh_.poly_count();
   for (const TileDef& def : add) total += def.polygons.size() + def.links.size();
   if (total > NavMesh::max_polygons) {
     return fail(ErrorCode::limit, "a mesh holds at most %u polygons", NavMesh::max_polygons);
@@ -78,8 +90,7 @@ Status MeshEditor::plan(std::span<const TileDef> add, std::span<const TileKey> r
     added_.push_back(&def);
     if (const std::uint32_t slot = slot_of(def.key); slot != none) removed_.push_back(slot);
   }
-  std::sort(removed_.begin(), removed_.end());
-  removed_.erase(std::unique(removed_.begin(), removed_.end()), removed_.end());
+  sort_and_merge(removed_);
   std::sort(added_.begin(), added_.end(),
             [](const TileDef* a, const TileDef* b) { return rank(a->key) < rank(b->key); });
   for (std::size_t k = 1; k < added_.size(); ++k) {
@@ -89,10 +100,6 @@ Status MeshEditor::plan(std::span<const TileDef> add, std::span<const TileKey> r
     }
   }
   return check_refs();
-}
-
-bool MeshEditor::is_removed(std::uint32_t slot) const {
-  return std::binary_search(removed_.begin(), removed_.end(), slot);
 }
 
 Status MeshEditor::check_refs() const {
@@ -106,7 +113,7 @@ Status MeshEditor::check_refs() const {
   for (std::size_t k = 0; k < refs.size(); ++k) {
     const PolyIndex holder = mesh_.find(refs[k]);
     if ((k > 0 && refs[k] == refs[k - 1]) ||
-        (holder != none && !is_removed(mesh_.details_[holder].tile))) {
+        (holder != none && !std::ranges::binary_search(removed_, mesh_.detail(holder).tile))) {
       return fail(ErrorCode::invalid_argument, "polygon ref %llu is used twice",
                   static_cast<unsigned long long>(refs[k]));
     }
@@ -122,245 +129,276 @@ void MeshEditor::choose_origin() {
   mesh_.origin_ = {round_middle(box.low.x, box.high.x), 0, round_middle(box.low.z, box.high.z)};
 }
 
-void MeshEditor::remove_tile(Tile& tile) {
-  changed_.push_back(tile.tree.bounds());
-  std::fill_n(mesh_.polys_.begin() + tile.first_poly, tile.poly_count(), Poly{});
-  std::fill_n(mesh_.details_.begin() + tile.first_poly, tile.poly_count(), PolyDetail{});
-  tile = Tile(memory_);
-}
-
-PolyIndex MeshEditor::allocate_polys(std::uint32_t count) {
-  std::uint32_t free = 0;
-  for (; next_poly_ < mesh_.polys_.size() && free < count; ++next_poly_) {
-    free = mesh_.polys_[next_poly_].shape == Shape::unused ? free + 1 : 0;
+/// The tile keeps its pages, and its regions so that it can be told whether they change.
+void MeshEditor::take_out(std::uint32_t slot) {
+  Tile& tile = tiles_[slot];
+  if (!tile.tree.empty()) {
+    changed_.push_back(tile.tree.bounds());
+    mesh_.own_tiling_.tree.erase(tile.tree.bounds(), slot);
   }
-  const PolyIndex first = next_poly_ - free;
-  next_poly_ = first + count;
-  mesh_.polys_.resize(std::max(mesh_.poly_count(), next_poly_));
-  mesh_.details_.resize(mesh_.polys_.size());
-  return first;
+  for (std::uint32_t number = 0; number < tile.poly_count(); ++number) {
+    const PolyIndex index = tile.poly(number);
+    for (const Edge& edge : mesh_.edges(index)) stale_.push_back(edge.neighbour);
+    for (std::size_t end = 0; end < 2 && number >= tile.outlines.size(); ++end) {
+      mesh_.link_ends_[end].erase(link_end_box(mesh_.link(index).def, end), index);
+    }
+    touch(index);
+    mesh_.own_tiling_.refs.erase(mesh_.detail(index).ref);
+    table_.put(index, {}, {});
+  }
+  mesh_.identity_ -= tile.identity;
 }
 
-void MeshEditor::add_tile(const TileDef& def) {
-  while (next_slot_ < mesh_.tiles_.size() && mesh_.tiles_[next_slot_].present) ++next_slot_;
-  if (next_slot_ == mesh_.tiles_.size()) mesh_.tiles_.emplace_back(memory_);
-  Tile& tile = mesh_.tiles_[next_slot_];
-  tile = import_tile(def, mesh_.origin_, memory_);
-  tile.first_poly = allocate_polys(tile.poly_count());
-  changed_.push_back(tile.tree.bounds());
+/// A tile gets the slot that its key last had, if that is still to be had, or else the lowest.
+void MeshEditor::claim_slots() {
+  for (const TileDef* def : added_) {
+    const auto found = mesh_.slots_.find(rank(def->key));
+    added_slots_.push_back(found != mesh_.slots_.end() ? found->second : none);
+  }
+  Array<std::uint32_t> kept = added_slots_;
+  std::ranges::sort(kept);
+  for (const std::uint32_t slot : removed_) {
+    if (std::ranges::binary_search(kept, slot)) continue;
+    fit_pages(tiles_[slot].pages, 0);
+    const TileKey key = tiles_[slot].key;
+    tiles_[slot] = Tile(memory_);
+    tiles_[slot].key = key;
+  }
+  for (const std::uint32_t slot : kept) mesh_.empty_slots_.erase(slot);
+  for (std::size_t k = 0; k < added_.size(); ++k) {
+    if (added_slots_[k] == none) added_slots_[k] = claim_empty_slot();
+    mesh_.slots_[rank(added_[k]->key)] = added_slots_[k];
+  }
+}
 
-  PolyIndex index = tile.first_poly;
-  const auto put = [&](const auto& source, Shape shape, float y, const Box& box) {
-    mesh_.polys_[index] = {.shape = shape,
-                           .area = static_cast<std::uint8_t>(source.area),
-                           .flags = source.flags,
-                           .y = y};
-    mesh_.details_[index++] = {source.ref, box, next_slot_, 0, mesh_.revision_};
+std::uint32_t MeshEditor::claim_empty_slot() {
+  if (mesh_.empty_slots_.empty()) {
+    tiles_.emplace_back(memory_);
+    return count_of(tiles_) - 1;
+  }
+  const std::uint32_t slot = mesh_.empty_slots_.extract(mesh_.empty_slots_.begin()).value();
+  const auto last = mesh_.slots_.find(rank(tiles_[slot].key));
+  if (last != mesh_.slots_.end() && last->second == slot) mesh_.slots_.erase(last);
+  return slot;
+}
+
+/// Each page takes up a slot.
+void MeshEditor::fit_pages(Array<std::uint32_t>& pages, std::uint32_t count) {
+  for (; pages.size() > count; pages.pop_back()) mesh_.empty_slots_.insert(pages.back() / 2);
+  while (pages.size() < count) pages.push_back(2 * claim_empty_slot());
+}
+
+void MeshEditor::put_in(const TileDef& def, std::uint32_t slot) {
+  Tile made = import_tile(def, mesh_.origin_, memory_);
+  made.pages = std::move(tiles_[slot].pages);
+  made.parts = std::move(tiles_[slot].parts);
+  made.joins = std::move(tiles_[slot].joins);
+  made.floor_regions = tiles_[slot].floor_regions;
+  if (made.pages.empty()) made.pages.push_back(2 * slot);
+  fit_pages(made.pages, std::max((made.poly_count() + page_capacity - 1) / page_capacity, 1U));
+  const Tile& tile = tiles_[slot] = std::move(made);
+  mesh_.identity_ += tile.identity;
+  if (!tile.tree.empty()) {
+    changed_.push_back(tile.tree.bounds());
+    mesh_.own_tiling_.tree.insert(tile.tree.bounds(), slot);
+  }
+
+  const auto put = [&](std::uint32_t number, const auto& source, Poly poly, const Box& box) {
+    const PolyIndex index = tile.poly(number);
+    poly.area = static_cast<std::uint8_t>(source.area);
+    poly.flags = source.flags;
+    table_.put(index, poly, {source.ref, box, index, slot, number, none, mesh_.revision_});
+    if (source.ref != 0) mesh_.own_tiling_.refs.emplace(source.ref, index);
+    stale_.push_back(index);
+    touch(index);
   };
-  for (std::uint32_t k = 0; k < def.polygons.size(); ++k) {
-    put(def.polygons[k], tile.outlines[k].triangle_count == 0 ? Shape::level : Shape::uneven,
-        tile.corners_of(k)[0].at.y, outline_box(tile, k));
-  }
-  for (const Tile::Link& link : tile.links) {
-    Box box{link.def.start, link.def.start};
-    box.include(link.def.end);
-    put(link.def, Shape::link, link.def.start.y, box.grown(Vec3{1, 1, 1} * link.def.radius));
-  }
-}
-
-void MeshEditor::index_refs() {
-  Array<Mesh::RefEntry>& refs = mesh_.refs_;
-  std::erase_if(refs, [&](const Mesh::RefEntry& entry) {
-    return mesh_.details_[entry.index].ref != entry.ref ||
-           mesh_.details_[entry.index].born == mesh_.revision_;
-  });
-  // The host's refs go in first, so that the generated ones can keep clear of them.
-  for (const bool choose : {false, true}) {
-    Array<Mesh::RefEntry> added(memory_);
-    for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
-      PolyDetail& detail = mesh_.details_[index];
-      if (detail.born != mesh_.revision_ || choose != (detail.ref == 0)) continue;
-      while (choose && (detail.ref == 0 || mesh_.find(detail.ref) != none)) {
-        detail.ref = ++mesh_.last_chosen_ref_;
-      }
-      added.push_back({detail.ref, index});
+  // From the back, so that each page grows only once.
+  for (std::uint32_t k = count_of(tile.links); k-- > 0;) {
+    const LinkDef& link = tile.links[k].def;
+    const std::uint32_t number = count_of(tile.outlines) + k;
+    Box box{link.start, link.start};
+    box.include(link.end);
+    put(number, link, {.shape = Shape::link, .y = link.start.y},
+        box.grown(Vec3{1, 1, 1} * link.radius));
+    for (std::size_t end = 0; end < 2; ++end) {
+      mesh_.link_ends_[end].insert(link_end_box(link, end), tile.poly(number));
     }
-    const auto by_ref = [](const auto& a, const auto& b) { return a.ref < b.ref; };
-    std::sort(added.begin(), added.end(), by_ref);
-    Array<Mesh::RefEntry> merged(refs.size() + added.size(), memory_);
-    std::merge(refs.begin(), refs.end(), added.begin(), added.end(), merged.begin(), by_ref);
-    refs = std::move(merged);
+  }
+  for (std::uint32_t k = count_of(tile.outlines); k-- > 0;) {
+    const PolygonDef& polygon = def.polygons[k];
+    put(k, polygon,
+        {.shape = tile.outlines[k].triangle_count == 0 ? Shape::level : Shape::uneven,
+         .y = tile.corners_of(k)[0].at.y,
+         .headroom = polygon.headroom > 0 ? polygon.headroom : huge},
+        outline_box(tile, k));
   }
 }
 
-void MeshEditor::index_tiles() {
-  Array<BoxTree::Item> items(memory_);
-  for (std::uint32_t slot = 0; slot < mesh_.tiles_.size(); ++slot) {
-    const Box box = mesh_.tiles_[slot].tree.bounds();
-    if (box.low.x <= box.high.x) items.push_back({box, slot});
+/// The host's refs are in by now, so the chosen ones keep clear of them.
+void MeshEditor::choose_refs() {
+  for (const std::uint32_t slot : added_slots_) {
+    for (std::uint32_t number = 0; number < tiles_[slot].poly_count(); ++number) {
+      const PolyIndex index = tiles_[slot].poly(number);
+      PolygonRef& ref = table_.edit_detail(index).ref;
+      while (ref == 0) {
+        if (mesh_.own_tiling_.refs.emplace(++mesh_.last_chosen_ref_, index).second) {
+          ref = mesh_.last_chosen_ref_;
+        }
+      }
+    }
   }
-  mesh_.tile_tree_.build(items);
-  const Box box = items.empty() ? Box{{}, {}} : mesh_.bounds();
-  const float farthest = std::max({-box.low.x, -box.low.z, box.high.x, box.high.z});
-  // A few units in the last place of a float at the mesh's far edge, and never less than 0.1 mm at
-  // human scale.
-  mesh_.tolerance_ = std::max(5e-5F * mesh_.def_.agent_height, 5e-7F * farthest);
 }
 
-Array<std::uint8_t> MeshEditor::tiles_near_changes(Vec3 reach) const {
-  Array<std::uint8_t> marks(mesh_.tiles_.size(), 0, memory_);
-  for (const Box& box : changed_) {
-    const Box near = box.grown(reach);
-    mesh_.tile_tree_.search([&](const Box& other) { return near.overlaps(other); },
-                            [&](std::uint32_t slot) { marks[slot] = 1; });
-  }
-  return marks;
-}
-
-void MeshEditor::rebuild_sides() {
-  const Array<std::uint8_t> stale = tiles_near_changes(stitch_reach(mesh_));
-  Array<Edge> edges(memory_);
-  edges.reserve(mesh_.edges_.size());
-  for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
-    Poly& poly = mesh_.polys_[index];
-    if (poly.shape == Shape::unused) continue;
-    const std::uint32_t first = count_of(edges);
-    if (poly.shape != Shape::link && stale[mesh_.details_[index].tile] != 0) {
-      append_sides(mesh_, index, edges);
+void MeshEditor::append_jumps(PolyIndex index, Array<Edge>& edges) const {
+  const auto append = [&](PolyIndex link, std::size_t end, bool from_floor) {
+    const Tile::Link& own = mesh_.link(link);
+    const Place floor = end == 0 ? own.start : own.end;
+    if (!own.is_joined() || (from_floor && floor.poly != index)) return;
+    const std::uint32_t forward = (end == 0) == from_floor ? Edge::out : Edge::in;
+    edges.push_back({floor.at,
+                     floor.at,
+                     {},
+                     from_floor ? link : floor.poly,
+                     own.def.both_ways ? Edge::out | Edge::in : forward});
+  };
+  const auto first = std::ssize(edges);
+  for (std::size_t end = 0; end < 2; ++end) {
+    if (mesh_.poly(index).shape == Shape::link) {
+      append(index, end, false);
     } else {
-      edges.insert(edges.end(), mesh_.sides(index).begin(), mesh_.sides(index).end());
+      mesh_.link_ends_[end].each_in(
+          mesh_.detail(index).box.grown(stitch_reach(mesh_)).at_any_height(),
+          [&](PolyIndex link) { append(link, end, true); });
     }
-    poly.first_edge = first;
-    poly.edge_count = count_of(edges) - first;
-    poly.side_count = static_cast<std::uint16_t>(poly.edge_count);
   }
-  mesh_.edges_ = std::move(edges);
+  if (mesh_.poly(index).shape == Shape::link) return;
+  std::sort(edges.begin() + first, edges.end(), [](const Edge& p, const Edge& q) {
+    return std::tie(p.neighbour, p.a.x, p.a.z, p.ways) <
+           std::tie(q.neighbour, q.a.x, q.a.z, q.ways);
+  });
 }
 
-// Where two layers meet one border, only one of them is joined to it. The other must agree.
-void MeshEditor::close_one_way_sides() {
-  for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
-    const Poly& poly = mesh_.polys_[index];
-    for (Edge& side : std::span(mesh_.edges_).subspan(poly.first_edge, poly.side_count)) {
-      if (side.neighbour == none) continue;
-      const auto back = mesh_.sides(side.neighbour);
-      if (std::none_of(back.begin(), back.end(),
-                       [index](const Edge& other) { return other.neighbour == index; })) {
-        side.neighbour = none;
-        side.ways = 0;
+/// Makes the sides of the polygons near the change, and of any neighbour that those gain or lose.
+void MeshEditor::rebuild_edges() {
+  for (const Box& box : changed_) {
+    mesh_.each_poly_in(box.grown(stitch_reach(mesh_)),
+                       [&](PolyIndex index) { stale_.push_back(index); });
+  }
+  std::erase_if(stale_, [&](PolyIndex index) { return !mesh_.exists(index); });
+  sort_and_merge(stale_);
+  const auto near = std::ssize(stale_);
+  Array<Edge> edges(memory_);
+  for (std::ptrdiff_t next = 0; next < std::ssize(stale_); ++next) {
+    const PolyIndex index = stale_[static_cast<std::size_t>(next)];
+    if (mesh_.poly(index).shape == Shape::link) continue;
+    edges.clear();
+    append_sides(mesh_, index, edges);
+    const auto old = mesh_.sides(index);
+    if (std::ranges::equal(edges, old)) continue;
+    for (const auto sides : {old, std::span<const Edge>(edges)}) {
+      for (const Edge& side : sides) {
+        if (next < near && mesh_.exists(side.neighbour) &&
+            !std::binary_search(stale_.begin(), stale_.begin() + near, side.neighbour)) {
+          stale_.push_back(side.neighbour);
+        }
       }
     }
-  }
-}
-
-void MeshEditor::rebuild_bottlenecks() {
-  const float reach = widest_bottleneck(mesh_) + stitch_reach(mesh_).x;
-  const Array<std::uint8_t> stale = tiles_near_changes({reach, huge, reach});
-  for (PolyDetail& detail : mesh_.details_) detail.bottleneck_count = 0;
-  for (std::uint32_t slot = 0; slot < mesh_.tiles_.size(); ++slot) {
-    Tile& tile = mesh_.tiles_[slot];
-    if (stale[slot] != 0) tile.bottlenecks.clear();
-    for (std::uint32_t k = 0; stale[slot] != 0 && k < tile.outlines.size(); ++k) {
-      find_bottlenecks(mesh_, tile.first_poly + k, tile.bottlenecks);
-    }
-    for (const Tile::BottleneckUse& use : tile.bottlenecks)
-      ++mesh_.details_[use.poly].bottleneck_count;
-  }
-  std::uint32_t total = 0;
-  for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
-    mesh_.details_[index].first_bottleneck = total;
-    total += std::exchange(mesh_.details_[index].bottleneck_count, 0);
-    mesh_.polys_[index].narrowest = huge;
-  }
-  mesh_.bottlenecks_.resize(total);
-  mesh_.narrowest_ = huge;
-  for (const Tile& tile : mesh_.tiles_) {
-    for (const auto& [poly, bottleneck] : tile.bottlenecks) {
-      PolyDetail& detail = mesh_.details_[poly];
-      mesh_.bottlenecks_[detail.first_bottleneck + detail.bottleneck_count++] = bottleneck;
-      mesh_.polys_[poly].narrowest = std::min(mesh_.polys_[poly].narrowest, bottleneck.width);
-      mesh_.narrowest_ = std::min(mesh_.narrowest_, bottleneck.width);
-    }
+    table_.set_edges(index, edges);
+    if (mesh_.detail(index).born == mesh_.revision_) continue;
+    new_walls_.push_back(mesh_.detail(index).box);
+    touch(index);
   }
 }
 
 void MeshEditor::attach_links() {
-  Array<Jump> jumps(memory_);
-  const auto join = [&](PolyIndex link, Place floor, bool enters, bool exits) {
-    const auto add = [&](PolyIndex owner, PolyIndex neighbour, bool out, bool in) {
-      const std::uint32_t ways = (out ? Edge::out : 0) | (in ? Edge::in : 0);
-      jumps.push_back({owner, count_of(jumps), {floor.at, floor.at, {}, neighbour, ways}});
-    };
-    add(floor.poly, link, enters, exits);
-    add(link, floor.poly, exits, enters);
-  };
-  for (Tile& tile : mesh_.tiles_) {
-    PolyIndex index = tile.first_poly + count_of(tile.outlines);
-    for (Tile::Link& link : tile.links) {
-      const float radius = link.def.radius + mesh_.tolerance_;
-      const bool was_joined = link.start && link.end;
-      link.start = locate_link_end(mesh_, link.def.start, radius);
-      link.end = locate_link_end(mesh_, link.def.end, radius);
-      if (link.start && link.end) {
-        if (!was_joined) changed_.push_back(mesh_.details_[index].box);
-        join(index, link.start, true, link.def.both_ways);
-        join(index, link.end, link.def.both_ways, true);
-      }
-      ++index;
+  Array<PolyIndex> links(memory_);
+  for (const Box& box : changed_) {
+    for (const DynamicTree& ends : mesh_.link_ends_) {
+      ends.each_in(box.grown(stitch_reach(mesh_)).at_any_height(),
+                   [&](PolyIndex link) { links.push_back(link); });
     }
   }
-  if (jumps.empty()) return;
-  std::sort(jumps.begin(), jumps.end(), [](const Jump& a, const Jump& b) {
-    return std::tie(a.owner, a.order) < std::tie(b.owner, b.order);
-  });
+  std::ranges::copy_if(stale_, std::back_inserter(links),
+                       [&](PolyIndex index) { return mesh_.poly(index).shape == Shape::link; });
+  sort_and_merge(links);
+  for (const PolyIndex index : links) {
+    Tile& tile = tiles_[mesh_.detail(index).tile];
+    Tile::Link& link = tile.links[mesh_.detail(index).number - tile.outlines.size()];
+    const Tile::Link before = link;
+    const float radius = link.def.radius + mesh_.tolerance_;
+    link.start = locate_link_end(mesh_, link.def.start, radius);
+    link.end = locate_link_end(mesh_, link.def.end, radius);
+    if (link.is_joined() && !before.is_joined()) changed_.push_back(mesh_.detail(index).box);
+    stale_.insert(stale_.end(),
+                  {index, before.start.poly, before.end.poly, link.start.poly, link.end.poly});
+  }
+  std::erase_if(stale_, [&](PolyIndex index) { return !mesh_.exists(index); });
+  sort_and_merge(stale_);
   Array<Edge> edges(memory_);
-  edges.reserve(mesh_.edges_.size() + jumps.size());
-  auto jump = jumps.begin();
-  for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
-    if (mesh_.polys_[index].shape == Shape::unused) continue;
-    const std::uint32_t first = count_of(edges);
-    edges.insert(edges.end(), mesh_.sides(index).begin(), mesh_.sides(index).end());
-    for (; jump != jumps.end() && jump->owner == index; ++jump) edges.push_back(jump->edge);
-    mesh_.polys_[index].first_edge = first;
-    mesh_.polys_[index].edge_count = count_of(edges) - first;
+  for (const PolyIndex index : stale_) {
+    edges.assign(mesh_.sides(index).begin(), mesh_.sides(index).end());
+    append_jumps(index, edges);
+    if (table_.set_edges(index, edges)) touch(index);
   }
-  mesh_.edges_ = std::move(edges);
 }
 
-// Finding landmarks takes as long as searching the whole mesh nine times. So it is done again only
-// after a quarter of the mesh has been replaced, and until then searches do without.
-void MeshEditor::update_landmarks() {
-  if (added_.empty()) return;
-  mesh_.landmarks_.clear();
-  for (const TileDef* def : added_) mesh_.polys_since_landmarks_ += count_of(def->polygons);
-  if (mesh_.polys_since_landmarks_ < mesh_.refs_.size() / 4) return;
-  mesh_.polys_since_landmarks_ = 0;
-  // With every polygon open, the bounds hold and stay the same whatever becomes of the flags.
-  Array<Poly> given = mesh_.polys_;
-  for (Poly& poly : mesh_.polys_) poly.flags = poly.shape != Shape::unused ? 1 : 0;
-  mesh_.landmarks_ = find_landmarks(mesh_);
-  mesh_.polys_ = std::move(given);
-}
-
-// Connected components, by flood fill. A one-way link joins its ends too.
-void MeshEditor::label_parts() {
-  for (PolyDetail& detail : mesh_.details_) detail.part = none;
-  mesh_.part_count_ = 0;
-  Array<PolyIndex> open(memory_);
-  const auto label = [&](PolyIndex index) {
-    if (index == none || mesh_.details_[index].part != none) return;
-    mesh_.details_[index].part = mesh_.part_count_;
-    open.push_back(index);
+/// Those that start within reach of new walls are found again.
+void MeshEditor::rebuild_bottlenecks() {
+  const float reach = widest_bottleneck(mesh_) + stitch_reach(mesh_).x;
+  Array<BoxTree::Item> items(memory_);
+  Array<PolyIndex> polys(memory_);
+  for (const Box& box : new_walls_) {
+    items.push_back({box.grown({reach, huge, reach}), count_of(items)});
+    mesh_.each_poly_in(items.back().box.grown({reach, 0, reach}),
+                       [&](PolyIndex index) { polys.push_back(index); });
+  }
+  sort_and_merge(polys);
+  BoxTree stale_area(memory_);
+  stale_area.build(items);
+  const auto is_stale = [&](Vec2 start) {
+    bool found = false;
+    stale_area.search(
+        [&](const Box& box) { return !found && box.distance_squared(lift(start)) == 0; },
+        [&](std::uint32_t) { found = true; });
+    return found;
   };
-  for (PolyIndex seed = 0; seed < mesh_.poly_count(); ++seed) {
-    if (mesh_.polys_[seed].side_count == 0 || mesh_.details_[seed].part != none) continue;
-    for (label(seed); !open.empty();) {
-      const PolyIndex index = open.back();
-      open.pop_back();
-      for (const Edge& edge : mesh_.edges(index)) label(edge.neighbour);
+
+  Array<BottleneckUse> uses(memory_);
+  for (const PolyIndex index : polys) {
+    for (const Edge& side : mesh_.sides(index)) {
+      if (side.neighbour == none && is_stale(side.a))
+        find_bottlenecks(mesh_, {side.a, index}, uses);
     }
-    ++mesh_.part_count_;
   }
+  std::ranges::sort(uses, {}, &BottleneckUse::poly);
+  Array<Bottleneck> list(memory_);
+  for (const PolyIndex index : polys) {
+    list.clear();
+    std::ranges::copy_if(mesh_.bottlenecks(index), std::back_inserter(list),
+                         [&](const Bottleneck& one) { return !is_stale(one.a); });
+    for (const BottleneckUse& use : equal_run(uses, &BottleneckUse::poly, index)) {
+      list.push_back(use.bottleneck);
+    }
+    sort_bottlenecks(list);
+    if (table_.set_bottlenecks(index, list) && mesh_.detail(index).born != mesh_.revision_) {
+      touch(index);
+    }
+  }
+}
+
+/// Most changes leave the graph of regions as it was, and the parts with it.
+void MeshEditor::update_parts(bool has_changed) {
+  for (const std::uint32_t slot : added_slots_) {
+    Tile& tile = tiles_[slot];
+    const std::pair before(tile.floor_regions, tile.parts.size());
+    find_regions(table_, tile);
+    has_changed |= before != std::pair(tile.floor_regions, tile.parts.size());
+  }
+  Array<std::uint32_t> slots = added_slots_;
+  for (const PolyIndex index : stale_) slots.push_back(mesh_.detail(index).tile);
+  sort_and_merge(slots);
+  for (const std::uint32_t slot : slots) has_changed |= find_joins(table_, tiles_[slot]);
+  if (has_changed) label_parts(mesh_.own_tiling_);
 }
 
 }  // namespace throng::nav

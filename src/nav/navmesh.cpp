@@ -2,8 +2,8 @@
 #include "throng/navmesh.hpp"
 
 #include "base/check.hpp"
-#include "nav/mesh.hpp"
 #include "nav/queries.hpp"
+#include "nav/shared_mesh.hpp"
 
 namespace throng {
 
@@ -17,7 +17,8 @@ Error unknown_polygon(PolygonRef ref) {
 PolygonInfo describe_polygon(const nav::Mesh& mesh, nav::PolyIndex index) {
   const nav::PolyDetail& detail = mesh.detail(index);
   PolygonInfo info{detail.ref, mesh.tiles()[detail.tile].key, mesh.poly(index).flags,
-                   mesh.poly(index).area, detail.part};
+                   mesh.poly(index).area, mesh.part(index)};
+  if (mesh.poly(index).headroom < huge) info.headroom = mesh.poly(index).headroom;
   for (const nav::Edge& side : mesh.sides(index)) {
     info.edges.push_back({mesh.to_world(nav::Place{side.a, index}),
                           side.neighbour == none ? 0 : mesh.detail(side.neighbour).ref});
@@ -29,7 +30,7 @@ PolygonInfo describe_polygon(const nav::Mesh& mesh, nav::PolyIndex index) {
 
 // A `shared_ptr` made without RTTI would fail a host's check of virtual tables, so the mesh counts
 // its own handles.
-NavMesh::NavMesh(nav::Mesh* mesh) : mesh_(mesh) { ++mesh_->handles; }
+NavMesh::NavMesh(nav::SharedMesh* mesh) : mesh_(mesh) { ++mesh_->handles; }
 
 NavMesh::NavMesh(const NavMesh& other) : NavMesh(other.mesh_) {}
 
@@ -50,7 +51,7 @@ Result<NavMesh> NavMesh::create(const NavMeshDef& def, std::span<const TileDef> 
       .not_negative("agent_climb", def.agent_climb)
       .allocator(def.allocator);
   if (check.failed()) return check.error();
-  const NavMesh mesh(throng::create<nav::Mesh>(def.allocator, def));
+  const NavMesh mesh(throng::create<nav::SharedMesh>(def.allocator, def));
   if (const Status status = mesh.mesh_->change_tiles(tiles, {}); !status) return status.error();
   return mesh;
 }
@@ -102,7 +103,7 @@ Result<MeshPoint> NavMesh::random_point_near(Vec3 centre, float radius, std::uin
 NavMeshInfo NavMesh::info() const {
   NavMeshInfo info{.def = mesh_->def(), .part_count = mesh_->part_count()};
   for (const nav::Tile& tile : mesh_->tiles()) {
-    info.tile_count += tile.present ? 1 : 0;
+    info.tile_count += tile.is_present() ? 1 : 0;
     info.polygon_count += count_of(tile.outlines);
     info.link_count += count_of(tile.links);
   }
@@ -120,16 +121,16 @@ Result<PolygonInfo> NavMesh::polygon(PolygonRef polygon) const {
 
 std::vector<PolygonInfo> NavMesh::polygons() const {
   std::vector<PolygonInfo> all;
-  for (nav::PolyIndex index = 0; index < mesh_->poly_count(); ++index) {
+  mesh_->each_poly([&](nav::PolyIndex index) {
     if (mesh_->poly(index).side_count > 0) all.push_back(describe_polygon(*mesh_, index));
-  }
+  });
   return all;
 }
 
 std::vector<LinkDef> NavMesh::links() const {
   std::vector<LinkDef> all;
-  for (nav::PolyIndex index = 0; index < mesh_->poly_count(); ++index) {
-    if (mesh_->poly(index).shape != nav::Shape::link) continue;
+  mesh_->each_poly([&](nav::PolyIndex index) {
+    if (mesh_->poly(index).shape != nav::Shape::link) return;
     LinkDef link = mesh_->link(index).def;
     link.start = mesh_->to_world(link.start);
     link.end = mesh_->to_world(link.end);
@@ -137,7 +138,7 @@ std::vector<LinkDef> NavMesh::links() const {
     link.area = mesh_->poly(index).area;
     link.ref = mesh_->detail(index).ref;
     all.push_back(link);
-  }
+  });
   return all;
 }
 

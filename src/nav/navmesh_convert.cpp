@@ -152,6 +152,9 @@ Result<std::vector<std::byte>> convert_navmesh(std::span<const std::byte> bytes)
     if (!status) return nav::about_tile(tile.at, i, set.tiles.size(), status.error());
     writer.add_tile(out.bytes, set.wide_refs ? 0 : tile.first_ref);
   }
+  std::vector<float> headrooms(set.headrooms.size() / 4);
+  for (std::size_t k = 0; k < headrooms.size(); ++k) headrooms[k] = set.headrooms.f32(4 * k);
+  writer.add_headrooms(headrooms);
   return std::move(writer).finish();
 }
 

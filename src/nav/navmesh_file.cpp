@@ -80,7 +80,8 @@ Result<NavMeshFile> NavMeshFile::read(std::span<const std::byte> bytes,
   for (const auto& [layout, first_ref, at] : set->tiles) {
     Result<nav::DetourTile> tile = nav::read_detour_tile(layout, first_ref, memory);
     if (!tile) return nav::about_tile(at, data.tiles.size(), set->tiles.size(), tile.error());
-    polygon_count += tile->polygons.size();
+    for (PolygonDef& polygon : tile->polygons)
+      polygon.headroom = set->headrooms.f32(4 * polygon_count++);
     data.defs.push_back(data.tiles.emplace_back(std::move(*tile)).def());
   }
   if (polygon_count == 0) return fail(ErrorCode::bad_data, "the navmesh has no polygons");

@@ -17,9 +17,9 @@ PolyIndex find_link(const Mesh& mesh, const PolygonMark& mark) {
   float least = mesh.def().agent_climb + mesh.tolerance();
   for (const Tile& tile : mesh.tiles()) {
     for (std::uint32_t k = count_of(tile.outlines); k < tile.poly_count(); ++k) {
-      if (const float offset = link_offset(mesh, tile.first_poly + k, mark); offset < least) {
+      if (const float offset = link_offset(mesh, tile.poly(k), mark); offset < least) {
         least = offset;
-        nearest = tile.first_poly + k;
+        nearest = tile.poly(k);
       }
     }
   }

@@ -17,18 +17,20 @@ Status check_filter(const Filter& filter) {
 Place find_corridor(const Mesh& mesh, const Rules& rules, Place start, Place goal,
                     Array<PolyIndex>& corridor) {
   const Vec3 wanted = lift(goal.at, mesh.height(goal));
-  const std::uint32_t part = mesh.detail(start.poly).part;
+  const std::uint32_t part = mesh.part(start.poly);
   Place end = goal;
-  if (mesh.detail(end.poly).part != part) end = nearest_in_part(mesh, rules, wanted, part);
+  if (mesh.part(end.poly) != part || !mesh.admits(rules, end.poly)) {
+    end = stand_in_for(mesh, rules, goal, start);
+  }
   Search search(corridor.get_allocator().hook());
   search.start(start, Search::Direction::from_root);
   search.aim(mesh, rules, end);
   std::uint32_t budget = none;
   if (search.finish(mesh, rules, budget) != Search::Outcome::found) {
-    end = search.nearest_reached(mesh, wanted);
+    end = search.aim_at_nearest(mesh, rules, wanted);
   }
-  corridor.resize(search.corridor_size(end));
-  search.write_corridor(end, corridor);
+  corridor.resize(search.corridor_size());
+  search.write_corridor(corridor);
   straighten(mesh, rules, corridor, start.at, end.at);
   return end;
 }
@@ -61,7 +63,8 @@ Result<Path> Queries::find_path(Vec3 from, Vec3 to) const {
 
   Array<PolyIndex> corridor(mesh_.def().allocator);
   const Place end = find_corridor(mesh_, rules_, *start, *goal, corridor);
-  Path path = describe_path(mesh_, corridor, lift(start->at, mesh_.height(*start)), end.at);
+  Path path = describe_path(mesh_, options_.filter, corridor, lift(start->at, mesh_.height(*start)),
+                            end.at);
   path.partial = end != *goal;
   return path;
 }

@@ -47,20 +47,20 @@ Place draw(const Mesh& mesh, std::span<const PolyIndex> polys, Vec2 centre, floa
 
 Place random_place(const Mesh& mesh, const Rules& rules, std::uint64_t seed) {
   Array<PolyIndex> polys(mesh.def().allocator);
-  for (PolyIndex index = 0; index < mesh.poly_count(); ++index) {
+  mesh.each_poly([&](PolyIndex index) {
     if (mesh.poly(index).side_count > 0 && mesh.admits(rules, index)) polys.push_back(index);
-  }
+  });
   return polys.empty() ? Place{} : draw(mesh, polys, {}, huge, seed);
 }
 
 Place random_place_near(const Mesh& mesh, const Rules& rules, Place centre, float radius,
                         std::uint64_t seed) {
   Array<PolyIndex> polys(1, centre.poly, mesh.def().allocator);
-  Array<bool> seen(mesh.poly_count(), false, mesh.def().allocator);
+  HashMap<PolyIndex, bool> seen(mesh.def().allocator);
   seen[centre.poly] = true;
   for (std::size_t next = 0; next < polys.size(); ++next) {
     for (const Edge& side : mesh.sides(polys[next])) {
-      if (!mesh.admits(rules, side.neighbour) || seen[side.neighbour]) continue;
+      if (!mesh.admits(rules, side.neighbour) || seen.contains(side.neighbour)) continue;
       if (segment_distance_squared(centre.at, side.a, side.b) > radius * radius) continue;
       seen[side.neighbour] = true;
       polys.push_back(side.neighbour);

@@ -4,6 +4,9 @@
 #include <bit>
 
 #include "base/assert.hpp"
+#include "nav/bottlenecks.hpp"
+#include "nav/crossing.hpp"
+#include "nav/landmarks.hpp"
 
 namespace throng::nav {
 
@@ -22,21 +25,8 @@ constexpr float clear_lead = 0.01F;
 // In agent heights. A path that only touches the corner of costlier ground pays for this much of
 // it, as a walker would tread on it.
 constexpr float least_stay = 0.25F;
-
-float size_of(const Mesh& mesh, PolyIndex poly) {
-  const Box& box = mesh.detail(poly).box;
-  return distance(flat(box.low), flat(box.high));
-}
-
-/// The point of a portal that makes the path from `from` to `to` through it shortest.
-Vec2 best_crossing(Vec2 a, Vec2 b, Vec2 from, Vec2 to) {
-  const Vec2 along = b - a;
-  const float before = std::fabs(cross(along, from - a));
-  const float after = std::fabs(cross(along, to - a));
-  const float weighted = dot(from - a, along) * after + dot(to - a, along) * before;
-  return a +
-         along * saturate(weighted / std::max((before + after) * length_squared(along), 1e-30F));
-}
+// In agent heights. Two crossings of a portal that lie nearer than this count as one.
+constexpr float least_bend = 0.5F;
 
 }  // namespace
 
@@ -50,6 +40,10 @@ void Search::start(Place root, Direction direction) {
   root_ = root;
   target_ = {};
   direction_ = direction;
+  to_beat_ = huge;
+  best_ = none;
+  highest_refused_ = -huge;
+  lowest_admitted_ = huge;
 }
 
 void Search::aim(const Mesh& mesh, const Rules& rules, Place target) {
@@ -58,14 +52,13 @@ void Search::aim(const Mesh& mesh, const Rules& rules, Place target) {
     const auto& costs = rules.filter->area_costs;
     cheapest_ = *std::min_element(costs.begin(), costs.end());
   }
-  const std::uint32_t best = best_node(target);
-  to_beat_ = best == none ? huge : nodes_[best].cost_to(target.at);
-  if (best != none && nodes_[best].closed()) {
+  best_ = best_node(mesh, rules);
+  to_beat_ = best_ == none ? huge : nodes_[best_].cost_to(target.at);
+  if (best_ != none && nodes_[best_].closed()) {
     to_beat_ = 0;
     return;
   }
   if (target) {
-    target_size_ = size_of(mesh, target.poly);
     const float heights = distance(root_.at, target.at) / mesh.def().agent_height;
     heuristic_weight_ = 1 + most_extra_weight * saturate(heights / weighting_distance - 1);
   }
@@ -83,7 +76,8 @@ Search::Outcome Search::run(const Mesh& mesh, const Rules& rules, std::uint32_t&
   if (nodes_.empty()) {
     if (table_.empty() || open_.room() == 0) return Outcome::out_of_room;
     const Vec2 at = root_.at;
-    offer(mesh, {root_.poly, none, none, rules.cost(mesh.poly(root_.poly)), at, 0, at, at, at, at});
+    offer(mesh, rules,
+          {root_.poly, none, none, rules.cost(mesh.poly(root_.poly)), at, 0, at, at, at, at});
   }
   while (!open_.empty()) {
     const std::uint32_t index = open_.top();
@@ -94,7 +88,7 @@ Search::Outcome Search::run(const Mesh& mesh, const Rules& rules, std::uint32_t&
     }
     if (node.estimate * (1 + cost_rounding) >= to_beat_) return Outcome::found;
     if (budget == 0) return Outcome::out_of_budget;
-    const std::size_t most = mesh.poly(node.poly).edge_count;
+    const std::size_t most = 2 * std::size_t{mesh.poly(node.poly).edge_count};
     if (nodes_.size() + most > table_.size() / 2 || open_.room() < most) {
       return Outcome::out_of_room;
     }
@@ -122,31 +116,36 @@ Search::Outcome Search::finish(const Mesh& mesh, const Rules& rules, std::uint32
   }
 }
 
-Place Search::nearest_reached(const Mesh& mesh, Vec3 point) const {
-  Place best = root_;
+Place Search::aim_at_nearest(const Mesh& mesh, const Rules& rules, Vec3 point) {
+  target_ = root_;
+  best_ = 0;
+  to_beat_ = 0;
   float least = square(huge);
-  for (const Node& node : nodes_) {
+  for (std::uint32_t index = 0; index < nodes_.size(); ++index) {
+    const Node& node = nodes_[index];
     if (mesh.poly(node.poly).side_count == 0) continue;
     if (mesh.detail(node.poly).box.distance_squared(point) >= least) continue;
-    const Place place{mesh.clamp(node.poly, flat(point)), node.poly};
-    if (const float squared = length_squared(lift(place.at, mesh.height(place)) - point);
-        squared < least) {
+    const Place place{short_of_bottlenecks(mesh, rules, {node.entry(), node.poly},
+                                           mesh.clamp(node.poly, flat(point))),
+                      node.poly};
+    if (const float squared = length_squared(mesh.point(place) - point); squared < least) {
       least = squared;
-      best = place;
+      target_ = place;
+      best_ = index;
     }
   }
-  return best;
+  return target_;
 }
 
-std::uint32_t Search::corridor_size(Place place) const {
+std::uint32_t Search::corridor_size() const {
   std::uint32_t size = 0;
-  for (std::uint32_t index = best_node(place); index != none; index = nodes_[index].parent) ++size;
+  for (std::uint32_t index = best_; index != none; index = nodes_[index].parent) ++size;
   return size;
 }
 
-void Search::write_corridor(Place place, std::span<PolyIndex> corridor) const {
-  THRONG_ASSERT(corridor.size() == corridor_size(place));
-  std::uint32_t index = best_node(place);
+void Search::write_corridor(std::span<PolyIndex> corridor) const {
+  THRONG_ASSERT(corridor.size() == corridor_size());
+  std::uint32_t index = best_;
   for (PolyIndex& entry : corridor) {
     entry = nodes_[index].poly;
     index = nodes_[index].parent;
@@ -160,7 +159,7 @@ bool Search::is_sound(const Mesh& mesh) const {
     const Node& node = nodes_[index];
     open_count += node.closed() ? 0 : 1;
     const bool fits =
-        node.poly < mesh.poly_count() && node.cost >= 0 && node.rate >= 0 &&
+        mesh.holds(node.poly) && node.cost >= 0 && node.rate >= 0 &&
         (node.rival == none || (node.rival < index && nodes_[node.rival].poly == node.poly)) &&
         are_finite(node.cost, node.estimate) && are_modest(node.rate) &&
         are_modest(node.apex, node.left, node.right, node.portal_left, node.portal_right);
@@ -178,8 +177,9 @@ bool Search::is_sound(const Mesh& mesh) const {
   return mesh.could_hold(root_) && mesh.could_hold(target_) &&
          (nodes_.empty() || nodes_[0].poly == root_.poly) && open_.has_ids_below(nodes_.size()) &&
          open_.size() >= open_count && cheapest_ >= 0 && heuristic_weight_ >= 1 &&
-         (to_beat_ == huge || (to_beat_ >= 0 && has_reached(target_.poly))) &&
-         are_modest(cheapest_, heuristic_weight_, target_size_);
+         (to_beat_ == huge ||
+          (to_beat_ >= 0 && best_ < nodes_.size() && nodes_[best_].poly == target_.poly)) &&
+         are_modest(cheapest_, heuristic_weight_);
 }
 
 std::size_t Search::table_place(PolyIndex poly) const {
@@ -202,12 +202,12 @@ void Search::rebuild_table(std::size_t node_room) {
   }
 }
 
-std::uint32_t Search::best_node(Place place) const {
-  std::uint32_t best = find(place.poly);
-  for (std::uint32_t index = best; index != none; index = nodes_[index].rival) {
-    if (index != best && nodes_[index].cost_to(place.at) <= nodes_[best].cost_to(place.at)) {
-      best = index;
-    }
+std::uint32_t Search::best_node(const Mesh& mesh, const Rules& rules) const {
+  std::uint32_t best = none;
+  for (std::uint32_t index = find(target_.poly); index != none; index = nodes_[index].rival) {
+    const Node& node = nodes_[index];
+    if (mesh.is_too_narrow(rules, node.poly, node.entry(), target_.at)) continue;
+    if (best == none || node.cost_to(target_.at) <= nodes_[best].cost_to(target_.at)) best = index;
   }
   return best;
 }
@@ -229,21 +229,13 @@ bool Search::Node::beats(const Node& other) const {
 }
 
 float Search::estimate(const Mesh& mesh, const Node& node) const {
-  const Vec2 crossing = best_crossing(node.portal_left, node.portal_right, node.apex,
-                                      target_ ? target_.at : node.apex);
+  const Vec2 crossing = shortest_crossing(node.portal_left, node.portal_right, node.apex,
+                                          target_ ? target_.at : node.apex);
   const float so_far = node.cost_to(crossing);
   if (!target_) return so_far;
-  float rest = distance(crossing, target_.at);
-  if (node.poly == target_.poly) return so_far + cheapest_ * rest;
-  if (const auto landmarks = mesh.landmarks(); !landmarks.empty()) {
-    // A landmark's distance is to the near side of a polygon, and a path may pass its far side.
-    const float size = size_of(mesh, node.poly);
-    for (std::size_t k = 0; k < landmarks[node.poly].size(); ++k) {
-      const float further = landmarks[target_.poly][k] - landmarks[node.poly][k];
-      rest = std::max({rest, further - size, -further - target_size_});
-    }
-  }
-  return so_far + cheapest_ * heuristic_weight_ * rest;
+  if (node.poly == target_.poly) return so_far + cheapest_ * distance(crossing, target_.at);
+  return so_far +
+         cheapest_ * heuristic_weight_ * least_length(mesh, {crossing, node.poly}, target_);
 }
 
 /// One step of the funnel algorithm, for a funnel that remembers one corner on each side.
@@ -279,19 +271,8 @@ Search::Node Search::pass_portal(const Node& node, const Edge& edge) {
   return next;
 }
 
-/// A bottleneck runs from wall to wall, so every path through these portals crosses the same ones.
-/// The path by the portals' middles stands for them all.
-bool Search::fits(const Mesh& mesh, const Rules& rules, const Node& node, const Edge& edge) const {
-  const Vec2 middle = mix(edge.a, edge.b, 0.5F);
-  return !mesh.is_too_narrow(rules, node.poly, mix(node.portal_left, node.portal_right, 0.5F),
-                             middle) &&
-         (edge.neighbour != target_.poly ||
-          !mesh.is_too_narrow(rules, edge.neighbour, middle, target_.at));
-}
-
 /// The path bends where the area cost changes, and at each end of a link.
-Search::Node Search::pass_bend(const Mesh& mesh, const Node& node, const Edge& edge) const {
-  const Vec2 at = best_crossing(edge.a, edge.b, node.apex, target_.at);
+Search::Node Search::pass_bend(const Mesh& mesh, const Node& node, Vec2 at) {
   float rise = 0;
   if (mesh.poly(node.poly).shape == Shape::link) {
     rise = mesh.link(node.poly).def.end.y - mesh.link(node.poly).def.start.y;
@@ -300,29 +281,18 @@ Search::Node Search::pass_bend(const Mesh& mesh, const Node& node, const Edge& e
   return {none, none, none, 0, at, cost, at, at, at, at};
 }
 
-/// Whether the node's path has been in its polygon since its last link. Cheaper ground beside the
-/// polygon can make that pay, but a corridor cannot hold such a path.
-bool Search::comes_back(const Mesh& mesh, const Node& node) const {
-  if (node.rate <= cheapest_) return false;
-  for (std::uint32_t index = node.parent; index != none; index = nodes_[index].parent) {
-    if (nodes_[index].poly == node.poly) return true;
-    if (mesh.poly(nodes_[index].poly).shape == Shape::link) break;
-  }
-  return false;
-}
-
 /// Opens the node unless a rival is about as good. It takes the place of an open one that it
 /// makes needless.
-void Search::offer(const Mesh& mesh, Node node) {
+void Search::offer(const Mesh& mesh, const Rules& rules, Node node) {
   std::uint32_t& latest = table_[table_place(node.poly)];
   std::uint32_t index = none;
   for (std::uint32_t other = latest; other != none; other = nodes_[other].rival) {
     const Node& rival = nodes_[other];
+    if (mesh.is_too_narrow(rules, node.poly, node.entry(), rival.entry())) continue;
     const bool can_go = !rival.closed() && !rival.beats(node);
     if (!node.beats(rival) && !(can_go && estimate(mesh, node) < rival.estimate)) return;
     if (can_go) index = other;
   }
-  if (latest != none && comes_back(mesh, node)) return;
   node.estimate = estimate(mesh, node);
   if (index == none) {
     index = count_of(nodes_);
@@ -333,29 +303,49 @@ void Search::offer(const Mesh& mesh, Node node) {
     nodes_[index] = node;
   }
   open_.push(node.estimate, index);
-  if (node.poly == target_.poly) to_beat_ = std::min(to_beat_, node.cost_to(target_.at));
+  if (node.poly != target_.poly) return;
+  best_ = best_node(mesh, rules);
+  to_beat_ = best_ == none ? huge : std::min(to_beat_, nodes_[best_].cost_to(target_.at));
 }
 
 void Search::expand(const Mesh& mesh, const Rules& rules, std::uint32_t index) {
   nodes_[index].estimate = -1;
   const Node node = nodes_[index];
-  // A link may lead from one end of a polygon to its other.
-  const bool on_floor = node.parent != none && mesh.poly(node.poly).shape != Shape::link;
-  const PolyIndex behind = on_floor ? nodes_[node.parent].poly : none;
-  for (const Edge& edge : mesh.edges(node.poly)) {
+  // A link, or cheaper ground beside a polygon, may lead from one end of that to its other.
+  const bool may_return = node.parent == none || mesh.poly(node.poly).shape == Shape::link ||
+                          node.rate < nodes_[node.parent].rate;
+  const PolyIndex behind = may_return ? none : nodes_[node.parent].poly;
+  const bool is_narrow = mesh.poly(node.poly).narrowest < rules.width;
+  for (Edge edge : mesh.edges(node.poly)) {
     if ((edge.ways & static_cast<std::uint32_t>(direction_)) == 0) continue;
-    if (edge.neighbour == behind || !mesh.admits(rules, edge.neighbour)) continue;
-    if (rules.width > 0 && !fits(mesh, rules, node, edge)) continue;
-    const float rate = rules.cost(mesh.poly(edge.neighbour));
-    Node next = rate == node.rate && edge.a != edge.b ? pass_portal(node, edge)
-                                                      : pass_bend(mesh, node, edge);
-    next.poly = edge.neighbour;
-    next.parent = index;
-    next.rate = rate;
-    next.cost += rules.congestion_cost(node.poly, edge.neighbour);
-    if (edge.a != edge.b)
-      next.cost += std::max(rate - node.rate, 0.0F) * least_stay * mesh.def().agent_height;
-    offer(mesh, next);
+    if (edge.neighbour == behind) continue;
+    const Poly& beyond = mesh.poly(edge.neighbour);
+    if (beyond.headroom < rules.height)
+      highest_refused_ = std::max(highest_refused_, beyond.headroom);
+    if (!rules.admits(beyond)) continue;
+    lowest_admitted_ = std::min(lowest_admitted_, beyond.headroom);
+    if (is_narrow && !clip_to_bottlenecks(mesh, rules, {node.entry(), node.poly}, edge)) continue;
+    const float rate = rules.cost(beyond);
+    const auto enter = [&](Node next) {
+      next.poly = edge.neighbour;
+      next.parent = index;
+      next.rate = rate;
+      next.cost += rules.congestion_cost(node.poly, edge.neighbour);
+      if (edge.a != edge.b)
+        next.cost += std::max(rate - node.rate, 0.0F) * least_stay * mesh.def().agent_height;
+      offer(mesh, rules, next);
+    };
+    if (rate == node.rate && edge.a != edge.b) {
+      enter(pass_portal(node, edge));
+      continue;
+    }
+    // The straight way is the better one over a narrow strip, and the bent one along a road.
+    const Vec2 straight = shortest_crossing(edge.a, edge.b, node.apex, target_.at);
+    enter(pass_bend(mesh, node, straight));
+    if (edge.a == edge.b || !target_) continue;
+    const Vec2 bent = cheapest_crossing(edge.a, edge.b, node.apex, target_.at, rate / node.rate);
+    if (distance(bent, straight) > least_bend * mesh.def().agent_height)
+      enter(pass_bend(mesh, node, bent));
   }
 }
 

@@ -38,6 +38,8 @@ class Search {
 
   Place root() const { return root_; }
   Place target() const { return target_; }
+  /// Whether it would have come this far in the same way for a walker of this height.
+  bool suits(float height) const { return highest_refused_ < height && height <= lowest_admitted_; }
   bool has_reached(PolyIndex poly) const { return find(poly) != none; }
   /// Whether `test(polygon)` holds for its root or for any that it has reached.
   template <class Test>
@@ -59,21 +61,22 @@ class Search {
       visit(first.poly, least);
     }
   }
-  /// Of all the floor that it has reached, the point nearest `point`.
-  Place nearest_reached(const Mesh& mesh, Vec3 point) const;
+  /// It has run out. Makes its target the point nearest `point` of all the floor that it has
+  /// reached.
+  Place aim_at_nearest(const Mesh& mesh, const Rules& rules, Vec3 point);
 
-  /// How many polygons join the root to a place that it has reached, both included.
-  std::uint32_t corridor_size(Place place) const;
+  /// How many polygons join the root to the target, both included. It has found that.
+  std::uint32_t corridor_size() const;
   /// Writes them, goal first, into exactly that much space.
-  void write_corridor(Place place, std::span<PolyIndex> corridor) const;
+  void write_corridor(std::span<PolyIndex> corridor) const;
 
   /// False if it cannot be run on this mesh, as after a damaged snapshot.
   bool is_sound(const Mesh& mesh) const;
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(root_, target_, direction_, cheapest_, heuristic_weight_, target_size_, to_beat_,
-            nodes_, open_);
+    archive(root_, target_, direction_, cheapest_, heuristic_weight_, to_beat_, best_,
+            highest_refused_, lowest_admitted_, nodes_, open_);
     if constexpr (Archive::reads) rebuild_table(nodes_.size());
   }
 
@@ -95,21 +98,20 @@ class Search {
     float estimate = 0;
 
     bool closed() const { return estimate < 0; }
+    Vec2 entry() const { return mix(portal_left, portal_right, 0.5F); }
     float length_to(Vec2 point) const;
     float cost_to(Vec2 point) const { return cost + rate * length_to(point); }
     bool beats(const Node& other) const;
   };
 
   static Node pass_portal(const Node& node, const Edge& edge);
-  Node pass_bend(const Mesh& mesh, const Node& node, const Edge& edge) const;
-  std::uint32_t best_node(Place place) const;
-  bool comes_back(const Mesh& mesh, const Node& node) const;
-  void offer(const Mesh& mesh, Node node);
+  static Node pass_bend(const Mesh& mesh, const Node& node, Vec2 at);
+  std::uint32_t best_node(const Mesh& mesh, const Rules& rules) const;
+  void offer(const Mesh& mesh, const Rules& rules, Node node);
   std::size_t table_place(PolyIndex poly) const;
   std::uint32_t find(PolyIndex poly) const;
   void rebuild_table(std::size_t node_room);
   float estimate(const Mesh& mesh, const Node& node) const;
-  bool fits(const Mesh& mesh, const Rules& rules, const Node& node, const Edge& edge) const;
   void expand(const Mesh& mesh, const Rules& rules, std::uint32_t index);
 
   Place root_;
@@ -117,9 +119,11 @@ class Search {
   Direction direction_ = Direction::from_root;
   float cheapest_ = 1;          ///< The lowest area cost, which keeps the estimate a lower bound.
   float heuristic_weight_ = 1;  ///< The factor on the heuristic, from 1 up.
-  float target_size_ = 0;       ///< The diagonal of its polygon's box.
   /// The cost of the best path to the target so far. 0 if earlier work has settled that path.
   float to_beat_ = huge;
+  std::uint32_t best_ = none;      ///< The node at the end of that path.
+  float highest_refused_ = -huge;  ///< Of the headrooms that it has met.
+  float lowest_admitted_ = huge;
   Array<Node> nodes_;
   Heap open_;
   Array<std::uint32_t> table_;  ///< From polygon to its latest node, by open addressing.

@@ -65,7 +65,7 @@ void straighten(const Mesh& mesh, const Rules& rules, Array<PolyIndex>& corridor
     for (; corridor.size() > index + 1; corridor.pop_back()) passed.push_back(corridor.back());
   };
   for (int tries = 0; corridor.size() > 1;) {
-    const Corner first = next_corner(mesh, corridor, from, end);
+    const Corner first = next_corner(mesh, *rules.filter, corridor, from, end);
     if (first.kind == CornerKind::link) {
       from = find_jump(mesh, corridor[first.index], corridor[first.index - 1], first.at)->a;
       pass_to(first.index - 1);
@@ -73,7 +73,7 @@ void straighten(const Mesh& mesh, const Rules& rules, Array<PolyIndex>& corridor
     }
     if (first.kind != CornerKind::turn) break;
     const Corner second =
-        next_corner(mesh, Corridor(corridor).first(first.index + 1), first.at, end);
+        next_corner(mesh, *rules.filter, Corridor(corridor).first(first.index + 1), first.at, end);
     Shortcut shortcut;
     if (++tries <= max_tries &&
         find_shortcut(mesh, rules, corridor, from, first, second, huge, shortcut)) {

@@ -45,7 +45,7 @@ Intervals find_neighbours(const Mesh& mesh, std::uint32_t own_tile, Vec3 a, Vec3
   mesh.each_poly_in(box.grown(reach), [&](PolyIndex other) {
     if (mesh.detail(other).tile == own_tile) return;
     const Tile& tile = mesh.tiles()[mesh.detail(other).tile];
-    const auto corners = tile.corners_of(other - tile.first_poly);
+    const auto corners = tile.corners_of(mesh.detail(other).number);
     for (std::size_t k = 0; k < corners.size() && !found.full(); ++k) {
       if (corners[k].beyond != Tile::Corner::open) continue;
       const Interval interval =
@@ -59,10 +59,6 @@ Intervals find_neighbours(const Mesh& mesh, std::uint32_t own_tile, Vec3 a, Vec3
   return found;
 }
 
-Edge make_side(Vec2 a, Vec2 b, Vec2 inward, PolyIndex neighbour) {
-  return {a, b, inward, neighbour, neighbour == none ? 0 : Edge::out | Edge::in};
-}
-
 /// Splits an edge into portals where it has neighbours and walls between them.
 void append_pieces(const Edge& whole, const Intervals& intervals, float snap, Array<Edge>& edges) {
   const float size = distance(whole.a, whole.b);
@@ -72,14 +68,35 @@ void append_pieces(const Edge& whole, const Intervals& intervals, float snap, Ar
     if (to - done <= snap) return;
     done = size - to <= snap ? size : to;
     const Vec2 end = done == size ? whole.b : mix(whole.a, whole.b, done / size);
-    edges.push_back(make_side(start, end, whole.inward, neighbour));
+    edges.push_back(Edge::side(start, end, whole.inward, neighbour));
     start = end;
   };
   for (const Interval& interval : intervals) {
     extend(interval.from, none);
     extend(interval.to, interval.neighbour);
   }
-  if (done < size) edges.push_back(make_side(start, whole.b, whole.inward, none));
+  if (done < size) edges.push_back(Edge::side(start, whole.b, whole.inward, none));
+}
+
+/// As if every polygon that lies beyond a side agreed to be joined.
+void append_offered_sides(const Mesh& mesh, PolyIndex index, Array<Edge>& edges) {
+  const std::uint32_t slot = mesh.detail(index).tile;
+  const Tile& tile = mesh.tiles()[slot];
+  const auto corners = tile.corners_of(mesh.detail(index).number);
+  for (std::size_t k = 0; k < corners.size(); ++k) {
+    const Vec3 a = corners[k].at;
+    const Vec3 b = corners[(k + 1) % corners.size()].at;
+    if (flat(a) == flat(b)) continue;
+    const std::uint32_t beyond = corners[k].beyond;
+    const bool inner = beyond < Tile::Corner::open;
+    const Edge whole = Edge::side(flat(a), flat(b), right_of(unit_or(flat(b - a), {1, 0})),
+                                  inner ? tile.poly(beyond) : none);
+    if (beyond == Tile::Corner::open) {
+      append_pieces(whole, find_neighbours(mesh, slot, a, b), stitch_reach(mesh).x, edges);
+    } else {
+      edges.push_back(whole);
+    }
+  }
 }
 
 }  // namespace
@@ -93,23 +110,20 @@ Vec3 stitch_reach(const Mesh& mesh) {
   return {sideways, 2 * mesh.def().agent_climb + rounding, sideways};
 }
 
+// Where two layers meet one border, only one of them is joined to it. The other must agree.
 void append_sides(const Mesh& mesh, PolyIndex index, Array<Edge>& edges) {
-  const std::uint32_t slot = mesh.detail(index).tile;
-  const Tile& tile = mesh.tiles()[slot];
-  const auto corners = tile.corners_of(index - tile.first_poly);
-  for (std::size_t k = 0; k < corners.size(); ++k) {
-    const Vec3 a = corners[k].at;
-    const Vec3 b = corners[(k + 1) % corners.size()].at;
-    if (flat(a) == flat(b)) continue;
-    const std::uint32_t beyond = corners[k].beyond;
-    const bool inner = beyond < Tile::Corner::open;
-    const Edge whole = make_side(flat(a), flat(b), right_of(unit_or(flat(b - a), {1, 0})),
-                                 inner ? tile.first_poly + beyond : none);
-    if (beyond == Tile::Corner::open) {
-      append_pieces(whole, find_neighbours(mesh, slot, a, b), stitch_reach(mesh).x, edges);
-    } else {
-      edges.push_back(whole);
+  const std::size_t first = edges.size();
+  append_offered_sides(mesh, index, edges);
+  const std::size_t end = edges.size();
+  for (std::size_t k = first; k < end; ++k) {
+    const PolyIndex other = edges[k].neighbour;
+    if (other == none || mesh.detail(other).tile == mesh.detail(index).tile) continue;
+    append_offered_sides(mesh, other, edges);
+    const auto back = std::span(edges).subspan(end);
+    if (std::ranges::find(back, index, &Edge::neighbour) == back.end()) {
+      edges[k] = Edge::side(edges[k].a, edges[k].b, edges[k].inward, none);
     }
+    edges.resize(end);
   }
 }
 

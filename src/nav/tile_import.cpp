@@ -51,6 +51,7 @@ Status check_polygon(const TileDef& def, const PolygonDef& polygon, const NavMes
   Check check;
   check.within("index_count", polygon.index_count, 3, max_polygon_corners)
       .within("area", polygon.area, 0, area_count - 1)
+      .not_negative("headroom", polygon.headroom)
       .within("the end of its indices", 1.0 * polygon.first_index + polygon.index_count, 0,
               count_of(def.indices))
       .within("the end of its detail triangles",
@@ -200,7 +201,6 @@ Status check_tile(const TileDef& def, const NavMeshDef& mesh) {
 Tile import_tile(const TileDef& def, Vec3 origin, const Allocator& memory) {
   Tile tile(memory);
   tile.key = def.key;
-  tile.present = true;
   tile.identity = identity_of(def);
   Array<SharedEdge> shared(memory);
   for (const PolygonDef& polygon : def.polygons) {

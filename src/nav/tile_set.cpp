@@ -106,6 +106,16 @@ class SetReader {
       return fail(ErrorCode::bad_data, "byte %zu: more tiles follow the %u that the header counts",
                   at_, tile_count);
     }
+    if (file_.u32(at_) != detail::headroom_magic) return set;
+    std::uint64_t count = 0;
+    for (const SavedTile& tile : set.tiles) {
+      count += tile.layout.count(Section::polygons) - tile.layout.count(Section::links);
+    }
+    if (file_.u32(at_ + 4) != count || at_ + 8 + 4 * count > file_.size()) {
+      return fail(ErrorCode::bad_data,
+                  "byte %zu: the list of headrooms is cut short, or is not of these tiles", at_);
+    }
+    set.headrooms = file_.part(at_ + 8, 4 * static_cast<std::size_t>(count));
     return set;
   }
 

@@ -23,6 +23,7 @@ struct TileSet {
   bool wide_refs = false;
   Fields header;  ///< From the version on. Empty for a bare tile.
   Array<SavedTile> tiles;
+  Fields headrooms = Fields();  ///< A float for each floor polygon, or empty.
 };
 
 /// The set has at least one tile.

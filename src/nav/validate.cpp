@@ -31,26 +31,23 @@ std::uint32_t reversed_ways(std::uint32_t ways) {
   return ((ways & Edge::out) != 0 ? Edge::in : 0) | ((ways & Edge::in) != 0 ? Edge::out : 0);
 }
 
-}  // namespace
-
 class MeshValidator {
  public:
-  explicit MeshValidator(const Mesh& mesh) : mesh_(mesh) {}
+  explicit MeshValidator(const Mesh& mesh) : mesh_(mesh) {
+    mesh.each_poly([&](PolyIndex index) { polys_.push_back(index); });
+  }
 
   /// Each check follows only indices that an earlier one has found to be in range.
   Status run() const {
     using Self = MeshValidator;
-    for (const auto check :
-         {&Self::check_sizes, &Self::check_ranges, &Self::check_tiles, &Self::check_polygons,
-          &Self::check_refs, &Self::check_parts, &Self::check_bottlenecks, &Self::check_trees}) {
+    for (const auto check : {&Self::check_tiles, &Self::check_polygons, &Self::check_refs,
+                             &Self::check_parts, &Self::check_bottlenecks, &Self::check_trees}) {
       if (Status status = (this->*check)(); !status) return status;
     }
     return {};
   }
 
  private:
-  Status check_sizes() const;
-  Status check_ranges() const;
   Status check_tiles() const;
   Status check_polygons() const;
   Status check_refs() const;
@@ -65,52 +62,15 @@ class MeshValidator {
   const char* edge_fault(PolyIndex index, const Edge& edge, bool is_jump) const;
 
   const Mesh& mesh_;
+  Array<PolyIndex> polys_{Allocator{}};
 };
-
-Status MeshValidator::check_sizes() const {
-  if (mesh_.details_.size() != mesh_.poly_count())
-    return broken_mesh("there is not one detail for each polygon");
-  if (!mesh_.landmarks().empty() && mesh_.landmarks().size() != mesh_.poly_count()) {
-    return broken_mesh("there are landmark distances, but not for each polygon");
-  }
-  if (!mesh_.tiles().empty() && mesh_.tile_revision() >= mesh_.revision()) {
-    return broken_mesh("the tile revision is not below the revision");
-  }
-  return {};
-}
-
-/// The polygons' ranges lie in order, and cover their arrays with no gap.
-Status MeshValidator::check_ranges() const {
-  std::uint64_t edges = 0;
-  std::uint64_t bottlenecks = 0;
-  for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
-    const Poly& poly = mesh_.poly(index);
-    const PolyDetail& detail = mesh_.detail(index);
-    if (poly.side_count > poly.edge_count)
-      return broken_polygon(index, "it has more sides than edges");
-    if ((poly.shape != Shape::unused && poly.first_edge != edges) ||
-        !range_fits(poly.first_edge, poly.edge_count, mesh_.edges_.size())) {
-      return broken_polygon(index, "its edge range is out of place");
-    }
-    if (detail.first_bottleneck != bottlenecks ||
-        !range_fits(detail.first_bottleneck, detail.bottleneck_count, mesh_.bottlenecks_.size())) {
-      return broken_polygon(index, "its bottleneck range is out of place");
-    }
-    edges += poly.edge_count;
-    bottlenecks += detail.bottleneck_count;
-  }
-  if (edges != mesh_.edges_.size()) return broken_mesh("some edges belong to no polygon");
-  if (bottlenecks != mesh_.bottlenecks_.size())
-    return broken_mesh("some bottlenecks belong to no polygon");
-  return {};
-}
 
 Status MeshValidator::check_tiles() const {
   Array<std::tuple<std::int32_t, std::int32_t, std::int32_t>> keys{Allocator{}};
   for (std::uint32_t slot = 0; slot < mesh_.tiles().size(); ++slot) {
     if (const char* fault = tile_fault(slot)) return broken_tile(slot, fault);
     const Tile& tile = mesh_.tiles()[slot];
-    if (tile.present) keys.emplace_back(tile.key.x, tile.key.z, tile.key.layer);
+    if (tile.is_present()) keys.emplace_back(tile.key.x, tile.key.z, tile.key.layer);
   }
   std::sort(keys.begin(), keys.end());
   if (std::adjacent_find(keys.begin(), keys.end()) != keys.end())
@@ -120,18 +80,18 @@ Status MeshValidator::check_tiles() const {
 
 const char* MeshValidator::tile_fault(std::uint32_t slot) const {
   const Tile& tile = mesh_.tiles()[slot];
-  if (!tile.present && (tile.poly_count() != 0 || !tile.bottlenecks.empty()))
-    return "it is free but not empty";
-  if (!range_fits(tile.first_poly, tile.poly_count(), mesh_.poly_count()))
-    return "its polygon range ends beyond the mesh";
+  if (tile.poly_count() > tile.pages.size() * page_capacity ||
+      (tile.is_present() && tile.pages.front() != 2 * slot)) {
+    return "its pages do not fit it";
+  }
   for (std::uint32_t k = 0; k < tile.poly_count(); ++k) {
-    if (mesh_.detail(tile.first_poly + k).tile != slot)
-      return "a polygon in its range names another tile";
+    const PolyIndex index = tile.poly(k);
+    if (!mesh_.holds(index) || mesh_.detail(index).tile != slot || mesh_.detail(index).number != k)
+      return "one of its polygons names another tile";
     Shape shape = Shape::link;
     if (k < tile.outlines.size())
       shape = tile.outlines[k].triangle_count == 0 ? Shape::level : Shape::uneven;
-    if (mesh_.poly(tile.first_poly + k).shape != shape)
-      return "a polygon in its range has the wrong shape";
+    if (mesh_.poly(index).shape != shape) return "one of its polygons has the wrong shape";
   }
   for (const Tile::Outline& outline : tile.outlines) {
     if (!range_fits(outline.first_corner, outline.corner_count, tile.corners.size()) ||
@@ -143,15 +103,11 @@ const char* MeshValidator::tile_fault(std::uint32_t slot) const {
     if (corner.beyond < Tile::Corner::open && corner.beyond >= tile.outlines.size())
       return "a corner names an outline that does not exist";
   }
-  for (const Tile::BottleneckUse& use : tile.bottlenecks) {
-    if (use.poly >= mesh_.poly_count() || mesh_.poly(use.poly).side_count == 0)
-      return "a bottleneck touches a polygon that is not floor";
-  }
   return nullptr;
 }
 
 Status MeshValidator::check_polygons() const {
-  for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
+  for (const PolyIndex index : polys_) {
     if (const char* fault = polygon_fault(index)) return broken_polygon(index, fault);
   }
   return {};
@@ -160,17 +116,20 @@ Status MeshValidator::check_polygons() const {
 const char* MeshValidator::polygon_fault(PolyIndex index) const {
   const Poly& poly = mesh_.poly(index);
   const PolyDetail& detail = mesh_.detail(index);
-  if (poly.shape == Shape::unused) {
-    const bool empty = poly.flags == 0 && poly.edge_count == 0 && detail.ref == 0 &&
-                       detail.tile == none && detail.bottleneck_count == 0;
-    return empty ? nullptr : "it is unused but not empty";
-  }
   if (detail.tile >= mesh_.tiles().size()) return "its tile does not exist";
   const Tile& tile = mesh_.tiles()[detail.tile];
-  if (index < tile.first_poly || index - tile.first_poly >= tile.poly_count())
-    return "it lies outside its tile's range";
+  if (detail.number >= tile.poly_count() || tile.poly(detail.number) != detail.source ||
+      is_piece(index) == (index == detail.source)) {
+    return "it is neither its tile's polygon nor a piece of one";
+  }
+  const Poly& source = mesh_.poly(detail.source);
+  if (is_piece(index) &&
+      (!source.is_shut(shut_by::pieces) || source.flags != poly.flags || source.area != poly.area ||
+       source.is_shut(shut_by::door) != poly.is_shut(shut_by::door))) {
+    return "it is a piece, but differs from the polygon that it was cut from";
+  }
   if (poly.area >= area_count) return "its area is out of range";
-  if (detail.born > mesh_.tile_revision()) return "it is newer than the last change of tiles";
+  if (poly.side_count > poly.edge_count) return "it has more sides than edges";
   if (poly.shape == Shape::link &&
       (poly.side_count != 0 || (poly.edge_count != 0 && poly.edge_count != 2))) {
     return "it is a link, but is not joined at both ends or at neither";
@@ -202,8 +161,7 @@ const char* MeshValidator::edge_fault(PolyIndex index, const Edge& edge, bool is
   if (is_jump && (edge.a != edge.b || edge.inward != Vec2{} || edge.ways == 0))
     return "a jump is not a point that can be crossed";
   if (!is_jump && edge.neighbour == none) return nullptr;
-  if (edge.neighbour >= mesh_.poly_count() || edge.neighbour == index ||
-      mesh_.poly(edge.neighbour).shape == Shape::unused) {
+  if (!mesh_.exists(edge.neighbour) || edge.neighbour == index) {
     return "a neighbour is not another polygon of the mesh";
   }
   const bool from_link = mesh_.poly(index).shape == Shape::link;
@@ -219,39 +177,34 @@ const char* MeshValidator::edge_fault(PolyIndex index, const Edge& edge, bool is
 }
 
 Status MeshValidator::check_refs() const {
-  const auto unordered = [](const auto& a, const auto& b) { return a.ref >= b.ref; };
-  if (std::adjacent_find(mesh_.refs_.begin(), mesh_.refs_.end(), unordered) != mesh_.refs_.end()) {
-    return broken_mesh("the ref index is not strictly sorted");
-  }
   std::size_t used = 0;
-  for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
-    if (mesh_.poly(index).shape == Shape::unused) continue;
-    const PolygonRef ref = mesh_.detail(index).ref;
-    if (ref == 0 || mesh_.find(ref) != index)
+  for (const Tile& tile : mesh_.tiles()) used += tile.poly_count();
+  for (const PolyIndex index : polys_) {
+    if (mesh_.find(mesh_.detail(index).ref) != mesh_.detail(index).source)
       return broken_polygon(index, "the ref index does not lead to it");
-    ++used;
   }
-  if (used != mesh_.refs_.size()) return broken_mesh("the ref index has stale entries");
+  if (used != mesh_.poly_count()) return broken_mesh("the ref index has stale entries");
   return {};
 }
 
 /// Parts are exactly the connected components. Union-find counts those independently of the flood
 /// fill that labelled them.
 Status MeshValidator::check_parts() const {
-  Array<PolyIndex> parents(mesh_.poly_count(), none, Allocator{});
+  HashMap<PolyIndex, PolyIndex> parents{Allocator{}};
+  for (const PolyIndex index : polys_) parents[index] = none;
   const auto root_of = [&](PolyIndex index) {
     for (; parents[index] != none; index = parents[index]) {
       if (parents[parents[index]] != none) parents[index] = parents[parents[index]];
     }
     return index;
   };
-  for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
-    const std::uint32_t part = mesh_.detail(index).part;
+  for (const PolyIndex index : polys_) {
+    const std::uint32_t part = mesh_.part(index);
     if (mesh_.edges(index).empty() ? part != none : part >= mesh_.part_count())
       return broken_polygon(index, "its part is out of range");
     for (const Edge& edge : mesh_.edges(index)) {
       if (edge.neighbour == none) continue;
-      if (mesh_.detail(edge.neighbour).part != part)
+      if (mesh_.part(edge.neighbour) != part)
         return broken_polygon(index, "a neighbour is in another part");
       const PolyIndex own = root_of(index);
       const PolyIndex other = root_of(edge.neighbour);
@@ -259,10 +212,10 @@ Status MeshValidator::check_parts() const {
     }
   }
   Array<bool> seen(mesh_.part_count(), false, Allocator{});
-  for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
+  for (const PolyIndex index : polys_) {
     if (parents[index] != none || mesh_.edges(index).empty()) continue;
-    if (seen[mesh_.detail(index).part]) return broken_polygon(index, "its part is not connected");
-    seen[mesh_.detail(index).part] = true;
+    if (seen[mesh_.part(index)]) return broken_polygon(index, "its part is not connected");
+    seen[mesh_.part(index)] = true;
   }
   if (std::find(seen.begin(), seen.end(), false) != seen.end())
     return broken_mesh("a part has no polygon");
@@ -270,8 +223,7 @@ Status MeshValidator::check_parts() const {
 }
 
 Status MeshValidator::check_bottlenecks() const {
-  float narrowest_of_all = huge;
-  for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
+  for (const PolyIndex index : polys_) {
     float narrowest = huge;
     for (const Bottleneck& bottleneck : mesh_.bottlenecks(index)) {
       if (bottleneck.width != distance(bottleneck.a, bottleneck.b))
@@ -280,20 +232,13 @@ Status MeshValidator::check_bottlenecks() const {
     }
     if (mesh_.poly(index).narrowest != narrowest)
       return broken_polygon(index, "`narrowest` is not the width of its narrowest bottleneck");
-    narrowest_of_all = std::min(narrowest_of_all, narrowest);
   }
-  if (mesh_.narrowest() != narrowest_of_all)
-    return broken_mesh("`narrowest` is not the width of the narrowest bottleneck");
-  std::size_t uses = 0;
-  for (const Tile& tile : mesh_.tiles()) uses += tile.bottlenecks.size();
-  if (uses != mesh_.bottlenecks_.size())
-    return broken_mesh("the tiles and the polygons list different bottlenecks");
   return {};
 }
 
 /// Each floor polygon lies within its box, and a search of that box finds it once.
 Status MeshValidator::check_trees() const {
-  for (PolyIndex index = 0; index < mesh_.poly_count(); ++index) {
+  for (const PolyIndex index : polys_) {
     if (mesh_.sides(index).empty()) continue;
     const Box& box = mesh_.detail(index).box;
     for (const Edge& side : mesh_.sides(index)) {
@@ -306,6 +251,8 @@ Status MeshValidator::check_trees() const {
   }
   return {};
 }
+
+}  // namespace
 
 Status validate(const Mesh& mesh) { return MeshValidator(mesh).run(); }
 

@@ -50,7 +50,7 @@ Ray raycast(const Mesh& mesh, const Rules& rules, Place from, Vec2 to, Trail* tr
   PolyIndex came_from = none;
   float extra = 0;
   // A line enters no polygon twice, so only a damaged mesh can use up this count.
-  for (std::uint32_t left = mesh.poly_count(); left > 0; --left) {
+  for (std::uint32_t left = mesh.index_limit(); left > 0; --left) {
     const Exit exit = find_exit(mesh, rules, ray.end.poly, came_from, from.at, to);
     const float fraction = std::max(exit.fraction, ray.fraction);
     ray.cost += (fraction - ray.fraction) * rules.cost(mesh.poly(ray.end.poly));
@@ -67,6 +67,18 @@ Ray raycast(const Mesh& mesh, const Rules& rules, Place from, Vec2 to, Trail* tr
   if (ray.wall != nullptr) ray.fraction = std::min(ray.fraction, 0.9999999F);
   ray.end.at = ray.reached() ? to : mesh.clamp(ray.end.poly, mix(from.at, to, ray.fraction));
   return ray;
+}
+
+Ray raycast_out_of_cover(const Mesh& mesh, const Rules& rules, Place from, Vec2 to) {
+  const Rules inside = rules.ignoring(shut_by::obstacle);
+  PolyIndex came_from = none;
+  for (std::uint32_t left = mesh.index_limit();
+       left > 0 && mesh.poly(from.poly).is_shut(shut_by::obstacle); --left) {
+    const Exit exit = find_exit(mesh, inside, from.poly, came_from, from.at, to);
+    if (!exit.open) break;
+    came_from = std::exchange(from.poly, exit.edge->neighbour);
+  }
+  return raycast(mesh, rules, from, to);
 }
 
 Place slide(const Mesh& mesh, const Rules& rules, Place from, Vec2 to, Trail* trail) {

@@ -20,6 +20,9 @@ struct Ray {
 /// Walks from `from` toward `to` until a wall. With a trail, it also stops when that is full.
 Ray raycast(const Mesh& mesh, const Rules& rules, Place from, Vec2 to, Trail* trail = nullptr);
 
+/// As `raycast`, but obstacles stop it only once it has left those that it starts in.
+Ray raycast_out_of_cover(const Mesh& mesh, const Rules& rules, Place from, Vec2 to);
+
 /// As `raycast`, but what is left of the move at a wall goes along the wall.
 Place slide(const Mesh& mesh, const Rules& rules, Place from, Vec2 to, Trail* trail = nullptr);
 

@@ -29,12 +29,12 @@ std::uint32_t holder(const Mesh& mesh, Corridor corridor, std::uint32_t low, std
 
 }  // namespace
 
-Blockage find_blockage(const Mesh& mesh, const Blockers& blockers, const Walker& walker,
-                       Corridor corridor, Vec2 from, Vec2 end, float range) {
+Blockage find_blockage(const Mesh& mesh, const Filter& filter, const Blockers& blockers,
+                       const Walker& walker, Corridor corridor, Vec2 from, Vec2 end, float range) {
   Blockage blockage;
   std::uint32_t high = count_of(corridor) - 1;
   float free_run = 0;
-  each_stretch(mesh, corridor, from, end, [&](Vec2 start, const Corner& corner) {
+  each_stretch(mesh, filter, corridor, from, end, [&](Vec2 start, const Corner& corner) {
     const std::uint32_t low = corner.kind == CornerKind::end ? 0 : corner.index + 1;
     const std::uint32_t first = std::exchange(high, corner.index);
     const float size = distance(start, corner.at);

@@ -19,8 +19,8 @@ struct Blockage {
 };
 
 /// Looks up to `range` along the corridor, but not beyond a link.
-Blockage find_blockage(const Mesh& mesh, const Blockers& blockers, const Walker& walker,
-                       Corridor corridor, Vec2 from, Vec2 end, float range);
+Blockage find_blockage(const Mesh& mesh, const Filter& filter, const Blockers& blockers,
+                       const Walker& walker, Corridor corridor, Vec2 from, Vec2 end, float range);
 
 /// Weighted A* over the cells of a fine grid, each cut by the polygons that overlap it. So it knows
 /// places within a polygon, and still finds a passage that is narrower than a cell.

@@ -152,6 +152,21 @@ static void shuts_a_door(throng_crowd* crowd) {
   FAILS(throng_crowd_door_open(crowd, door, &open), THRONG_STALE_HANDLE, "door");
 }
 
+static void tries_an_obstacle(throng_crowd* crowd) {
+  const throng_volume wall = {sizeof wall, {0, 0, 0}, 3, 0, 1, 50, 0};
+  DEFAULTS(throng_trip, trip);
+  trip.start_point = at(-5, 0);
+  trip.end_point = at(5, 0);
+  throng_way_info ways[1];
+  uint32_t blocks, count;
+  OK(throng_crowd_would_block(crowd, &wall, 1, &trip, 1, NULL, 0, &blocks, ways, sizeof ways[0], 1,
+                              &count));
+  CHECK(blocks && count == 1 && ways[0].is_cut_off && !ways[0].is_open);
+  OK(throng_crowd_would_block(crowd, NULL, 0, &trip, 1, NULL, 0, &blocks, ways, sizeof ways[0], 1,
+                              &count));
+  CHECK(!blocks && ways[0].is_open && is_about(ways[0].distance, 10));
+}
+
 static void puts_an_obstacle_in_the_way(throng_crowd* crowd) {
   throng_volume box = {sizeof box, {-5, 0, 5}, 3, 0, 1, 2, 0};
   throng_obstacle_id obstacle;
@@ -201,6 +216,7 @@ void test_crowd(void) {
   with_a_crowd(gives_settings_back_as_they_were_set);
   with_a_crowd(lets_the_host_carry_an_agent_over_a_link);
   with_a_crowd(shuts_a_door);
+  with_a_crowd(tries_an_obstacle);
   with_a_crowd(puts_an_obstacle_in_the_way);
   with_a_crowd(follows_a_change_of_its_mesh);
 }

@@ -30,10 +30,11 @@ static_assert(number(EventType::arrived, EventType::hit_wall, THRONG_EVENT_ARRIV
                      THRONG_EVENT_TARGET_LOST, THRONG_EVENT_REPLACED, THRONG_EVENT_LINK_STARTED,
                      THRONG_EVENT_LINK_ENDED, THRONG_EVENT_LEFT_MESH, THRONG_EVENT_ENTERED_MESH,
                      THRONG_EVENT_HIT_WALL));
-static_assert(number(Reason::none, Reason::danger, THRONG_REASON_NONE, THRONG_REASON_DOOR,
+static_assert(number(Reason::none, Reason::too_tall, THRONG_REASON_NONE, THRONG_REASON_DOOR,
                      THRONG_REASON_OBSTACLE, THRONG_REASON_AGENT, THRONG_REASON_CROWD,
                      THRONG_REASON_TURN, THRONG_REASON_TOO_WIDE, THRONG_REASON_NO_WAY,
-                     THRONG_REASON_TOO_FAR, THRONG_REASON_LEASH, THRONG_REASON_DANGER));
+                     THRONG_REASON_TOO_FAR, THRONG_REASON_LEASH, THRONG_REASON_DANGER,
+                     THRONG_REASON_TOO_TALL));
 static_assert(number(PathStatus::no_path, PathStatus::ready, THRONG_PATH_NO_PATH,
                      THRONG_PATH_PLANNING, THRONG_PATH_READY));
 static_assert(number(SamplePattern::rings, SamplePattern::grid, THRONG_PATTERN_RINGS,

@@ -1,5 +1,6 @@
 #include "influence/map.hpp"
 #include "influence/one_layer.hpp"
+#include "nav/cut_mesh.hpp"
 #include "support/floors.hpp"
 
 namespace throng::test {
@@ -122,16 +123,15 @@ TEST(Spread, ASourceWaitsForItsFloorToBeStreamedIn) {
 }
 
 TEST(Spread, AShutPolygonStopsIt) {
-  OneLayer rooms{InfluenceMap(two_rooms())};
+  const NavMesh mesh = two_rooms();
+  nav::CutMesh floor(nav::SharedMesh::of(mesh), {});
+  OneLayer rooms{InfluenceMap(mesh)};
+  influence::Map::of(rooms.map).give_to_crowd(floor);
   rooms.put(cell(-1, 4));
-  influence::Map& map = influence::Map::of(rooms.map);
-  const influence::Terrain& terrain = map.terrain();
-  std::vector<std::uint16_t> shut(terrain.mesh()->poly_count());
-  for (const int count : {1, 0}) {
-    shut[terrain.mesh()->find(3)] = static_cast<std::uint16_t>(count);
-    map.set_shut(shut.data());
+  for (const bool shut : {true, false}) {
+    floor.set_door_shut(floor.find(3), shut);
     ASSERT_TRUE(rooms.map.step(0));
-    EXPECT_EQ(rooms.at(cell(1, 4)), count == 1 ? 0 : 4);
+    EXPECT_EQ(rooms.at(cell(1, 4)), shut ? 0 : 4);
   }
 }
 

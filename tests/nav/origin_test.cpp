@@ -3,7 +3,7 @@
 
 #include <thread>
 
-#include "nav/mesh.hpp"
+#include "nav/shared_mesh.hpp"
 #include "nav/valid_mesh.hpp"
 
 namespace throng::test {
@@ -15,23 +15,23 @@ TEST(Origin, TheFirstTilesChooseItAndLaterOnesLeaveIt) {
   NavMesh mesh = NavMesh::create({}, {}).value();
   ASSERT_TRUE(put_slab(mesh, 0, far_slab));
   expect_valid(mesh);
-  const Vec3 origin = nav::Mesh::of(mesh).origin();
+  const Vec3 origin = nav::SharedMesh::of(mesh).origin();
   EXPECT_NEAR(origin.x, 5010, 10);
   ASSERT_TRUE(put_slab(mesh, 0, {0, 0, 10, 10}));
   expect_valid(mesh);
-  EXPECT_EQ(nav::Mesh::of(mesh).origin(), origin);
+  EXPECT_EQ(nav::SharedMesh::of(mesh).origin(), origin);
 }
 
 TEST(Origin, SeveralThreadsMayHoldItThroughTheirOwnHandles) {
   NavMesh mesh = NavMesh::create({}, {}).value();
-  const auto hold = [](NavMesh handle) { nav::Mesh::to_change(handle).hold_origin(); };
+  const auto hold = [](NavMesh handle) { nav::SharedMesh::to_change(handle).hold_origin(); };
   std::thread first(hold, mesh);
   std::thread second(hold, mesh);
   first.join();
   second.join();
   ASSERT_TRUE(put_slab(mesh, 0, far_slab));
   expect_valid(mesh);
-  EXPECT_EQ(nav::Mesh::of(mesh).origin(), Vec3{});
+  EXPECT_EQ(nav::SharedMesh::of(mesh).origin(), Vec3{});
   EXPECT_EQ(mesh.nearest_point({5010, 0, 0})->position, (Vec3{5010, 0, 0}));
 }
 

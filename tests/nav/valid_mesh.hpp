@@ -3,13 +3,14 @@
 
 #include <gtest/gtest.h>
 
+#include "nav/shared_mesh.hpp"
 #include "nav/validate.hpp"
 #include "support/floors.hpp"
 
 namespace throng::test {
 
 inline void expect_valid(const NavMesh& mesh) {
-  const Status status = nav::validate(nav::Mesh::of(mesh));
+  const Status status = nav::validate(nav::SharedMesh::of(mesh));
   EXPECT_TRUE(status.ok()) << status.error().message;
 }
 

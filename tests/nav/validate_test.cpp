@@ -62,7 +62,7 @@ struct RandomTile {
 
 /// Adds, replaces and removes some of 3 x 3 x 2 tiles in one call.
 void change_at_random(NavMesh& mesh, float shift, std::uint32_t most_cells, Random& random) {
-  const auto present = nav::Mesh::of(mesh).tiles();
+  const auto present = nav::SharedMesh::of(mesh).tiles();
   std::deque<RandomTile> tiles;
   std::vector<TileDef> add;
   std::vector<TileKey> remove;
@@ -70,7 +70,9 @@ void change_at_random(NavMesh& mesh, float shift, std::uint32_t most_cells, Rand
     const TileKey key{k % 3, k / 3 % 3, k / 9};
     if (random.next() < 0.1F)
       add.push_back(tiles.emplace_back(key, shift, most_cells, random).def());
-    const auto is_there = [&](const nav::Tile& tile) { return tile.present && tile.key == key; };
+    const auto is_there = [&](const nav::Tile& tile) {
+      return tile.is_present() && tile.key == key;
+    };
     if (random.next() < 0.08F && std::ranges::any_of(present, is_there)) remove.push_back(key);
   }
   ASSERT_TRUE(mesh.change_tiles(add, remove));
@@ -96,20 +98,27 @@ TEST(Validate, RandomChangesKeepTheLandmarksOfALargeMeshInStep) {
   for (int change = 0; change < 40 && !HasFailure(); ++change) {
     SCOPED_TRACE(change);
     change_at_random(mesh, 0, 30, random);
-    with_landmarks += nav::Mesh::of(mesh).landmarks().empty() ? 0 : 1;
+    with_landmarks += nav::SharedMesh::of(mesh).landmarks().pages.empty() ? 0 : 1;
   }
   EXPECT_GT(with_landmarks, 0);
 }
 
 /// Write access to a mesh: rooms 0 and 3, the door 2 between them, the link 1, and the island 4.
+/// Those are their places among all its polygons.
 struct Damage {
-  nav::Poly& poly(nav::PolyIndex index) const { return const_cast<nav::Poly&>(mesh.poly(index)); }
-  nav::PolyDetail& detail(nav::PolyIndex index) const {
-    return const_cast<nav::PolyDetail&>(mesh.detail(index));
+  nav::PolyIndex index(std::uint32_t place) const {
+    std::vector<nav::PolyIndex> all;
+    mesh.each_poly([&](nav::PolyIndex one) { all.push_back(one); });
+    return place == none ? none : all[place];
+  }
+  nav::Poly& poly(std::uint32_t at) const { return const_cast<nav::Poly&>(mesh.poly(index(at))); }
+  nav::PolyDetail& detail(std::uint32_t at) const {
+    return const_cast<nav::PolyDetail&>(mesh.detail(index(at)));
   }
   nav::Tile& tile(std::size_t slot) const { return const_cast<nav::Tile&>(mesh.tiles()[slot]); }
-  nav::Edge& edge(nav::PolyIndex from, nav::PolyIndex to) const {
-    return const_cast<nav::Edge&>(*std::ranges::find(mesh.edges(from), to, &nav::Edge::neighbour));
+  nav::Edge& edge(std::uint32_t from, std::uint32_t to) const {
+    return const_cast<nav::Edge&>(
+        *std::ranges::find(mesh.edges(index(from)), index(to), &nav::Edge::neighbour));
   }
 
   const nav::Mesh& mesh;
@@ -120,15 +129,15 @@ TEST(Validate, ItNamesEachBrokenInvariant) {
     const NavMesh mesh =
         validated(slabs({{0, 0, 10, 10}, {10, 4, 12, 5}, {12, 0, 22, 10}, {30, 0, 40, 10}},
                         {{.start = {9, 0, 9}, .end = {13, 0, 9}, .ref = 99}}));
-    harm({nav::Mesh::of(mesh)});
-    const Status status = nav::validate(nav::Mesh::of(mesh));
+    harm({nav::SharedMesh::of(mesh)});
+    const Status status = nav::validate(nav::SharedMesh::of(mesh));
     ASSERT_FALSE(status.ok()) << words;
     EXPECT_EQ(status.error().code, ErrorCode::bad_data);
     EXPECT_NE(status.error().message.find(words), std::string::npos) << status.error().message;
   };
-  expect_fault("polygon 4: its edge range", [](Damage d) { d.poly(4).edge_count = 1000; });
-  expect_fault("polygon 2: its bottleneck range", [](Damage d) { ++d.detail(2).first_bottleneck; });
-  expect_fault("tile slot 3: its polygon range", [](Damage d) { d.tile(3).first_poly = 5; });
+  expect_fault("more sides than edges", [](Damage d) { d.poly(4).side_count = 1000; });
+  expect_fault("tile slot 3: its pages", [](Damage d) { d.tile(3).pages.front() = 4; });
+  expect_fault("nor a piece of one", [](Damage d) { d.detail(2).source = d.index(3); });
   expect_fault("names another tile", [](Damage d) { d.detail(2).tile = 0; });
   expect_fault("wrong shape", [](Damage d) { d.poly(4).shape = nav::Shape::uneven; });
   expect_fault("same key", [](Damage d) { d.tile(1).key = d.tile(0).key; });
@@ -143,13 +152,12 @@ TEST(Validate, ItNamesEachBrokenInvariant) {
   expect_fault("two-way portal", [](Damage d) { d.edge(0, 2).ways = nav::Edge::out; });
   expect_fault("not another polygon", [](Damage d) { d.edge(0, 2).neighbour = 77; });
   expect_fault("polygon 0: a neighbour does not point back",
-               [](Damage d) { d.edge(0, 2).neighbour = 4; });
+               [](Damage d) { d.edge(0, 2).neighbour = d.index(4); });
   expect_fault("does not point back", [](Damage d) { d.edge(1, 3).ways = nav::Edge::out; });
-  expect_fault("polygon 3: the ref index", [](Damage d) { d.detail(3).ref = 1; });
-  expect_fault("in another part", [](Damage d) { d.detail(2).part = d.detail(4).part; });
-  expect_fault("not connected", [](Damage d) { d.detail(4).part = d.detail(0).part; });
-  expect_fault("polygon 2: `narrowest`", [](Damage d) { d.poly(2).narrowest = huge; });
-  expect_fault("different bottlenecks", [](Damage d) { d.tile(1).bottlenecks.clear(); });
+  expect_fault("the ref index", [](Damage d) { d.detail(3).ref = 1; });
+  expect_fault("in another part", [](Damage d) { d.tile(1).parts[0] = d.tile(3).parts[0]; });
+  expect_fault("not connected", [](Damage d) { d.tile(3).parts[0] = d.tile(0).parts[0]; });
+  expect_fault("`narrowest`", [](Damage d) { d.poly(2).narrowest = huge; });
   expect_fault("outside its box", [](Damage d) { d.detail(4).box.high.x -= 1; });
   expect_fault("box trees", [](Damage d) { d.tile(3).tree.build({}); });
 }

@@ -71,7 +71,7 @@ THRONG_MAP_STRUCT(throng_navmesh_file_options, Hooked<NavMeshFileOptions>) {
 }
 THRONG_MAP_STRUCT(throng_polygon_def, PolygonDef) {
   THRONG_SAME(first_index, index_count, flags, area, walls, first_detail_triangle,
-              detail_triangle_count, ref);
+              detail_triangle_count, ref, headroom);
 }
 THRONG_MAP_STRUCT(throng_link_def, LinkDef) {
   THRONG_SAME(radius, both_ways, flags, area, user_data, ref);
@@ -106,7 +106,9 @@ THRONG_MAP_STRUCT(throng_ray_hit, RayHit) {
   copy(c.polygon, cpp.end.polygon);
   copy(c.position, cpp.end.position);
 }
-THRONG_MAP_STRUCT(throng_polygon_info, PolygonInfo) { THRONG_SAME(ref, tile, flags, area, part); }
+THRONG_MAP_STRUCT(throng_polygon_info, PolygonInfo) {
+  THRONG_SAME(ref, tile, flags, area, part, headroom);
+}
 THRONG_MAP_STRUCT(throng_polygon_edge, PolygonEdge) {
   THRONG_SAME(neighbour);
   copy(c.start_point, cpp.start);
@@ -254,7 +256,15 @@ THRONG_MAP_STRUCT(throng_engage_options, EngageOptions) {
 // Queries
 
 THRONG_MAP_STRUCT(throng_find_options, FindOptions) { THRONG_SAME(collision_mask, needs_sight); }
-THRONG_MAP_STRUCT(throng_walker_options, WalkerOptions) { THRONG_SAME(radius, filter); }
+THRONG_MAP_STRUCT(throng_walker_options, WalkerOptions) { THRONG_SAME(radius, filter, height); }
+THRONG_MAP_STRUCT(throng_trip, Trip) {
+  copy(c.start_point, cpp.from);
+  copy(c.end_point, cpp.to);
+  copy(c.radius, cpp.walker.radius);
+  copy(c.filter, cpp.walker.filter);
+  copy(c.height, cpp.walker.height);
+}
+THRONG_MAP_STRUCT(throng_way_info, WayInfo) { THRONG_SAME(is_open, is_cut_off, distance); }
 THRONG_MAP_STRUCT(throng_agent_inspection, AgentInspection) {
   THRONG_SAME(wanted_velocity, chosen_velocity);
 }

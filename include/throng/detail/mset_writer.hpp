@@ -16,6 +16,9 @@
 namespace throng::detail {
 
 inline constexpr std::uint32_t mset_magic = 'M' << 24 | 'S' << 16 | 'E' << 8 | 'T';
+/// Throng's own addition after the last tile, which other readers ignore: this, a count, and for
+/// each floor polygon of each tile its `PolygonDef::headroom`.
+inline constexpr std::uint32_t headroom_magic = 'H' << 24 | 'R' << 16 | 'O' << 8 | 'M';
 /// The bits that a 32-bit ref has for the tile and the polygon together. Its salt lies above.
 inline constexpr std::uint32_t narrow_ref_bits = 22;
 /// A 64-bit ref has 16 bits of salt, 28 for the tile and 20 for the polygon.
@@ -73,6 +76,14 @@ class MsetWriter {
     put_word(tile.size());
     bytes_.insert(bytes_.end(), tile.begin(), tile.end());
     ++added_;
+  }
+
+  /// After the last tile. It writes nothing if no polygon has a limit.
+  void add_headrooms(std::span<const float> headrooms) {
+    if (std::ranges::all_of(headrooms, [](float one) { return one == 0; })) return;
+    put_word(headroom_magic);
+    put_word(headrooms.size());
+    for (const float one : headrooms) put_word(std::bit_cast<std::uint32_t>(one));
   }
 
   std::vector<std::byte> finish() && { return std::move(bytes_); }

@@ -161,6 +161,7 @@ Status TileSet::add(std::uint32_t tile, dtNavMeshCreateParams params, std::span<
   if (!exact.empty()) std::memcpy(data + sizeof header, exact.data(), exact.size_bytes());
   const auto bytes = std::as_bytes(std::span(data, static_cast<std::size_t>(size)));
   target.bytes.assign(bytes.begin(), bytes.end());
+  target.headrooms.resize(static_cast<std::size_t>(params.polyCount));
   target.polygon_count = static_cast<std::uint32_t>(header.polyCount);
   return {};
 }
@@ -182,6 +183,7 @@ Result<std::vector<std::byte>> TileSet::write(const TileRunner& runner) {
                               .maxTiles = static_cast<int>(max_tiles),
                               .maxPolys = static_cast<int>(max_polygons)};
   detail::MsetWriter writer(mset_params(frame), count);
+  std::vector<float> headrooms;
   for (const Tile& tile : tiles_) {
     if (tile.polygon_count > max_polygons) {
       return Error{ErrorCode::limit,
@@ -191,7 +193,9 @@ Result<std::vector<std::byte>> TileSet::write(const TileRunner& runner) {
                                names_("cell_size"), names_("bounds"))};
     }
     writer.add_tile(tile.bytes);
+    headrooms.insert(headrooms.end(), tile.headrooms.begin(), tile.headrooms.end());
   }
+  writer.add_headrooms(headrooms);
   if (!links_.empty()) check_links(frame, runner);
   return std::move(writer).finish();
 }

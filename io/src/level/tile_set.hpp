@@ -31,6 +31,10 @@ class TileSet {
   /// takes the place of the vertices, which Detour accepts only as whole cells. Threads may add
   /// different tiles at once.
   Status add(std::uint32_t tile, dtNavMeshCreateParams params, std::span<const Vec3> exact = {});
+  /// One for each polygon of a tile that has been added. Without them, none has a limit.
+  void set_headrooms(std::uint32_t tile, std::vector<float> headrooms) {
+    tiles_[tile].headrooms = std::move(headrooms);
+  }
 
   bool has_floor() const;
   /// Warns of each link that stock Detour would not join to the floor.
@@ -41,6 +45,7 @@ class TileSet {
     std::vector<std::uint32_t> links;  ///< Those that start or end in it.
     std::vector<std::byte> bytes;      ///< As Detour takes them. Empty when it has no floor.
     std::uint32_t polygon_count = 0;   ///< With the links that start in it.
+    std::vector<float> headrooms;
   };
 
   void check_links(const dtNavMeshParams& frame, const TileRunner& runner);

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "level/geometry.hpp"
+#include "level/headroom.hpp"
 
 namespace throng::io {
 namespace {
@@ -176,6 +177,7 @@ class TileBaker {
       cut_beyond(2, placed_.bounds.high.z);
     }
     note(FloorStage::marked, *open_);
+    headroom_.split_labels(config_, *open_);
     return true;
   }
 
@@ -216,8 +218,10 @@ class TileBaker {
 
   Status add_to(TileSet& tiles) {
     rcPolyMesh& mesh = *polygons_;
+    std::vector<float> headrooms =
+        headroom_.of_polygons(*open_, mesh, *placed_.settings.agent_height);
     for (int i = 0; i < mesh.npolys; ++i) {
-      const Marks marks = plan_.marks[mesh.areas[i]];
+      const Marks marks = plan_.marks[headroom_.label_before(mesh.areas[i])];
       mesh.areas[i] = marks.area;
       mesh.flags[i] = marks.flags;
     }
@@ -237,7 +241,9 @@ class TileBaker {
                                  .ch = config_.ch};
     rcVcopy(params.bmin, mesh.bmin);
     rcVcopy(params.bmax, mesh.bmax);
-    return tiles.add(tile_, params);
+    Status status = tiles.add(tile_, params);
+    tiles.set_headrooms(tile_, std::move(headrooms));
+    return status;
   }
 
   const PlacedLevel& placed_;
@@ -245,6 +251,7 @@ class TileBaker {
   std::uint32_t tile_;
   rcConfig config_;
   Log log_;
+  TileHeadroom headroom_;
   TileReport report_;
   bool bare_ = false;
   Owned<rcHeightfield> solid_{rcAllocHeightfield(), rcFreeHeightField};

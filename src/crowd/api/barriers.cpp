@@ -1,32 +1,25 @@
 // The public calls for the crowd's own obstacles and doors.
-#include "crowd/changes.hpp"
-#include "crowd/routing/review.hpp"
+#include "crowd/world.hpp"
 
 namespace throng {
 
 Result<ObstacleId> Crowd::add_obstacle(const Volume& volume) {
   if (const Status status = sim::check_volume(volume); !status) return status.error();
-  Result<ObstacleId> id = world_->space.obstacles.add(world_->store, volume);
-  if (id) notice_obstacle(*world_, *id);
-  return id;
+  return world_->space.obstacles.add(world_->store, world_->space.changes, volume);
 }
 
 Status Crowd::move_obstacle(ObstacleId obstacle, const Volume& volume) {
   sim::Obstacles& all = world_->space.obstacles;
   if (Status status = all.check(obstacle); !status) return status;
   if (Status status = sim::check_volume(volume); !status) return status;
-  all.move(world_->store, obstacle, volume);
-  notice_obstacle(*world_, obstacle);
-  notice_obstacle_moved(world_->routing);
+  all.move(world_->store, world_->space.changes, obstacle, volume);
   return {};
 }
 
 Status Crowd::remove_obstacle(ObstacleId obstacle) {
   sim::Obstacles& all = world_->space.obstacles;
   if (Status status = all.check(obstacle); !status) return status;
-  all.remove(world_->store, obstacle);
-  notice_obstacle(*world_, obstacle);
-  notice_obstacle_removed(world_->routing, all.all()[obstacle.index].solid.box());
+  all.remove(world_->store, world_->space.changes, obstacle);
   return {};
 }
 
@@ -41,7 +34,7 @@ std::vector<ObstacleId> Crowd::obstacles() const {
 }
 
 Result<DoorId> Crowd::add_door(std::span<const PolygonRef> polygons) {
-  const nav::Mesh& mesh = world_->store.mesh;
+  const nav::Mesh& mesh = world_->store.shared;
   if (polygons.empty()) return fail(ErrorCode::invalid_argument, "a door needs a polygon");
   for (const PolygonRef ref : polygons) {
     if (mesh.find(ref) != none) continue;
@@ -66,12 +59,11 @@ Status Crowd::remove_door(DoorId door) {
 Result<DoorInfo> Crowd::door(DoorId door) const {
   const sim::Doors& all = world_->space.doors;
   if (const Status status = all.check(door); !status) return status.error();
-  const nav::Mesh& mesh = world_->store.mesh;
+  const nav::Mesh& mesh = world_->store.shared;
   DoorInfo info{.open = all.all()[door.index].open != 0};
   for (const sim::DoorPolygon& polygon : all.polygons()) {
-    if (polygon.door != door.index) continue;
-    const nav::PolyIndex index = polygon.resolve(mesh);
-    if (index != none) info.polygons.push_back(mesh.detail(index).ref);
+    if (polygon.door != door.index || polygon.poly == none) continue;
+    info.polygons.push_back(mesh.detail(polygon.poly).ref);
   }
   return info;
 }

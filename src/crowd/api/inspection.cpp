@@ -27,7 +27,7 @@ void show_override(const sim::Routing& routing, const sim::HotAgent& agent,
   if (place.at == goal.at) return;
   Array<nav::PolyIndex> corridor(routing.store.memory);
   const nav::Place end = nav::find_corridor(mesh, rules, place, goal, corridor);
-  const Path rest = nav::describe_path(mesh, corridor, lift(place.at), end.at);
+  const Path rest = nav::describe_path(mesh, *rules.filter, corridor, lift(place.at), end.at);
   path.corners.insert(path.corners.end(), rest.corners.begin(), rest.corners.end());
   path.corridor.pop_back();
   path.corridor.insert(path.corridor.end(), rest.corridor.begin(), rest.corridor.end());
@@ -46,7 +46,8 @@ Result<AgentPath> Crowd::path(AgentId agent) const {
   const sim::Route& route = routing.route(own);
   const sim::Crossing* crossing = crossing_of(world_->traffic, own);
   const Vec3 from = crossing != nullptr ? crossing->exit : own.position();
-  Path path = nav::describe_path(mesh, routing.corridor(own), from, route.end.at);
+  Path path = nav::describe_path(mesh, routing.space.filter_of(own), routing.corridor(own), from,
+                                 route.end.at);
   path.partial = !route.is_whole() || has_lost_goal(world_->orders, own);
   if (crossing != nullptr) {
     path.corners.insert(path.corners.begin(), {path.start});

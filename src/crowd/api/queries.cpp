@@ -4,17 +4,6 @@
 
 namespace throng {
 
-namespace {
-
-Status check_walker(const sim::Space& space, const WalkerOptions& options) {
-  return Check()
-      .not_negative("radius", options.radius)
-      .within("filter", options.filter.index, 0, count_of(space.filters) - 1)
-      .status();
-}
-
-}  // namespace
-
 Status Crowd::find_agents(const Volume& volume, std::vector<AgentId>& found,
                           const FindOptions& options) const {
   const sim::Store& store = world_->store;

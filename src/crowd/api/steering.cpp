@@ -56,7 +56,8 @@ std::uint32_t read_corners(const World& world, const HotAgent& agent, Vec3 end,
     return count < corners.size();
   };
   const Vec2 from = crossing != nullptr ? flat(crossing->exit) : agent.place.at;
-  nav::each_stretch(mesh, corridor, from, routing.route(agent).end.at, add);
+  nav::each_stretch(mesh, routing.space.filter_of(agent), corridor, from,
+                    routing.route(agent).end.at, add);
   return count;
 }
 
@@ -80,11 +81,20 @@ void read_path(const World& world, const HotAgent& agent, const SteeringOptions&
   info.aim = mesh.to_world(lift(agent.corner.at, agent.y));
   info.end = {mesh.to_world(lift(route.stop_point(), mesh.height(route.end))),
               mesh.detail(route.end.poly).ref};
-  info.corridor_size = count_of(corridor);
-  info.polygon_count = std::min(count_of(corridor), count_of(options.polygons));
-  for (std::uint32_t k = 0; k < info.polygon_count; ++k) {
-    options.polygons[k] = mesh.detail(corridor[corridor.size() - 1 - k]).ref;
+  // The pieces of a polygon have its ref, and count as one.
+  const bool has_pieces = !world.store.cut_mesh.obstacles().empty();
+  PolygonRef last = 0;
+  std::uint32_t merged = 0;
+  for (std::size_t k = corridor.size();
+       k-- > 0 && (has_pieces || info.polygon_count < options.polygons.size());) {
+    const PolygonRef ref = mesh.detail(corridor[k]).ref;
+    if (std::exchange(last, ref) == ref) {
+      ++merged;
+    } else if (info.polygon_count < options.polygons.size()) {
+      options.polygons[info.polygon_count++] = ref;
+    }
   }
+  info.corridor_size = count_of(corridor) - merged;
   if (options.corners.empty()) return;
   info.corner_count = read_corners(world, agent, info.end.position, options.corners);
 }

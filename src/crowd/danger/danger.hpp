@@ -122,9 +122,6 @@ class Danger : public DangerData {
   /// It may hold those of a removed agent that had the same handle, until the next step.
   std::span<const SourceId> sources_of(std::uint32_t handle) const;
 
-  /// Tells the map which polygons the crowd's doors have shut.
-  void share_doors() { map.set_shut(space.doors.shut()); }
-
   Store& store;
   Space& space;
   Routing& routing;

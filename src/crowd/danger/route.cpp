@@ -75,7 +75,8 @@ Stretch look_along_corridor(const Danger& danger, const HotAgent& agent, const R
     stretch.endangered = stretch.endangered || is_endangered(probe, last, stretch.end.point, start);
     return !cut_short && corner.kind == nav::CornerKind::turn;
   };
-  nav::each_stretch(danger.mesh, corridor, agent.place.at, own.end.at, add);
+  nav::each_stretch(danger.mesh, danger.space.filter_of(agent), corridor, agent.place.at,
+                    own.end.at, add);
   return stretch;
 }
 

@@ -96,23 +96,27 @@ void add_walls(const HotAgent& agent, const nav::Walls& walls, Situation& situat
   }
 }
 
-/// Adds the moving obstacles within a range. A box is a row of discs that cover it.
+/// Adds the obstacles that run within a range. A box is a row of discs that cover it.
 void add_movers(const Space& space, const HotAgent& agent, float range, Discs& discs) {
   constexpr float most_discs = 4;
-  const nav::Box own{agent.position(), lift(agent.place.at, agent.y + agent.height)};
-  const nav::Box reach = own.grown({range + agent.radius, 0, range + agent.radius});
-  for (const auto& [solid, velocity] : space.obstacles.movers()) {
-    if (!reach.overlaps(solid.box())) continue;
-    const float longer = std::max(solid.half.x, solid.half.z);
-    const float shorter = std::min(solid.half.x, solid.half.z);
-    const Vec2 along = solid.half.x >= solid.half.z ? solid.axis : right_of(solid.axis);
-    const float count = std::clamp(std::ceil(longer / (shorter + agent.radius)), 1.0F, most_discs);
-    const float radii = length(Vec2{shorter, longer / count}) + solid.radius + agent.radius;
-    for (int k = 0; k < static_cast<int>(count) && discs.count < Discs::capacity; ++k) {
-      const float offset = longer * (static_cast<float>(2 * k + 1) / count - 1);
-      discs.add(solid.centre + along * offset - agent.place.at, radii, velocity);
-    }
-  }
+  const nav::Walker reach{range + agent.radius, agent.height};
+  space.obstacles.moving().each_near(
+      reach, agent.position(), agent.position(), [&](const nav::Blocker& one) {
+        const Obstacle& obstacle = space.obstacles.all()[one.obstacle];
+        if (obstacle.pace != Obstacle::runs) return;
+        const nav::Solid& solid = one.solid;
+        const float longer = std::max(solid.half.x, solid.half.z);
+        const float shorter = std::min(solid.half.x, solid.half.z);
+        const Vec2 along = solid.half.x >= solid.half.z ? solid.axis : right_of(solid.axis);
+        const float count =
+            std::clamp(std::ceil(longer / (shorter + agent.radius)), 1.0F, most_discs);
+        const float radii = length(Vec2{shorter, longer / count}) + solid.radius + agent.radius;
+        for (int k = 0; k < static_cast<int>(count) && discs.count < Discs::capacity; ++k) {
+          const float offset = longer * (static_cast<float>(2 * k + 1) / count - 1);
+          discs.add(solid.centre + along * offset - agent.place.at, radii,
+                    obstacle.travel.velocity());
+        }
+      });
 }
 
 }  // namespace
@@ -145,7 +149,7 @@ Vec2 choose_avoidance(const Motion& motion, const ProximityGrid& grid, const Avo
   if (agent.has(flag::separates)) turn = unit_or(turn + separation(motion, grid, avoider), turn);
   if (!agent.has(flag::avoids)) return turn;
 
-  if (!motion.space.obstacles.movers().empty()) {
+  if (!motion.space.obstacles.moving().empty()) {
     add_movers(motion.space, agent, cold.settings.neighbour_range_for(agent.radius), around.discs);
   }
   const Sampler& sampler = motion.samplers[cold.settings.avoidance];
@@ -191,7 +195,8 @@ void avoid(Motion& motion, const Chunk& chunk) {
     const Avoider avoider{index, agent, space.surroundings[agent.handle],
                           motion.keep_right[agent.handle]};
     agent.avoidance = choose_avoidance(motion, space.grid, avoider, nullptr);
-    if (!space.obstacles.index().empty()) look_for_obstacles(motion, agent);
+    if (agent.has(flag::near_obstacle) || !space.obstacles.moving().empty())
+      look_for_obstacles(motion, agent);
   }
 }
 

@@ -31,13 +31,13 @@ void each_intrusion(const Space& space, const HotAgent& agent, const nav::Walls*
     visit(excess - length(away), dot(away, inward) > 0 ? unit_or(away, inward) : inward);
   }
   if (!agent.has(flag::near_obstacle)) return;
-  space.obstacles.index().each_near({agent.radius, agent.height}, lift(at, agent.y),
-                                    lift(at, agent.y), [&](const nav::Blocker& blocker) {
-                                      Vec2 outward;
-                                      const float clearance = blocker.solid.clearance(at, outward);
-                                      if (clearance < agent.radius)
-                                        visit(agent.radius - clearance, outward);
-                                    });
+  space.obstacles.moving().each_near({agent.radius, agent.height}, lift(at, agent.y),
+                                     lift(at, agent.y), [&](const nav::Blocker& blocker) {
+                                       Vec2 outward;
+                                       const float clearance = blocker.solid.clearance(at, outward);
+                                       if (clearance < agent.radius)
+                                         visit(agent.radius - clearance, outward);
+                                     });
 }
 
 Vec2 push_out(const Space& space, const HotAgent& agent, const nav::Walls* walls, Vec2 at) {
@@ -64,8 +64,8 @@ Vec2 sweep(const Space& space, const HotAgent& agent, Vec2 shift) {
   const float core = core_share * agent.radius;
   if (length_squared(shift) <= square(core)) return shift;
   Vec2 normal;
-  float share = space.obstacles.index().free_share({core, agent.height}, agent.position(),
-                                                   lift(agent.place.at + shift, agent.y), normal);
+  float share = space.obstacles.moving().free_share({core, agent.height}, agent.position(),
+                                                    lift(agent.place.at + shift, agent.y), normal);
   const Vec3 middle = lift(agent.place.at + shift * 0.5F, agent.y);
   each_agent_at(space, agent, middle, length(shift) / 2, [&](const HotAgent& other) {
     const Vec2 offset = other.place.at - agent.place.at;
@@ -81,12 +81,29 @@ Vec2 sweep(const Space& space, const HotAgent& agent, Vec2 shift) {
 
 }  // namespace
 
+void wake_near_obstacles(Motion& motion) {
+  const Space& space = motion.space;
+  space.obstacles.moving().tree().each_in(nav::Box::everywhere(), [&](std::uint32_t index) {
+    const Obstacle& obstacle = space.obstacles.all()[index];
+    const nav::Box box = obstacle_solid(space.mesh, obstacle.volume).box();
+    const float reach = space.mesh.def().agent_height + 2 * space.grid.widest_radius();
+    space.grid.each_entry(mix(flat(box.low), flat(box.high), 0.5F),
+                          flat(box.high - box.low) * 0.5F + Vec2{reach, reach},
+                          [&](std::uint32_t entry) {
+                            HotAgent& agent = motion.store.hot[space.grid.index[entry]];
+                            if (box.distance_squared(agent.position()) > square(reach)) return;
+                            look_for_obstacles(motion, agent);
+                            agent.awake_steps = waking_steps;
+                          });
+  });
+}
+
 void look_for_obstacles(const Motion& motion, HotAgent& agent) {
   const float speed = std::max(agent.max_speed, motion.knock_speed(agent));
   const float seconds = free_avoidance_period + motion.store.settings.longest_step;
   const float reach = 2 * agent.radius + pushed_speed * speed * seconds;
   agent.set(flag::near_obstacle,
-            motion.space.obstacles.index().cover({reach, agent.height}, agent.position()));
+            motion.space.obstacles.moving().cover({reach, agent.height}, agent.position()));
 }
 
 Vec2 along_walls(const Space& space, const HotAgent& agent, Vec2 shift) {
@@ -119,6 +136,26 @@ Vec2 clear_of_walls(const Space& space, const HotAgent& agent, nav::Place place)
   there.set(flag::near_obstacle, false);
   return nav::slide(space.mesh, space.rules(agent), place, push_out(space, there, &walls, place.at))
       .at;
+}
+
+bool is_wedged(const Space& space, const HotAgent& agent) {
+  // The cosine of the angle from which two walls face each other.
+  constexpr float facing = -0.7F;
+  const float width = space.gap_needed(agent.radius);
+  if (!agent.has(flag::oversize) || !agent.on_floor()) return false;
+  nav::Walls walls;
+  nav::find_walls(space.mesh, space.rules(agent), agent.place, width, walls);
+  const auto offset = [&](const nav::Segment& wall) {
+    return agent.place.at - nearest_on_segment(agent.place.at, wall.a, wall.b);
+  };
+  const auto away = [&](const nav::Segment& wall) {
+    return unit_or(offset(wall), right_of(unit_or(wall.b - wall.a, {})));
+  };
+  return std::ranges::any_of(walls.all(), [&](const nav::Segment& other) {
+    const nav::Segment& nearest = walls.segments.front();
+    return dot(away(nearest), away(other)) < facing &&
+           length(offset(nearest)) + length(offset(other)) < 0.9F * width;
+  });
 }
 
 }  // namespace throng::sim

@@ -1,9 +1,12 @@
-// Keeping agents out of obstacles, and oversize agents out of walls.
+// Keeping agents out of obstacles that move, and oversize agents out of walls.
 #pragma once
 
 #include "crowd/motion/motion.hpp"
 
 namespace throng::sim {
+
+/// Wakes whoever is near an obstacle that moves. The grid is up to date.
+void wake_near_obstacles(Motion& motion);
 
 /// Sets `flag::near_obstacle` if the agent may touch one before its next avoidance update.
 void look_for_obstacles(const Motion& motion, HotAgent& agent);
@@ -24,5 +27,8 @@ Vec2 keep_clear(const Space& space, const HotAgent& agent, Vec2 shift);
 
 /// The point near `place` at which the agent fits.
 Vec2 clear_of_walls(const Space& space, const HotAgent& agent, nav::Place place);
+
+/// Whether it stands in a gap that is too narrow for it, as after it has grown there.
+bool is_wedged(const Space& space, const HotAgent& agent);
 
 }  // namespace throng::sim

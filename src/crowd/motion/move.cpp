@@ -48,7 +48,7 @@ void stand(Motion& motion, HotAgent& agent, bool moved) {
   }
   agent.awake_steps = waking_steps;
   agent.changed_in = store.clock.frame;
-  if (!motion.space.obstacles.index().empty()) look_for_obstacles(motion, agent);
+  if (!motion.space.obstacles.moving().empty()) look_for_obstacles(motion, agent);
 }
 
 void move_on_floor(Motion& motion, HotAgent& agent, Vec2 shift, nav::Trail& trail) {

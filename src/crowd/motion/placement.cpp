@@ -1,20 +1,22 @@
 #include "crowd/motion/placement.hpp"
 
 #include "crowd/motion/clearance.hpp"
+#include "nav/free_side.hpp"
 #include "nav/locate.hpp"
 
 namespace throng::sim {
 
 namespace {
 
-/// A door may be deeper than the reach, and whoever it closes on must still get out.
+/// A door or an obstacle may be deeper than the reach, and whoever is under it must still get out.
 nav::Place find_floor(const Space& space, const HotAgent& agent, Vec3 point) {
-  const nav::Rules rules = space.rules(agent);
+  nav::Rules rules = space.rules(agent);
+  rules.width = space.gap_needed(agent.radius);
   const Vec3 reach = space.store.settings.placement_reach;
-  if (const nav::Place place = nav::locate(space.mesh, rules, point, reach)) return place;
-  const nav::Place under = nav::locate(space.mesh, {rules.filter}, point, reach);
-  if (!under) return {};
-  return nav::nearest_in_part(space.mesh, rules, point, space.mesh.detail(under.poly).part);
+  const nav::Rules anywhere = nav::Rules{rules.filter}.ignoring(nav::shut_by::obstacle);
+  nav::Place under = nav::locate(space.mesh, anywhere, point, reach);
+  if (!under) under = nav::locate(space.mesh, anywhere.ignoring(nav::shut_by::door), point, reach);
+  return under ? nav::free_side(space.mesh, rules, under, space.store.memory) : under;
 }
 
 }  // namespace

@@ -40,7 +40,8 @@ bool Chase::has_slipped_leash(Orders& orders, const HotAgent& agent, Pursuer& pu
   Routing& routing = orders.routing;
   const float walk =
       routing.search_nearby(orders.space.rules(agent), agent.place, home, most_leash_nodes)
-          ? nav::corridor_length(mesh, routing.polys, agent.place.at, home.at)
+          ? nav::corridor_length(mesh, routing.space.filter_of(agent), routing.polys,
+                                 agent.place.at, home.at)
           : distance(home.at, agent.place.at);
   pursuer.slack = std::max(leash - walk, least_slack * leash);
   return walk > leash;

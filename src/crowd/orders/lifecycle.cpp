@@ -55,6 +55,14 @@ bool can_keep_path(const Orders& orders, const HotAgent& agent, const Order& nex
          after->max_length == 0 && after->partial && is_near_goal(orders.routing, agent, goal);
 }
 
+/// A way that has only just been shut ends no order yet, since it may soon open again.
+bool waits_for_opening(Orders& orders, const HotAgent& agent) {
+  constexpr double patience = 1;  // Seconds.
+  if (orders.store.clock.time >= orders.routing.route(agent).shut_at + patience) return false;
+  orders.routing.request_path(agent);
+  return true;
+}
+
 /// Sets the state and the cause of an agent with an order that has come to the end of its corridor.
 void note_arrival(Orders& orders, const HotAgent& agent, bool whole) {
   Store& store = orders.store;
@@ -96,6 +104,7 @@ void give_order(Orders& orders, HotAgent& agent, std::span<const Order> legs, bo
   while (orders.store.has_order(agent)) report_end(orders, agent, EventType::replaced);
   lodge_orders(orders, agent, legs);
   orders.routing.route(agent).dead_ends = 0;
+  orders.routing.route(agent).shut_at = -huge;
   reset_progress(orders.traffic, agent);
   if (keeps_path) {
     retarget(orders, agent, goal);
@@ -132,13 +141,15 @@ void take_path(Orders& orders, const PathAnswer& answer, nav::Corridor corridor)
   route.ticket = 0;
   const OrderTerms terms = orders.current(agent).terms();
   if (!terms.partial && (answer.end != answer.goal || has_lost_goal(orders, agent))) {
+    if (route.has_corridor() && waits_for_opening(orders, agent)) return;
     agent.set(flag::path_cut_short, false);
     end_order(orders, agent, EventType::blocked,
               explain_short_path(orders.traffic, agent, answer.end));
     return;
   }
-  if (terms.max_length > 0 && nav::corridor_length(orders.mesh, corridor, agent.place.at,
-                                                   answer.end.at) > terms.max_length) {
+  if (terms.max_length > 0 &&
+      nav::corridor_length(orders.mesh, orders.space.filter_of(agent), corridor, agent.place.at,
+                           answer.end.at) > terms.max_length) {
     end_order(orders, agent, EventType::too_far, {Reason::too_far});
     return;
   }
@@ -167,7 +178,10 @@ void reach_goal(Orders& orders, HotAgent& agent) {
   Route& route = orders.routing.route(agent);
   const Order& order = orders.current(agent);
   // The goal has moved on, and the way there is still being sought.
-  if (route.ticket != 0 && order.as<Move>() != nullptr && !route.is_whole()) return;
+  const bool is_move = order.as<Move>() != nullptr;
+  if (!route.is_whole() && route.ticket != 0 && (is_move || agent.has(flag::path_cut_short)))
+    return;
+  if (!route.is_whole() && is_move && waits_for_opening(orders, agent)) return;
   if (route.terms.pass_distance > 0) {
     orders.queues.pop(agent.handle);
     orders.publish(agent);

@@ -36,8 +36,7 @@ nav::Place find_goal(const Orders& orders, const HotAgent& agent, Vec3 point) {
   const nav::Mesh& mesh = orders.mesh;
   const nav::Place goal = nav::locate_any(mesh, point, orders.store.settings.placement_reach);
   if (goal) return goal;
-  return nav::nearest_in_part(mesh, orders.space.rules(agent), point,
-                              mesh.detail(agent.place.poly).part);
+  return nav::nearest_in_part(mesh, orders.space.rules(agent), point, mesh.part(agent.place.poly));
 }
 
 bool has_lost_goal(const Orders& orders, const HotAgent& agent) {

@@ -75,6 +75,9 @@ void act_on_progress(Orders& orders) {
     if (!store.is_used(number % count)) continue;
     HotAgent& agent = store.agent(number % count);
     if (agent.drive == Drive::coast) continue;
+    if (orders.routing.route(agent).is_wedged != 0 && agent.drive == Drive::path) {
+      orders.routing.request_path(agent);
+    }
     avoid_shut_link(traffic, agent);
     settle_meeting(traffic, agent);
     if (!check_progress(traffic, agent)) continue;
@@ -89,7 +92,7 @@ void act_on_progress(Orders& orders) {
 
 void act_on_overrides(Orders& orders) {
   Routing& routing = orders.routing;
-  orders.space.obstacles.update_blockers(orders.store);
+  orders.space.immovables.update(orders.store);
   routing.overrides.update(orders.store, [&](HotAgent& agent, PathOverride& path) {
     if (agent.has(flag::around_danger)) return;
     advance_override(routing, agent, path);

@@ -83,10 +83,9 @@ class Rings {
       return false;
     }
     const nav::Walker walker{agent.radius, agent.height};
-    return orders_.space.obstacles.index().empty() ||
-           (!orders_.space.obstacles.index().cover(walker, lift(at, target_.y)) &&
-            !orders_.space.obstacles.index().stop({0, agent.height}, target_.position(),
-                                                  lift(at, target_.y)));
+    const nav::Blockers& moving = orders_.space.obstacles.moving();
+    return !moving.cover(walker, lift(at, target_.y)) &&
+           !moving.stop({0, agent.height}, target_.position(), lift(at, target_.y));
   }
 
   /// Appends the usable ones of `count` slots, evenly spread. Returns how many those are.

@@ -36,7 +36,7 @@ nav::Walker walker_of(const Routing& routing, const HotAgent& agent, float margi
 }
 
 bool search_around(Routing& routing, const HotAgent& agent, nav::Place to) {
-  const nav::Blockers& blockers = routing.space.obstacles.blockers();
+  const nav::Blockers& blockers = routing.space.immovables.blockers();
   nav::WayAround::Outcome outcome{};
   // If there is no way with room to spare, a tight one will do.
   for (const float margin : {spare_room, brush / 2}) {
@@ -64,12 +64,10 @@ void take_way_around(Routing& routing, HotAgent& agent) {
 bool try_other_polygons(Routing& routing, const HotAgent& agent, const nav::Blockage& blockage) {
   const nav::CongestionCost dead_end = nav::congestion_cost_after(
       routing.corridor(agent), blockage.index, dead_end_cost * agent.radius);
-  const auto low = static_cast<nav::PolyIndex>(dead_end.key >> 32);
-  const auto high = static_cast<nav::PolyIndex>(dead_end.key);
-  const bool tried =
-      dead_end.cost == 0 || routing.rules(agent).congestion_cost(low, high) >= dead_end.cost;
-  std::uint32_t& dead_ends = routing.route(agent).dead_ends;
-  dead_ends += tried ? most_dead_ends / 2 : 1;
+  const bool tried = dead_end.cost == 0 || routing.rules(agent).congestion_cost(
+                                               dead_end.one(), dead_end.other()) >= dead_end.cost;
+  std::uint16_t& dead_ends = routing.route(agent).dead_ends;
+  dead_ends = static_cast<std::uint16_t>(dead_ends + (tried ? most_dead_ends / 2 : 1));
   if (dead_ends >= most_dead_ends) return false;
   if (dead_end.cost != 0) {
     routing.congestion.raise({dead_end.key, dead_end.cost, dead_end_time});
@@ -82,8 +80,9 @@ bool try_other_polygons(Routing& routing, const HotAgent& agent, const nav::Bloc
 DeadEnd check_corridor(Routing& routing, HotAgent& agent) {
   const Route& route = routing.route(agent);
   const nav::Blockage blockage = nav::find_blockage(
-      routing.mesh, routing.space.obstacles.blockers(), walker_of(routing, agent, brush),
-      routing.corridor(agent), agent.place.at, route.end.at, watched_distance * agent.radius);
+      routing.mesh, routing.space.filter_of(agent), routing.space.immovables.blockers(),
+      walker_of(routing, agent, brush), routing.corridor(agent), agent.place.at, route.end.at,
+      watched_distance * agent.radius);
   if (!blockage.found) return {};
   if (!blockage.rejoin) {
     const bool makes_for_slot = route.has_slot() && agent.corner.at == route.slot;
@@ -104,7 +103,7 @@ bool is_blocked(const Routing& routing, const HotAgent& agent, const PathOverrid
   Vec3 from = agent.position();
   for (const Vec2 corner : path.rest()) {
     const Vec3 to = lift(corner, agent.y);
-    if (routing.space.obstacles.blockers().stop(walker, std::exchange(from, to), to)) return true;
+    if (routing.space.immovables.blockers().stop(walker, std::exchange(from, to), to)) return true;
   }
   return false;
 }
@@ -112,17 +111,17 @@ bool is_blocked(const Routing& routing, const HotAgent& agent, const PathOverrid
 bool leads_straight_to(const Routing& routing, const HotAgent& agent, Vec2 corner) {
   const nav::Ray ray = nav::raycast(routing.mesh, routing.rules(agent), agent.place, corner);
   return ray.reached() && ray.cost < huge &&
-         !routing.space.obstacles.blockers().stop(walker_of(routing, agent, cutting_room),
-                                                  agent.position(), lift(corner, agent.y));
+         !routing.space.immovables.blockers().stop(walker_of(routing, agent, cutting_room),
+                                                   agent.position(), lift(corner, agent.y));
 }
 
 }  // namespace
 
 bool begin_path_checks(Routing& routing) {
-  routing.space.obstacles.update_blockers(routing.store);
+  routing.space.immovables.update(routing.store);
   const auto income = base_lattice_credit + static_cast<std::int32_t>(routing.store.agent_count);
   routing.lattice_credit = std::min(routing.lattice_credit + income, income);
-  return !routing.space.obstacles.blockers().empty();
+  return !routing.space.immovables.blockers().empty();
 }
 
 DeadEnd check_path(Routing& routing, HotAgent& agent) {

@@ -1,4 +1,4 @@
-// Going around blockers: obstacles, and immovable agents that stand in the way.
+// Going around blockers: immovable agents that stand in the way.
 #pragma once
 
 #include "crowd/routing/routing.hpp"

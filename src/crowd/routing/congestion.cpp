@@ -40,8 +40,4 @@ void Congestion::merge(float least) {
   std::erase_if(costs_, [least](const CongestionCost& one) { return one.cost < least; });
 }
 
-bool Congestion::drop_dead_ends() {
-  return std::erase_if(costs_, [](const CongestionCost& one) { return one.seconds_left > 0; }) != 0;
-}
-
 }  // namespace throng::sim

@@ -1,7 +1,7 @@
 // Congestion costs: extra lengths on portals, which searches and shortcuts both pay.
 //
-// One with `seconds_left` marks a dead end among blockers, and lasts that long. The others come
-// from jams, and fade.
+// One with `seconds_left` marks a dead end among immovable agents, and lasts that long. The others
+// come from jams, and fade.
 #pragma once
 
 #include "nav/mesh.hpp"
@@ -22,14 +22,11 @@ class Congestion {
   void add(const nav::CongestionCost& cost) { costs_.push_back(cost); }
   /// Sums the entries of each portal, and drops those below `least`.
   void merge(float least);
-  /// Returns whether there were any.
-  bool drop_dead_ends();
   /// Keeps the costs of the portals between polygons that pass `is_kept(polygon)`.
   template <class IsKept>
   void keep_between(IsKept is_kept) {
-    std::erase_if(costs_, [&](const nav::CongestionCost& one) {
-      return !is_kept(static_cast<nav::PolyIndex>(one.key >> 32)) ||
-             !is_kept(static_cast<nav::PolyIndex>(one.key));
+    std::erase_if(costs_, [&](const nav::CongestionCost& cost) {
+      return !is_kept(cost.one()) || !is_kept(cost.other());
     });
   }
 

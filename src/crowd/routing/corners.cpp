@@ -23,9 +23,10 @@ constexpr std::uint32_t updates_between_shortcuts = 16;
 // It cuts at most this many corners at once, which keeps a step's cost even.
 constexpr int most_cuts = 4;
 
-nav::Corner corner_after(const Routing& routing, const Route& route, const nav::Corner& first) {
+nav::Corner corner_after(const Routing& routing, const HotAgent& agent, const Route& route,
+                         const nav::Corner& first) {
   if (first.kind != nav::CornerKind::turn) return first;
-  return nav::next_corner(routing.mesh,
+  return nav::next_corner(routing.mesh, routing.space.filter_of(agent),
                           routing.corridors.view(route.corridor).first(first.index + 1), first.at,
                           route.end.at);
 }
@@ -85,8 +86,7 @@ void aim_at(const Route& route, const nav::Corner& first, const nav::Corner& sec
 /// Whether there is a bottleneck ahead in which two of its size cannot pass.
 bool nears_bottleneck(const Routing& routing, const HotAgent& agent) {
   const float width = routing.space.passing_width(agent.radius, agent.radius);
-  return routing.mesh.narrowest() < width && agent.has(flag::takes_turns) &&
-         routing.narrowest_ahead(agent) < width;
+  return agent.has(flag::takes_turns) && routing.narrowest_ahead(agent) < width;
 }
 
 /// Whether the agent can walk straight to its slot.
@@ -106,7 +106,7 @@ bool sees_slot(const Routing& routing, const HotAgent& agent, const Route& route
 /// Of the corridor's polygons up to a corner.
 std::uint8_t costliest_area(const Routing& routing, const HotAgent& agent,
                             const nav::Corner& last) {
-  const auto& costs = routing.space.filters[agent.filter].area_costs;
+  const auto& costs = routing.space.filter_of(agent).area_costs;
   std::uint8_t area = routing.mesh.poly(agent.place.poly).area;
   for (const nav::PolyIndex poly : routing.corridor(agent).subspan(last.index)) {
     if (const std::uint8_t other = routing.mesh.poly(poly).area; costs[other] > costs[area])
@@ -123,8 +123,8 @@ bool has_rounded_corner(const HotAgent& agent) {
 void update_corner(Routing& routing, HotAgent& agent) {
   Route& route = routing.route(agent);
   const auto look = [&] {
-    return nav::next_corner(routing.mesh, routing.corridors.view(route.corridor), agent.place.at,
-                            route.end.at);
+    return nav::next_corner(routing.mesh, routing.space.filter_of(agent),
+                            routing.corridors.view(route.corridor), agent.place.at, route.end.at);
   };
   const bool retries = agent.update_count % updates_between_shortcuts == 0;
   nav::Corner first = look();
@@ -135,11 +135,11 @@ void update_corner(Routing& routing, HotAgent& agent) {
     return;
   }
   if (retries) route.shortcut_tried_at = nowhere;
-  nav::Corner second = corner_after(routing, route, first);
+  nav::Corner second = corner_after(routing, agent, route, first);
   for (int cuts = 0; cuts < most_cuts && take_shortcut(routing, agent, route, first, second);
        ++cuts) {
     first = look();
-    second = corner_after(routing, route, first);
+    second = corner_after(routing, agent, route, first);
   }
   if (second.kind == nav::CornerKind::broken) agent.deferred |= deferred::corridor_lost;
   const bool to_slot = sees_slot(routing, agent, route, first);

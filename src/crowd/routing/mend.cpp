@@ -48,6 +48,8 @@ void mend_start(Routing& routing, HotAgent& agent, std::span<const nav::PolyInde
     if (const auto known = std::find(ahead.rbegin(), ahead.rend(), poly); known != ahead.rend()) {
       const auto passed = static_cast<std::uint32_t>(known - ahead.rbegin());
       agent.corner_stale |= static_cast<std::uint8_t>(passed != 1);
+      // It may have been pushed off a road, rather than have come to its end.
+      if (routing.mesh.poly(poly).area != routing.mesh.poly(ahead.back()).area) route.strays += 2;
       span.size -= passed;
     } else if (span.size < span.capacity) {
       polys[span.size++] = poly;
@@ -90,6 +92,34 @@ bool move_goal(Routing& routing, HotAgent& agent, nav::Place goal) {
   if (route.has_corridor() && (same || (whole && mend_end(routing, agent, goal)))) return true;
   routing.request_path(agent);
   return false;
+}
+
+void walk_on(Routing& routing, HotAgent& agent, std::uint32_t count, nav::Place goal) {
+  Route& route = routing.route(agent);
+  const nav::Mesh& mesh = routing.mesh;
+  const bool rests = agent.drive != Drive::path;
+  route.goal = goal;
+  route.ticket = 0;
+  if (count == 0 || rests) {
+    nav::Trail trail;
+    trail.push_back(agent.place.poly);
+    const Vec2 toward = rests ? goal.at : agent.corner.at;
+    route.end = nav::raycast(mesh, routing.space.rules(agent), agent.place, toward, &trail).end;
+    std::ranges::reverse(trail);
+    routing.corridors.assign(route.corridor, {trail.begin(), trail.end()});
+  } else {
+    nav::PolyIndex* polys = routing.corridors.data(route.corridor);
+    std::uint32_t last = route.corridor.size - count;
+    if (mesh.poly(polys[last]).shape == nav::Shape::link) ++last;
+    route.end = {mesh.clamp(polys[last], route.end.at), polys[last]};
+    std::copy(polys + last, polys + route.corridor.size, polys);
+    route.corridor.size -= last;
+  }
+  agent.drop_via();
+  agent.corner_stale = 1;
+  if (rests && route.is_whole()) return;
+  agent.set(flag::path_cut_short, true);
+  routing.request_path(agent);
 }
 
 void cut_short(Routing& routing, HotAgent& agent, nav::Place end, std::uint32_t index) {

@@ -21,6 +21,10 @@ bool is_near_goal(const Routing& routing, const HotAgent& agent, nav::Place goal
 /// new path has been asked for.
 bool move_goal(Routing& routing, HotAgent& agent, nav::Place goal);
 
+/// A change of the floor has left only the first `count` polygons of the agent's corridor. It goes
+/// on along those, or else straight on, until it has a new path to this goal.
+void walk_on(Routing& routing, HotAgent& agent, std::uint32_t count, nav::Place goal);
+
 /// Ends the corridor early, at a place in its polygon number `index`.
 void cut_short(Routing& routing, HotAgent& agent, nav::Place end, std::uint32_t index);
 

@@ -112,8 +112,8 @@ class PlaceSearch {
       polys.push_back(nodes_[k].entry.poly);
     }
     PathOverride path{.stops = 1, .junction = nodes_[last].junction};
-    nav::each_stretch(routing_.mesh, polys, agent_.place.at, place,
-                      [&](Vec2, const nav::Corner& corner) {
+    nav::each_stretch(routing_.mesh, routing_.space.filter_of(agent_), polys, agent_.place.at,
+                      place, [&](Vec2, const nav::Corner& corner) {
                         path.add(corner.at);
                         return path.count < PathOverride::capacity;
                       });

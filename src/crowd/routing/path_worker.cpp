@@ -23,8 +23,6 @@ struct PathWorker::Job {
   SearchKind kind;
   nav::Place start;
   nav::Place goal;
-
-  Vec3 point(nav::Place place) const { return lift(place.at, mesh.height(place)); }
 };
 
 void PathWorker::push(const PathRequest& request) {
@@ -46,9 +44,10 @@ void PathWorker::follow_changes(const Space& space) {
   if (stage_ != Stage::fresh) {
     const bool has_region = stage_ == Stage::flooding || region_kind_ != RegionKind::unknown;
     // A tile anywhere can join the goal's island to the rest.
-    const bool may_be_joined =
-        space.tiles_changed() && !has_region && tree_.root() != goal_ &&
-        space.mesh.detail(tree_.root().poly).part == space.mesh.detail(goal_.poly).part;
+    const bool may_be_joined = space.tiles_changed() && space.survives(goal_.poly) &&
+                               space.survives(tree_.root().poly) && !has_region &&
+                               tree_.root() != goal_ &&
+                               space.mesh.part(tree_.root().poly) == space.mesh.part(goal_.poly);
     if (!may_be_joined && !has_changed(goal_.poly) && !tree_.any_reached(has_changed) &&
         !(has_region && region_.any_reached(has_changed))) {
       outdate();
@@ -129,9 +128,9 @@ bool PathWorker::advance(const Job& job) {
       return true;
     }
     if (outcome == Search::Outcome::found) {
-      const std::uint32_t size = tree_.corridor_size(job.start);
+      const std::uint32_t size = tree_.corridor_size();
       if (!has_room(size)) return false;
-      tree_.write_corridor(job.start, answer(job, tree_.root(), size));
+      tree_.write_corridor(answer(job, tree_.root(), size));
       return true;
     }
     if (stage_ == Stage::to_flooded) {
@@ -148,7 +147,7 @@ bool PathWorker::advance(const Job& job) {
 void PathWorker::widen(const Job& job) {
   if (stage_ == Stage::flooding) {
     region_kind_ = RegionKind::flood;
-    stand_in_ = region_.nearest_reached(job.mesh, job.point(goal_));
+    stand_in_ = region_.aim_at_nearest(job.mesh, job.rules, job.mesh.point(goal_));
     search_from(job, stand_in_, Stage::to_flooded);
     return;
   }
@@ -156,7 +155,7 @@ void PathWorker::widen(const Job& job) {
   if (stage_ == Stage::to_goal) {
     budget_ -= std::min(budget_, island_charge);
     stand_in_ = nav::nearest_in_part(
-        job.mesh, job.rules, job.point(goal_), job.mesh.detail(job.start.poly).part,
+        job.mesh, job.rules, job.mesh.point(goal_), job.mesh.part(job.start.poly),
         [this](nav::PolyIndex poly) { return tree_.has_reached(poly); });
     if (stand_in_) {
       std::swap(tree_, region_);
@@ -188,23 +187,25 @@ bool PathWorker::try_straight(const Job& job) {
 }
 
 void PathWorker::begin(const Job& job) {
-  if (goal_ != job.goal || kind_ != job.kind || outdated_ != 0) forget();
+  const bool suits = tree_.suits(job.rules.height) &&
+                     (region_kind_ == RegionKind::unknown || region_.suits(job.rules.height));
+  if (goal_ != job.goal || kind_ != job.kind || outdated_ != 0 || !suits) forget();
   goal_ = job.goal;
   kind_ = job.kind;
-  const std::uint32_t part = job.mesh.detail(job.start.poly).part;
+  const std::uint32_t part = job.mesh.part(job.start.poly);
   nav::Place end = goal_;
   if (region_kind_ != RegionKind::unknown &&
       region_.has_reached(job.start.poly) == (region_kind_ == RegionKind::flood) &&
-      job.mesh.detail(stand_in_.poly).part == part) {
+      job.mesh.part(stand_in_.poly) == part) {
     search_from(job, stand_in_, Stage::to_outside);
     return;
   }
-  if (has_tree_ != 0 && job.mesh.detail(goal_.poly).part != part &&
-      job.mesh.detail(tree_.root().poly).part == part && region_kind_ == RegionKind::unknown) {
+  if (has_tree_ != 0 && job.mesh.part(goal_.poly) != part &&
+      job.mesh.part(tree_.root().poly) == part && region_kind_ == RegionKind::unknown) {
     end = tree_.root();
-  } else if (job.mesh.detail(goal_.poly).part != part || !job.mesh.admits(job.rules, goal_.poly)) {
+  } else if (job.mesh.part(goal_.poly) != part || !job.mesh.admits(job.rules, goal_.poly)) {
     budget_ -= std::min(budget_, island_charge);
-    end = nav::nearest_in_part(job.mesh, job.rules, job.point(goal_), part);
+    end = nav::stand_in_for(job.mesh, job.rules, goal_, job.start);
   }
   search_from(job, end ? end : job.start, Stage::to_goal);
 }
@@ -222,7 +223,9 @@ void PathWorker::search_from(const Job& job, nav::Place end, Stage stage) {
 Search::Outcome PathWorker::run(const Job& job) {
   Search& search = stage_ == Stage::flooding ? region_ : tree_;
   // The agent may have walked or been pushed since the search began.
-  if (&search == &tree_ && search.target().poly != job.start.poly) {
+  if (&search == &tree_ &&
+      (search.target().poly != job.start.poly ||
+       job.mesh.is_too_narrow(job.rules, job.start.poly, job.start.at, search.target().at))) {
     search.aim(job.mesh, job.rules, job.start);
   }
   const std::uint32_t granted = std::min(budget_, allowance_ - std::min(used_, allowance_));

@@ -31,31 +31,36 @@ bool could_gain(const Routing& routing, const HotAgent& agent) {
 void notice_floor_change(Routing& routing) {
   const Space& space = routing.space;
   routing.queue.follow_changes(space);
-  if (space.tiles_changed()) {
-    routing.congestion.keep_between([&](nav::PolyIndex poly) {
-      return poly < routing.mesh.poly_count() && space.survives(poly);
-    });
-  }
+  routing.congestion.keep_between([&](nav::PolyIndex poly) { return space.survives(poly); });
   for (const FloorChange& change : space.changes.all()) {
     if (change.may_open != 0) routing.review.next.add(change);
   }
 }
 
-void notice_obstacle_moved(Routing& routing) {
-  if (routing.congestion.drop_dead_ends()) routing.review.next.add({});
-}
-
-void notice_obstacle_removed(Routing& routing, const nav::Box& box) {
-  notice_obstacle_moved(routing);
-  routing.review.next.add({box});
+void review_height(Routing& routing, const HotAgent& agent, float before) {
+  const auto is_low = [&](nav::PolyIndex poly) {
+    return routing.mesh.poly(poly).headroom < agent.height;
+  };
+  if (routing.route(agent).has_corridor() &&
+      (agent.height < before ? agent.drive == Drive::path
+                             : std::ranges::any_of(routing.corridor(agent), is_low))) {
+    routing.request_path(agent);
+  }
 }
 
 std::uint32_t polygons_that_hold(const Routing& routing, const HotAgent& agent) {
   const Space& space = routing.space;
   const nav::Rules rules = space.rules(agent);
   const nav::Corridor corridor = routing.corridor(agent);
+  if (corridor.empty() || (agent.on_floor() && corridor.back() != agent.place.poly)) return 0;
+  const float width = routing.rules(agent).width;
+  const auto may_have_narrowed = [&](nav::PolyIndex poly) {
+    return routing.mesh.poly(poly).narrowest < width &&
+           space.changes.meet(routing.mesh.detail(poly).box.grown({width, 0, width}));
+  };
   const auto holds = [&](std::size_t k) {
     return space.survives(corridor[k]) && routing.mesh.admits(rules, corridor[k]) &&
+           !may_have_narrowed(corridor[k]) &&
            (k + 1 == corridor.size() || !space.tiles_changed() ||
             nav::find_portal(routing.mesh, corridor[k + 1], corridor[k]) != nullptr);
   };

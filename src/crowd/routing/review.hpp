@@ -8,9 +8,8 @@ namespace throng::sim {
 /// Drops the searches that `Space::changes` meet, and notes for review what they may have opened.
 void notice_floor_change(Routing& routing);
 
-/// An obstacle has moved, so the dead ends that it made may be open.
-void notice_obstacle_moved(Routing& routing);
-void notice_obstacle_removed(Routing& routing, const nav::Box& box);
+/// The agent has changed its height. It asks for a new path if that may matter.
+void review_height(Routing& routing, const HotAgent& agent, float before);
 
 /// How many polygons of the agent's corridor, from its own on, are still there and open to it.
 std::uint32_t polygons_that_hold(const Routing& routing, const HotAgent& agent);

@@ -28,7 +28,11 @@ struct Route {
   bool is_whole() const { return end == goal; }
   bool has_slot() const { return slot.x != huge; }
   Vec2 stop_point() const { return has_slot() ? slot : end.at; }
-  float stop_distance() const { return has_slot() ? 0 : terms.stop_distance; }
+  /// From `end`. The gap to a goal that it cannot reach counts toward the order's distance.
+  float stop_distance() const {
+    if (has_slot() || terms.stop_distance == 0) return 0;
+    return std::max(terms.stop_distance - distance(end.at, goal.at), 0.0F);
+  }
 
   // What finding a corner reads comes first.
   CorridorSpan corridor;
@@ -41,9 +45,11 @@ struct Route {
 
   std::uint32_t strays = 0;     ///< Polygons entered off the corridor since that was last improved.
   std::uint32_t ticket = 0;     ///< Its request in the path queue, or 0.
-  std::uint32_t dead_ends = 0;  ///< Paths in a row that blockers have shut.
+  std::uint16_t dead_ends = 0;  ///< Paths in a row that blockers have shut.
+  std::uint16_t is_wedged = 0;  ///< It is in too narrow a gap, so its path ignores its width.
   float rest_distance = 0;      ///< How far from `stop_point` it came to rest.
   nav::Place goal;              ///< Where it was sent.
+  double shut_at = -huge;       ///< When a change of the floor last broke a whole path of its.
 };
 
 }  // namespace throng::sim

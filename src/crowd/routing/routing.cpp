@@ -1,5 +1,7 @@
 #include "crowd/routing/routing.hpp"
 
+#include "crowd/motion/clearance.hpp"
+
 namespace throng::sim {
 
 void Routing::reset_agent(std::uint32_t handle) {
@@ -10,8 +12,7 @@ void Routing::reset_agent(std::uint32_t handle) {
 bool Routing::has_usable_corridor(const HotAgent& agent) const {
   if (!route(agent).has_corridor()) return false;
   const auto survives = [&](nav::PolyIndex poly) { return space.survives(poly); };
-  return space.seen_revision == mesh.revision() ||
-         (space.doors.cover(mesh) && std::ranges::all_of(corridor(agent), survives));
+  return !space.has_changed() || std::ranges::all_of(corridor(agent), survives);
 }
 
 float Routing::narrowest_ahead(const HotAgent& agent) const {
@@ -26,7 +27,9 @@ float Routing::narrowest_ahead(const HotAgent& agent) const {
 
 void Routing::request_path(const HotAgent& agent) {
   Route& own = route(agent);
-  if (own.ticket == 0) own.ticket = queue.add(agent, own.goal, rules(agent).width);
+  if (own.ticket != 0) return;
+  own.is_wedged = is_wedged(space, agent) ? 1 : 0;
+  own.ticket = queue.add(agent, own.goal, rules(agent).width);
 }
 
 void Routing::take_corridor(HotAgent& agent, nav::Corridor found, nav::Place end) {
@@ -66,15 +69,26 @@ void Routing::take_post(const HotAgent& agent) {
 bool Routing::search_nearby(const nav::Rules& search_rules, nav::Place from, nav::Place to,
                             std::uint32_t budget) {
   local_search_.start(from, nav::Search::Direction::from_root);
-  local_search_.aim(mesh, search_rules, to);
+  return finish_search(search_rules, to, budget);
+}
+
+bool Routing::search_back(const nav::Rules& search_rules, nav::Place from, nav::Place to,
+                          std::uint32_t budget) {
+  local_search_.start(to, nav::Search::Direction::to_root);
+  return finish_search(search_rules, from, budget);
+}
+
+bool Routing::finish_search(const nav::Rules& search_rules, nav::Place target,
+                            std::uint32_t budget) {
+  local_search_.aim(mesh, search_rules, target);
   std::uint32_t left = budget;
   const nav::Search::Outcome outcome = local_search_.finish(mesh, search_rules, left);
   store.stats.search_nodes += budget - left;
   if (outcome != nav::Search::Outcome::found) return false;
   constexpr std::uint32_t usual_polys = 64;
   make_room(polys, usual_polys);
-  polys.resize(local_search_.corridor_size(to));
-  local_search_.write_corridor(to, polys);
+  polys.resize(local_search_.corridor_size());
+  local_search_.write_corridor(polys);
   return true;
 }
 

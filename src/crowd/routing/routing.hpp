@@ -69,20 +69,23 @@ class Routing : public RoutingData {
   /// Which ways an agent should take.
   nav::Rules rules(const HotAgent& agent) const {
     nav::Rules own = space.rules(agent);
-    own.width = std::max(space.gap_needed(agent.radius), route(agent).terms.width);
+    if (route(agent).is_wedged == 0)
+      own.width = std::max(space.gap_needed(agent.radius), route(agent).terms.width);
     if (agent.has(flag::goes_around)) own.congestion = congestion.costs();
     return own;
   }
   /// The length of the shortest way through the agent's corridor, which it has.
   float path_left(const HotAgent& agent) const {
-    return nav::corridor_length(mesh, corridor(agent), agent.place.at, route(agent).end.at);
+    return nav::corridor_length(mesh, space.filter_of(agent), corridor(agent), agent.place.at,
+                                route(agent).end.at);
   }
   /// The width of the narrowest bottleneck in the next few polygons of its corridor.
   float narrowest_ahead(const HotAgent& agent) const;
   /// Calls `visit(from, corner)` along the agent's corridor, until that returns false.
   template <class Visit>
   void each_stretch(const HotAgent& agent, Visit visit) const {
-    nav::each_stretch(mesh, corridor(agent), agent.place.at, route(agent).end.at, visit);
+    nav::each_stretch(mesh, space.filter_of(agent), corridor(agent), agent.place.at,
+                      route(agent).end.at, visit);
   }
 
   /// Queues a search to the agent's goal, unless one is queued. It keeps any corridor meanwhile.
@@ -105,6 +108,9 @@ class Routing : public RoutingData {
   /// Fills `polys` with the corridor of a search of at most `budget` nodes. False if it finds none.
   bool search_nearby(const nav::Rules& search_rules, nav::Place from, nav::Place to,
                      std::uint32_t budget);
+  /// The same, but it starts at `to`, and so soon ends if that is shut in.
+  bool search_back(const nav::Rules& search_rules, nav::Place from, nav::Place to,
+                   std::uint32_t budget);
 
   Store& store;
   Space& space;
@@ -116,6 +122,8 @@ class Routing : public RoutingData {
   nav::WayAround way_around{store.memory};
 
  private:
+  bool finish_search(const nav::Rules& search_rules, nav::Place target, std::uint32_t budget);
+
   nav::Search local_search_{store.memory};
 };
 

@@ -18,17 +18,18 @@ float walking_cost(const Routing& routing, const HotAgent& agent, nav::Corridor 
   for (std::size_t k = 1; k < corridor.size(); ++k)
     total += congested.congestion_cost(corridor[k - 1], corridor[k]);
   std::uint32_t index = count_of(corridor) - 1;
-  nav::each_stretch(
-      routing.mesh, corridor, agent.place.at, end, [&](Vec2 from, const nav::Corner& corner) {
-        float rate = 0;
-        const std::uint32_t last = corner.kind == nav::CornerKind::end ? 0 : corner.index + 1;
-        for (std::uint32_t k = last; k <= index; ++k) {
-          rate = std::max(rate, rules.cost(routing.mesh.poly(corridor[k])));
-        }
-        total += rate * distance(from, corner.at);
-        index = corner.index;
-        return true;
-      });
+  nav::each_stretch(routing.mesh, routing.space.filter_of(agent), corridor, agent.place.at, end,
+                    [&](Vec2 from, const nav::Corner& corner) {
+                      float rate = 0;
+                      const std::uint32_t last =
+                          corner.kind == nav::CornerKind::end ? 0 : corner.index + 1;
+                      for (std::uint32_t k = last; k <= index; ++k) {
+                        rate = std::max(rate, rules.cost(routing.mesh.poly(corridor[k])));
+                      }
+                      total += rate * distance(from, corner.at);
+                      index = corner.index;
+                      return true;
+                    });
   return total;
 }
 

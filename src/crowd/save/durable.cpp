@@ -109,10 +109,15 @@ class Builder {
     Array<Obstacle> obstacles(store_.memory);
     for (const ObstacleRecord& one : read_list<ObstacleRecord>()) {
       if (Status status = check_volume(one.volume); !status) return status;
-      obstacles.push_back({one.generation, one.present != 0 ? 1U : 0U, one.volume});
+      obstacles.push_back({one.generation,
+                           one.present != 0 ? 1U : 0U,
+                           one.volume,
+                           {},
+                           Obstacle::stands,
+                           one.volume});
     }
     if (Status status = check_barriers(obstacles); !status) return status;
-    world_.space.obstacles.restore(store_, std::move(obstacles));
+    world_.space.obstacles.assign(std::move(obstacles));
     return {};
   }
 
@@ -128,10 +133,11 @@ class Builder {
           !is_sane(polygon.end)) {
         return fail(ErrorCode::bad_data, "a door's polygon has no door or no place");
       }
-      polygons.push_back({ref_of(store_.mesh, polygon), mark_of(store_.mesh, polygon), door});
+      polygons.push_back({ref_of(store_.shared, polygon), mark_of(store_.shared, polygon), door});
     }
-    world_.space.doors.restore(std::move(doors), std::move(polygons));
-    if (world_.space.doors.update(store_.mesh)) world_.danger.share_doors();
+    world_.space.doors.assign(std::move(doors), std::move(polygons));
+    world_.space.restore_floor({});
+    world_.space.mark_seen();
     return {};
   }
 
@@ -207,7 +213,7 @@ class Builder {
           .within("an event's type", static_cast<double>(event.type), 0,
                   static_cast<double>(EventType::hit_wall));
       if (Status status = check_cause(event.cause); !status) return status;
-      event.link = ref_of(store_.mesh, link);
+      event.link = ref_of(store_.shared, link);
       earlier.push_back({event});
     }
     store_.pending_events.insert(store_.pending_events.begin(), earlier.begin(), earlier.end());
@@ -239,7 +245,7 @@ void write_durable(Writer& writer, const World& world) {
   write_agents(writer, world);
   write_each(writer, store.pending_events, [&](Event event) {
     event.position = tame(event.position);
-    return EventRecord{event, stored_polygon(store.mesh, event.link)};
+    return EventRecord{event, stored_polygon(store.shared, event.link)};
   });
 }
 

@@ -54,8 +54,8 @@ HomeRecord home_of(const World& world, const HotAgent& agent) {
 void restore_crossing(World& world, HotAgent& agent, Vec3 position, const CrossingRecord& record) {
   const nav::Mesh& mesh = world.store.mesh;
   put_on_link(world.traffic, agent, mesh.to_local(position),
-              {ref_of(mesh, record.link), world.store.id_of(agent), mesh.to_local(record.entry),
-               mesh.to_local(record.exit), none,
+              {ref_of(world.store.shared, record.link), world.store.id_of(agent),
+               mesh.to_local(record.entry), mesh.to_local(record.exit), none,
                record.entered != 0 ? Crossing::entered : Crossing::entering});
 }
 
@@ -117,7 +117,7 @@ void describe_agent(const World& world, const HotAgent& agent, SavedAgent& saved
     }
   }
   if (const Crossing* crossing = crossing_of(world.traffic, agent)) {
-    saved.crossing.push_back(record_of(world.store.mesh, *crossing));
+    saved.crossing.push_back(record_of(world.store.shared, *crossing));
   }
   if (!agent.on_floor()) return;
   if (agent.has(flag::knocked)) saved.knock.push_back(record_of(world.motion.knocks[agent.handle]));

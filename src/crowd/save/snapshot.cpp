@@ -26,11 +26,11 @@ struct Backlog {
 };
 
 /// 0 for a tile that has no polygon to remember.
-std::uint32_t birth_of(const nav::Mesh& mesh, const nav::Tile& tile) {
-  return tile.poly_count() > 0 ? mesh.detail(tile.first_poly).born : 0;
+std::uint32_t birth_of(const nav::SharedMesh& mesh, const nav::Tile& tile) {
+  return tile.poly_count() > 0 ? mesh.detail(tile.poly(0)).born : 0;
 }
 
-Backlog backlog_since(const nav::Mesh& mesh, std::uint32_t seen) {
+Backlog backlog_since(const nav::SharedMesh& mesh, std::uint32_t seen) {
   if (seen >= mesh.tile_revision()) {
     return {seen == mesh.revision() ? Backlog::nothing : Backlog::flags};
   }
@@ -38,14 +38,14 @@ Backlog backlog_since(const nav::Mesh& mesh, std::uint32_t seen) {
   std::uint32_t count = 0;
   for (const nav::Tile& tile : mesh.tiles()) {
     if (birth_of(mesh, tile) <= seen) continue;
-    hasher.value(tile.first_poly);
+    hasher.value(tile.poly(0));
     ++count;
   }
   return {Backlog::tiles, count, hasher.hash()};
 }
 
 /// The revision of this mesh that leaves a crowd with this backlog, if there is one.
-std::optional<std::uint32_t> revision_with(const Backlog& backlog, const nav::Mesh& mesh,
+std::optional<std::uint32_t> revision_with(const Backlog& backlog, const nav::SharedMesh& mesh,
                                            const Allocator& memory) {
   std::uint32_t seen = backlog.kind == Backlog::nothing ? mesh.revision() : mesh.tile_revision();
   if (backlog.kind == Backlog::tiles && seen > 0) {
@@ -60,7 +60,7 @@ std::optional<std::uint32_t> revision_with(const Backlog& backlog, const nav::Me
 /// The salts of refs differ between meshes that are otherwise the same, so each ref in the state is
 /// saved as an index too.
 void write_indices(Writer& writer, const World& world) {
-  const nav::Mesh& mesh = world.store.mesh;
+  const nav::SharedMesh& mesh = world.store.shared;
   for (const Crossing& one : world.traffic.crossings) writer.value(mesh.find(one.link));
   for (const DoorPolygon& one : world.space.doors.polygons()) writer.value(mesh.find(one.ref));
   for (const Event& one : world.store.pending_events) writer.value(mesh.find(one.link));
@@ -69,11 +69,11 @@ void write_indices(Writer& writer, const World& world) {
 /// Gives the state this mesh's refs. False if a crossing's ref was stale but is in use here, so
 /// that those who come to that link would queue behind it.
 bool read_indices(Reader& reader, World& world) {
-  const nav::Mesh& mesh = world.store.mesh;
+  const nav::SharedMesh& mesh = world.store.shared;
   const auto renew = [&](PolygonRef& ref) {
     const auto index = reader.value<nav::PolyIndex>();
-    if (index < mesh.poly_count()) ref = mesh.detail(index).ref;
-    return index < mesh.poly_count();
+    if (mesh.holds(index)) ref = mesh.detail(index).ref;
+    return mesh.holds(index);
   };
   bool distinct = true;
   for (Crossing& one : world.traffic.crossings) {
@@ -91,7 +91,8 @@ void write_state(Archive& archive, World& world) {
   FloorChanges changes = world.space.changes;
   world.space.append_mesh_changes(changes);
   archive(world, changes);
-  archive.value(backlog_since(world.store.mesh, world.space.seen_revision));
+  archive.value(backlog_since(world.store.shared, world.space.seen_revision));
+  archive.items(world.store.cut_mesh.numbering());
   influence::write_exact(archive, world.danger.map);
 }
 
@@ -100,12 +101,13 @@ RestoreInfo restore_exact_part(Reader& reader, World& world, float cell_size) {
   const Store& store = world.store;
   World fresh(store.navmesh, {.allocator = store.memory});
   Backlog backlog;
-  reader(fresh, fresh.space.changes, backlog);
+  Array<nav::PieceEntry> numbering(store.memory);
+  reader(fresh, fresh.space.changes, backlog, numbering);
   influence::SavedMap map(reader, world.danger.map, cell_size);
   const bool distinct = read_indices(reader, fresh);
   if (const Status status = map.check(reader, world.danger.map); !status)
     return left_out(status.error());
-  const std::optional<std::uint32_t> seen = revision_with(backlog, store.mesh, store.memory);
+  const std::optional<std::uint32_t> seen = revision_with(backlog, store.shared, store.memory);
   if (!seen) {
     return RestoreInfo{false,
                        "the snapshot was saved between a change of tiles and the next step, and "
@@ -117,6 +119,11 @@ RestoreInfo restore_exact_part(Reader& reader, World& world, float cell_size) {
                        "that link's old ref"};
   }
   fresh.space.seen_revision = *seen;
+  Space& space = fresh.space;
+  if (!space.doors.is_sound() || !space.obstacles.is_sound() || !space.restore_floor(numbering)) {
+    return left_out(
+        corrupt(fail(ErrorCode::bad_data, "its doors and obstacles do not fit its floor")));
+  }
   if (const Status status = validate(fresh); !status) return left_out(corrupt(status.error()));
   // The map comes second, so as to find the doors in place.
   world.take_state(fresh);
@@ -151,7 +158,7 @@ std::vector<std::byte> save(World& world, const SaveOptions& options) {
   };
   const auto exact = [&](Writer& writer) {
     if (!options.exact) return;
-    writer.value(world.store.mesh.fingerprint());
+    writer.value(world.store.shared.fingerprint());
     write_state(writer, world);
     write_indices(writer, world);
   };
@@ -165,7 +172,7 @@ Result<RestoreInfo> restore(World& world, std::span<const std::byte> snapshot,
   const Result<influence::SavedFloor> floor =
       influence::read_floor(envelope->durable, world.danger.map, options);
   if (!floor) return floor.error();
-  RestoreInfo info = envelope->choose_part(options, world.store.mesh.fingerprint());
+  RestoreInfo info = envelope->choose_part(options, world.store.shared.fingerprint());
   if (floor->is_other) info = {false, "the snapshot was saved on another mesh"};
   if (info.exact) info = restore_exact_part(envelope->exact, world, floor->cell_size);
   if (info.exact) return info;

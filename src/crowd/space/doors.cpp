@@ -2,66 +2,78 @@
 
 namespace throng::sim {
 
-nav::PolyIndex DoorPolygon::resolve(const nav::Mesh& mesh) const {
-  const nav::PolyIndex index = mesh.find(ref);
-  if (index != none && nav::bears_mark(mesh, index, mark)) return index;
-  return nav::find_marked(mesh, mark);
+namespace {
+
+nav::PolyIndex resolve(const nav::Mesh& shared, const DoorPolygon& polygon) {
+  const nav::PolyIndex index = shared.find(polygon.ref);
+  if (index != none && nav::bears_mark(shared, index, polygon.mark)) return index;
+  return nav::find_marked(shared, polygon.mark);
 }
 
-Result<DoorId> Doors::add(const nav::Mesh& mesh, std::span<const PolygonRef> refs) {
-  Result<DoorId> id = take_handle<DoorId>(doors_, "doors");
+}  // namespace
+
+bool Doors::is_sound() const {
+  return std::ranges::all_of(doors_, is_barrier<Door>) &&
+         std::ranges::all_of(polygons_, [&](const DoorPolygon& one) {
+           return one.door < doors_.size() && doors_[one.door].present != 0 &&
+                  are_modest(one.mark.at, one.mark.end);
+         });
+}
+
+Result<DoorId> Doors::add(const nav::Mesh& shared, std::span<const PolygonRef> refs) {
+  Result<DoorId> id = take_handle<DoorId>(doors_, first_free_, "doors");
   if (!id) return id;
   for (const PolygonRef ref : refs) {
-    polygons_.push_back({ref, nav::mark_of(mesh, mesh.find(ref)), id->index});
+    const nav::PolyIndex poly = shared.find(ref);
+    polygons_.push_back({ref, nav::mark_of(shared, poly), id->index, poly});
   }
   return id;
 }
 
-bool Doors::set_open(DoorId id, bool open) {
+std::optional<nav::Box> Doors::set_open(Store& store, DoorId id, bool open) {
   const std::uint32_t value = open ? 1 : 0;
-  return std::exchange(doors_[id.index].open, value) != value;
-}
-
-void Doors::remove(DoorId id) {
-  doors_[id.index].present = 0;
-  std::erase_if(polygons_, [&](const DoorPolygon& polygon) { return polygon.door == id.index; });
-}
-
-void Doors::restore(Array<Door> doors, Array<DoorPolygon> polygons) {
-  doors_ = std::move(doors);
-  polygons_ = std::move(polygons);
-}
-
-nav::Box Doors::bounds(const nav::Mesh& mesh, DoorId id) const {
+  if (std::exchange(doors_[id.index].open, value) == value) return std::nullopt;
   nav::Box box;
-  for (const DoorPolygon& polygon : polygons_) {
-    const nav::PolyIndex index = polygon.door == id.index ? polygon.resolve(mesh) : none;
-    if (index != none) box.include(mesh.detail(index).box);
+  for (const DoorPolygon& one : polygons_) {
+    if (one.door != id.index || one.poly == none) continue;
+    store.cut_mesh.set_door_shut(one.poly, !open || closed_on(one.poly));
+    box.include(store.mesh.detail(one.poly).box);
   }
   return box;
 }
 
-DoorId Doors::closed_on(const nav::Mesh& mesh, nav::PolyIndex poly) const {
-  for (const DoorPolygon& polygon : polygons_) {
-    const Door& door = doors_[polygon.door];
-    if (door.open == 0 && polygon.resolve(mesh) == poly) return {polygon.door, door.generation};
+void Doors::remove(DoorId id) {
+  doors_[id.index].present = 0;
+  first_free_ = std::min(first_free_, id.index);
+  std::erase_if(polygons_, [&](const DoorPolygon& polygon) { return polygon.door == id.index; });
+}
+
+void Doors::assign(Array<Door> doors, Array<DoorPolygon> polygons) {
+  doors_ = std::move(doors);
+  polygons_ = std::move(polygons);
+}
+
+void Doors::apply(Store& store, const nav::Box& box) {
+  // A mark lies within a step of its polygon.
+  const float reach = store.mesh.def().agent_climb + 2 * store.mesh.tolerance();
+  const nav::Box around = box.grown({reach, huge, reach});
+  for (DoorPolygon& one : polygons_) {
+    if (!around.overlaps({one.mark.at, one.mark.at})) continue;
+    const nav::PolyIndex before = std::exchange(one.poly, resolve(store.shared, one));
+    if (doors_[one.door].open != 0) continue;
+    if (before != one.poly && store.shared.exists(before)) {
+      store.cut_mesh.set_door_shut(before, static_cast<bool>(closed_on(before)));
+    }
+    if (one.poly != none) store.cut_mesh.set_door_shut(one.poly, true);
+  }
+}
+
+DoorId Doors::closed_on(nav::PolyIndex poly) const {
+  for (const DoorPolygon& one : polygons_) {
+    const Door& door = doors_[one.door];
+    if (door.open == 0 && one.poly == poly) return {one.door, door.generation};
   }
   return {};
-}
-
-bool Doors::update(const nav::Mesh& mesh) {
-  if (polygons_.empty() && shut_.empty()) return false;
-  find_shut(mesh, shut_);
-  return true;
-}
-
-void Doors::find_shut(const nav::Mesh& mesh, Array<std::uint16_t>& shut) const {
-  shut.clear();
-  for (const DoorPolygon& polygon : polygons_) {
-    if (doors_[polygon.door].open != 0) continue;
-    shut.resize(mesh.poly_count());
-    if (const nav::PolyIndex index = polygon.resolve(mesh); index != none) shut[index] = 1;
-  }
 }
 
 }  // namespace throng::sim

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "crowd/space/barrier_handles.hpp"
+#include "crowd/store/store.hpp"
 #include "nav/polygon_mark.hpp"
-#include "throng/crowd.hpp"
 
 namespace throng::sim {
 
@@ -14,9 +14,6 @@ struct Door {
 };
 
 struct DoorPolygon {
-  /// The polygon itself, or after its tile was replaced the one that lies in its place, or `none`.
-  nav::PolyIndex resolve(const nav::Mesh& mesh) const;
-
   template <class Archive>
   void archive(Archive& archive) {
     archive(mark, door);
@@ -26,11 +23,13 @@ struct DoorPolygon {
   PolygonRef ref = 0;
   nav::PolygonMark mark;
   std::uint32_t door = 0;
+  /// The polygon itself, or after its tile was replaced the one that lies in its place, or `none`.
+  nav::PolyIndex poly = none;
 };
 
 class Doors {
  public:
-  explicit Doors(const Allocator& memory) : doors_(memory), polygons_(memory), shut_(memory) {}
+  explicit Doors(const Allocator& memory) : doors_(memory), polygons_(memory) {}
 
   std::span<const Door> all() const { return doors_; }
   std::span<const DoorPolygon> polygons() const { return polygons_; }
@@ -38,27 +37,20 @@ class Doors {
   std::span<DoorPolygon> polygons() { return polygons_; }
   Status check(DoorId id) const { return check_handle(all(), id, "door"); }
 
+  bool is_sound() const;
+
   /// Every ref names a polygon of the mesh.
-  Result<DoorId> add(const nav::Mesh& mesh, std::span<const PolygonRef> refs);
-  /// Returns whether that is a change.
-  bool set_open(DoorId id, bool open);
+  Result<DoorId> add(const nav::Mesh& shared, std::span<const PolygonRef> refs);
+  /// Returns the box of the floor that it changes, if it changes the door.
+  std::optional<nav::Box> set_open(Store& store, DoorId id, bool open);
   /// The door is open.
   void remove(DoorId id);
-  void restore(Array<Door> doors, Array<DoorPolygon> polygons);
+  void assign(Array<Door> doors, Array<DoorPolygon> polygons);
+  /// Finds the polygons of the doors within a box again, and shuts those of the closed ones.
+  void apply(Store& store, const nav::Box& box);
 
-  /// For `nav::Rules::shut`, as of the last `update`. Null while no door is closed.
-  const std::uint16_t* shut() const { return shut_.empty() ? nullptr : shut_.data(); }
-  nav::Box bounds(const nav::Mesh& mesh, DoorId id) const;
-  /// A closed door that shuts the polygon.
-  DoorId closed_on(const nav::Mesh& mesh, nav::PolyIndex poly) const;
-  /// False between a change that adds polygons to the mesh and the next `update`.
-  bool cover(const nav::Mesh& mesh) const {
-    return shut_.empty() || shut_.size() >= mesh.poly_count();
-  }
-  /// Follows changes of the doors and of the mesh. Returns whether `shut` may have changed.
-  bool update(const nav::Mesh& mesh);
-  /// What `shut` would hold after an update.
-  void find_shut(const nav::Mesh& mesh, Array<std::uint16_t>& shut) const;
+  /// A closed door that shuts a polygon of the shared mesh.
+  DoorId closed_on(nav::PolyIndex poly) const;
 
   template <class Archive>
   void archive(Archive& archive) {
@@ -68,7 +60,7 @@ class Doors {
  private:
   Array<Door> doors_;
   Array<DoorPolygon> polygons_;
-  Array<std::uint16_t> shut_;  ///< By polygon, or empty.
+  std::uint32_t first_free_ = 0;  ///< No handle before this is free.
 };
 
 }  // namespace throng::sim

@@ -1,101 +1,82 @@
 #include "crowd/space/floor.hpp"
 
+#include "nav/free_side.hpp"
 #include "nav/locate.hpp"
 #include "nav/queries.hpp"
 #include "nav/walk.hpp"
-#include "nav/way_around.hpp"
 
 namespace throng::sim {
 
-namespace {
-
-// A way that blockers shut is sought again this many times, each time by other polygons.
-constexpr int most_tries = 8;
-
-}  // namespace
+Status check_walker(const Space& space, const WalkerOptions& options) {
+  return Check()
+      .not_negative("radius", options.radius)
+      .not_negative("height", options.height)
+      .within("filter", options.filter.index, 0, count_of(space.filters) - 1)
+      .status();
+}
 
 Floor::Floor(const Space& space, const WalkerOptions& options)
-    : space_(space), mesh_(space.mesh), shut_(space.store.memory) {
-  const float radius = options.radius > 0 ? options.radius : mesh_.def().agent_radius;
-  rules_ = {&space.filters[options.filter.index], space.doors.shut(), space.gap_needed(radius)};
-  walker_ = {radius, mesh_.def().agent_height};
-  if (!space.has_changed()) return;
-  space.doors.find_shut(mesh_, shut_);
-  rules_.shut = shut_.empty() ? nullptr : shut_.data();
+    : space_(space),
+      mesh_(space.mesh),
+      walker_{options.radius > 0 ? options.radius : mesh_.def().agent_radius,
+              options.height > 0 ? options.height : mesh_.def().agent_height} {
+  rules_ = {&space.filters[options.filter.index], walker_.height, space.gap_needed(walker_.radius)};
+  ray_rules_ = rules_.ignoring(nav::shut_by::obstacle);
 }
 
 Result<nav::Place> Floor::place(const char* name, Vec3 point) const {
-  return nav::place_point(mesh_, rules_, name, point, space_.store.settings.placement_reach);
+  return nav::place_point(mesh_, nav::Rules{rules_.filter}.ignoring(nav::shut_by::obstacle), name,
+                          point, space_.store.settings.placement_reach);
 }
 
 bool Floor::sees(nav::Place from, const HotAgent& agent) const {
-  const nav::Ray ray = nav::raycast(mesh_, rules_, from, agent.place.at);
-  return ray.reached() && std::fabs(point(ray.end).y - agent.y) < agent.height / 2 &&
-         !space_.obstacles.index().stop({0, agent.height / 2}, point(from), agent.position());
+  nav::Rules rules = ray_rules_;
+  rules.height = 0;
+  const nav::Ray ray = nav::raycast(mesh_, rules, from, agent.place.at);
+  return ray.reached() && std::fabs(mesh_.height(ray.end) - agent.y) < agent.height / 2 &&
+         std::ranges::none_of(space_.solids(), [&](const nav::Blockers* solids) {
+           return solids->stop({0, agent.height / 2}, mesh_.point(from), agent.position());
+         });
 }
 
-void Floor::append(Path& path, nav::Corridor corridor, nav::Place from, Vec2 end) const {
-  const Path part = nav::describe_path(mesh_, corridor, point(from), end);
-  path.corners.insert(path.corners.end(), part.corners.begin(), part.corners.end());
-  path.corridor.insert(path.corridor.end(), part.corridor.begin(), part.corridor.end());
-  path.end = part.end;
-}
-
-Path Floor::find_path(nav::Place from, nav::Place goal) const {
-  nav::Rules rules = rules_;
-  Path path{.start = mesh_.to_world(from)};
+Path Floor::path_on(const nav::Mesh& mesh, nav::Place from, nav::Place goal) const {
   Array<nav::PolyIndex> corridor(space_.store.memory);
-  Array<nav::CongestionCost> congestion(space_.store.memory);
-  nav::WayAround way_around(space_.store.memory);
-  const nav::Blockers& blockers = space_.obstacles.index();
-  const nav::Place start = from;
-  nav::Place end = nav::find_corridor(mesh_, rules, from, goal, corridor);
+  const nav::Place start = nav::free_side(mesh, rules_, from, space_.store.memory);
+  if (!start) return {.start = mesh.to_world(from), .end = mesh.to_world(from), .partial = true};
+  const nav::Place end = nav::find_corridor(mesh, rules_, start, goal, corridor);
+  Path path = nav::describe_path(mesh, *rules_.filter, corridor, mesh.point(start), end.at);
   path.partial = end != goal;
-  for (int tries = 0;;) {
-    const nav::Blockage blockage =
-        nav::find_blockage(mesh_, blockers, walker_, corridor, from.at, end.at, huge);
-    if (!blockage.found) {
-      append(path, corridor, from, end.at);
-      break;
-    }
-    using Outcome = nav::WayAround::Outcome;
-    // The way around starts at the last corner before the blockage.
-    while (true) {
-      const nav::Corner corner = nav::next_corner(mesh_, corridor, from.at, end.at);
-      if (corner.kind != nav::CornerKind::turn || corner.index < blockage.index) break;
-      append(path, nav::Corridor(corridor).subspan(corner.index + 1), from, corner.at);
-      corridor.resize(corner.index + 1);
-      from = {corner.at, corridor.back()};
-    }
-    const Outcome outcome =
-        blockage.rejoin ? way_around.search(mesh_, rules, blockers, walker_, from, blockage.rejoin)
-                        : Outcome::sealed;
-    if (outcome == Outcome::found) {
-      for (const nav::Place& corner : way_around.corners()) {
-        nav::Trail trail;
-        nav::raycast(mesh_, rules, from, corner.at, &trail);
-        for (const nav::PolyIndex poly : trail) path.corridor.push_back(mesh_.detail(poly).ref);
-        path.corners.push_back({mesh_.to_world(corner)});
-        from = corner;
-      }
-      corridor.resize(blockage.rejoin_index + 1);
-    } else if (blockage.rejoin && corridor.size() > 1 && ++tries < most_tries) {
-      congestion.push_back(nav::congestion_cost_after(corridor, blockage.index, max_coordinate));
-      std::sort(congestion.begin(), congestion.end(),
-                [](const auto& a, const auto& b) { return a.key < b.key; });
-      rules.congestion = congestion;
-      from = start;
-      end = nav::find_corridor(mesh_, rules, from, goal, corridor);
-      path.corners.clear();
-      path.corridor.clear();
-    } else {
-      append(path, nav::Corridor(corridor).subspan(blockage.index), from, blockage.before.at);
-      path.partial = true;
-      break;
-    }
+  if (start != from) {
+    path.corners.insert(path.corners.begin(), {std::exchange(path.start, mesh.to_world(from))});
+    nav::measure(path);
   }
-  path.corridor.erase(std::unique(path.corridor.begin(), path.corridor.end()), path.corridor.end());
-  nav::measure(path);
+  return path;
+}
+
+/// Obstacles that run are not in the floor. Those that the path meets are cut out for this query.
+Path Floor::find_path(nav::Place from, nav::Place goal) const {
+  Path path = path_on(mesh_, from, goal);
+  const nav::Blockers& moving = space_.obstacles.moving();
+  if (moving.empty()) return path;
+  nav::CutMesh cut(mesh_, space_.store.memory);
+  Array<std::uint32_t> met(space_.store.memory);
+  for (std::size_t known = none; known != met.size();) {
+    known = met.size();
+    Vec3 start = mesh_.to_local(path.start);
+    for (const PathCorner& corner : path.corners) {
+      const Vec3 end = mesh_.to_local(corner.position);
+      moving.each_near(walker_, start, end, [&](const nav::Blocker& one) {
+        if (one.solid.clearance_along(flat(start), flat(end)) >= walker_.radius ||
+            std::ranges::find(met, one.obstacle) != met.end()) {
+          return;
+        }
+        cut.add_obstacle(count_of(met), one.solid);
+        met.push_back(one.obstacle);
+      });
+      start = end;
+    }
+    if (known != met.size()) path = path_on(cut, cut.on_piece(from), cut.on_piece(goal));
+  }
   return path;
 }
 
@@ -104,37 +85,37 @@ float Floor::share_that_fits(nav::Place from, Vec2 to, Vec2& normal) const {
   const float excess = space_.excess(walker_.radius);
   nav::Blockers walls(space_.store.memory);
   nav::Box box;
-  box.include(point(from));
-  box.include(point(nav::raycast(mesh_, rules_, from, to).end));
+  box.include(mesh_.point(from));
+  box.include(mesh_.point(nav::raycast(mesh_, ray_rules_, from, to).end));
+  std::uint32_t count = 0;
   mesh_.each_poly_in(box.grown({excess, walker_.height / 2, excess}), [&](nav::PolyIndex poly) {
-    if (!mesh_.admits(rules_, poly)) return;
+    if (!mesh_.admits(ray_rules_, poly)) return;
     for (const nav::Edge& side : mesh_.sides(poly)) {
-      if (mesh_.admits(rules_, side.neighbour)) continue;
-      walls.add({{mix(side.a, side.b, 0.5F),
-                  right_of(side.inward),
-                  {distance(side.a, side.b) / 2, 0},
-                  0,
-                  -huge,
-                  huge}});
+      if (mesh_.admits(ray_rules_, side.neighbour)) continue;
+      const Vec2 half{distance(side.a, side.b) / 2, 0};
+      walls.put(count++,
+                {{mix(side.a, side.b, 0.5F), right_of(side.inward), half, 0, -huge, huge}});
     }
   });
-  walls.index();
   return walls.free_share({excess, 0}, lift(from.at), lift(to), normal);
 }
 
 RayHit Floor::raycast(nav::Place from, Vec2 to) const {
-  nav::Ray ray = nav::raycast(mesh_, rules_, from, to);
+  nav::Ray ray = nav::raycast(mesh_, ray_rules_, from, to);
   RayHit hit{
       !ray.reached(), ray.fraction, {}, ray.wall != nullptr ? lift(ray.wall->inward) : Vec3{}};
   const auto cut_short = [&](float share, Vec2 normal) {
     if (share >= 1) return;
     hit = {true, hit.fraction * share, {}, lift(normal)};
-    ray = nav::raycast(mesh_, rules_, from, mix(from.at, ray.end.at, share));
+    ray = nav::raycast(mesh_, ray_rules_, from, mix(from.at, ray.end.at, share));
   };
   Vec2 normal;
-  float share = space_.obstacles.index().free_share(walker_, point(from), point(ray.end), normal);
-  cut_short(share, normal);
-  share = rules_.width > 0 ? share_that_fits(from, ray.end.at, normal) : 1;
+  for (const nav::Blockers* solids : space_.solids()) {
+    const float share =
+        solids->free_share(walker_, mesh_.point(from), mesh_.point(ray.end), normal);
+    cut_short(share, normal);
+  }
+  const float share = rules_.width > 0 ? share_that_fits(from, ray.end.at, normal) : 1;
   cut_short(share, normal);
   hit.end = {mesh_.to_world(ray.end), mesh_.detail(ray.end.poly).ref};
   return hit;

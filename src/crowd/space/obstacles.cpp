@@ -6,15 +6,16 @@ namespace {
 
 // Moves that lie more seconds apart than this are jumps, and give no velocity.
 constexpr double longest_pause = 0.5;
-// An obstacle that is slower than this many of the mesh's agent heights a second counts as
-// standing.
-constexpr float least_speed = 0.25F;
+// An obstacle that is faster than this many of the mesh's agent heights a second runs.
+constexpr float running_speed = 0.25F;
+// One that creeps is cut out again once any part of it is this many agent heights from its cut.
+constexpr float creep_between_cuts = 0.05F;
 
-/// An obstacle's base is usually on the real ground, which lies a little below the baked floor.
-nav::Solid obstacle_solid(const nav::Mesh& mesh, const Volume& volume) {
-  nav::Solid solid = to_solid(mesh, volume);
-  solid.high = std::max(solid.high, solid.low + mesh.def().agent_climb);
-  return solid;
+/// No point of an obstacle moves further than this between the two.
+float drift(const Volume& a, const Volume& b) {
+  return length(a.base - b.base) + std::fabs(a.height - b.height) + std::fabs(a.radius - b.radius) +
+         std::fabs(a.half_x - b.half_x) + std::fabs(a.half_z - b.half_z) +
+         std::fabs(a.yaw - b.yaw) * length(Vec2{a.half_x, a.half_z});
 }
 
 }  // namespace
@@ -27,10 +28,14 @@ void Travel::note_move(Vec2 by, double time) {
   shift = limit_length(shift + by, max_coordinate);
 }
 
-Vec2 Travel::velocity(double time) const {
+bool Travel::goes_on(double time) const {
   const double pause = moved_at - moved_before_at;
-  if (!(pause > 0 && pause <= longest_pause && time - moved_at <= 2 * pause)) return {};
-  return limit_length(shift * static_cast<float>(1 / std::max(pause, 1e-6)), max_coordinate);
+  return pause > 0 && pause <= longest_pause && time - moved_at <= 2 * pause;
+}
+
+Vec2 Travel::velocity() const {
+  const double pause = std::max(moved_at - moved_before_at, 1e-6);
+  return limit_length(shift * static_cast<float>(1 / pause), max_coordinate);
 }
 
 Status check_volume(const Volume& volume) {
@@ -52,76 +57,92 @@ nav::Solid to_solid(const nav::Mesh& mesh, const Volume& volume) {
       base.y,     base.y + volume.height};
 }
 
-Result<ObstacleId> Obstacles::add(Store& store, const Volume& volume) {
-  Result<ObstacleId> id = take_handle<ObstacleId>(all_, "obstacles");
+nav::Solid obstacle_solid(const nav::Mesh& mesh, const Volume& volume) {
+  nav::Solid solid = to_solid(mesh, volume);
+  solid.high = std::max(solid.high, solid.low + mesh.def().agent_climb);
+  return solid;
+}
+
+bool Obstacles::is_sound() const {
+  return all_.size() <= most_barriers && std::ranges::all_of(all_, [](const Obstacle& one) {
+           return is_barrier(one) && check_volume(one.volume) && check_volume(one.cut) &&
+                  one.pace <= Obstacle::runs && are_within(2 * max_coordinate, one.travel.shift) &&
+                  are_finite(one.travel.moved_at, one.travel.moved_before_at);
+         });
+}
+
+Result<ObstacleId> Obstacles::add(Store& store, FloorChanges& changes, const Volume& volume) {
+  Result<ObstacleId> id = take_handle<ObstacleId>(all_, first_free_, "obstacles");
   if (!id) return id;
-  move(store, *id, volume);
-  all_[id->index].travel = {store.clock.time, store.clock.time};
+  store.hold_origin();
+  Obstacle& obstacle = all_[id->index];
+  obstacle.volume = obstacle.cut = volume;
+  obstacle.travel = {store.clock.time, store.clock.time};
+  changes.add({store.cut_mesh.add_obstacle(id->index, obstacle_solid(store.mesh, volume)), 0});
   return id;
 }
 
-void Obstacles::move(Store& store, ObstacleId id, const Volume& volume) {
+void Obstacles::move(Store& store, FloorChanges& changes, ObstacleId id, const Volume& volume) {
   Obstacle& obstacle = all_[id.index];
-  obstacle.travel.note_move(flat(volume.base - obstacle.volume.base), store.clock.time);
-  obstacle.volume = volume;
-  obstacle.solid = obstacle_solid(store.mesh, volume);
-  reindex(store);
+  const Volume before = std::exchange(obstacle.volume, volume);
+  if (drift(before, volume) == 0) return;
+  Travel& travel = obstacle.travel;
+  travel.note_move(flat(volume.base - before.base), store.clock.time);
+  const bool is_fast = length(travel.velocity()) > running_speed * store.mesh.def().agent_height;
+  const Obstacle::Pace moves = is_fast ? Obstacle::runs : Obstacle::creeps;
+  set_pace(store, changes, id.index, travel.goes_on(store.clock.time) ? moves : Obstacle::stands);
 }
 
-void Obstacles::remove(Store& store, ObstacleId id) {
+void Obstacles::remove(Store& store, FloorChanges& changes, ObstacleId id) {
+  set_pace(store, changes, id.index, Obstacle::runs);
+  moving_.erase(id.index);
   all_[id.index].present = 0;
-  reindex(store);
+  first_free_ = std::min(first_free_, id.index);
 }
 
-void Obstacles::restore(Store& store, Array<Obstacle> obstacles) {
-  all_ = std::move(obstacles);
-  rebuild(store);
-}
-
-void Obstacles::rebuild(Store& store) {
-  for (Obstacle& obstacle : all_) obstacle.solid = obstacle_solid(store.mesh, obstacle.volume);
-  reindex(store);
-}
-
-void Obstacles::reindex(Store& store) {
-  if (!all_.empty()) store.hold_origin();
-  index_.clear();
-  for (std::uint32_t index = 0; index < all_.size(); ++index) {
-    if (all_[index].present != 0) index_.add({.solid = all_[index].solid, .obstacle = index});
+void Obstacles::update(Store& store, FloorChanges& changes) {
+  while (true) {
+    SmallList<std::uint32_t, 64> stopped;
+    moving_.tree().each_in(nav::Box::everywhere(), [&](std::uint32_t index) {
+      if (!stopped.full() && !all_[index].travel.goes_on(store.clock.time))
+        stopped.push_back(index);
+    });
+    for (const std::uint32_t index : stopped) set_pace(store, changes, index, Obstacle::stands);
+    if (!stopped.full()) return;
   }
-  index_.index();
-  obstacles_changed_ = true;
 }
 
-void Obstacles::update_blockers(const Store& store) {
-  if (!obstacles_changed_ && movers_.empty() && seen_immovables_ == store.revisions().immovables)
-    return;
-  obstacles_changed_ = false;
-  seen_immovables_ = store.revisions().immovables;
-  blockers_.clear();
-  movers_.clear();
+void Obstacles::set_pace(Store& store, FloorChanges& changes, std::uint32_t index,
+                         Obstacle::Pace pace) {
+  Obstacle& obstacle = all_[index];
+  const Obstacle::Pace before = std::exchange(obstacle.pace, pace);
+  const nav::Solid solid = obstacle_solid(store.mesh, obstacle.volume);
+  if (before != Obstacle::stands) moving_.erase(index);
+  if (pace != Obstacle::stands) moving_.put(index, {.solid = solid, .obstacle = index});
+  const bool was_cut = before != Obstacle::runs;
+  const bool is_cut = pace != Obstacle::runs;
+  const float allowed =
+      pace == Obstacle::creeps ? creep_between_cuts * store.mesh.def().agent_height : 0;
+  if (was_cut && is_cut && drift(obstacle.cut, obstacle.volume) <= allowed) return;
+  if (was_cut) changes.add({store.cut_mesh.remove_obstacle(index), 1});
+  obstacle.cut = obstacle.volume;
+  if (is_cut) changes.add({store.cut_mesh.add_obstacle(index, solid), 0});
+}
+
+bool Obstacles::restore(Store& store, std::span<const nav::PieceEntry> numbering) {
+  if (!all_.empty()) store.hold_origin();
+  Array<nav::Blocker> cuts(store.memory);
   for (std::uint32_t index = 0; index < all_.size(); ++index) {
-    const Obstacle& obstacle = all_[index];
-    if (obstacle.present == 0) continue;
-    const Vec2 velocity = obstacle.travel.velocity(store.clock.time);
-    if (length(velocity) > least_speed * store.mesh.def().agent_height) {
-      movers_.push_back({obstacle.solid, velocity});
-    } else {
-      blockers_.add({.solid = obstacle.solid, .obstacle = index});
+    const Obstacle& one = all_[index];
+    if (one.present == 0) continue;
+    if (one.pace != Obstacle::stands) {
+      moving_.put(index, {.solid = obstacle_solid(store.mesh, one.volume), .obstacle = index});
+    }
+    if (one.pace != Obstacle::runs) {
+      cuts.push_back({.solid = obstacle_solid(store.mesh, one.cut), .obstacle = index});
     }
   }
-  for (const ColdAgent& cold : store.cold) {
-    if (cold.index == none) continue;
-    const HotAgent& agent = store.hot[cold.index];
-    if (!agent.has(flag::set_immovable) || agent.has(flag::kinematic)) continue;
-    if (!agent.on_floor() || agent.walks()) continue;
-    const nav::Solid solid{.centre = agent.place.at,
-                           .radius = agent.radius,
-                           .low = agent.y,
-                           .high = agent.y + agent.height};
-    blockers_.add({solid, agent.handle, agent.layers});
-  }
-  blockers_.index();
+  return store.cut_mesh.restore(cuts, numbering);
 }
 
 }  // namespace throng::sim

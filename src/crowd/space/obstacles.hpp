@@ -1,9 +1,10 @@
-// A crowd's obstacles, and its blockers: the obstacles and immovable agents that stand.
+// A crowd's obstacles. One that stands is cut out of the floor, and one that moves fast is dodged.
+// One that creeps is cut out again each time it has gone a little way.
 #pragma once
 
 #include "crowd/space/barrier_handles.hpp"
+#include "crowd/space/floor_changes.hpp"
 #include "crowd/store/store.hpp"
-#include "nav/blockers.hpp"
 
 namespace throng::sim {
 
@@ -11,8 +12,9 @@ namespace throng::sim {
 struct Travel {
   /// Several moves between two steps count as one.
   void note_move(Vec2 by, double time);
-  /// Zero once the next move is overdue.
-  Vec2 velocity(double time) const;
+  /// False for a single jump, and once the next move is overdue.
+  bool goes_on(double time) const;
+  Vec2 velocity() const;
 
   double moved_at = 0;
   double moved_before_at = 0;
@@ -20,48 +22,48 @@ struct Travel {
 };
 
 struct Obstacle {
+  enum Pace : std::uint32_t { stands, creeps, runs };
+
   template <class Archive>
   void archive(Archive& archive) {
-    archive(generation, present, volume, travel);
+    archive(generation, present, volume, travel, pace, cut);
   }
 
   std::uint32_t generation = 0;
   std::uint32_t present = 0;
   Volume volume;
   Travel travel;
-  nav::Solid solid;  ///< The volume in the mesh's coordinates.
+  Pace pace = stands;
+  Volume cut;  ///< As it is cut out of the floor, unless it runs.
 };
 
 Status check_volume(const Volume& volume);
 nav::Solid to_solid(const nav::Mesh& mesh, const Volume& volume);
+/// An obstacle's base is usually on the real ground, which lies a little below the baked floor.
+nav::Solid obstacle_solid(const nav::Mesh& mesh, const Volume& volume);
 
-/// An obstacle that agents dodge by its velocity, and do not plan around.
-struct Mover {
-  nav::Solid solid;
-  Vec2 velocity;
-};
-
-/// Volumes have passed `check_volume`.
+/// Volumes have passed `check_volume`. Each change of the floor is added to `changes`.
 class Obstacles {
  public:
-  explicit Obstacles(const Allocator& memory)
-      : all_(memory), index_(memory), blockers_(memory), movers_(memory) {}
+  explicit Obstacles(const Allocator& memory) : all_(memory), moving_(memory) {}
 
   std::span<const Obstacle> all() const { return all_; }
   Status check(ObstacleId id) const { return check_handle(all(), id, "obstacle"); }
+  bool is_sound() const;
 
-  Result<ObstacleId> add(Store& store, const Volume& volume);
-  void move(Store& store, ObstacleId id, const Volume& volume);
-  void remove(Store& store, ObstacleId id);
-  void restore(Store& store, Array<Obstacle> obstacles);
-  /// Works out their solids. Call it after the obstacles have been read from an archive.
-  void rebuild(Store& store);
+  Result<ObstacleId> add(Store& store, FloorChanges& changes, const Volume& volume);
+  void move(Store& store, FloorChanges& changes, ObstacleId id, const Volume& volume);
+  void remove(Store& store, FloorChanges& changes, ObstacleId id);
+  /// Cuts out those that have stopped.
+  void update(Store& store, FloorChanges& changes);
 
-  const nav::Blockers& index() const { return index_; }
-  /// As of the last `update_blockers`, so that they hold still within a phase.
-  const nav::Blockers& blockers() const { return blockers_; }
-  std::span<const Mover> movers() const { return movers_; }
-  void update_blockers(const Store& store);
+  void assign(Array<Obstacle> obstacles) { all_ = std::move(obstacles); }
+  /// Cuts them all out of a floor that has had none, after they have been assigned or read. Returns
+  /// whether the pieces are those of the numbering.
+  bool restore(Store& store, std::span<const nav::PieceEntry> numbering);
+
+  /// Those that do not stand, where they are now. Agents keep out of them by pushes.
+  const nav::Blockers& moving() const { return moving_; }
 
   template <class Archive>
   void archive(Archive& archive) {
@@ -69,14 +71,11 @@ class Obstacles {
   }
 
  private:
-  void reindex(Store& store);
+  void set_pace(Store& store, FloorChanges& changes, std::uint32_t index, Obstacle::Pace pace);
 
   Array<Obstacle> all_;
-  nav::Blockers index_;
-  nav::Blockers blockers_;
-  Array<Mover> movers_;
-  std::uint32_t seen_immovables_ = 0;  ///< The revision that `blockers_` shows.
-  bool obstacles_changed_ = true;      ///< Since then.
+  nav::Blockers moving_;
+  std::uint32_t first_free_ = 0;  ///< No handle before this is free.
 };
 
 }  // namespace throng::sim

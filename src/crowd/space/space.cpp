@@ -5,6 +5,32 @@
 
 namespace throng::sim {
 
+Space::Space(Store& below)
+    : SpaceData(below.memory),
+      store(below),
+      mesh(below.mesh),
+      observer_(below.shared, follow_mesh, this) {}
+
+void Space::follow_mesh(void* space, const nav::MeshChange& change) {
+  Space& own = *static_cast<Space*>(space);
+  own.store.cut_mesh.follow(change);
+  nav::Box box;
+  for (const nav::Touched& one : change.polys) box.include(one.box);
+  own.doors.apply(own.store, box);
+}
+
+bool Space::restore_floor(std::span<const nav::PieceEntry> numbering) {
+  doors.apply(store, nav::Box::everywhere());
+  return obstacles.restore(store, numbering);
+}
+
+nav::Place Space::find_again(nav::Place place) const {
+  if (!place) return {};
+  const nav::PolyIndex parent = store.cut_mesh.parent_of(place.poly);
+  if (!store.shared.exists(parent) || store.shared.detail(parent).born > seen_revision) return {};
+  return survives(place.poly) ? place : store.cut_mesh.on_piece({place.at, parent});
+}
+
 Result<FilterId> Space::add_filter(const Filter& filter) {
   if (const Status status = nav::check_filter(filter); !status) return status.error();
   if (filters.size() == Crowd::max_presets) {
@@ -28,23 +54,25 @@ Status Space::check(FilterId id) const {
 }
 
 void Space::set_door_open(DoorId door, bool open) {
-  if (!doors.set_open(door, open)) return;
+  const std::optional<nav::Box> box = doors.set_open(store, door, open);
+  if (!box) return;
   list_mesh_changes();
-  changes.add({doors.bounds(mesh, door).grown(nav::stitch_reach(mesh)), open ? 1U : 0U});
+  changes.add({box->grown(nav::stitch_reach(mesh)), open ? 1U : 0U});
 }
 
 void Space::append_mesh_changes(FloorChanges& list) const {
-  mesh.each_change_since(listed_revision, [&](const nav::Box& box) { list.add({box}); });
+  store.shared.each_change_since(listed_revision, [&](const nav::Box& box) { list.add({box}); });
 }
 
 void Space::list_mesh_changes() {
   append_mesh_changes(changes);
-  listed_revision = mesh.revision();
+  listed_revision = store.shared.revision();
 }
 
 void Space::mark_seen() {
-  seen_revision = mesh.revision();
+  seen_revision = store.shared.revision();
   changes.clear();
+  store.cut_mesh.settle();
   store.note_all_changed();
 }
 

@@ -4,6 +4,7 @@
 #include "crowd/space/doors.hpp"
 #include "crowd/space/floor_changes.hpp"
 #include "crowd/space/grid.hpp"
+#include "crowd/space/immovables.hpp"
 #include "crowd/space/obstacles.hpp"
 #include "crowd/store/preset_set.hpp"
 #include "nav/walls.hpp"
@@ -47,7 +48,7 @@ struct SpaceData {
 
 class Space : public SpaceData {
  public:
-  explicit Space(Store& below) : SpaceData(below.memory), store(below), mesh(below.mesh) {}
+  explicit Space(Store& below);
 
   void reset_agent(std::uint32_t handle) { reset_entry(surroundings, handle); }
 
@@ -55,9 +56,17 @@ class Space : public SpaceData {
   Status set_filter(FilterId id, const Filter& filter);
   Status check(FilterId id) const;
   void set_door_open(DoorId door, bool open);
+  /// Gives a floor that has had none the doors and obstacles, after they have been assigned or
+  /// read. Returns whether its pieces are those of the numbering.
+  bool restore_floor(std::span<const nav::PieceEntry> numbering);
+  /// Every obstacle is in one or both, by its true shape.
+  std::array<const nav::Blockers*, 2> solids() const {
+    return {&store.cut_mesh.obstacles(), &obstacles.moving()};
+  }
 
+  const Filter& filter_of(const HotAgent& agent) const { return filters[agent.filter]; }
   /// Where an agent can stand.
-  nav::Rules rules(const HotAgent& agent) const { return {&filters[agent.filter], doors.shut()}; }
+  nav::Rules rules(const HotAgent& agent) const { return {&filter_of(agent), agent.height}; }
   /// The same, but ground that costs far more than the agent means to tread on is a wall. So no
   /// crowd pushes it into lava. An agent that leaves its corridor on purpose goes where it likes.
   nav::Rules footing(const HotAgent& agent) const {
@@ -79,31 +88,39 @@ class Space : public SpaceData {
     return 0.98F * (radius + other_radius) + excess(radius) + excess(other_radius);
   }
 
-  // Changes of the mesh, the filters and the doors
+  // Changes of the mesh, the filters, the doors and the obstacles
 
   /// Whether there are any that the crowd has yet to follow.
-  bool has_changed() const { return seen_revision != mesh.revision() || !changes.empty(); }
+  bool has_changed() const { return seen_revision != store.shared.revision() || !changes.empty(); }
   /// Adds to a list those of the mesh that are not in `changes` yet.
   void append_mesh_changes(FloorChanges& list) const;
   void list_mesh_changes();
-  bool tiles_changed() const { return mesh.tile_revision() > seen_revision; }
+  bool tiles_changed() const { return store.shared.tile_revision() > seen_revision; }
   /// Whether a polygon that the crowd knows is still the same one in the mesh.
   bool survives(nav::PolyIndex poly) const {
-    return poly != none && mesh.poly(poly).shape != nav::Shape::unused &&
-           mesh.detail(poly).born <= seen_revision;
+    return mesh.exists(poly) && mesh.detail(poly).born <= seen_revision;
   }
+  /// A place that the crowd knows, on the piece that is now there. Empty if its tile has changed.
+  nav::Place find_again(nav::Place place) const;
   /// False between a change of the mesh that takes an agent's floor and the step that follows it.
   bool has_footing(const HotAgent& agent) const {
-    return agent.on_floor() && survives(agent.place.poly) && doors.cover(mesh);
+    return agent.on_floor() && survives(agent.place.poly);
   }
   /// Call it once every agent has followed them.
   void mark_seen();
 
   Store& store;
   const nav::Mesh& mesh;
-  std::uint32_t seen_revision = mesh.revision();  ///< The mesh's, at the last `mark_seen`.
-  std::uint32_t listed_revision = mesh.revision();
+  std::uint32_t seen_revision =
+      store.shared.revision();  ///< The shared mesh's, at the last `mark_seen`.
+  std::uint32_t listed_revision = store.shared.revision();
   ProximityGrid grid{store.memory};
+  Immovables immovables{store.memory};
+
+ private:
+  static void follow_mesh(void* space, const nav::MeshChange& change);
+
+  nav::SharedMesh::Observer observer_;
 };
 
 }  // namespace throng::sim

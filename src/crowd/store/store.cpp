@@ -13,7 +13,8 @@ Status check_settings(const Settings& settings) {
 
 Status check_cause(const Cause& cause) {
   return Check()
-      .within("a reason", static_cast<double>(cause.reason), 0, static_cast<double>(Reason::danger))
+      .within("a reason", static_cast<double>(cause.reason), 0,
+              static_cast<double>(Reason::too_tall))
       .not_negative("a cause's seconds", cause.seconds)
       .status();
 }
@@ -23,7 +24,8 @@ Store::Store(const NavMesh& handle, const CrowdDef& def)
       memory(def.allocator),
       tasks(def.tasks),
       navmesh(handle),
-      mesh(nav::Mesh::of(handle)) {
+      shared(nav::SharedMesh::of(handle)),
+      cut_mesh(shared, memory) {
   settings = {mesh.reach_or_default(def.placement_reach), def.path_budget, def.longest_step};
 }
 

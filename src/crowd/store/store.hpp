@@ -7,6 +7,8 @@
 #include "crowd/store/agent.hpp"
 #include "crowd/store/agent_table.hpp"
 #include "crowd/store/clock.hpp"
+#include "nav/cut_mesh.hpp"
+#include "nav/shared_mesh.hpp"
 #include "throng/crowd.hpp"
 
 namespace throng::sim {
@@ -162,12 +164,14 @@ class Store : public StoreData {
 
   /// The first tiles choose a mesh's origin. That must not happen under a point that the crowd
   /// already keeps in the mesh's coordinates, so this fixes the origin where it is.
-  void hold_origin() { nav::Mesh::to_change(navmesh).hold_origin(); }
+  void hold_origin() { nav::SharedMesh::to_change(navmesh).hold_origin(); }
 
   Allocator memory;
   Tasks tasks;
   NavMesh navmesh;
-  const nav::Mesh& mesh;
+  const nav::SharedMesh& shared;
+  nav::CutMesh cut_mesh;  ///< The same with this crowd's doors and obstacles. space/ changes it.
+  const nav::Mesh& mesh = cut_mesh;
   StepStats stats;
 
  private:

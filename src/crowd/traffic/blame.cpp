@@ -34,25 +34,47 @@ Cause nearest_blocker(const Space& space, const nav::Blockers& blockers, const H
   return cause;
 }
 
-Cause first_shut_door(const Space& space, nav::Corridor corridor) {
-  for (auto poly = corridor.rbegin(); poly != corridor.rend(); ++poly) {
-    if (space.doors.shut()[*poly] != 0) {
-      return {.reason = Reason::door, .door = space.doors.closed_on(space.mesh, *poly)};
+Cause nearest_obstacle(const Space& space, const HotAgent& agent, Vec3 point, float reach) {
+  const Cause moving = nearest_blocker(space, space.obstacles.moving(), agent, point, reach);
+  return moving.reason != Reason::none
+             ? moving
+             : nearest_blocker(space, space.store.cut_mesh.obstacles(), agent, point, reach);
+}
+
+/// What shuts the first polygon of the corridor that is shut to the agent.
+Cause first_barrier(const Space& space, const HotAgent& agent, nav::Corridor corridor) {
+  const nav::Mesh& mesh = space.mesh;
+  for (auto index = corridor.rbegin(); index != corridor.rend(); ++index) {
+    const nav::Poly& poly = mesh.poly(*index);
+    const nav::PolyIndex source = mesh.detail(*index).source;
+    if (poly.is_shut(nav::shut_by::door)) {
+      return {.reason = Reason::door, .door = space.doors.closed_on(source)};
+    }
+    if (mesh.poly(source).headroom < agent.height) return {Reason::too_tall};
+    if (poly.is_shut(nav::shut_by::obstacle) || poly.headroom < agent.height) {
+      const float reach = 2 * mesh.def().agent_radius + mesh.def().agent_height / 2;
+      const Cause cause = nearest_blocker(space, space.store.cut_mesh.obstacles(), agent,
+                                          nav::mark_of(mesh, *index).at, reach);
+      return cause.reason != Reason::none ? cause : Cause{Reason::obstacle};
     }
   }
   return {Reason::no_way};
 }
 
-/// Searches again without the doors, and then without the agent's width too.
-Cause search_for_cause(Routing& routing, nav::Rules rules, nav::Place end, nav::Place goal) {
+/// Searches again without the doors, then without obstacles and ceilings, then without the agent's
+/// width.
+Cause search_for_cause(Routing& routing, const HotAgent& agent, nav::Place end, nav::Place goal) {
+  nav::Rules rules = routing.rules(agent).ignoring(nav::shut_by::door);
   rules.congestion = {};
-  if (std::exchange(rules.shut, nullptr) != nullptr &&
-      routing.search_nearby(rules, end, goal, most_explaining_nodes)) {
-    return first_shut_door(routing.space, routing.polys);
-  }
-  const bool fits_if_small = std::exchange(rules.width, 0.0F) > 0 &&
-                             routing.search_nearby(rules, end, goal, most_explaining_nodes);
-  return {fits_if_small ? Reason::too_wide : Reason::no_way};
+  const auto finds_way = [&] {
+    return routing.search_back(rules, end, goal, most_explaining_nodes);
+  };
+  bool is_found = !routing.space.doors.polygons().empty() && finds_way();
+  rules = rules.ignoring(nav::shut_by::obstacle);
+  rules.height = 0;
+  is_found = is_found || finds_way();
+  if (is_found) return first_barrier(routing.space, agent, routing.polys);
+  return {std::exchange(rules.width, 0.0F) > 0 && finds_way() ? Reason::too_wide : Reason::no_way};
 }
 
 }  // namespace
@@ -79,8 +101,8 @@ Hindrance find_hindrance(const Traffic& traffic, const HotAgent& agent) {
   if (in_front) return {{.reason = Reason::agent, .agent = in_front}, true};
 
   const Space& space = traffic.space;
-  const Cause obstacle = nearest_blocker(space, space.obstacles.index(), agent, agent.position(),
-                                         (1 + blamed_gap) * agent.radius);
+  const Cause obstacle =
+      nearest_obstacle(space, agent, agent.position(), (1 + blamed_gap) * agent.radius);
   if (obstacle.reason != Reason::none) return {obstacle};
   // One that walks on is making up ground that it lost to others.
   const bool walks_on = dot(agent.velocity, agent.intent.heading) > slow_share * agent.intent.speed;
@@ -90,7 +112,7 @@ Hindrance find_hindrance(const Traffic& traffic, const HotAgent& agent) {
 
 Cause find_occupant(const Traffic& traffic, const HotAgent& agent, Vec3 point) {
   const Space& space = traffic.space;
-  Cause cause = nearest_blocker(space, space.obstacles.index(), agent, point, agent.radius / 2);
+  Cause cause = nearest_obstacle(space, agent, point, agent.radius / 2);
   each_agent_at(space, agent, point, 0, [&](const HotAgent& other) {
     const float covered = other.radius + agent.radius / 2;
     if (other.has(flag::immovable) && !other.walks() &&
@@ -103,25 +125,23 @@ Cause find_occupant(const Traffic& traffic, const HotAgent& agent, Vec3 point) {
 
 Cause blame_blocker(const Traffic& traffic, const HotAgent& agent, nav::Place place) {
   Space& space = traffic.space;
-  space.obstacles.update_blockers(space.store);
+  space.immovables.update(space.store);
   const float reach = (1 + 2 * blamed_gap) * agent.radius;
-  const Cause cause = nearest_blocker(space, space.obstacles.blockers(), agent,
+  const Cause cause = nearest_blocker(space, space.immovables.blockers(), agent,
                                       lift(place.at, space.mesh.height(place)), reach);
-  return cause.reason != Reason::none ? cause : Cause{Reason::obstacle};
+  return cause.reason != Reason::none ? cause : Cause{Reason::agent};
 }
 
 Cause explain_short_path(Traffic& traffic, const HotAgent& agent, nav::Place end) {
   const nav::Place goal = traffic.routing.route(agent).goal;
   if (agent.has(flag::path_cut_short)) return blame_blocker(traffic, agent, end);
-  if (!goal || end == goal ||
-      traffic.mesh.detail(end.poly).part != traffic.mesh.detail(goal.poly).part) {
+  if (!goal || end == goal || traffic.mesh.part(end.poly) != traffic.mesh.part(goal.poly)) {
     return {Reason::no_way};
   }
   // A whole crowd may end short of one goal in one step.
-  const nav::Rules rules = traffic.routing.rules(agent);
-  const Explained asked{end, goal, agent.filter, rules.width};
+  const Explained asked{end, goal, agent.filter, traffic.routing.rules(agent).width, agent.height};
   if (!traffic.explained || traffic.explained->first != asked) {
-    traffic.explained = {asked, search_for_cause(traffic.routing, rules, end, goal)};
+    traffic.explained = {asked, search_for_cause(traffic.routing, agent, end, goal)};
   }
   return traffic.explained->second;
 }

@@ -23,7 +23,8 @@ constexpr float shut_time = 5;
 nav::Corner corner_ahead(const Routing& routing, const HotAgent& agent) {
   const Route& route = routing.route(agent);
   if (!route.has_corridor()) return {};
-  return nav::next_corner(routing.mesh, routing.corridor(agent), agent.place.at, route.end.at);
+  return nav::next_corner(routing.mesh, routing.space.filter_of(agent), routing.corridor(agent),
+                          agent.place.at, route.end.at);
 }
 
 /// The link that is next on the agent's path, as a crossing that has yet to begin.
@@ -244,7 +245,7 @@ void drop_ended_crossings(Traffic& traffic) {
 
 void check_link_exits(Traffic& traffic) {
   for (Crossing& crossing : traffic.crossings) {
-    if (!traffic.space.survives(crossing.exit_poly)) crossing.exit_poly = none;
+    crossing.exit_poly = traffic.space.find_again({flat(crossing.exit), crossing.exit_poly}).poly;
   }
 }
 

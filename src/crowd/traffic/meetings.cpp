@@ -148,7 +148,9 @@ bool swap(Traffic& traffic, HotAgent& agent, HotAgent& passer) {
 
 void settle_meeting(Traffic& traffic, HotAgent& agent) {
   if (agent.drive != Drive::path || !agent.walks() || !can_yield(agent)) return;
-  if (traffic.mesh.narrowest() >= traffic.space.passing_width(agent.radius, agent.radius)) return;
+  if (traffic.routing.narrowest_ahead(agent) >=
+      traffic.space.passing_width(agent.radius, agent.radius))
+    return;
   HotAgent* loser = find_oncoming(traffic, agent);
   if (loser == nullptr) return;
   HotAgent* winner = &agent;

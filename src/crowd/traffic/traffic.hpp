@@ -112,6 +112,7 @@ struct Explained {
   nav::Place goal;
   std::uint32_t filter = 0;
   float width = 0;
+  float height = 0;
 
   friend bool operator==(const Explained&, const Explained&) = default;
 };

@@ -158,6 +158,8 @@ typedef struct throng_polygon_def {
   uint32_t first_detail_triangle;
   uint32_t detail_triangle_count;
   throng_polygon_ref ref;
+  float headroom;
+  uint32_t reserved;
 } throng_polygon_def;
 
 typedef struct throng_link_def {
@@ -244,6 +246,8 @@ typedef struct throng_polygon_info {
   uint32_t flags;
   uint32_t area;
   uint32_t part;
+  float headroom;
+  uint32_t reserved;
 } throng_polygon_info;
 
 typedef struct throng_polygon_edge {
@@ -685,7 +689,8 @@ enum {
   THRONG_REASON_NO_WAY = 7,
   THRONG_REASON_TOO_FAR = 8,
   THRONG_REASON_LEASH = 9,
-  THRONG_REASON_DANGER = 10
+  THRONG_REASON_DANGER = 10,
+  THRONG_REASON_TOO_TALL = 11
 };
 
 /* A reason, with who or what is to blame. At most one of the handles is not 0. */
@@ -1009,10 +1014,28 @@ typedef struct throng_walker_options {
   uint32_t size;
   float radius;
   throng_filter_id filter;
+  float height;
 } throng_walker_options;
+
+/* With the fields of throng_walker_options. */
+typedef struct throng_trip {
+  uint32_t size;
+  throng_vec3 start_point;
+  throng_vec3 end_point;
+  float radius;
+  throng_filter_id filter;
+  float height;
+} throng_trip;
+
+typedef struct throng_way_info {
+  uint32_t is_open;
+  uint32_t is_cut_off;
+  float distance;
+} throng_way_info;
 
 throng_result throng_find_options_init(throng_find_options* options, uint32_t size);
 throng_result throng_walker_options_init(throng_walker_options* options, uint32_t size);
+throng_result throng_trip_init(throng_trip* trip, uint32_t size);
 
 enum { THRONG_PATH_NO_PATH = 0, THRONG_PATH_PLANNING = 1, THRONG_PATH_READY = 2 };
 
@@ -1073,6 +1096,13 @@ throng_result throng_crowd_walking_distance(const throng_crowd* crowd, throng_ve
 throng_result throng_crowd_raycast(const throng_crowd* crowd, throng_vec3 from, throng_vec3 to,
                                    const throng_walker_options* options, throng_ray_hit* hit,
                                    uint32_t size);
+/* `ways` gets one item for each trip, and then one for each agent. */
+throng_result throng_crowd_would_block(const throng_crowd* crowd, const throng_volume* obstacles,
+                                       uint32_t obstacle_count, const throng_trip* trips,
+                                       uint32_t trip_count, const throng_agent_id* agents,
+                                       uint32_t agent_count, uint32_t* blocks,
+                                       throng_way_info* ways, uint32_t stride, uint32_t capacity,
+                                       uint32_t* count);
 
 /* What the agent has left to walk, if the status is THRONG_PATH_READY. */
 throng_result throng_crowd_path(const throng_crowd* crowd, throng_agent_id agent, uint32_t* status,

@@ -1,0 +1,217 @@
+#include "nav/cut_mesh.hpp"
+
+#include "nav/bottlenecks.hpp"
+
+namespace throng::nav {
+
+CutMesh::CutMesh(const Mesh& base, const Allocator& memory)
+    : Mesh(base, memory), grain_(base), footprints_(memory), pieces_(base, memory), gaps_(memory) {}
+
+Box CutMesh::add_obstacle(std::uint32_t id, const Solid& solid) {
+  footprints_.put(id, solid, *this, grain_);
+  gaps_.add(scene(), id);
+  cut_around(footprints_[id].box);
+  return footprints_[id].box;
+}
+
+Box CutMesh::remove_obstacle(std::uint32_t id) {
+  const Footprint gone = footprints_.take(id);
+  gaps_.remove(scene(), id, gone);
+  cut_around(gone.box);
+  return gone.box;
+}
+
+void CutMesh::set_door_shut(PolyIndex index, bool shut) {
+  if (poly(index).is_shut(shut_by::door) == shut) return;
+  const auto set = [&](PolyIndex one) { table_.edit(one).set_shut(shut_by::door, shut); };
+  set(index);
+  each_piece(index, detail(index).box, set);
+  ++revision_;
+  log_change(detail(index).box);
+}
+
+void CutMesh::follow(const MeshChange& change) {
+  origin_ = base_->origin();
+  tolerance_ = base_->tolerance();
+  ++revision_;
+  for (const Box& box : change.tiles) log_change(box);
+  for (const Touched& one : change.polys) {
+    table_.revert(one.poly);
+    if (change.tiles.empty()) log_change(one.box);
+  }
+  if (!footprints_.empty()) {
+    for (const Touched& one : change.polys) retire_pieces(one.poly, {.box = one.box});
+    parents_.clear();
+    for (const Touched& one : change.polys) {
+      if (base_->exists(one.poly)) parents_.push_back(one.poly);
+    }
+    sort_and_merge(parents_);
+    for (const PolyIndex parent : parents_) {
+      made_.push_back(parent);
+      if (poly(parent).side_count > 0) cut(parent, nullptr);
+    }
+    Array<std::uint32_t> ids(def_.allocator);
+    const float reach = widest_bottleneck(*this) + grain_.snap;
+    for (const Box& box : change.tiles) {
+      footprints_.each_in(box.grown({reach, huge, reach}), [&](std::uint32_t id) {
+        ids.push_back(id);
+        return true;
+      });
+    }
+    sort_and_merge(ids);
+    for (const std::uint32_t id : ids) gaps_.renew(scene(), id);
+    finish();
+  }
+  if (Grain(*this) != grain_) change_grain();
+}
+
+void CutMesh::change_grain() {
+  Array<std::uint32_t> ids(def_.allocator);
+  obstacles().tree().each_in(Box::everywhere(), [&](std::uint32_t id) { ids.push_back(id); });
+  Array<Solid> solids(def_.allocator);
+  for (const std::uint32_t id : ids) {
+    solids.push_back(footprints_[id].solid);
+    remove_obstacle(id);
+  }
+  grain_ = Grain(*this);
+  for (std::size_t k = 0; k < ids.size(); ++k) add_obstacle(ids[k], solids[k]);
+}
+
+bool CutMesh::restore(std::span<const Blocker> solids, std::span<const PieceEntry> saved) {
+  pieces_.expect(saved);
+  for (std::uint32_t number = count_of(saved); number-- > 0;) {
+    table_.put(pieces_.index_of(number), {}, {});
+  }
+  parents_.clear();
+  for (const Blocker& one : solids) {
+    footprints_.put(one.obstacle, one.solid, *this, grain_);
+    gaps_.add(scene(), one.obstacle);
+    base_->each_poly_in(footprints_[one.obstacle].box,
+                        [&](PolyIndex parent) { parents_.push_back(parent); });
+  }
+  sort_and_merge(parents_);
+  ++revision_;
+  for (const PolyIndex parent : parents_) cut(parent, nullptr);
+  finish();
+  return pieces_.confirm(saved) && std::ranges::all_of(saved, [&](const PieceEntry& one) {
+           return one.state == PieceEntry::unused || base_->holds(one.parent);
+         });
+}
+
+void CutMesh::take(CutMesh& other) {
+  table_ = std::move(other.table_);
+  piece_tree_ = std::move(other.piece_tree_);
+  footprints_ = std::move(other.footprints_);
+  pieces_ = std::move(other.pieces_);
+  gaps_ = std::move(other.gaps_);
+  ++revision_;
+  log_change(Box::everywhere());
+}
+
+void CutMesh::cut_around(const Box& changed) {
+  ++revision_;
+  parents_.clear();
+  base_->each_poly_in(changed, [&](PolyIndex parent) { parents_.push_back(parent); });
+  std::ranges::sort(parents_);
+  for (const PolyIndex parent : parents_) cut(parent, &changed);
+  finish();
+}
+
+void CutMesh::mark_neighbours(std::span<const Edge> edges) {
+  for (const Edge& edge : edges) unjoined_.push_back(edge.neighbour);
+}
+
+void CutMesh::retire_pieces(PolyIndex parent, const Carver::Cell& cell) {
+  near_.clear();
+  each_piece(parent, cell.box, [&](PolyIndex index) {
+    if (cell.holds(pieces_.cell(index))) near_.push_back(index);
+  });
+  for (const PolyIndex index : near_) {
+    mark_neighbours(edges(index));
+    piece_tree_.erase(detail(index).box, index);
+    pieces_.retire(index);
+    table_.put(index, {}, {});
+  }
+}
+
+void CutMesh::cut(PolyIndex parent, const Box* changed) {
+  carver_.carve(*base_, parent, footprints_, grain_, changed);
+  if (carver_.cells().empty() || (carver_.pieces().empty() && !is_cut(parent))) return;
+  for (const Carver::Cell& cell : carver_.cells()) {
+    retire_pieces(parent, cell);
+    log_change(cell.box);
+    // An end of a link near the cell may now belong to a piece beside it.
+    for (const Edge& jump : base_->edges(parent).subspan(base_->poly(parent).side_count)) {
+      const Box at = Box::around(lift(jump.a), {grain_.snap, huge, grain_.snap});
+      if (!at.overlaps(cell.box)) continue;
+      unjoined_.push_back(jump.neighbour);
+      each_piece(parent, at, [&](PolyIndex index) { unjoined_.push_back(index); });
+    }
+  }
+  if (carver_.pieces().empty()) {
+    table_.edit(parent).set_shut(shut_by::pieces, false);
+    made_.push_back(parent);
+    return;
+  }
+  Poly whole = poly(parent);
+  if (!is_cut(parent)) {
+    mark_neighbours(edges(parent));
+    table_.set_edges(parent, base_->edges(parent));
+    table_.edit(parent).set_shut(shut_by::pieces, true);
+  }
+  whole.set_shut(shut_by::pieces, false);
+  for (const Carver::Piece& piece : carver_.pieces()) {
+    Poly made = whole;
+    made.set_shut(shut_by::obstacle, piece.headroom == no_headroom);
+    if (piece.headroom != no_headroom) made.headroom = piece.headroom;
+    PolyDetail about = detail(parent);
+    about.box = box_of(carver_.sides(piece), about.box);
+    const PolyIndex index = pieces_.add(parent, piece, carver_.sides(piece));
+    table_.put(index, made, about);
+    piece_tree_.insert(about.box, index);
+    made_.push_back(index);
+  }
+}
+
+void CutMesh::finish() {
+  const auto is_gone = [&](PolyIndex index) { return !exists(index); };
+  std::erase_if(made_, is_gone);
+  sort_and_merge(made_);
+  for (const PolyIndex index : made_) {
+    join(index);
+    mark_neighbours(edges(index));
+  }
+  sort_and_merge(unjoined_);
+  for (const PolyIndex index : unjoined_) {
+    if (exists(index) && !std::ranges::binary_search(made_, index)) join(index);
+  }
+  for (const Gap& gap : gaps_.changed()) {
+    Box box{lift(gap.line.a, gap.low), lift(gap.line.a, gap.high)};
+    box.include(lift(gap.line.b, gap.low));
+    each_poly_in(box.grown({grain_.snap, 0, grain_.snap}), [&](PolyIndex index) {
+      if (gap.touches(*this, index, grain_)) made_.push_back(index);
+    });
+  }
+  sort_and_merge(made_);
+  for (const PolyIndex index : made_) find_bottlenecks(index);
+  made_.clear();
+  unjoined_.clear();
+  gaps_.changed().clear();
+}
+
+void CutMesh::find_bottlenecks(PolyIndex index) {
+  if (poly(index).side_count == 0 || poly(index).is_shut(shut_by::obstacle)) return;
+  new_bottlenecks_.clear();
+  for (const Bottleneck& one : base_->bottlenecks(parent_of(index))) {
+    if (!pieces_.owns(index) || touches(*this, index, one, 4 * grain_.rounding)) {
+      new_bottlenecks_.push_back(one);
+    }
+  }
+  gaps_.each_in(detail(index).box, [&](const Gap& gap) {
+    if (gap.touches(*this, index, grain_)) new_bottlenecks_.push_back(gap.line);
+  });
+  sort_bottlenecks(new_bottlenecks_);
+  table_.set_bottlenecks(index, new_bottlenecks_);
+}
+
+}  // namespace throng::nav
