@@ -7,6 +7,7 @@
 #include <array>
 #include <limits>
 
+#include "building.hpp"
 #include "byte_counter.hpp"
 
 namespace throng::bench {
@@ -167,7 +168,7 @@ Status curve(Trial& trial) {
   return {};
 }
 
-constexpr std::array<Benchmark, 11> all{{
+constexpr std::array<Benchmark, 13> all{{
     {"town1k", town1k, 20, "1,000 agents cross a town"},
     {"town10k", town10k, 20, "10,000 agents cross a town"},
     {"town100k", town100k, 20, "100,000 against 10,000, and two threads against one"},
@@ -176,6 +177,8 @@ constexpr std::array<Benchmark, 11> all{{
     {"city", city, 60, "5,000 agents with far goals on a large mesh"},
     {"rest", rest, 20, "resting agents against moving ones"},
     {"servers", servers, 20, "500 crowds of 30 on one mesh, on two threads"},
+    {"building", building, 20, "obstacles come and go among 1,000 agents"},
+    {"cursor", cursor, 1, "would_block among 414 towers"},
     {"memory", memory, 20, "bytes of an agent and of an empty crowd"},
     {"vectors", vectors, 20, "vector instructions against none"},
     {"curve", curve, 10, "cost against agent count, for scripts/plot-cost"},

@@ -33,6 +33,7 @@ class Trial {
   Trial(std::string_view name, double seconds, const Options& options, Report& report);
 
   std::uint32_t scaled(std::uint32_t count) const;
+  std::uint32_t ticks() const { return ticks_; }
   bool with_peers() const { return options_.peers; }
 
   Result<Played> play(const Result<Workload>& workload, const Variant& variant = {});

@@ -35,7 +35,7 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 if(THRONG_BUILD_BENCH)
-  add_test(NAME Bench.PlaysEveryEngine COMMAND throng_bench --seconds 0.5 town1k)
+  add_test(NAME Bench.PlaysEveryEngine COMMAND throng_bench --seconds 0.5 town1k building)
   add_test(NAME Bench.BothWaysOfInfluenceAgree COMMAND throng_bench_influence --quick)
 endif()
 
@@ -43,3 +43,8 @@ add_subdirectory(${PROJECT_SOURCE_DIR}/examples/open_team_mate open_team_mate)
 add_test(NAME Example.PicksTheOpenTeamMate COMMAND open_team_mate)
 set_tests_properties(Example.PicksTheOpenTeamMate PROPERTIES
   PASS_REGULAR_EXPRESSION "Pass to the right wing")
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/tower_defence tower_defence)
+add_test(NAME Example.EveryWaveGetsThroughTheMaze COMMAND tower_defence)
+set_tests_properties(Example.EveryWaveGetsThroughTheMaze PROPERTIES
+  PASS_REGULAR_EXPRESSION "66 towers, 6 refused" FAIL_REGULAR_EXPRESSION "[1-9]0* stranded")

@@ -63,7 +63,7 @@ struct WalkerOptions {
 };
 
 /// A way between two points, such as from a spawn point to an exit.
-struct Trip {
+struct WayDef {
   Vec3 from;
   Vec3 to;
   WalkerOptions walker;
@@ -71,7 +71,7 @@ struct Trip {
 
 /// The ways that `would_block` looks at.
 struct BlockOptions {
-  std::span<const Trip> trips;
+  std::span<const WayDef> ways;
   /// Each from where it is, through the goals of its moves or to its target.
   std::span<const AgentId> agents;
 };
@@ -84,8 +84,8 @@ struct WayInfo {
 };
 
 struct BlockInfo {
-  bool blocks = false;         ///< Whether any way would be cut off.
-  std::vector<WayInfo> trips;  ///< In the order in which they were given.
+  bool blocks = false;        ///< Whether any way would be cut off.
+  std::vector<WayInfo> ways;  ///< In the order in which they were given.
   std::vector<WayInfo> agents;
 };
 

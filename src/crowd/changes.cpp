@@ -4,6 +4,7 @@
 #include "crowd/orders/lifecycle.hpp"
 #include "crowd/routing/mend.hpp"
 #include "crowd/routing/review.hpp"
+#include "crowd/routing/splice.hpp"
 #include "crowd/space/neighbours.hpp"
 #include "crowd/traffic/links.hpp"
 #include "nav/locate.hpp"
@@ -35,7 +36,7 @@ nav::Place same_spot(const Space& space, const HotAgent& agent) {
                             space.store.settings.placement_reach);
   }
   const bool is_open =
-      place.at == agent.place.at && space.mesh.admits(space.rules(agent), place.poly);
+      place.at == agent.place.at && space.mesh.admits({&space.filter_of(agent)}, place.poly);
   return is_open ? place : nav::Place{};
 }
 
@@ -77,7 +78,7 @@ nav::Place goal_again(const World& world, const HotAgent& agent) {
   return world.space.find_again(route.goal);
 }
 
-void check_route(World& world, HotAgent& agent) {
+void check_route(World& world, Splicer& splicer, HotAgent& agent) {
   // Its way may now be longer, however many new paths it has had.
   world.traffic.progress[agent.handle].new_paths = 0;
   Route& route = world.routing.route(agent);
@@ -86,8 +87,9 @@ void check_route(World& world, HotAgent& agent) {
   const bool goal_holds = world.space.survives(route.goal.poly) &&
                           !(world.space.tiles_changed() && goal_has_moved(world.orders, agent));
   if (count == route.corridor.size && goal_holds) return;
-  if (route.has_corridor() && route.is_whole()) route.shut_at = world.store.clock.time;
   const nav::Place goal = agent.on_floor() ? goal_again(world, agent) : nav::Place{};
+  if (goal && route.has_corridor() && splicer.mend(agent, goal)) return;
+  if (route.has_corridor() && route.is_whole()) route.shut_at = world.store.clock.time;
   if (goal && route.has_corridor()) {
     walk_on(world.routing, agent, count, goal);
   } else {
@@ -105,7 +107,8 @@ void follow_changes(World& world) {
   world.traffic.explained.reset();
   // Everyone stands somewhere real before any pursuer asks where its target is.
   world.store.each_agent([&](HotAgent& agent) { check_footing(world, agent); });
-  world.store.each_agent([&](HotAgent& agent) { check_route(world, agent); });
+  Splicer splicer(world.routing);
+  world.store.each_agent([&](HotAgent& agent) { check_route(world, splicer, agent); });
   world.space.mark_seen();
 }
 

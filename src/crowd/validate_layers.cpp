@@ -69,6 +69,7 @@ bool is_sound(const Routing& routing) {
            route.corner_kind <= nav::CornerKind::broken && routing.mesh.could_hold(route.end) &&
            routing.mesh.could_hold(route.goal) &&
            (route.slot == nowhere || are_modest(route.slot)) && are_modest(route.rest_distance) &&
+           are_finite(route.shut_at, route.reviews_paid_at) &&
            (!has_place ||
             store.is_used(static_cast<std::uint32_t>(&route - routing.routes.data())));
   };

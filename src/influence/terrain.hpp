@@ -80,7 +80,8 @@ class Terrain {
 
   /// Whether the floor has changed since `take_changes`.
   bool has_changed() const {
-    return mesh_ != nullptr ? seen_revision_ != mesh_->revision() : grid_changes_.has_value();
+    return mesh_ != nullptr ? seen_revision_ != mesh_->revision() || lags_origin()
+                            : grid_changes_.has_value();
   }
   /// Appends the squares in which it may have.
   void take_changes(Array<Window>& changes);

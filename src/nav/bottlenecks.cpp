@@ -58,6 +58,12 @@ Vec2 short_of_bottlenecks(const Mesh& mesh, const Rules& rules, Place from, Vec2
 }
 
 bool touches(const Mesh& mesh, PolyIndex index, const Bottleneck& bottleneck, float slack) {
+  const Box& box = mesh.detail(index).box;
+  const auto [a, b, width] = bottleneck;
+  if (std::max({box.low.x - std::max(a.x, b.x), std::min(a.x, b.x) - box.high.x,
+                box.low.z - std::max(a.z, b.z), std::min(a.z, b.z) - box.high.z}) > slack) {
+    return false;
+  }
   float from = 0;
   float to = 1;
   for (const Edge& side : mesh.sides(index)) {

@@ -23,45 +23,42 @@ std::pair<float, float> depth_range(Sides ring, const Edge& line) {
   return range;
 }
 
-enum class Overlap { apart, partly, covers };
-
 /// By the separating axis theorem.
-Overlap overlap_of(const Footprint& footprint, Sides ring, float snap) {
+bool overlaps(const Footprint& footprint, Sides ring, float snap) {
   bool covers = true;
   for (const Edge& line : footprint.sides) {
     const auto [least, most] = depth_range(ring, line);
     if (least >= -snap) continue;
-    if (most <= snap) return Overlap::apart;
+    if (most <= snap) return false;
     covers = false;
   }
-  if (covers) return Overlap::covers;
+  if (covers) return true;
   const auto separates = [&](const PieceSide& side) {
     return std::ranges::all_of(footprint.sides, [&](const Edge& line) {
       return dot(line.a - side.a, side.inward) <= snap;
     });
   };
-  return std::ranges::any_of(ring, separates) ? Overlap::apart : Overlap::partly;
+  return std::ranges::none_of(ring, separates);
 }
 
-/// A side of a footprint that overlaps the ring partly. The sides of its box come first, the longer
-/// before the shorter, so that a row of boxes leaves few pieces.
-const Edge& choose_cut(const Footprint& footprint, Sides ring, float snap) {
+/// Whether a side of a footprint, and not only its line, may pass through the ring.
+bool meets(const Edge& line, Sides ring) {
+  return std::ranges::none_of(ring, [&](const PieceSide& side) {
+    return std::max(dot(line.a - side.a, side.inward), dot(line.b - side.a, side.inward)) <= 0;
+  });
+}
+
+/// Calls `visit(side)` for each. Those of its box come first, the longer before the shorter, so
+/// that a row of boxes leaves few pieces.
+template <class Visit>
+void each_side(const Footprint& footprint, Visit visit) {
   const std::size_t count = footprint.sides.size();
   const std::size_t longer = footprint.solid.half.x > footprint.solid.half.z ? count / 4 : 0;
-  const Edge* needless = nullptr;
   for (std::size_t stride = count; stride > 0; stride /= 2) {
-    for (std::size_t k = stride % count; k < count; k += 2 * stride) {
-      const Edge& line = footprint.sides[(k + longer) % count];
-      if (depth_range(ring, line).first >= -snap) continue;
-      const auto misses = [&](const PieceSide& side) {
-        return std::max(dot(line.a - side.a, side.inward), dot(line.b - side.a, side.inward)) <= 0;
-      };
-      if (std::ranges::none_of(ring, misses)) return line;
-      needless = &line;
+    for (std::size_t k = stride & (count - 1); k < count; k += 2 * stride) {
+      visit(footprint.sides[(k + longer) & (count - 1)]);
     }
   }
-  THRONG_ASSERT(needless != nullptr);
-  return *needless;
 }
 
 }  // namespace
@@ -101,7 +98,7 @@ void Carver::find_cutters(const Job& job, const Ring& ring, const Box& box, std:
   if (poly.is_shut(shut_by::obstacle)) return;
   job.footprints.each_in(box, [&](std::uint32_t id) {
     const Footprint& footprint = job.footprints[id];
-    if (overlap_of(footprint, sides(ring), job.grain.snap) == Overlap::apart) return true;
+    if (!overlaps(footprint, sides(ring), job.grain.snap)) return true;
     const float headroom = footprint.headroom_over(job.mesh, job.index);
     if (headroom < poly.headroom) cutters_.push_back({&footprint, headroom});
     return cutters_.size() < most;
@@ -136,31 +133,47 @@ void Carver::carve_cell(const Job& job, const Ring& ring, CellPath path, const B
   }
 }
 
-/// The footprints that may overlap the ring are those from `first_cutter` to the top of the stack.
-void Carver::partition(const Job& job, const Ring& ring, std::size_t first_cutter, Piece piece) {
-  const std::size_t first_left = cutters_.size();
-  for (std::size_t k = first_cutter; k < first_left && piece.headroom != no_headroom; ++k) {
+/// The footprints that may overlap the ring are those from `first_cutter` on.
+void Carver::partition(const Job& job, Ring ring, std::size_t first_cutter, Piece piece) {
+  const std::size_t rings_before = rings_.size();
+  const float snap = job.grain.snap;
+  const auto covers = [&](const Cutter& one) {
+    return std::ranges::all_of(one.footprint->sides, [&](const Edge& line) {
+      return depth_range(sides(ring), line).first >= -snap;
+    });
+  };
+  const Box box = box_of(sides(ring), job.mesh.detail(job.index).box);
+  const auto matters = [&](const Cutter& one) {
+    return one.headroom < piece.headroom && one.footprint->box.overlaps(box);
+  };
+  for (const Cutter& one : std::span(cutters_).subspan(first_cutter)) {
+    if (matters(one) && covers(one)) piece.headroom = one.headroom;
+  }
+  for (std::size_t k = first_cutter; k < cutters_.size(); ++k) {
     const Cutter cutter = cutters_[k];
-    const Overlap overlap = overlap_of(*cutter.footprint, sides(ring), job.grain.snap);
-    if (overlap == Overlap::covers) piece.headroom = std::min(piece.headroom, cutter.headroom);
-    if (overlap == Overlap::partly) cutters_.push_back(cutter);
+    if (!matters(cutter) || !overlaps(*cutter.footprint, sides(ring), snap)) continue;
+    // What lies outside a side is cut off, until the rest is covered.
+    bool is_covered = true;
+    for (const bool cuts_all : {false, true}) {
+      each_side(*cutter.footprint, [&](const Edge& line) {
+        while (is_covered) {
+          const auto [least, most] = depth_range(sides(ring), line);
+          if (least >= -snap || !(cuts_all || meets(line, sides(ring)))) return;
+          is_covered = most > snap;
+          if (!is_covered) return;
+          const auto [outer, inner] = split(job, ring, line);
+          partition(job, outer, k + 1, piece);
+          ring = inner;
+        }
+      });
+    }
+    if (is_covered) piece.headroom = cutter.headroom;
   }
-  cutters_.erase(
-      std::remove_if(cutters_.begin() + static_cast<std::ptrdiff_t>(first_left), cutters_.end(),
-                     [&](const Cutter& one) { return one.headroom >= piece.headroom; }),
-      cutters_.end());
-  if (cutters_.size() == first_left) {
-    piece.first_side = count_of(piece_sides_);
-    piece.side_count = ring.count;
-    piece_sides_.insert(piece_sides_.end(), sides(ring).begin(), sides(ring).end());
-    pieces_.push_back(piece);
-    return;
-  }
-  const Edge& line = choose_cut(*cutters_[first_left].footprint, sides(ring), job.grain.snap);
-  const auto halves = split(job, ring, line);
-  for (const Ring& half : halves) partition(job, half, first_left, piece);
-  rings_.resize(halves[0].first);
-  cutters_.resize(first_left);
+  piece.first_side = count_of(piece_sides_);
+  piece.side_count = ring.count;
+  piece_sides_.insert(piece_sides_.end(), sides(ring).begin(), sides(ring).end());
+  pieces_.push_back(piece);
+  rings_.resize(rings_before);
 }
 
 // The ring has a vertex beyond `snap` on each side of the line. A dented one may have several runs
@@ -184,15 +197,18 @@ std::array<Carver::Ring, 2> Carver::split(const Job& job, const Ring& ring, cons
   const bool keeps_end = depth(after) > snap;
   const bool is_on_line = (keeps_start && keeps_end) || distance(start, end) <= job.grain.rounding;
   const Vec2 inward = is_on_line ? line.inward : right_of(unit_or(end - start, {}));
-  const auto cut = static_cast<std::uint32_t>(scramble(ring.name)) | 1;
+  const auto cut =
+      static_cast<std::uint32_t>(scramble(scramble(std::bit_cast<std::uint64_t>(line.a)) +
+                                          std::bit_cast<std::uint64_t>(line.inward))) |
+      1;
 
-  Ring outer{count_of(rings_), 0, scramble(ring.name + 1)};
+  Ring outer{count_of(rings_)};
   rings_.push_back({start, side(before).inward, side(before).beyond, side(before).cut});
   for (std::uint32_t k = before + 1; k < after; ++k) rings_.push_back(side(k));
   rings_.push_back({end, -inward, job.index, cut});
   outer.count = count_of(rings_) - outer.first;
 
-  Ring inner{count_of(rings_), 0, scramble(ring.name + 2)};
+  Ring inner{count_of(rings_)};
   if (keeps_end) {
     rings_.push_back({end, side(after - 1).inward, side(after - 1).beyond, side(after - 1).cut});
   }

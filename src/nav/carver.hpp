@@ -15,6 +15,8 @@ struct PieceSide {
   Vec2 inward;
   PolyIndex beyond = none;  ///< The whole polygon on its other side, which may be the piece's own.
   std::uint32_t cut = 0;    ///< Within a polygon, both sides of one cut have the same number.
+
+  friend bool operator==(const PieceSide&, const PieceSide&) = default;
 };
 
 class Carver {
@@ -56,7 +58,6 @@ class Carver {
   struct Ring {
     std::uint32_t first = 0;
     std::uint32_t count = 0;
-    std::uint64_t name = 0;  ///< A hash of the cuts that led to it.
   };
   struct Cutter {
     const Footprint* footprint = nullptr;
@@ -68,7 +69,7 @@ class Carver {
   }
   void carve_cell(const Job& job, const Ring& ring, CellPath path, const Box* changed);
   void find_cutters(const Job& job, const Ring& ring, const Box& box, std::size_t most);
-  void partition(const Job& job, const Ring& ring, std::size_t first_cutter, Piece piece);
+  void partition(const Job& job, Ring ring, std::size_t first_cutter, Piece piece);
   /// Returns the half that lies outside the line, then the rest.
   std::array<Ring, 2> split(const Job& job, const Ring& ring, const Edge& line);
 
@@ -76,7 +77,7 @@ class Carver {
   Array<Piece> pieces_;
   Array<PieceSide> piece_sides_;
   Array<PieceSide> rings_;  ///< A stack.
-  Array<Cutter> cutters_;   ///< A stack.
+  Array<Cutter> cutters_;   ///< Of the cell that is being carved.
 };
 
 /// Around a piece of a polygon with this box.

@@ -40,7 +40,10 @@ void CutMesh::follow(const MeshChange& change) {
     if (change.tiles.empty()) log_change(one.box);
   }
   if (!footprints_.empty()) {
-    for (const Touched& one : change.polys) retire_pieces(one.poly, {.box = one.box});
+    for (const Touched& one : change.polys) {
+      find_pieces(one.poly, {.box = one.box});
+      retire_near();
+    }
     parents_.clear();
     for (const Touched& one : change.polys) {
       if (base_->exists(one.poly)) parents_.push_back(one.poly);
@@ -118,73 +121,85 @@ void CutMesh::cut_around(const Box& changed) {
 }
 
 void CutMesh::mark_neighbours(std::span<const Edge> edges) {
-  for (const Edge& edge : edges) unjoined_.push_back(edge.neighbour);
+  for (const Edge& edge : edges) {
+    if (exists(edge.neighbour)) unjoined_.push_back(edge.neighbour);
+  }
 }
 
-void CutMesh::retire_pieces(PolyIndex parent, const Carver::Cell& cell) {
-  near_.clear();
+void CutMesh::find_pieces(PolyIndex parent, const Carver::Cell& cell) {
   each_piece(parent, cell.box, [&](PolyIndex index) {
     if (cell.holds(pieces_.cell(index))) near_.push_back(index);
   });
+}
+
+void CutMesh::retire_near() {
+  for (const PolyIndex index : near_) table_.edit(index).shape = Shape::unused;
   for (const PolyIndex index : near_) {
     mark_neighbours(edges(index));
     piece_tree_.erase(detail(index).box, index);
     pieces_.retire(index);
     table_.put(index, {}, {});
   }
+  near_.clear();
+}
+
+/// An end of a link near a changed cell may now belong to a piece beside that.
+void CutMesh::mark_link_ends(PolyIndex parent, const Box& box) {
+  for (const Edge& jump : base_->edges(parent).subspan(base_->poly(parent).side_count)) {
+    const Box at = Box::around(lift(jump.a), {grain_.snap, huge, grain_.snap});
+    if (!at.overlaps(box)) continue;
+    unjoined_.push_back(jump.neighbour);
+    each_piece(parent, at, [&](PolyIndex index) { unjoined_.push_back(index); });
+  }
+}
+
+void CutMesh::add_piece(PolyIndex parent, const Carver::Piece& piece) {
+  Poly made = poly(parent);
+  made.set_shut(shut_by::pieces, false);
+  made.set_shut(shut_by::obstacle, piece.headroom == no_headroom);
+  if (piece.headroom != no_headroom) made.headroom = piece.headroom;
+  PolyDetail about = detail(parent);
+  about.box = box_of(carver_.sides(piece), about.box);
+  const PolyIndex index = pieces_.add(parent, piece, carver_.sides(piece));
+  table_.put(index, made, about);
+  piece_tree_.insert(about.box, index);
+  made_.push_back(index);
 }
 
 void CutMesh::cut(PolyIndex parent, const Box* changed) {
   carver_.carve(*base_, parent, footprints_, grain_, changed);
   if (carver_.cells().empty() || (carver_.pieces().empty() && !is_cut(parent))) return;
   for (const Carver::Cell& cell : carver_.cells()) {
-    retire_pieces(parent, cell);
+    find_pieces(parent, cell);
+    mark_link_ends(parent, cell.box);
     log_change(cell.box);
-    // An end of a link near the cell may now belong to a piece beside it.
-    for (const Edge& jump : base_->edges(parent).subspan(base_->poly(parent).side_count)) {
-      const Box at = Box::around(lift(jump.a), {grain_.snap, huge, grain_.snap});
-      if (!at.overlaps(cell.box)) continue;
-      unjoined_.push_back(jump.neighbour);
-      each_piece(parent, at, [&](PolyIndex index) { unjoined_.push_back(index); });
+  }
+  new_pieces_.clear();
+  for (const Carver::Piece& piece : carver_.pieces()) {
+    const auto same = std::ranges::find_if(
+        near_, [&](PolyIndex index) { return pieces_.keep(index, piece, carver_.sides(piece)); });
+    if (same == near_.end()) {
+      new_pieces_.push_back(piece);
+    } else {
+      near_.erase(same);
     }
   }
+  retire_near();
   if (carver_.pieces().empty()) {
-    table_.edit(parent).set_shut(shut_by::pieces, false);
     made_.push_back(parent);
-    return;
-  }
-  Poly whole = poly(parent);
-  if (!is_cut(parent)) {
+  } else if (!is_cut(parent)) {
     mark_neighbours(edges(parent));
     table_.set_edges(parent, base_->edges(parent));
-    table_.edit(parent).set_shut(shut_by::pieces, true);
   }
-  whole.set_shut(shut_by::pieces, false);
-  for (const Carver::Piece& piece : carver_.pieces()) {
-    Poly made = whole;
-    made.set_shut(shut_by::obstacle, piece.headroom == no_headroom);
-    if (piece.headroom != no_headroom) made.headroom = piece.headroom;
-    PolyDetail about = detail(parent);
-    about.box = box_of(carver_.sides(piece), about.box);
-    const PolyIndex index = pieces_.add(parent, piece, carver_.sides(piece));
-    table_.put(index, made, about);
-    piece_tree_.insert(about.box, index);
-    made_.push_back(index);
-  }
+  table_.edit(parent).set_shut(shut_by::pieces, !carver_.pieces().empty());
+  for (const Carver::Piece& piece : new_pieces_) add_piece(parent, piece);
 }
 
 void CutMesh::finish() {
   const auto is_gone = [&](PolyIndex index) { return !exists(index); };
   std::erase_if(made_, is_gone);
   sort_and_merge(made_);
-  for (const PolyIndex index : made_) {
-    join(index);
-    mark_neighbours(edges(index));
-  }
-  sort_and_merge(unjoined_);
-  for (const PolyIndex index : unjoined_) {
-    if (exists(index) && !std::ranges::binary_search(made_, index)) join(index);
-  }
+  join_all();
   for (const Gap& gap : gaps_.changed()) {
     Box box{lift(gap.line.a, gap.low), lift(gap.line.a, gap.high)};
     box.include(lift(gap.line.b, gap.low));

@@ -44,6 +44,12 @@ class CutMesh : public Mesh {
   void take(CutMesh& other);
 
  private:
+  /// A side of a piece nearby.
+  struct BackSide {
+    std::uint64_t seam = 0;
+    PolyIndex poly = none;
+    std::uint32_t number = 0;
+  };
   struct Portal {
     float from = 0;
     Vec2 end;
@@ -64,7 +70,11 @@ class CutMesh : public Mesh {
 
   void cut_around(const Box& changed);
   void cut(PolyIndex parent, const Box* changed);
-  void retire_pieces(PolyIndex parent, const Carver::Cell& cell);
+  /// Appends them to `near_`.
+  void find_pieces(PolyIndex parent, const Carver::Cell& cell);
+  void retire_near();
+  void mark_link_ends(PolyIndex parent, const Box& box);
+  void add_piece(PolyIndex parent, const Carver::Piece& piece);
   void mark_neighbours(std::span<const Edge> edges);
   void change_grain();
   void finish();
@@ -72,6 +82,8 @@ class CutMesh : public Mesh {
 
   // Joining (cut_mesh_edges.cpp)
 
+  void join_all();
+  /// `near_` holds every piece that may be its neighbour.
   void join(PolyIndex index);
   void join_side(PolyIndex index, const Edge& side, std::uint32_t cut);
 
@@ -84,8 +96,12 @@ class CutMesh : public Mesh {
   Carver carver_{def_.allocator};
   Array<PolyIndex> made_{def_.allocator};      ///< They need edges and bottlenecks.
   Array<PolyIndex> unjoined_{def_.allocator};  ///< They need edges.
+  Array<std::pair<PolyIndex, PolyIndex>> meetings_{
+      def_.allocator};  ///< An old polygon, then a new neighbour.
   Array<PolyIndex> parents_{def_.allocator};
   Array<PolyIndex> near_{def_.allocator};
+  Array<Carver::Piece> new_pieces_{def_.allocator};
+  Array<BackSide> back_sides_{def_.allocator};
   Array<Portal> portals_{def_.allocator};
   Array<Edge> new_edges_{def_.allocator};
   Array<Bottleneck> new_bottlenecks_{def_.allocator};

@@ -15,6 +15,10 @@ Edge edge_of(std::span<const PieceSide> sides, std::size_t k) {
                     sides[k].beyond);
 }
 
+std::uint64_t seam_of(PolyIndex parent, std::uint32_t cut) {
+  return std::uint64_t{parent} << 32 | cut;
+}
+
 /// How far along the side a point lies.
 float along(const Edge& side, Vec2 point) { return dot(side.a - point, right_of(side.inward)); }
 
@@ -48,7 +52,7 @@ PolyIndex CutMesh::piece_at(PolyIndex parent, Vec2 at) const {
   return std::get<2>(best);
 }
 
-/// `side.neighbour` is a polygon of the base, and `near_` holds the pieces around.
+/// `side.neighbour` is a polygon of the base, and `back_sides_` holds those that may face it.
 void CutMesh::join_side(PolyIndex index, const Edge& side, std::uint32_t cut) {
   if (side.neighbour == none || (!pieces_.owns(index) && !is_cut(side.neighbour))) {
     new_edges_.push_back(side);
@@ -61,12 +65,9 @@ void CutMesh::join_side(PolyIndex index, const Edge& side, std::uint32_t cut) {
       portals_.push_back({along(side, back.b), back.a, other});
   };
   if (is_cut(side.neighbour)) {
-    for (const PolyIndex other : near_) {
-      if (pieces_.entry(other).parent != side.neighbour) continue;
-      const auto outline = pieces_.sides(other);
-      for (std::size_t k = 0; k < outline.size(); ++k) {
-        if (outline[k].cut == cut && outline[k].beyond == parent) offer(other, edge_of(outline, k));
-      }
+    const std::uint64_t seam = seam_of(side.neighbour, cut);
+    for (const BackSide& back : back_sides_) {
+      if (back.seam == seam) offer(back.poly, edge_of(pieces_.sides(back.poly), back.number));
     }
   } else {
     for (const Edge& back : base_->sides(side.neighbour)) {
@@ -91,13 +92,15 @@ void CutMesh::join_side(PolyIndex index, const Edge& side, std::uint32_t cut) {
 void CutMesh::join(PolyIndex index) {
   const PolyIndex parent = parent_of(index);
   new_edges_.clear();
-  near_.clear();
-  if (base_->poly(parent).side_count > 0) {
-    piece_tree_.each_in(detail(index).box.grown({grain_.snap, huge, grain_.snap}),
-                        [&](PolyIndex other) {
-                          if (other != index) near_.push_back(other);
-                        });
+  back_sides_.clear();
+  for (const PolyIndex other : near_) {
+    const auto outline = pieces_.sides(other);
+    for (std::uint32_t k = 0; k < outline.size() && other != index; ++k) {
+      if (outline[k].beyond != parent) continue;
+      back_sides_.push_back({seam_of(pieces_.entry(other).parent, outline[k].cut), other, k});
+    }
   }
+  near_.clear();
   if (index == parent) {
     for (const Edge& side : base_->sides(index)) join_side(index, side, 0);
   } else {
@@ -111,6 +114,35 @@ void CutMesh::join(PolyIndex index) {
     if (piece_at(parent, jump.a) == index) new_edges_.push_back(jump);
   }
   table_.set_edges(index, new_edges_);
+}
+
+void CutMesh::join_all() {
+  const auto is_old = [&](PolyIndex index) {
+    return exists(index) && !std::ranges::binary_search(made_, index);
+  };
+  meetings_.clear();
+  for (const PolyIndex index : made_) {
+    piece_tree_.each_in(detail(index).box.grown({grain_.snap, huge, grain_.snap}),
+                        [&](PolyIndex other) { near_.push_back(other); });
+    join(index);
+    for (const Edge& edge : edges(index)) {
+      if (is_old(edge.neighbour)) meetings_.emplace_back(edge.neighbour, index);
+    }
+  }
+  for (const PolyIndex index : unjoined_) {
+    if (is_old(index)) meetings_.emplace_back(index, none);
+  }
+  sort_and_merge(meetings_);
+  for (auto next = meetings_.begin(); next != meetings_.end();) {
+    const PolyIndex index = next->first;
+    const auto consider = [&](PolyIndex other) {
+      if (exists(other) && pieces_.owns(other)) near_.push_back(other);
+    };
+    for (; next != meetings_.end() && next->first == index; ++next) consider(next->second);
+    for (const Edge& side : sides(index)) consider(side.neighbour);
+    sort_and_merge(near_);
+    join(index);
+  }
 }
 
 }  // namespace throng::nav

@@ -132,8 +132,7 @@ std::optional<Corner> find_bend(const Mesh& mesh, const Filter& filter, Corridor
   }
   const Bend& first = bends[0];
   const float worth = least_saving * mesh.def().agent_height * std::min(first.rate, rate_of(own));
-  if (straight - cost() < worth ||
-      distance(from, first.at) < least_saving * mesh.def().agent_height) {
+  if (straight - cost() < worth || distance(from, first.at) <= 4 * mesh.tolerance()) {
     return std::nullopt;
   }
   const float width = distance(first.portal.left, first.portal.right);

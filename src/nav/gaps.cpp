@@ -96,14 +96,23 @@ void Gaps::find(const Scene& scene, const Border& from, std::size_t corner, cons
       (to.id == none && to.sides.front().depth(side.a) <= 0)) {
     return;
   }
+  const Edge& before = from.sides[(corner > 0 ? corner : from.sides.size()) - 1];
+  const std::array<Vec2, 2> alongs{-right_of(side.inward), right_of(before.inward)};
+  // Most corners face away from all of the other.
+  const auto faces_away = [&](Vec2 along) {
+    const Vec2 middle = mix(flat(to.box.low), flat(to.box.high), 0.5F) - side.a;
+    const Vec2 half = flat(to.box.high - to.box.low) * 0.5F;
+    return dot(middle, along) - dot(half, {std::fabs(along.x), std::fabs(along.z)}) >
+           most_lean * reach;
+  };
+  if (faces_away(alongs[0]) || (from.id != none && faces_away(alongs[1]))) return;
   const Vec2 end = to.nearest(side.a);
   const float width = distance(side.a, end);
   const auto leans_toward = [&](Vec2 along) {
     return dot(end - side.a, along) > most_lean * width;
   };
-  const Edge& before = from.sides[(corner + from.sides.size() - 1) % from.sides.size()];
-  if (width > reach || width <= scene.grain.rounding || leans_toward(-right_of(side.inward)) ||
-      (from.id != none && leans_toward(right_of(before.inward)))) {
+  if (width > reach || width <= scene.grain.rounding || leans_toward(alongs[0]) ||
+      (from.id != none && leans_toward(alongs[1]))) {
     return;
   }
   const Gap gap{{side.a, end, width}, low, high, {from.id, to.id}};
@@ -136,6 +145,7 @@ void Gaps::find_own(const Scene& scene, std::uint32_t id) {
   gather(scene, scene.footprints[id]);
   const Border own(scene.footprints[id], id, scene.walls);
   for (const Border& other : near_) {
+    if (other.id == id) continue;
     for (std::size_t k = 0; k < own.sides.size(); ++k) find(scene, own, k, other, nullptr);
     for (std::size_t k = 0; k < other.sides.size(); ++k) find(scene, other, k, own, nullptr);
   }

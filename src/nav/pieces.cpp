@@ -1,8 +1,7 @@
 #include "nav/pieces.hpp"
 
+#include <bit>
 #include <functional>
-
-#include "base/archive.hpp"
 
 namespace throng::nav {
 
@@ -13,11 +12,10 @@ Pieces::Pieces(const Mesh& base, const Allocator& memory)
 
 PolyIndex Pieces::add(PolyIndex parent, const Carver::Piece& piece,
                       std::span<const PieceSide> outline) {
-  Hasher hasher;
-  hasher.value(parent);
-  hasher.value(piece.headroom);
-  for (const PieceSide& side : outline) hasher.value(side.a);
-  PieceEntry made{hasher.hash(), parent, PieceEntry::fresh};
+  std::uint64_t key =
+      scramble(std::uint64_t{parent} << 32 | std::bit_cast<std::uint32_t>(piece.headroom));
+  for (const PieceSide& side : outline) key = scramble(key + std::bit_cast<std::uint64_t>(side.a));
+  PieceEntry made{key, parent, PieceEntry::fresh};
   std::uint32_t number = count_of(entries_);
   if (const auto known = retired_.find(made.key); known != retired_.end()) {
     number = known->second;
@@ -36,7 +34,15 @@ PolyIndex Pieces::add(PolyIndex parent, const Carver::Piece& piece,
   entries_[number] = made;
   shapes_[number].sides.assign(outline.begin(), outline.end());
   shapes_[number].cell = piece.cell;
+  shapes_[number].headroom = piece.headroom;
   return index_of(number);
+}
+
+bool Pieces::keep(PolyIndex index, const Carver::Piece& piece, std::span<const PieceSide> outline) {
+  Outline& own = shapes_[number_of(index)];
+  if (own.headroom != piece.headroom || !std::ranges::equal(own.sides, outline)) return false;
+  own.cell = piece.cell;
+  return true;
 }
 
 void Pieces::retire(PolyIndex index) {

@@ -38,6 +38,8 @@ class Pieces {
   Carver::CellPath cell(PolyIndex index) const { return shapes_[number_of(index)].cell; }
 
   PolyIndex add(PolyIndex parent, const Carver::Piece& piece, std::span<const PieceSide> outline);
+  /// Whether one of its pieces is this one already. It then lies in this one's cell.
+  bool keep(PolyIndex index, const Carver::Piece& piece, std::span<const PieceSide> outline);
   void retire(PolyIndex index);
   /// Frees the indices of the pieces that have gone.
   void settle();
@@ -51,6 +53,7 @@ class Pieces {
   struct Outline {
     Array<PieceSide> sides;
     Carver::CellPath cell = 0;
+    float headroom = huge;
   };
 
   std::uint32_t number_of(PolyIndex index) const {

@@ -154,15 +154,15 @@ static void shuts_a_door(throng_crowd* crowd) {
 
 static void tries_an_obstacle(throng_crowd* crowd) {
   const throng_volume wall = {sizeof wall, {0, 0, 0}, 3, 0, 1, 50, 0};
-  DEFAULTS(throng_trip, trip);
-  trip.start_point = at(-5, 0);
-  trip.end_point = at(5, 0);
+  DEFAULTS(throng_way_def, way);
+  way.start_point = at(-5, 0);
+  way.end_point = at(5, 0);
   throng_way_info ways[1];
   uint32_t blocks, count;
-  OK(throng_crowd_would_block(crowd, &wall, 1, &trip, 1, NULL, 0, &blocks, ways, sizeof ways[0], 1,
+  OK(throng_crowd_would_block(crowd, &wall, 1, &way, 1, NULL, 0, &blocks, ways, sizeof ways[0], 1,
                               &count));
   CHECK(blocks && count == 1 && ways[0].is_cut_off && !ways[0].is_open);
-  OK(throng_crowd_would_block(crowd, NULL, 0, &trip, 1, NULL, 0, &blocks, ways, sizeof ways[0], 1,
+  OK(throng_crowd_would_block(crowd, NULL, 0, &way, 1, NULL, 0, &blocks, ways, sizeof ways[0], 1,
                               &count));
   CHECK(!blocks && ways[0].is_open && is_about(ways[0].distance, 10));
 }

@@ -22,10 +22,10 @@ struct Pinned {
 void PrintTo(const Pinned& pinned, std::ostream* out) { *out << pinned.scene; }
 
 constexpr Pinned pinned_digests[] = {
-    {"market", 0xa99cf8b2eb05068d},     {"horde", 0x77b3a440d4ffbcd6},
+    {"market", 0xa99cf8b2eb05068d},     {"horde", 0xaf4ced0b9562b063},
     {"yards", 0x3943e6106a276c16},      {"hunt", 0x0c7f8e47a21b823f},
     {"crossing", 0x3b3cd849b8a5bb64},   {"archers", 0xae4b32a68cceee47},
-    {"move_to", 0x63c892225bf5f7ea},    {"follow_route", 0x2b1af52160335de3},
+    {"move_to", 0x03f86eca4b0a21d0},    {"follow_route", 0x2b1af52160335de3},
     {"move_group", 0xbcee3fc25dbdfdb3}, {"chase", 0x4838e486ddbe20e3},
     {"follow", 0xba4efd55a43d4214},     {"hold_velocity", 0x6aeb3a7c819216e0},
     {"flee", 0x1becdf56bd9ee186},       {"engage", 0xa6efee3cad7c1962},

@@ -301,16 +301,13 @@ TEST(DropIn, ARequestWaitsForADoorBeneathAndOutlivesAJump) {
   EXPECT_LT(away(agent->npos, {18, 0, 5}), 0.05F);
 }
 
-TEST(DropIn, ARequestOutlivesBeingBlockedAndAFaultyTile) {
+TEST(DropIn, ARequestOutlivesABarricadeAndAFaultyTile) {
   Game game(3, 1);
   Crowd& crowd = *game.getThrongCrowd();
   const ObstacleId barricade = *crowd.add_obstacle({.base = {15, 0, 5}, .half_x = 1, .half_z = 9});
   const dtCrowdAgent* agent = game.walker({2, 0, 5}, {28, 0, 5});
-  int blocked = 0;
-  game.run(8, [&] {
-    for (const Event& event : crowd.events()) blocked += event.type == EventType::blocked ? 1 : 0;
-  });
-  EXPECT_GT(blocked, 0);
+  game.run(8);
+  EXPECT_GT(agent->npos[0], 13);
   EXPECT_LT(agent->npos[0], 14);
   game.mesh.getTileByRef(game.add_tile({.y = 1}))->polys[1].verts[0] = 99;
   ASSERT_TRUE(crowd.remove_obstacle(barricade));

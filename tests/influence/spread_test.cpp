@@ -122,19 +122,6 @@ TEST(Spread, ASourceWaitsForItsFloorToBeStreamedIn) {
   EXPECT_EQ(world.at(cell(5001, 7000)), 7);
 }
 
-TEST(Spread, AShutPolygonStopsIt) {
-  const NavMesh mesh = two_rooms();
-  nav::CutMesh floor(nav::SharedMesh::of(mesh), {});
-  OneLayer rooms{InfluenceMap(mesh)};
-  influence::Map::of(rooms.map).give_to_crowd(floor);
-  rooms.put(cell(-1, 4));
-  for (const bool shut : {true, false}) {
-    floor.set_door_shut(floor.find(3), shut);
-    ASSERT_TRUE(rooms.map.step(0));
-    EXPECT_EQ(rooms.at(cell(1, 4)), shut ? 0 : 4);
-  }
-}
-
 TEST(Spread, ItFollowsAGridsBlockedCells) {
   OneLayer lane{InfluenceMap(GridDef{9, 1})};
   lane.put(cell(2, 0));

@@ -117,6 +117,28 @@ TEST(Bake, StockDetourWalksTheTilesWithTheSameRefs) {
   EXPECT_TRUE(theirs.way_length({-8, 0, -7}, {8, 0, 7}));
 }
 
+TEST(Bake, RecordsTheHeadroomUnderCeilingsAndKeepsItInTheFile) {
+  io::Level level = slab({}, 60, 20);
+  add_slab(level, {10, 2.6F, 0}, 6, 10);
+  add_slab(level, {24, 5, 0}, 6, 10);
+  add_slab(level, {40, 9, 0}, 6, 10);
+  std::vector<std::byte> file = io::bake(level).value();
+  for (const std::vector<std::byte>& bytes : {file, convert_navmesh(file).value()}) {
+    const NavMesh mesh = read_navmesh(bytes).value();
+    const auto headroom = [&](float x, float z) {
+      return mesh.polygon(mesh.nearest_point({x, 0, z})->polygon)->headroom;
+    };
+    EXPECT_NEAR(headroom(13, 5), 2.6F, 0.21F);
+    EXPECT_NEAR(headroom(9.8F, 5), 2.6F, 0.21F);
+    EXPECT_NEAR(headroom(27, 5), 5, 0.21F);
+    EXPECT_EQ(headroom(43, 5), 0);
+    EXPECT_EQ(headroom(13, 13), 0);
+  }
+  EXPECT_TRUE(StockWalker(file).way_length({2, 0, 5}, {58, 0, 5}));
+  file.pop_back();
+  EXPECT_NE(read_navmesh(file).error().message.find("headrooms is cut short"), std::string::npos);
+}
+
 TEST(Bake, GivesTheSameBytesOnThreads) {
   const Level level = read_level(yard).value();
   ThreadPool pool(3);

@@ -114,5 +114,34 @@ TEST(FindPath, ACheapLinkIsTakenWithinOnePolygon) {
   EXPECT_EQ(hall.find_path({4, 0, 6}, {76, 0, 6}, options)->length, 92);
 }
 
+TEST(FindPath, ARoadBesideOnePolygonIsJoinedAndLeftAtTheBestAngle) {
+  const NavMesh hall = slabs({{0, 0, 80, 20, 0, 1}, {0, 20, 80, 24}});
+  QueryOptions options;
+  options.filter.area_costs[1] = 2;
+  // The sine of the angle from the road's normal is the ratio of the costs.
+  const float aside = 6 / std::sqrt(3.0F);
+  const Path path = hall.find_path({5, 0, 14}, {75, 0, 14}, options).value();
+  ASSERT_EQ(path.corners.size(), 3U);
+  EXPECT_LT(apart(path.corners[0].position, {5 + aside, 0, 20}), 0.2F);
+  EXPECT_LT(apart(path.corners[1].position, {75 - aside, 0, 20}), 0.2F);
+  EXPECT_EQ(hall.find_path({5, 0, 4}, {25, 0, 4}, options)->length, 20);
+}
+
+TEST(FindPath, AThinStripOfCostlyGroundCausesNoLongDetour) {
+  const NavMesh field = slabs({{0, 0, 40, 80}, {40, 0, 40.5F, 80, 0, 1}, {40.5F, 0, 80, 80}});
+  QueryOptions options;
+  options.filter.area_costs[1] = 4;
+  EXPECT_NEAR(field.find_path({10, 0, 10}, {70, 0, 70}, options)->length, 84.9F, 0.3F);
+}
+
+TEST(FindPath, ATileThatOpensAShortCutIsUsedOnAMeshWithLandmarks) {
+  std::vector<std::string> rows(60, std::string(60, '.'));
+  for (std::size_t z = 0; z < 58; ++z) rows[z][30] = '#';
+  NavMesh mesh = from_rows(rows, 1);
+  EXPECT_GT(mesh.find_path({10, 0, 5}, {50, 0, 5})->length, 110);
+  ASSERT_TRUE(put_slab(mesh, 9000, {30, 20, 31, 22}));
+  EXPECT_NEAR(mesh.find_path({10, 0, 5}, {50, 0, 5})->length, 50.2F, 0.3F);
+}
+
 }  // namespace
 }  // namespace throng::test

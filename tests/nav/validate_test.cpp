@@ -103,6 +103,25 @@ TEST(Validate, RandomChangesKeepTheLandmarksOfALargeMeshInStep) {
   EXPECT_GT(with_landmarks, 0);
 }
 
+TEST(Validate, PuttingTilesBackGivesTheSameMeshInAnyOrder) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    Random random(seed);
+    std::deque<RandomTile> tiles;
+    std::vector<TileDef> defs;
+    for (std::int32_t k = 0; k < 18; ++k) {
+      defs.push_back(tiles.emplace_back(TileKey{k % 3, k / 3 % 3, k / 9}, 0, 7, random).def());
+    }
+    NavMesh mesh = NavMesh::create({}, defs).value();
+    const std::uint64_t before = nav::SharedMesh::of(mesh).fingerprint();
+    for (int change = 0; change < 5; ++change) change_at_random(mesh, 0, 7, random);
+    ASSERT_NE(nav::SharedMesh::of(mesh).fingerprint(), before);
+    for (std::size_t k = 0; k < defs.size(); ++k) {
+      ASSERT_TRUE(mesh.change_tiles({&defs[(7 * k + seed) % defs.size()], 1}));
+    }
+    EXPECT_EQ(nav::SharedMesh::of(mesh).fingerprint(), before) << seed;
+  }
+}
+
 /// Write access to a mesh: rooms 0 and 3, the door 2 between them, the link 1, and the island 4.
 /// Those are their places among all its polygons.
 struct Damage {

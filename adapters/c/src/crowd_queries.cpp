@@ -176,20 +176,20 @@ throng_result throng_crowd_raycast(const throng_crowd* crowd, throng_vec3 from, 
 }
 
 throng_result throng_crowd_would_block(const throng_crowd* crowd, const throng_volume* obstacles,
-                                       uint32_t obstacle_count, const throng_trip* trips,
-                                       uint32_t trip_count, const throng_agent_id* agents,
+                                       uint32_t obstacle_count, const throng_way_def* defs,
+                                       uint32_t def_count, const throng_agent_id* agents,
                                        uint32_t agent_count, uint32_t* blocks,
                                        throng_way_info* ways, uint32_t stride, uint32_t capacity,
                                        uint32_t* count) {
   const Both output(Part(&BlockInfo::blocks, Value(blocks)),
-                    Part(&BlockInfo::trips, List(ways, stride, capacity, count)));
+                    Part(&BlockInfo::ways, List(ways, stride, capacity, count)));
   return run(crowd, output, [&](const Crowd& core) {
-    const auto own_trips = from_c<std::vector<Trip>>(Items(trips, trip_count, "trips"));
+    const auto own_ways = from_c<std::vector<WayDef>>(Items(defs, def_count, "defs"));
     const auto own_agents = from_c<std::vector<AgentId>>(Items(agents, agent_count, "agents"));
     Result<BlockInfo> info =
         core.would_block(from_c<std::vector<Volume>>(Items(obstacles, obstacle_count, "obstacles")),
-                         {own_trips, own_agents});
-    if (info) info->trips.insert(info->trips.end(), info->agents.begin(), info->agents.end());
+                         {own_ways, own_agents});
+    if (info) info->ways.insert(info->ways.end(), info->agents.begin(), info->agents.end());
     return info;
   });
 }

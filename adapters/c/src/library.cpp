@@ -65,7 +65,7 @@ THRONG_INIT(throng_volume, volume)
 THRONG_INIT(throng_avoidance_def, def)
 THRONG_INIT(throng_find_options, options)
 THRONG_INIT(throng_walker_options, options)
-THRONG_INIT(throng_trip, trip)
+THRONG_INIT(throng_way_def, def)
 THRONG_INIT(throng_debug_draw_options, options)
 THRONG_INIT(throng_import_options, options)
 

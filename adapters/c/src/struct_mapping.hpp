@@ -257,7 +257,7 @@ THRONG_MAP_STRUCT(throng_engage_options, EngageOptions) {
 
 THRONG_MAP_STRUCT(throng_find_options, FindOptions) { THRONG_SAME(collision_mask, needs_sight); }
 THRONG_MAP_STRUCT(throng_walker_options, WalkerOptions) { THRONG_SAME(radius, filter, height); }
-THRONG_MAP_STRUCT(throng_trip, Trip) {
+THRONG_MAP_STRUCT(throng_way_def, WayDef) {
   copy(c.start_point, cpp.from);
   copy(c.end_point, cpp.to);
   copy(c.radius, cpp.walker.radius);

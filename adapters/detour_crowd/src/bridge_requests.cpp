@@ -155,6 +155,8 @@ bool Bridge::should_go_again(int index) const {
   const AgentState state = kept.course.state;
   if (state == AgentState::blocked || state == AgentState::idle) return true;
   if (!kept.course.is_at_rest()) return false;
+  if (state == AgentState::nearest && crowd_.agent(kept.id)->cause.reason == Reason::obstacle)
+    return true;
   // A change of the mesh or a restored snapshot has left it with no path, or with another.
   if (kept.course.corridor_size == 0 || kept.last_end != kept.course.end) return true;
   // A goal whose floor has gone counts as reached at any other floor that is near.

@@ -10,12 +10,12 @@ namespace {
 
 using Legs = Array<sim::TrialLeg>;
 
-Status add_trip(const sim::Space& space, const Trip& trip, WayInfo& way, Legs& legs) {
-  if (Status status = sim::check_walker(space, trip.walker); !status) return status;
-  const sim::Floor floor(space, trip.walker);
-  const Result<nav::Place> from = floor.place("the start", trip.from);
+Status add_leg(const sim::Space& space, const WayDef& def, WayInfo& way, Legs& legs) {
+  if (Status status = sim::check_walker(space, def.walker); !status) return status;
+  const sim::Floor floor(space, def.walker);
+  const Result<nav::Place> from = floor.place("the start", def.from);
   if (!from) return from.error();
-  const Result<nav::Place> goal = floor.place("the goal", trip.to);
+  const Result<nav::Place> goal = floor.place("the goal", def.to);
   if (!goal) return goal.error();
   legs.push_back({.from = *from, .goal = *goal, .rules = floor.rules(), .way = &way});
   return {};
@@ -60,13 +60,12 @@ Result<BlockInfo> Crowd::would_block(std::span<const Volume> obstacles,
     if (const Status status = sim::check_volume(volume); !status) return status.error();
   }
   BlockInfo info;
-  info.trips.resize(options.trips.size());
+  info.ways.resize(options.ways.size());
   info.agents.resize(options.agents.size());
   Legs legs(world.store.memory);
-  for (std::size_t k = 0; k < options.trips.size(); ++k) {
-    const Status status = add_trip(world.space, options.trips[k], info.trips[k], legs);
-    if (!status)
-      return fail(status.error().code, "trip %zu: %s", k, status.error().message.c_str());
+  for (std::size_t k = 0; k < options.ways.size(); ++k) {
+    const Status status = add_leg(world.space, options.ways[k], info.ways[k], legs);
+    if (!status) return fail(status.error().code, "way %zu: %s", k, status.error().message.c_str());
   }
   for (std::size_t k = 0; k < options.agents.size(); ++k) {
     const AgentId agent = options.agents[k];
@@ -74,7 +73,7 @@ Result<BlockInfo> Crowd::would_block(std::span<const Volume> obstacles,
     add_legs_of(world, world.store.agent(agent.index), info.agents[k], legs);
   }
   try_obstacles(world.space, obstacles, legs);
-  info.blocks = std::ranges::any_of(info.trips, &WayInfo::is_cut_off) ||
+  info.blocks = std::ranges::any_of(info.ways, &WayInfo::is_cut_off) ||
                 std::ranges::any_of(info.agents, &WayInfo::is_cut_off);
   return info;
 }

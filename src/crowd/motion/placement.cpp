@@ -10,13 +10,17 @@ namespace {
 
 /// A door or an obstacle may be deeper than the reach, and whoever is under it must still get out.
 nav::Place find_floor(const Space& space, const HotAgent& agent, Vec3 point) {
-  nav::Rules rules = space.rules(agent);
-  rules.width = space.gap_needed(agent.radius);
+  const nav::Rules rules{.filter = &space.filter_of(agent),
+                         .width = space.gap_needed(agent.radius)};
   const Vec3 reach = space.store.settings.placement_reach;
-  const nav::Rules anywhere = nav::Rules{rules.filter}.ignoring(nav::shut_by::obstacle);
+  const nav::Rules anywhere = rules.ignoring(nav::shut_by::obstacle);
   nav::Place under = nav::locate(space.mesh, anywhere, point, reach);
   if (!under) under = nav::locate(space.mesh, anywhere.ignoring(nav::shut_by::door), point, reach);
-  return under ? nav::free_side(space.mesh, rules, under, space.store.memory) : under;
+  if (!under) return {};
+  const nav::Place beside = nav::free_side(space.mesh, rules, under, space.store.memory);
+  const bool stays_inside = agent.has(flag::kinematic) && space.mesh.admits(anywhere, under.poly) &&
+                            (!beside || distance(beside.at, under.at) > agent.radius);
+  return stays_inside ? under : beside;
 }
 
 }  // namespace

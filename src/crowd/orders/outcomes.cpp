@@ -5,6 +5,7 @@
 #include "crowd/orders/lifecycle.hpp"
 #include "crowd/routing/blockers.hpp"
 #include "crowd/routing/mend.hpp"
+#include "crowd/routing/review.hpp"
 #include "crowd/traffic/blame.hpp"
 #include "crowd/traffic/links.hpp"
 #include "crowd/traffic/meetings.hpp"
@@ -75,9 +76,7 @@ void act_on_progress(Orders& orders) {
     if (!store.is_used(number % count)) continue;
     HotAgent& agent = store.agent(number % count);
     if (agent.drive == Drive::coast) continue;
-    if (orders.routing.route(agent).is_wedged != 0 && agent.drive == Drive::path) {
-      orders.routing.request_path(agent);
-    }
+    review_if_due(orders.routing, agent);
     avoid_shut_link(traffic, agent);
     settle_meeting(traffic, agent);
     if (!check_progress(traffic, agent)) continue;

@@ -71,6 +71,7 @@ bool PathWorker::is_sound(const nav::Mesh& mesh, std::uint32_t handles) const {
 
 void PathWorker::begin_step(std::uint32_t budget, std::uint32_t allowance) {
   budget_ = step_budget_ = std::min(budget, none >> most_doublings) << restarts_;
+  extra_budget_ = budget_ - (budget_ >> restarts_);
   allowance_ = allowance;
   searches_ = 0;
   answers_.clear();
@@ -91,7 +92,7 @@ void PathWorker::end_step(std::uint32_t agents) {
 
 void PathWorker::serve(const Routing& routing) {
   wants_room_ = false;
-  for (; next_ < queue_.size(); ++next_, stage_ = Stage::fresh, used_ = restarts_ = 0) {
+  for (; next_ < queue_.size(); go_to_next()) {
     const PathRequest& request = queue_[next_];
     const Route& route = routing.routes[request.handle];
     if (route.ticket != request.ticket) continue;
@@ -101,6 +102,15 @@ void PathWorker::serve(const Routing& routing) {
     const Job job{routing.mesh, rules, request.handle, kind, agent.place, route.goal};
     if (!advance(job)) return;
   }
+}
+
+void PathWorker::go_to_next() {
+  ++next_;
+  stage_ = Stage::fresh;
+  used_ = restarts_ = 0;
+  const std::uint32_t unused = std::min(budget_, std::exchange(extra_budget_, 0));
+  budget_ -= unused;
+  step_budget_ -= unused;
 }
 
 void PathWorker::grow() {

@@ -98,6 +98,7 @@ class PathWorker {
   };
 
   void forget();
+  void go_to_next();
   bool advance(const Job& job);
   void widen(const Job& job);
   bool try_straight(const Job& job);
@@ -125,6 +126,7 @@ class PathWorker {
   // Within one step.
   std::uint32_t step_budget_ = 0;
   std::uint32_t budget_ = 0;
+  std::uint32_t extra_budget_ = 0;  ///< The part of it that is only for the current request.
   std::uint32_t allowance_ = none;
   std::uint32_t searches_ = 0;
   bool wants_room_ = false;

@@ -1,11 +1,17 @@
 #include "crowd/routing/review.hpp"
 
+#include "crowd/motion/clearance.hpp"
+
 namespace throng::sim {
 
 namespace {
 
 // A review takes under a second: each second it looks at the whole crowd and this many more.
 constexpr float extra_looks = 32;
+// An agent may search for a better way at once, twice in a row, and then once in this many seconds.
+constexpr double review_price = 8;
+// Beyond that, agents take turns to search, each in one of this many seconds.
+constexpr std::uint32_t review_turns = 4;
 
 /// Whether a way through an opened region could cost less than the agent's own.
 bool could_gain(const Routing& routing, const HotAgent& agent) {
@@ -48,19 +54,29 @@ void review_height(Routing& routing, const HotAgent& agent, float before) {
   }
 }
 
+void review_if_due(Routing& routing, const HotAgent& agent) {
+  Route& route = routing.route(agent);
+  if (agent.drive != Drive::path) return;
+  if ((route.squeeze == Squeeze::width && !is_wedged(routing.space, agent)) ||
+      (route.squeeze == Squeeze::height && !routing.space.stoops(agent))) {
+    routing.request_path(agent);
+  }
+  if (route.review_is_due == 0) return;
+  const double now = routing.store.clock.time;
+  const bool has_turn = (static_cast<std::uint64_t>(now) + agent.handle) % review_turns == 0;
+  const double debt = std::max(route.reviews_paid_at - now, 0.0);
+  if (debt > (has_turn ? 2 * review_price - 1 : review_price)) return;
+  route.reviews_paid_at = now + std::min(debt + review_price, 2 * review_price);
+  routing.request_path(agent);
+}
+
 std::uint32_t polygons_that_hold(const Routing& routing, const HotAgent& agent) {
   const Space& space = routing.space;
-  const nav::Rules rules = space.rules(agent);
   const nav::Corridor corridor = routing.corridor(agent);
   if (corridor.empty() || (agent.on_floor() && corridor.back() != agent.place.poly)) return 0;
-  const float width = routing.rules(agent).width;
-  const auto may_have_narrowed = [&](nav::PolyIndex poly) {
-    return routing.mesh.poly(poly).narrowest < width &&
-           space.changes.meet(routing.mesh.detail(poly).box.grown({width, 0, width}));
-  };
+  const StillOpen is_open(routing, agent);
   const auto holds = [&](std::size_t k) {
-    return space.survives(corridor[k]) && routing.mesh.admits(rules, corridor[k]) &&
-           !may_have_narrowed(corridor[k]) &&
+    return space.survives(corridor[k]) && is_open(corridor[k]) &&
            (k + 1 == corridor.size() || !space.tiles_changed() ||
             nav::find_portal(routing.mesh, corridor[k + 1], corridor[k]) != nullptr);
   };
@@ -83,7 +99,11 @@ void review_routes(Routing& routing) {
   for (std::uint32_t handle = first; handle < static_cast<std::uint32_t>(review.cursor); ++handle) {
     if (!store.is_used(handle)) continue;
     const HotAgent& agent = store.agent(handle);
-    if (agent.drive == Drive::path && could_gain(routing, agent)) routing.request_path(agent);
+    Route& route = routing.route(agent);
+    if (agent.drive != Drive::path || (route.review_is_due == 0 && !could_gain(routing, agent)))
+      continue;
+    route.review_is_due = 1;
+    review_if_due(routing, agent);
   }
   if (review.cursor == count) review.current.clear();
 }

@@ -11,8 +11,31 @@ void notice_floor_change(Routing& routing);
 /// The agent has changed its height. It asks for a new path if that may matter.
 void review_height(Routing& routing, const HotAgent& agent, float before);
 
+/// Whether a polygon of an agent's corridor, which is still there, lets it through as before.
+class StillOpen {
+ public:
+  StillOpen(const Routing& routing, const HotAgent& agent)
+      : space_(routing.space), rules_(routing.rules(agent)) {}
+
+  bool operator()(nav::PolyIndex index) const {
+    const nav::Poly& poly = space_.mesh.poly(index);
+    const float width = rules_.width;
+    return rules_.admits(poly) &&
+           (poly.narrowest >= width ||
+            !space_.changes.meet(space_.mesh.detail(index).box.grown({width, 0, width})));
+  }
+
+ private:
+  const Space& space_;
+  nav::Rules rules_;
+};
+
 /// How many polygons of the agent's corridor, from its own on, are still there and open to it.
 std::uint32_t polygons_that_hold(const Routing& routing, const HotAgent& agent);
+
+/// Asks for a new path if one is due. While changes go on, an agent gets one every few seconds.
+/// Call it at least once a second.
+void review_if_due(Routing& routing, const HotAgent& agent);
 
 /// Goes through a share of the agents, and asks for a new path for each that could gain by what has
 /// opened. They walk on meanwhile.

@@ -22,6 +22,9 @@ struct RouteTerms {
   friend bool operator==(const RouteTerms&, const RouteTerms&) = default;
 };
 
+/// What an agent's path ignores, as the agent was in too small a place when it asked for it.
+enum class Squeeze : std::uint8_t { no, width, height };
+
 /// An agent that has arrived keeps its route, by which it goes back after a push.
 struct Route {
   bool has_corridor() const { return corridor.size != 0; }
@@ -46,10 +49,12 @@ struct Route {
   std::uint32_t strays = 0;     ///< Polygons entered off the corridor since that was last improved.
   std::uint32_t ticket = 0;     ///< Its request in the path queue, or 0.
   std::uint16_t dead_ends = 0;  ///< Paths in a row that blockers have shut.
-  std::uint16_t is_wedged = 0;  ///< It is in too narrow a gap, so its path ignores its width.
-  float rest_distance = 0;      ///< How far from `stop_point` it came to rest.
-  nav::Place goal;              ///< Where it was sent.
-  double shut_at = -huge;       ///< When a change of the floor last broke a whole path of its.
+  std::uint8_t review_is_due = 0;  ///< The floor has changed so that another way may be shorter.
+  Squeeze squeeze = Squeeze::no;
+  float rest_distance = 0;     ///< How far from `stop_point` it came to rest.
+  nav::Place goal;             ///< Where it was sent.
+  double shut_at = -huge;      ///< When a change of the floor last broke a whole path of its.
+  double reviews_paid_at = 0;  ///< Each search for a better way puts this time off.
 };
 
 }  // namespace throng::sim

@@ -28,7 +28,9 @@ float Routing::narrowest_ahead(const HotAgent& agent) const {
 void Routing::request_path(const HotAgent& agent) {
   Route& own = route(agent);
   if (own.ticket != 0) return;
-  own.is_wedged = is_wedged(space, agent) ? 1 : 0;
+  own.review_is_due = 0;
+  own.squeeze = space.stoops(agent) ? Squeeze::height : Squeeze::no;
+  if (is_wedged(space, agent)) own.squeeze = Squeeze::width;
   own.ticket = queue.add(agent, own.goal, rules(agent).width);
 }
 

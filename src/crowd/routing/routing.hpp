@@ -69,7 +69,7 @@ class Routing : public RoutingData {
   /// Which ways an agent should take.
   nav::Rules rules(const HotAgent& agent) const {
     nav::Rules own = space.rules(agent);
-    if (route(agent).is_wedged == 0)
+    if (route(agent).squeeze != Squeeze::width)
       own.width = std::max(space.gap_needed(agent.radius), route(agent).terms.width);
     if (agent.has(flag::goes_around)) own.congestion = congestion.costs();
     return own;

@@ -65,8 +65,17 @@ class Space : public SpaceData {
   }
 
   const Filter& filter_of(const HotAgent& agent) const { return filters[agent.filter]; }
-  /// Where an agent can stand.
-  nav::Rules rules(const HotAgent& agent) const { return {&filter_of(agent), agent.height}; }
+  /// Whether it is under too low a ceiling already. It may then stoop until it is out.
+  bool stoops(const HotAgent& agent) const {
+    return agent.place && mesh.poly(agent.place.poly).headroom < agent.height;
+  }
+  /// Where an agent can stand. The host may put one that it moves under or into anything.
+  nav::Rules rules(const HotAgent& agent) const {
+    if (!agent.has(flag::kinematic)) return {&filter_of(agent), stoops(agent) ? 0 : agent.height};
+    const bool is_inside =
+        agent.place && mesh.poly(agent.place.poly).is_shut(nav::shut_by::obstacle);
+    return nav::Rules{&filter_of(agent)}.ignoring(is_inside ? nav::shut_by::obstacle : 0);
+  }
   /// The same, but ground that costs far more than the agent means to tread on is a wall. So no
   /// crowd pushes it into lava. An agent that leaves its corridor on purpose goes where it likes.
   nav::Rules footing(const HotAgent& agent) const {

@@ -77,5 +77,22 @@ TEST(Corridor, TopologyImprovementFindsTheOtherSideOfAPillar) {
             20);
 }
 
+TEST(Corridor, APackTakesARoadThatRunsBesideItsPolygon) {
+  Play play(slabs({{0, 0, 80, 20, 0, 1}, {0, 20, 80, 24}}));
+  Filter filter;
+  filter.area_costs[1] = 3;
+  play.set_filter({}, filter);
+  std::vector<AgentId> pack;
+  for (const Vec3 start : block({5, 0, 13}, 3, 3, 1.5F))
+    pack.push_back(play.send(start, {75, 0, 13}));
+  const float seconds = play.finish(60, [&] {
+    for (const AgentId id : pack) {
+      ASSERT_TRUE(std::fabs(play.at(id).x - 40) > 15 || play.at(id).z > 18.5F) << play.at(id).x;
+    }
+  });
+  EXPECT_LT(seconds, 30);
+  for (const AgentId id : pack) EXPECT_EQ(play.told(id), Told{EventType::arrived});
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -1018,14 +1018,14 @@ typedef struct throng_walker_options {
 } throng_walker_options;
 
 /* With the fields of throng_walker_options. */
-typedef struct throng_trip {
+typedef struct throng_way_def {
   uint32_t size;
   throng_vec3 start_point;
   throng_vec3 end_point;
   float radius;
   throng_filter_id filter;
   float height;
-} throng_trip;
+} throng_way_def;
 
 typedef struct throng_way_info {
   uint32_t is_open;
@@ -1035,7 +1035,7 @@ typedef struct throng_way_info {
 
 throng_result throng_find_options_init(throng_find_options* options, uint32_t size);
 throng_result throng_walker_options_init(throng_walker_options* options, uint32_t size);
-throng_result throng_trip_init(throng_trip* trip, uint32_t size);
+throng_result throng_way_def_init(throng_way_def* def, uint32_t size);
 
 enum { THRONG_PATH_NO_PATH = 0, THRONG_PATH_PLANNING = 1, THRONG_PATH_READY = 2 };
 
@@ -1096,10 +1096,10 @@ throng_result throng_crowd_walking_distance(const throng_crowd* crowd, throng_ve
 throng_result throng_crowd_raycast(const throng_crowd* crowd, throng_vec3 from, throng_vec3 to,
                                    const throng_walker_options* options, throng_ray_hit* hit,
                                    uint32_t size);
-/* `ways` gets one item for each trip, and then one for each agent. */
+/* `ways` gets one item for each def, and then one for each agent. */
 throng_result throng_crowd_would_block(const throng_crowd* crowd, const throng_volume* obstacles,
-                                       uint32_t obstacle_count, const throng_trip* trips,
-                                       uint32_t trip_count, const throng_agent_id* agents,
+                                       uint32_t obstacle_count, const throng_way_def* defs,
+                                       uint32_t def_count, const throng_agent_id* agents,
                                        uint32_t agent_count, uint32_t* blocks,
                                        throng_way_info* ways, uint32_t stride, uint32_t capacity,
                                        uint32_t* count);
