@@ -170,6 +170,12 @@ class Validator {
     const nav::Corridor corridor = world_.routing.corridor(agent);
     if (corridor.empty()) return;
     expect(std::ranges::all_of(corridor, exists), "its corridor's polygons exist");
+    if (fault_) return;
+    const auto is_break = [&](nav::PolyIndex to, nav::PolyIndex from) {
+      return nav::find_portal(mesh, from, to) == nullptr;
+    };
+    expect(std::ranges::adjacent_find(corridor, is_break) == corridor.end(),
+           "its corridor is unbroken");
     expect(corridor.back() == agent.place.poly &&
                corridor.front() == world_.routing.route(agent).end.poly,
            "its corridor leads from it to its end");

@@ -97,6 +97,8 @@ class Mesh {
   std::span<const Bottleneck> bottlenecks(PolyIndex index) const {
     return table_.bottlenecks(index);
   }
+  /// False only if no bottleneck is narrower than this.
+  bool may_be_narrower(float width) const { return table_.narrowest_ever() < width; }
   /// Whether a line within one polygon crosses a bottleneck that is too narrow for the walker.
   bool is_too_narrow(const Rules& rules, PolyIndex index, Vec2 from, Vec2 to) const {
     if (poly(index).narrowest >= rules.width) return false;

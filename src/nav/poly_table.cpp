@@ -43,6 +43,7 @@ PolyTable::~PolyTable() {
 PolyTable& PolyTable::operator=(PolyTable&& other) noexcept {
   std::swap(memory_, other.memory_);
   std::swap(base_, other.base_);
+  std::swap(narrowest_ever_, other.narrowest_ever_);
   std::swap(views_, other.views_);
   own_views_.swap(other.own_views_);
   pages_.swap(other.pages_);
@@ -134,6 +135,7 @@ bool PolyTable::set_bottlenecks(PolyIndex index, std::span<const Bottleneck> lis
   lists = {block, count_of(list), lists.owns_edges, true};
   poly.narrowest = huge;
   for (const Bottleneck& one : list) poly.narrowest = std::min(poly.narrowest, one.width);
+  narrowest_ever_ = std::min(narrowest_ever_, poly.narrowest);
   return true;
 }
 

@@ -35,6 +35,11 @@ class PolyTable {
     return {lists.bottlenecks, lists.bottleneck_count};
   }
 
+  /// No bottleneck is narrower. It never rises, so no result may depend on it.
+  float narrowest_ever() const {
+    return base_ != nullptr ? std::min(narrowest_ever_, base_->narrowest_ever()) : narrowest_ever_;
+  }
+
   /// Makes room for a polygon on a page that the base lacks, and gives it no edges or bottlenecks.
   void put(PolyIndex index, const Poly& poly, const PolyDetail& detail);
   /// For all but its edges and `narrowest`.
@@ -73,6 +78,7 @@ class PolyTable {
 
   Allocator memory_;
   const PolyTable* base_;
+  float narrowest_ever_ = huge;
   std::span<const View> views_;  ///< The base's, until it owns a page.
   Array<View> own_views_;
   Array<Page*> pages_;  ///< Null for those that it does not own.

@@ -86,7 +86,8 @@ void aim_at(const Route& route, const nav::Corner& first, const nav::Corner& sec
 /// Whether there is a bottleneck ahead in which two of its size cannot pass.
 bool nears_bottleneck(const Routing& routing, const HotAgent& agent) {
   const float width = routing.space.passing_width(agent.radius, agent.radius);
-  return agent.has(flag::takes_turns) && routing.narrowest_ahead(agent) < width;
+  return routing.mesh.may_be_narrower(width) && agent.has(flag::takes_turns) &&
+         routing.narrowest_ahead(agent) < width;
 }
 
 /// Whether the agent can walk straight to its slot.

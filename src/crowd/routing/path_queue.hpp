@@ -23,6 +23,9 @@ class PathQueue {
   /// Sets memory aside for this many requests in one step.
   void expect(std::size_t requests) { make_room(incoming_, requests); }
 
+  /// Whether the last step left requests unserved.
+  bool is_behind() const { return busy_time_ > 0; }
+
   /// Starts again those searches that have come to a changed part of the floor.
   void follow_changes(const Space& space);
   /// Lets the current searches end, but starts no request from them, since costs have changed.

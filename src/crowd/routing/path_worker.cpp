@@ -13,6 +13,9 @@ using nav::Search;
 // Finding the floor nearest an island takes about as long as this many nodes.
 constexpr std::uint32_t island_charge = 100;
 constexpr std::uint32_t most_doublings = 6;
+// Between these two counts of nodes, a request floods the floor around the agent.
+constexpr std::uint32_t probe_start = 2048;
+constexpr std::uint32_t probe_end = 2560;
 
 }  // namespace
 
@@ -42,7 +45,7 @@ void PathWorker::follow_changes(const Space& space) {
     return !space.survives(poly) || space.changes.meet(space.mesh.detail(poly).box);
   };
   if (stage_ != Stage::fresh) {
-    const bool has_region = stage_ == Stage::flooding || region_kind_ != RegionKind::unknown;
+    const bool has_region = floods() || region_kind_ != RegionKind::unknown;
     // A tile anywhere can join the goal's island to the rest.
     const bool may_be_joined = space.tiles_changed() && space.survives(goal_.poly) &&
                                space.survives(tree_.root().poly) && !has_region &&
@@ -65,7 +68,7 @@ bool PathWorker::is_sound(const nav::Mesh& mesh, std::uint32_t handles) const {
                              [&](const PathRequest& one) { return one.is_sound(handles); }) &&
          mesh.could_hold(goal_) && mesh.could_hold(stand_in_) && tree_.is_sound(mesh) &&
          region_.is_sound(mesh) && (!is_under_way || (goal_ && has_tree_ != 0)) &&
-         (has_tree_ == 0 || tree_.root()) && (stage_ != Stage::flooding || region_.root()) &&
+         (has_tree_ == 0 || tree_.root()) && (!floods() || region_.root()) &&
          (region_kind_ == RegionKind::unknown || stand_in_);
 }
 
@@ -118,7 +121,7 @@ void PathWorker::grow() {
     make_room(polys_, std::exchange(polys_wanted_, 0));
     make_room(answers_, answers_.size() + 1);
   } else {
-    (stage_ == Stage::flooding ? region_ : tree_).grow();
+    (floods() ? region_ : tree_).grow();
   }
 }
 
@@ -133,6 +136,14 @@ bool PathWorker::advance(const Job& job) {
     const Search::Outcome outcome = run(job);
     if (outcome == Search::Outcome::out_of_room) return false;
     if (outcome == Search::Outcome::out_of_budget) {
+      if (stage_ == Stage::to_goal && used_ == probe_start) {
+        flood(job, Stage::probing);
+        continue;
+      }
+      if (stage_ == Stage::probing && used_ >= probe_end) {
+        stage_ = Stage::to_goal;
+        continue;
+      }
       if (used_ < allowance_ || !has_room(0)) return false;
       answers_.push_back({.handle = job.handle, .first = next_});
       return true;
@@ -155,7 +166,7 @@ bool PathWorker::advance(const Job& job) {
 
 /// Goes on to the next stage, as the search of this one has run out.
 void PathWorker::widen(const Job& job) {
-  if (stage_ == Stage::flooding) {
+  if (floods()) {
     region_kind_ = RegionKind::flood;
     stand_in_ = region_.aim_at_nearest(job.mesh, job.rules, job.mesh.point(goal_));
     search_from(job, stand_in_, Stage::to_flooded);
@@ -175,9 +186,14 @@ void PathWorker::widen(const Job& job) {
       return;
     }
   }
+  flood(job, Stage::flooding);
+}
+
+void PathWorker::flood(const Job& job, Stage stage) {
+  region_kind_ = RegionKind::unknown;
   region_.start(job.start, Search::Direction::from_root);
   region_.aim(job.mesh, job.rules, {});
-  stage_ = Stage::flooding;
+  stage_ = stage;
 }
 
 /// A straight line at the lowest rate needs no search.
@@ -231,14 +247,17 @@ void PathWorker::search_from(const Job& job, nav::Place end, Stage stage) {
 }
 
 Search::Outcome PathWorker::run(const Job& job) {
-  Search& search = stage_ == Stage::flooding ? region_ : tree_;
+  Search& search = floods() ? region_ : tree_;
   // The agent may have walked or been pushed since the search began.
   if (&search == &tree_ &&
       (search.target().poly != job.start.poly ||
        job.mesh.is_too_narrow(job.rules, job.start.poly, job.start.at, search.target().at))) {
     search.aim(job.mesh, job.rules, job.start);
   }
-  const std::uint32_t granted = std::min(budget_, allowance_ - std::min(used_, allowance_));
+  std::uint32_t limit = allowance_;
+  if (stage_ == Stage::to_goal && used_ <= probe_start) limit = std::min(limit, probe_start);
+  if (stage_ == Stage::probing) limit = std::min(limit, probe_end);
+  const std::uint32_t granted = std::min(budget_, limit - std::min(used_, limit));
   std::uint32_t left = granted;
   const Search::Outcome outcome = search.run(job.mesh, job.rules, left);
   budget_ -= granted - left;

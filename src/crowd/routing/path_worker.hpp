@@ -3,7 +3,8 @@
 // It runs A* from the goal toward the agent, so that the next agent with that goal carries on with
 // the same tree. If the tree runs out, it holds the pocket in which the goal is shut, and the agent
 // is sent to the nearest floor outside that. Only if it cannot get there either is all the floor
-// that it can reach flooded.
+// that it can reach flooded. A search that takes long first tries a small flood, since the agent
+// may be the one that is shut in.
 #pragma once
 
 #include "nav/search.hpp"
@@ -85,7 +86,7 @@ class PathWorker {
   }
 
  private:
-  enum class Stage : std::uint32_t { fresh, to_goal, to_outside, flooding, to_flooded };
+  enum class Stage : std::uint32_t { fresh, to_goal, to_outside, probing, flooding, to_flooded };
   enum class RegionKind : std::uint32_t { unknown, pocket, flood };
   struct Job;
   /// Agents that are alike in this can share a search.
@@ -98,9 +99,11 @@ class PathWorker {
   };
 
   void forget();
+  bool floods() const { return stage_ == Stage::probing || stage_ == Stage::flooding; }
   void go_to_next();
   bool advance(const Job& job);
   void widen(const Job& job);
+  void flood(const Job& job, Stage stage);
   bool try_straight(const Job& job);
   void begin(const Job& job);
   void search_from(const Job& job, nav::Place end, Stage stage);

@@ -66,6 +66,7 @@ void review_if_due(Routing& routing, const HotAgent& agent) {
   const bool has_turn = (static_cast<std::uint64_t>(now) + agent.handle) % review_turns == 0;
   const double debt = std::max(route.reviews_paid_at - now, 0.0);
   if (debt > (has_turn ? 2 * review_price - 1 : review_price)) return;
+  if (!has_turn && routing.queue.is_behind()) return;
   route.reviews_paid_at = now + std::min(debt + review_price, 2 * review_price);
   routing.request_path(agent);
 }
@@ -77,8 +78,7 @@ std::uint32_t polygons_that_hold(const Routing& routing, const HotAgent& agent) 
   const StillOpen is_open(routing, agent);
   const auto holds = [&](std::size_t k) {
     return space.survives(corridor[k]) && is_open(corridor[k]) &&
-           (k + 1 == corridor.size() || !space.tiles_changed() ||
-            nav::find_portal(routing.mesh, corridor[k + 1], corridor[k]) != nullptr);
+           (k + 1 == corridor.size() || is_still_joined(space, corridor[k + 1], corridor[k]));
   };
   std::uint32_t count = 0;
   while (count < corridor.size() && holds(corridor.size() - 1 - count)) ++count;

@@ -30,6 +30,14 @@ class StillOpen {
   nav::Rules rules_;
 };
 
+/// Whether one polygon of a corridor still leads to the next. Both are still there. An obstacle can
+/// part them only by giving the end of a link to another piece.
+inline bool is_still_joined(const Space& space, nav::PolyIndex from, nav::PolyIndex to) {
+  const bool is_floor =
+      space.mesh.poly(from).side_count != 0 && space.mesh.poly(to).side_count != 0;
+  return (is_floor && !space.tiles_changed()) || nav::find_portal(space.mesh, from, to) != nullptr;
+}
+
 /// How many polygons of the agent's corridor, from its own on, are still there and open to it.
 std::uint32_t polygons_that_hold(const Routing& routing, const HotAgent& agent);
 

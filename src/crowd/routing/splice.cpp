@@ -97,6 +97,8 @@ bool Splicer::mend(HotAgent& agent, nav::Place goal) {
     } else if (std::exchange(is_broken, false)) {
       if (!join_to(agent, poly)) return false;
       after_joint = longest_loop;
+    } else if (poly != mended_.back() && !is_still_joined(space, mended_.back(), poly)) {
+      return false;
     } else if (after_joint > 0) {
       --after_joint;
       append(poly);
@@ -110,8 +112,6 @@ bool Splicer::mend(HotAgent& agent, nav::Place goal) {
   route.end = end;
   route.goal = goal;
   route.review_is_due = 1;
-  route.shortcut_tried_at = nowhere;
-  agent.corner_stale = 1;
   return true;
 }
 

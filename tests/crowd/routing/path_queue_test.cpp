@@ -50,6 +50,21 @@ TEST(PathQueue, AGoalThatOnlyAFilterShutsOffIsAnIslandToo) {
   expect_all_end_near(play, {433, 0, 438}, 22);
 }
 
+TEST(PathQueue, AnAgentThatIsWalledInDoesNotSearchAllTheFloorOutside) {
+  Play play(from_rows(std::vector(150, std::string(150, '.')), 2));
+  for (const float side : {15.0F, 25.0F}) {
+    play.add_obstacle({.base = {side, 0, 20}, .half_x = 0.5F, .half_z = 5});
+    play.add_obstacle({.base = {20, 0, side}, .half_x = 5, .half_z = 0.5F});
+  }
+  const AgentId prisoner = play.send({20, 0, 20}, {280, 0, 20});
+  std::uint32_t nodes = 0;
+  play.run(0.5F, [&] { nodes += play.stats().search_nodes; });
+  EXPECT_LT(nodes, 3000U);
+  play.finish(5);
+  EXPECT_EQ(play.told(prisoner), Told{EventType::nearest});
+  EXPECT_NEAR(play.at(prisoner).x, 23.9F, 0.1F);
+}
+
 TEST(PathQueue, AnAgentWaitsForAllOfAVeryLongCorridor) {
   Play play(from_rows(winding_rows(15), 2), {.path_budget = 100});
   const AgentId walker = play.send({1, 0, 1}, {79, 0, 57}, {.max_speed = 12, .acceleration = 40});
