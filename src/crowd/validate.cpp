@@ -157,6 +157,14 @@ class Validator {
 
   void check_polygons(const HotAgent& agent) {
     const Space& space = world_.space;
+    const Route& route = world_.routing.route(agent);
+    const auto is_link = [&](nav::Place place) {
+      return space.survives(place.poly) && space.mesh.poly(place.poly).side_count == 0;
+    };
+    expect(!agent.on_floor() ||
+               !(is_link(agent.place) ||
+                 (route.has_corridor() && (is_link(route.end) || is_link(route.goal)))),
+           "it and its goal are on floor");
     if (!agent.on_floor() || space.has_changed()) return;
     const nav::Mesh& mesh = space.mesh;
     const auto exists = [&](nav::PolyIndex poly) { return space.survives(poly); };

@@ -101,7 +101,13 @@ bool CutMesh::restore(std::span<const Blocker> solids, std::span<const PieceEntr
          });
 }
 
+void CutMesh::mirror(const CutMesh& other) {
+  base_ = &other;
+  table_ = PolyTable(def_.allocator, &other.table_);
+}
+
 void CutMesh::take(CutMesh& other) {
+  if (other.base_ == this) return;
   table_ = std::move(other.table_);
   piece_tree_ = std::move(other.piece_tree_);
   footprints_ = std::move(other.footprints_);

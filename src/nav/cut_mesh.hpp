@@ -40,7 +40,10 @@ class CutMesh : public Mesh {
   /// Adds obstacles to a mesh that has never had one. Returns whether their pieces have the indices
   /// of a saved numbering.
   bool restore(std::span<const Blocker> solids, std::span<const PieceEntry> saved);
-  /// Becomes what another over the same base is. That is then fit only to be destroyed.
+  /// Has a mesh that has never had an obstacle show another, which it must not outlive.
+  void mirror(const CutMesh& other);
+  /// Becomes what another over the same base is, unless that mirrors it. That is then fit only to
+  /// be destroyed.
   void take(CutMesh& other);
 
  private:

@@ -171,6 +171,7 @@ void Gaps::remove(const Scene& scene, std::uint32_t id, const Footprint& footpri
   drop_own(scene, id, footprint);
   gather(scene, footprint);
   const Border gone(footprint, id, scene.walls);
+  const float reach = widest_bottleneck(scene.walls) + scene.grain.snap;
   // Most corners of a heap lie within it, and start no gap.
   for (const Border& from : near_) {
     for (std::size_t corner = 0; corner < from.sides.size(); ++corner) {
@@ -178,7 +179,8 @@ void Gaps::remove(const Scene& scene, std::uint32_t id, const Footprint& footpri
         return other.box.low.y <= from.box.low.y && from.box.high.y <= other.box.high.y &&
                other.holds(from.sides[corner].a, scene.grain.snap);
       };
-      if (std::ranges::any_of(near_, hides)) continue;
+      const Vec2 at = from.sides[corner].a;
+      if (distance(at, gone.nearest(at)) > reach || std::ranges::any_of(near_, hides)) continue;
       for (const Border& to : near_) find(scene, from, corner, to, &gone);
     }
   }

@@ -120,7 +120,8 @@ RestoreInfo restore_exact_part(Reader& reader, World& world, float cell_size) {
   }
   fresh.space.seen_revision = *seen;
   Space& space = fresh.space;
-  if (!space.doors.is_sound() || !space.obstacles.is_sound() || !space.restore_floor(numbering)) {
+  if (!space.doors.is_sound() || !space.obstacles.is_sound() ||
+      !space.restore_floor(numbering, &world.space)) {
     return left_out(
         corrupt(fail(ErrorCode::bad_data, "its doors and obstacles do not fit its floor")));
   }

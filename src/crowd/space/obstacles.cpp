@@ -129,20 +129,20 @@ void Obstacles::set_pace(Store& store, FloorChanges& changes, std::uint32_t inde
   if (is_cut) changes.add({store.cut_mesh.add_obstacle(index, solid), 0});
 }
 
-bool Obstacles::restore(Store& store, std::span<const nav::PieceEntry> numbering) {
-  if (!all_.empty()) store.hold_origin();
-  Array<nav::Blocker> cuts(store.memory);
+void Obstacles::index_moving(const nav::Mesh& mesh) {
   for (std::uint32_t index = 0; index < all_.size(); ++index) {
-    const Obstacle& one = all_[index];
-    if (one.present == 0) continue;
-    if (one.pace != Obstacle::stands) {
-      moving_.put(index, {.solid = obstacle_solid(store.mesh, one.volume), .obstacle = index});
-    }
-    if (one.pace != Obstacle::runs) {
-      cuts.push_back({.solid = obstacle_solid(store.mesh, one.cut), .obstacle = index});
-    }
+    if (all_[index].present == 0 || all_[index].pace == Obstacle::stands) continue;
+    moving_.put(index, {.solid = obstacle_solid(mesh, all_[index].volume), .obstacle = index});
   }
-  return store.cut_mesh.restore(cuts, numbering);
+}
+
+Array<nav::Blocker> Obstacles::cuts(const Store& store) const {
+  Array<nav::Blocker> list(store.memory);
+  for (std::uint32_t index = 0; index < all_.size(); ++index) {
+    if (all_[index].present == 0 || all_[index].pace == Obstacle::runs) continue;
+    list.push_back({.solid = obstacle_solid(store.mesh, all_[index].cut), .obstacle = index});
+  }
+  return list;
 }
 
 }  // namespace throng::sim

@@ -58,9 +58,10 @@ class Obstacles {
   void update(Store& store, FloorChanges& changes);
 
   void assign(Array<Obstacle> obstacles) { all_ = std::move(obstacles); }
-  /// Cuts them all out of a floor that has had none, after they have been assigned or read. Returns
-  /// whether the pieces are those of the numbering.
-  bool restore(Store& store, std::span<const nav::PieceEntry> numbering);
+  /// Call it once they have been assigned or read.
+  void index_moving(const nav::Mesh& mesh);
+  /// The shapes that are to be cut out of the floor.
+  Array<nav::Blocker> cuts(const Store& store) const;
 
   /// Those that do not stand, where they are now. Agents keep out of them by pushes.
   const nav::Blockers& moving() const { return moving_; }

@@ -1,5 +1,6 @@
 #include "crowd/space/space.hpp"
 
+#include "base/archive.hpp"
 #include "nav/queries.hpp"
 #include "nav/stitch.hpp"
 
@@ -19,9 +20,26 @@ void Space::follow_mesh(void* space, const nav::MeshChange& change) {
   own.doors.apply(own.store, box);
 }
 
-bool Space::restore_floor(std::span<const nav::PieceEntry> numbering) {
+std::uint64_t Space::hash_floor(std::span<const nav::PieceEntry> numbering) const {
+  Hasher hasher;
+  hasher.items(numbering);
+  hasher.items<nav::Blocker>(obstacles.cuts(store));
+  for (const DoorPolygon& one : doors.polygons()) {
+    if (doors.all()[one.door].open == 0) hasher.value(one.poly);
+  }
+  return hasher.hash();
+}
+
+bool Space::restore_floor(std::span<const nav::PieceEntry> numbering, const Space* heir) {
+  if (!obstacles.all().empty()) store.hold_origin();
+  obstacles.index_moving(mesh);
   doors.apply(store, nav::Box::everywhere());
-  return obstacles.restore(store, numbering);
+  if (heir == nullptr ||
+      hash_floor(numbering) != heir->hash_floor(heir->store.cut_mesh.numbering())) {
+    return store.cut_mesh.restore(obstacles.cuts(store), numbering);
+  }
+  store.cut_mesh.mirror(heir->store.cut_mesh);
+  return true;
 }
 
 nav::Place Space::find_again(nav::Place place) const {

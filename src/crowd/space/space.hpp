@@ -57,8 +57,9 @@ class Space : public SpaceData {
   Status check(FilterId id) const;
   void set_door_open(DoorId door, bool open);
   /// Gives a floor that has had none the doors and obstacles, after they have been assigned or
-  /// read. Returns whether its pieces are those of the numbering.
-  bool restore_floor(std::span<const nav::PieceEntry> numbering);
+  /// read. Returns whether its pieces are those of the numbering. If the crowd that is to take this
+  /// one's state has that floor already, as in most rollbacks, nothing is cut again.
+  bool restore_floor(std::span<const nav::PieceEntry> numbering, const Space* heir = nullptr);
   /// Every obstacle is in one or both, by its true shape.
   std::array<const nav::Blockers*, 2> solids() const {
     return {&store.cut_mesh.obstacles(), &obstacles.moving()};
@@ -127,6 +128,7 @@ class Space : public SpaceData {
   Immovables immovables{store.memory};
 
  private:
+  std::uint64_t hash_floor(std::span<const nav::PieceEntry> numbering) const;
   static void follow_mesh(void* space, const nav::MeshChange& change);
 
   nav::SharedMesh::Observer observer_;
