@@ -47,4 +47,4 @@ set_tests_properties(Example.PicksTheOpenTeamMate PROPERTIES
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/tower_defence tower_defence)
 add_test(NAME Example.EveryWaveGetsThroughTheMaze COMMAND tower_defence)
 set_tests_properties(Example.EveryWaveGetsThroughTheMaze PROPERTIES
-  PASS_REGULAR_EXPRESSION "66 towers, 6 refused" FAIL_REGULAR_EXPRESSION "[1-9]0* stranded")
+  PASS_REGULAR_EXPRESSION "66 towers, 5 refused" FAIL_REGULAR_EXPRESSION "[1-9]0* stranded")

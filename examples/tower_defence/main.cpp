@@ -45,6 +45,7 @@ class Game {
       refused_.push_back(at);
     } else {
       towers_[at] = crowd_.add_obstacle(tower).value();
+      std::erase(refused_, at);
     }
   }
 

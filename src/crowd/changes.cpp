@@ -61,7 +61,7 @@ void check_footing(World& world, HotAgent& agent) {
   Route& route = world.routing.route(agent);
   route.goal = {};
   route.corridor.size = 0;
-  if (!world.store.has_order(agent)) replan(world.orders, agent);
+  if (!world.orders.current(agent).needs_path()) replan(world.orders, agent);
 }
 
 /// Where the agent is now bound. Empty if its order has to work that out afresh.
@@ -79,14 +79,15 @@ nav::Place goal_again(const World& world, const HotAgent& agent) {
 }
 
 void check_route(World& world, Splicer& splicer, HotAgent& agent) {
-  // Its way may now be longer, however many new paths it has had.
-  world.traffic.progress[agent.handle].new_paths = 0;
   Route& route = world.routing.route(agent);
-  if (!route.has_corridor() && route.ticket == 0 && !world.store.has_order(agent)) return;
+  if (!route.has_corridor() && route.ticket == 0 && !world.orders.current(agent).needs_path())
+    return;
   const std::uint32_t count = polygons_that_hold(world.routing, agent);
   const bool goal_holds = world.space.survives(route.goal.poly) &&
                           !(world.space.tiles_changed() && goal_has_moved(world.orders, agent));
   if (count == route.corridor.size && goal_holds) return;
+  // Its way may now be longer, however many new paths it has had.
+  world.traffic.progress[agent.handle].new_paths = 0;
   const nav::Place goal = agent.on_floor() ? goal_again(world, agent) : nav::Place{};
   if (goal && route.has_corridor() && splicer.mend(agent, goal)) return;
   if (route.has_corridor() && route.is_whole()) route.shut_at = world.store.clock.time;

@@ -18,7 +18,7 @@ struct Touched {
 
 struct MeshChange {
   std::span<const Touched> polys;  ///< One that was replaced is there with each of its boxes.
-  std::span<const Box> tiles;      ///< Around those that came or went.
+  std::span<const Box> tiles;  ///< Around those that came or went, and their neighbours' new walls.
 };
 
 class Mesh {

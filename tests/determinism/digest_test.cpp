@@ -22,7 +22,7 @@ struct Pinned {
 void PrintTo(const Pinned& pinned, std::ostream* out) { *out << pinned.scene; }
 
 constexpr Pinned pinned_digests[] = {
-    {"market", 0xa99cf8b2eb05068d},     {"horde", 0xaf4ced0b9562b063},
+    {"market", 0xa99cf8b2eb05068d},     {"horde", 0x182d24ef13d51a12},
     {"yards", 0x3943e6106a276c16},      {"hunt", 0x0c7f8e47a21b823f},
     {"crossing", 0x3b3cd849b8a5bb64},   {"archers", 0xae4b32a68cceee47},
     {"move_to", 0x03f86eca4b0a21d0},    {"follow_route", 0x2b1af52160335de3},
