@@ -1,11 +1,11 @@
 #include "building.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <deque>
 #include <numeric>
 
 #include "stock/player.hpp"
+#include "stopwatch.hpp"
 #include "tile_cache.hpp"
 
 namespace throng::bench {
@@ -17,14 +17,6 @@ constexpr std::size_t obstacles_standing = 60;
 constexpr std::uint32_t starting_ticks = 15;
 /// Each tick counts with its least time in this many runs, since the system interrupts some.
 constexpr int tries = 3;
-
-template <class Work>
-double milliseconds_of(Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-      .count();
-}
 
 /// Barrels and turned crates, from 1 to 3 m across.
 Volume nth_obstacle(const NavMesh& mesh, std::uint32_t number) {

@@ -1,8 +1,9 @@
 // The contests of the influence benchmark. Each times Throng beside a plain way, on one thread.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
+
+#include "../stopwatch.hpp"
 
 namespace throng::bench {
 
@@ -12,14 +13,6 @@ struct Contest {
   double throng = 1e30;
   bool agreed = true;  ///< Both ways did the same work.
 };
-
-template <class Work>
-double milliseconds_of(Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-      .count();
-}
 
 /// Sources of radius 7 that all move to another cell, against a loop over each one's cells.
 Contest refresh_in_the_open(std::uint32_t sources);

@@ -156,13 +156,11 @@ Corner first_corner(const Mesh& mesh, const Filter* filter, Corridor corridor, V
     }
     const Portal portal = whole_portal(mesh, corridor[index + 1], *edge);
     if (filter != nullptr &&
-        mesh.poly(corridor[index]).area != mesh.poly(corridor[index + 1]).area) {
-      if (Funnel ahead = funnel; ahead.narrow(portal, index) == nullptr) {
-        if (const auto bend = find_bend(mesh, *filter, corridor.first(index + 2), from, end)) {
-          const Corner* corner =
-              funnel.started() ? funnel.narrow({bend->at, bend->at}, 0) : nullptr;
-          return corner != nullptr && corner->at != bend->at ? with_true_room(*corner) : *bend;
-        }
+        mesh.poly(corridor[index]).area != mesh.poly(corridor[index + 1]).area &&
+        Funnel(funnel).narrow(portal, index) == nullptr) {
+      if (const auto bend = find_bend(mesh, *filter, corridor.first(index + 2), from, end)) {
+        last = *bend;
+        break;
       }
     }
     if (!funnel.started() && edge->depth(from) <= touching) {

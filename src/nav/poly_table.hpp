@@ -47,8 +47,8 @@ class PolyTable {
   /// Only for what `put` has added.
   PolyDetail& edit_detail(PolyIndex index);
   /// Both return whether that is a change.
-  bool set_edges(PolyIndex index, std::span<const Edge> edges);
-  bool set_bottlenecks(PolyIndex index, std::span<const Bottleneck> bottlenecks);
+  bool set_edges(PolyIndex index, std::span<const Edge> list);
+  bool set_bottlenecks(PolyIndex index, std::span<const Bottleneck> list);
   /// Takes a polygon as the base now has it.
   void revert(PolyIndex index);
 
