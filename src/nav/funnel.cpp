@@ -229,7 +229,7 @@ Path describe_path(const Mesh& mesh, const Filter& filter, Corridor corridor, Ve
   each_stretch(mesh, filter, corridor, flat(from), end, [&](Vec2, const Corner& corner) {
     const bool link = corner.kind == CornerKind::link;
     const Place place{corner.at, corridor[corner.index + (link ? 1 : 0)]};
-    const Vec3 at = lift(place.at, mesh.height(place));
+    const Vec3 at = mesh.point(place);
 
     path.corners.push_back({mesh.to_world(at), link ? mesh.detail(corridor[corner.index]).ref : 0});
     return true;

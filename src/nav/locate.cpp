@@ -23,7 +23,7 @@ Place nearest_floor(const Mesh& mesh, Vec3 point, Vec3 reach, Admits admits) {
       [&](PolyIndex index) {
         if (!admits(index)) return;
         const Place place{mesh.clamp(index, flat(point)), index};
-        const Vec3 near = lift(place.at, mesh.height(place));
+        const Vec3 near = mesh.point(place);
         if (!box.overlaps({near, near})) return;
         const float aside = length_squared(place.at - flat(point));
         const float rise = std::fabs(near.y - point.y);

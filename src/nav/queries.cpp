@@ -16,7 +16,7 @@ Status check_filter(const Filter& filter) {
 
 Place find_corridor(const Mesh& mesh, const Rules& rules, Place start, Place goal,
                     Array<PolyIndex>& corridor) {
-  const Vec3 wanted = lift(goal.at, mesh.height(goal));
+  const Vec3 wanted = mesh.point(goal);
   const std::uint32_t part = mesh.part(start.poly);
   Place end = goal;
   if (mesh.part(end.poly) != part || !mesh.admits(rules, end.poly)) {

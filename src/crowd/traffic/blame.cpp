@@ -127,8 +127,8 @@ Cause blame_blocker(const Traffic& traffic, const HotAgent& agent, nav::Place pl
   Space& space = traffic.space;
   space.immovables.update(space.store);
   const float reach = (1 + 2 * blamed_gap) * agent.radius;
-  const Cause cause = nearest_blocker(space, space.immovables.blockers(), agent,
-                                      lift(place.at, space.mesh.height(place)), reach);
+  const Cause cause =
+      nearest_blocker(space, space.immovables.blockers(), agent, space.mesh.point(place), reach);
   return cause.reason != Reason::none ? cause : Cause{Reason::agent};
 }
 

@@ -37,8 +37,8 @@ std::optional<Crossing> link_ahead(const Traffic& traffic, const HotAgent& agent
   const nav::Place entry{corner.at, corridor[corner.index + 1]};
   const nav::PolyIndex beyond = corridor[corner.index - 1];
   const nav::Place exit{nav::find_jump(mesh, link, beyond, entry.at)->a, beyond};
-  return Crossing{mesh.detail(link).ref, traffic.store.id_of(agent),
-                  lift(entry.at, mesh.height(entry)), lift(exit.at, mesh.height(exit)), beyond};
+  return Crossing{mesh.detail(link).ref, traffic.store.id_of(agent), mesh.point(entry),
+                  mesh.point(exit), beyond};
 }
 
 Cause occupant_of(const Traffic& traffic, const HotAgent& agent, const Crossing& crossing) {
@@ -96,7 +96,7 @@ bool waits_to_land(const Traffic& traffic, const HotAgent& agent, Crossing& cros
   const Vec2 beside = occupant->place.at + away * (agent.radius + occupant->radius);
   const nav::Place place = nav::slide(traffic.mesh, traffic.space.rules(agent),
                                       {flat(crossing.exit), crossing.exit_poly}, beside);
-  crossing.exit = lift(place.at, traffic.mesh.height(place));
+  crossing.exit = traffic.mesh.point(place);
   crossing.exit_poly = place.poly;
   return true;
 }
