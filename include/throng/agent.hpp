@@ -106,13 +106,18 @@ enum class AgentState : std::uint32_t {
   off_mesh,  ///< There is no floor within reach. It is placed as soon as some appears.
   paused,
   knocked_back,
+  leash_spent,  ///< Its last order ended because its leash ran out.
 };
+
+// The `speed` of an order limits the agent's speed while that order lasts. 0, or anything above the
+// agent's `max_speed`, means its `max_speed`.
 
 struct MoveOptions {
   float stop_distance = 0;  ///< Stop this far before the goal, measured along the path.
   float max_length = 0;     ///< End with `too_far` if the path is longer. 0 means no limit.
   bool partial = true;      ///< If the goal cannot be reached, go near it rather than give up.
   bool queue = false;       ///< Start after the agent's other orders, rather than replace them.
+  float speed = 0;
 };
 
 struct RouteOptions {
@@ -123,10 +128,32 @@ struct RouteOptions {
   float max_length = 0;     ///< End with `too_far` if a leg is longer. 0 means no limit.
   bool partial = true;
   bool queue = false;
+  float speed = 0;
+};
+
+struct PatrolOptions {
+  bool to_and_fro = false;    ///< Turn back at each end, rather than go from the last to the first.
+  bool from_nearest = false;  ///< Start at the waypoint that is now nearest, rather than the first.
+  float pause = 0;            ///< Seconds to stand at each waypoint. With 0 it does not stop.
+  float pass_distance = 0;    ///< With no pause: as in `RouteOptions`.
+  bool queue = false;
+  float speed = 0;
+};
+
+struct WanderOptions {
+  float range = 0;      ///< How far from the centre it may go. 0 means ten of its radii.
+  float min_pause = 2;  ///< It stands between walks, for a random time from these seconds
+  float max_pause = 6;  ///< to these.
+  /// With the index of the agent's handle, this decides its goals and its pauses.
+  std::uint64_t seed = 0;
+  bool queue = false;
+  float speed = 0;
 };
 
 struct ChaseOptions {
-  float reach = 0;       ///< The distance to keep, between centres. Never less than touching.
+  /// It is within reach at this distance between the centres, on the same floor and with no wall
+  /// between. Never less than touching.
+  float reach = 0;
   float max_length = 0;  ///< End with `too_far` once the path is longer. 0 means no limit.
   /// Take a slot in a ring around the target. If the ring is full, wait in an outer ring.
   bool surround = true;
@@ -138,6 +165,8 @@ struct ChaseOptions {
   bool end_on_arrival = false;  ///< End the order when the agent first comes within reach.
   bool partial = true;
   bool queue = false;
+  float speed = 0;
+  bool go_home = false;  ///< When the leash runs out, walk back to `post` before the order ends.
 };
 
 /// The follower's slot, which turns with the leader's facing. If both offsets are 0, the follower
@@ -146,6 +175,7 @@ struct FollowOptions {
   float behind = 0;  ///< The distance behind the leader.
   float right = 0;   ///< The distance to the leader's right.
   bool queue = false;
+  float speed = 0;
 };
 
 struct GroupOptions {
@@ -154,6 +184,7 @@ struct GroupOptions {
   float max_length = 0;
   bool partial = true;
   bool queue = false;
+  float speed = 0;
 };
 
 struct VelocityOptions {
@@ -165,6 +196,7 @@ struct FleeOptions {
   /// sources are six seconds away and it is outside the stamps of the others.
   float safe_distance = 0;
   bool queue = false;
+  float speed = 0;
 };
 
 struct EngageOptions {
@@ -172,6 +204,21 @@ struct EngageOptions {
   float max_range = 0;  ///< 0 means two of its own radii beyond `min_range` or beyond touching.
   bool needs_sight = true;
   bool queue = false;
+  float speed = 0;
+  float leash = 0;  ///< These three are as in `ChaseOptions`.
+  std::optional<Vec3> post;
+  bool go_home = false;
+};
+
+/// Whom an agent notices. It looks five times a second.
+struct WatchOptions {
+  float range = 10;                 ///< Between the two agents' positions.
+  std::uint32_t mask = 0xffffffff;  ///< Only agents with one of these in their `collision_layers`.
+  /// The whole angle of its view cone, around its facing, in radians. 0 means all around.
+  float view_angle = 0;
+  bool needs_sight = true;  ///< Walls, closed doors and obstacles hide others.
+  float lose_range = 0;     ///< It loses one who is further away. 0 means 1.2 times `range`.
+  float memory = 1;  ///< It loses one who has been out of its cone or its sight for these seconds.
 };
 
 /// An order that ends sends exactly one of the first six. Later releases may add types.
@@ -184,9 +231,14 @@ enum class EventType : std::uint32_t {
   replaced,     ///< Another order, `stop` or `remove` cancelled the order.
   link_started,
   link_ended,
-  left_mesh,     ///< The agent was added where there is no floor, or its floor is gone.
-  entered_mesh,  ///< An agent that was off the mesh has been placed.
-  hit_wall,      ///< A wall or an obstacle stopped a knock-back.
+  left_mesh,      ///< The agent was added where there is no floor, or its floor is gone.
+  entered_mesh,   ///< An agent that was off the mesh has been placed.
+  hit_wall,       ///< A wall or an obstacle stopped a knock-back.
+  entered_reach,  ///< Under `chase` or `engage`, its target has come within reach.
+  left_reach,     ///< Its target is half a radius out of reach, or has been out for half a second.
+  turned_home,    ///< Its leash has run out, and with `go_home` it walks back to its post.
+  noticed,        ///< It watches, and has noticed another agent.
+  lost_track,     ///< It has lost one that it had noticed.
 };
 
 constexpr bool ends_order(EventType type) { return type <= EventType::replaced; }
@@ -225,6 +277,8 @@ struct Event {
   Vec3 position;                ///< Where the agent was.
   PolygonRef link = 0;          ///< The link, for `link_started` and `link_ended`.
   Cause cause;                  ///< For `nearest`, `too_far` and `blocked`.
+  /// The one that was noticed or lost, or else the target of the agent's order, if that has one.
+  AgentId other;
 };
 
 struct AgentInfo {
@@ -237,7 +291,8 @@ struct AgentInfo {
   AgentState state = AgentState::idle;
   OrderId order = 0;  ///< The current order, or 0.
   PolygonRef polygon = 0;
-  /// Why it is `waiting`, `nearest` or `blocked`, or is `moving` but has not got on for a while.
+  /// Why it is `waiting`, `nearest`, `blocked` or `leash_spent`, or is `moving` but does not get
+  /// on.
   Cause cause;
 };
 

@@ -62,6 +62,12 @@ struct WalkerOptions {
   float height = 0;  ///< 0 means the height that the mesh was made for.
 };
 
+/// Where a move would end.
+struct SlideInfo {
+  MeshPoint end;
+  AgentId blocked_by;  ///< The first agent that was in its way, if any was.
+};
+
 /// A way between two points, such as from a spawn point to an exit.
 struct WayDef {
   Vec3 from;
@@ -160,7 +166,12 @@ class Crowd {
   /// Passes through each waypoint without stopping, and stops at the last.
   Result<OrderId> follow_route(AgentId agent, std::span<const Vec3> points,
                                const RouteOptions& options = {});
-  /// Stays within reach of the target agent.
+  /// Walks from waypoint to waypoint, of which there are at least two, until the order is replaced.
+  Result<OrderId> patrol(AgentId agent, std::span<const Vec3> points,
+                         const PatrolOptions& options = {});
+  /// Strolls between random points around a centre until the order is replaced.
+  Result<OrderId> wander(AgentId agent, Vec3 centre, const WanderOptions& options = {});
+  /// Stays within reach of the target agent, and is `arrived` exactly while it is.
   Result<OrderId> chase(AgentId agent, AgentId target, const ChaseOptions& options = {});
   /// Stays in a slot behind a leader until the order is replaced.
   Result<OrderId> follow(AgentId agent, AgentId leader, const FollowOptions& options = {});
@@ -180,9 +191,12 @@ class Crowd {
   Status set_position(AgentId agent, Vec3 position);
   /// Puts the agent at rest on the floor nearest to `position`. It finds a new path from there.
   Status teleport(AgentId agent, Vec3 position);
-  /// Replaces the agent's horizontal velocity. It then accelerates or brakes as usual.
+  /// Replaces the agent's horizontal velocity. It then accelerates or brakes as usual. A
+  /// `host_moved` agent keeps it until `teleport` or `stop`, and goes on at it in every step for
+  /// which it gets no position.
   Status set_velocity(AgentId agent, Vec3 velocity);
-  /// Turns a standing agent to this direction, at its `turn_speed`. A walking agent ignores it.
+  /// Turns a standing agent to this direction, at its `turn_speed`. A walking agent ignores it. A
+  /// `host_moved` one faces the way that it moves, except for a second after this call.
   Status face(AgentId agent, Vec3 direction);
   /// The agent brakes and stands until `resume`. It can still be pushed.
   Status pause(AgentId agent);
@@ -216,6 +230,17 @@ class Crowd {
   Result<DoorInfo> door(DoorId door) const;
   std::vector<DoorId> doors() const;
 
+  // Noticing. It goes on under any order, and with none.
+
+  /// Has the agent watch for others, with the events `noticed` and `lost_track`. One that watches
+  /// already keeps those whom it has noticed.
+  Status watch(AgentId agent, const WatchOptions& options = {});
+  /// It loses all whom it had noticed.
+  Status stop_watching(AgentId agent);
+  /// Replaces the contents of `found` with those that the agent has noticed and not yet lost, in
+  /// the order of the handles' indices.
+  Status find_noticed(AgentId agent, std::vector<AgentId>& found) const;
+
   // Queries
 
   /// Replaces the contents of `found` with the agents that overlap the volume, in the order of the
@@ -232,6 +257,9 @@ class Crowd {
   /// Walks straight toward `to`, and stops at a wall, a closed door, an obstacle or a gap that is
   /// too narrow for the given radius.
   Result<RayHit> raycast(Vec3 from, Vec3 to, const WalkerOptions& options = {}) const;
+  /// Where the agent would end if it moved straight toward `to`, sliding along walls, obstacles and
+  /// the agents in its `collision_mask`. Give a player's wanted move to this before `set_position`.
+  Result<SlideInfo> slide(AgentId agent, Vec3 to) const;
   /// Says whether these obstacles, if they were added, would cut any of the given ways, and how
   /// long each way would be. A build cursor can ask it on every frame.
   Result<BlockInfo> would_block(std::span<const Volume> obstacles,
