@@ -74,7 +74,7 @@ Status spikes(Trial& trial) {
 }
 
 Status horde(Trial& trial) {
-  return status_of(trial.race(make_horde(trial.scaled(50)), at_least(10)));
+  return status_of(trial.race(make_horde(trial.scaled(50)), at_least(12)));
 }
 
 Status city(Trial& trial) {
@@ -97,6 +97,19 @@ Status rest(Trial& trial) {
   trial.figure("a resting agent's cost over a moving one's",
                resting->run.mean_ms / moving->run.mean_ms, at_most(0.1));
   trial.figure("resting agents that are still awake", resting->outcome.awake);
+  return {};
+}
+
+Status watchers(Trial& trial) {
+  constexpr auto settling_ticks = static_cast<std::uint32_t>(2 * tick_rate);
+  const Result<Played> walking = trial.play(usual_town(trial));
+  if (!walking) return walking.error();
+  const Result<Played> watching =
+      trial.play(make_watching_town(trial.scaled(10'000)),
+                 {.label = "watching", .untimed_ticks = settling_ticks});
+  if (!watching) return watching.error();
+  trial.figure("a watcher's cost over a walker's", watching->run.mean_ms / walking->run.mean_ms,
+               at_most(0.2));
   return {};
 }
 
@@ -168,7 +181,7 @@ Status curve(Trial& trial) {
   return {};
 }
 
-constexpr std::array<Benchmark, 13> all{{
+constexpr std::array<Benchmark, 14> all{{
     {"town1k", town1k, 20, "1,000 agents cross a town"},
     {"town10k", town10k, 20, "10,000 agents cross a town"},
     {"town100k", town100k, 20, "100,000 against 10,000, and two threads against one"},
@@ -176,6 +189,7 @@ constexpr std::array<Benchmark, 13> all{{
     {"horde", horde, 60, "5,000 monsters chase 50 moving players"},
     {"city", city, 60, "5,000 agents with far goals on a large mesh"},
     {"rest", rest, 20, "resting agents against moving ones"},
+    {"watchers", watchers, 20, "guards who watch for players, against walkers"},
     {"servers", servers, 20, "500 crowds of 30 on one mesh, on two threads"},
     {"building", building, 20, "obstacles come and go among 1,000 agents"},
     {"cursor", cursor, 1, "would_block among 414 towers"},

@@ -62,6 +62,15 @@ Result<Workload> make_resting_town(std::uint32_t agent_count) {
   return workload;
 }
 
+Result<Workload> make_watching_town(std::uint32_t agent_count) {
+  Result<Workload> workload = make_resting_town(agent_count);
+  if (!workload) return workload;
+  io::Scene& scene = workload->scenes.front();
+  scene.watches.push_back({{.range = 15, .mask = 2}});
+  for (io::SceneAgent& agent : scene.agents) agent.watch = 0;
+  return workload;
+}
+
 Result<Workload> make_horde(std::uint32_t player_count) {
   constexpr std::uint32_t monsters_for_a_player = 100;
   constexpr float player_speed = 2;  // Slower than a monster, so that the packs form and stay.

@@ -32,6 +32,8 @@ struct Workload {
 Result<Workload> make_town(std::uint32_t agent_count);
 /// The same town, where each agent's goal is the spot that it stands on.
 Result<Workload> make_resting_town(std::uint32_t agent_count);
+/// The resting town, where each agent watches 15 m around it for players, of whom there are none.
+Result<Workload> make_watching_town(std::uint32_t agent_count);
 /// Players who each walk around a block, with 100 faster monsters after each.
 Result<Workload> make_horde(std::uint32_t player_count);
 /// A square kilometre of huts and alleys, with each goal 300 to 600 m away.

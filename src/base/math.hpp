@@ -98,6 +98,14 @@ constexpr Vec2 turn_by(float radians) {
   return (quarters & 2) != 0 ? -odd : odd;
 }
 
+/// The widest arc that the host may give, in radians: a whole turn, with room for its rounding.
+inline constexpr float widest_arc = 2 * 3.1416F;
+
+/// Whether a unit direction lies in an arc around another. An arc of 0 radians is the whole circle.
+constexpr bool is_within_arc(Vec2 direction, Vec2 middle, float arc) {
+  return arc == 0 || arc >= 2 * pi - 0.01F || dot(direction, middle) >= turn_by(arc / 2).x;
+}
+
 /// The angle in radians for which `turn_by` points along `a`, from -pi to pi, to about 1e-5.
 inline float angle_of(Vec2 a) {
   const float size = length(a);

@@ -11,8 +11,11 @@
 #include "crowd/motion/contacts.hpp"
 #include "crowd/motion/knocks.hpp"
 #include "crowd/motion/sleep.hpp"
+#include "crowd/orders/control.hpp"
 #include "crowd/orders/intent.hpp"
 #include "crowd/orders/outcomes.hpp"
+#include "crowd/orders/packs.hpp"
+#include "crowd/orders/reach.hpp"
 #include "crowd/orders/tactics.hpp"
 #include "crowd/routing/arrival.hpp"
 #include "crowd/routing/corners.hpp"
@@ -46,6 +49,7 @@ void make_room_for_agents(World& world) {
   world.routing.queue.expect(busy);
   world.store.blamed.expect(busy, world.store.cold.size());
   world.traffic.expect(busy);
+  world.store.expect_changes(4 * busy);
 }
 
 void update_grid(World& world) {
@@ -56,6 +60,7 @@ void update_grid(World& world) {
 void prepare(World& world) {
   world.space.obstacles.update(world.store, world.space.changes);
   follow_changes(world);
+  if (world.store.clock.steps_left == world.store.clock.call_steps) move_kinematic(world.orders);
   update_grid(world);
   wake_near_obstacles(world.motion);
   if (world.store.clock.steps++ % steps_between_reorders != 0) return;
@@ -66,6 +71,7 @@ void prepare(World& world) {
 void plan(World& world) {
   review_routes(world.routing);
   follow_targets(world.orders);
+  end_pauses(world.orders);
   fit_knocks_to_step(world.motion);
   act_on_progress(world.orders);
   weigh_queues(world.traffic);
@@ -124,10 +130,13 @@ void move_over_mesh(World& world) {
 
 void conclude(World& world) {
   act_on_moves(world.orders);
+  check_reach(world.orders, world.store.clock.dt);
   world.store.clock.time += world.store.clock.dt;
 }
 
 void stamp_influence(World& world) { update_influence(world.danger); }
+
+void notice(World& world) { world.space.watchers.look(world.space); }
 
 struct Stage {
   void (*run)(World& world);
@@ -135,7 +144,7 @@ struct Stage {
 };
 
 /// One step, from top to bottom.
-constexpr std::array<Stage, 12> stages{{
+constexpr std::array<Stage, 13> stages{{
     {prepare, Phase::sort},
     {plan, Phase::orders},
     {plan_for_danger, Phase::danger},
@@ -148,6 +157,7 @@ constexpr std::array<Stage, 12> stages{{
     {conclude, Phase::events},
     {stamp_influence, Phase::danger},
     {update_grid, Phase::sort},
+    {notice, Phase::events},
 }};
 
 void step(World& world) {
@@ -166,6 +176,7 @@ void plan_only(World& world) {
   follow_changes(world);
   update_grid(world);
   act_on_paths(world.orders);
+  check_reach(world.orders, 0);
 }
 
 }  // namespace
@@ -182,7 +193,7 @@ void advance(World& world, float seconds) {
     clock.call_time = seconds;
     clock.call_steps = static_cast<std::uint32_t>(pieces);
     for (std::uint32_t left = clock.call_steps; left > 0; --left) {
-      clock.ends_call = left == 1;
+      clock.steps_left = left;
       step(world);
     }
   } else {

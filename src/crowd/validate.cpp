@@ -75,9 +75,9 @@ class Validator {
 
   void check_pose(const HotAgent& agent) {
     const ColdAgent& cold = store_.cold_of(agent);
-    expect(store_.mesh.could_hold(agent.place) &&
-               are_modest(agent.y, agent.velocity, agent.remainder, cold.last_position),
-           "its position and velocity are finite");
+    expect(
+        store_.mesh.could_hold(agent.place) && are_modest(agent.y, agent.velocity, agent.remainder),
+        "its position and velocity are finite");
     const NextCorner& corner = agent.corner;
     expect(are_modest(agent.intent.speed, agent.stuck_time, agent.update_in, corner.at,
                       corner.margin, cold.order_time) &&
@@ -102,7 +102,7 @@ class Validator {
 
   void check_state(const HotAgent& agent) {
     const AgentState state = store_.state(agent);
-    expect(state <= AgentState::off_mesh, "its state is one that lasts");
+    expect(is_lasting(state), "its state is one that lasts");
     expect((state == AgentState::off_mesh) == (agent.drive == Drive::absent),
            "it is off_mesh exactly when it is absent");
     expect((state == AgentState::on_link) == (crossing_of(world_.traffic, agent) != nullptr) &&
@@ -114,6 +114,8 @@ class Validator {
     expect(std::popcount(agent.flags & flag::waits) <= 1, "it waits for at most one thing");
     expect(agent.has(flag::knocked) == world_.motion.knocks.has(agent.handle),
            "it is knocked exactly when it has a knock-back");
+    expect(agent.has(flag::kinematic) == world_.motion.kinematics.has(agent.handle),
+           "it is listed as kinematic exactly when the host moves it");
     expect(!agent.has(flag::heeds_danger) || world_.danger.states.has(agent.handle),
            "it has a danger state if it heeds danger");
   }
@@ -121,18 +123,23 @@ class Validator {
   void check_order(const HotAgent& agent) {
     const Order& order = world_.orders.current(agent);
     const ColdAgent& cold = store_.cold_of(agent);
-    const OrderTerms terms = order.terms();
     const Pursuit* pursuit = order.as<Pursuit>();
     expect(cold.order == order.id && cold.target == (pursuit ? pursuit->target : AgentId{}) &&
                agent.has(flag::pursues) == static_cast<bool>(cold.target) &&
-               cold.speed_limit == terms.pace &&
-               agent.max_speed == std::min(cold.settings.max_speed, terms.pace) &&
+               cold.speed_limit == order.pace &&
+               agent.max_speed == std::min(cold.settings.max_speed, order.pace) &&
                world_.routing.route(agent).terms == world_.orders.route_terms(agent),
            "the lower layers know its order");
+    const AgentTable<Pursuer>& pursuers = world_.orders.pursuers;
+    expect(pursuit == nullptr || (agent.has(flag::pursues) && pursuers.has(agent.handle) &&
+                                  pursuers[agent.handle].order == order.id),
+           "it is listed if it pursues");
     const AgentState state = store_.state(agent);
     const bool busy = state == AgentState::planning || state == AgentState::moving ||
                       state == AgentState::waiting;
-    expect(order.id != 0 ? state != AgentState::idle && state != AgentState::blocked : !busy,
+    expect(order.id != 0 ? state != AgentState::idle && state != AgentState::blocked &&
+                               state != AgentState::leash_spent
+                         : !busy,
            "its state fits whether it has an order");
   }
 

@@ -22,8 +22,7 @@ bool holds_for(const Store& store, const AgentTable<Entry>& table, Test test) {
 
 bool is_sound(const Store& store) {
   const auto is_event = [](const Event& event) {
-    return event.type <= EventType::hit_wall && are_modest(event.position) &&
-           check_cause(event.cause);
+    return are_modest(event.position) && check_event(event);
   };
   const auto is_blame = [&](const Blamed& one) {
     return are_modest(one.since) && one.since <= store.clock.time + store.clock.dt &&
@@ -44,7 +43,7 @@ bool is_sound(const Space& space) {
   return !space.filters.empty() && space.filters.size() <= Crowd::max_presets &&
          all_of(space.filters, is_filter) && space.doors.is_sound() && space.obstacles.is_sound() &&
          space.changes.is_sound() && space.surroundings.size() == space.store.cold.size() &&
-         all_of(space.surroundings, is_remembered);
+         all_of(space.surroundings, is_remembered) && space.watchers.is_sound(space.store);
 }
 
 bool is_sound(const Motion& motion) {
@@ -53,7 +52,12 @@ bool is_sound(const Motion& motion) {
     return store.is_used(knock.handle) && are_within(2, knock.direction) && knock.speed >= 0 &&
            are_modest(knock.speed, knock.seconds_left);
   };
-  return !motion.samplers.empty() && motion.samplers.size() <= Crowd::max_presets &&
+  const auto is_kinematic = [&](const Kinematic& one) {
+    return store.is_used(one.handle) &&
+           are_modest(one.last_position, one.given_velocity, one.facing_held);
+  };
+  return holds_for(store, motion.kinematics, is_kinematic) && !motion.samplers.empty() &&
+         motion.samplers.size() <= Crowd::max_presets &&
          all_of(motion.samplers,
                 [](const Sampler& one) { return check_avoidance(one.def()).ok(); }) &&
          motion.keep_right.size() == store.cold.size() &&
@@ -146,14 +150,18 @@ bool is_sound(const Danger& danger) {
 bool is_sound(const Orders& orders) {
   const std::uint32_t handles = count_of(orders.store.cold);
   const auto is_pursuer = [&](const Pursuer& one) {
-    if (one.handle >= handles || !are_finite(one.offset, one.slack, one.slack_from) ||
-        !are_within(2, one.turn))
-      return false;
     const Order& order = orders.queues.current(one.handle);
     const Pursuit* pursuit = order.as<Pursuit>();
-    return one.order != 0 &&
-           (order.id != one.order || (pursuit != nullptr && pursuit->target.index == one.target));
+    const bool fits_order =
+        order.id == one.order && pursuit != nullptr && pursuit->target == one.target &&
+        one.target.index < handles && one.target.index != one.handle &&
+        (order.as<Attack>() != nullptr ? one.attacks()
+                                       : one.reach == 0 && one.slack == huge && one.in_reach == 0);
+    return are_finite(one.anchor, one.trail, one.out_for, one.slack) && are_within(2, one.turn) &&
+           are_modest(one.offset, one.reach, one.slack_from, one.vantage_in) &&
+           (one.order == 0 || fits_order);
   };
+  const auto is_pause = [](const Pause& one) { return are_finite(one.until); };
   const auto is_tactic = [&](const Tactic& one) {
     const Store& store = orders.store;
     const bool is_current =
@@ -162,7 +170,8 @@ bool is_sound(const Orders& orders) {
            one.order != 0 && one.threat_speed >= 0 && are_finite(one.threat_speed);
   };
   return orders.last_id <= highest_order && orders.queues.is_sound(handles, orders.last_id) &&
-         all_of(orders.pursuers, is_pursuer) && all_of(orders.tactics, is_tactic) &&
+         holds_for(orders.store, orders.pursuers, is_pursuer) &&
+         holds_for(orders.store, orders.pauses, is_pause) && all_of(orders.tactics, is_tactic) &&
          std::ranges::is_sorted(orders.tactics, {}, &Tactic::order);
 }
 
@@ -170,8 +179,9 @@ bool is_sound(const Orders& orders) {
 
 const char* broken_layer_invariant(const World& world) {
   if (!is_sound(world.store)) return "the settings, the clock, the events and the causes are sound";
-  if (!is_sound(world.space)) return "the filters, doors, obstacles and walls are sound";
-  if (!is_sound(world.motion)) return "the avoidance presets and knock-backs are sound";
+  if (!is_sound(world.space)) return "the filters, doors, obstacles, walls and watchers are sound";
+  if (!is_sound(world.motion))
+    return "the avoidance presets, knock-backs and kinematic agents are sound";
   if (!is_sound(world.routing)) return "the routes and the path queue are sound";
   if (!is_sound(world.traffic)) return "the turns, crushes and measures of progress are sound";
   if (!is_sound(world.danger)) return "the danger states and emitters are sound";

@@ -1,6 +1,7 @@
 #include "crowd/world.hpp"
 
 #include "crowd/changes.hpp"
+#include "crowd/motion/kinematic.hpp"
 #include "crowd/motion/placement.hpp"
 #include "crowd/motion/sleep.hpp"
 #include "crowd/orders/lifecycle.hpp"
@@ -47,6 +48,7 @@ void World::take_state(World& other) {
   events.clear();
   if (store.agent_count > 0) store.hold_origin();
   store.note_all_changed();
+  store.restored_in = store.clock.frame;
   space.seen_revision = other.space.seen_revision;
   space.listed_revision = store.shared.revision();
   store.cut_mesh.take(other.store.cut_mesh);
@@ -69,7 +71,7 @@ void reset_agent(World& world, std::uint32_t handle) {
   world.motion.reset_agent(handle);
   world.routing.reset_agent(handle);
   world.traffic.reset_agent(handle);
-  world.orders.queues.reset_agent(handle);
+  world.orders.reset_agent(handle);
 }
 
 HotAgent& add_agent(World& world, std::uint32_t handle, Vec3 position, const AgentDef& def) {
@@ -78,6 +80,7 @@ HotAgent& add_agent(World& world, std::uint32_t handle, Vec3 position, const Age
   HotAgent& agent = world.store.add(handle);
   stagger_updates(agent);
   world.store.set_def(agent, def);
+  follow_host_moved(world.motion, agent);
   put_on_floor(world.motion, agent, world.store.mesh.to_local(position));
   if (def.holds_post && agent.on_floor()) world.routing.take_post(agent);
   return agent;
@@ -93,6 +96,7 @@ void change_def(World& world, HotAgent& agent, const AgentDef& def) {
   follow_changes(world);
   const HotAgent before = agent;
   world.store.set_def(agent, def);
+  follow_host_moved(world.motion, agent);
   if (agent.radius != before.radius || agent.height != before.height) {
     world.space.surroundings[agent.handle].forget_walls();
   }

@@ -20,16 +20,17 @@ constexpr bool number(Enum first, Enum last, Constants... constants) {
 static_assert(number(ErrorCode::invalid_argument, ErrorCode::limit, THRONG_INVALID_ARGUMENT,
                      THRONG_STALE_HANDLE, THRONG_OFF_MESH, THRONG_NOT_FOUND, THRONG_BAD_DATA,
                      THRONG_FILE, THRONG_LIMIT));
-static_assert(number(AgentState::idle, AgentState::knocked_back, THRONG_STATE_IDLE,
+static_assert(number(AgentState::idle, AgentState::leash_spent, THRONG_STATE_IDLE,
                      THRONG_STATE_PLANNING, THRONG_STATE_MOVING, THRONG_STATE_WAITING,
                      THRONG_STATE_ON_LINK, THRONG_STATE_ARRIVED, THRONG_STATE_NEAREST,
                      THRONG_STATE_BLOCKED, THRONG_STATE_OFF_MESH, THRONG_STATE_PAUSED,
-                     THRONG_STATE_KNOCKED_BACK));
-static_assert(number(EventType::arrived, EventType::hit_wall, THRONG_EVENT_ARRIVED,
+                     THRONG_STATE_KNOCKED_BACK, THRONG_STATE_LEASH_SPENT));
+static_assert(number(EventType::arrived, EventType::lost_track, THRONG_EVENT_ARRIVED,
                      THRONG_EVENT_NEAREST, THRONG_EVENT_TOO_FAR, THRONG_EVENT_BLOCKED,
                      THRONG_EVENT_TARGET_LOST, THRONG_EVENT_REPLACED, THRONG_EVENT_LINK_STARTED,
                      THRONG_EVENT_LINK_ENDED, THRONG_EVENT_LEFT_MESH, THRONG_EVENT_ENTERED_MESH,
-                     THRONG_EVENT_HIT_WALL));
+                     THRONG_EVENT_HIT_WALL, THRONG_EVENT_ENTERED_REACH, THRONG_EVENT_LEFT_REACH,
+                     THRONG_EVENT_TURNED_HOME, THRONG_EVENT_NOTICED, THRONG_EVENT_LOST_TRACK));
 static_assert(number(Reason::none, Reason::too_tall, THRONG_REASON_NONE, THRONG_REASON_DOOR,
                      THRONG_REASON_OBSTACLE, THRONG_REASON_AGENT, THRONG_REASON_CROWD,
                      THRONG_REASON_TURN, THRONG_REASON_TOO_WIDE, THRONG_REASON_NO_WAY,

@@ -32,6 +32,8 @@ const char* excuse(AgentState state) {
       return "paused";
     case AgentState::knocked_back:
       return "knocked back";
+    case AgentState::leash_spent:
+      return "at the end of a leash";
   }
   return "in another state";
 }

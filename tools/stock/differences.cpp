@@ -31,6 +31,7 @@ class DifferenceList {
          "A host_moved agent is carried along the very track that it has on Throng.");
     note(def.immovable, "An immovable agent is put back on each tick while it has no order.");
     lacks(!agent.avoids.empty(), "avoids");
+    lacks(agent.watch.has_value(), "watches");
     for (const std::string_view key : io::non_default_keys(def)) {
       lacks(std::ranges::count(unlisted_keys, key) == 0, key);
     }
@@ -42,6 +43,14 @@ class DifferenceList {
     note(true, "A route is given one point at a time.");
     limits(order.options);
   }
+  void operator()(const io::PatrolOrder& order) {
+    note(true, "A patrol is given one point at a time, from its first.");
+    lacks(order.options.pause > 0, "pause");
+    lacks(order.options.speed > 0, "speed");
+  }
+
+  void operator()(const io::WanderOrder& /*order*/) { lacks(true, "wander"); }
+
   void operator()(const io::GroupOrder& order) {
     note(true, "Each member of a group gets the goal, or its place in the formation, for itself.");
     lacks(order.options.match_pace, "match_pace");
@@ -53,14 +62,18 @@ class DifferenceList {
     lacks(order.options.arc > 0, "arc");
     limits(order.options);
   }
-  void operator()(const io::FollowOrder& /*order*/) {
+  void operator()(const io::FollowOrder& order) {
+    lacks(order.options.speed > 0, "speed");
     note(true, "A follower chases its leader, and keeps a distance rather than a place.");
   }
-  void operator()(const io::EngageOrder& /*order*/) {
+  void operator()(const io::EngageOrder& order) {
+    lacks(order.options.speed > 0, "speed");
+    lacks(order.options.leash > 0, "leash");
     note(true, "One who engages chases into range and backs straight off, with no test of sight.");
   }
   void operator()(const io::VelocityOrder& /*order*/) {}
-  void operator()(const io::FleeOrder& /*order*/) {
+  void operator()(const io::FleeOrder& order) {
+    lacks(order.options.speed > 0, "speed");
     note(true, "One who flees runs straight from the layer's sources, the nearest weighing most.");
   }
 
@@ -100,6 +113,7 @@ class DifferenceList {
   void limits(const Options& options) {
     lacks(options.max_length > 0, "max_length");
     lacks(!options.partial, "partial");
+    lacks(options.speed > 0, "speed");
   }
 
   std::set<std::string_view> sentences_;

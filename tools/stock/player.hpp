@@ -74,6 +74,8 @@ class Player {
   // Each of these does a tick's part of an order, and says whether the order has ended.
   bool pursue(std::uint32_t agent, const io::GoalOrder& order);
   bool pursue(std::uint32_t agent, const io::RouteOrder& order);
+  bool pursue(std::uint32_t agent, const io::PatrolOrder& order);
+  bool pursue(std::uint32_t agent, const io::WanderOrder& order);
   bool pursue(std::uint32_t agent, const io::GroupOrder& order);
   bool pursue(std::uint32_t agent, const io::ChaseOrder& order);
   bool pursue(std::uint32_t agent, const io::FollowOrder& order);

@@ -128,6 +128,21 @@ bool Player::pursue(std::uint32_t agent, const io::RouteOrder& order) {
   return end_at(agent, order.points.back(), order.options.stop_distance);
 }
 
+bool Player::pursue(std::uint32_t agent, const io::PatrolOrder& order) {
+  const std::size_t count = order.points.size();
+  const std::size_t legs = order.options.to_and_fro ? 2 * count - 2 : count;
+  const float near =
+      std::max(order.options.pass_distance, arrival_distance * scene_->agents[agent].def.radius);
+  std::size_t& leg = agents_[agent].leg;
+  if (head_for(agent, order.points[leg < count ? leg : legs - leg], near)) leg = (leg + 1) % legs;
+  return false;
+}
+
+bool Player::pursue(std::uint32_t agent, const io::WanderOrder& /*order*/) {
+  halt(agent);
+  return false;
+}
+
 bool Player::pursue(std::uint32_t agent, const io::GroupOrder& order) {
   const Vec3 offset = order.options.keep_formation ? agents_[agent].tasks.front().offset : Vec3{};
   return end_at(agent, {order.goal.x + offset.x, order.goal.y, order.goal.z + offset.z}, 0);

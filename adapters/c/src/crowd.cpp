@@ -88,6 +88,18 @@ throng_result throng_crowd_follow_route(throng_crowd* crowd, throng_agent_id age
               Items(points, point_count, "points"), options);
 }
 
+throng_result throng_crowd_patrol(throng_crowd* crowd, throng_agent_id agent,
+                                  const throng_vec3* points, uint32_t point_count,
+                                  const throng_patrol_options* options, throng_order_id* order) {
+  return call(crowd, &Crowd::patrol, NewId(order), agent, Items(points, point_count, "points"),
+              options);
+}
+
+throng_result throng_crowd_wander(throng_crowd* crowd, throng_agent_id agent, throng_vec3 centre,
+                                  const throng_wander_options* options, throng_order_id* order) {
+  return call(crowd, &Crowd::wander, NewId(order), agent, centre, options);
+}
+
 throng_result throng_crowd_chase(throng_crowd* crowd, throng_agent_id agent, throng_agent_id target,
                                  const throng_chase_options* options, throng_order_id* order) {
   return call(crowd, &Crowd::chase, NewId(order), agent, target, options);
@@ -128,6 +140,17 @@ throng_result throng_crowd_engage(throng_crowd* crowd, throng_agent_id agent,
 
 throng_result throng_crowd_stop(throng_crowd* crowd, throng_agent_id agent) {
   return call(crowd, &Crowd::stop, NoOutput(), agent);
+}
+
+// Noticing
+
+throng_result throng_crowd_watch(throng_crowd* crowd, throng_agent_id agent,
+                                 const throng_watch_options* options) {
+  return call(crowd, &Crowd::watch, NoOutput(), agent, options);
+}
+
+throng_result throng_crowd_stop_watching(throng_crowd* crowd, throng_agent_id agent) {
+  return call(crowd, &Crowd::stop_watching, NoOutput(), agent);
 }
 
 // External control

@@ -149,6 +149,21 @@ throng_result throng_crowd_find_agents(const throng_crowd* crowd, const throng_v
   });
 }
 
+throng_result throng_crowd_find_noticed(const throng_crowd* crowd, throng_agent_id agent,
+                                        throng_agent_id* found, uint32_t capacity,
+                                        uint32_t* count) {
+  return run(crowd, List(found, capacity, count), [&](const Crowd& core) {
+    std::vector<AgentId> agents;
+    insist(core.find_noticed(from_c<AgentId>(agent), agents));
+    return agents;
+  });
+}
+
+throng_result throng_crowd_slide(const throng_crowd* crowd, throng_agent_id agent, throng_vec3 to,
+                                 throng_slide_info* info, uint32_t size) {
+  return call(crowd, &Crowd::slide, Struct(info, size), agent, to);
+}
+
 throng_result throng_crowd_find_changed(const throng_crowd* crowd, throng_agent_id* found,
                                         uint32_t capacity, uint32_t* count) {
   return run(crowd, List(found, capacity, count), [](const Crowd& core) {

@@ -212,7 +212,7 @@ THRONG_MAP_STRUCT(throng_agent_info, AgentInfo) {
   THRONG_SAME(cause.agent, cause.door, cause.obstacle, cause.reason, cause.seconds);
 }
 THRONG_MAP_STRUCT(throng_event, Event) {
-  THRONG_SAME(agent, order, user_data, link, position, type);
+  THRONG_SAME(agent, order, user_data, link, position, type, other);
   THRONG_SAME(cause.agent, cause.door, cause.obstacle, cause.reason, cause.seconds);
 }
 THRONG_MAP_STRUCT(throng_step_stats, StepStats) {
@@ -233,27 +233,48 @@ THRONG_MAP_STRUCT(throng_avoidance_def, AvoidanceDef) {
 // Orders
 
 THRONG_MAP_STRUCT(throng_move_options, MoveOptions) {
-  THRONG_SAME(stop_distance, max_length, partial, queue);
+  THRONG_SAME(stop_distance, max_length, partial, queue, speed);
 }
 THRONG_MAP_STRUCT(throng_route_options, RouteOptions) {
-  THRONG_SAME(pass_distance, stop_distance, max_length, partial, queue);
+  THRONG_SAME(pass_distance, stop_distance, max_length, partial, queue, speed);
 }
+THRONG_MAP_STRUCT(throng_patrol_options, PatrolOptions) {
+  THRONG_SAME(to_and_fro, from_nearest, pause, pass_distance, queue, speed);
+}
+
+THRONG_MAP_STRUCT(throng_wander_options, WanderOptions) {
+  THRONG_SAME(range, min_pause, max_pause, seed, queue, speed);
+}
+
 THRONG_MAP_STRUCT(throng_chase_options, ChaseOptions) {
   THRONG_SAME(reach, max_length, surround, arc, arc_direction, leash, end_on_arrival, partial,
-              queue);
+              queue, speed, go_home);
   copy.inward(Maybe(c.has_post, c.post), cpp.post);
 }
-THRONG_MAP_STRUCT(throng_follow_options, FollowOptions) { THRONG_SAME(behind, right, queue); }
+THRONG_MAP_STRUCT(throng_follow_options, FollowOptions) {
+  THRONG_SAME(behind, right, queue, speed);
+}
 THRONG_MAP_STRUCT(throng_group_options, GroupOptions) {
-  THRONG_SAME(keep_formation, match_pace, max_length, partial, queue);
+  THRONG_SAME(keep_formation, match_pace, max_length, partial, queue, speed);
 }
 THRONG_MAP_STRUCT(throng_velocity_options, VelocityOptions) { THRONG_SAME(queue); }
-THRONG_MAP_STRUCT(throng_flee_options, FleeOptions) { THRONG_SAME(safe_distance, queue); }
+THRONG_MAP_STRUCT(throng_flee_options, FleeOptions) { THRONG_SAME(safe_distance, queue, speed); }
 THRONG_MAP_STRUCT(throng_engage_options, EngageOptions) {
-  THRONG_SAME(min_range, max_range, needs_sight, queue);
+  THRONG_SAME(min_range, max_range, needs_sight, queue, speed, leash, go_home);
+  copy.inward(Maybe(c.has_post, c.post), cpp.post);
 }
 
 // Queries
+
+THRONG_MAP_STRUCT(throng_watch_options, WatchOptions) {
+  THRONG_SAME(range, mask, view_angle, needs_sight, lose_range, memory);
+}
+
+THRONG_MAP_STRUCT(throng_slide_info, SlideInfo) {
+  THRONG_SAME(blocked_by);
+  copy(c.polygon, cpp.end.polygon);
+  copy(c.position, cpp.end.position);
+}
 
 THRONG_MAP_STRUCT(throng_find_options, FindOptions) { THRONG_SAME(collision_mask, needs_sight); }
 THRONG_MAP_STRUCT(throng_walker_options, WalkerOptions) { THRONG_SAME(radius, filter, height); }

@@ -50,6 +50,8 @@ struct FindAim {
   Aim operator()(const RouteOrder& order) const {
     return {none, order.points.empty() ? Vec3{} : order.points.back()};
   }
+  Aim operator()(const PatrolOrder& /*order*/) const { return {}; }
+  Aim operator()(const WanderOrder& order) const { return {none, order.centre}; }
   Aim operator()(const ChaseOrder& order) const { return {whole(order.quarry)}; }
   Aim operator()(const EngageOrder& order) const { return {whole(order.target)}; }
   Aim operator()(const FollowOrder& order) const { return {whole(order.leader)}; }

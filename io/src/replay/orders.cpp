@@ -33,7 +33,10 @@ Entry* OrderBook::find(std::uint32_t index) {
   const auto found = std::ranges::lower_bound(recorded_.kept, index);
   if (found == recorded_.kept.end() || *found != index) return nullptr;
   // No event tells when the host has carried out an order.
-  if (recorded_.scene.agents[index].def.host_moved) return nullptr;
+  const SceneAgent& agent = recorded_.scene.agents[index];
+  if (agent.def.host_moved) return nullptr;
+  // Nor does the script tell of the attacks that a watch begins.
+  if (agent.watch && recorded_.scene.watches[*agent.watch].attack.index() != 0) return nullptr;
   return &entries_[static_cast<std::size_t>(found - recorded_.kept.begin())];
 }
 

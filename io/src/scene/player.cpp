@@ -50,6 +50,31 @@ Result<AgentId> add_agent(Crowd& crowd, const SceneAgent& agent, std::span<const
                            agent.position.y, agent.position.z)};
 }
 
+Status set_to_watch(Crowd& crowd, AgentId id, const Scene& scene, const SceneAgent& agent) {
+  if (!agent.watch) return {};
+  if (*agent.watch >= scene.watches.size()) {
+    return Error{ErrorCode::invalid_argument, "its watch is not in the scene"};
+  }
+  const SceneWatch& watch = scene.watches[*agent.watch];
+  if (agent.def.host_moved && watch.attack.index() != 0) {
+    return Error{ErrorCode::invalid_argument, "a host_moved agent cannot attack whom it notices"};
+  }
+  return crowd.watch(id, watch.options);
+}
+
+/// Empty if the watch gives no attack. The target is an index into the scene's agents.
+std::optional<SceneOrder> attack_on(std::uint32_t target, const SceneWatch& watch, Vec3 post) {
+  const auto tied = [&](auto options) {
+    options.post = options.post.value_or(post);
+    return options;
+  };
+  if (const auto* chase = std::get_if<ChaseOptions>(&watch.attack))
+    return ChaseOrder{target, tied(*chase)};
+  if (const auto* engage = std::get_if<EngageOptions>(&watch.attack))
+    return EngageOrder{target, tied(*engage)};
+  return {};
+}
+
 struct OrderGiver {
   Crowd& crowd;
   std::span<const AgentId> agents;
@@ -61,6 +86,12 @@ struct OrderGiver {
   }
   Result<OrderId> operator()(const RouteOrder& order) const {
     return crowd.follow_route(agent, order.points, order.options);
+  }
+  Result<OrderId> operator()(const PatrolOrder& order) const {
+    return crowd.patrol(agent, order.points, order.options);
+  }
+  Result<OrderId> operator()(const WanderOrder& order) const {
+    return crowd.wander(agent, order.centre, order.options);
   }
   Result<OrderId> operator()(const ChaseOrder& order) const {
     if (order.quarry < agents.size())
@@ -121,6 +152,9 @@ Status Player::populate() {
   for (const SceneAgent& agent : scene_.agents) {
     const Result<AgentId> id = add_agent(crowd_, agent, *filters, *avoidance);
     if (!id) return about_agent(scene_, agents_.size(), id.error());
+    if (const Status status = set_to_watch(crowd_, *id, scene_, agent); !status) {
+      return about_agent(scene_, agents_.size(), status.error());
+    }
     if (agent.def.host_moved) scripted_agents_[static_cast<std::uint32_t>(agents_.size())] = {};
     agents_.push_back(*id);
   }
@@ -175,6 +209,39 @@ Status Player::give_orders() {
   return {};
 }
 
+// The scene's agents have the handles from 0 on. Those that the host has added take no part.
+Status Player::attack_the_noticed() {
+  const auto is_listed = [&](AgentId id) {
+    return id.index < agents_.size() && agents_[id.index] == id;
+  };
+  const std::span<const Event> events = crowd_.events();
+  std::vector<AgentId> noticed;
+  for (auto event = events.begin(); event != events.end();) {
+    const auto is_of_same_look = [&](const Event& one) {
+      return one.type == EventType::noticed && one.agent == event->agent;
+    };
+    const auto end = std::find_if_not(event + 1, events.end(), is_of_same_look);
+    const auto first = std::exchange(event, event->type == EventType::noticed ? end : event + 1);
+    if (first->type != EventType::noticed || !is_listed(first->agent) || !is_listed(first->other) ||
+        !crowd_.find_noticed(first->agent, noticed) || std::ssize(noticed) != end - first) {
+      continue;
+    }
+    const std::uint32_t index = first->agent.index;
+    const SceneAgent& agent = scene_.agents[index];
+    const auto attack =
+        agent.watch ? attack_on(first->other.index, scene_.watches[*agent.watch], agent.position)
+                    : std::nullopt;
+    if (!attack) continue;
+    Status status = give({&index, 1}, *attack);
+    for (SceneOrder order : agent.orders) {
+      std::visit([](auto& own) { own.options.queue = true; }, order);
+      if (status) status = give({&index, 1}, order);
+    }
+    if (!status) return about_agent(scene_, index, status.error());
+  }
+  return {};
+}
+
 Status Player::step() {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = Clock::now();
@@ -183,6 +250,7 @@ Status Player::step() {
   if (status) status = play_cues();
   if (status) status = move_scripted_agents(dt);
   if (status) status = crowd_.step(dt);
+  if (status) status = attack_the_noticed();
   if (!status) return at_place(scene_.path, status.error());
   tick_milliseconds_ = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
   ++tick_;

@@ -37,9 +37,13 @@ Status Player::direct_scripted_agent(std::uint32_t agent, const SceneOrder& orde
     points = {&goal->goal, 1};
   } else if (const auto* route = std::get_if<RouteOrder>(&order)) {
     points = route->points;
+  } else if (const auto* walk = std::get_if<VelocityOrder>(&order); walk && !walk->options.queue) {
+    scripted_agents_[agent].points.clear();
+    return crowd_.set_velocity(agents_[agent], walk->velocity);
   } else {
-    return Error{ErrorCode::invalid_argument,
-                 R"(a host_moved agent takes no order but "goal" and "route")"};
+    return Error{
+        ErrorCode::invalid_argument,
+        R"(a host_moved agent takes no order but "goal" and "route", and "velocity" outside "then")"};
   }
   for (const Vec3 point : points) {
     const auto floor = scene_.mesh.nearest_point(point, {.reach = scene_.crowd.placement_reach});
@@ -48,7 +52,8 @@ Status Player::direct_scripted_agent(std::uint32_t agent, const SceneOrder& orde
   std::deque<Vec3>& ahead = scripted_agents_[agent].points;
   if (!std::visit([](const auto& given) { return given.options.queue; }, order)) ahead.clear();
   ahead.insert(ahead.end(), points.begin(), points.end());
-  return {};
+  // That ends any velocity that it was given. One that has been removed has none.
+  return crowd_.contains(agents_[agent]) ? crowd_.stop(agents_[agent]) : Status{};
 }
 
 Status Player::move_scripted_agents(float dt) {
@@ -60,16 +65,22 @@ Status Player::move_scripted_agents(float dt) {
     }
     const AgentDef def = *crowd_.def(info->id);
     Vec3 at = info->position;
-    for (float stride = def.max_speed * dt; stride > 0 && !scripted.points.empty();) {
+    auto next = scripted.points.begin();
+    for (float stride = def.max_speed * dt; stride > 0 && next != scripted.points.end(); ++next) {
       // Asked afresh each tick, so that it follows doors, obstacles and teleports. It waits while
       // the floor under its next point is gone, or the way there is shut.
-      const Result<Path> path =
-          crowd_.find_path(at, scripted.points.front(), {def.radius, def.filter});
+      const Result<Path> path = crowd_.find_path(at, *next, {def.radius, def.filter});
       if (!path) break;
       at = walk_along(*path, stride);
       if (stride == 0 || path->partial) break;
-      scripted.points.pop_front();
     }
+    if (scene_.agents[agent].slides) {
+      if (const Result<SlideInfo> slid = crowd_.slide(info->id, at); slid && slid->blocked_by) {
+        at = slid->end.position;
+        next = scripted.points.begin();
+      }
+    }
+    scripted.points.erase(scripted.points.begin(), next);
     const Status status = crowd_.set_position(info->id, at);
     if (!status) return at_place(fmt::format("agent {}", agent), status.error());
   }

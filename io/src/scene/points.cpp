@@ -34,10 +34,17 @@ class PointChecker {
   /// `owner` is whom the points in `object` are for.
   void check(const Value& object, const std::string& owner, const Filter& filter = {}) {
     if (const auto position = object.find("position")) check_point(*position, owner, filter);
-    for (const char* key : {"goal", "group_goal", "post", "teleport"}) {
+    for (const char* key : {"goal", "group_goal", "wander", "post", "teleport"}) {
       if (const auto point = object.find(key)) check_goal(*point, owner);
     }
-    for (const Value& point : list_at(object, "route")) check_goal(point, owner);
+    for (const char* key : {"route", "patrol"}) {
+      for (const Value& point : list_at(object, key)) check_goal(point, owner);
+    }
+    if (const auto watch = object.find("watches")) {
+      for (const char* key : {"chase", "engage"}) {
+        if (const auto attack = watch->find(key)) check(*attack, owner);
+      }
+    }
     for (const Value& order : list_at(object, "then")) check(order, owner);
   }
 

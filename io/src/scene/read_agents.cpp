@@ -81,6 +81,8 @@ void add_agent_keys(Keys& keys, const Value& object, const OrderContext& context
       keys.field(key, field);
     }
   });
+  keys.field("slides", agent.slides);
+  add_watch_key(keys, context, scene, agent);
   add_influence_keys(keys, scene, agent);
   add_order_keys(keys, object, context, agent.orders);
 }

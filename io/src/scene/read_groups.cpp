@@ -63,7 +63,10 @@ std::uint64_t count_points(const std::vector<SceneOrder>& orders) {
   std::uint64_t count = 0;
   for (const SceneOrder& order : orders) {
     const auto* route = std::get_if<RouteOrder>(&order);
-    count += route != nullptr ? route->points.size() : 1;
+    const auto* patrol = std::get_if<PatrolOrder>(&order);
+    count += route != nullptr    ? route->points.size()
+             : patrol != nullptr ? patrol->points.size()
+                                 : 1;
   }
   return count;
 }

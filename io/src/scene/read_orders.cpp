@@ -24,6 +24,18 @@ void read_aim(const Value& value, const OrderContext& context, RouteOrder& order
   order.options.pass_distance *= context.scale;
 }
 
+void read_aim(const Value& value, const OrderContext& context, PatrolOrder& order) {
+  for (const Value& point : value.items(Crowd::max_route_points)) {
+    order.points.push_back(point.point());
+  }
+  if (order.points.size() < 2) value.fail("a patrol needs at least two points");
+  order.options.pass_distance *= context.scale;
+}
+
+void read_aim(const Value& value, const OrderContext& /*context*/, WanderOrder& order) {
+  order.centre = value.point();
+}
+
 void read_aim(const Value& value, const OrderContext& context, ChaseOrder& order) {
   order.quarry = context.roster.agent(value);
 }
@@ -52,7 +64,16 @@ void read_aim(const Value& value, const OrderContext& /*context*/, GroupOrder& o
 
 template <class Options>
 void add_path_keys(Keys& keys, Options& options) {
-  keys.field("max_length", options.max_length).field("partial", options.partial);
+  keys.field("max_length", options.max_length)
+      .field("partial", options.partial)
+      .field("speed", options.speed);
+}
+
+template <class Options>
+void add_leash_keys(Keys& keys, Options& options) {
+  keys.field("leash", options.leash)
+      .on("post", [&options](const Value& post) { options.post = post.point(); })
+      .field("go_home", options.go_home);
 }
 
 void add_option_keys(Keys& keys, MoveOptions& options) {
@@ -69,31 +90,48 @@ void add_option_keys(Keys& keys, ChaseOptions& options) {
       .field("end_on_arrival", options.end_on_arrival)
       .field("surround", options.surround)
       .field("arc", options.arc)
-      .field("arc_direction", options.arc_direction)
-      .field("leash", options.leash)
-      .on("post", [&options](const Value& post) { options.post = post.point(); });
+      .field("arc_direction", options.arc_direction);
+  add_leash_keys(keys, options);
   add_path_keys(keys, options);
 }
 
 void add_option_keys(Keys& /*keys*/, VelocityOptions& /*options*/) {}
 
 void add_option_keys(Keys& keys, FleeOptions& options) {
-  keys.field("safe_distance", options.safe_distance);
+  keys.field("safe_distance", options.safe_distance).field("speed", options.speed);
 }
 
 void add_option_keys(Keys& keys, EngageOptions& options) {
   keys.field("min_range", options.min_range)
       .field("max_range", options.max_range)
-      .field("needs_sight", options.needs_sight);
+      .field("needs_sight", options.needs_sight)
+      .field("speed", options.speed);
+  add_leash_keys(keys, options);
 }
 
 void add_option_keys(Keys& keys, FollowOptions& options) {
-  keys.field("behind", options.behind).field("right", options.right);
+  keys.field("behind", options.behind).field("right", options.right).field("speed", options.speed);
 }
 
 void add_option_keys(Keys& keys, GroupOptions& options) {
   keys.field("keep_formation", options.keep_formation).field("match_pace", options.match_pace);
   add_path_keys(keys, options);
+}
+
+void add_option_keys(Keys& keys, PatrolOptions& options) {
+  keys.field("to_and_fro", options.to_and_fro)
+      .field("from_nearest", options.from_nearest)
+      .field("pause", options.pause)
+      .field("pass_distance", options.pass_distance)
+      .field("speed", options.speed);
+}
+
+void add_option_keys(Keys& keys, WanderOptions& options) {
+  keys.field("range", options.range)
+      .field("min_pause", options.min_pause)
+      .field("max_pause", options.max_pause)
+      .field("wander_seed", options.seed)
+      .field("speed", options.speed);
 }
 
 struct OrderKind {
@@ -106,7 +144,7 @@ SceneOrder blank_order() {
   return Order{};
 }
 
-constexpr std::array<OrderKind, 8> order_kinds{{
+constexpr std::array<OrderKind, 10> order_kinds{{
     {"goal", blank_order<GoalOrder>},
     {"route", blank_order<RouteOrder>},
     {"chase", blank_order<ChaseOrder>},
@@ -115,6 +153,8 @@ constexpr std::array<OrderKind, 8> order_kinds{{
     {"engage", blank_order<EngageOrder>},
     {"follow", blank_order<FollowOrder>},
     {"group_goal", blank_order<GroupOrder>},
+    {"patrol", blank_order<PatrolOrder>},
+    {"wander", blank_order<WanderOrder>},
 }};
 
 std::string explain_stray_option(std::string_view name) {
@@ -163,7 +203,36 @@ void read_queued_orders(const Value& list, const OrderContext& context,
   }
 }
 
+template <class Options>
+Keys::Reader attack_of(SceneWatch& watch) {
+  return [&watch](const Value& object) {
+    if (watch.attack.index() != 0) object.fail(R"(give only one of "chase" and "engage")");
+    Keys keys;
+    add_option_keys(keys, watch.attack.emplace<Options>());
+    keys.read(object);
+  };
+}
+
 }  // namespace
+
+void add_watch_key(Keys& keys, const OrderContext& context, Scene& scene, SceneAgent& agent) {
+  keys.on("watches", [&](const Value& object) {
+    agent.watch = static_cast<std::uint32_t>(scene.watches.size());
+    SceneWatch& watch = scene.watches.emplace_back();
+    WatchOptions& options = watch.options;
+    options.range *= context.scale;
+    Keys()
+        .field("range", options.range)
+        .field("mask", options.mask)
+        .field("view_angle", options.view_angle)
+        .field("needs_sight", options.needs_sight)
+        .field("lose_range", options.lose_range)
+        .field("memory", options.memory)
+        .on("chase", attack_of<ChaseOptions>(watch))
+        .on("engage", attack_of<EngageOptions>(watch))
+        .read(object);
+  });
+}
 
 void add_order_keys(Keys& keys, const Value& object, const OrderContext& context,
                     std::vector<SceneOrder>& orders) {

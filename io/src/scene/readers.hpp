@@ -36,6 +36,9 @@ struct OrderContext {
 void add_order_keys(Keys& keys, const Value& object, const OrderContext& context,
                     std::vector<SceneOrder>& orders);
 
+/// Adds "watches".
+void add_watch_key(Keys& keys, const OrderContext& context, Scene& scene, SceneAgent& agent);
+
 // read_influence.cpp
 
 void read_layers(const Value& object, Scene& scene);

@@ -1,5 +1,6 @@
 // The public calls by which the host moves, halts and animates agents itself.
 #include "crowd/changes.hpp"
+#include "crowd/motion/kinematic.hpp"
 #include "crowd/motion/knocks.hpp"
 #include "crowd/orders/control.hpp"
 #include "crowd/traffic/links.hpp"
@@ -34,6 +35,7 @@ Status Crowd::set_position(AgentId agent, Vec3 position) {
   Store& store = world_->store;
   if (Status status = check_call(store, agent, "position", position); !status) return status;
   HotAgent& own = store.agent(agent.index);
+  note_placed(world_->motion, own);
   // Compared as the host sees it, since the way to world coordinates and back may round.
   if (position == store.mesh.to_world(own.position())) return {};
   follow_changes(*world_);
@@ -53,8 +55,12 @@ Status Crowd::set_velocity(AgentId agent, Vec3 velocity) {
   Store& store = world_->store;
   if (Status status = check_call(store, agent, "velocity", velocity); !status) return status;
   HotAgent& own = store.agent(agent.index);
-  if (Status status = check_movable(own, "its velocity cannot be set"); !status) return status;
-  own.velocity = flat(velocity);
+  if (own.has(sim::flag::kinematic)) {
+    give_velocity(world_->motion, own, flat(velocity));
+  } else if (Status status = check_movable(own, "its velocity cannot be set"); !status) {
+    return status;
+  }
+  if (own.on_floor()) own.velocity = flat(velocity);
   store.note_change(own);
   store.wake(own);
   return {};
@@ -70,6 +76,7 @@ Status Crowd::face(AgentId agent, Vec3 direction) {
   HotAgent& own = store.agent(agent.index);
   if (own.walks() || own.has(sim::flag::knocked)) return {};
   store.cold_of(own).face = unit;
+  hold_facing(world_->motion, own);
   store.wake(own);
   return {};
 }

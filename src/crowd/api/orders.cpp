@@ -1,5 +1,6 @@
 // The public calls that give orders.
 #include "crowd/changes.hpp"
+#include "crowd/motion/kinematic.hpp"
 #include "crowd/orders/lifecycle.hpp"
 #include "nav/locate.hpp"
 
@@ -13,6 +14,7 @@ using sim::Store;
 using sim::World;
 
 constexpr float default_pass_distance = 2;  // Radii.
+constexpr float default_wander_range = 10;  // Radii.
 // In radii: the width of a band of range for which `engage` is given none.
 constexpr float default_band = 2;
 
@@ -60,12 +62,68 @@ void give_legs(World& world, AgentId agent, std::span<const Order> legs, bool qu
   give_order(world.orders, world.store.agent(agent.index), legs, queue, goal);
 }
 
-/// Everything has been checked.
-OrderId give(World& world, AgentId agent, const sim::OrderKind& kind, bool queue,
-             nav::Place goal = {}) {
-  const Order order{++world.orders.last_id, kind};
-  give_legs(world, agent, {&order, 1}, queue, goal);
+/// What the options of every order with a speed say.
+struct Manner {
+  template <class Options>
+  Manner(const Options& options) : queue(options.queue), speed(options.speed) {}
+
+  float pace() const { return speed == 0 ? huge : speed; }
+  Status check() const { return Check().not_negative("speed", speed).status(); }
+
+  bool queue;
+  float speed;
+};
+
+/// The agent has been checked.
+Result<OrderId> give(World& world, AgentId agent, const sim::OrderKind& kind, const Manner& manner,
+                     nav::Place goal = {}) {
+  const Order order{world.orders.last_id + 1, kind, manner.pace()};
+  if (const Status status = manner.check(); !status) return status.error();
+  if (const Status status = order.check(); !status) return status.error();
+  world.orders.last_id = order.id;
+  give_legs(world, agent, {&order, 1}, manner.queue, goal);
   return order.id;
+}
+
+Status check_points(const Store& store, std::span<const Vec3> points, std::uint32_t fewest) {
+  Check check;
+  check.within("the number of points", static_cast<double>(points.size()), fewest,
+               Crowd::max_route_points);
+  for (std::uint32_t k = 0; k < points.size() && !check.failed(); ++k) {
+    if (const Result<nav::Place> place = place_goal(store, "it", points[k]); !place) {
+      return fail(place.error().code, "route point %u: %s", k, place.error().message.c_str());
+    }
+  }
+  return check.status();
+}
+
+/// Gives one order whose legs are `leg_at(k)`.
+template <class LegAt>
+Result<OrderId> give_route(World& world, AgentId agent, std::size_t count, const Manner& manner,
+                           LegAt leg_at) {
+  if (const Status status = manner.check(); !status) return status.error();
+  const OrderId id = ++world.orders.last_id;
+  Array<Order> legs(world.store.memory);
+  legs.reserve(count);
+  for (std::size_t k = 0; k < count; ++k) legs.push_back({id, leg_at(k), manner.pace()});
+  give_legs(world, agent, legs, manner.queue,
+            *place_goal(world.store, "", legs[0].as<sim::Move>()->goal));
+  return id;
+}
+
+float pass_distance_for(const HotAgent& agent, float given) {
+  return given > 0 ? given : tame(default_pass_distance * agent.radius);
+}
+
+template <class Options>
+Result<sim::Leash> leash_of(const Store& store, const HotAgent& agent, const Options& options) {
+  if (options.post) {
+    if (const auto place = place_goal(store, "the post", *options.post); !place)
+      return place.error();
+  }
+  return sim::Leash{options.leash,
+                    options.post.value_or(tame(store.mesh.to_world(agent.position()))),
+                    options.go_home};
 }
 
 }  // namespace
@@ -80,7 +138,7 @@ Result<OrderId> Crowd::move_to(AgentId agent, Vec3 goal, const MoveOptions& opti
   if (const Status status = move.check(); !status) return status.error();
   const Result<nav::Place> place = place_goal(store, "the goal", goal);
   if (!place) return place.error();
-  return give(*world_, agent, move, options.queue, *place);
+  return give(*world_, agent, move, options, *place);
 }
 
 Result<OrderId> Crowd::follow_route(AgentId agent, std::span<const Vec3> points,
@@ -92,32 +150,57 @@ Result<OrderId> Crowd::follow_route(AgentId agent, std::span<const Vec3> points,
                  .max_length = options.max_length,
                  .partial = options.partial};
   if (const Status status = move.check(); !status) return status.error();
-  Check check;
-  check.within("the number of points", static_cast<double>(points.size()), 1, max_route_points);
-  if (check.failed()) return check.error();
-  const float pass_distance = options.pass_distance > 0
-                                  ? options.pass_distance
-                                  : tame(default_pass_distance * store.agent(agent.index).radius);
+  if (const Status status = check_points(store, points, 1); !status) return status.error();
 
-  const OrderId id = world_->orders.last_id + 1;
-  Array<Order> legs(store.memory);
-  legs.reserve(points.size());
-  nav::Place first;
-  for (std::uint32_t k = 0; k < points.size(); ++k) {
-    const Result<nav::Place> place = place_goal(store, "it", points[k]);
-    if (!place) {
-      return fail(place.error().code, "route point %u: %s", k, place.error().message.c_str());
-    }
-    if (k == 0) first = *place;
+  const float pass_distance = pass_distance_for(store.agent(agent.index), options.pass_distance);
+  return give_route(*world_, agent, points.size(), options, [&](std::size_t k) {
     const bool last = k + 1 == points.size();
     move.goal = points[k];
     move.stop_distance = last ? options.stop_distance : 0;
     move.pass_distance = last ? 0 : pass_distance;
-    legs.push_back({id, move});
-  }
-  world_->orders.last_id = id;
-  give_legs(*world_, agent, legs, options.queue, first);
-  return id;
+    return move;
+  });
+}
+
+Result<OrderId> Crowd::patrol(AgentId agent, std::span<const Vec3> points,
+                              const PatrolOptions& options) {
+  const Store& store = world_->store;
+  if (const Status status = check_takes_orders(store, agent); !status) return status.error();
+  sim::Patrol leg{{{.pass_distance = options.pass_distance}, options.pause}};
+  if (const Status status = leg.check(); !status) return status.error();
+  if (const Status status = check_points(store, points, 2); !status) return status.error();
+
+  const HotAgent& guard = store.agent(agent.index);
+  leg.pass_distance = options.pause > 0 ? 0 : pass_distance_for(guard, options.pass_distance);
+  const auto nearest = std::ranges::min_element(points, {}, [&](Vec3 point) {
+    return length_squared(store.mesh.to_local(point) - guard.position());
+  });
+  const auto first = static_cast<std::size_t>(options.from_nearest ? nearest - points.begin() : 0);
+  const std::size_t count = options.to_and_fro ? 2 * points.size() - 2 : points.size();
+  return give_route(*world_, agent, count, options, [&](std::size_t k) {
+    const std::size_t number = (first + k) % count;
+    leg.goal = points[number < points.size() ? number : count - number];
+    return leg;
+  });
+}
+
+Result<OrderId> Crowd::wander(AgentId agent, Vec3 centre, const WanderOptions& options) {
+  const Store& store = world_->store;
+  if (const Status status = check_takes_orders(store, agent); !status) return status.error();
+  const HotAgent& walker = store.agent(agent.index);
+  sim::Wander wander{
+      .centre = centre,
+      .range = options.range == 0 ? tame(default_wander_range * walker.radius) : options.range,
+      .min_pause = options.min_pause,
+      .max_pause = options.max_pause,
+      .seed = scramble(scramble(options.seed) + agent.index)};
+  if (const Status status = wander.check(); !status) return status.error();
+  if (const Status status = Manner(options).check(); !status) return status.error();
+  const Result<nav::Place> place = place_goal(store, "the centre", centre);
+  if (!place) return place.error();
+  follow_changes(*world_);
+  const nav::Place goal = wander.draw(world_->orders, walker, *place);
+  return give(*world_, agent, wander, options, goal);
 }
 
 Result<OrderId> Crowd::move_group(std::span<const AgentId> agents, Vec3 goal,
@@ -126,9 +209,11 @@ Result<OrderId> Crowd::move_group(std::span<const AgentId> agents, Vec3 goal,
   if (const Status status = check_group(store, agents); !status) return status.error();
   sim::Move move{.goal = goal, .max_length = options.max_length, .partial = options.partial};
   if (const Status status = move.check(); !status) return status.error();
+  if (const Status status = Manner(options).check(); !status) return status.error();
   const Result<nav::Place> place = place_goal(store, "the goal", goal);
   if (!place) return place.error();
 
+  float pace = Manner(options).pace();
   const Vec2 first = store.agent(agents.front().index).place.at;
   Vec2 centre;
   for (const AgentId id : agents) {
@@ -136,10 +221,10 @@ Result<OrderId> Crowd::move_group(std::span<const AgentId> agents, Vec3 goal,
     centre += (member.place.at - first) * (1 / static_cast<float>(agents.size()));
     move.width = std::max(move.width, tame(world_->space.gap_needed(member.radius)));
     if (options.match_pace || options.keep_formation) {
-      move.pace = std::min(move.pace, store.cold_of(member).settings.max_speed);
+      pace = std::min(pace, store.cold_of(member).settings.max_speed);
     }
   }
-  Order order{++world_->orders.last_id, move};
+  Order order{++world_->orders.last_id, move, pace};
   for (const AgentId id : agents) {
     if (options.keep_formation) {
       order.kind = sim::Formation{move, tame(store.agent(id.index).place.at - first - centre)};
@@ -158,38 +243,32 @@ Result<OrderId> Crowd::chase(AgentId agent, AgentId target, const ChaseOptions& 
     return check.error();
   }
   const HotAgent& chaser = store.agent(agent.index);
-  sim::Chase chase{{target, options.reach},
+  const Result<sim::Leash> leash = leash_of(store, chaser, options);
+  if (!leash) return leash.error();
+  sim::Chase chase{{{target}, *leash},
+                   options.reach,
                    options.max_length,
                    options.arc,
                    unit_or(flat(options.arc_direction), {}),
-                   options.leash,
-                   options.post.value_or(tame(store.mesh.to_world(chaser.position()))),
                    options.surround,
                    options.partial,
                    options.end_on_arrival};
   if (const Status status = chase.check(); !status) return status.error();
-  if (options.post) {
-    if (const auto place = place_goal(store, "the post", chase.post); !place) return place.error();
-  }
   chase.reach = std::max(chase.reach, touching_distance(chaser, store.agent(target.index)));
-  return give(*world_, agent, chase, options.queue);
+  return give(*world_, agent, chase, options);
 }
 
 Result<OrderId> Crowd::follow(AgentId agent, AgentId leader, const FollowOptions& options) {
   if (const Status status = check_pair(world_->store, agent, leader, "go after"); !status) {
     return status.error();
   }
-  const sim::Follow follow{{leader}, options.behind, options.right};
-  if (const Status status = follow.check(); !status) return status.error();
-  return give(*world_, agent, follow, options.queue);
+  return give(*world_, agent, sim::Follow{{leader}, options.behind, options.right}, options);
 }
 
 Result<OrderId> Crowd::hold_velocity(AgentId agent, Vec3 velocity, const VelocityOptions& options) {
   if (const Status status = check_takes_orders(world_->store, agent); !status)
     return status.error();
-  const sim::HoldVelocity hold{velocity};
-  if (const Status status = hold.check(); !status) return status.error();
-  return give(*world_, agent, hold, options.queue);
+  return give(*world_, agent, sim::HoldVelocity{velocity}, MoveOptions{.queue = options.queue});
 }
 
 Result<OrderId> Crowd::flee(AgentId agent, LayerId layer, const FleeOptions& options) {
@@ -201,7 +280,7 @@ Result<OrderId> Crowd::flee(AgentId agent, LayerId layer, const FleeOptions& opt
   }
   if (const Status status = check_takes_orders(world_->store, agent); !status)
     return status.error();
-  return give(*world_, agent, sim::Flee{layer, options.safe_distance}, options.queue);
+  return give(*world_, agent, sim::Flee{layer, options.safe_distance}, options);
 }
 
 Result<OrderId> Crowd::engage(AgentId agent, AgentId target, const EngageOptions& options) {
@@ -222,13 +301,16 @@ Result<OrderId> Crowd::engage(AgentId agent, AgentId target, const EngageOptions
                 "max_range is %g, but must be above min_range and the two radii, so above %g",
                 farthest, nearest);
   }
+  const Result<sim::Leash> leash = leash_of(store, fighter, options);
+  if (!leash) return leash.error();
   const sim::Engage engage{
-      {target, touching}, options.min_range, tame(farthest), options.needs_sight};
-  return give(*world_, agent, engage, options.queue);
+      {{target}, *leash}, options.min_range, tame(farthest), options.needs_sight};
+  return give(*world_, agent, engage, options);
 }
 
 Status Crowd::stop(AgentId agent) {
   if (!contains(agent)) return Store::stale(agent);
+  drop_given_velocity(world_->motion, world_->store.agent(agent.index));
   give_legs(*world_, agent, {}, false, {});
   return {};
 }

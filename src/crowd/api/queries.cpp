@@ -1,5 +1,7 @@
 // The public queries about agents and the floor. They change nothing.
 #include "crowd/space/floor.hpp"
+#include "crowd/space/sight.hpp"
+#include "crowd/space/slide.hpp"
 #include "crowd/world.hpp"
 
 namespace throng {
@@ -15,28 +17,29 @@ Status Crowd::find_agents(const Volume& volume, std::vector<AgentId>& found,
   const nav::Solid solid = sim::to_solid(store.mesh, volume);
   found.clear();
   const auto consider = [&](const sim::HotAgent& agent) {
-    if (agent.handle == none || (agent.layers & options.collision_mask) == 0) return;
+    if ((agent.layers & options.collision_mask) == 0) return;
     if (agent.y > solid.high || agent.y + agent.height < solid.low) return;
     if (solid.clearance(agent.place.at) > agent.radius) return;
-    if (!options.needs_sight || floor.sees(*eye, agent)) found.push_back(store.id_of(agent));
+    if (options.needs_sight && !is_in_sight(world_->space, {}, *eye, agent)) return;
+    found.push_back(store.id_of(agent));
   };
-  if (const sim::ProximityGrid& grid = world_->space.grid; grid.is_current(store)) {
-    const auto entry = [&](std::uint32_t at) { consider(store.hot[grid.index[at]]); };
-    grid.each_entry(solid.centre, flat(solid.box().high) - solid.centre, entry);
-    for (std::uint32_t at = grid.first_off_floor(); at < store.hot.size(); ++at) entry(at);
-  } else {
-    std::ranges::for_each(store.hot, consider);
-  }
+  world_->space.grid.each_agent_in(store, solid.centre, flat(solid.box().high) - solid.centre,
+                                   consider);
   std::ranges::sort(found, {}, &AgentId::index);
+  found.erase(std::unique(found.begin(), found.end()), found.end());
   return {};
 }
 
 void Crowd::find_changed(std::vector<AgentId>& found) const {
   const sim::Store& store = world_->store;
   found.clear();
+  // The frame has moved on since the last step.
+  const auto is_recent = [&](std::uint32_t frame) {
+    return store.clock.frame - frame <= store.clock.call_steps;
+  };
+  const bool all = store.restored_in && is_recent(*store.restored_in);
   for (const sim::HotAgent& agent : store.hot) {
-    // The frame has moved on since the last step.
-    if (agent.handle != none && store.clock.frame - agent.changed_in <= store.clock.call_steps) {
+    if (agent.handle != none && (all || is_recent(agent.changed_in))) {
       found.push_back(store.id_of(agent));
     }
   }
@@ -67,6 +70,23 @@ Result<RayHit> Crowd::raycast(Vec3 from, Vec3 to, const WalkerOptions& options) 
   if (!start) return start.error();
   if (Check check; check.point("the end", to).failed()) return check.error();
   return floor.raycast(*start, flat(world_->store.mesh.to_local(to)));
+}
+
+Result<SlideInfo> Crowd::slide(AgentId agent, Vec3 to) const {
+  const sim::Store& store = world_->store;
+  if (!contains(agent)) return sim::Store::stale(agent);
+  if (Check check; check.point("the end", to).failed()) return check.error();
+  const sim::HotAgent& own = store.agent(agent.index);
+  if (!own.on_floor()) {
+    return fail(ErrorCode::off_mesh, "agent %u is not on the floor, so it cannot slide",
+                agent.index);
+  }
+  const Result<nav::Place> start =
+      world_->space.has_footing(own) ? own.place
+                                     : sim::Floor(world_->space, {.filter = {own.filter}})
+                                           .place("the agent", store.mesh.to_world(own.position()));
+  if (!start) return start.error();
+  return slide_among_agents(world_->space, own, *start, flat(store.mesh.to_local(to)));
 }
 
 }  // namespace throng

@@ -29,6 +29,10 @@ constexpr float foresight = 2;
 // With a threat this many seconds away, it must run half of the full length if it can. Every way
 // out is then a risk, and standing still would look like none.
 constexpr float last_moment = 2.25F;
+// For one who wants a line of fire, a cell without one costs this many cells more, within this many
+// cells. Beyond those, the threat will have moved.
+constexpr float hidden_cost = 10;
+constexpr float sight_range = 6;
 // One who rests gets up when the gap has shrunk to this share of the safe one.
 constexpr float waking_share = 0.8F;
 
@@ -80,7 +84,8 @@ class Escape {
     const auto price = [&](Node next, float length) {
       if (length > run_) return huge;
       const float lead = std::max(threat_pace_ * length + wanted_lead - gap(next), 0.0F);
-      return region_.price(next) + lead_cost * square(lead) + foreseen(next, length);
+      return region_.price(next) + lead_cost * square(lead) + foreseen(next, length) +
+             hidden(next, length);
     };
     for (Node node = dijkstra.settle(price); node != none; node = dijkstra.settle(price)) {
       danger_.nodes.push_back(node);
@@ -140,6 +145,12 @@ class Escape {
   float foreseen(Node node, float length) const {
     if (length > foresight * speed_ || threats_.nearest.empty()) return 0;
     return std::max(region_.reading().at(region_.cell_of(node), length / speed_), 0.0F);
+  }
+
+  float hidden(Node node, float length) const {
+    if (!threats_.keeps_sight || length > sight_range) return 0;
+    const Vec3 threat = threats_.nearest[0].footing.point;
+    return danger_.terrain().sees(region_.footing(node), threat) ? 0 : hidden_cost;
   }
 
   float danger_around(Node node) {

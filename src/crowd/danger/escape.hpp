@@ -15,8 +15,9 @@ struct Threats {
   static constexpr std::uint32_t capacity = 24;
 
   SmallList<Threat, capacity> nearest;
-  float speed = 0;     ///< At which any of them may come.
-  float safe_gap = 0;  ///< The walk beyond their reach at which the agent is safe.
+  float speed = 0;           ///< At which any of them may come.
+  float safe_gap = 0;        ///< The walk beyond their reach at which the agent is safe.
+  bool keeps_sight = false;  ///< The agent prefers places from which it sees the first of them.
 };
 
 /// Gives the agent a route, or ends its route if it is best off where it is. A resting agent stays

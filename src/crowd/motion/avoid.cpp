@@ -133,9 +133,14 @@ Vec2 choose_avoidance(const Motion& motion, const ProximityGrid& grid, const Avo
                        .shared_dodge = shared_dodge,
                        .comfort = comfort,
                        .foresight = std::max(free_avoidance_period, dt) + dt / 2};
-  // A pursuer with no slot of its own walks right up to its target.
-  if (agent.has(flag::pursues) && !agent.has(flag::has_slot) && store.contains(cold.target)) {
-    query.ignored = store.cold[cold.target.index].index;
+  // A pursuer goes around its target only to a slot on the far side.
+  if (agent.has(flag::pursues) && store.contains(cold.target)) {
+    const Vec2 target = store.agent(cold.target.index).place.at;
+    if (!agent.has(flag::has_slot) ||
+        dot(agent.corner.at - target, agent.corner.at - agent.place.at) <=
+            square(agent.radius) / 4) {
+      query.ignored = store.cold[cold.target.index].index;
+    }
   }
   Neighbourhood around;
   query_neighbours(motion.space, grid, agent, avoider.surroundings, query, around);

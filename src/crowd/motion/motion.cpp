@@ -11,6 +11,7 @@ void Motion::reset_agent(std::uint32_t handle) {
   reset_entry(keep_right, handle);
   keep_right[handle] = {1, 0};
   knocks.remove(handle);
+  kinematics.remove(handle);
 }
 
 void Motion::fit_scratch() {

@@ -33,6 +33,16 @@ struct Knock {
   float seconds_left = 0;
 };
 
+/// What is known of how the host moves a `host_moved` agent. It has no padding.
+struct Kinematic {
+  std::uint32_t handle = 0;
+  Vec2 last_position;  ///< Where it stood after the last call of `step`.
+  Vec2 given_velocity;
+  float facing_held = 0;           ///< Seconds for which it keeps the facing that the host gave it.
+  std::uint16_t has_velocity = 0;  ///< The host has given one. Else it is measured from its moves.
+  std::uint16_t is_placed = 0;     ///< The host has given it a position for the coming call.
+};
+
 /// One whom an agent is near, and the share of any overlap that the agent takes, in 255ths.
 struct Contact {
   std::uint32_t other : 24;
@@ -97,17 +107,18 @@ struct Chunk {
 
 struct MotionData {
   explicit MotionData(const Allocator& memory)
-      : samplers(memory), keep_right(memory), knocks(memory) {}
+      : samplers(memory), keep_right(memory), knocks(memory), kinematics(memory) {}
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(samplers, samplers_on_loan, keep_right, knocks);
+    archive(samplers, samplers_on_loan, keep_right, knocks, kinematics);
   }
 
   Array<Sampler> samplers;     ///< One for each avoidance preset.
   PresetSet samplers_on_loan;  ///< See presets.hpp.
   Array<Vec2> keep_right;      ///< By handle: the turn that oncoming traffic gives the agent.
   AgentTable<Knock> knocks;
+  AgentTable<Kinematic> kinematics;  ///< Exactly those with `flag::kinematic`.
 };
 
 class Motion : public MotionData {
@@ -126,6 +137,13 @@ class Motion : public MotionData {
   Vec2 direction_of(const HotAgent& agent) const {
     if (agent.walks()) return agent.intent.heading;
     return agent.has(flag::knocked) ? knocks[agent.handle].direction : store.cold_of(agent).face;
+  }
+  /// Where an agent is as this step begins. The host puts one that it moves where that is to be at
+  /// the end of the whole call.
+  Vec2 start_of(const HotAgent& agent) const {
+    if (!agent.has(flag::kinematic)) return agent.place.at;
+    const Clock& clock = store.clock;
+    return agent.place.at - agent.velocity * (clock.dt * static_cast<float>(clock.steps_left));
   }
   float knock_speed(const HotAgent& agent) const {
     return agent.has(flag::knocked) ? knocks[agent.handle].speed : 0;

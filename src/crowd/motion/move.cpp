@@ -10,6 +10,7 @@ namespace {
 // Stuck time runs down this many times as fast as it ran up.
 constexpr float recovery = 2;
 // A walker faces the way that it moves only above this share of its top speed, along its heading.
+// For a pursuer, who matches any pace, it is in radii a second.
 constexpr float turning_share = 0.1F;
 // A push against its motion of less than this many radii a second only stops an agent. Turning back
 // at once would look like trembling.
@@ -20,39 +21,34 @@ constexpr float least_drift = 0.01F;
 constexpr float head_on = 0.7F;
 
 /// The end of the step of one that walks.
-void walk_on(HotAgent& agent, bool moved, const Clock& clock) {
+void walk_on(HotAgent& agent, const Clock& clock) {
   const float progress = dot(agent.velocity, agent.intent.heading);
   const bool slow = progress < slow_share * agent.intent.speed;
   agent.stuck_time = std::max(agent.stuck_time + (slow ? clock.dt : -recovery * clock.dt), 0.0F);
-  if (progress > turning_share * agent.max_speed) {
-    turn_to(agent, unit_or(agent.velocity, agent.facing), clock.dt);
+  const float pace = agent.has(flag::pursues) ? agent.radius : agent.max_speed;
+  if (progress > turning_share * pace) {
+    turn_to(agent, unit_or(agent.velocity, agent.facing), clock);
   }
-  if (moved) agent.changed_in = clock.frame;
 }
 
 /// The end of the step of one that does not walk.
 void stand(Motion& motion, HotAgent& agent, bool moved) {
   Store& store = motion.store;
-  ColdAgent& cold = store.cold_of(agent);
-  if (agent.has(flag::kinematic)) {
-    agent.velocity = (agent.place.at - cold.last_position) * (1 / store.clock.call_time);
-    moved = agent.place.at != cold.last_position;
-    if (store.clock.ends_call) cold.last_position = agent.place.at;
-  }
+  const ColdAgent& cold = store.cold_of(agent);
   if (moved && agent.has(flag::set_immovable)) store.note_immovable_moved();
   const bool turns = !agent.has(flag::knocked) && agent.facing != cold.face;
-  if (turns) turn_to(agent, cold.face, store.clock.dt);
+  if (turns) turn_to(agent, cold.face, store.clock);
   if (!moved && !turns && !agent.has(flag::knocked)) {
     --agent.awake_steps;
     return;
   }
   agent.awake_steps = waking_steps;
-  agent.changed_in = store.clock.frame;
   if (!motion.space.obstacles.moving().empty()) look_for_obstacles(motion, agent);
 }
 
 void move_on_floor(Motion& motion, HotAgent& agent, Vec2 shift, nav::Trail& trail) {
   const Clock& clock = motion.store.clock;
+  if (agent.has(flag::kinematic)) return stand(motion, agent, agent.velocity != Vec2{});
   const bool backward = dot(shift, agent.velocity) < 0;
   const bool slight = length_squared(shift) < square(slight_push * clock.dt * agent.radius);
   if ((backward & slight) && !agent.has(flag::knocked)) shift = {};
@@ -65,6 +61,7 @@ void move_on_floor(Motion& motion, HotAgent& agent, Vec2 shift, nav::Trail& trai
     const Vec2 to = from + owed;
     agent.remainder = owed - (to - from);
     slide_to(motion.space, agent, to, trail);
+    agent.changed_in = clock.frame;
     if (agent.place.at != to) {
       shift = less_blocked(shift, to - agent.place.at);
       // A wall across its heading means that it has lost sight of its corner.
@@ -74,7 +71,7 @@ void move_on_floor(Motion& motion, HotAgent& agent, Vec2 shift, nav::Trail& trai
   }
   agent.velocity = shift * (1 / clock.dt);
   if (agent.walks()) {
-    walk_on(agent, shift != Vec2{}, clock);
+    walk_on(agent, clock);
   } else {
     stand(motion, agent, shift != Vec2{});
   }

@@ -39,7 +39,8 @@ void put_on_floor(Motion& motion, HotAgent& agent, Vec3 point) {
   const nav::Place place = find_floor(motion.space, agent, point);
   agent.place = place ? place : nav::Place{flat(point)};
   agent.y = place ? motion.mesh.height(place) : point.y;
-  agent.corner.at = store.cold_of(agent).last_position = agent.place.at;
+  agent.corner.at = agent.place.at;
+  if (agent.has(flag::kinematic)) motion.kinematics[agent.handle].last_position = agent.place.at;
   forget_floor(motion.space, agent);
   look_for_obstacles(motion, agent);
   store.note_change(agent);

@@ -28,12 +28,18 @@ inline void slide_to(const Space& space, HotAgent& agent, Vec2 to, nav::Trail& t
 void forget_floor(Space& space, HotAgent& agent);
 
 /// Turns the facing toward a unit direction, within the agent's limit.
-inline void turn_to(HotAgent& agent, Vec2 direction, float dt) {
-  const float most = agent.turn_speed * dt;
-  if (most > 0 && most < pi && dot(agent.facing, direction) < turn_by(most).x) {
-    const Vec2 turn = turn_by(cross(agent.facing, direction) < 0 ? -most : most);
-    direction = unit_or(rotate(agent.facing, turn), direction);
+inline void turn_to(HotAgent& agent, Vec2 direction, const Clock& clock) {
+  const float most = agent.turn_speed * clock.dt;
+  if (most > 0 && most < pi) {
+    // The cosine alone cannot tell small angles apart.
+    const Vec2 limit = turn_by(most);
+    const float sine = cross(agent.facing, direction);
+    if (cross(limit, {dot(agent.facing, direction), std::fabs(sine)}) > 0) {
+      direction =
+          unit_or(rotate(agent.facing, {limit.x, sine < 0 ? -limit.z : limit.z}), direction);
+    }
   }
+  agent.changed_in = clock.frame;
   agent.facing = direction;
 }
 

@@ -1,18 +1,14 @@
 #include "crowd/orders/chase.hpp"
 
 #include "crowd/orders/orders.hpp"
-#include "nav/locate.hpp"
+#include "crowd/space/sight.hpp"
 
 namespace throng::sim {
 
 namespace {
 
-// In radians: a whole turn, with room for the host's rounding.
-constexpr float widest_arc = 2 * 3.1416F;
-// A leash is measured again after at least this share of it has been walked.
-constexpr float least_slack = 0.01F;
-// If a search of this many nodes finds no way to the post, the straight line counts.
-constexpr std::uint32_t most_leash_nodes = 4096;
+// A chaser stands this many radii inside its reach.
+constexpr float inside_reach = 0.3F;
 
 }  // namespace
 
@@ -20,31 +16,24 @@ Status Chase::check() const {
   Check check;
   check.not_negative("reach", reach)
       .not_negative("max_length", max_length)
-      .within("arc", arc, 0, widest_arc)
-      .not_negative("leash", leash)
-      .point("the post", post);
+      .within("arc", arc, 0, widest_arc);
   if (arc_direction != Vec2{}) {
     check.within("the length of arc_direction", length(arc_direction), 0.99, 1.01);
   }
-  return check.status();
+  return check.failed() ? check.status() : leash.check();
 }
 
-bool Chase::has_slipped_leash(Orders& orders, const HotAgent& agent, Pursuer& pursuer) const {
-  if (leash == 0 || !agent.on_floor()) return false;
-  pursuer.slack -= distance(std::exchange(pursuer.slack_from, agent.place.at), agent.place.at);
-  if (pursuer.slack > 0) return false;
-  const nav::Mesh& mesh = orders.mesh;
-  const nav::Place home =
-      nav::locate_any(mesh, mesh.to_local(post), orders.store.settings.placement_reach);
-  if (!home) return true;
-  Routing& routing = orders.routing;
-  const float walk =
-      routing.search_nearby(orders.space.rules(agent), agent.place, home, most_leash_nodes)
-          ? nav::corridor_length(mesh, routing.space.filter_of(agent), routing.polys,
-                                 agent.place.at, home.at)
-          : distance(home.at, agent.place.at);
-  pursuer.slack = std::max(leash - walk, least_slack * leash);
-  return walk > leash;
+Band Chase::band(const HotAgent& agent, const HotAgent& other) const {
+  const float touching = touching_distance(agent, other);
+  return {0, touching, std::max(reach - inside_reach * agent.radius, touching),
+          std::max(reach, least_reach(agent, other))};
+}
+
+// Floor that either of the two may walk on, such as a swimmer's water, is no wall.
+bool Chase::is_clear(Orders& orders, const HotAgent& agent, const HotAgent& other) const {
+  return is_in_sight(orders.space, {other.filter}, other.place, agent) ||
+         (agent.filter != other.filter &&
+          is_in_sight(orders.space, {agent.filter}, other.place, agent));
 }
 
 }  // namespace throng::sim

@@ -1,6 +1,7 @@
 #include "crowd/orders/control.hpp"
 
 #include "crowd/motion/clearance.hpp"
+#include "crowd/motion/kinematic.hpp"
 #include "crowd/motion/knocks.hpp"
 #include "crowd/motion/placement.hpp"
 #include "crowd/orders/intent.hpp"
@@ -57,8 +58,19 @@ void feed_position(Orders& orders, HotAgent& agent, Vec3 point) {
 }
 
 void teleport(Orders& orders, HotAgent& agent, Vec3 point) {
+  drop_given_velocity(orders.motion, agent);
   agent.velocity = {};
   jump(orders, agent, point);
+}
+
+void move_kinematic(Orders& orders) {
+  for (Kinematic& body : orders.motion.kinematics.all()) {
+    HotAgent& agent = orders.store.agent(body.handle);
+    if (const nav::Place ahead = reckon(orders.motion, agent, body)) {
+      feed_position(orders, agent, orders.mesh.point(ahead));
+    }
+    take_move(orders.motion, agent, body);
+  }
 }
 
 void set_paused(Orders& orders, HotAgent& agent, bool paused) {

@@ -11,6 +11,10 @@ void feed_position(Orders& orders, HotAgent& agent, Vec3 point);
 /// Puts it on the floor nearest a point, at rest, and has it plan again from there.
 void teleport(Orders& orders, HotAgent& agent, Vec3 point);
 
+/// Once for each call of `step`: moves on those kinematic agents that have a velocity but no new
+/// position, and gives all their velocity and facing.
+void move_kinematic(Orders& orders);
+
 void set_paused(Orders& orders, HotAgent& agent, bool paused);
 /// Ends its knock-back, if it has one.
 void stop_knock(Orders& orders, HotAgent& agent);

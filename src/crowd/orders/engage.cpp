@@ -27,7 +27,21 @@ constexpr float clearly_better = 0.75F;
 // In cells: how far it looks for a safer place within its band.
 constexpr float sidestep_range = 12;
 
-enum Stance : std::uint32_t { closing, holding, backing };
+enum Stance : std::uint32_t { pursuing, sidestepping, backing };
+
+/// The distance at a share of the band.
+float range_at(const Engage& engage, const HotAgent& agent, const HotAgent& target, float share) {
+  // Either agent may have grown since the order was given.
+  const float nearest = std::max(engage.min_range, touching_distance(agent, target));
+  return nearest + (std::max(engage.max_range, least_reach(agent, target)) - nearest) * share;
+}
+
+bool sees(const Danger& danger, const Engage& engage, const influence::Footing& from,
+          const HotAgent& target) {
+  const Vec3 point = danger.footing_of(target).point;
+  if (engage.needs_sight) return danger.terrain().sees(from, point);
+  return std::fabs(from.point.y - point.y) < danger.terrain().reach();
+}
 
 /// One agent and its target, in one step. Ranges are in cells.
 class Engagement {
@@ -39,14 +53,17 @@ class Engagement {
         state_(danger_.states[agent.handle]),
         tactic_(tactic),
         target_(orders.store.agent(engage.target.index)),
-        needs_sight_(engage.needs_sight),
+        engage_(engage),
         min_range_(danger_.cells(engage.min_range)),
         max_range_(danger_.cells(engage.max_range)),
         range_(distance(danger_.point_of(agent), danger_.point_of(target_))) {}
 
   void take_stance() {
     const Stance stance = choose_stance();
-    if (stance != std::exchange(tactic_.stance, stance)) change_to(stance);
+    if (stance != std::exchange(tactic_.stance, stance)) {
+      end_lead(orders_, agent_);
+      if (stance == pursuing) begin_order(orders_, agent_);
+    }
     const float urgency =
         (at_share(band_ease) - range_) / (at_share(band_ease) - at_share(band_rush));
     state_.pace = stance == backing ? saturate(urgency) : 1;
@@ -54,13 +71,13 @@ class Engagement {
 
   void plan() {
     const LayerWeights weights(danger_, state_);
-    if (tactic_.stance == holding) {
+    if (tactic_.stance != backing) {
       sidestep(weights.reading());
       return;
     }
     tactic_.threat_speed =
         std::max(speed_memory * tactic_.threat_speed, danger_.cells(length(target_.velocity)));
-    Threats threats{.speed = tactic_.threat_speed};
+    Threats threats{.speed = tactic_.threat_speed, .keeps_sight = engage_.needs_sight};
     threats.nearest.push_back({danger_.footing_of(target_), harm_share * min_range_});
     threats.safe_gap = std::min(max_range_ + safe_time * threats.speed, widest_gap + max_range_);
     plan_escape(danger_, agent_, weights, threats);
@@ -71,20 +88,16 @@ class Engagement {
   Stance choose_stance() const {
     const bool comes_on = closing_speed() > 0;
     if (tactic_.stance == backing && range_ < at_share(comes_on ? 1 : band_clear)) return backing;
-    const bool in_sight =
-        range_ <= max_range_ && target_.on_floor() && sees(danger_.footing_of(agent_));
-    if (!in_sight)
-      return tactic_.stance == holding && agent_.has(flag::around_danger) ? holding : closing;
-    if (min_range_ > 0 && range_ < at_share(comes_on ? band_ease : band_crowded)) return backing;
-    return tactic_.stance != closing || range_ <= at_share(band_hold) ? holding : closing;
+    if (min_range_ > 0 && range_ < at_share(comes_on ? band_ease : band_crowded) &&
+        target_.on_floor() && engage_.is_clear(orders_, agent_, target_)) {
+      return backing;
+    }
+    const bool steps_aside = tactic_.stance == sidestepping && agent_.has(flag::around_danger);
+    return steps_aside ? sidestepping : pursuing;
   }
 
   float at_share(float share) const {
-    // Either agent may have grown since the order was given.
-    const float touching =
-        std::min(danger_.cells(agent_.radius + target_.radius), band_hold * max_range_);
-    const float nearest = std::max(min_range_, touching);
-    return nearest + (max_range_ - nearest) * share;
+    return danger_.cells(range_at(engage_, agent_, target_, share));
   }
 
   /// How fast the target comes on, beyond a shuffle.
@@ -92,20 +105,6 @@ class Engagement {
     constexpr float shuffle = 0.1F;
     return dot(target_.velocity, unit_or(agent_.place.at - target_.place.at, {})) -
            shuffle * agent_.max_speed;
-  }
-
-  bool sees(const influence::Footing& from) const {
-    const Vec3 target = danger_.footing_of(target_).point;
-    if (needs_sight_) return danger_.terrain().sees(from, target);
-    return std::fabs(from.point.y - target.y) < danger_.terrain().reach();
-  }
-
-  void change_to(Stance stance) {
-    PathOverrides::end(agent_, flag::around_danger);
-    state_.review_at = orders_.store.clock.time;
-    if (stance != closing) return;
-    state_.led = 0;
-    begin_order(orders_, agent_);
   }
 
   /// Moves out of danger to the cheapest place that is still within the band and in sight.
@@ -127,13 +126,15 @@ class Engagement {
     for (Node node = dijkstra.settle(price); node != none; node = dijkstra.settle(price)) {
       const float range = distance(region.point(node), danger_.point_of(target_));
       if (range >= at_share(band_rush) && range <= at_share(1) - route_end_reach &&
-          region.price(node) < clearly_better * region.price(best) && sees(region.footing(node))) {
+          region.price(node) < clearly_better * region.price(best) &&
+          sees(danger_, engage_, region.footing(node), target_)) {
         best = node;
       }
     }
     danger_.credit -= dijkstra.settled_count();
     if (best == start) return;
     take_route_to(danger_, agent_, best);
+    tactic_.stance = sidestepping;
   }
 
   Orders& orders_;
@@ -142,7 +143,7 @@ class Engagement {
   DangerState& state_;
   Tactic& tactic_;
   const HotAgent& target_;
-  bool needs_sight_;
+  const Engage& engage_;
   float min_range_;
   float max_range_;
   float range_;
@@ -151,25 +152,37 @@ class Engagement {
 }  // namespace
 
 Status Engage::check() const {
-  if (Status status = Pursuit::check(); !status) return status;
-  return Check()
-      .not_negative("min_range", min_range)
-      .within("max_range", max_range, min_range, max_coordinate)
-      .status();
+  Check check;
+  check.not_negative("min_range", min_range)
+      .within("max_range", max_range, min_range, max_coordinate);
+  return check.failed() ? check.status() : leash.check();
+}
+
+Band Engage::band(const HotAgent& agent, const HotAgent& other) const {
+  const auto at = [&](float share) { return range_at(*this, agent, other, share); };
+  return {min_range, at(band_rush), at(band_hold), std::max(max_range, least_reach(agent, other))};
+}
+
+bool Engage::is_clear(Orders& orders, const HotAgent& agent, const HotAgent& other) const {
+  orders.danger.map.follow_terrain();
+  return sees(orders.danger, *this, orders.danger.footing_of(agent), other);
 }
 
 bool Engage::lead(Orders& orders, HotAgent& agent, Tactic& tactic) const {
   if (!orders.store.contains(target)) return true;
   Engagement engagement(orders, agent, *this, tactic);
   engagement.take_stance();
-  if (tactic.stance == closing) return true;
+  const bool in_reach = orders.pursuers[agent.handle].in_reach != 0;
+  if (tactic.stance == pursuing && !(in_reach && agent.drive == Drive::coast)) return true;
+
   const PlanTurn turn = take_plan_turn(orders, orders.danger.states[agent.handle]);
   if (turn == PlanTurn::now) engagement.plan();
-  // A pursuer that coasts would take up its corridor again.
-  walk_route(orders, agent, Drive::velocity);
-  if (!agent.has(flag::around_danger)) {
-    agent.facing =
-        unit_or(orders.store.agent(target.index).place.at - agent.place.at, agent.facing);
+  if (tactic.stance != pursuing) {
+    const bool moves = walk_route(orders, agent);
+    if (!in_reach) {
+      orders.store.change_state(agent, moves ? Transition::set_off : Transition::must_wait);
+      if (!moves) orders.store.set_cause(agent, {.reason = Reason::agent, .agent = target});
+    }
   }
   return turn != PlanTurn::waits_for_credit;
 }

@@ -79,7 +79,8 @@ bool Flee::lead(Orders& orders, HotAgent& agent, Tactic& tactic) const {
     plan_escape(danger, agent, LayerWeights(danger, state, layer),
                 find_threats(danger, agent, *this, tactic));
   }
-  walk_route(orders, agent, Drive::coast);
+  const bool moves = walk_route(orders, agent);
+  orders.store.change_state(agent, moves ? Transition::set_off : Transition::arrived);
   return turn != PlanTurn::waits_for_credit;
 }
 

@@ -13,7 +13,6 @@ constexpr float row_spacing = 2.8F;
 }  // namespace
 
 Status Follow::check() const {
-  if (Status status = Pursuit::check(); !status) return status;
   return Check()
       .within("behind", behind, -max_coordinate, max_coordinate)
       .within("right", right, -max_coordinate, max_coordinate)

@@ -8,9 +8,10 @@ namespace throng::sim {
 struct Follow : Pursuit {
   template <class Visit>
   void fields(Visit& visit) {
-    visit(target, reach, behind, right);
+    visit(target, behind, right);
   }
   Status check() const;
+  OrderTerms terms() const { return {.ends_on_arrival = false}; }
 
   /// The slot in the leader's frame: x ahead and z to the right. A follower with no offset of its
   /// own takes the next slot in the rows, which `in_rows` counts.

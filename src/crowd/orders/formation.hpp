@@ -8,7 +8,7 @@ namespace throng::sim {
 struct Formation : Move {
   template <class Visit>
   void fields(Visit& visit) {
-    visit(goal, max_length, pace, width, partial, offset);
+    visit(goal, max_length, width, partial, offset);
   }
   Status check() const;
   OrderTerms terms() const;

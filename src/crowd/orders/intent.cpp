@@ -15,6 +15,10 @@ constexpr float widest_oversize_aim = 0.98F;
 constexpr float via_lead = 5;  // Radii.
 // An agent stays this many seconds behind a goal that moves, or it would keep catching up and stop.
 constexpr float trailing_time = 0.3F;
+// One who moves with its target makes up its lag at this share of its acceleration, and looks out
+// for others this many seconds ahead.
+constexpr float catching_up_share = 0.7F;
+constexpr float pacing_lookout = 0.5F;
 constexpr std::uint32_t dodgers_per_job = 128;
 
 /// In each of these, `before` gives the heading when there is no direction to take.
@@ -66,6 +70,49 @@ Intent at_velocity(const HotAgent& agent, const Intent& before, Vec2 velocity) {
   return {unit_or(velocity, before.heading), std::min(length(velocity), agent.max_speed), huge};
 }
 
+/// A unit heading, turned to the tangent of a disc if that lies across the next `far` of the way.
+Vec2 past_body(Vec2 heading, float far, Vec2 centre, float radius) {
+  const float along = dot(heading, centre);
+  const float aside = cross(heading, centre);
+  if (along <= 0 || along >= far || std::fabs(aside) >= radius) return heading;
+  const float sine = std::min(radius / length(centre), 1.0F);
+  return rotate(unit_or(centre, heading), {std::sqrt(1 - sine * sine), aside > 0 ? -sine : sine});
+}
+
+/// A pursuer whose last corner moves with its target takes on that velocity, and adds what closes
+/// the gap. An attacker does not give ground to one who comes on.
+std::optional<Intent> with_target(const Orders& orders, const HotAgent& agent,
+                                  const Intent& before) {
+  if (agent.corner.margin != 0 || agent.corner.run_on > 0 || agent.has(flag::around_blocker))
+    return {};
+  const Pursuer& pursuer = orders.pursuers[agent.handle];
+  const HotAgent& target = orders.store.agent(pursuer.target.index);
+  if (pursuer.anchor == nowhere || !target.on_floor() || !travels(target)) return {};
+
+  const Vec2 start = orders.motion.start_of(target);
+  const bool comes_on = pursuer.attacks() && dot(target.velocity, agent.place.at - start) > 0;
+  const Vec2 drift = comes_on ? Vec2{} : target.velocity;
+  const Vec2 lag = agent.corner.at + (start - pursuer.anchor) - agent.place.at;
+  const float far = length(lag);
+  const float effort = catching_up_share * std::min(agent.acceleration, agent.braking);
+  const float closing =
+      std::min(std::sqrt(2 * effort * far), far / std::max(trailing_time, orders.store.clock.dt));
+  const float clearance = agent.collides_with(target) ? agent.radius + target.radius : 0;
+  Intent intent = at_velocity(
+      agent, before,
+      drift + past_body(unit_or(lag, {}), far, start - agent.place.at, clearance) * closing);
+  intent.distance = far + pacing_lookout * length(drift);
+  return intent;
+}
+
+Intent along_path(const Orders& orders, const HotAgent& agent, const Intent& before, float dt) {
+  if (agent.has(flag::has_via)) return toward_via(agent, before);
+  if (agent.has(flag::pursues)) {
+    if (const std::optional<Intent> intent = with_target(orders, agent, before)) return *intent;
+  }
+  return toward_corner(agent, before, dt);
+}
+
 Intent along_danger_route(const HotAgent& agent, const Intent& before, const PathOverride& route,
                           float pace) {
   const Vec2 offset = route.corner() - agent.place.at;
@@ -108,8 +155,7 @@ void adopt(const Orders& orders, HotAgent& agent, const Intent& intent) {
 void make_intent(const Orders& orders, HotAgent& agent, float dt) {
   Intent intent = intent_so_far(orders, agent);
   if (agent.walks() && agent.drive == Drive::path) {
-    intent =
-        agent.has(flag::has_via) ? toward_via(agent, intent) : toward_corner(agent, intent, dt);
+    intent = along_path(orders, agent, intent, dt);
   } else if (agent.walks()) {
     intent = at_velocity(agent, intent, orders.current(agent).terms().velocity.value_or(Vec2{}));
   }

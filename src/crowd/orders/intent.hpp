@@ -2,7 +2,8 @@
 // to go, and how fast.
 //
 // Later entries of this list overrule earlier ones:
-// 1. The order gives a velocity, or a corridor whose next corner the agent heads for.
+// 1. The order gives a velocity, or a corridor whose next corner the agent heads for. A pursuer's
+//    last corner moves with its target.
 // 2. A path override puts its own corner in that place: around a blocker, into a passing place, or
 //    around danger.
 // 3. A dodge of moving danger gives a heading, or has the agent wait.

@@ -1,5 +1,6 @@
 #include "crowd/orders/lifecycle.hpp"
 
+#include "crowd/orders/reach.hpp"
 #include "crowd/orders/tactics.hpp"
 #include "crowd/routing/mend.hpp"
 #include "crowd/traffic/blame.hpp"
@@ -20,12 +21,6 @@ void report_end(Orders& orders, HotAgent& agent, EventType how, const Cause& cau
   orders.publish(agent);
 }
 
-void drop_path(Orders& orders, HotAgent& agent) {
-  orders.routing.clear_route(agent);
-  orders.traffic.release(agent);
-  if (agent.on_floor()) orders.store.set_drive(agent, Drive::coast);
-}
-
 bool has_lost_target(const Orders& orders, const HotAgent& agent) {
   const Pursuit* pursuit = orders.current(agent).as<Pursuit>();
   return pursuit != nullptr && !orders.store.contains(pursuit->target);
@@ -34,9 +29,7 @@ bool has_lost_target(const Orders& orders, const HotAgent& agent) {
 void start_afresh(Orders& orders, HotAgent& agent, nav::Place goal) {
   drop_path(orders, agent);
   const Order& order = orders.current(agent);
-  if (const Pursuit* pursuit = order.as<Pursuit>()) {
-    orders.pursuers.push_back({order.id, agent.handle, pursuit->target.index});
-  }
+  if (const Pursuit* pursuit = order.as<Pursuit>()) enlist(orders, agent, *pursuit);
   if (!agent.on_floor()) return;
   std::visit([&](const auto& kind) { kind.begin(orders, agent, goal); }, order.kind);
 }
@@ -45,14 +38,22 @@ void retarget(Orders& orders, HotAgent& agent, nav::Place goal) {
   if (move_goal(orders.routing, agent, goal)) choose_slot(orders, agent);
 }
 
-/// A host that repeats an order toward a moving point keeps its path, or its place in the queue.
+/// A host that repeats an order, toward a moving point or the same target, keeps its path or its
+/// place in the queue.
 bool can_keep_path(const Orders& orders, const HotAgent& agent, const Order& next,
                    nav::Place goal) {
-  const Move* before = orders.current(agent).as<Move>();
-  const Move* after = next.as<Move>();
-  if (before == nullptr || after == nullptr || !agent.on_floor()) return false;
-  return before->pace == huge && after->pace == huge && before->width == after->width &&
-         after->max_length == 0 && after->partial && is_near_goal(orders.routing, agent, goal);
+  const Order& order = orders.current(agent);
+  const OrderTerms terms = next.terms();
+  if (order.kind.index() != next.kind.index() || !agent.on_floor() || terms.max_length > 0 ||
+      !terms.partial) {
+    return false;
+  }
+  if (const Pursuit* pursuit = order.as<Pursuit>()) {
+    return pursuit->target == next.as<Pursuit>()->target && agent.drive == Drive::path;
+  }
+  const Move* move = std::get_if<Move>(&order.kind);
+  return move != nullptr && move->width == terms.route.width &&
+         is_near_goal(orders.routing, agent, goal);
 }
 
 /// A way that has only just been shut ends no order yet, since it may soon open again.
@@ -61,22 +62,6 @@ bool waits_for_opening(Orders& orders, const HotAgent& agent) {
   if (orders.store.clock.time >= orders.routing.route(agent).shut_at + patience) return false;
   orders.routing.request_path(agent);
   return true;
-}
-
-/// Sets the state and the cause of an agent with an order that has come to the end of its corridor.
-void note_arrival(Orders& orders, const HotAgent& agent, bool whole) {
-  Store& store = orders.store;
-  if (!whole) {
-    if (store.state(agent) == AgentState::nearest) return;
-    store.change_state(agent, Transition::came_nearest);
-    store.set_cause(agent,
-                    explain_short_path(orders.traffic, agent, orders.routing.route(agent).end));
-  } else if (waits_behind_ring(orders, agent)) {
-    store.change_state(agent, Transition::waits_for_slot);
-    store.set_cause(agent, {Reason::crowd});
-  } else {
-    store.change_state(agent, Transition::arrived);
-  }
 }
 
 }  // namespace
@@ -106,10 +91,12 @@ void give_order(Orders& orders, HotAgent& agent, std::span<const Order> legs, bo
   orders.routing.route(agent).dead_ends = 0;
   orders.routing.route(agent).shut_at = -huge;
   reset_progress(orders.traffic, agent);
-  if (keeps_path) {
-    retarget(orders, agent, goal);
-  } else {
+  if (!keeps_path) {
     begin_order(orders, agent, goal);
+  } else if (const Pursuit* pursuit = legs.front().as<Pursuit>()) {
+    enlist(orders, agent, *pursuit);
+  } else {
+    retarget(orders, agent, goal);
   }
 }
 
@@ -140,7 +127,10 @@ void take_path(Orders& orders, const PathAnswer& answer, nav::Corridor corridor)
   Route& route = orders.routing.route(agent);
   route.ticket = 0;
   const OrderTerms terms = orders.current(agent).terms();
-  if (!terms.partial && (answer.end != answer.goal || has_lost_goal(orders, agent))) {
+  // A target that stands where no path leads may still be within reach of one.
+  const bool is_short = answer.end != answer.goal && !(terms.route.order_stops != 0 &&
+                                                       is_in_reach_from(orders, agent, answer.end));
+  if (!terms.partial && (is_short || has_lost_goal(orders, agent))) {
     if (route.has_corridor() && waits_for_opening(orders, agent)) return;
     agent.set(flag::path_cut_short, false);
     end_order(orders, agent, EventType::blocked,
@@ -153,7 +143,7 @@ void take_path(Orders& orders, const PathAnswer& answer, nav::Corridor corridor)
     end_order(orders, agent, EventType::too_far, {Reason::too_far});
     return;
   }
-  const bool repeats = agent.has(flag::had_arrived) && terms.ends_on_arrival &&
+  const bool repeats = agent.has(flag::had_arrived) && !agent.has(flag::pursues) &&
                        distance(route.end.at, answer.end.at) < agent.radius;
   agent.set(flag::had_arrived, false);
   orders.routing.take_corridor(agent, corridor, answer.end);
@@ -182,43 +172,90 @@ void reach_goal(Orders& orders, HotAgent& agent) {
   if (!route.is_whole() && route.ticket != 0 && (is_move || agent.has(flag::path_cut_short)))
     return;
   if (!route.is_whole() && is_move && waits_for_opening(orders, agent)) return;
-  if (route.terms.pass_distance > 0) {
-    orders.queues.pop(agent.handle);
-    orders.publish(agent);
-    reset_progress(orders.traffic, agent);
-    begin_order(orders, agent);
+  if (agent.has(flag::pursues)) return reach_slot(orders, agent);
+
+  const bool whole = route.is_whole() && !has_lost_goal(orders, agent);
+  const bool is_round = order.as<Round>() != nullptr;
+  if (route.terms.pass_distance > 0 && (whole || !is_round)) return begin_next_leg(orders, agent);
+
+  come_to_rest(orders, agent);
+  if (order.id == 0) {
+    if (store.state(agent) == AgentState::idle && !agent.has(flag::holds_post))
+      route.corridor.size = 0;
     return;
   }
-  const bool whole = route.is_whole() && !has_lost_goal(orders, agent);
-  if (order.id != 0) note_arrival(orders, agent, whole);
-  agent.changed_in = store.clock.frame;
-  const bool ends = order.terms().ends_on_arrival;
-  if (!ends && has_running_target(orders, agent)) return;
-
-  store.set_drive(agent, Drive::coast);
-  agent.drop_via();
-  route.rest_distance = distance(agent.place.at, route.stop_point());
-  if (store.state(agent) == AgentState::idle && !agent.has(flag::holds_post)) {
-    route.corridor.size = 0;
+  if (whole) {
+    store.change_state(agent, Transition::arrived);
+  } else {
+    note_nearest(orders, agent);
   }
-  if (order.id != 0 && ends && store.state(agent) != AgentState::waiting) {
-    route.ticket = 0;
+  if (is_round) return begin_pause(orders, agent, !whole);
+  route.ticket = 0;
+  if (whole && order.as<GoHome>() != nullptr) {
+    end_order(orders, agent, EventType::too_far, {Reason::leash});
+  } else {
     end_order(orders, agent, whole ? EventType::arrived : EventType::nearest, store.cause(agent));
   }
+}
+
+void begin_next_leg(Orders& orders, HotAgent& agent) {
+  if (orders.current(agent).as<Round>() != nullptr) {
+    orders.queues.rotate(agent.handle);
+    orders.pauses.remove(agent.handle);
+  } else {
+    orders.queues.pop(agent.handle);
+  }
+  orders.publish(agent);
+  orders.routing.route(agent).dead_ends = 0;
+  reset_progress(orders.traffic, agent);
+  begin_order(orders, agent);
+}
+
+void give_up(Orders& orders, HotAgent& agent, const Cause& cause) {
+  if (orders.current(agent).as<Round>() == nullptr) {
+    return end_order(orders, agent, EventType::blocked, cause);
+  }
+  drop_path(orders, agent);
+  orders.store.change_state(agent, Transition::must_wait);
+  orders.store.set_cause(agent, cause);
+  begin_pause(orders, agent, true);
+}
+
+void note_nearest(Orders& orders, const HotAgent& agent) {
+  Store& store = orders.store;
+  if (store.state(agent) == AgentState::nearest) return;
+  store.change_state(agent, Transition::came_nearest);
+  store.set_cause(agent,
+                  explain_short_path(orders.traffic, agent, orders.routing.route(agent).end));
+}
+
+void come_to_rest(Orders& orders, HotAgent& agent) {
+  Route& route = orders.routing.route(agent);
+  orders.store.set_drive(agent, Drive::coast);
+  agent.drop_via();
+  route.rest_distance = distance(agent.place.at, route.stop_point());
+}
+
+void drop_path(Orders& orders, HotAgent& agent) {
+  orders.routing.clear_route(agent);
+  orders.traffic.release(agent);
+  if (agent.on_floor()) orders.store.set_drive(agent, Drive::coast);
 }
 
 void end_order(Orders& orders, HotAgent& agent, EventType how, const Cause& cause) {
   Store& store = orders.store;
   Cause told = cause;
   told.seconds = cause.reason != Reason::none ? store.cause(agent).seconds : 0;
+  const bool is_home = how == EventType::too_far && orders.current(agent).as<GoHome>() != nullptr;
   report_end(orders, agent, how, told);
   orders.routing.route(agent).dead_ends = 0;
   reset_progress(orders.traffic, agent);
   if (store.has_order(agent) || how == EventType::target_lost) {
     begin_order(orders, agent);
   } else if (how != EventType::arrived && how != EventType::nearest) {
-    store.change_state(agent, Transition::gave_up);
-    drop_path(orders, agent);
+    const bool is_leashed = cause.reason == Reason::leash;
+    store.change_state(agent, is_leashed ? Transition::leash_ran_out : Transition::gave_up);
+    if (!is_home) drop_path(orders, agent);
     store.set_cause(agent, told, told.seconds);
   }
 }

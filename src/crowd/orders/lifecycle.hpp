@@ -26,6 +26,17 @@ void take_path(Orders& orders, const PathAnswer& answer, nav::Corridor corridor)
 /// The agent has got to the end of its corridor, or as near as a crowd there lets it.
 void reach_goal(Orders& orders, HotAgent& agent);
 
+/// Goes on from a waypoint, or from a pause of a `Round`.
+void begin_next_leg(Orders& orders, HotAgent& agent);
+/// The agent cannot get on. That ends its order, or only this leg of a `Round`.
+void give_up(Orders& orders, HotAgent& agent, const Cause& cause);
+
+/// Sets the state and the cause of one that has come to the end of a path that is not whole.
+void note_nearest(Orders& orders, const HotAgent& agent);
+/// It stands, and keeps its route to go back by after a push.
+void come_to_rest(Orders& orders, HotAgent& agent);
+void drop_path(Orders& orders, HotAgent& agent);
+
 /// Reports the end of the current order, and begins the next. `cause` says why it ends short.
 void end_order(Orders& orders, HotAgent& agent, EventType how, const Cause& cause = {});
 

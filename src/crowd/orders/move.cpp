@@ -22,7 +22,6 @@ Status Move::check() const {
       .not_negative("pass_distance", pass_distance)
       .not_negative("a group's width", width)
       .point("the goal", goal);
-  if (pace != huge) check.not_negative("a group's pace", pace);
   return check.status();
 }
 

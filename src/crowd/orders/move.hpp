@@ -9,20 +9,17 @@ namespace throng::sim {
 struct Move {
   template <class Visit>
   void fields(Visit& visit) {
-    visit(goal, stop_distance, pass_distance, max_length, pace, width, partial);
+    visit(goal, stop_distance, pass_distance, max_length, width, partial);
   }
   Status check() const;
-  OrderTerms terms() const {
-    return {{stop_distance, pass_distance, width}, max_length, pace, partial};
-  }
+  OrderTerms terms() const { return {{stop_distance, pass_distance, width}, max_length, partial}; }
   void begin(Orders& orders, HotAgent& agent, nav::Place place) const;
 
   Vec3 goal;
   float stop_distance = 0;
   float pass_distance = 0;  ///< Above zero for a leg that ends without stopping.
   float max_length = 0;
-  float pace = huge;  ///< The group's top speed.
-  float width = 0;    ///< The gap that the group's largest needs.
+  float width = 0;  ///< The gap that the group's largest needs.
   bool partial = true;
 };
 

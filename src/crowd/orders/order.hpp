@@ -11,11 +11,13 @@
 #include "crowd/orders/formation.hpp"
 #include "crowd/orders/hold_velocity.hpp"
 #include "crowd/orders/move.hpp"
+#include "crowd/orders/rounds.hpp"
 
 namespace throng::sim {
 
 /// Snapshots store the index, so a new kind goes last.
-using OrderKind = std::variant<NoOrder, Move, Formation, Chase, Follow, HoldVelocity, Flee, Engage>;
+using OrderKind = std::variant<NoOrder, Move, Formation, Chase, Follow, HoldVelocity, Flee, Engage,
+                               GoHome, Patrol, Wander>;
 
 /// Leaves room for more orders than any crowd will ever give.
 inline constexpr OrderId highest_order = OrderId{1} << 62;
@@ -38,6 +40,8 @@ struct Order {
   }
 
   Status check() const {
+    if (Check check; pace != huge && check.not_negative("speed", pace).failed())
+      return check.status();
     return std::visit([](const auto& own) { return own.check(); }, kind);
   }
   OrderTerms terms() const {
@@ -57,7 +61,7 @@ struct Order {
   template <class Archive>
   void archive(Archive& archive) {
     auto index = static_cast<std::uint32_t>(kind.index());
-    archive(id, index);
+    archive(id, index, pace);
     if constexpr (Archive::reads) {
       if (!become(index)) archive.refuse("an order is of a kind that this release does not know");
     }
@@ -66,6 +70,7 @@ struct Order {
 
   OrderId id = 0;
   OrderKind kind;
+  float pace = huge;  ///< A limit on the agent's top speed.
 
  private:
   template <std::size_t Index = 0>

@@ -5,7 +5,7 @@
 //
 //   fields(visit)               lists what snapshots store (base/record.hpp)
 //   check()                     refuses bad values, as from a damaged snapshot
-//   terms()                     says what the order asks of the agent's speed and route
+//   terms()                     says what the order asks of the agent's route
 //   begin(orders, agent, goal)  sets an agent on the floor going; `goal` may be empty
 //
 // One that derives from `Move` has a fixed goal, and one that derives from `Pursuit` a target. One
@@ -26,7 +26,6 @@ struct Tactic;
 struct OrderTerms {
   RouteTerms route;
   float max_length = 0;  ///< Of its path. 0 means no limit.
-  float pace = huge;     ///< A limit on the agent's top speed.
   bool partial = true;   ///< A path that ends short of the goal will do.
   bool ends_on_arrival = true;
   std::optional<Vec2> velocity;  ///< For an order that has no path.

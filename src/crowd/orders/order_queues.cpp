@@ -24,6 +24,23 @@ void OrderQueues::pop(std::uint32_t handle) {
   if (next != none) waiting_[next] = {{}, std::exchange(first_free_, next)};
 }
 
+void OrderQueues::rotate(std::uint32_t handle) {
+  Entry& first = current_[handle];
+  const auto is_leg = [&](std::uint32_t entry) {
+    return entry != none && waiting_[entry].id == first.id;
+  };
+  const std::uint32_t second = first.next;
+  if (!is_leg(second)) return;
+  std::uint32_t last = second;
+  while (is_leg(waiting_[last].next)) last = waiting_[last].next;
+
+  // The second entry now holds the leg that was current, and is chained in after the last.
+  std::swap<Order>(first, waiting_[second]);
+  if (last == second) return;
+  first.next = waiting_[second].next;
+  waiting_[second].next = std::exchange(waiting_[last].next, second);
+}
+
 bool OrderQueues::is_sound(std::uint32_t handles, OrderId last_id) const {
   const auto is_valid = [&](const Order& order) {
     return order.id != 0 && order.id <= last_id && order.check();

@@ -25,6 +25,8 @@ class OrderQueues {
   void append(std::uint32_t handle, std::span<const Order> orders);
   /// Drops the current order or leg, and makes the next one current.
   void pop(std::uint32_t handle);
+  /// Puts the current leg behind the other legs of its order.
+  void rotate(std::uint32_t handle);
 
   /// Calls `visit(order)` for each of the agent's, the current one first.
   template <class Visit>

@@ -3,20 +3,9 @@
 
 #include "crowd/danger/danger.hpp"
 #include "crowd/orders/order_queues.hpp"
+#include "crowd/orders/ring_scratch.hpp"
 
 namespace throng::sim {
-
-/// An agent whose current order is a `Pursuit`.
-struct Pursuer {
-  OrderId order = 0;
-  std::uint32_t handle = 0;
-  std::uint32_t target = 0;   ///< A handle.
-  std::uint32_t slot = none;  ///< Names its slot in the rings.
-  Vec2 offset;                ///< Of that slot from the target, before the pack's turn.
-  Vec2 turn;                  ///< Its pack's: the direction of each ring's first slot.
-  float slack = 0;            ///< How far it can walk before its leash must be measured again.
-  Vec2 slack_from;            ///< Where it stood when `slack` was last reduced.
-};
 
 /// What an order that steers by the influence map remembers between steps.
 struct Tactic {
@@ -27,24 +16,19 @@ struct Tactic {
   std::uint32_t stance = 0;
 };
 
-struct RingSlot {
-  std::uint32_t name = 0;
-  Vec2 offset;
-  bool taken = false;
-};
-
 struct OrdersData {
   explicit OrdersData(const Allocator& memory)
-      : queues(memory), pursuers(memory), tactics(memory) {}
+      : queues(memory), pursuers(memory), pauses(memory), tactics(memory) {}
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(queues, last_id, pursuers, tactics, tactic_cursor);
+    archive(queues, last_id, pursuers, pauses, tactics, tactic_cursor);
   }
 
   OrderQueues queues;
   OrderId last_id = 0;
-  Array<Pursuer> pursuers;
+  AgentTable<Pursuer> pursuers;  ///< Each step sorts them by target, and drops the ended ones.
+  AgentTable<Pause> pauses;
   Array<Tactic> tactics;            ///< Sorted by order.
   std::uint32_t tactic_cursor = 0;  ///< Who is served first in the next step.
 };
@@ -61,21 +45,32 @@ class Orders : public OrdersData {
         danger(below),
         mesh(below.mesh) {}
 
+  void reset_agent(std::uint32_t handle) {
+    queues.reset_agent(handle);
+    pursuers.remove(handle);
+    pauses.remove(handle);
+  }
+
   const Order& current(const HotAgent& agent) const { return queues.current(agent.handle); }
 
   /// Passes the agent's current order down to the lower layers. Call it after any change to that.
   void publish(HotAgent& agent) {
     const Order& order = current(agent);
-    const OrderTerms terms = order.terms();
     const Pursuit* pursuit = order.as<Pursuit>();
-    store.set_order(agent, order.id, pursuit != nullptr ? pursuit->target : AgentId{}, terms.pace);
+    store.set_order(agent, order.id, pursuit != nullptr ? pursuit->target : AgentId{}, order.pace);
+    if (pursuers.has(agent.handle) &&
+        (pursuit == nullptr || pursuers[agent.handle].order != order.id)) {
+      pursuers[agent.handle].order = 0;
+    }
     routing.route(agent).terms = route_terms(agent);
   }
   /// What the current order asks of the route, and where the next one leads.
   RouteTerms route_terms(const HotAgent& agent) const {
     RouteTerms terms = current(agent).terms().route;
     const Order* next = queues.next(agent.handle);
-    if (next != nullptr && current(agent).as<Move>() != nullptr && next->as<Move>() != nullptr) {
+    const bool pauses_there = current(agent).as<Round>() != nullptr && terms.pass_distance == 0;
+    if (next != nullptr && current(agent).as<Move>() != nullptr && next->as<Move>() != nullptr &&
+        !pauses_there) {
       terms.next_goal = flat(mesh.to_local(next->as<Move>()->goal));
     }
     return terms;
@@ -91,7 +86,7 @@ class Orders : public OrdersData {
 
   // Scratch.
   Array<std::uint32_t> numbers{store.memory};
-  Array<RingSlot> ring_slots{store.memory};
+  RingScratch rings{store.memory};
 };
 
 }  // namespace throng::sim

@@ -24,8 +24,7 @@ void act_on_dead_end(Orders& orders, HotAgent& agent, const DeadEnd& dead_end) {
   const Order& order = orders.current(agent);
   const bool sealed = dead_end.kind == DeadEnd::sealed && order.as<Move>() != nullptr;
   if (sealed || !order.terms().partial) {
-    end_order(orders, agent, EventType::blocked,
-              blame_blocker(orders.traffic, agent, dead_end.blockage.before));
+    give_up(orders, agent, blame_blocker(orders.traffic, agent, dead_end.blockage.before));
   } else {
     cut_short(orders.routing, agent, dead_end.blockage.before, dead_end.blockage.index);
   }
@@ -69,24 +68,20 @@ void act_on_progress(Orders& orders) {
   Traffic& traffic = orders.traffic;
   traffic.explained.reset();
   const std::uint32_t count = count_of(store.cold);
-  double& cursor = traffic.progress_cursor;
-  const auto first = static_cast<std::uint32_t>(cursor);
-  cursor += std::min(store.clock.dt / progress_period, 1.0F) * static_cast<double>(count);
-  for (std::uint32_t number = first; number < static_cast<std::uint32_t>(cursor); ++number) {
-    if (!store.is_used(number % count)) continue;
-    HotAgent& agent = store.agent(number % count);
-    if (agent.drive == Drive::coast) continue;
+  serve_over(progress_period, store.clock.dt, count, traffic.progress_cursor, [&](auto handle) {
+    if (!store.is_used(handle)) return;
+    HotAgent& agent = store.agent(handle);
+    if (agent.drive == Drive::coast) return;
     review_if_due(orders.routing, agent);
     avoid_shut_link(traffic, agent);
     settle_meeting(traffic, agent);
-    if (!check_progress(traffic, agent)) continue;
+    if (!check_progress(traffic, agent)) return;
     if (store.has_order(agent)) {
-      end_order(orders, agent, EventType::blocked, find_hindrance(traffic, agent).cause);
+      give_up(orders, agent, find_hindrance(traffic, agent).cause);
     } else {
       reach_goal(orders, agent);
     }
-  }
-  if (cursor >= count) cursor -= count;
+  });
 }
 
 void act_on_overrides(Orders& orders) {

@@ -57,7 +57,7 @@ PlanTurn take_plan_turn(Orders& orders, DangerState& state) {
   return PlanTurn::now;
 }
 
-void walk_route(Orders& orders, HotAgent& agent, Drive at_rest) {
+bool walk_route(Orders& orders, HotAgent& agent) {
   Danger& danger = orders.danger;
   DangerState& state = danger.states[agent.handle];
   const PathOverride* route = danger.route_of(agent);
@@ -69,9 +69,18 @@ void walk_route(Orders& orders, HotAgent& agent, Drive at_rest) {
   state.led = 1;
   state.dodge = {};
   const bool moves = agent.has(flag::around_danger);
-  const Drive drive = moves ? Drive::velocity : at_rest;
+  const Drive drive = moves ? Drive::velocity : Drive::coast;
   if (agent.drive != drive) orders.store.set_drive(agent, drive);
-  orders.store.change_state(agent, moves ? Transition::set_off : Transition::arrived);
+  return moves;
+}
+
+void end_lead(Orders& orders, HotAgent& agent) {
+  if (!agent.has(flag::heeds_danger)) return;
+  PathOverrides::end(agent, flag::around_danger);
+  DangerState& state = orders.danger.states[agent.handle];
+  state.led = 0;
+  state.pace = 1;
+  state.review_at = orders.store.clock.time;
 }
 
 }  // namespace throng::sim

@@ -62,7 +62,8 @@ void check_arrivals(const Routing& routing, Chunk& chunk) {
     HotAgent& agent = agents[index];
     if (agent.drive == Drive::path && !agent.has(flag::halted | flag::around_blocker)) {
       check_corner(routing, agent);
-    } else if (agent.awake_steps == 0 && is_displaced(routing, agent)) {
+    } else if (agent.awake_steps == 0 && !agent.has(flag::pursues) &&
+               is_displaced(routing, agent)) {
       agent.deferred |= deferred::displaced;
     }
     if (agent.deferred != 0) chunk.with_deferred.push_back(index);

@@ -90,6 +90,18 @@ bool nears_bottleneck(const Routing& routing, const HotAgent& agent) {
          routing.narrowest_ahead(agent) < width;
 }
 
+/// Whether a place lies on the same floor as another nearby, and not under or over that.
+bool is_on_floor_of(const Routing& routing, const HotAgent& agent, nav::Place place,
+                    nav::Place other) {
+  if (place.poly == other.poly) return true;
+  const nav::Mesh& mesh = routing.mesh;
+  const auto is_level = [&](nav::Place one) {
+    return std::fabs(mesh.height(one) - mesh.height(place)) < mesh.def().agent_height / 4;
+  };
+  return is_level(other) ||
+         is_level(nav::raycast(mesh, routing.space.rules(agent), other, place.at).end);
+}
+
 /// Whether the agent can walk straight to its slot.
 bool sees_slot(const Routing& routing, const HotAgent& agent, const Route& route,
                const nav::Corner& first) {
@@ -101,7 +113,8 @@ bool sees_slot(const Routing& routing, const HotAgent& agent, const Route& route
   const float rate = rules.cost(routing.mesh.poly(route.end.poly));
   const float own_rate = rules.cost(routing.mesh.poly(agent.place.poly));
   return distance(ray.end.at, route.slot) < 0.01F * agent.radius &&
-         ray.cost <= 1.001F * std::max(rate, own_rate) * distance(agent.place.at, route.slot);
+         ray.cost <= 1.001F * std::max(rate, own_rate) * distance(agent.place.at, route.slot) &&
+         is_on_floor_of(routing, agent, ray.end, route.end);
 }
 
 /// Of the corridor's polygons up to a corner.

@@ -34,6 +34,13 @@ bool mend_end(Routing& routing, HotAgent& agent, nav::Place goal) {
   return true;
 }
 
+/// Drops the corridor's `count` polygons nearest its goal.
+void drop_far_end(Routing& routing, CorridorSpan& span, std::uint32_t count) {
+  nav::PolyIndex* polys = routing.corridors.data(span);
+  std::copy(polys + count, polys + span.size, polys);
+  span.size -= count;
+}
+
 }  // namespace
 
 void mend_start(Routing& routing, HotAgent& agent, std::span<const nav::PolyIndex> entered) {
@@ -108,12 +115,11 @@ void walk_on(Routing& routing, HotAgent& agent, std::uint32_t count, nav::Place 
     std::ranges::reverse(trail);
     routing.corridors.assign(route.corridor, {trail.begin(), trail.end()});
   } else {
-    nav::PolyIndex* polys = routing.corridors.data(route.corridor);
+    const nav::Corridor polys = routing.corridor(agent);
     std::uint32_t last = route.corridor.size - count;
     if (mesh.poly(polys[last]).shape == nav::Shape::link) ++last;
     route.end = {mesh.clamp(polys[last], route.end.at), polys[last]};
-    std::copy(polys + last, polys + route.corridor.size, polys);
-    route.corridor.size -= last;
+    drop_far_end(routing, route.corridor, last);
   }
   agent.drop_via();
   agent.corner_stale = 1;
@@ -124,9 +130,7 @@ void walk_on(Routing& routing, HotAgent& agent, std::uint32_t count, nav::Place 
 
 void cut_short(Routing& routing, HotAgent& agent, nav::Place end, std::uint32_t index) {
   Route& route = routing.route(agent);
-  nav::PolyIndex* polys = routing.corridors.data(route.corridor);
-  std::copy(polys + index, polys + route.corridor.size, polys);
-  route.corridor.size -= index;
+  drop_far_end(routing, route.corridor, index);
   route.end = end;
   agent.set(flag::path_cut_short, true);
   agent.drop_via();

@@ -16,7 +16,9 @@ struct RouteTerms {
   float stop_distance = 0;
   float pass_distance = 0;  ///< Above zero for a leg that ends without stopping.
   float width = 0;          ///< Of the narrowest gap that the agent's group fits through.
-  std::uint32_t in_formation = 0;
+  std::uint16_t in_formation = 0;
+  /// Its order stops it, by the true distance. `stop_distance` then only tells how near will do.
+  std::uint16_t order_stops = 0;
   Vec2 next_goal = nowhere;  ///< Of the leg or the move that is queued next.
 
   friend bool operator==(const RouteTerms&, const RouteTerms&) = default;
@@ -33,7 +35,7 @@ struct Route {
   Vec2 stop_point() const { return has_slot() ? slot : end.at; }
   /// From `end`. The gap to a goal that it cannot reach counts toward the order's distance.
   float stop_distance() const {
-    if (has_slot() || terms.stop_distance == 0) return 0;
+    if (has_slot() || terms.stop_distance == 0 || terms.order_stops != 0) return 0;
     return std::max(terms.stop_distance - distance(end.at, goal.at), 0.0F);
   }
 

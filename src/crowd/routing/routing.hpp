@@ -108,7 +108,9 @@ class Routing : public RoutingData {
   /// Fills `polys` with the corridor of a search of at most `budget` nodes. False if it finds none.
   bool search_nearby(const nav::Rules& search_rules, nav::Place from, nav::Place to,
                      std::uint32_t budget);
-  /// The same, but it starts at `to`, and so soon ends if that is shut in.
+  /// What the last of these searches has reached, whether or not it found its way.
+  const nav::Search& last_search() const { return local_search_; }
+  /// The same as `search_nearby`, but it starts at `to`, and so soon ends if that is shut in.
   bool search_back(const nav::Rules& search_rules, nav::Place from, nav::Place to,
                    std::uint32_t budget);
 

@@ -209,10 +209,8 @@ class Builder {
     Array<PendingEvent> earlier(store_.memory);
     Check check;
     for (auto [event, link] : read_list<EventRecord>()) {
-      check.point("an event's position", event.position)
-          .within("an event's type", static_cast<double>(event.type), 0,
-                  static_cast<double>(EventType::hit_wall));
-      if (Status status = check_cause(event.cause); !status) return status;
+      check.point("an event's position", event.position);
+      if (Status status = check_event(event); !status) return status;
       event.link = ref_of(store_.shared, link);
       earlier.push_back({event});
     }

@@ -78,13 +78,12 @@ AgentDef def_of(const FlatAgent& flat) {
 }
 
 /// An unknown kind gives `NoOrder`, which no check accepts.
-OrderKind kind_of(const FlatOrder& flat) {
+OrderKind kind_of(const FlatOrder& flat, Vec3 position) {
   Move move{.goal = flat.point,
             .max_length = flat.max_length,
-            .pace = flat.has(FlatOrder::paced) ? flat.pace : huge,
             .width = flat.width,
             .partial = flat.has(FlatOrder::partial)};
-  const Pursuit pursuit{flat.target, flat.stop_distance};
+  const Pursuit pursuit{flat.target};
   switch (flat.kind) {
     case FlatOrder::walk:
       move.stop_distance = flat.stop_distance;
@@ -94,19 +93,21 @@ OrderKind kind_of(const FlatOrder& flat) {
       return Formation{move, flat.offset};
     case FlatOrder::chase:
     case FlatOrder::surround:
-      return Chase{pursuit,
+      return Chase{{pursuit, {flat.leash, flat.point}},
+                   flat.stop_distance,
                    flat.max_length,
                    flat.arc,
                    flat.offset,
-                   flat.leash,
-                   flat.point,
                    flat.kind == FlatOrder::surround,
                    flat.has(FlatOrder::partial),
                    flat.has(FlatOrder::ends_on_arrival)};
     case FlatOrder::follow:
       return Follow{pursuit, -flat.offset.x, flat.offset.z};
     case FlatOrder::engage:
-      return Engage{pursuit, flat.min_range, flat.max_range, flat.has(FlatOrder::needs_sight)};
+      return Engage{{pursuit, {.post = position}},
+                    flat.min_range,
+                    flat.max_range,
+                    flat.has(FlatOrder::needs_sight)};
     case FlatOrder::velocity:
       return HoldVelocity{flat.point};
     case FlatOrder::flee:
@@ -125,7 +126,10 @@ void read_format_1(Reader& reader, AgentRecord& record, AgentDef& def, Array<Ord
   Array<FlatOrder> flat_orders(orders.get_allocator());
   reader(flat_orders);
   orders.clear();
-  for (const FlatOrder& order : flat_orders) orders.push_back({order.id, kind_of(order)});
+  for (const FlatOrder& order : flat_orders) {
+    orders.push_back(
+        {order.id, kind_of(order, flat.position), order.has(FlatOrder::paced) ? order.pace : huge});
+  }
 }
 
 }  // namespace throng::sim

@@ -172,12 +172,12 @@ void translate_targets(std::span<Order> orders, AgentId target) {
 void move_with_posts(const Store& store, SavedAgent& agent, Vec3 to) {
   const Vec3 from = std::exchange(agent.record.position, to);
   for (Order& order : agent.orders) {
-    Chase* chase = order.as<Chase>();
-    if (chase == nullptr || chase->leash == 0) continue;
-    const Vec3 post = to + (chase->post - from);
+    Attack* attack = order.as<Attack>();
+    if (attack == nullptr || attack->leash.length == 0) continue;
+    const Vec3 post = to + (attack->leash.post - from);
     const bool has_floor = is_sane(post) && nav::locate_any(store.mesh, store.mesh.to_local(post),
                                                             store.settings.placement_reach);
-    chase->post = has_floor ? post : to;
+    attack->leash.post = has_floor ? post : to;
   }
 }
 
@@ -188,6 +188,10 @@ void arrive(const Store& store, SavedAgent& agent, const ImportOptions& options)
   // The other crowd's handles mean nothing here.
   Cause& cause = agent.record.cause;
   cause = {.reason = cause.reason, .seconds = cause.seconds};
+  for (Watcher& watcher : agent.watch) watcher.noticed.clear();
+  for (Order& order : agent.orders) {
+    if (Attack* attack = order.as<Attack>()) attack->told_in_reach = false;
+  }
   // As for any agent that is added, the host hears if there is no floor.
   if (agent.record.state == AgentState::off_mesh || options.position) {
     agent.record.state = AgentState::idle;

@@ -117,6 +117,7 @@ struct EventRecord {
   void fields(Visit& visit) {
     visit(event.order, event.user_data, event.agent, event.position, event.type, link);
     cause_fields(visit, event.cause);
+    visit(event.other);
   }
 
   Event event;
@@ -128,6 +129,7 @@ struct AgentRecord {
   void fields(Visit& visit) {
     visit(id, position, velocity, facing, turning_to, state, paused);
     cause_fields(visit, cause);
+    visit(keeps_velocity);
   }
 
   AgentId id;
@@ -137,7 +139,8 @@ struct AgentRecord {
   Vec2 turning_to;  ///< What it is to face, if it stands.
   AgentState state = AgentState::idle;
   bool paused = false;
-  Cause cause;  ///< Of an order that has ended short. Any other is found again.
+  Cause cause;                  ///< Of an order that has ended short. Any other is found again.
+  bool keeps_velocity = false;  ///< It is `host_moved`, and the host has given it its velocity.
 };
 
 struct DefRecord {

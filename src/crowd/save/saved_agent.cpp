@@ -1,6 +1,7 @@
 #include "crowd/save/saved_agent.hpp"
 
 #include "crowd/changes.hpp"
+#include "crowd/motion/kinematic.hpp"
 #include "crowd/motion/knocks.hpp"
 #include "crowd/orders/lifecycle.hpp"
 #include "crowd/traffic/links.hpp"
@@ -20,7 +21,8 @@ bool turns_on_the_spot(const HotAgent& agent) {
 AgentRecord record_of(const Store& store, const HotAgent& agent) {
   const AgentState state = store.state(agent);
   const bool has_ended_short =
-      !store.has_order(agent) && (state == AgentState::nearest || state == AgentState::blocked);
+      !store.has_order(agent) && (state == AgentState::nearest || state == AgentState::blocked ||
+                                  state == AgentState::leash_spent);
   return {.id = store.id_of(agent),
           .position = tame(store.mesh.to_world(agent.position())),
           .velocity = tame(agent.velocity),
@@ -84,18 +86,21 @@ void restore_activity(World& world, HotAgent& agent, const SavedAgent& saved) {
   if (!saved.home.empty()) restore_home(world, agent, saved.home[0]);
 }
 
-/// Ids rise from order to order. The legs of a route share one, and only the last of them stops.
+/// Ids rise from order to order. The legs of a route share one, and only the last of them stops. So
+/// do those of a patrol.
 Status check_orders(std::span<const Order> orders) {
-  OrderId last = 0;
+  const Order* last = nullptr;
   bool goes_on = false;
   for (const Order& order : orders) {
     if (Status status = order.check(); !status) return status;
-    const Move* leg = std::get_if<Move>(&order.kind);
-    if (goes_on ? order.id != last || leg == nullptr : order.id <= last) {
+    const bool is_leg =
+        last != nullptr && order.id == last->id && order.kind.index() == last->kind.index();
+    const bool is_next = !goes_on && order.id > (last != nullptr ? last->id : 0);
+    if (!is_next && !(is_leg && (goes_on || order.as<Patrol>() != nullptr))) {
       return fail(ErrorCode::bad_data, "an agent's orders are out of sequence");
     }
-    last = order.id;
-    goes_on = leg != nullptr && leg->pass_distance > 0;
+    last = &order;
+    goes_on = std::holds_alternative<Move>(order.kind) && order.as<Move>()->pass_distance > 0;
   }
   return goes_on ? fail(ErrorCode::bad_data, "a route has no last leg") : Status{};
 }
@@ -110,6 +115,15 @@ void describe_agent(const World& world, const HotAgent& agent, SavedAgent& saved
   saved.home.clear();
   saved.knock.clear();
   saved.crossing.clear();
+  saved.watch.clear();
+  if (const AgentTable<Watcher>& watchers = world.space.watchers.table();
+      watchers.has(agent.handle)) {
+    saved.watch.push_back(watchers[agent.handle]);
+  }
+  if (agent.has(flag::kinematic) && world.motion.kinematics[agent.handle].has_velocity != 0) {
+    saved.record.velocity = world.motion.kinematics[agent.handle].given_velocity;
+    saved.record.keeps_velocity = true;
+  }
   world.orders.queues.each(agent.handle, [&](const Order& one) { saved.orders.push_back(one); });
   if (agent.has(flag::heeds_danger)) {
     for (const Avoided& one : world.danger.states[agent.handle].avoided()) {
@@ -135,6 +149,7 @@ Status check_saved_agent(const SavedAgent& saved) {
       .point("what an agent turns to", lift(saved.record.turning_to))
       .within("the number of avoided layers", count_of(saved.avoided), 0, Crowd::max_avoided_layers)
       .within("the number of an agent's homes", count_of(saved.home), 0, 1)
+      .within("the number of an agent's watches", count_of(saved.watch), 0, 1)
       .within("the number of an agent's knock-backs and links",
               count_of(saved.knock) + count_of(saved.crossing), 0, 1);
   for (const AvoidedRecord& one : saved.avoided) {
@@ -151,6 +166,9 @@ Status check_saved_agent(const SavedAgent& saved) {
   }
   if (saved.settings.def.host_moved) {
     check.within("the number of a host_moved agent's orders", count_of(saved.orders), 0, 0);
+  }
+  for (const Watcher& watcher : saved.watch) {
+    if (Status status = watcher.check(); !status) return status;
   }
   if (Status status = check_cause(saved.record.cause); !status) return status;
   return check.failed() ? check.status() : check_orders(saved.orders);
@@ -170,6 +188,10 @@ HotAgent& add_saved_agent(World& world, std::uint32_t handle, const SavedAgent& 
     store.report(agent, absent ? EventType::left_mesh : EventType::entered_mesh);
   }
   if (!absent) agent.velocity = record.velocity;
+  if (record.keeps_velocity) give_velocity(world.motion, agent, record.velocity);
+  for (const Watcher& one : saved.watch) {
+    world.space.watchers.watch(store, agent, one.settings.options).noticed = one.noticed;
+  }
   agent.facing = unit_or(record.facing, agent.facing);
   store.set_halt(agent, flag::paused, record.paused);
   store.cold_of(agent).face = unit_or(record.turning_to, agent.facing);

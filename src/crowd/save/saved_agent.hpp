@@ -9,7 +9,12 @@ namespace throng::sim {
 
 struct SavedAgent {
   explicit SavedAgent(const Allocator& memory)
-      : orders(memory), avoided(memory), home(memory), knock(memory), crossing(memory) {}
+      : orders(memory),
+        avoided(memory),
+        home(memory),
+        knock(memory),
+        crossing(memory),
+        watch(memory) {}
 
   template <class Archive>
   void archive(Archive& archive) {
@@ -19,7 +24,7 @@ struct SavedAgent {
         return archive(avoided, home, knock, crossing);
       }
     }
-    archive(record, settings, orders, avoided, home, knock, crossing);
+    archive(record, settings, orders, avoided, home, knock, crossing, watch);
   }
 
   AgentRecord record;
@@ -30,6 +35,7 @@ struct SavedAgent {
   Array<HomeRecord> home;
   Array<KnockRecord> knock;
   Array<CrossingRecord> crossing;
+  Array<Watcher> watch;
 };
 
 void describe_agent(const World& world, const HotAgent& agent, SavedAgent& saved);

@@ -29,16 +29,6 @@ Result<nav::Place> Floor::place(const char* name, Vec3 point) const {
                           point, space_.store.settings.placement_reach);
 }
 
-bool Floor::sees(nav::Place from, const HotAgent& agent) const {
-  nav::Rules rules = ray_rules_;
-  rules.height = 0;
-  const nav::Ray ray = nav::raycast(mesh_, rules, from, agent.place.at);
-  return ray.reached() && std::fabs(mesh_.height(ray.end) - agent.y) < agent.height / 2 &&
-         std::ranges::none_of(space_.solids(), [&](const nav::Blockers* solids) {
-           return solids->stop({0, agent.height / 2}, mesh_.point(from), agent.position());
-         });
-}
-
 Path Floor::path_on(const nav::Mesh& mesh, nav::Place from, nav::Place goal) const {
   Array<nav::PolyIndex> corridor(space_.store.memory);
   const nav::Place start = nav::free_side(mesh, rules_, from, space_.store.memory);

@@ -19,7 +19,6 @@ class Floor {
   Result<nav::Place> place(const char* name, Vec3 point) const;
   Path find_path(nav::Place from, nav::Place goal) const;
   RayHit raycast(nav::Place from, Vec2 to) const;
-  bool sees(nav::Place from, const HotAgent& agent) const;
 
  private:
   Path path_on(const nav::Mesh& mesh, nav::Place from, nav::Place goal) const;

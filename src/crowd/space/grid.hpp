@@ -42,6 +42,24 @@ class ProximityGrid {
   bool is_current(const Store& store) const {
     return seen_.sizes == store.revisions().sizes && seen_.poses == store.revisions().poses;
   }
+  /// Calls `visit(agent)` for every agent that reaches into the rectangle, and others besides, some
+  /// perhaps twice. The grid need not be current.
+  template <class Visit>
+  void each_agent_in(const Store& store, Vec2 centre, Vec2 reach, Visit visit) const {
+    const auto at_index = [&](std::uint32_t at) {
+      if (store.hot[at].handle != none) visit(store.hot[at]);
+    };
+    const auto changed = store.changed_since(seen_.poses);
+    if (!changed) {
+      for (std::uint32_t at = 0; at < store.hot.size(); ++at) at_index(at);
+      return;
+    }
+    const auto at_entry = [&](std::uint32_t entry) { at_index(index[entry]); };
+    each_entry(centre, reach, at_entry);
+    for (std::uint32_t entry = first_off_floor(); entry < cells_.size(); ++entry) at_entry(entry);
+    std::ranges::for_each(*changed, at_index);
+  }
+
   /// Makes it current. Returns whether the number of agents may have changed since the last time.
   bool update(const Store& store, const Tasks& tasks);
 

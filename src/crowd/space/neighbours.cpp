@@ -14,15 +14,6 @@ constexpr float surprise = 0.6F;
 constexpr float usual_neighbours = 8;
 constexpr std::uint32_t listed_neighbours = 10;
 
-/// A mesh that was baked for a radius keeps such agents apart by itself, on the two sides of a
-/// wall. If they touch all the same, there is no wall, only a corner or the edge of a ledge.
-bool wall_between(const Space& space, const HotAgent& agent, const HotAgent& other) {
-  if (agent.place.poly == other.place.poly) return false;
-  const float margins = 2 * space.mesh.def().agent_radius;
-  if (length_squared(other.place.at - agent.place.at) < margins * margins) return false;
-  return !nav::joined_nearby(space.mesh, space.rules(agent), agent.place, other.place);
-}
-
 bool could_touch_through_walls(const Space& space, float radii) {
   return radii > 2 * space.mesh.def().agent_radius + space.mesh.tolerance();
 }
@@ -34,11 +25,20 @@ float scaled_range(const HotAgent& agent, float range, float share) {
 
 }  // namespace
 
+// A mesh that was baked for a radius keeps such agents apart by itself, on the two sides of a
+// wall. If they touch all the same, there is no wall, only a corner or the edge of a ledge.
+bool has_wall_between(const Space& space, const HotAgent& agent, const HotAgent& other) {
+  if (agent.place.poly == other.place.poly) return false;
+  const float margins = 2 * space.mesh.def().agent_radius;
+  if (length_squared(other.place.at - agent.place.at) < margins * margins) return false;
+  return !nav::joined_nearby(space.mesh, space.rules(agent), agent.place, other.place);
+}
+
 bool is_behind_wall(const Space& space, const HotAgent& agent, const HotAgent& other) {
   // The first test spares most crowds a look at the other.
   return could_touch_through_walls(space, agent.radius + space.grid.widest_radius()) &&
          could_touch_through_walls(space, agent.radius + other.radius) &&
-         wall_between(space, agent, other);
+         has_wall_between(space, agent, other);
 }
 
 void update_walls(const Space& space, const HotAgent& agent, Surroundings& surroundings) {

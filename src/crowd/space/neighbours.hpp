@@ -33,6 +33,8 @@ std::span<const std::uint32_t> nearest_to(const Space& space, const HotAgent& ag
                                           Found& found);
 
 /// Whether a wall parts two who are near each other.
+bool has_wall_between(const Space& space, const HotAgent& agent, const HotAgent& other);
+/// The same, but false if they are too small to touch through one. The grid is current.
 bool is_behind_wall(const Space& space, const HotAgent& agent, const HotAgent& other);
 
 /// Calls `visit(other)` for those that the agent would come within `gap` of, if it stood at a

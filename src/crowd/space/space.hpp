@@ -6,6 +6,7 @@
 #include "crowd/space/grid.hpp"
 #include "crowd/space/immovables.hpp"
 #include "crowd/space/obstacles.hpp"
+#include "crowd/space/watchers.hpp"
 #include "crowd/store/preset_set.hpp"
 #include "nav/walls.hpp"
 
@@ -20,6 +21,17 @@ struct Surroundings {
   nav::Walls walls;
 };
 
+/// A copy of an agent that stands elsewhere, to ask what would hold there.
+inline HotAgent standing_at(const nav::Mesh& mesh, HotAgent agent, nav::Place place) {
+  agent.place = place;
+  agent.y = mesh.height(place);
+  return agent;
+}
+
+/// Ground that costs over this many times as much as an agent's own is a wall to pushes and
+/// strolls.
+inline constexpr float costly_ratio = 4;
+
 inline bool same_filter(const Filter& a, const Filter& b) {
   return a.include == b.include && a.exclude == b.exclude && a.area_costs == b.area_costs;
 }
@@ -30,11 +42,12 @@ struct SpaceData {
         doors(memory),
         obstacles(memory),
         surroundings(memory),
+        watchers(memory),
         changes(memory) {}
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(filters, filters_on_loan, doors, obstacles, surroundings);
+    archive(filters, filters_on_loan, doors, obstacles, surroundings, watchers);
   }
 
   Array<Filter> filters;
@@ -42,6 +55,7 @@ struct SpaceData {
   Doors doors;
   Obstacles obstacles;
   Array<Surroundings> surroundings;  ///< By handle.
+  Watchers watchers;
   /// Since `mark_seen`. The mesh's are here up to `listed_revision`.
   FloorChanges changes;
 };
@@ -50,7 +64,10 @@ class Space : public SpaceData {
  public:
   explicit Space(Store& below);
 
-  void reset_agent(std::uint32_t handle) { reset_entry(surroundings, handle); }
+  void reset_agent(std::uint32_t handle) {
+    reset_entry(surroundings, handle);
+    watchers.forget(handle);
+  }
 
   Result<FilterId> add_filter(const Filter& filter);
   Status set_filter(FilterId id, const Filter& filter);
@@ -80,7 +97,6 @@ class Space : public SpaceData {
   /// The same, but ground that costs far more than the agent means to tread on is a wall. So no
   /// crowd pushes it into lava. An agent that leaves its corridor on purpose goes where it likes.
   nav::Rules footing(const HotAgent& agent) const {
-    constexpr float costly_ratio = 4;
     nav::Rules own = rules(agent);
     constexpr std::uint32_t roams =
         flag::knocked | flag::kinematic | flag::overridden | flag::dodges_danger;

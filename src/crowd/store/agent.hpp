@@ -126,8 +126,7 @@ struct ColdAgent {
   std::uint32_t index = none;  ///< `none` while the handle is free.
   std::uint32_t generation = 0;
   StateMachine state;
-  Vec2 face{0, 1};     ///< The unit direction to which it turns while it does not walk.
-  Vec2 last_position;  ///< Where a kinematic agent stood after the last step.
+  Vec2 face{0, 1};  ///< The unit direction to which it turns while it does not walk.
 };
 
 }  // namespace throng::sim

@@ -62,7 +62,6 @@ Status check_def(const AgentDef& def, std::uint32_t filter_count, std::uint32_t 
 void Store::set_def(HotAgent& agent, const AgentDef& def) {
   ColdAgent& own = cold_of(agent);
   if (def.radius != agent.radius) ++revisions_.sizes;
-  if (def.host_moved && !agent.has(flag::kinematic)) own.last_position = agent.place.at;
   note_change(agent);
   const Homes homes{agent, own.settings};
   each_def_field<HotAgent>(

@@ -44,13 +44,13 @@ class AgentTable {
     return entries_.emplace_back(entry);
   }
 
-  /// The last entry takes its place.
   /// Sets memory aside for some entries, among this many handles.
   void expect(std::size_t entries, std::size_t handles) {
     make_room(entries_, entries);
     make_room(place_of_, handles);
   }
 
+  /// The last entry takes its place.
   void remove(std::uint32_t handle) {
     if (!has(handle)) return;
     const std::uint32_t place = place_of_[handle];
@@ -70,6 +70,15 @@ class AgentTable {
       if (stays) entries_[kept++] = entry;
     }
     entries_.resize(kept);
+  }
+
+  /// No two entries have the same key.
+  template <class Key>
+  void sort_by(Key key) {
+    if (std::ranges::is_sorted(entries_, {}, key)) return;
+    std::ranges::sort(entries_, {}, key);
+    for (std::uint32_t place = 0; place < size(); ++place)
+      place_of_[entries_[place].handle] = place;
   }
 
   /// Whether the entries and the index name each other.
@@ -92,5 +101,18 @@ class AgentTable {
   Array<T> entries_;
   Array<std::uint32_t> place_of_;  ///< In `entries_`, by handle.
 };
+
+/// Shares a job that each of `count` items needs once in `period` seconds out over the steps. Calls
+/// `visit(index)` for those whose turn it is. The cursor counts the items served in this round.
+template <class Visit>
+void serve_over(float period, float dt, std::uint32_t count, double& cursor, Visit visit) {
+  if (cursor >= count) cursor = 0;
+  const auto first = static_cast<std::uint32_t>(cursor);
+  cursor += std::min(dt / period, 1.0F) * static_cast<double>(count);
+  for (std::uint32_t number = first; number < static_cast<std::uint32_t>(cursor); ++number) {
+    visit(number % count);
+  }
+  if (cursor >= count) cursor -= count;
+}
 
 }  // namespace throng::sim

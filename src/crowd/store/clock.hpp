@@ -13,6 +13,9 @@ struct Clock {
     return std::floor(time / period + shift) != std::floor((time + dt) / period + shift);
   }
 
+  /// Whether this step is the last of its call, after which the host looks.
+  bool ends_call() const { return steps_left <= 1; }
+
   template <class Archive>
   void archive(Archive& archive) {
     archive(time, steps, frame, dt);
@@ -27,7 +30,7 @@ struct Clock {
   float dt = 0;                  ///< Seconds in this step.
   float call_time = 0;           ///< Seconds in the whole call.
   std::uint32_t call_steps = 1;  ///< How many steps the call was split into.
-  bool ends_call = true;         ///< This step is the last of them.
+  std::uint32_t steps_left = 1;  ///< Of those, with this one.
 };
 
 }  // namespace throng::sim

@@ -26,7 +26,7 @@ void Store::reorder(Array<std::uint32_t>& source, Array<std::uint32_t>& scratch)
   }
 
   if (kept != count) ++revisions_.sizes;
-  ++revisions_.poses;
+  note_unlisted_change();
   hot.resize(kept);
   for (std::uint32_t index = 0; index < kept; ++index) {
     HotAgent& agent = hot[index];

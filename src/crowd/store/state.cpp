@@ -23,10 +23,12 @@ AgentState next_state(AgentState state, Transition transition) {
       return to_if(on_floor, arrived);
     case Transition::came_nearest:
       return to_if(on_floor, nearest);
-    case Transition::waits_for_slot:
+    case Transition::must_wait:
       return to_if(on_floor, waiting);
     case Transition::gave_up:
       return to_if(on_floor, blocked);
+    case Transition::leash_ran_out:
+      return to_if(on_floor, leash_spent);
     case Transition::waits_for_danger:
       return to_if(state == moving, waiting);
     case Transition::danger_passed:
@@ -49,12 +51,14 @@ void StateMachine::restore_outcome(AgentState saved) {
   if (saved == AgentState::arrived) apply(Transition::arrived);
   if (saved == AgentState::nearest) apply(Transition::came_nearest);
   if (saved == AgentState::blocked) apply(Transition::gave_up);
+  if (saved == AgentState::leash_spent) apply(Transition::leash_ran_out);
 }
 
 AgentState shown_state(AgentState state, std::uint32_t flags) {
   if (state == AgentState::off_mesh) return state;
   if ((flags & flag::knocked) != 0) return AgentState::knocked_back;
   if ((flags & flag::paused) != 0) return AgentState::paused;
+  if (state == AgentState::arrived && (flags & flag::pursues) != 0) return state;
   return (flags & flag::waits) != 0 ? AgentState::waiting : state;
 }
 

@@ -14,8 +14,9 @@ enum class Transition {
   fell_behind,  ///< Its target has got away from where it arrived.
   arrived,
   came_nearest,
-  waits_for_slot,  ///< The ring around its target is full.
+  must_wait,  ///< It stands short of its target or its waypoint, with its order.
   gave_up,
+  leash_ran_out,
   waits_for_danger,
   danger_passed,
 
@@ -36,6 +37,11 @@ class StateMachine {
  private:
   AgentState state_ = AgentState::idle;
 };
+
+/// Whether a `StateMachine` can hold this state.
+inline bool is_lasting(AgentState state) {
+  return state <= AgentState::off_mesh || state == AgentState::leash_spent;
+}
 
 /// The state that the host reads, given `HotAgent::flags`.
 AgentState shown_state(AgentState state, std::uint32_t flags);

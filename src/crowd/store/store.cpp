@@ -19,6 +19,13 @@ Status check_cause(const Cause& cause) {
       .status();
 }
 
+Status check_event(const Event& event) {
+  Check check;
+  check.within("an event's type", static_cast<double>(event.type), 0,
+               static_cast<double>(EventType::lost_track));
+  return check.failed() ? check.status() : check_cause(event.cause);
+}
+
 Store::Store(const NavMesh& handle, const CrowdDef& def)
     : StoreData(def.allocator),
       memory(def.allocator),
@@ -87,7 +94,9 @@ void Store::change_state(const HotAgent& agent, Transition transition) {
   cold_of(agent).state.apply(transition);
   const bool of_danger =
       transition == Transition::waits_for_danger || transition == Transition::danger_passed;
-  if (state(agent) != before && !of_danger) clear_cause(agent);
+  if (state(agent) == before) return;
+  this->agent(agent.handle).changed_in = clock.frame;
+  if (!of_danger) clear_cause(agent);
 }
 
 void Store::set_cause(const HotAgent& agent, const Cause& cause, float lasted) {
@@ -137,18 +146,34 @@ void Store::wake(HotAgent& agent) const {
 void Store::report(const HotAgent& agent, EventType type, PolygonRef link, const Cause& cause) {
   const ColdAgent& own = cold_of(agent);
   pending_events.push_back({{type, id_of(agent), own.order, own.settings.user_data,
-                             mesh.to_world(agent.position()), link, cause}});
+                             mesh.to_world(agent.position()), link, cause, own.target}});
+}
+
+void Store::report_of(const HotAgent& agent, EventType type, AgentId other) {
+  report(agent, type);
+  pending_events.back().other = other;
 }
 
 void Store::note_change(const HotAgent& agent) {
-  ++revisions_.poses;
+  if (changed_.size() == changed_.capacity()) {
+    note_unlisted_change();
+  } else {
+    ++revisions_.poses;
+    changed_.push_back(cold_of(agent).index);
+  }
   if (agent.has(flag::set_immovable)) ++revisions_.immovables;
 }
 
 void Store::note_all_changed() {
   ++revisions_.sizes;
-  ++revisions_.poses;
+  note_unlisted_change();
   ++revisions_.immovables;
+}
+
+std::optional<std::span<const std::uint32_t>> Store::changed_since(std::uint32_t poses) const {
+  const std::uint32_t count = revisions_.poses - poses;
+  if (count > changed_.size()) return std::nullopt;
+  return std::span(changed_).last(count);
 }
 
 }  // namespace throng::sim

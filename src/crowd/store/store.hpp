@@ -23,13 +23,14 @@ struct Settings {
 Status check_settings(const Settings& settings);
 
 Status check_cause(const Cause& cause);
+Status check_event(const Event& event);
 
 /// An event that the next step will deliver.
 struct PendingEvent : Event {
   /// Refs differ between meshes that are otherwise the same, so no hash covers one.
   template <class Archive>
   void archive(Archive& archive) {
-    archive(type, agent, order, user_data, position, cause);
+    archive(type, agent, order, user_data, position, cause, other);
     if constexpr (!Archive::hashes) archive(link);
   }
 };
@@ -147,6 +148,8 @@ class Store : public StoreData {
   /// Has an agent trust nothing that it has cached, and look around afresh in the next step.
   void wake(HotAgent& agent) const;
   void report(const HotAgent& agent, EventType type, PolygonRef link = 0, const Cause& cause = {});
+  /// For an event that concerns another agent than its order's target.
+  void report_of(const HotAgent& agent, EventType type, AgentId other);
 
   // Revisions
 
@@ -158,10 +161,15 @@ class Store : public StoreData {
     std::atomic_ref(revisions_.immovables).fetch_add(1, std::memory_order_relaxed);
   }
   /// Call it after a step has moved the agents.
-  void note_step() { ++revisions_.poses; }
+  void note_step() { note_unlisted_change(); }
   /// Call it when the mesh's bounds may have changed, or the agents have been replaced.
   void note_all_changed();
 
+  /// The indices of all agents whose pose has changed since a revision, some perhaps twice. Empty
+  /// if that is not known.
+  std::optional<std::span<const std::uint32_t>> changed_since(std::uint32_t poses) const;
+  /// Sets memory aside for that list.
+  void expect_changes(std::size_t count) { make_room(changed_, count); }
   /// The first tiles choose a mesh's origin. That must not happen under a point that the crowd
   /// already keeps in the mesh's coordinates, so this fixes the origin where it is.
   void hold_origin() { nav::SharedMesh::to_change(navmesh).hold_origin(); }
@@ -173,9 +181,17 @@ class Store : public StoreData {
   nav::CutMesh cut_mesh;  ///< The same with this crowd's doors and obstacles. space/ changes it.
   const nav::Mesh& mesh = cut_mesh;
   StepStats stats;
+  /// The `Clock::frame` in which a snapshot replaced every agent, as far as the host knows.
+  std::optional<std::uint32_t> restored_in;
 
  private:
+  void note_unlisted_change() {
+    ++revisions_.poses;
+    changed_.clear();
+  }
+
   Revisions revisions_;
+  Array<std::uint32_t> changed_{memory};  ///< An index for each of the last revisions of poses.
 };
 
 }  // namespace throng::sim

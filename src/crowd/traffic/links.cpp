@@ -154,10 +154,9 @@ bool move_along(const Clock& clock, HotAgent& agent, Crossing& crossing) {
     ended = std::exchange(crossing.stage, Crossing::entered) == Crossing::entered;
   }
   agent.velocity = (flat(at) - agent.place.at) * (1 / clock.dt);
-  turn_to(agent, unit_or(flat(crossing.exit - crossing.entry), agent.facing), clock.dt);
+  turn_to(agent, unit_or(flat(crossing.exit - crossing.entry), agent.facing), clock);
   agent.place.at = flat(at);
   agent.y = at.y;
-  agent.changed_in = clock.frame;
   return ended;
 }
 

@@ -45,13 +45,19 @@ HalfPlane room_from(const HotAgent& agent, Vec2 velocity, const HotAgent& other)
 bool is_demand(const HalfPlane& plane) { return plane.least > 0; }
 
 /// Members of a formation have a slot each, and let each other by like strangers. So does a
-/// pack for one who would else have to rest in a passage.
+/// pack for one who would else have to rest in a passage, and a pursuer for one who is greater or
+/// whose slot lies further in.
 bool are_pack_mates(const Traffic& traffic, const HotAgent& agent, const HotAgent& other) {
   const Routing& routing = traffic.routing;
   if (agent.has(flag::has_turn) || !routing.share_goal(agent, other)) return false;
-  return agent.has(flag::pursues) ||
-         distance(routing.route(agent).stop_point(), routing.route(other).stop_point()) <
-             agent.radius + other.radius;
+  const Route& route = routing.route(agent);
+  const float radii = agent.radius + other.radius;
+  if (!agent.has(flag::pursues)) {
+    return distance(route.stop_point(), routing.route(other).stop_point()) < radii;
+  }
+  const bool goes_further_in = route.has_slot() && distance(route.slot, route.end.at) + radii <
+                                                       distance(other.place.at, route.end.at);
+  return !goes_further_in && !keeps_line(agent, other);
 }
 
 using Planes = SmallList<HalfPlane, nav::Walls::capacity + Party::capacity>;

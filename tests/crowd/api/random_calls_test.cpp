@@ -2,35 +2,15 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <map>
 #include <set>
 
 #include "crowd/levels.hpp"
-#include "support/dice.hpp"
+#include "crowd/random_levels.hpp"
 #include "support/invariants.hpp"
 
 namespace throng::test {
 namespace {
-
-constexpr int level_width = 5;  // In slabs.
-constexpr float slab_width = 6;
-
-/// Rooms, lanes and holes on a grid, with a few links.
-std::vector<Slab> random_slabs(Dice& dice) {
-  std::vector<Slab> all;
-  for (int row = 0; row < level_width; ++row) {
-    for (int column = 0; column < level_width; ++column) {
-      const float x = static_cast<float>(column) * slab_width;
-      const float z = static_cast<float>(row) * slab_width;
-      const std::uint32_t kind = dice.below(8);
-      if (kind == 0 && !all.empty()) continue;
-      const float inset_x = kind == 1 ? dice.between(2, 2.9F) : 0;
-      const float inset_z = kind == 2 ? dice.between(2, 2.9F) : 0;
-      all.push_back({x + inset_x, z + inset_z, x + slab_width - inset_x, z + slab_width - inset_z,
-                     dice.one_in(4) ? 0.3F : 0});
-    }
-  }
-  return all;
-}
 
 std::vector<LinkDef> random_links(Dice& dice) {
   std::vector<LinkDef> links(dice.below(5));
@@ -60,6 +40,7 @@ class Monkey {
       if (dice_.one_in(25)) replace_twin();
       if (dice_.one_in(150)) keep_durable_part();
       const float dt = dice_.one_in(10) ? dice_.between(0.001F, 0.4F) : tick;
+      if (dice_.one_in(30)) step(0);
       if (dice_.one_in(30)) call([](Crowd& crowd) { return crowd.step(-1); });
       step(dt);
     }
@@ -163,7 +144,7 @@ class Monkey {
     }
   }
 
-  static constexpr std::array lasting_kinds{0U, 1U, 2U, 5U};
+  static constexpr std::array lasting_kinds{0U, 1U, 2U, 5U, 6U, 7U, 8U};
 
   Result<OrderId> order_for(std::uint32_t kind, std::vector<AgentId>& ids) {
     const AgentId id = ids.front();
@@ -177,7 +158,9 @@ class Monkey {
                                                            .arc = dice_.maybe(0, 6),
                                                            .leash = dice_.maybe(2, 30),
                                                            .end_on_arrival = dice_.one_in(4),
-                                                           .queue = queue}});
+                                                           .queue = queue,
+                                                           .speed = dice_.maybe(1, 5),
+                                                           .go_home = dice_.one_in(2)}});
       case 2:
         return call(
             &Crowd::follow,
@@ -192,6 +175,25 @@ class Monkey {
                                                      RouteOptions{.queue = queue}});
       case 5:
         return call(&Crowd::hold_velocity, std::tuple{id, dice_.vector(), VelocityOptions{queue}});
+      case 6:
+        return call(&Crowd::patrol,
+                    std::tuple{id, std::vector{dice_.point(), dice_.point(), dice_.point()},
+                               PatrolOptions{dice_.one_in(2), dice_.one_in(2), dice_.maybe(0, 1), 0,
+                                             queue}});
+      case 7:
+        return call(&Crowd::wander, std::tuple{id, dice_.point(),
+                                               WanderOptions{dice_.maybe(1, 9), dice_.maybe(0, 1),
+                                                             dice_.number(1, 2), 0, queue}});
+      case 8:
+        return call(&Crowd::engage, std::tuple{id, agent(),
+                                               EngageOptions{dice_.maybe(1, 4),
+                                                             dice_.number(5, 12),
+                                                             dice_.one_in(2),
+                                                             queue,
+                                                             0,
+                                                             dice_.maybe(2, 30),
+                                                             {},
+                                                             dice_.one_in(2)}});
       default:
         return call(&Crowd::move_to, std::tuple{id, dice_.point(),
                                                 MoveOptions{dice_.maybe(0, 2), dice_.maybe(5, 60),
@@ -201,7 +203,7 @@ class Monkey {
 
   void give_order() {
     std::vector<AgentId> ids{agent()};
-    const std::uint32_t kind = dice_.below(8);
+    const std::uint32_t kind = dice_.below(11);
     const Result<OrderId> order = order_for(kind, ids);
     if (!order) return;
     if (std::ranges::count(lasting_kinds, kind) != 0) lasting_.insert(*order);
@@ -215,9 +217,10 @@ class Monkey {
     }
     const Vec3 at = crowd_.contains(id) ? crowd_.agent(id)->position : Vec3{};
     const Vec3 near{at.x + dice_.number(-1, 1), at.y, at.z + dice_.number(-1, 1)};
-    constexpr std::array plain{&Crowd::stop,   &Crowd::pause,       &Crowd::resume,
-                               &Crowd::resume, &Crowd::finish_link, &Crowd::abort_link};
-    switch (dice_.below(7)) {
+    constexpr std::array plain{&Crowd::stop,         &Crowd::pause,       &Crowd::resume,
+                               &Crowd::resume,       &Crowd::finish_link, &Crowd::abort_link,
+                               &Crowd::stop_watching};
+    switch (dice_.below(9)) {
       case 0:
         call(&Crowd::set_position, std::tuple{id, dice_.one_in(4) ? dice_.point() : near});
         break;
@@ -229,6 +232,13 @@ class Monkey {
         break;
       case 3:
         call(&Crowd::face, std::tuple{id, dice_.vector()});
+        break;
+      case 4:
+        call(&Crowd::set_velocity, std::tuple{id, dice_.vector()});
+        break;
+      case 5:
+        call(&Crowd::watch, std::tuple{id, WatchOptions{dice_.number(1, 15), dice_.below(4),
+                                                        dice_.maybe(0, 6), dice_.one_in(2)}});
         break;
       default:
         call(plain[dice_.below(plain.size())], std::tuple{id});
@@ -282,6 +292,10 @@ class Monkey {
     if (const auto exported = crowd_.export_agent(id)) {
       EXPECT_TRUE(Crowd(mesh_).import_agent(*exported));
     }
+    if (const Result<SlideInfo> slid = crowd_.slide(id, to)) {
+      EXPECT_LT(apart(mesh_.nearest_point(slid->end.position)->position, slid->end.position),
+                0.01F);
+    }
     EXPECT_EQ(crowd_.path(id).ok(), crowd_.contains(id));
     EXPECT_EQ(crowd_.inspect(id).ok(), crowd_.contains(id));
   }
@@ -323,6 +337,21 @@ class Monkey {
           << "order " << event.order << " ended twice";
     }
     for (const AgentInfo& agent : crowd_.agents()) check(agent);
+    check_replica();
+  }
+
+  /// A client that is sent only what `find_changed` lists must have every agent as it is.
+  void check_replica() {
+    std::vector<AgentId> changed;
+    crowd_.find_changed(changed);
+    for (const AgentId id : changed) replica_[id.index] = *crowd_.agent(id);
+    for (const AgentInfo& agent : crowd_.agents()) {
+      const AgentInfo& copy = replica_[agent.id.index];
+      ASSERT_TRUE(copy.id == agent.id && copy.position == agent.position &&
+                  copy.facing == agent.facing && copy.state == agent.state)
+          << "agent " << agent.id.index << " in state " << static_cast<int>(agent.state)
+          << " is stale";
+    }
   }
 
   void check(const AgentInfo& agent) const {
@@ -350,6 +379,7 @@ class Monkey {
   Crowd crowd_;
   Crowd twin_;
   std::vector<AgentId> agents_;
+  std::map<std::uint32_t, AgentInfo> replica_;
   std::set<OrderId> lasting_;
   std::vector<ObstacleId> obstacles_;
   std::vector<DoorId> doors_;

@@ -60,5 +60,50 @@ TEST(Follow, FollowersWhoCannotGetBehindTheirLeaderRestAndLeaveItOnItsGoal) {
   }
 }
 
+TEST(Follow, EveryPursuerMatchesASteadyPaceAtAnyAcceleration) {
+  for (const float speed : {0.15F, 0.6F, 2.8F}) {
+    for (const float acceleration : {1.0F, 8.0F, 200.0F}) {
+      for (const float dt : {0.1F, 1.0F / 60}) {
+        Play play(open_field(200));
+        const AgentId leader = play.send({-150, 0, 0}, {190, 0, 0}, {.max_speed = speed});
+        const auto ids =
+            add_all(play, {{-153, 0, 0}, {-151, 0, 3}, {-156, 0, -4}, {-152, 0, -1.5F}},
+                    {.acceleration = acceleration});
+        play.follow(ids[0], leader, {.behind = 3.5F}).value();
+        play.follow(ids[1], leader, {.behind = -1, .right = 3}).value();
+        play.engage(ids[2], leader, {.min_range = 5, .max_range = 8}).value();
+        play.chase(ids[3], leader, {.reach = 2}).value();
+        play.run(30, {}, dt);
+        play.run(
+            4,
+            [&] {
+              for (const AgentId id : ids) {
+                ASSERT_NEAR(play.speed(id), speed, 0.1F * speed)
+                    << "agent " << id.index << ", acceleration " << acceleration << ", dt " << dt;
+                ASSERT_EQ(play.state(id), AgentState::arrived) << id.index;
+              }
+            },
+            dt);
+      }
+    }
+  }
+}
+
+TEST(Follow, APetKeepsBehindAHostMovedLeaderWhicheverWayItWalks) {
+  Play play(open_field());
+  Vec3 at;
+  const AgentId player = *play.add(at, {.host_moved = true});
+  const AgentId pet = *play.add({0, 0, 3}, {.max_speed = 5});
+  play.follow(pet, player, {.behind = 2}).value();
+  for (const Vec3 way : {Vec3{1, 0, 0}, Vec3{0, 0, -1}, Vec3{0, 0, 1}, Vec3{-0.6F, 0, -0.8F}}) {
+    for (int k = 0; k < 60; ++k) {
+      at = {at.x + 0.2F * way.x, 0, at.z + 0.2F * way.z};
+      ASSERT_TRUE(play.set_position(player, at));
+      play.run(0.1F, {}, 0.1F);
+    }
+    EXPECT_LT(apart(play.at(pet), {at.x - 2 * way.x, 0, at.z - 2 * way.z}), 0.1F);
+  }
+}
+
 }  // namespace
 }  // namespace throng::test

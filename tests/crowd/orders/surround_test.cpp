@@ -9,9 +9,6 @@
 namespace throng::test {
 namespace {
 
-/// How far beyond its reach an attacker may stand.
-constexpr float slack = 0.1F;
-
 std::vector<AgentId> attack(Play& play, AgentId target, const std::vector<Vec3>& starts,
                             const ChaseOptions& options, const AgentDef& def = {}) {
   std::vector<AgentId> ids = add_all(play, starts, def);
@@ -24,7 +21,7 @@ std::vector<float> ring(const Play& play, const std::vector<AgentId>& ids, Agent
                         float reach) {
   std::vector<float> bearings;
   for (const AgentId id : ids) {
-    if (apart(play.at(id), play.at(target)) > reach + slack) continue;
+    if (apart(play.at(id), play.at(target)) > reach) continue;
     bearings.push_back(bearing(play.at(id), play.at(target)));
   }
   std::ranges::sort(bearings);
@@ -81,7 +78,7 @@ TEST(Surround, ThoseWhoDoNotFitOnAnArcWaitBehindIt) {
   ASSERT_FALSE(bearings.empty());
   EXPECT_LT(bearings.back() - bearings.front(), 125 * degree);
   for (const AgentId id : ids) {
-    const bool in_reach = apart(play.at(id), {}) <= 4 + slack;
+    const bool in_reach = apart(play.at(id), {}) <= 4;
     EXPECT_EQ(play.state(id), in_reach ? AgentState::arrived : AgentState::waiting);
     EXPECT_LT(std::fabs(bearing(play.at(id), {})), 75 * degree);
   }
@@ -124,7 +121,7 @@ TEST(Surround, SlotsAroundATargetInACornerCanBeReached) {
   play.run(15, [&] { ASSERT_GT(nearest_to(play, ids, target), 1.08F); });
   EXPECT_GE(ring(play, ids, target, 2).size(), 2U);
   for (const AgentId id : ids) {
-    const bool in_reach = apart(play.at(id), play.at(target)) <= 2 + slack;
+    const bool in_reach = apart(play.at(id), play.at(target)) <= 2;
     EXPECT_EQ(play.state(id), in_reach ? AgentState::arrived : AgentState::waiting);
     EXPECT_EQ(play.agent(id)->polygon, 1U);
     EXPECT_LT(apart(play.at(id), play.at(target)), 6);
@@ -147,6 +144,48 @@ TEST(Surround, OneWhoWaitsTakesASlotThatFallsFree) {
   ids.erase(fallen);
   play.run(6);
   EXPECT_EQ(ring(play, ids, target, 1.5F).size(), places);
+}
+
+TEST(Surround, AGreaterAttackerGetsInPastThoseWhoCameFirst) {
+  for (const AgentDef& boss_def : {AgentDef{.radius = 1.4F, .mass = 9}, AgentDef{.priority = 1}}) {
+    Play play(open_field());
+    const AgentId target = *play.add({}, {.host_moved = true});
+    const auto minions = attack(play, target, block({-8, 0, 0}, 4, 5, 1.5F), {.reach = 1.5F});
+    play.run(10);
+    const AgentId boss = *play.add({0, 0, 20}, boss_def);
+    play.chase(boss, target, {.reach = boss_def.radius + 0.9F}).value();
+    play.run(20);
+    EXPECT_EQ(play.state(boss), AgentState::arrived);
+    EXPECT_GE(ring(play, minions, target, 1.5F).size(), 3U);
+    EXPECT_LT(play.deepest_overlap(), 0.06F);
+  }
+}
+
+TEST(Surround, AttackersOfManySizesShareTheRing) {
+  Play play(open_field());
+  const AgentId target = *play.add({}, {.host_moved = true});
+  std::vector<AgentId> ids;
+  float radius = 0.3F;
+  for (const Vec3 start : block({-10, 0, 0}, 2, 4, 2)) {
+    ids.push_back(*play.add(start, {.radius = radius += 0.05F}));
+    play.chase(ids.back(), target, {.reach = 2.5F}).value();
+  }
+  play.run(15);
+  EXPECT_EQ(ring(play, ids, target, 2.5F).size(), 8U);
+}
+
+TEST(Surround, ANewcomerGoesAroundThoseWhoFightAlready) {
+  Play play(open_field());
+  const AgentId target = *play.add({}, {.host_moved = true});
+  std::vector<std::pair<AgentId, Vec3>> fighters;
+  for (int count = 0; count < 5; ++count) {
+    const AgentId id = attack(play, target, {{-9, 0, 0}}, {.reach = 2.5F})[0];
+    play.run(7);
+    EXPECT_EQ(play.state(id), AgentState::arrived) << count;
+    for (const auto& [other, place] : fighters)
+      EXPECT_LT(apart(play.at(other), place), 0.3F) << count;
+    fighters.emplace_back(id, play.at(id));
+  }
 }
 
 TEST(Surround, APlayerIsNeverDisplacedAndNobodyTrembles) {

@@ -52,6 +52,7 @@ export const STATE_COLOURS = [
   '#ff8fd8',
   '#f2f4f8',
   '#c9a27e',
+  '#c8e06a',
 ];
 
 export const SPEED_RAMP = ['#7a5cd6', '#3f9be0', '#4fd69c', '#f5e85a'];

@@ -18,6 +18,7 @@ export const STATES = [
   'off the mesh',
   'paused',
   'knocked back',
+  'leash spent',
 ];
 export const REMOVED = -1;
 

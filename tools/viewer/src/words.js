@@ -4,7 +4,18 @@ import { REMOVED, STATES, speedOf } from './moment.js';
 /** @import { RecordedAgents, MotionFrame, Point, Recording, Side } from './recording.js' */
 
 /** As in `io::SceneOrder` and `EventType`. */
-const ORDERS = ['goal', 'route', 'chase', 'velocity', 'flee', 'engage', 'follow', 'group goal'];
+const ORDERS = [
+  'goal',
+  'route',
+  'chase',
+  'velocity',
+  'flee',
+  'engage',
+  'follow',
+  'group goal',
+  'patrol',
+  'wander',
+];
 const ENDINGS = ['arrived', 'nearest', 'too far', 'blocked', 'target lost', 'stopped'];
 
 const WITH_COMMAS = new Intl.NumberFormat('en', { maximumFractionDigits: 4 });
@@ -60,7 +71,7 @@ export function targetOf({ order, target }, /** @type {number} */ place) {
 
 /** @param {MotionFrame} frame @param {number} place @returns {Point | null} */
 export function goalOf({ order, goalX, goalZ }, place) {
-  const hasGoal = ['goal', 'route', 'group goal'].includes(ORDERS[order[place]]);
+  const hasGoal = ['goal', 'route', 'group goal', 'wander'].includes(ORDERS[order[place]]);
   return hasGoal ? { x: goalX[place], z: goalZ[place] } : null;
 }
 
@@ -83,6 +94,8 @@ export function orderInWords({ recording: { agents }, side, frame, place }) {
     goal: `go to ${goal && pointInWords(agents, goal)}`,
     route: `follow a route that ends at ${goal && pointInWords(agents, goal)}`,
     'group goal': `go with its group to ${goal && pointInWords(agents, goal)}`,
+    patrol: 'patrol',
+    wander: `wander around ${goal && pointInWords(agents, goal)}`,
     chase: `chase ${other}`,
     engage: `engage ${other}`,
     follow: `follow ${other}`,
@@ -124,7 +137,9 @@ function whyWaiting({ recording, frame, place, details }) {
   const passage = details?.corners[0]?.isLink
     ? 'its turn at a link'
     : 'its turn at a narrow passage, or stands aside for another';
-  if (ORDERS[frame.order[place]] !== 'chase') return `It waits for ${passage}.`;
+  if (!['chase', 'engage'].includes(ORDERS[frame.order[place]])) {
+    return `It waits for ${passage}.`;
+  }
   const target = agentName(recording.agents, frame.target[place]);
   const atItsPlace =
     details && details.length < 2 * recording.agents.radius[place] * recording.agents.unit;
@@ -141,6 +156,8 @@ function whyArrived({ recording, frame, place }) {
     engage: `It is within its range of ${other}.`,
     follow: `It is at its place by ${other}.`,
     flee: 'It is far enough from danger to rest.',
+    patrol: 'It pauses at a waypoint.',
+    wander: 'It pauses between two walks.',
   };
   return reasons[ORDERS[frame.order[place]]] ?? 'It is at its goal, or in the crowd around it.';
 }
@@ -149,7 +166,7 @@ function whyArrived({ recording, frame, place }) {
 function whyEnded({ frame, place }) {
   /** @type {Record<string, string>} */
   const reasons = {
-    'too far': 'It gave up: the way is longer than its order allows, or its leash has run out.',
+    'too far': 'It gave up: the way is longer than its order allows.',
     blocked: 'It gave up: the way is shut, or it was stuck for too long.',
     'target lost': 'The agent that its order was about has been removed.',
     stopped: 'The script has stopped it.',
@@ -181,6 +198,7 @@ export function reasonInWords(subject) {
     'off the mesh': () => 'There is no floor within reach. It is placed as soon as some appears.',
     paused: () => 'It has been paused, and stands until it is resumed.',
     'knocked back': () => 'A knock-back carries it over the floor.',
+    'leash spent': () => 'Its leash has run out.',
   };
   return reasons[state]?.() ?? '';
 }

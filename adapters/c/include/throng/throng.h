@@ -674,7 +674,8 @@ enum {
   THRONG_STATE_BLOCKED = 7,
   THRONG_STATE_OFF_MESH = 8,
   THRONG_STATE_PAUSED = 9,
-  THRONG_STATE_KNOCKED_BACK = 10
+  THRONG_STATE_KNOCKED_BACK = 10,
+  THRONG_STATE_LEASH_SPENT = 11
 };
 
 /* Why an agent does not get on, or has ended short of its goal. Later releases may add reasons. */
@@ -763,7 +764,12 @@ enum {
   THRONG_EVENT_LINK_ENDED = 7,
   THRONG_EVENT_LEFT_MESH = 8,
   THRONG_EVENT_ENTERED_MESH = 9,
-  THRONG_EVENT_HIT_WALL = 10
+  THRONG_EVENT_HIT_WALL = 10,
+  THRONG_EVENT_ENTERED_REACH = 11,
+  THRONG_EVENT_LEFT_REACH = 12,
+  THRONG_EVENT_TURNED_HOME = 13,
+  THRONG_EVENT_NOTICED = 14,
+  THRONG_EVENT_LOST_TRACK = 15
 };
 
 typedef struct throng_event {
@@ -774,6 +780,7 @@ typedef struct throng_event {
   throng_vec3 position;
   uint32_t type;
   throng_cause cause;
+  throng_agent_id other;
 } throng_event;
 
 typedef struct throng_step_stats {
@@ -807,6 +814,7 @@ typedef struct throng_move_options {
   float max_length;
   uint32_t partial;
   uint32_t queue;
+  float speed;
 } throng_move_options;
 
 typedef struct throng_route_options {
@@ -816,7 +824,28 @@ typedef struct throng_route_options {
   float max_length;
   uint32_t partial;
   uint32_t queue;
+  float speed;
 } throng_route_options;
+
+typedef struct throng_patrol_options {
+  uint32_t size;
+  uint32_t to_and_fro;
+  uint32_t from_nearest;
+  float pause;
+  float pass_distance;
+  uint32_t queue;
+  float speed;
+} throng_patrol_options;
+
+typedef struct throng_wander_options {
+  uint32_t size;
+  float range;
+  float min_pause;
+  float max_pause;
+  uint64_t seed;
+  uint32_t queue;
+  float speed;
+} throng_wander_options;
 
 typedef struct throng_chase_options {
   uint32_t size;
@@ -831,6 +860,8 @@ typedef struct throng_chase_options {
   uint32_t end_on_arrival;
   uint32_t partial;
   uint32_t queue;
+  float speed;
+  uint32_t go_home;
 } throng_chase_options;
 
 typedef struct throng_follow_options {
@@ -838,6 +869,7 @@ typedef struct throng_follow_options {
   float behind;
   float right;
   uint32_t queue;
+  float speed;
 } throng_follow_options;
 
 typedef struct throng_group_options {
@@ -847,6 +879,7 @@ typedef struct throng_group_options {
   float max_length;
   uint32_t partial;
   uint32_t queue;
+  float speed;
 } throng_group_options;
 
 typedef struct throng_velocity_options {
@@ -858,6 +891,7 @@ typedef struct throng_flee_options {
   uint32_t size;
   float safe_distance;
   uint32_t queue;
+  float speed;
 } throng_flee_options;
 
 typedef struct throng_engage_options {
@@ -866,10 +900,17 @@ typedef struct throng_engage_options {
   float max_range;
   uint32_t needs_sight;
   uint32_t queue;
+  float speed;
+  float leash;
+  uint32_t has_post;
+  throng_vec3 post;
+  uint32_t go_home;
 } throng_engage_options;
 
 throng_result throng_move_options_init(throng_move_options* options, uint32_t size);
 throng_result throng_route_options_init(throng_route_options* options, uint32_t size);
+throng_result throng_patrol_options_init(throng_patrol_options* options, uint32_t size);
+throng_result throng_wander_options_init(throng_wander_options* options, uint32_t size);
 throng_result throng_chase_options_init(throng_chase_options* options, uint32_t size);
 throng_result throng_follow_options_init(throng_follow_options* options, uint32_t size);
 throng_result throng_group_options_init(throng_group_options* options, uint32_t size);
@@ -883,6 +924,11 @@ throng_result throng_crowd_follow_route(throng_crowd* crowd, throng_agent_id age
                                         const throng_vec3* points, uint32_t point_count,
                                         const throng_route_options* options,
                                         throng_order_id* order);
+throng_result throng_crowd_patrol(throng_crowd* crowd, throng_agent_id agent,
+                                  const throng_vec3* points, uint32_t point_count,
+                                  const throng_patrol_options* options, throng_order_id* order);
+throng_result throng_crowd_wander(throng_crowd* crowd, throng_agent_id agent, throng_vec3 centre,
+                                  const throng_wander_options* options, throng_order_id* order);
 throng_result throng_crowd_chase(throng_crowd* crowd, throng_agent_id agent, throng_agent_id target,
                                  const throng_chase_options* options, throng_order_id* order);
 throng_result throng_crowd_follow(throng_crowd* crowd, throng_agent_id agent,
@@ -1002,6 +1048,26 @@ throng_result throng_crowd_set_avoidance(throng_crowd* crowd, throng_avoidance_i
 throng_result throng_crowd_avoidance(const throng_crowd* crowd, throng_avoidance_id id,
                                      throng_avoidance_def* def, uint32_t size);
 
+/* ---- Noticing ---- */
+
+typedef struct throng_watch_options {
+  uint32_t size;
+  float range;
+  uint32_t mask;
+  float view_angle;
+  uint32_t needs_sight;
+  float lose_range;
+  float memory;
+} throng_watch_options;
+
+throng_result throng_watch_options_init(throng_watch_options* options, uint32_t size);
+
+throng_result throng_crowd_watch(throng_crowd* crowd, throng_agent_id agent,
+                                 const throng_watch_options* options);
+throng_result throng_crowd_stop_watching(throng_crowd* crowd, throng_agent_id agent);
+throng_result throng_crowd_find_noticed(const throng_crowd* crowd, throng_agent_id agent,
+                                        throng_agent_id* found, uint32_t capacity, uint32_t* count);
+
 /* ---- Queries, and inspection ---- */
 
 typedef struct throng_find_options {
@@ -1016,6 +1082,13 @@ typedef struct throng_walker_options {
   throng_filter_id filter;
   float height;
 } throng_walker_options;
+
+typedef struct throng_slide_info {
+  throng_agent_id blocked_by;
+  throng_polygon_ref polygon; /* Where the move ends, as is `position`. */
+  throng_vec3 position;
+  uint32_t reserved;
+} throng_slide_info;
 
 /* With the fields of throng_walker_options. */
 typedef struct throng_way_def {
@@ -1096,6 +1169,8 @@ throng_result throng_crowd_walking_distance(const throng_crowd* crowd, throng_ve
 throng_result throng_crowd_raycast(const throng_crowd* crowd, throng_vec3 from, throng_vec3 to,
                                    const throng_walker_options* options, throng_ray_hit* hit,
                                    uint32_t size);
+throng_result throng_crowd_slide(const throng_crowd* crowd, throng_agent_id agent, throng_vec3 to,
+                                 throng_slide_info* info, uint32_t size);
 /* `ways` gets one item for each def, and then one for each agent. */
 throng_result throng_crowd_would_block(const throng_crowd* crowd, const throng_volume* obstacles,
                                        uint32_t obstacle_count, const throng_way_def* defs,

@@ -59,6 +59,7 @@ class Player {
   Status give_orders();
   Status give(std::span<const std::uint32_t> agents, const SceneOrder& order);
 
+  Status attack_the_noticed();
   Status add_obstacles_and_doors();
   Status skip_to(std::uint32_t tick);
   Status play_cues();

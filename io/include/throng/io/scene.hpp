@@ -63,8 +63,25 @@ struct GroupOrder {
   GroupOptions options;
 };
 
+struct PatrolOrder {
+  std::vector<Vec3> points;
+  PatrolOptions options{.pass_distance = 1};
+};
+
+struct WanderOrder {
+  Vec3 centre;
+  WanderOptions options;
+};
+
 using SceneOrder = std::variant<GoalOrder, RouteOrder, ChaseOrder, VelocityOrder, FleeOrder,
-                                EngageOrder, FollowOrder, GroupOrder>;
+                                EngageOrder, FollowOrder, GroupOrder, PatrolOrder, WanderOrder>;
+
+/// Whom an agent watches for, and what it does on noticing somebody when it had noticed nobody.
+struct SceneWatch {
+  WatchOptions options;
+  /// It takes up its own orders again afterwards. A leash's post is by default its `position`.
+  std::variant<std::monostate, ChaseOptions, EngageOptions> attack;
+};
 
 struct Emission {
   std::uint32_t layer = 0;  ///< Into `Scene::layers`.
@@ -96,6 +113,8 @@ struct SceneAgent {
   std::vector<Emission> emits;
   std::vector<Avoidance> avoids;
   std::string name;  ///< Empty if it has none. No two agents of a scene file have the same.
+  std::optional<std::uint32_t> watch;  ///< Into `Scene::watches`.
+  bool slides = false;                 ///< If it is `host_moved`, other agents block it.
 };
 
 /// The scene keys, such as "mass", of the fields in which `def` differs from `AgentDef{}`.
@@ -200,6 +219,7 @@ struct Scene {
   std::vector<SceneAgent> agents;  ///< Those listed one by one, then each group's.
   /// By `SceneAgent::group`. One that has no name in its file is called like "group 0".
   std::vector<std::string> group_names;
+  std::vector<SceneWatch> watches;
   std::vector<SceneLayer> layers;
   std::vector<Stamp> stamps;
   std::vector<SceneSource> sources;

@@ -136,6 +136,7 @@ class Drawer : public DebugDrawer {
         return duRGBA(240, 170, 0, 220);
       case AgentState::nearest:
       case AgentState::blocked:
+      case AgentState::leash_spent:
       case AgentState::off_mesh:
         return red;
       default:
