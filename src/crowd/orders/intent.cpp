@@ -19,6 +19,8 @@ constexpr float trailing_time = 0.3F;
 // for others this many seconds ahead.
 constexpr float catching_up_share = 0.7F;
 constexpr float pacing_lookout = 0.5F;
+// One whose slot is out of reach takes this many seconds over its lag, which keeps a pack calm.
+constexpr float idling_time = 1.5F;
 constexpr std::uint32_t dodgers_per_job = 128;
 
 /// In each of these, `before` gives the heading when there is no direction to take.
@@ -90,13 +92,15 @@ std::optional<Intent> with_target(const Orders& orders, const HotAgent& agent,
   if (pursuer.anchor == nowhere || !target.on_floor() || !travels(target)) return {};
 
   const Vec2 start = orders.motion.start_of(target);
-  const bool comes_on = pursuer.attacks() && dot(target.velocity, agent.place.at - start) > 0;
-  const Vec2 drift = comes_on ? Vec2{} : target.velocity;
+  const Vec2 out = unit_or(agent.place.at - start, {});
+  const float coming = pursuer.attacks() ? std::max(dot(target.velocity, out), 0.0F) : 0;
+  const Vec2 drift = target.velocity - out * coming;
   const Vec2 lag = agent.corner.at + (start - pursuer.anchor) - agent.place.at;
   const float far = length(lag);
   const float effort = catching_up_share * std::min(agent.acceleration, agent.braking);
+  const float time = pursuer.is_to_wait() ? idling_time : trailing_time;
   const float closing =
-      std::min(std::sqrt(2 * effort * far), far / std::max(trailing_time, orders.store.clock.dt));
+      std::min(std::sqrt(2 * effort * far), far / std::max(time, orders.store.clock.dt));
   const float clearance = agent.collides_with(target) ? agent.radius + target.radius : 0;
   Intent intent = at_velocity(
       agent, before,

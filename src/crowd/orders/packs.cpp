@@ -121,6 +121,7 @@ class Pack {
 
   void aim(HotAgent& agent, Pursuer& pursuer, nav::Place goal, Vec2 slot) {
     Route& route = routing_.route(agent);
+    const bool sees_slot = agent.corner_stale == 0 && agent.corner.at == route.slot;
     if (goal != route.goal && route.is_whole()) move_goal(routing_, agent, goal);
     route.goal = goal;
     if (!route.is_whole()) {
@@ -128,8 +129,14 @@ class Pack {
       slot = is_cramped ? clear_of_walls(orders_.space, agent, route.end) : nowhere;
     }
     pursuer.anchor = route.is_whole() && pursuer.has_vantage == 0 ? target_.place.at : nowhere;
-    if (distance(slot, route.slot) > agent.radius) route.rest_distance = 0;
+    const float shift = distance(slot, route.slot);
+    if (shift > agent.radius) route.rest_distance = 0;
     routing_.set_slot(agent, slot);
+    // A slot that has hardly moved is still in sight, until the agent next looks for its corner.
+    if (sees_slot && shift < 2 * agent.radius) {
+      agent.corner.at = slot;
+      agent.corner_stale = 0;
+    }
   }
 
   void keep_up(HotAgent& agent, Pursuer& pursuer, const Order& order) {

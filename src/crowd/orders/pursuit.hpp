@@ -18,7 +18,8 @@ struct Pursuer {
 
   bool attacks() const { return reach > 0; }
   bool is_in_rings() const { return turn != Vec2{}; }
-  bool is_to_wait() const { return slot != none && slot >= first_waiting_slot; }
+  /// It has a slot beyond its reach, or there is none for it.
+  bool is_to_wait() const { return is_in_rings() && slot >= first_waiting_slot; }
 
   OrderId order = 0;  ///< 0 once that has ended.
   std::uint32_t handle = 0;

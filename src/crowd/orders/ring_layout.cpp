@@ -7,7 +7,9 @@ namespace throng::sim {
 namespace {
 
 // Neighbours in a ring, and rings, are this many times two radii apart.
+// Those who run behind need more room, or they would jostle at every bend.
 constexpr float ring_spacing = 1.06F;
+constexpr float running_spacing = 1.4F;
 constexpr std::uint32_t most_rings = 128;   // Within reach, and again beyond it.
 constexpr std::uint32_t most_slots = 4096;  // In one ring.
 // A slot must be in the target's sight, so beyond this many rings with none there are no more.
@@ -42,11 +44,15 @@ class Layout {
 
  private:
   struct Ring {
+    bool waits() const { return name >= Pursuer::first_waiting_slot; }
+
     std::uint32_t name = 0;  ///< Of its first slot.
     float radius = 0;
   };
 
-  static float width_of(const RingKind& kind) { return 2 * ring_spacing * kind.radius; }
+  static float width_of(const RingKind& kind, bool waits) {
+    return 2 * kind.radius * (kind.trails && waits ? running_spacing : ring_spacing);
+  }
 
   const HotAgent& sample_of(const RingKind& kind) const {
     return orders_.store.agent(siege_.pack[rings_.members[kind.first].index].handle);
@@ -79,20 +85,20 @@ class Layout {
     Ring ring{0, kind.band.hold};
     for (std::uint32_t k = 0; k < most_rings && kind.slots < kind.count; ++k) {
       add_ring(kind, ring, part);
-      ring = {ring.name + most_slots, ring.radius - width_of(kind)};
+      ring = {ring.name + most_slots, ring.radius - width_of(kind, false)};
       if (ring.radius < kind.band.innermost) break;
     }
   }
 
   void add_beyond_reach(RingKind& kind) {
-    Ring ring{Pursuer::first_waiting_slot, kind.band.hold + width_of(kind)};
+    Ring ring{Pursuer::first_waiting_slot, kind.band.hold + width_of(kind, true)};
     std::uint32_t barren_rings = 0;
     for (std::uint32_t k = 0; k < most_rings && kind.slots < kind.count; ++k) {
       const std::uint32_t before = kind.slots;
       add_ring(kind, ring, Part::whole);
       if (kind.slots == before && rings_.in_ring.empty() && ++barren_rings == most_barren_rings)
         break;
-      ring = {ring.name + most_slots, ring.radius + width_of(kind)};
+      ring = {ring.name + most_slots, ring.radius + width_of(kind, true)};
     }
   }
 
@@ -113,7 +119,7 @@ class Layout {
   void add_ring(RingKind& kind, const Ring& ring, Part part) {
     find_occupied(kind, ring.radius);
     // The angle at which two neighbours are a width apart.
-    const float half = std::min(width_of(kind) / (2 * ring.radius), 1.0F);
+    const float half = std::min(width_of(kind, ring.waits()) / (2 * ring.radius), 1.0F);
     const float angle = 2 * angle_of({std::sqrt(1 - half * half), half});
     const float arc = arc_of(kind);
     const float fits = arc == 0 ? 2 * pi / angle : std::min(arc / angle + 1, 2 * pi / angle);
@@ -179,7 +185,7 @@ class Layout {
       if (!ray.reached()) return false;
       place = ray.end;
     }
-    if (key.is_ranged && ring.name < Pursuer::first_waiting_slot &&
+    if (key.is_ranged && !ring.waits() &&
         !std::get_if<Engage>(&orders_.current(agent).kind)
              ->is_clear(orders_, standing_at(orders_.mesh, agent, place), target_)) {
       return false;

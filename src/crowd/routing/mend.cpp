@@ -13,6 +13,10 @@ constexpr float farthest_extension = 8;
 bool mend_end(Routing& routing, HotAgent& agent, nav::Place goal) {
   Route& route = routing.route(agent);
   if (distance(route.end.at, goal.at) > farthest_extension * agent.radius) return false;
+  if (goal.poly == route.end.poly) {
+    route.end = goal;
+    return true;
+  }
   nav::Trail trail;
   const nav::Rules rules = routing.space.rules(agent);
   if (nav::slide(routing.mesh, rules, route.end, goal.at, &trail).poly != goal.poly) return false;
