@@ -48,3 +48,11 @@ add_subdirectory(${PROJECT_SOURCE_DIR}/examples/tower_defence tower_defence)
 add_test(NAME Example.EveryWaveGetsThroughTheMaze COMMAND tower_defence)
 set_tests_properties(Example.EveryWaveGetsThroughTheMaze PROPERTIES
   PASS_REGULAR_EXPRESSION "66 towers, 5 refused" FAIL_REGULAR_EXPRESSION "[1-9]0* stranded")
+
+if(THRONG_BUILD_IO)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/examples/zone_server zone_server)
+  add_test(NAME Example.MonstersStrikeAndGoHome
+    COMMAND zone_server ${PROJECT_SOURCE_DIR}/examples/market/market.obj)
+  set_tests_properties(Example.MonstersStrikeAndGoHome PROPERTIES PASS_REGULAR_EXPRESSION
+    "[1-9][0-9]* by the boss. [1-9][0-9] slain. [1-9][0-9]* went home")
+endif()
