@@ -40,7 +40,6 @@ class Footprints {
   explicit Footprints(const Allocator& memory) : all_(memory), solids_(memory) {}
 
   bool empty() const { return solids_.empty(); }
-  bool has(std::uint32_t id) const { return id < all_.size() && !all_[id].sides.empty(); }
   const Footprint& operator[](std::uint32_t id) const { return all_[id]; }
   /// With their ids as `Blocker::obstacle`.
   const Blockers& solids() const { return solids_; }

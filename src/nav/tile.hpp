@@ -65,7 +65,7 @@ struct Tile {
   Array<Join> joins;                ///< Sorted.
   std::uint32_t floor_regions = 0;  ///< Each link is a region too, after these.
   TileKey key;                      ///< An empty slot keeps that of its last tile.
-  std::uint64_t identity = 0;       ///< Its part of `Mesh::identity`.
+  std::uint64_t identity = 0;       ///< Its part of `SharedMesh::identity`.
   Array<std::uint32_t> pages;       ///< The first is twice its slot.
   Array<Outline> outlines;
   Array<Corner> corners;

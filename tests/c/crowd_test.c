@@ -210,7 +210,59 @@ static void follows_a_change_of_its_mesh(throng_crowd* crowd) {
   CHECK(info_of(crowd, agent).state == THRONG_STATE_OFF_MESH);
 }
 
+static void notices_chases_and_goes_home(throng_crowd* crowd) {
+  DEFAULTS(throng_agent_def, def);
+  def.host_moved = 1;
+  throng_agent_id player;
+  OK(throng_crowd_add(crowd, at(-4, 0), &def, &player));
+  const throng_agent_id wolf = add_agent(crowd, -8, 0);
+  throng_slide_info slid;
+  OK(throng_crowd_slide(crowd, player, at(-9, 0), SIZED(slid)));
+  CHECK(slid.blocked_by == wolf && slid.polygon == WEST_ROOM);
+  CHECK(slid.position.x > -6.81F && slid.position.x < -6.79F);
+
+  DEFAULTS(throng_watch_options, watch);
+  watch.range = 5;
+  OK(throng_crowd_watch(crowd, wolf, &watch));
+  CHECK(await_event(crowd, THRONG_EVENT_NOTICED).other == player);
+  throng_agent_id noticed;
+  uint32_t count;
+  OK(throng_crowd_find_noticed(crowd, wolf, &noticed, 1, &count));
+  CHECK(count == 1 && noticed == player);
+  OK(throng_crowd_stop_watching(crowd, wolf));
+  CHECK(await_event(crowd, THRONG_EVENT_LOST_TRACK).other == player);
+
+  DEFAULTS(throng_engage_options, engage);
+  engage.max_range = 3;
+  engage.leash = 4;
+  engage.go_home = 1;
+  OK(throng_crowd_engage(crowd, wolf, player, &engage, NULL));
+  CHECK(await_event(crowd, THRONG_EVENT_ENTERED_REACH).other == player);
+  OK(throng_crowd_set_velocity(crowd, player, at(2, 0)));
+  CHECK(await_event(crowd, THRONG_EVENT_TURNED_HOME).agent == wolf);
+  CHECK(await_event(crowd, THRONG_EVENT_TOO_FAR).position.x < -7.9F);
+  CHECK(info_of(crowd, wolf).state == THRONG_STATE_LEASH_SPENT);
+}
+
+static void patrols_and_wanders(throng_crowd* crowd) {
+  const throng_agent_id guard = add_agent(crowd, -5, 0);
+  const throng_vec3 points[] = {at(5, 0), at(-5, 0)};
+  DEFAULTS(throng_patrol_options, patrol);
+  patrol.speed = 1;
+  OK(throng_crowd_patrol(crowd, guard, points, 2, &patrol, NULL));
+  play(crowd, 30);
+  CHECK(info_of(crowd, guard).velocity.x > 0.99F && info_of(crowd, guard).velocity.x < 1.01F);
+
+  DEFAULTS(throng_wander_options, wander);
+  wander.range = 1;
+  OK(throng_crowd_wander(crowd, guard, at(-8, 0), &wander, NULL));
+  play(crowd, 90);
+  CHECK(info_of(crowd, guard).position.x < -6.9F);
+}
+
 void test_crowd(void) {
+  with_a_crowd(notices_chases_and_goes_home);
+  with_a_crowd(patrols_and_wanders);
   with_a_crowd(reports_an_arrival);
   with_a_crowd(reads_in_bulk_past_a_removed_agent);
   with_a_crowd(gives_settings_back_as_they_were_set);

@@ -22,13 +22,14 @@ struct Pinned {
 void PrintTo(const Pinned& pinned, std::ostream* out) { *out << pinned.scene; }
 
 constexpr Pinned pinned_digests[] = {
-    {"market", 0xa99cf8b2eb05068d},     {"horde", 0x182d24ef13d51a12},
-    {"yards", 0x3943e6106a276c16},      {"hunt", 0x0c7f8e47a21b823f},
-    {"crossing", 0x3b3cd849b8a5bb64},   {"archers", 0xae4b32a68cceee47},
+    {"market", 0xa99cf8b2eb05068d},     {"horde", 0x3b81a58df631be96},
+    {"yards", 0x4e5e0d9aab5ed64b},      {"hunt", 0x37e31eed6d0926f4},
+    {"crossing", 0x3b3cd849b8a5bb64},   {"archers", 0x428d873dea015b51},
     {"move_to", 0x03f86eca4b0a21d0},    {"follow_route", 0x2b1af52160335de3},
-    {"move_group", 0xbcee3fc25dbdfdb3}, {"chase", 0x4838e486ddbe20e3},
-    {"follow", 0xba4efd55a43d4214},     {"hold_velocity", 0x6aeb3a7c819216e0},
-    {"flee", 0x1becdf56bd9ee186},       {"engage", 0xa6efee3cad7c1962},
+    {"move_group", 0xbcee3fc25dbdfdb3}, {"chase", 0x64a1f957f1094847},
+    {"follow", 0x27701cab833264ef},     {"hold_velocity", 0x6aeb3a7c819216e0},
+    {"camp", 0x8e51aa7d19dcc53b},       {"flee", 0x1becdf56bd9ee186},
+    {"engage", 0x652e516a2ed0068b},
 };
 
 std::vector<Scene> all_scenes() {

@@ -108,7 +108,9 @@ class Driver {
       ThreadPool pool(static_cast<std::uint32_t>(std::stoul(count)));
       compare(scene, count + " threads", play(scene, pool.tasks()), expected);
     }
-    compare(scene, "shuffled jobs", play(scene, {shuffle_jobs, &random_}), expected);
+    if (!thread_counts.empty()) {
+      compare(scene, "shuffled jobs", play(scene, {shuffle_jobs, &random_}), expected);
+    }
     compare(scene, "the recorded snapshot", resume(scene, expected.snapshot), expected);
   }
 

@@ -129,6 +129,31 @@ void archers(Crowd& crowd, int tick) {
   crowd.chase(ogre, band[0]).value();
 }
 
+/// Monsters wander and patrol, notice a player who runs by, attack it, and go home.
+void camp(Crowd& crowd, int tick) {
+  if (tick == 0) {
+    const AgentId player = *crowd.add({-14, 0, 9}, {.collision_layers = 2, .host_moved = true});
+    must(crowd.set_velocity(player, {4, 0, 0}));
+    const std::array<Vec3, 2> beat{{{-8, 0, 14}, {-2, 0, 14}}};
+    for (const AgentId id : add_group(crowd, 12, {-5, 0, 12}, 3)) {
+      (id.index % 2 == 0 ? crowd.wander(id, beat[1], {.min_pause = 0, .max_pause = 1, .speed = 2})
+                         : crowd.patrol(id, beat))
+          .value();
+      must(crowd.watch(id, {.range = 6, .mask = 2, .view_angle = 4}));
+    }
+  }
+  // A restored crowd has no events, so this goes by whom they have noticed.
+  std::vector<AgentId> noticed;
+  for (const AgentInfo& agent : crowd.agents()) {
+    if (!crowd.find_noticed(agent.id, noticed) || noticed.empty()) continue;
+    (agent.id.index % 3 == 0
+         ? crowd.engage(agent.id, noticed[0], {.min_range = 2, .max_range = 5, .leash = 6})
+         : crowd.chase(agent.id, noticed[0], {.reach = 2, .leash = 6, .go_home = true}))
+        .value();
+    must(crowd.stop_watching(agent.id));
+  }
+}
+
 }  // namespace
 
 std::vector<AgentId> add_group(Crowd& crowd, int count, Vec3 centre, float spread,
@@ -151,7 +176,8 @@ std::vector<Scene> make_scenes() {
           {"yards", yards_mesh(), 300, yards, {link_started, link_ended, arrived}},
           {"hunt", baked("ruins"), 150, hunt},
           {"crossing", baked("field"), 150, crossing},
-          {"archers", baked("hall"), 150, archers}};
+          {"archers", baked("hall"), 150, archers},
+          {"camp", baked("market"), 200, camp, {noticed, entered_reach, turned_home}}};
 }
 
 }  // namespace throng::test

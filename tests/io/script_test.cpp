@@ -38,6 +38,38 @@ class Script : public OnTheYard {
 /// Cuts the yard into tiles that are 4.8 wide.
 constexpr const char* small_tiles = R"("bake": {"cell_size": 0.3, "tile_size": 16}, )";
 
+TEST_F(Script, AWatcherAttacksWhomItNoticesAndThenTakesUpItsPatrolAgain) {
+  start(R"("agents": [
+      {"position": [-8, 0, -8], "patrol": [[-8, 0, -8], [-8, 0, -5]], "speed": 0.5,
+       "watches": {"range": 5, "chase": {"reach": 1.5, "leash": 6, "go_home": true}}},
+      {"position": [-4, 0, -7], "host_moved": true}],
+      "script": [{"at": 2, "agents": [1], "velocity": [3, 0, 3]}])");
+  play_until(2);
+  EXPECT_EQ(agent(0).state, AgentState::arrived);
+  EXPECT_LT(off(0, agent(1).position), 1.5F);
+  play_until(9);
+  EXPECT_NEAR(agent(0).position.x, -8, 0.2F);
+  EXPECT_NEAR(apart(agent(0).velocity, {}), 0.5F, 0.01F);
+}
+
+TEST_F(Script, APlayerThatSlidesIsStoppedByAMonster) {
+  for (const std::string slides : {"true", "false"}) {
+    start(R"("agents": [{"position": [0, 0, 0], "immovable": true},
+        {"position": [-5, 0, 0], "host_moved": true, "goal": [0, 0, 0], "slides": )" +
+          slides + "}]");
+    play_until(3);
+    EXPECT_NEAR(off(1, {}), slides == "true" ? 1.2F : 0, 0.01F);
+  }
+}
+
+TEST_F(Script, AWandererKeepsToItsRange) {
+  start(
+      R"("agents": [{"position": [-8, 0, 0], "wander": [4, 0, 4], "range": 2, "max_pause": 2, "wander_seed": 7}])");
+  play_until(10);
+  EXPECT_LT(off(0, {4, 0, 4}), 2.01F);
+  EXPECT_NE(agent(0).order, 0U);
+}
+
 TEST_F(Script, ReadsWhoGivesWayAndHowToChase) {
   const io::Scene scene = agent_with(R"("priority": -3, "collision_layers": 4, "collision_mask": 6,
       "turn_speed": 2, "take_turns": false, "go_round": false, "immovable": true,

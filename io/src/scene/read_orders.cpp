@@ -158,6 +158,8 @@ constexpr std::array<OrderKind, 10> order_kinds{{
 }};
 
 std::string explain_stray_option(std::string_view name) {
+  if (name == "speed")
+    return R"(this option needs an order other than "velocity"; did you mean "max_speed"?)";
   std::vector<std::string_view> owners;
   for (const OrderKind& kind : order_kinds) {
     Keys keys;
