@@ -171,15 +171,21 @@ Result<OrderId> Crowd::patrol(AgentId agent, std::span<const Vec3> points,
   if (const Status status = check_points(store, points, 2); !status) return status.error();
 
   const HotAgent& guard = store.agent(agent.index);
-  leg.pass_distance = options.pause > 0 ? 0 : pass_distance_for(guard, options.pass_distance);
+  const float pass_distance = pass_distance_for(guard, options.pass_distance);
   const auto nearest = std::ranges::min_element(points, {}, [&](Vec3 point) {
     return length_squared(store.mesh.to_local(point) - guard.position());
   });
   const auto first = static_cast<std::size_t>(options.from_nearest ? nearest - points.begin() : 0);
   const std::size_t count = options.to_and_fro ? 2 * points.size() - 2 : points.size();
-  return give_route(*world_, agent, count, options, [&](std::size_t k) {
+  const auto point = [&](std::size_t k) {
     const std::size_t number = (first + k) % count;
-    leg.goal = points[number < points.size() ? number : count - number];
+    return points[number < points.size() ? number : count - number];
+  };
+  return give_route(*world_, agent, count, options, [&](std::size_t k) {
+    leg.goal = point(k);
+    // It has to walk some of even a short leg.
+    const float length = distance(flat(leg.goal), flat(point(k + count - 1)));
+    leg.pass_distance = options.pause > 0 ? 0 : std::min(pass_distance, length / 4);
     return leg;
   });
 }

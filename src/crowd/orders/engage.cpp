@@ -3,6 +3,7 @@
 #include "crowd/danger/escape.hpp"
 #include "crowd/danger/route.hpp"
 #include "crowd/orders/lifecycle.hpp"
+#include "crowd/orders/reach.hpp"
 #include "crowd/orders/tactics.hpp"
 
 namespace throng::sim {
@@ -87,9 +88,17 @@ class Engagement {
   /// Each stance is left at a wider threshold than it is taken, so that the agent does not dither.
   Stance choose_stance() const {
     const bool comes_on = closing_speed() > 0;
-    if (tactic_.stance == backing && range_ < at_share(comes_on ? 1 : band_clear)) return backing;
-    if (min_range_ > 0 && range_ < at_share(comes_on ? band_ease : band_crowded) &&
-        target_.on_floor() && engage_.is_clear(orders_, agent_, target_)) {
+    float starts = at_share(comes_on ? band_ease : band_crowded);
+    float stops = at_share(comes_on ? 1 : band_clear);
+    // From one who will stop within the band, it gives no more ground than it must. That one would
+    // only follow.
+    if (const float halt = target_halt(); halt > min_range_) {
+      starts = min_range_;
+      stops = std::min(at_share(band_crowded), (min_range_ + halt) / 2);
+    }
+    if (tactic_.stance == backing && range_ < stops) return backing;
+    if (min_range_ > 0 && range_ < starts && target_.on_floor() &&
+        engage_.is_clear(orders_, agent_, target_)) {
       return backing;
     }
     const bool steps_aside = tactic_.stance == sidestepping && agent_.has(flag::around_danger);
@@ -98,6 +107,12 @@ class Engagement {
 
   float at_share(float share) const {
     return danger_.cells(range_at(engage_, agent_, target_, share));
+  }
+
+  /// How near the target closes in, if it is an attacker too. Otherwise 0.
+  float target_halt() const {
+    const Order& order = orders_.current(target_);
+    return order.as<Attack>() != nullptr ? danger_.cells(band_of(order, target_, agent_).hold) : 0;
   }
 
   /// How fast the target comes on, beyond a shuffle.

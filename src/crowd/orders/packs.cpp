@@ -8,6 +8,7 @@
 #include "crowd/orders/vantage.hpp"
 #include "crowd/routing/arrival.hpp"
 #include "crowd/routing/mend.hpp"
+#include "crowd/space/neighbours.hpp"
 #include "nav/walk.hpp"
 
 namespace throng::sim {
@@ -27,6 +28,8 @@ constexpr float lagging_distance = 3;
 // While it stands, it keeps this share of that way in each turn.
 constexpr float trail_length = 6;
 constexpr float resting_trail_share = 0.8F;
+// A target stands if it goes less than this many of a pursuer's radii in a turn.
+constexpr float still_distance = 0.01F;
 // A pack is crowded if one with a place in reach has been stuck for this many seconds, within this
 // many radii of its reach.
 constexpr float crowded_time = 0.5F;
@@ -42,16 +45,16 @@ class Pack {
         target_(store_.agent(members.front().target.index)) {}
 
   void serve(bool replans) {
-    crowded_ = !travels(target_) &&
-               std::ranges::any_of(members_, [&](const Pursuer& one) { return is_shut_out(one); });
+    if (!travels(target_)) find_shut_out();
+    const bool crowded = shut_out_ != nullptr;
     const bool has_settled = std::ranges::all_of(members_, [&](const Pursuer& one) {
       return !one.attacks() || (one.in_reach != 0 && store_.agent(one.handle).drive != Drive::path);
     });
     const Vec2 behind = drag_trail();
-    if (crowded_ || has_settled) {
-      for (Pursuer& pursuer : members_) pursuer.spreads = crowded_ ? 1 : 0;
+    if (crowded || has_settled) {
+      for (Pursuer& pursuer : members_) pursuer.spreads = crowded ? 1 : 0;
     }
-    assign_ring_slots(orders_, {target_, members_, behind, crowded_});
+    assign_ring_slots(orders_, {target_, members_, behind, crowded});
 
     std::uint32_t in_rows = 0;
     bool may_search = true;
@@ -76,17 +79,46 @@ class Pack {
       if (replans && (route.strays != 0 || !route.is_whole() || order.terms().max_length > 0)) {
         routing_.request_path(agent);
       }
+      if (replans && sees_opening(agent, pursuer)) routing_.route(agent).rest_distance = 0;
       keep_up(agent, pursuer, order);
     }
   }
 
  private:
-  bool is_shut_out(const Pursuer& pursuer) const {
-    if (!pursuer.attacks() || pursuer.in_reach != 0 || pursuer.is_to_wait()) return false;
-    const HotAgent& agent = store_.agent(pursuer.handle);
-    return agent.stuck_time > crowded_time && agent.near_count != 0 &&
+  bool is_held_up(const HotAgent& agent, const Pursuer& pursuer, float seconds) const {
+    return pursuer.attacks() && agent.stuck_time > seconds && agent.near_count != 0 &&
            distance(agent.place.at, target_.place.at) <
                pursuer.reach + crowded_range * agent.radius;
+  }
+
+  void find_shut_out() {
+    for (const Pursuer& pursuer : members_) {
+      if (pursuer.in_reach != 0 || pursuer.is_to_wait()) continue;
+      const HotAgent& agent = store_.agent(pursuer.handle);
+      if (is_held_up(agent, pursuer, crowded_time) &&
+          (shut_out_ == nullptr || goes_before(agent, *shut_out_))) {
+        shut_out_ = &agent;
+      }
+    }
+  }
+
+  /// One within reach moves up for any who is shut out, but leaves only for a greater one.
+  bool must_make_room(const HotAgent& agent, const Pursuer& pursuer) const {
+    return shut_out_ != nullptr && pursuer.slot != none &&
+           (!pursuer.is_to_wait() || goes_before(*shut_out_, agent));
+  }
+
+  /// Whether one who has settled for less than its slot could now take a step toward that.
+  bool sees_opening(const HotAgent& agent, const Pursuer& pursuer) const {
+    if (agent.drive != Drive::coast || !pursuer.attacks() || pursuer.in_reach != 0 ||
+        pursuer.is_to_wait())
+      return false;
+    const Vec2 step =
+        limit_length(routing_.route(agent).stop_point() - agent.place.at, agent.radius);
+    bool is_free = true;
+    each_agent_at(orders_.space, agent, agent.position() + lift(step), -agent.radius / 4,
+                  [&](const HotAgent& /*other*/) { is_free = false; });
+    return is_free && routing_.route(agent).is_whole();
   }
 
   /// The unit direction from which a target that leaves has come, or else zero.
@@ -113,7 +145,7 @@ class Pack {
   Vec2 slot_of(const HotAgent& agent, const Pursuer& pursuer, const Order& order) const {
     if (pursuer.slot != none) return target_.place.at + pursuer.offset;
     if (pursuer.is_in_rings() || pursuer.has_vantage != 0) return nowhere;
-    const Vec2 out = agent.place.at - target_.place.at;
+    const Vec2 out = agent.place.at - orders_.motion.start_of(target_);
     // Near enough, but hidden or on another floor: only its path helps.
     if (pursuer.in_reach == 0 && length(out) <= pursuer.reach) return nowhere;
     return toward(agent, unit_or(out, -target_.facing) * band_of(order, agent, target_).hold);
@@ -121,6 +153,7 @@ class Pack {
 
   void aim(HotAgent& agent, Pursuer& pursuer, nav::Place goal, Vec2 slot) {
     Route& route = routing_.route(agent);
+    const bool target_stands = distance(goal.at, route.goal.at) < still_distance * agent.radius;
     const bool sees_slot = agent.corner_stale == 0 && agent.corner.at == route.slot;
     if (goal != route.goal && route.is_whole()) move_goal(routing_, agent, goal);
     route.goal = goal;
@@ -130,7 +163,13 @@ class Pack {
     }
     pursuer.anchor = route.is_whole() && pursuer.has_vantage == 0 ? target_.place.at : nowhere;
     const float shift = distance(slot, route.slot);
-    if (shift > agent.radius) route.rest_distance = 0;
+    // One who waits does not get up for another place to wait in, unless its target has moved.
+    const bool waited = std::exchange(route.only_waits, pursuer.is_to_wait() ? 1 : 0) != 0;
+    if (waited && pursuer.is_to_wait() && target_stands) {
+      route.rest_distance = distance(agent.place.at, slot != nowhere ? slot : route.end.at);
+    } else if (shift > agent.radius) {
+      route.rest_distance = 0;
+    }
     routing_.set_slot(agent, slot);
     // A slot that has hardly moved is still in sight, until the agent next looks for its corner.
     if (sees_slot && shift < 2 * agent.radius) {
@@ -146,10 +185,13 @@ class Pack {
       if (radii > lagging_distance) store_.change_state(agent, Transition::fell_behind);
       if (radii < in_step_distance) store_.change_state(agent, Transition::arrived);
     }
+    if (agent.drive == Drive::path && is_held_up(agent, pursuer, slot_patience)) {
+      agent.deferred |= deferred::at_goal;
+    }
     if (agent.drive != Drive::coast) return;
 
     const bool holds = pursuer.in_reach != 0 && is_on_its_side(order, agent, target_) &&
-                       !(crowded_ && pursuer.slot != none);
+                       !must_make_room(agent, pursuer);
     if (pursuer.in_reach != 0 && !holds) route.rest_distance = 0;
     if (holds || is_led(orders_, agent) || !is_displaced(routing_, agent)) {
       return face_target(orders_, agent, target_);
@@ -164,7 +206,7 @@ class Pack {
   Routing& routing_;
   std::span<Pursuer> members_;
   const HotAgent& target_;
-  bool crowded_ = false;
+  const HotAgent* shut_out_ = nullptr;  ///< The greatest of those who cannot get to their place.
 };
 
 void end_lapsed_pursuits(Orders& orders) {

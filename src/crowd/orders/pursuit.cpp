@@ -9,8 +9,6 @@ namespace {
 
 // One at rest turns to its target once the cosine of the angle between them is below this.
 constexpr float facing_cosine = 0.999F;
-// One whose slot is within reach does not settle for less until it is stuck for this many seconds.
-constexpr float slot_patience = 3;
 
 }  // namespace
 

@@ -45,6 +45,9 @@ struct Pursuer {
 };
 static_assert(sizeof(Pursuer) == 88);
 
+/// Seconds of stuck time after which an attacker whose slot is within reach settles for less.
+inline constexpr float slot_patience = 3;
+
 /// Lists an agent whose order has become a pursuit. One that had the same target keeps its slot.
 Pursuer& enlist(Orders& orders, const HotAgent& agent, const Pursuit& pursuit);
 

@@ -94,12 +94,12 @@ class Fight {
   }
 
   bool may_stop() const {
-    const bool has_slot = pursuer_.slot != none;
-    if ((has_slot && pursuer_.is_to_wait()) || !is_on_its_side(order_, agent_, target_)) return false;
+    if (!is_on_its_side(order_, agent_, target_)) return false;
     const bool is_close = apart_ <= band_.hold + radial_tolerance * agent_.radius;
     if (travels(target_)) return is_close && receding_ < passing_share * length(target_.velocity);
-    if (!has_slot) return is_close;
+    if (pursuer_.slot == none) return is_close;
     if (pursuer_.makes_room != 0) return false;
+    if (pursuer_.is_to_wait()) return is_close;
     // It does not turn back for a slot that it has come past.
     const Vec2 out = agent_.place.at - target_.place.at;
     const Vec2 bearing = unit_or(pursuer_.offset, {});

@@ -58,8 +58,14 @@ class Layout {
     return orders_.store.agent(siege_.pack[rings_.members[kind.first].index].handle);
   }
 
-  /// Those who stand within reach and will not make way: immovables, and pursuers that have
-  /// no part in these rings.
+  /// Whether one who stands keeps its place, and has no part in these rings.
+  bool will_stay(const HotAgent& other) const {
+    if (!other.has(flag::pursues)) return other.has(flag::immovable) && !travels(other);
+    const Pursuer& pursuer = orders_.pursuers[other.handle];
+    if (pursuer.target.index == target_.handle) return !pursuer.is_in_rings();
+    return pursuer.in_reach != 0 || !pursuer.attacks();
+  }
+
   void find_strangers() {
     float reach = 0;
     for (const RingKind& kind : rings_.kinds) reach = std::max(reach, kind.band.hold + kind.radius);
@@ -71,10 +77,8 @@ class Layout {
       if (!grid.stands(entry)) return;
       const HotAgent& other = store.hot[grid.index[entry]];
       const Vec2 offset = other.place.at - target_.place.at;
-      if (&other == &target_ || !other.has(flag::pursues | flag::immovable) || travels(other) ||
-          length(offset) > reach + other.radius || !target_.shares_floor(other) ||
-          !agent.collides_with(other) ||
-          (store.pursues(other, target_) && orders_.pursuers[other.handle].is_in_rings())) {
+      if (&other == &target_ || length(offset) > reach + other.radius || !will_stay(other) ||
+          !target_.shares_floor(other) || !agent.collides_with(other)) {
         return;
       }
       rings_.strangers.push_back({offset, other.radius});
@@ -91,11 +95,13 @@ class Layout {
   }
 
   void add_beyond_reach(RingKind& kind) {
-    Ring ring{Pursuer::first_waiting_slot, kind.band.hold + width_of(kind, true)};
+    Ring ring{Pursuer::first_waiting_slot,
+              std::max(kind.band.hold + width_of(kind, true), last_waiting_radius_)};
     std::uint32_t barren_rings = 0;
     for (std::uint32_t k = 0; k < most_rings && kind.slots < kind.count; ++k) {
       const std::uint32_t before = kind.slots;
       add_ring(kind, ring, Part::whole);
+      if (kind.slots != before && kind.arc == 0) last_waiting_radius_ = ring.radius;
       if (kind.slots == before && rings_.in_ring.empty() && ++barren_rings == most_barren_rings)
         break;
       ring = {ring.name + most_slots, ring.radius + width_of(kind, true)};
@@ -142,9 +148,7 @@ class Layout {
     add_slots(kind, ring, room, arc, part);
   }
 
-  float arc_of(const RingKind& kind) const {
-    return kind.trails ? trailing_arc : rings_.members[kind.first].key.arc;
-  }
+  float arc_of(const RingKind& kind) const { return kind.trails ? trailing_arc : kind.arc; }
 
   /// Adds the usable ones of `count` slots, evenly spread over an arc, until the kind has enough.
   void add_slots(RingKind& kind, const Ring& ring, std::uint32_t count, float arc, Part part) {
@@ -200,6 +204,7 @@ class Layout {
   const Siege& siege_;
   const HotAgent& target_;
   RingScratch& rings_;
+  float last_waiting_radius_ = 0;  ///< The rings within it are full.
 };
 
 }  // namespace

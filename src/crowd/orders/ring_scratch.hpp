@@ -12,7 +12,7 @@ struct RingKey {
   std::int32_t lowliness = 0;  ///< Minus the priority.
   std::int32_t smallness = 0;  ///< Minus the class of the radius.
   std::int32_t reach_class = 0;
-  float nearest = 0;
+  std::int32_t nearest_class = 0;
   float arc = 0;
   float side_x = 0;  ///< The middle of the arc, if the order names one.
   float side_z = 0;
@@ -28,7 +28,7 @@ struct RingMember {
   Vec2 at;                  ///< From the target.
   float radius = 0;
   Band band;
-  bool stands = false;  ///< It holds its ground.
+  bool stands = false;  ///< It holds its ground, or rests where it waits.
 };
 
 struct RingKind {
@@ -37,6 +37,7 @@ struct RingKind {
   std::uint32_t slots = 0;  ///< So far.
   float radius = 0;         ///< Of its largest.
   Band band;                ///< That suits them all.
+  float arc = 0;
   Vec2 turn;
   bool trails = false;  ///< It fans out behind a target that leaves.
 };

@@ -9,6 +9,9 @@ namespace throng::sim {
 
 namespace {
 
+// The last of this many kinds takes in all the rest, since each kind must look at the others'
+// slots.
+constexpr std::size_t most_kinds = 32;
 // Each attacker tries a swap with this many others each time.
 constexpr std::uint32_t swap_tries = 6;
 // A free slot goes to the nearest of at most this many. Swaps mend that in a larger pack.
@@ -20,6 +23,8 @@ constexpr float least_turn = 0.4F;
 
 /// Lengths of one class differ by at most a quarter.
 std::int32_t class_of(float size) { return std::bit_cast<std::int32_t>(size) >> 21; }
+
+RingKey standing_of(const HotAgent& agent) { return {-agent.priority, -class_of(agent.radius)}; }
 
 class Rings {
  public:
@@ -48,13 +53,14 @@ class Rings {
       for (const RingMember& member : rings_.members_of(kind)) {
         Pursuer& pursuer = pack_[member.index];
         if (!pursuer.is_to_wait()) pursuer.offset = limit_length(pursuer.offset, member.band.hold);
+        if (would_come_too_near(member, pursuer.offset)) pursuer.slot = none;
       }
     }
   }
 
  private:
-  /// Returns whether it is to take a slot. A lone chaser and ranged attackers do so only once they
-  /// are held up.
+  /// Returns whether it is to take a slot. Ranged attackers do so only once they are held up, and
+  /// so does a lone chaser whose target does not leave.
   bool enrol(std::uint32_t index) {
     const Pursuer& pursuer = pack_[index];
     const HotAgent& agent = orders_.store.agent(pursuer.handle);
@@ -64,9 +70,10 @@ class Rings {
     if (pursuer.in_reach != 0 && is_pursued(agent) && is_on_its_side(order, agent, siege_.target))
       return false;
 
-    RingKey key{-agent.priority, -class_of(agent.radius)};
+    RingKey key = standing_of(agent);
     if (const Chase* chase = std::get_if<Chase>(&order.kind)) {
-      const bool is_alone = pack_.size() == 1 && chase->arc_direction == Vec2{};
+      const bool is_alone =
+          pack_.size() == 1 && chase->arc_direction == Vec2{} && siege_.behind == Vec2{};
       if (!chase->surround || (is_alone && pursuer.spreads == 0)) return false;
       key.arc = chase->arc >= 2 * pi - 0.01F ? 0 : chase->arc;
       key.side_x = chase->arc_direction.x;
@@ -78,11 +85,18 @@ class Rings {
     }
     const Band band = band_of(order, agent, siege_.target);
     key.reach_class = class_of(band.hold);
-    key.nearest = band.nearest;
-    const bool stands = pursuer.in_reach != 0 && agent.drive == Drive::coast && !siege_.crowded;
+    key.nearest_class = class_of(band.nearest);
+    const bool stands = agent.drive == Drive::coast &&
+                        (pursuer.in_reach != 0 ? !siege_.crowded : pursuer.is_to_wait());
     rings_.members.push_back(
         {key, index, agent.place.at - siege_.target.place.at, agent.radius, band, stands});
     return true;
+  }
+
+  /// One who keeps a distance would back off on the way to such a slot.
+  static bool would_come_too_near(const RingMember& member, Vec2 offset) {
+    const float nearest = std::min(member.band.nearest, 0.9F * length(member.at));
+    return segment_distance_squared({}, member.at, offset) < square(nearest);
   }
 
   bool is_pursued(const HotAgent& agent) const {
@@ -101,7 +115,11 @@ class Rings {
     for (std::uint32_t k = 0; k < members.size(); ++k) {
       const RingMember& member = members[k];
       if (k == 0 || member.key != members[k - 1].key) {
-        rings_.kinds.push_back({.first = k, .band = member.band});
+        if (rings_.kinds.size() < most_kinds) {
+          rings_.kinds.push_back({.first = k, .band = member.band, .arc = member.key.arc});
+        } else {
+          rings_.kinds.back().arc = 0;
+        }
       }
       RingKind& kind = rings_.kinds.back();
       ++kind.count;
@@ -111,7 +129,7 @@ class Rings {
     }
     for (RingKind& kind : rings_.kinds) {
       kind.band.hold = std::max(kind.band.hold, kind.band.innermost);
-      kind.trails = siege_.behind != Vec2{} && members[kind.first].key.arc == 0;
+      kind.trails = siege_.behind != Vec2{} && kind.arc == 0;
       kind.turn = kind.trails ? siege_.behind : choose_turn(kind);
     }
   }
@@ -127,7 +145,8 @@ class Rings {
       turn = pursuer.turn;
       fit += Vec2{dot(pursuer.offset, member.at), cross(pursuer.offset, member.at)};
     }
-    if (turn == Vec2{}) {
+    if (turn == Vec2{} || kind.count == 1) {
+      turn = {};
       for (const RingMember& member : rings_.members_of(kind)) turn += unit_or(member.at, {});
       return unit_or(turn, {1, 0});
     }
@@ -176,8 +195,12 @@ class Rings {
     if (b.slot == none) return first_has - second_gets;
     const float first_gain = first_has - length_squared(first.at - b.offset);
     const float second_gain = length_squared(second.at - b.offset) - second_gets;
-    if (first.stands == second.stands) return first_gain + second_gain;
-    return first.stands ? first_gain : second_gain;
+    // Beside one who stays where it is, the other's way does not count.
+    const bool both_wait = a.is_to_wait() && b.is_to_wait();
+    const bool first_stays = first.stands && (both_wait || a.in_reach != 0);
+    const bool second_stays = second.stands && (both_wait || b.in_reach != 0);
+    if (first_stays != second_stays) return first_stays ? first_gain : second_gain;
+    return both_wait && first_stays ? 0 : first_gain + second_gain;
   }
 
   void swap_slots(const RingKind& kind) {
@@ -207,6 +230,10 @@ class Rings {
 };
 
 }  // namespace
+
+bool goes_before(const HotAgent& agent, const HotAgent& other) {
+  return standing_of(agent) < standing_of(other);
+}
 
 void assign_ring_slots(Orders& orders, const Siege& siege) { Rings(orders, siege).run(); }
 

@@ -22,6 +22,9 @@ struct Siege {
   bool crowded = false;  ///< Those who stand within reach may be moved, to let others in.
 };
 
+/// Whether an attacker takes its place before another, by its priority or its size.
+bool goes_before(const HotAgent& agent, const HotAgent& other);
+
 /// Sets `slot`, `offset` and `turn`. One who is not to take a slot gets a `turn` of zero, and one
 /// for whom there is no room gets no slot.
 void assign_ring_slots(Orders& orders, const Siege& siege);

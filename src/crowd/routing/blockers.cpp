@@ -66,8 +66,9 @@ bool try_other_polygons(Routing& routing, const HotAgent& agent, const nav::Bloc
       routing.corridor(agent), blockage.index, dead_end_cost * agent.radius);
   const bool tried = dead_end.cost == 0 || routing.rules(agent).congestion_cost(
                                                dead_end.one(), dead_end.other()) >= dead_end.cost;
-  std::uint16_t& dead_ends = routing.route(agent).dead_ends;
-  dead_ends = static_cast<std::uint16_t>(dead_ends + (tried ? most_dead_ends / 2 : 1));
+  std::uint8_t& dead_ends = routing.route(agent).dead_ends;
+  dead_ends = static_cast<std::uint8_t>(
+      std::min(dead_ends + (tried ? most_dead_ends / 2 : 1), most_dead_ends));
   if (dead_ends >= most_dead_ends) return false;
   if (dead_end.cost != 0) {
     routing.congestion.raise({dead_end.key, dead_end.cost, dead_end_time});

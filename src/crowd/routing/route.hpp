@@ -48,9 +48,11 @@ struct Route {
   Vec2 shortcut_tried_at;  ///< The corner that it last tried to cut.
   RouteTerms terms;
 
-  std::uint32_t strays = 0;     ///< Polygons entered off the corridor since that was last improved.
-  std::uint32_t ticket = 0;     ///< Its request in the path queue, or 0.
-  std::uint16_t dead_ends = 0;  ///< Paths in a row that blockers have shut.
+  std::uint32_t strays = 0;    ///< Polygons entered off the corridor since that was last improved.
+  std::uint32_t ticket = 0;    ///< Its request in the path queue, or 0.
+  std::uint8_t dead_ends = 0;  ///< Paths in a row that blockers have shut.
+  std::uint8_t only_waits =
+      0;  ///< It is bound for a place out of reach, and so shoves nobody there.
   std::uint8_t review_is_due = 0;  ///< The floor has changed so that another way may be shorter.
   Squeeze squeeze = Squeeze::no;
   float rest_distance = 0;     ///< How far from `stop_point` it came to rest.

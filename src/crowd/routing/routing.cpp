@@ -48,7 +48,7 @@ void Routing::take_corridor(HotAgent& agent, nav::Corridor found, nav::Place end
 
 void Routing::clear_route(HotAgent& agent) {
   route(agent).corridor.size = 0;
-  route(agent).ticket = 0;
+  route(agent).ticket = route(agent).only_waits = 0;
   set_slot(agent, nowhere);
   agent.drop_via();
   PathOverrides::end(agent, flag::around_blocker);

@@ -64,6 +64,15 @@ class Routing : public RoutingData {
     return route(agent).has_corridor() && route(other).has_corridor() &&
            distance(route(agent).end.at, route(other).end.at) < agent.radius + other.radius;
   }
+  /// The same, or for pursuers the same target. In a fight that takes in its own, an attacker also
+  /// leaves alone those who are within reach, and all others too if it only waits.
+  bool rest_together(const HotAgent& agent, const HotAgent& other) const {
+    if (!agent.has(flag::pursues) || !other.has(flag::pursues)) return share_goal(agent, other);
+    if (store.cold_of(agent).target == store.cold_of(other).target) return true;
+    if (route(agent).only_waits == 0 && store.state(other) != AgentState::arrived) return false;
+    const Vec2 theirs = route(other).end.at;
+    return distance(route(agent).end.at, theirs) < 2 * distance(other.place.at, theirs);
+  }
   /// False if it has none, or if a change of the mesh has taken one of its polygons.
   bool has_usable_corridor(const HotAgent& agent) const;
   /// Which ways an agent should take.

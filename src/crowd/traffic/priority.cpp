@@ -49,12 +49,13 @@ bool is_demand(const HalfPlane& plane) { return plane.least > 0; }
 /// whose slot lies further in.
 bool are_pack_mates(const Traffic& traffic, const HotAgent& agent, const HotAgent& other) {
   const Routing& routing = traffic.routing;
-  if (agent.has(flag::has_turn) || !routing.share_goal(agent, other)) return false;
+  if (agent.has(flag::has_turn) || !routing.rest_together(agent, other)) return false;
   const Route& route = routing.route(agent);
   const float radii = agent.radius + other.radius;
   if (!agent.has(flag::pursues)) {
     return distance(route.stop_point(), routing.route(other).stop_point()) < radii;
   }
+  if (route.only_waits != 0) return true;
   const bool goes_further_in = route.has_slot() && distance(route.slot, route.end.at) + radii <
                                                        distance(other.place.at, route.end.at);
   return !goes_further_in && !keeps_line(agent, other);

@@ -37,7 +37,7 @@ bool touches_one_who_rests_there(const Traffic& traffic, std::uint32_t index) {
     const HotAgent& other = traffic.store.hot[near];
     const float reach = (1 + touching_gap) * agent.radius + other.radius;
     return other.drive == Drive::coast && distance(other.place.at, agent.place.at) < reach &&
-           traffic.routing.share_goal(agent, other);
+           traffic.routing.rest_together(agent, other);
   });
 }
 
@@ -71,6 +71,8 @@ bool joins_resting_crowd(Traffic& traffic, std::uint32_t index) {
         std::min(agent.stuck_time / allowed, agent.has(flag::pursues) ? huge : most_slack);
     return distance(agent.place.at, route.slot) < radii * agent.radius;
   }
+  if (route.only_waits != 0) return true;
+
   const float far = distance(agent.place.at, route.end.at);
   const bool in_sight = route.corner_kind == nav::CornerKind::end;
   // In a crush nobody gets to the very point, so whoever all but covers it is the first to rest.

@@ -75,6 +75,19 @@ TEST(Engage, ArchersMoveOnFromADoorwayToLetTheRestThrough) {
   }
 }
 
+TEST(Engage, ArchersForWhomACorridorHasNoRoomWait) {
+  Play play(slabs({{-60, -0.8F, 60, 0.8F}}));
+  const AgentId target = *play.add({}, {.host_moved = true});
+  const auto ids = add_all(play, block({-30, 0, 0}, 12, 2, 1.4F));
+  for (const AgentId id : ids) play.engage(id, target, {.min_range = 4, .max_range = 9}).value();
+  play.run(60, {}, 0.1F);
+  EXPECT_EQ(play.stats().awake, 0U);
+  for (const AgentId id : ids) {
+    EXPECT_EQ(play.state(id),
+              apart(play.at(id), {}) <= 9 ? AgentState::arrived : AgentState::waiting);
+  }
+}
+
 TEST(Engage, SwordsmenGetPastArchersWhoStandInADoorway) {
   Play play(slabs({{-40, -10, -12, 10}, {-12, -0.3F, -6, 0.3F}, {-6, -15, 15, 15}}));
   const AgentId target = *play.add({}, {.host_moved = true});

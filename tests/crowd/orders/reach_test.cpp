@@ -78,13 +78,44 @@ TEST(Reach, FightersWhoChaseEachOtherStandWhereTheyMeet) {
             .value();
       }
       play.run(side < 5 ? 8 : 25);
+      int arrived = 0;
       for (const AgentInfo& agent : play.agents()) {
-        EXPECT_EQ(agent.state, AgentState::arrived) << side << ", " << shift;
+        arrived += agent.state == AgentState::arrived ? 1 : 0;
         EXPECT_LT(apart(agent.position, {}), 8);
       }
+      // In the thick of ten, one may find no room beside its target.
+      EXPECT_GE(arrived, std::min(2 * side, 9)) << side << ", " << shift;
       EXPECT_EQ(play.stats().awake, 0U) << side << ", " << shift;
     }
   }
+}
+
+TEST(Reach, ArchersWhoseRangesOverlapStandAndShoot) {
+  for (const float start : {3.0F, 25.0F}) {
+    Play play(open_field());
+    const auto ids = add_all(play, {{-start / 2, 0, 0}, {start / 2, 0, 0}});
+    play.engage(ids[0], ids[1], {.min_range = 4, .max_range = 10}).value();
+    play.engage(ids[1], ids[0], {.min_range = 8, .max_range = 15}).value();
+    play.run(15);
+    for (const AgentId id : ids) {
+      EXPECT_EQ(play.state(id), AgentState::arrived);
+      EXPECT_LT(apart(play.at(id), {}), 12);
+    }
+    EXPECT_EQ(play.stats().awake, 0U);
+  }
+}
+
+TEST(Reach, AChaserRunsEvenlyBehindATargetOnACurve) {
+  Play play(open_field());
+  const AgentId player = *play.add({6, 0, 0}, {.host_moved = true});
+  const AgentId wolf = *play.add({9, 0, -3}, {.max_speed = 6});
+  play.chase(wolf, player, {.reach = 2}).value();
+  play.run(25, [&] {
+    ASSERT_TRUE(play.time < 8 ||
+                (play.speed(wolf) > 2.2F && play.state(wolf) == AgentState::arrived));
+    const float angle = play.time / 2;
+    ASSERT_TRUE(play.set_position(player, {6 * std::cos(angle), 0, 6 * std::sin(angle)}));
+  });
 }
 
 TEST(Reach, AMonsterHoldsItsGroundAgainstOneWhoComesOn) {

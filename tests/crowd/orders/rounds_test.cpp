@@ -64,6 +64,15 @@ TEST(Patrol, ItGoesOnPastAWaypointThatItCannotReach) {
   }
 }
 
+TEST(Patrol, ItWalksALegThatIsShorterThanItsPassDistance) {
+  Play play(open_field());
+  const AgentId guard = *play.add({});
+  play.patrol(guard, std::array<Vec3, 2>{{{0, 0, 0}, {1, 0, 0}}}).value();
+  float farthest = 0;
+  play.run(3, [&] { farthest = std::max(farthest, play.at(guard).x); });
+  EXPECT_GT(farthest, 0.7F);
+}
+
 TEST(Patrol, OnePointIsRefused) {
   Play play(open_field());
   EXPECT_EQ(play.patrol(*play.add({}), std::span(corners).first(1)).error().code,

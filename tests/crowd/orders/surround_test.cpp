@@ -188,6 +188,27 @@ TEST(Surround, ANewcomerGoesAroundThoseWhoFightAlready) {
   }
 }
 
+TEST(Surround, PacksAroundATightPartyComeToRest) {
+  Play play(open_field());
+  for (const Vec3 place : block({}, 2, 2, 1.6F)) {
+    const AgentId player = *play.add(place, {.host_moved = true});
+    attack(play, player, block({15 * place.x, 0, 15 * place.z}, 3, 4, 1.5F), {.reach = 2});
+  }
+  play.run(50, {}, 0.1F);
+  EXPECT_EQ(play.stats().awake, 0U);
+  const auto has_arrived = [](const AgentInfo& agent) {
+    return agent.state == AgentState::arrived;
+  };
+  EXPECT_GE(std::count_if(play.agents().begin(), play.agents().end(), has_arrived), 10);
+}
+
+TEST(Surround, AHugePackComesToRest) {
+  Play play(open_field());
+  attack(play, *play.add({}, {.host_moved = true}), block({-28, 0, 0}, 20, 25, 1.5F), {.reach = 2});
+  play.run(60, {}, 1);
+  EXPECT_EQ(play.stats().awake, 0U);
+}
+
 TEST(Surround, APlayerIsNeverDisplacedAndNobodyTrembles) {
   Play play(slabs({{0, 0, 30, 30}}));
   Vec3 placed{15, 0, 15};
