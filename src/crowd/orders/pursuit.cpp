@@ -24,7 +24,7 @@ void Pursuit::begin(Orders& orders, HotAgent& agent, nav::Place /*goal*/) const 
   if (pursuer.attacks()) stay_if_in_reach(orders, agent, pursuer);
 }
 
-Pursuer& enlist(Orders& orders, const HotAgent& agent, const Pursuit& pursuit) {
+void enlist(Orders& orders, const HotAgent& agent, const Pursuit& pursuit) {
   AgentTable<Pursuer>& pursuers = orders.pursuers;
   if (!pursuers.has(agent.handle) || pursuers[agent.handle].target != pursuit.target) {
     pursuers.put({.handle = agent.handle, .target = pursuit.target});
@@ -39,7 +39,6 @@ Pursuer& enlist(Orders& orders, const HotAgent& agent, const Pursuit& pursuit) {
   pursuer.out_for = attack != nullptr && attack->told_in_reach ? 0 : huge;
   pursuer.slack = attack != nullptr && attack->leash.length > 0 ? 0 : huge;
   if (attack == nullptr) pursuer.in_reach = 0;
-  return pursuer;
 }
 
 void reach_slot(Orders& orders, HotAgent& agent) {
@@ -58,10 +57,10 @@ void reach_slot(Orders& orders, HotAgent& agent) {
   if (!route.is_whole()) {
     note_nearest(orders, agent);
   } else if (pursuer.attacks()) {
-    const bool has_place = route.has_slot() && !pursuer.is_to_wait();
+    const bool has_place = route.has_slot() && !pursuer.is_to_wait() && target.on_floor();
     if (has_place && agent.stuck_time < slot_patience) return;
     store.change_state(agent, Transition::must_wait);
-    store.set_cause(agent, {Reason::crowd});
+    store.set_cause(agent, {target.on_floor() ? Reason::crowd : Reason::no_way});
   } else {
     store.change_state(agent, Transition::arrived);
   }

@@ -49,7 +49,7 @@ static_assert(sizeof(Pursuer) == 88);
 inline constexpr float slot_patience = 3;
 
 /// Lists an agent whose order has become a pursuit. One that had the same target keeps its slot.
-Pursuer& enlist(Orders& orders, const HotAgent& agent, const Pursuit& pursuit);
+void enlist(Orders& orders, const HotAgent& agent, const Pursuit& pursuit);
 
 /// Whether a target is on its way somewhere, and is not merely being jostled.
 inline bool travels(const HotAgent& target) {

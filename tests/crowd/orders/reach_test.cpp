@@ -150,6 +150,21 @@ TEST(Reach, AChaserGoesUpToATargetThatStandsOverIt) {
   for (const AgentId id : ids) EXPECT_EQ(play.state(id), AgentState::arrived);
 }
 
+TEST(Reach, AChaserWaitsWithACauseWhileItsTargetIsOffTheMesh) {
+  Play play(open_field());
+  const AgentId player = *play.add({}, {.host_moved = true});
+  const AgentId wolf = *play.add({5, 0, 0});
+  play.chase(wolf, player, {.reach = 2}).value();
+  play.run(3);
+  ASSERT_TRUE(play.teleport(player, {0, 30, 0}));
+  play.run(2);
+  EXPECT_EQ(play.state(wolf), AgentState::waiting);
+  EXPECT_EQ(play.agent(wolf)->cause.reason, Reason::no_way);
+  ASSERT_TRUE(play.teleport(player, {-9, 0, 0}));
+  play.run(5);
+  EXPECT_EQ(play.told(wolf), (Told{entered_reach, left_reach, entered_reach}));
+}
+
 TEST(Reach, ADoorOrAnObstacleBetweenThemIsAWall) {
   Play play(slabs({{-9, -1, -0.3F, 1}, {-0.3F, -1, 0.3F, 1}, {0.3F, -1, 9, 1}}));
   const AgentId chaser = *play.add({-1.5F, 0, 0}, {.max_speed = 0});
