@@ -23,6 +23,8 @@ constexpr float queue_gap = 10;
 constexpr float excused_share = 0.1F;
 // This many new paths in a row may each start from a longer way left.
 constexpr std::uint32_t most_new_paths = 16;
+// In radii. A new path that is longer by less only makes up ground that was lost in a push.
+constexpr float least_detour = 10;
 
 enum class Going { gains, excused, idle };
 
@@ -69,7 +71,8 @@ void reset_progress(Traffic& traffic, const HotAgent& agent) {
 
 void note_new_path(Traffic& traffic, const HotAgent& agent) {
   Progress& progress = traffic.progress[agent.handle];
-  if (progress.new_paths == most_new_paths) return;
+  if (progress.new_paths == most_new_paths || progress.least_path == huge) return;
+  if (traffic.routing.path_left(agent) < progress.least_path + least_detour * agent.radius) return;
   ++progress.new_paths;
   progress.least_path = huge;
 }
