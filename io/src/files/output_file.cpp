@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <charconv>
+#include <csignal>
 #include <cstdio>
 #include <filesystem>
 #include <random>
@@ -70,6 +71,19 @@ struct OutputFile::Impl {
     if (std::exchange(owns_temporary, false)) fs::remove(temporary, ignored);
   }
 
+  /// Makes the temporary file and removes it again, while signals wait. So until there is something
+  /// to write, a process that is killed leaves nothing behind.
+  Status try_out() {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    Status started = start();
+    discard();
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    return started;
+  }
+
   std::string name;
   fs::path target;  ///< With links followed, so that a link stays a link.
   fs::path temporary;
@@ -104,9 +118,8 @@ Result<OutputFile> OutputFile::open(const std::string& path) {
   }
   file->temporary =
       file->target.parent_path() / fmt::format(".throng-{:08x}.part", std::random_device()());
-  if (Status status = file->start(); !status) return status.error();
-  // Until there is something to write, a process that is killed leaves nothing behind.
-  if (!file->direct) file->discard();
+  if (Status status = file->direct ? file->start() : file->try_out(); !status)
+    return status.error();
   return OutputFile(std::move(file));
 }
 
