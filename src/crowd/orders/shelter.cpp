@@ -69,14 +69,19 @@ class Shelter {
   }
   Vec2 place() const { return route_.has_corridor() ? route_.stop_point() : agent_.place.at; }
 
-  /// For a point on the agent's floor. One on a slope is found from the end of its route.
+  /// For its body at a point on its floor. One on a slope is found from the end of its route.
   bool is_dangerous(Vec2 point) const {
     const bool is_own = point == agent_.place.at || !route_.has_corridor();
     const influence::Footing near =
         is_own ? danger_.footing_of(agent_) : danger_.terrain().footing(route_.end);
-    const influence::Footing footing{lift(danger_.terrain().to_cells(point), near.point.y),
-                                     near.poly};
-    return reading_.at(footing, Reading::soon) > bearable;
+    // No more than half a cell, so that the safe cells round a shelter hold a body of any size.
+    const float half = std::min(danger_.cells(agent_.radius), 0.5F);
+    const Vec2 centre = danger_.terrain().to_cells(point);
+    const std::array<Vec2, 4> corners{{{-half, -half}, {half, -half}, {-half, half}, {half, half}}};
+    return std::ranges::any_of(corners, [&](Vec2 corner) {
+      return reading_.at({lift(centre + corner, near.point.y), near.poly}, Reading::soon) >
+             bearable;
+    });
   }
 
   /// A goal that the host has named is walked to, however dangerous.

@@ -61,7 +61,17 @@ TEST_F(Shelter, SoDoTheMembersOfAFormationThatHasArrived) {
   expect_to_leave_and_return(ids, {}, AgentState::arrived);
 }
 
-TEST_F(Shelter, SoDoesAFollower) {
+TEST_F(Shelter, OneWhoseBodyIsPartlyInAFireStepsOut) {
+  const Vec3 place{0.5F, 0, 4.2F};
+  const auto ids = add_wary({place});
+  play.influence()
+      .add_source(fire, {0.5F, 0, 0.5F}, Stamp::disc(3.4F, 10, Falloff::constant))
+      .value();
+  play.run(3);
+  EXPECT_GT(apart(play.at(ids[0]), {0.5F, 0, 0.5F}), 3.4F + play.def(ids[0])->radius);
+}
+
+TEST_F(Shelter, AFollowerStepsOutAndComesBack) {
   const auto ids = add_wary({{0, 0, -6}});
   play.follow(ids[0], *play.add({0, 0, 5}, {.host_moved = true}), {.behind = 5}).value();
   play.run(5);
