@@ -23,8 +23,6 @@ constexpr float queue_gap = 10;
 constexpr float excused_share = 0.1F;
 // This many new paths in a row may each start from a longer way left.
 constexpr std::uint32_t most_new_paths = 16;
-// In radii. A new path that adds less to the way left is the old way, from where it was pushed to.
-constexpr float least_detour = 10;
 
 enum class Going { gains, excused, idle };
 
@@ -71,9 +69,7 @@ void reset_progress(Traffic& traffic, const HotAgent& agent) {
 
 void note_new_path(Traffic& traffic, const HotAgent& agent) {
   Progress& progress = traffic.progress[agent.handle];
-  if (progress.new_paths == most_new_paths || progress.least_path == huge) return;
-  const float left_before = progress.last_path != huge ? progress.last_path : progress.least_path;
-  if (traffic.routing.path_left(agent) < left_before + least_detour * agent.radius) return;
+  if (progress.new_paths == most_new_paths) return;
   ++progress.new_paths;
   progress.least_path = huge;
 }
