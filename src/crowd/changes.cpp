@@ -87,7 +87,9 @@ void check_route(World& world, Splicer& splicer, HotAgent& agent) {
                           !(world.space.tiles_changed() && goal_has_moved(world.orders, agent));
   if (count == route.corridor.size && goal_holds) return;
   // Its way may now be longer, however many new paths it has had.
-  world.traffic.progress[agent.handle].new_paths = 0;
+  Progress& progress = world.traffic.progress[agent.handle];
+  progress.new_paths = 0;
+  progress.least_path = huge;
   const nav::Place goal = agent.on_floor() ? goal_again(world, agent) : nav::Place{};
   if (goal && route.has_corridor() && splicer.mend(agent, goal)) return;
   if (route.has_corridor() && route.is_whole()) route.shut_at = world.store.clock.time;

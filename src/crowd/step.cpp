@@ -16,6 +16,7 @@
 #include "crowd/orders/outcomes.hpp"
 #include "crowd/orders/packs.hpp"
 #include "crowd/orders/reach.hpp"
+#include "crowd/orders/shelter.hpp"
 #include "crowd/orders/tactics.hpp"
 #include "crowd/routing/arrival.hpp"
 #include "crowd/routing/corners.hpp"
@@ -87,6 +88,7 @@ void plan_for_danger(World& world) {
   // The two kinds of search share one credit. They take turns to go first, so neither starves.
   const bool tactics_first = world.store.clock.steps % 2 == 0;
   if (!tactics_first) plan_danger_routes(world.danger);
+  shelter_from_danger(world.orders);
   lead_tactics(world.orders);
   if (tactics_first) plan_danger_routes(world.danger);
 }

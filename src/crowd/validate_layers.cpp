@@ -136,7 +136,7 @@ bool is_sound(const Danger& danger) {
     const auto is_avoided = [](const Avoided& one) {
       return one.caution >= 0 && one.caution <= highest_caution;
     };
-    return is_dodge(state.dodge) &&
+    return is_dodge(state.dodge) && state.led <= Lead::shelter &&
            are_finite(state.dodge_at, state.review_at, state.route_goal, state.stalled) &&
            state.pace >= 0 && state.pace <= 1 && state.layer_count <= Crowd::max_avoided_layers &&
            all_of(state.avoided(), is_avoided);

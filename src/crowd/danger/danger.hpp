@@ -41,15 +41,18 @@ struct Avoided {
   float caution = 0;
 };
 
+/// What moves an agent by searches over cells, in place of its corridor.
+enum class Lead : std::uint32_t { nothing, order, shelter };
+
 /// Of an agent that avoids a layer, or has had an order to flee or engage. It has no padding.
 struct DangerState {
   std::span<const Avoided> avoided() const { return std::span(layers).first(layer_count); }
 
   std::uint32_t handle = 0;
-  std::uint32_t led = 0;  ///< Its order leads it by searches over cells, and not by its corridor.
-  OrderId order = 0;      ///< That the plans below are for.
-  double dodge_at = 0;    ///< The time at which it next looks for a dodge.
-  double review_at = 0;   ///< The time at which it next looks for a route.
+  Lead led = Lead::nothing;
+  OrderId order = 0;     ///< That the plans below are for.
+  double dodge_at = 0;   ///< The time at which it next looks for a dodge.
+  double review_at = 0;  ///< The time at which it next looks for a route.
   Dodge dodge;
   float stalled = 0;             ///< Seconds for which dodging has got it nowhere.
   float pace = 1;                ///< The share of its top speed that it takes along its route.

@@ -10,7 +10,8 @@ constexpr float seconds_at_cap = 40;
 
 }  // namespace
 
-LayerWeights::LayerWeights(const Danger& danger, const DangerState& state, LayerId fled)
+LayerWeights::LayerWeights(const Danger& danger, const DangerState& state, LayerId fled,
+                           AgentId spared)
     : map_(&danger.map) {
   const auto add = [&](LayerId layer, float caution) {
     if (!map_->contains(layer)) return;
@@ -25,13 +26,17 @@ LayerWeights::LayerWeights(const Danger& danger, const DangerState& state, Layer
     }
   }
   add(fled, fled_caution);
-  // Most sources of its own are in layers that it does not avoid, and then reading is quicker.
-  const std::span<const SourceId> own = danger.sources_of(state.handle);
-  for (const SourceId source : own) {
-    for (const Blend::Term& term : terms_) {
-      if (term.layer.index == map_->state().sources[source.index].layer) own_ = own;
+  // Most such sources are in layers that it does not avoid, and reading is quicker without them.
+  const auto ignore_those_of = [&](std::uint32_t handle) {
+    for (const SourceId source : danger.sources_of(handle)) {
+      const auto is_its_layer = [&](const Blend::Term& term) {
+        return term.layer.index == map_->state().sources[source.index].layer;
+      };
+      if (!ignored_.full() && std::ranges::any_of(terms_, is_its_layer)) ignored_.push_back(source);
     }
-  }
+  };
+  ignore_those_of(state.handle);
+  if (spared) ignore_those_of(spared.index);
 }
 
 bool LayerWeights::any_lasting() const {
@@ -51,7 +56,8 @@ bool LayerWeights::same_as(const LayerWeights& other) const {
   const auto same = [](const Blend::Term& a, const Blend::Term& b) {
     return a.layer == b.layer && a.weight == b.weight;
   };
-  return own_.empty() && other.own_.empty() && std::ranges::equal(terms_, other.terms_, same);
+  return ignored_.empty() && other.ignored_.empty() &&
+         std::ranges::equal(terms_, other.terms_, same);
 }
 
 }  // namespace throng::sim

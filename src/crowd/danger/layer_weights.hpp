@@ -9,11 +9,17 @@ namespace throng::sim {
 /// second spent there.
 class LayerWeights {
  public:
-  /// A layer that it flees counts at a caution of at least 1.
-  LayerWeights(const Danger& danger, const DangerState& state, LayerId fled = {});
+  static constexpr std::uint32_t most_ignored = 32;
+
+  /// A layer that it flees counts at a caution of at least 1. Its own sources do not count, and nor
+  /// do those of `spared`, up to `most_ignored` in all.
+  LayerWeights(const Danger& danger, const DangerState& state, LayerId fled = {},
+               AgentId spared = {});
 
   /// It refers to this object.
-  influence::Reading reading() const { return {*map_, {terms_.begin(), terms_.end()}, own_}; }
+  influence::Reading reading() const {
+    return {*map_, {terms_.begin(), terms_.end()}, {ignored_.begin(), ignored_.end()}};
+  }
   /// Whether any of the layers has a source that stands still, or remembers anything.
   bool any_lasting() const;
   /// Differs after a change to lasting danger.
@@ -24,7 +30,7 @@ class LayerWeights {
  private:
   const influence::Map* map_;
   SmallList<Blend::Term, Crowd::max_avoided_layers + 1> terms_;
-  std::span<const SourceId> own_;
+  SmallList<SourceId, most_ignored> ignored_;
 };
 
 }  // namespace throng::sim

@@ -199,7 +199,7 @@ void plan_danger_routes(Danger& danger) {
   SharedSearch search(danger);
   serve_in_turn(danger.states.size(), danger.route_cursor, [&](std::uint32_t index) {
     DangerState& state = danger.states.all()[index];
-    if (state.review_at > clock.time || state.led != 0 || state.order == 0) return true;
+    if (state.review_at > clock.time || state.led != Lead::nothing || state.order == 0) return true;
     HotAgent& agent = danger.store.agent(state.handle);
     const Route& own = danger.routing.route(agent);
     if (agent.drive != Drive::path || !own.has_corridor()) return true;

@@ -65,13 +65,14 @@ void close_plans(Danger& danger, DangerState& state) {
   const double next_step = danger.store.clock.time + danger.store.clock.dt / 2;
   if (state.order != order) {
     // A host that repeats an order toward a moving point keeps its route.
-    const bool goes_on = state.order != 0 && state.led == 0 && agent.drive == Drive::path;
+    const bool goes_on =
+        state.order != 0 && state.led == Lead::nothing && agent.drive == Drive::path;
     state.order = order;
-    state.led = 0;
+    state.led = Lead::nothing;
     state.pace = 1;
     if (goes_on) return;
     state.review_at = next_step;
-  } else if (state.led != 0) {
+  } else if (state.led != Lead::nothing) {
     return;
   } else if (agent.drive == Drive::path) {
     if (!has_walked_route(danger, agent)) return;
@@ -86,8 +87,12 @@ void close_plans(Danger& danger, DangerState& state) {
 
 void blame_danger(Store& store, const DangerState& state) {
   const HotAgent& agent = store.agent(state.handle);
-  if (state.dodge.waits() && store.state(agent) == AgentState::waiting &&
-      agent.drive == Drive::path) {
+  const AgentState shown = store.state(agent);
+  const bool dodge_waits = state.dodge.waits() && agent.drive == Drive::path;
+  const bool stands_aside = state.led == Lead::shelter && !store.has_order(agent) &&
+                            (shown == AgentState::idle || shown == AgentState::arrived);
+  const bool is_led = state.led != Lead::nothing && store.cause(agent).reason != Reason::agent;
+  if (stands_aside || (shown == AgentState::waiting && (dodge_waits || is_led))) {
     store.set_cause(agent, {Reason::danger});
   } else if (store.cause(agent).reason == Reason::danger) {
     store.clear_cause(agent);
@@ -101,7 +106,7 @@ void look_for_dodge(Danger& danger, HotAgent& agent, DangerState& state, Vec2 he
   const PathOverride* route = danger.route_of(agent);
   if (route != nullptr && !can_walk_to(danger, agent, route->corner())) state.route_lost = 1;
   end_dodge_wait(danger.store, agent, state);
-  if (state.led == 0 &&
+  if (state.led == Lead::nothing &&
       plan_dodge(danger, agent, state, heading, static_cast<float>(dodge_period))) {
     agent.set(flag::dodges_danger, true);
   }
@@ -123,9 +128,9 @@ bool begin_danger_plans(Danger& danger, std::uint32_t tactics) {
 
 bool follow_danger_route(Danger& danger, HotAgent& agent, const DangerState& state) {
   if (danger.store.clock.time >= state.dodge_at) agent.set(flag::dodges_danger, false);
-  const bool applies =
-      state.led != 0 ? agent.drive == Drive::velocity
-                     : agent.drive == Drive::path && danger.routing.route(agent).has_corridor();
+  const bool applies = state.led != Lead::nothing ? agent.drive == Drive::velocity
+                                                  : agent.drive == Drive::path &&
+                                                        danger.routing.route(agent).has_corridor();
   PathOverride* route = danger.route_of(agent);
   if (applies && route != nullptr) advance_route(danger, agent, *route);
   return applies;

@@ -1,7 +1,6 @@
 #include "crowd/orders/engage.hpp"
 
 #include "crowd/danger/escape.hpp"
-#include "crowd/danger/route.hpp"
 #include "crowd/orders/lifecycle.hpp"
 #include "crowd/orders/reach.hpp"
 #include "crowd/orders/tactics.hpp"
@@ -9,9 +8,6 @@
 namespace throng::sim {
 
 namespace {
-
-using influence::Node;
-using influence::Reading;
 
 // Shares of a band of range, from its near edge. An agent closes in to the first, stops backing off
 // at the second, and backs off at top speed from the third.
@@ -23,25 +19,14 @@ constexpr float band_crowded = 0.15F;
 constexpr float band_clear = 0.45F;
 // An escape counts a target within this share of the least range as harm.
 constexpr float harm_share = 0.8F;
-// Only a place with less than this share of the price is worth a step aside.
-constexpr float clearly_better = 0.75F;
-// In cells: how far it looks for a safer place within its band.
-constexpr float sidestep_range = 12;
 
-enum Stance : std::uint32_t { pursuing, sidestepping, backing };
+enum Stance : std::uint32_t { pursuing, backing };
 
 /// The distance at a share of the band.
 float range_at(const Engage& engage, const HotAgent& agent, const HotAgent& target, float share) {
   // Either agent may have grown since the order was given.
   const float nearest = std::max(engage.min_range, touching_distance(agent, target));
   return nearest + (std::max(engage.max_range, least_reach(agent, target)) - nearest) * share;
-}
-
-bool sees(const Danger& danger, const Engage& engage, const influence::Footing& from,
-          const HotAgent& target) {
-  const Vec3 point = danger.footing_of(target).point;
-  if (engage.needs_sight) return danger.terrain().sees(from, point);
-  return std::fabs(from.point.y - point.y) < danger.terrain().reach();
 }
 
 /// One agent and its target, in one step. Ranges are in cells.
@@ -72,10 +57,6 @@ class Engagement {
 
   void plan() {
     const LayerWeights weights(danger_, state_);
-    if (tactic_.stance != backing) {
-      sidestep(weights.reading());
-      return;
-    }
     tactic_.threat_speed =
         std::max(speed_memory * tactic_.threat_speed, danger_.cells(length(target_.velocity)));
     Threats threats{.speed = tactic_.threat_speed, .keeps_sight = engage_.needs_sight};
@@ -101,8 +82,7 @@ class Engagement {
         engage_.is_clear(orders_, agent_, target_)) {
       return backing;
     }
-    const bool steps_aside = tactic_.stance == sidestepping && agent_.has(flag::around_danger);
-    return steps_aside ? sidestepping : pursuing;
+    return pursuing;
   }
 
   float at_share(float share) const {
@@ -120,36 +100,6 @@ class Engagement {
     constexpr float shuffle = 0.1F;
     return dot(target_.velocity, unit_or(agent_.place.at - target_.place.at, {})) -
            shuffle * agent_.max_speed;
-  }
-
-  /// Moves out of danger to the cheapest place that is still within the band and in sight.
-  void sidestep(const Reading& reading) {
-    if (agent_.has(flag::around_danger) ||
-        reading.at(danger_.footing_of(agent_), Reading::soon) <= 0)
-      return;
-    influence::Region& region = danger_.region;
-    influence::Dijkstra& dijkstra = danger_.dijkstra;
-    start_region(danger_, agent_, reading, Reading::soon);
-    const Node start = region.node_near(danger_.footing_of(agent_));
-    if (start == none) return;
-    dijkstra.start(region);
-    dijkstra.seed(start);
-    const auto price = [&](Node next, float length) {
-      return length > sidestep_range ? huge : region.price(next);
-    };
-    Node best = start;
-    for (Node node = dijkstra.settle(price); node != none; node = dijkstra.settle(price)) {
-      const float range = distance(region.point(node), danger_.point_of(target_));
-      if (range >= at_share(band_rush) && range <= at_share(1) - route_end_reach &&
-          region.price(node) < clearly_better * region.price(best) &&
-          sees(danger_, engage_, region.footing(node), target_)) {
-        best = node;
-      }
-    }
-    danger_.credit -= dijkstra.settled_count();
-    if (best == start) return;
-    take_route_to(danger_, agent_, best);
-    tactic_.stance = sidestepping;
   }
 
   Orders& orders_;
@@ -179,25 +129,24 @@ Band Engage::band(const HotAgent& agent, const HotAgent& other) const {
 }
 
 bool Engage::is_clear(Orders& orders, const HotAgent& agent, const HotAgent& other) const {
-  orders.danger.map.follow_terrain();
-  return sees(orders.danger, *this, orders.danger.footing_of(agent), other);
+  Danger& danger = orders.danger;
+  danger.map.follow_terrain();
+  if (!needs_sight) return std::fabs(agent.y - other.y) < danger.terrain().reach();
+  return danger.terrain().sees(danger.footing_of(agent), danger.footing_of(other).point);
 }
 
 bool Engage::lead(Orders& orders, HotAgent& agent, Tactic& tactic) const {
   if (!orders.store.contains(target)) return true;
   Engagement engagement(orders, agent, *this, tactic);
   engagement.take_stance();
-  const bool in_reach = orders.pursuers[agent.handle].in_reach != 0;
-  if (tactic.stance == pursuing && !(in_reach && agent.drive == Drive::coast)) return true;
+  if (tactic.stance == pursuing) return true;
 
   const PlanTurn turn = take_plan_turn(orders, orders.danger.states[agent.handle]);
   if (turn == PlanTurn::now) engagement.plan();
-  if (tactic.stance != pursuing) {
-    const bool moves = walk_route(orders, agent);
-    if (!in_reach) {
-      orders.store.change_state(agent, moves ? Transition::set_off : Transition::must_wait);
-      if (!moves) orders.store.set_cause(agent, {.reason = Reason::agent, .agent = target});
-    }
+  const bool moves = walk_route(orders, agent, Lead::order);
+  if (orders.pursuers[agent.handle].in_reach == 0) {
+    orders.store.change_state(agent, moves ? Transition::set_off : Transition::must_wait);
+    if (!moves) orders.store.set_cause(agent, {.reason = Reason::agent, .agent = target});
   }
   return turn != PlanTurn::waits_for_credit;
 }

@@ -5,8 +5,7 @@
 
 namespace throng::sim {
 
-/// It closes in and holds its ground like a chaser. It backs off and steps out of danger by the
-/// map.
+/// It closes in and holds its ground like a chaser. It backs off by the map.
 struct Engage : Attack {
   template <class Visit>
   void fields(Visit& visit) {

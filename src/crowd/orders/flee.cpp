@@ -79,8 +79,16 @@ bool Flee::lead(Orders& orders, HotAgent& agent, Tactic& tactic) const {
     plan_escape(danger, agent, LayerWeights(danger, state, layer),
                 find_threats(danger, agent, *this, tactic));
   }
-  const bool moves = walk_route(orders, agent);
-  orders.store.change_state(agent, moves ? Transition::set_off : Transition::arrived);
+  if (walk_route(orders, agent, Lead::order)) {
+    orders.store.change_state(agent, Transition::set_off);
+  } else {
+    // It may stand only because it has nowhere to go, or has yet to find out.
+    const bool is_unsure =
+        turn == PlanTurn::waits_for_credit && orders.store.state(agent) != AgentState::arrived;
+    const LayerWeights weights(danger, state, layer);
+    const bool is_safe = !is_unsure && weights.reading().at(danger.footing_of(agent), 0) <= 0;
+    orders.store.change_state(agent, is_safe ? Transition::arrived : Transition::must_wait);
+  }
   return turn != PlanTurn::waits_for_credit;
 }
 

@@ -130,7 +130,7 @@ Intent along_danger_route(const HotAgent& agent, const Intent& before, const Pat
 Intent as_danger_allows(Danger& danger, HotAgent& agent, Intent intent) {
   DangerState& state = danger.states[agent.handle];
   if (!follow_danger_route(danger, agent, state)) {
-    if (state.led != 0 && agent.drive == Drive::coast) intent.speed = 0;
+    if (state.led != Lead::nothing && agent.drive == Drive::coast) intent.speed = 0;
     return intent;
   }
   if (const PathOverride* route = danger.route_of(agent)) {

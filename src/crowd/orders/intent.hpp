@@ -5,7 +5,7 @@
 // 1. The order gives a velocity, or a corridor whose next corner the agent heads for. A pursuer's
 //    last corner moves with its target.
 // 2. A path override puts its own corner in that place: around a blocker, into a passing place, or
-//    around danger.
+//    around danger or to a shelter from it.
 // 3. A dodge of moving danger gives a heading, or has the agent wait.
 // 4. A halt (`flag::halted`) keeps it standing, and says why. It then turns to `ColdAgent::face`.
 #pragma once

@@ -27,6 +27,9 @@ bool has_lost_target(const Orders& orders, const HotAgent& agent) {
 }
 
 void start_afresh(Orders& orders, HotAgent& agent, nav::Place goal) {
+  if (agent.has(flag::heeds_danger) && orders.danger.states[agent.handle].led == Lead::shelter) {
+    end_lead(orders, agent);
+  }
   drop_path(orders, agent);
   const Order& order = orders.current(agent);
   if (const Pursuit* pursuit = order.as<Pursuit>()) enlist(orders, agent, *pursuit);
@@ -180,7 +183,8 @@ void reach_goal(Orders& orders, HotAgent& agent) {
 
   come_to_rest(orders, agent);
   if (order.id == 0) {
-    if (store.state(agent) == AgentState::idle && !agent.has(flag::holds_post))
+    // One that is back from a shelter keeps its place, since others may yet pass on their way back.
+    if (store.state(agent) == AgentState::idle && !agent.has(flag::holds_post | flag::heeds_danger))
       route.corridor.size = 0;
     return;
   }

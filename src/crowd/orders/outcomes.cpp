@@ -3,6 +3,7 @@
 #include "crowd/motion/knocks.hpp"
 #include "crowd/orders/control.hpp"
 #include "crowd/orders/lifecycle.hpp"
+#include "crowd/orders/tactics.hpp"
 #include "crowd/routing/blockers.hpp"
 #include "crowd/routing/mend.hpp"
 #include "crowd/routing/review.hpp"
@@ -44,7 +45,7 @@ void act_on_deferred(Orders& orders, HotAgent& agent) {
     queue_at_link(orders.traffic, agent);
   } else if (has(deferred::at_goal)) {
     reach_goal(orders, agent);
-  } else if (has(deferred::displaced)) {
+  } else if (has(deferred::displaced) && !is_led(orders, agent)) {
     orders.store.set_drive(agent, Drive::path);
     reset_progress(orders.traffic, agent);
   } else if (has(deferred::at_bottleneck) && agent.drive == Drive::path && agent.walks()) {

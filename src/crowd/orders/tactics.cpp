@@ -57,7 +57,7 @@ PlanTurn take_plan_turn(Orders& orders, DangerState& state) {
   return PlanTurn::now;
 }
 
-bool walk_route(Orders& orders, HotAgent& agent) {
+bool walk_route(Orders& orders, HotAgent& agent, Lead lead) {
   Danger& danger = orders.danger;
   DangerState& state = danger.states[agent.handle];
   const PathOverride* route = danger.route_of(agent);
@@ -66,7 +66,7 @@ bool walk_route(Orders& orders, HotAgent& agent) {
     PathOverrides::end(agent, flag::around_danger);
     state.review_at = orders.store.clock.time;
   }
-  state.led = 1;
+  state.led = lead;
   state.dodge = {};
   const bool moves = agent.has(flag::around_danger);
   const Drive drive = moves ? Drive::velocity : Drive::coast;
@@ -78,7 +78,7 @@ void end_lead(Orders& orders, HotAgent& agent) {
   if (!agent.has(flag::heeds_danger)) return;
   PathOverrides::end(agent, flag::around_danger);
   DangerState& state = orders.danger.states[agent.handle];
-  state.led = 0;
+  state.led = Lead::nothing;
   state.pace = 1;
   state.review_at = orders.store.clock.time;
 }

@@ -28,10 +28,10 @@ enum class PlanTurn { not_due, now, waits_for_credit };
 PlanTurn take_plan_turn(Orders& orders, DangerState& state);
 
 /// Has the agent's route move it, and returns whether it has one. With none it stands.
-bool walk_route(Orders& orders, HotAgent& agent);
+bool walk_route(Orders& orders, HotAgent& agent, Lead lead);
 /// Whether such routes move the agent, in place of its corridor.
 inline bool is_led(const Orders& orders, const HotAgent& agent) {
-  return agent.has(flag::heeds_danger) && orders.danger.states[agent.handle].led != 0;
+  return agent.has(flag::heeds_danger) && orders.danger.states[agent.handle].led != Lead::nothing;
 }
 /// Ends that. The caller begins its order again.
 void end_lead(Orders& orders, HotAgent& agent);

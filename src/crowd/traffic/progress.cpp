@@ -16,13 +16,15 @@ constexpr float patience = 15;
 // Behind others who can move, it gives up only once none of the queue has got on for this long.
 constexpr float queue_patience = 60;
 // A queue in which it has not got on itself for this long is none.
-constexpr float utmost_patience = 240;
+constexpr float utmost_patience = 480;
 // Agents with a gap of at most this many radii between them are in one queue.
 constexpr float queue_gap = 10;
 // Time in which it walks freely counts this much, on a path override or making up lost ground.
 constexpr float excused_share = 0.1F;
 // This many new paths in a row may each start from a longer way left.
 constexpr std::uint32_t most_new_paths = 16;
+// In radii. A new path that adds less to the way left is the old way, from where it was pushed to.
+constexpr float least_detour = 10;
 
 enum class Going { gains, excused, idle };
 
@@ -69,7 +71,9 @@ void reset_progress(Traffic& traffic, const HotAgent& agent) {
 
 void note_new_path(Traffic& traffic, const HotAgent& agent) {
   Progress& progress = traffic.progress[agent.handle];
-  if (progress.new_paths == most_new_paths) return;
+  if (progress.new_paths == most_new_paths || progress.least_path == huge) return;
+  const float left_before = progress.last_path != huge ? progress.last_path : progress.least_path;
+  if (traffic.routing.path_left(agent) < left_before + least_detour * agent.radius) return;
   ++progress.new_paths;
   progress.least_path = huge;
 }

@@ -31,7 +31,8 @@ class Monkey {
         slabs_(random_slabs(dice_)),
         mesh_(slabs(slabs_, random_links(dice_), {.agent_radius = 0.4F})),
         crowd_(mesh_),
-        twin_(mesh_) {}
+        twin_(mesh_),
+        fire_(*call([](Crowd& crowd) { return crowd.influence().add_layer({.name = "fire"}); })) {}
 
   void play(int rounds) {
     for (int round = 0; round < rounds && !testing::Test::HasFailure(); ++round) {
@@ -220,7 +221,7 @@ class Monkey {
     constexpr std::array plain{&Crowd::stop,         &Crowd::pause,       &Crowd::resume,
                                &Crowd::resume,       &Crowd::finish_link, &Crowd::abort_link,
                                &Crowd::stop_watching};
-    switch (dice_.below(9)) {
+    switch (dice_.below(11)) {
       case 0:
         call(&Crowd::set_position, std::tuple{id, dice_.one_in(4) ? dice_.point() : near});
         break;
@@ -233,6 +234,15 @@ class Monkey {
       case 3:
         call(&Crowd::face, std::tuple{id, dice_.vector()});
         break;
+      case 6:
+        call(&Crowd::avoid, std::tuple{id, fire_, dice_.number(0, 3)});
+        break;
+      case 7: {
+        const Stamp stamp = Stamp::disc(dice_.between(1, 5), 10);
+        const SourceOptions times{.delay = dice_.between(0, 1), .duration = dice_.between(0.5F, 4)};
+        call([&](Crowd& crowd) { return crowd.influence().add_source(fire_, at, stamp, times); });
+        break;
+      }
       case 4:
         call(&Crowd::set_velocity, std::tuple{id, dice_.vector()});
         break;
@@ -290,7 +300,9 @@ class Monkey {
     }
     const AgentId id = agent();
     if (const auto exported = crowd_.export_agent(id)) {
-      EXPECT_TRUE(Crowd(mesh_).import_agent(*exported));
+      Crowd other(mesh_);
+      other.influence().add_layer({.name = "fire"}).value();
+      EXPECT_TRUE(other.import_agent(*exported));
     }
     if (const Result<SlideInfo> slid = crowd_.slide(id, to)) {
       EXPECT_LT(apart(mesh_.nearest_point(slid->end.position)->position, slid->end.position),
@@ -378,6 +390,7 @@ class Monkey {
   NavMesh mesh_;
   Crowd crowd_;
   Crowd twin_;
+  LayerId fire_;
   std::vector<AgentId> agents_;
   std::map<std::uint32_t, AgentInfo> replica_;
   std::set<OrderId> lasting_;
