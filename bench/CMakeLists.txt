@@ -11,7 +11,8 @@ set_target_properties(throng_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT
 target_link_libraries(throng_bench PRIVATE throng::io throng_stock fmt::fmt hwy::hwy
   RecastNavigation::Recast RecastNavigation::DetourTileCache)
 
-add_executable(throng_bench_influence influence/main.cpp influence/refresh.cpp influence/danger.cpp)
+add_executable(throng_bench_influence influence/main.cpp influence/refresh.cpp influence/danger.cpp
+  influence/spots.cpp)
 throng_configure(throng_bench_influence)
 set_target_properties(throng_bench_influence PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -44,6 +44,9 @@ add_test(NAME Example.PicksTheOpenTeamMate COMMAND open_team_mate)
 set_tests_properties(Example.PicksTheOpenTeamMate PROPERTIES
   PASS_REGULAR_EXPRESSION "Pass to the right wing")
 
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/tactics tactics)
+add_test(NAME Example.EveryTacticalRecipeKeepsItsPromise COMMAND tactics)
+
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/tower_defence tower_defence)
 add_test(NAME Example.EveryWaveGetsThroughTheMaze COMMAND tower_defence)
 set_tests_properties(Example.EveryWaveGetsThroughTheMaze PROPERTIES

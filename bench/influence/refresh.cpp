@@ -1,59 +1,21 @@
 // Refreshing a map whose sources have all moved.
 #include <algorithm>
 #include <cmath>
-#include <random>
 #include <vector>
 
 #include "contests.hpp"
-#include "throng/influence.hpp"
+#include "field.hpp"
 
 namespace throng::bench {
 namespace {
 
-constexpr int side = 256;
 constexpr int radius = 7;
-constexpr int room_side = 13;
-constexpr int door_width = 3;
 /// The sources go to and fro between two sets of cells, as those of a game tread the same floor.
 constexpr int rounds = 24;
 constexpr float cap = 1000;
 /// A map keeps each stamp to a 2,048th of the cap, and some forty overlap.
 constexpr float strength = 20;
 constexpr float tolerance = 6;
-
-struct Square {
-  int x = 0;
-  int z = 0;
-};
-
-using Walls = std::vector<std::uint8_t>;
-using Values = std::vector<float>;
-
-std::size_t index_of(int x, int z) {
-  return static_cast<std::size_t>(z) * side + static_cast<std::size_t>(x);
-}
-
-Vec3 centre_of(Square square) {
-  return {static_cast<float>(square.x) + 0.5F, 0, static_cast<float>(square.z) + 0.5F};
-}
-
-bool is_open(const Walls& walls, int x, int z) {
-  return x >= 0 && z >= 0 && x < side && z < side && walls[index_of(x, z)] == 0;
-}
-
-Walls rooms() {
-  const auto is_door = [](int along) {
-    return std::abs(along % room_side - room_side / 2) <= door_width / 2;
-  };
-  Walls walls(index_of(0, side));
-  for (int z = 0; z < side; ++z) {
-    for (int x = 0; x < side; ++x) {
-      walls[index_of(x, z)] =
-          (x % room_side == 0 && !is_door(z)) || (z % room_side == 0 && !is_door(x)) ? 1 : 0;
-    }
-  }
-  return walls;
-}
 
 float falloff(int dx, int dz, float detour) {
   return strength * (1 - (std::sqrt(static_cast<float>(dx * dx + dz * dz)) + detour) / radius);
@@ -104,16 +66,6 @@ void flood(const Walls& walls, Square source, Values& values) {
       values[index_of(source.x + dx, source.z + dz)] += std::max(value_at(dx, dz), 0.0F);
     }
   }
-}
-
-std::vector<Square> scatter(const Walls& walls, std::uint32_t count, std::uint32_t seed) {
-  std::minstd_rand random(seed);
-  std::vector<Square> squares;
-  while (squares.size() < count) {
-    const Square square{static_cast<int>(random() % side), static_cast<int>(random() % side)};
-    if (is_open(walls, square.x, square.z)) squares.push_back(square);
-  }
-  return squares;
 }
 
 template <class Plain>

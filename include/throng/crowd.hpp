@@ -52,7 +52,8 @@ struct DoorInfo {
 
 struct FindOptions {
   std::uint32_t collision_mask = 0xffffffff;
-  bool needs_sight = false;  ///< Only agents with a clear straight line from the volume's base.
+  bool needs_sight = false;  ///< Only agents whose eyes are seen from above the volume's base.
+  float eye_height = 0;      ///< How far above. See `SightOptions`.
 };
 
 /// The size and filter of the agent that a path or raycast query is for.

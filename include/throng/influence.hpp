@@ -69,11 +69,12 @@ struct Stamp {
   }
 };
 
-/// How a stamp spreads. It never passes through a floor or a ceiling.
+/// How a stamp spreads. It never passes through a floor or a ceiling. Its shape is as seen from
+/// above.
 enum class Spread : std::uint32_t {
-  walking,   ///< Around walls. It weakens with the walking distance.
+  walking,   ///< Around walls and over links. It weakens with the walking distance.
   straight,  ///< Through walls.
-  sight,     ///< To the cells that the source sees.
+  sight,     ///< To the cells, on any floor, where the source would see someone's eyes.
 };
 
 struct LayerDef {
@@ -84,6 +85,7 @@ struct LayerDef {
   float half_life = 0;    ///< Seconds in which a cell's past value decays to half. 0 keeps none.
   float predict = 3;      ///< Seconds ahead for which moving and timed sources are predicted.
   Spread spread = Spread::walking;
+  float eye_height = 0;  ///< For `Spread::sight`. See `SightOptions`.
 };
 
 struct Motion {
@@ -105,35 +107,73 @@ struct SourceInfo {
   std::uint64_t user_data = 0;
 };
 
-/// One layer, or a sum or product of several, computed from left to right.
+/// What a term of a blend does to the value so far. The first four take `offset + weight * layer`.
+enum class BlendOp : std::uint32_t {
+  plus,
+  times,
+  minimum,
+  maximum,
+  absolute,
+  clamp,  ///< Between `offset` and `weight`.
+  normalise,
+  /// Opens a bracket, whose value starts at 0. One of the first four with no layer closes it, and
+  /// takes the bracket's value in place of a layer's.
+  bracket,
+};
+
+/// One layer, or a formula of several, computed from left to right.
 class Blend {
  public:
+  /// Each call adds one. An operand that is a formula itself adds its own, and two more.
   static constexpr std::uint32_t max_terms = 16;
 
   struct Term {
     LayerId layer;
     float weight = 1;
     float offset = 0;
-    bool multiplies = false;
+    BlendOp op = BlendOp::plus;
   };
 
   Blend(LayerId layer, float weight = 1) { terms_[0] = {layer, weight}; }
 
   /// Adds `weight * layer`.
   Blend plus(LayerId layer, float weight = 1) const { return with({layer, weight}); }
+  Blend plus(const Blend& other, float weight = 1) const { return with(other, {{}, weight}); }
   /// Multiplies by `offset + weight * layer`.
   Blend times(LayerId layer, float weight = 1, float offset = 0) const {
-    return with({layer, weight, offset, true});
+    return with({layer, weight, offset, BlendOp::times});
   }
+  Blend times(const Blend& other, float weight = 1, float offset = 0) const {
+    return with(other, {{}, weight, offset, BlendOp::times});
+  }
+  Blend minimum(const Blend& other) const { return with(other, {.op = BlendOp::minimum}); }
+  Blend maximum(const Blend& other) const { return with(other, {.op = BlendOp::maximum}); }
+  Blend absolute() const { return with({.op = BlendOp::absolute}); }
+  Blend clamp(float low, float high) const { return with({{}, high, low, BlendOp::clamp}); }
+  /// Divides by the largest absolute value anywhere on the map, unless that is 0. Each query then
+  /// reads every stamped cell of the layers so far.
+  Blend normalise() const { return with({.op = BlendOp::normalise}); }
 
- private:
-  friend class influence::Map;
-
+  /// Appends any term, for a formula that comes from data.
   Blend with(const Term& term) const {
     Blend longer = *this;
     if (count_ < max_terms) longer.terms_[count_] = term;
     ++longer.count_;
     return longer;
+  }
+
+ private:
+  friend class influence::Map;
+
+  Blend with(const Blend& other, const Term& close) const {
+    const Term& first = other.terms_[0];
+    if (other.count_ == 1) {
+      return with({first.layer, first.weight * close.weight, close.offset, close.op});
+    }
+    Blend longer = with({.op = BlendOp::bracket});
+    for (std::uint32_t k = 0; k < other.count_; ++k)
+      longer = longer.with(other.terms_[k % max_terms]);
+    return longer.with(close);
   }
 
   std::array<Term, max_terms> terms_;
@@ -146,7 +186,17 @@ struct ReadOptions {
   std::vector<SourceId> ignore;
 };
 
-enum class SightRule : std::uint32_t { any, visible, hidden };
+struct SightOptions {
+  /// Each end of the line is lifted to this height above its floor, unless it is higher already.
+  /// 0 means 0.85 of the mesh's agent height.
+  float eye_height = 0;
+};
+
+enum class SightRule : std::uint32_t {
+  any,
+  visible,  ///< The target, or any of the watchers, sees the eyes of one who stands there.
+  hidden,   ///< None of them sees any part of its body.
+};
 
 struct SpotOptions {
   /// How far a spot may be, as a walking distance. At most `InfluenceMap::max_walk_cells` cells.
@@ -161,12 +211,24 @@ struct SpotOptions {
   std::optional<Vec3> last;  ///< The previous choice, which is preferred by `last_bonus`.
   float last_bonus = 1;      ///< Another spot must be better than `last` by more than this value.
   ReadOptions read;
+  std::vector<Vec3> watchers;  ///< Others than `target` whom `sight` refers to.
+  float eye_height = 0;        ///< See `SightOptions`.
+  float radius = 0;  ///< Of the body that is to get there and hide. 0 means the mesh's own.
+  float height = 0;  ///< The same. Give less for one who crouches.
+  /// A spot's penalty per unit of exposure on the way there, which is danger times length. The way
+  /// is then the one that an agent with a caution of 1 would take.
+  float exposure_cost = 0;
+  std::optional<Blend> danger;  ///< For `exposure_cost`. By default, the blend that is searched.
+  /// Above 0, there is no walk: a spot may be on any floor within this distance, seen from above.
+  /// It replaces `walk_distance`, and has the same limit.
+  float cast_range = 0;
 };
 
 struct Spot {
   Vec3 position;
   float value = 0;
-  float distance = 0;  ///< The walking distance to the spot.
+  float distance = 0;  ///< The walking distance to the spot, or with `cast_range` the straight one.
+  float exposure = 0;  ///< On the way there, if `exposure_cost` was given.
 };
 
 struct ExposureOptions {
@@ -176,14 +238,31 @@ struct ExposureOptions {
 };
 
 struct SafePathOptions {
-  /// A unit of length costs `1 + caution * value`. Values below zero count as zero.
-  float caution = 4;
+  /// As in `Crowd::avoid`: at 1, a unit of length at the cap of the blend's first layer is worth a
+  /// detour of 40. Values below zero count as zero.
+  float caution = 1;
   ReadOptions read;
+  float radius = 0;  ///< Of the walker. 0 means the mesh's own.
+  float height = 0;  ///< The same.
+  bool uses_links = true;
 };
 
 struct SafePath {
   std::vector<Vec3> points;  ///< From the start to the end, both included.
   float length = 0;
+  std::vector<PolygonRef> links;  ///< For each point, the off-mesh link that starts there, or 0.
+};
+
+/// A grid of points to read, as for a texture. Point (x, z) is at `origin + (x + 0.5, 0, z + 0.5) *
+/// spacing`.
+struct SampleGrid {
+  std::uint32_t width = 0;
+  std::uint32_t depth = 0;
+  Vec3 origin;
+  float spacing = 0;  ///< 0 means the map's cell size.
+  /// Read the floor at the origin's height, and not the top floor at each point.
+  bool at_origin_height = false;
+  float no_floor = 0;  ///< The value where there is no floor. It may be NaN.
 };
 
 struct OpennessOptions {
@@ -265,7 +344,7 @@ class InfluenceMap {
   float cell_size() const;
   /// Blocks or opens a cell. It works only for a map on a grid.
   Status set_blocked(std::uint32_t x, std::uint32_t z, bool blocked);
-  /// Replaces the built-in test, in which the floor's edges block sight. `SightTest{}` restores it.
+  /// Replaces the built-in test, for a crowd's agents too. `SightTest{}` restores it.
   void set_sight_test(const SightTest& test);
 
   // Layers and sources
@@ -277,8 +356,7 @@ class InfluenceMap {
   Result<LayerDef> layer(LayerId layer) const;
   std::vector<LayerId> layers() const;
 
-  /// A source with no floor in its own cell or the eight around it stamps nothing until floor is
-  /// there.
+  /// A source above the floor, or within a tower or a wall, stamps the floor around it.
   Result<SourceId> add_source(LayerId layer, Vec3 position, const Stamp& stamp,
                               const SourceOptions& options = {});
   Status move_source(SourceId source, Vec3 position, const Motion& motion = {});
@@ -286,6 +364,11 @@ class InfluenceMap {
   Status remove_source(SourceId source);
   Result<SourceInfo> source(SourceId source) const;
   std::vector<SourceId> sources() const;
+
+  /// Gives the cell at each point a value of its own, which adds to the stamps until it is painted
+  /// again. 0 erases it. A value is at most `Stamp::max_caps` caps. It shows at once.
+  Status paint(LayerId layer, std::span<const CellValue> cells);
+  Status clear_paint(LayerId layer);
 
   // Updates
 
@@ -305,6 +388,11 @@ class InfluenceMap {
                                                   const ReadOptions& options = {}) const;
   /// Every cell whose value is not 0, by z, then x, then from the lowest floor up.
   Result<std::vector<CellValue>> cells(LayerId layer, const ReadOptions& options = {}) const;
+  /// The values at the grid's points, at `z * width + x`. It has at most `max_search_cells`.
+  Result<std::vector<float>> sample(const Blend& blend, const SampleGrid& grid,
+                                    const ReadOptions& options = {}) const;
+  /// Whether there is a line of sight between the eyes of two who stand at these points.
+  Result<bool> sees(Vec3 from, Vec3 to, const SightOptions& options = {}) const;
   /// Fails with `not_found` if no spot meets the conditions.
   Result<Spot> best_spot(const Blend& blend, Vec3 from, const SpotOptions& options = {}) const;
   /// Up to `count` spots, best first.
@@ -313,7 +401,7 @@ class InfluenceMap {
   /// The value summed over a walk through these points, in value-seconds.
   Result<float> exposure(const Blend& blend, std::span<const Vec3> path,
                          const ExposureOptions& options = {}) const;
-  /// The cheapest path, without off-mesh links. Fails with `not_found` if there is none.
+  /// The cheapest path. Fails with `not_found` if there is none.
   Result<SafePath> safest_path(const Blend& blend, Vec3 from, Vec3 to,
                                const SafePathOptions& options = {}) const;
   /// All the candidates, the one with the lowest score first.

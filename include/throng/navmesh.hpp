@@ -143,6 +143,7 @@ struct NavMeshInfo {
   std::uint32_t polygon_count = 0;  ///< Without the links.
   std::uint32_t link_count = 0;
   std::uint32_t part_count = 0;
+  std::uint32_t occluder_count = 0;
 };
 
 /// A shared handle: copies name the same mesh, and crowds and maps keep it alive. Any number of
@@ -151,6 +152,7 @@ class NavMesh {
  public:
   static constexpr std::uint32_t max_polygons = 1U << 24;
   static constexpr std::uint32_t max_tiles = 1U << 20;
+  static constexpr std::uint32_t max_occluders = 1U << 26;  ///< In one group.
 
   static Result<NavMesh> create(const NavMeshDef& def, std::span<const TileDef> tiles);
 
@@ -164,6 +166,10 @@ class NavMesh {
   Status change_tiles(std::span<const TileDef> add, std::span<const TileKey> remove = {});
   Status set_flags(PolygonRef polygon, std::uint32_t flags);
   Status set_area(PolygonRef polygon, std::uint32_t area);
+  /// Replaces one group of the triangles that block sight, such as those of a streamed part of the
+  /// level. They are copied. While a mesh has any, the edges of its floor hide nothing. A baked
+  /// level's own triangles are group 0.
+  Status set_occluders(std::span<const std::array<Vec3, 3>> triangles, std::uint32_t group = 0);
 
   Result<MeshPoint> nearest_point(Vec3 point, const QueryOptions& options = {}) const;
   Result<Path> find_path(Vec3 from, Vec3 to, const QueryOptions& options = {}) const;

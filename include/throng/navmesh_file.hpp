@@ -47,7 +47,9 @@ class NavMeshFile {
   NavMeshDef def() const;
   /// In the file's order. They last as long as this does.
   std::span<const TileDef> tiles() const;
-  /// A new mesh of all the tiles.
+  /// The triangles that block sight, which only a file from `throng bake` has.
+  std::span<const std::array<Vec3, 3>> occluders() const;
+  /// A new mesh of all the tiles and occluders.
   Result<NavMesh> create_mesh() const;
 
  private:

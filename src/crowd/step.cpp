@@ -138,7 +138,7 @@ void conclude(World& world) {
 
 void stamp_influence(World& world) { update_influence(world.danger); }
 
-void notice(World& world) { world.space.watchers.look(world.space); }
+void notice(World& world) { world.space.watchers.look(world.space, world.danger.terrain()); }
 
 struct Stage {
   void (*run)(World& world);

@@ -138,8 +138,8 @@ bool is_sound(const Danger& danger) {
     };
     return is_dodge(state.dodge) && state.led <= Lead::shelter &&
            are_finite(state.dodge_at, state.review_at, state.route_goal, state.stalled) &&
-           state.pace >= 0 && state.pace <= 1 && state.layer_count <= Crowd::max_avoided_layers &&
-           all_of(state.avoided(), is_avoided);
+           are_modest(state.link.entry, state.link.exit) && state.pace >= 0 && state.pace <= 1 &&
+           state.layer_count <= Crowd::max_avoided_layers && all_of(state.avoided(), is_avoided);
   };
   return holds_for(danger.store, danger.states, is_state) &&
          std::ranges::is_sorted(danger.emitters, {}, &AgentId::index) &&

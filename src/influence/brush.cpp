@@ -17,11 +17,6 @@ constexpr float corner_reach = 1.42F;
 /// In cells. Keeps a square that lies exactly on an edge inside it, whatever the rounding.
 constexpr float edge_slack = 1e-4F;
 
-std::int16_t whole(float units) {
-  const auto size = static_cast<std::int16_t>(std::min(std::fabs(units) + 0.5F, 32767.0F));
-  return units < 0 ? static_cast<std::int16_t>(-size) : size;
-}
-
 std::uint8_t direction_of(Vec2 a) {
   const std::int32_t steps = floor_to_int(angle_of(a) * (direction_count / (2 * pi)) + 0.5F);
   return static_cast<std::uint8_t>(steps & (direction_count - 1));
@@ -41,6 +36,11 @@ Vec2 unstretched(Vec2 offset, Form form, float radius) {
 }
 
 }  // namespace
+
+std::int16_t whole_units(float units) {
+  const auto size = static_cast<std::int16_t>(std::min(std::fabs(units) + 0.5F, 32767.0F));
+  return units < 0 ? static_cast<std::int16_t>(-size) : size;
+}
 
 Status check_stamp(const Stamp& stamp, float cap, float cell_size) {
   const double strongest = Stamp::max_caps * cap;
@@ -84,7 +84,7 @@ std::uint64_t key_of(Brush brush) {
 
 }  // namespace
 
-Brush Brush::of(const Stamp& stamp, Spread spread, float unit, float cell_size) {
+Brush Brush::of(const Stamp& stamp, Spread spread, float eye_height, float unit, float cell_size) {
   Brush brush{.spread = spread,
               .shape = stamp.shape,
               .falloff = stamp.falloff,
@@ -96,9 +96,10 @@ Brush Brush::of(const Stamp& stamp, Spread spread, float unit, float cell_size) 
               .level_count = count_of(stamp.levels),
               .given_radius = stamp.radius,
               .given_inner_radius = stamp.inner_radius,
-              .given_half_angle = stamp.half_angle};
+              .given_half_angle = stamp.half_angle,
+              .eye_height = eye_height};
   for (std::uint32_t index = 0; index < brush.level_count; ++index) {
-    brush.levels[index] = whole(stamp.levels[index] / unit);
+    brush.levels[index] = whole_units(stamp.levels[index] / unit);
   }
   const auto level_count = static_cast<float>(brush.level_count);
   if (stamp.radius == 0) {
@@ -115,7 +116,7 @@ bool Brush::is_consistent() const {
   return outer >= 0 && outer <= 2 * Stamp::max_cells + 1 && inner >= -1 && inner <= outer &&
          level_count <= Stamp::max_cells && level_width > 0 && is_sane(strength) &&
          is_sane(stretch) && stretch >= 0 && spread <= Spread::sight && is_sane(cone_cosine) &&
-         key == key_of(*this);
+         is_sane(eye_height) && key == key_of(*this);
 }
 
 Form Brush::form(Vec2 velocity, Vec2 facing) const {
@@ -154,8 +155,8 @@ std::int16_t Brush::value(Form form, Coord offset, float detour) const {
   }
   const float across = saturate((out - inner) / std::max(outer - inner, edge_slack));
   const float t = shape == StampShape::ring ? std::fabs(2 * across - 1) : across;
-  if (falloff == Falloff::constant) return whole(strength);
-  return whole(strength * (1 - (falloff == Falloff::linear ? t : t * t)));
+  if (falloff == Falloff::constant) return whole_units(strength);
+  return whole_units(strength * (1 - (falloff == Falloff::linear ? t : t * t)));
 }
 
 }  // namespace throng::influence

@@ -8,18 +8,23 @@
 
 namespace throng::influence {
 
-/// How a source's facing and motion shape its stamp, coarse enough for sources to share patches.
+inline constexpr float rise_step = 0.25F;  ///< In cells.
+
+/// How a source's facing, motion and height shape its stamp, coarse enough for sources to share
+/// patches.
 struct Form {
   std::uint8_t facing = 0;   ///< In 64ths of a turn.
   std::uint8_t heading = 0;  ///< The direction of motion, in 64ths of a turn.
   std::uint8_t stretch = 0;  ///< Cells of extra reach along the heading.
+  /// For `Spread::sight`: how far the source is above the eyes of one who stands, in `rise_step`s.
+  std::uint8_t rise = 0;
 
   friend bool operator==(const Form&, const Form&) = default;
 };
 
 struct Brush {
   /// The stamp must have passed `check_stamp`. `unit` is the value of one whole unit.
-  static Brush of(const Stamp& stamp, Spread spread, float unit, float cell_size);
+  static Brush of(const Stamp& stamp, Spread spread, float eye_height, float unit, float cell_size);
 
   /// Whether facing or motion matter.
   bool is_directed() const { return shape == StampShape::cone || stretch > 0; }
@@ -52,9 +57,12 @@ struct Brush {
   float given_radius = 0;
   float given_inner_radius = 0;
   float given_half_angle = 0;
-  std::uint32_t spare = 0;
+  float eye_height = 0;  ///< The layer's, in world units.
   std::array<std::int16_t, Stamp::max_cells> levels{};
 };
+
+/// Rounds to the nearest.
+std::int16_t whole_units(float units);
 
 Status check_stamp(const Stamp& stamp, float cap, float cell_size);
 

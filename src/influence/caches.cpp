@@ -87,13 +87,15 @@ void Map::follow_terrain() {
     add_edits(index, true);
     source_marks_[index].marks = {};
   }
-  paint();
+  apply_edits();
+  show_paint_in(changed, -1);
   const bool keeps_pages = ground_.renew(changed);
+  show_paint_in(changed, 1);
   for (const std::uint32_t index : touched) {
     find_marks(state_.sources[index], source_marks_[index]);
     add_edits(index, false);
   }
-  paint();
+  apply_edits();
   if (keeps_pages) return;
   for (Layer& own : state_.layers) link_decay_pages(own, ground_);
 }

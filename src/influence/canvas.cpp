@@ -109,6 +109,11 @@ inline std::uint32_t Canvas::plane_for(Layer& layer, std::uint32_t page, std::ui
   return standing ? first : first + slice;
 }
 
+Plane& Canvas::standing_plane(Layer& layer, const Ground& ground, std::uint32_t page) {
+  layer.pages.resize(ground.page_count());
+  return planes_[plane_for(layer, page, MarkEdit::standing)];
+}
+
 inline void Canvas::add_blits(const MarkEdit& edit, Layer& layer, const Ground& ground,
                               const Patches& patches) {
   const Patch& patch = patches[edit.mark.patch];

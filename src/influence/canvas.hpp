@@ -26,9 +26,6 @@ class Canvas {
     return static_cast<std::int32_t>(planes_[planes.standing].sums[slot] +
                                      planes_[planes.first_slice + slice].sums[slot]);
   }
-  std::int32_t standing_sum(const Planes& planes, std::uint32_t slot) const {
-    return static_cast<std::int32_t>(planes_[planes.standing].sums[slot]);
-  }
   const Plane& plane(std::uint32_t index) const { return planes_[index]; }
   std::uint32_t plane_count() const { return count_of(planes_); }
 
@@ -36,6 +33,8 @@ class Canvas {
   void open();
   void paint(std::span<const MarkEdit> edits, std::span<Layer> layers, const Ground& ground,
              const Patches& patches, const Tasks& tasks);
+  /// The plane of what stands still on one page of the ground.
+  Plane& standing_plane(Layer& layer, const Ground& ground, std::uint32_t page);
   /// Sets every sum to zero.
   void wipe();
   /// Takes every plane away from its layer, and frees it for reuse.

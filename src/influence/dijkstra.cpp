@@ -20,10 +20,7 @@ void Dijkstra::aim(Node target) {
 }
 
 float Dijkstra::estimate(Node node) const {
-  const Vec2 offset = vector_of(region_->cell_of(node).at - target_.value_or(Coord{}));
-  const float x = std::fabs(offset.x);
-  const float z = std::fabs(offset.z);
-  return (std::max(x, z) + (diagonal - 1) * std::min(x, z)) * tie_breaker;
+  return octile(region_->cell_of(node).at - target_.value_or(Coord{})) * tie_breaker;
 }
 
 }  // namespace throng::influence

@@ -48,7 +48,7 @@ class Dijkstra {
     visits_[node].settled = true;
     ++settled_count_;
     const Visit own = visits_[node];
-    region_->each_neighbour(node, [&](Node next, float step) {
+    region_->each_way(node, [&](Node next, float step) {
       if (next < visits_.size() && visits_[next].settled) return;
       const float rate = price(next, own.length + step);
       if (rate < huge) offer(next, {own.cost + rate * step, own.length + step, node});

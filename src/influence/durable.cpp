@@ -27,7 +27,7 @@ struct LayerRecord {
   static constexpr RecordSize in_format_1{20};
   template <class Visit>
   void fields(Visit& visit) {
-    visit(cap, refresh, half_life, predict, spread);
+    visit(cap, refresh, half_life, predict, spread, eye_height);
   }
 
   float cap = 0;
@@ -35,19 +35,26 @@ struct LayerRecord {
   float half_life = 0;
   float predict = 0;
   Spread spread = Spread::walking;
+  float eye_height = 0;
 };
 
 struct SavedLayer {
-  explicit SavedLayer(const Allocator& memory) : name(memory), decay_values(memory) {}
+  explicit SavedLayer(const Allocator& memory)
+      : name(memory), decay_values(memory), painted(memory) {}
 
   template <class Archive>
   void archive(Archive& archive) {
     archive(name, record, decay_values);
+    if constexpr (Archive::reads) {
+      if (archive.format() == 1) return;
+    }
+    archive(painted);
   }
 
   Array<char> name;
   LayerRecord record;
   Array<DecayValue> decay_values;
+  Array<CellValue> painted;
 };
 
 struct SourceRecord {
@@ -100,8 +107,10 @@ void write_layers(Writer& writer, const Map& map) {
     writer.value(SlotRecord{layer.generation, layer.live});
     if (layer.live == 0) continue;
     saved.name = layer.name;
-    saved.record = {layer.cap, layer.refresh, layer.half_life, layer.predict, layer.spread};
+    saved.record = {layer.cap,     layer.refresh, layer.half_life,
+                    layer.predict, layer.spread,  layer.eye_height};
     list_decay_values(layer, map.ground(), saved.decay_values);
+    map.list_paint(layer, saved.painted);
     writer(saved);
   }
 }
@@ -157,7 +166,8 @@ Status DurableReader::read_layer() {
                                              saved.record.refresh,
                                              saved.record.half_life,
                                              saved.record.predict,
-                                             saved.record.spread});
+                                             saved.record.spread,
+                                             saved.record.eye_height});
   if (!id) return id.error();
   Layer& layer = map_.state_.layers[id->index];
   Check check;
@@ -166,8 +176,9 @@ Status DurableReader::read_layer() {
     check.point("a remembered cell", decayed.position)
         .within("a remembered value", decayed.value, -saved.record.cap, saved.record.cap);
   }
-  if (!check.failed()) set_decay_values(layer, map_.ground(), saved.decay_values);
-  return check.status();
+  if (check.failed()) return check.status();
+  set_decay_values(layer, map_.ground(), saved.decay_values);
+  return map_.paint(*id, saved.painted);
 }
 
 Status DurableReader::read_source() {

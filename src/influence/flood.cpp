@@ -32,9 +32,7 @@ std::optional<float> detour_to(const Terrain& terrain, const Flood::Job& job, co
   // A slope that leads straight there is the same storey, however high it gets.
   const bool near = std::fabs(point.y - source.point.y) < terrain.storey() ||
                     (reached && walked == open_length(offset));
-  const bool candidate =
-      job.brush->spread == Spread::straight ? near : reached || terrain.has_own_sight();
-  return candidate ? std::optional(0.0F) : std::nullopt;
+  return near ? std::optional(0.0F) : std::nullopt;
 }
 
 }  // namespace
@@ -59,7 +57,7 @@ void Flood::walk(const Ground& ground, const Job& job, const Footing& source) {
     walked_[index_of(job, cell)] = open_length(cell.at - job.source.at) | queued;
     queue_[tail++] = cell;
   };
-  if (job.cover == none) {
+  if (job.perch == none) {
     seed(job.source);
   } else {
     job.window.each([&](Coord at) {
@@ -67,8 +65,7 @@ void Flood::walk(const Ground& ground, const Job& job, const Footing& source) {
       for (std::uint32_t sheet = 0; sheet < column.sheets; ++sheet) {
         const Page& page = ground.page(column.first_page + sheet);
         if ((page.flags[slot_of(at)] & Page::present) != 0 &&
-            ground.terrain().joins(ground.terrain().rules(), source,
-                                   page.footings[slot_of(at)].point)) {
+            ground.terrain().opens_onto(source, page.footings[slot_of(at)])) {
           seed({at, sheet});
         }
       }
@@ -78,11 +75,9 @@ void Flood::walk(const Ground& ground, const Job& job, const Footing& source) {
     const Cell cell = queue_[head];
     const std::uint32_t so_far = walked_[index_of(job, cell)] &= ~queued;
     if (so_far > open_length(cell.at - job.source.at) + longest_detour) continue;
-    const auto relax = [&](std::uint32_t move, std::uint32_t sheet) {
-      const Cell next{cell.at + move_offsets[move], sheet};
-      if (!job.window.holds(next.at)) return;
-      const std::uint32_t length =
-          so_far + (move < straight_moves ? straight_length : diagonal_length);
+    const auto relax = [&](Cell next, std::uint32_t step) {
+      if (!next || !job.window.holds(next.at)) return;
+      const std::uint32_t length = so_far + step;
       std::uint32_t& known = walked_[index_of(job, next)];
       if (length >= (known & ~queued)) return;
       if ((known & queued) == 0) {
@@ -91,7 +86,18 @@ void Flood::walk(const Ground& ground, const Job& job, const Footing& source) {
       }
       known = length | queued;
     };
-    ground.each_move(column_at(job, cell.at), cell.sheet, slot_of(cell.at), relax);
+    const Column& column = column_at(job, cell.at);
+    ground.each_move(column, cell.sheet, slot_of(cell.at),
+                     [&](std::uint32_t move, std::uint32_t sheet) {
+                       relax({cell.at + move_offsets[move], sheet},
+                             move < straight_moves ? straight_length : diagonal_length);
+                     });
+    for (const Jump& jump : ground.jumps(column)) {
+      if (jump.from != cell || (jump.ways & nav::Edge::out) == 0 || !job.window.holds(jump.to))
+        continue;
+      const auto length = static_cast<std::uint32_t>(floor_to_int(jump.length * straight_length));
+      relax(ground.landing_of(jump), std::max(length, open_length(jump.to - cell.at)));
+    }
   }
 }
 
@@ -100,12 +106,14 @@ std::uint64_t Flood::run(const Ground& ground, const Job& job, std::span<std::in
   columns.each([&](Coord at) { columns_[columns.index_of(at)] = ground.find(at); });
   const Terrain& terrain = ground.terrain();
   const Footing source =
-      job.cover == none
-          ? ground.page(ground.page_of(job.source)).footings[slot_of(job.source.at)]
-          : terrain.footing(
-                {terrain.mesh()->clamp(job.cover, terrain.to_local(centre_of(job.source.at))),
-                 job.cover});
-  walk(ground, job, source);
+      job.perch == none ? ground.page(ground.page_of(job.source)).footings[slot_of(job.source.at)]
+                        : terrain.footing_on(job.perch, job.source.at);
+  const bool by_sight = job.brush->spread == Spread::sight;
+  if (!by_sight) walk(ground, job, source);
+  const float rise = static_cast<float>(job.form.rise) * rise_step * terrain.cell_size();
+  Eye eye = terrain.eye_on(source, job.brush->eye_height);
+  eye.y += rise;
+  eye.feet += rise;
   std::uint64_t used = 0;
   job.window.each([&](Coord at) {
     const Column& column = column_at(job, at);
@@ -113,12 +121,14 @@ std::uint64_t Flood::run(const Ground& ground, const Job& job, std::span<std::in
     for (std::uint32_t sheet = 0; sheet < column.sheets; ++sheet) {
       const Page& page = ground.page(column.first_page + sheet);
       if ((page.flags[slot_of(at)] & Page::present) == 0) break;
-      const Vec3 point = page.footings[slot_of(at)].point;
+      const Footing& footing = page.footings[slot_of(at)];
       const std::uint32_t index = index_of(job, {at, sheet});
-      const auto detour = detour_to(terrain, job, source, offset, point, walked_[index]);
+      const auto detour =
+          by_sight ? 0 : detour_to(terrain, job, source, offset, footing.point, walked_[index]);
       const std::int16_t value =
           detour ? job.brush->value(job.form, offset, *detour) : std::int16_t{0};
-      if (value == 0 || (job.brush->spread == Spread::sight && !terrain.sees(source, point)))
+      if (value == 0 || (by_sight && !terrain.sees_for_stamp(
+                                         eye, terrain.eye_on(footing, job.brush->eye_height))))
         continue;
       values[index] = value;
       used |= 1ULL << sheet;

@@ -15,9 +15,10 @@ class Flood {
     const Brush* brush = nullptr;
     Form form;
     Cell source;
-    Window window;                ///< All of its columns must have been rasterised.
-    std::uint32_t sheets = 0;     ///< The most in any column of the window.
-    nav::PolyIndex cover = none;  ///< If set, the source is on this piece, and has no cell.
+    Window window;             ///< All of its columns must have been rasterised.
+    std::uint32_t sheets = 0;  ///< The most in any column of the window.
+    nav::PolyIndex perch =
+        none;  ///< If set, the source has no cell, and this is its nearest floor.
   };
 
   explicit Flood(const Allocator& memory) : walked_(memory), queue_(memory), columns_(memory) {}

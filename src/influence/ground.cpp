@@ -11,14 +11,14 @@ constexpr float border = 0.01F;
 
 }  // namespace
 
-Ground::Ground(const Terrain& terrain, const Allocator& memory, const Ground* base)
+Ground::Ground(const Terrain& terrain, const Allocator& memory)
     : terrain_(&terrain),
-      base_(base),
       index_(memory),
       columns_(memory),
       pages_(memory),
       sheet_moves_(memory),
       shares_(memory),
+      jumps_(memory),
       raster_(memory) {}
 
 const Column& Ground::add(Coord at) {
@@ -66,6 +66,7 @@ void Ground::copy(const Ground& from, Column column) {
   append(pages_, from.pages_, column.first_page, column.sheets);
   append(sheet_moves_, from.sheet_moves_, column.first_sheet_move, column.sheet_move_count);
   append(shares_, from.shares_, column.first_share, column.share_count);
+  append(jumps_, from.jumps_, column.first_jump, column.jump_count);
   index_.insert(column.at, count_of(columns_));
   columns_.push_back(column);
 }
@@ -97,7 +98,33 @@ Column Ground::rasterise(Coord at) {
   column.share_count = count_of(shares_) - column.first_share;
   column.open = column.sheets == 1 && column.sheet_move_count == 0 &&
                 std::ranges::count(pages_.back().moves, all_moves) == page_cells;
+  add_jumps(column);
   return column;
+}
+
+void Ground::add_jumps(Column& column) {
+  column.first_jump = count_of(jumps_);
+  for (const nav::PolyIndex poly : raster_.polys()) {
+    const nav::Mesh& mesh = *terrain_->mesh();
+    for (const nav::Edge& edge : mesh.jumps(poly)) {
+      const Footing near = terrain_->footing({edge.a, poly});
+      const Cell from = raster_.cell_of(near);
+      if (!from || column_of(from.at) != column.at ||
+          !mesh.admits(terrain_->rules(), edge.neighbour))
+        continue;
+      const Vec3 far = terrain_->footing(mesh.far_end(poly, edge)).point;
+      const Coord to = coord_of(flat(far));
+      const Vec3 way = lift(flat(far - near.point), (far.y - near.point.y) / terrain_->cell_size());
+      jumps_.push_back({from, to, near.point, far,
+                        std::max({length(way), octile(to - from.at), 1.0F}), edge.neighbour,
+                        edge.ways});
+    }
+  }
+  column.jump_count = count_of(jumps_) - column.first_jump;
+  std::sort(jumps_.begin() + column.first_jump, jumps_.end(), [](const Jump& a, const Jump& b) {
+    return std::tie(a.link, a.near_end.x, a.near_end.z, a.near_end.y) <
+           std::tie(b.link, b.near_end.x, b.near_end.z, b.near_end.y);
+  });
 }
 
 bool Ground::renew(std::span<const Coord> columns) {
@@ -123,7 +150,8 @@ bool Ground::renew(std::span<const Coord> columns) {
 
 std::size_t Ground::bytes() const {
   return std::span(pages_).size_bytes() + std::span(columns_).size_bytes() +
-         std::span(shares_).size_bytes() + std::span(sheet_moves_).size_bytes();
+         std::span(shares_).size_bytes() + std::span(sheet_moves_).size_bytes() +
+         std::span(jumps_).size_bytes();
 }
 
 void Ground::add_cell(Column& column, const Raster::Piece& root) {

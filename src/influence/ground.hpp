@@ -29,6 +29,17 @@ struct SheetMove {
   std::uint8_t to_sheet = 0;
 };
 
+/// One end of an off-mesh link.
+struct Jump {
+  Cell from;
+  Coord to;
+  Vec3 near_end;
+  Vec3 far_end;
+  float length = 0;  ///< In cells. No walk between its two squares is shorter.
+  nav::PolyIndex link = none;
+  std::uint32_t ways = 0;  ///< `nav::Edge::out` if it can be entered here, and `in` if left.
+};
+
 /// Says which cell of a shared square a polygon belongs to.
 struct Share {
   std::uint32_t slot = 0;
@@ -52,6 +63,8 @@ struct Column {
   std::uint32_t sheet_move_count = 0;
   std::uint32_t first_share = 0;
   std::uint32_t share_count = 0;
+  std::uint32_t first_jump = 0;
+  std::uint32_t jump_count = 0;
   std::uint32_t renewal = 0;      ///< Higher than any before, each time that it is renewed.
   std::uint64_t fingerprint = 0;  ///< Of the terrain that it was rasterised from.
 };
@@ -66,8 +79,10 @@ struct ColumnSummary {
 
 class Ground {
  public:
-  /// Columns that `base` has are copied rather than rasterised again. It must outlive this.
-  Ground(const Terrain& terrain, const Allocator& memory, const Ground* base = nullptr);
+  Ground(const Terrain& terrain, const Allocator& memory);
+
+  /// Columns that `base` has are copied rather than rasterised again. It may be null.
+  void set_base(const Ground* base) { base_ = base; }
 
   const Terrain& terrain() const { return *terrain_; }
   std::span<const Column> columns() const { return columns_; }
@@ -145,6 +160,19 @@ class Ground {
         visit(sheet_move.move, sheet_move.to_sheet);
     }
   }
+  std::span<const SheetMove> sheet_moves(const Column& column) const {
+    return std::span(sheet_moves_).subspan(column.first_sheet_move, column.sheet_move_count);
+  }
+  std::span<const Jump> jumps(const Column& column) const {
+    return std::span(jumps_).subspan(column.first_jump, column.jump_count);
+  }
+  /// Empty if its far end is shut, or has not been rasterised.
+  Cell landing_of(const Jump& jump) const { return cell_at({jump.far_end}); }
+  /// Rasterises it first.
+  Cell find_landing(Jump jump) {
+    Window::around(jump.to, 1).columns().each([&](Coord at) { need(at); });
+    return landing_of(jump);
+  }
   /// Where one move leads. An empty cell at a wall, or if the column has not been rasterised.
   Cell after(Cell cell, std::uint32_t move) const;
 
@@ -166,18 +194,20 @@ class Ground {
   const Column& add_neighbourhood(Coord at);
   Column rasterise(Coord at);
   void copy(const Ground& from, Column column);
+  void add_jumps(Column& column);
   void add_cell(Column& column, const Raster::Piece& root);
   std::uint32_t shared_sheet(const Column& column, std::uint32_t slot, const Footing& where) const;
   Cell cell_beside(Coord own, const Footing& where);
   Cell cell_in(Coord at, const Footing& where) const;
 
   const Terrain* terrain_;
-  const Ground* base_;
+  const Ground* base_ = nullptr;
   Table<Coord> index_;
   Array<Column> columns_;
   Array<Page> pages_;
   Array<SheetMove> sheet_moves_;
   Array<Share> shares_;  ///< Sorted by slot within each column.
+  Array<Jump> jumps_;
   Raster raster_;
   std::uint32_t renewals_ = 0;
 };

@@ -42,7 +42,8 @@ Map* create_map(const Floor& floor, const InfluenceMapDef& def, const Status& st
 template <class Query>
 auto with_reading(const Map& map, const Blend& blend, const ReadOptions& options, Query query)
     -> decltype(query(std::declval<Reading>())) {
-  const Result<Reading> reading = open_reading(map, blend, options);
+  influence::Terms terms;
+  const Result<Reading> reading = open_reading(map, blend, options, terms);
   if (!reading) return reading.error();
   return query(*reading);
 }
@@ -192,6 +193,16 @@ std::vector<SourceId> InfluenceMap::sources() const {
   return ids;
 }
 
+Status InfluenceMap::paint(LayerId layer, std::span<const CellValue> cells) {
+  return map_->paint(layer, cells);
+}
+
+Status InfluenceMap::clear_paint(LayerId layer) {
+  Status status = map_->check(layer);
+  if (status) map_->clear_paint(layer.index);
+  return status;
+}
+
 Status InfluenceMap::step(float dt) {
   if (!map_->status()) return map_->status();
   if (map_->belongs_to_crowd()) {
@@ -230,13 +241,34 @@ Result<std::vector<CellValue>> InfluenceMap::cells(LayerId layer,
   });
 }
 
+Result<std::vector<float>> InfluenceMap::sample(const Blend& blend, const SampleGrid& grid,
+                                                const ReadOptions& options) const {
+  return with_reading(*map_, blend, options, [&](const Reading& reading) {
+    return influence::sample(reading, grid, options.ahead);
+  });
+}
+
+Result<bool> InfluenceMap::sees(Vec3 from, Vec3 to, const SightOptions& options) const {
+  Check check;
+  check.point("the start", from)
+      .point("the end", to)
+      .not_negative("eye_height", options.eye_height);
+  if (check.failed()) return check.error();
+  const Terrain& terrain = map_->terrain();
+  const auto eye = [&](Vec3 point) {
+    return terrain.eye_at(terrain.from_world(point), options.eye_height);
+  };
+  return terrain.sees(eye(from), eye(to));
+}
+
 Result<Spot> InfluenceMap::best_spot(const Blend& blend, Vec3 from,
                                      const SpotOptions& options) const {
   const Result<std::vector<Spot>> spots = best_spots(blend, from, 1, options);
   if (!spots) return spots.error();
   if (!spots->empty()) return spots->front();
-  return fail(ErrorCode::not_found, "no spot within a walk of %g meets the conditions",
-              options.walk_distance);
+  return fail(ErrorCode::not_found, "no spot within a %s of %g meets the conditions",
+              options.cast_range > 0 ? "range" : "walk",
+              options.cast_range > 0 ? options.cast_range : options.walk_distance);
 }
 
 Result<std::vector<Spot>> InfluenceMap::best_spots(const Blend& blend, Vec3 from,

@@ -63,6 +63,15 @@ inline constexpr std::array<Coord, 8> move_offsets{
 inline constexpr std::uint32_t straight_moves = 4;
 inline constexpr std::uint8_t all_moves = 0xff;
 
+inline constexpr float diagonal = 1.41421356F;
+
+/// The length of a walk from square to square with no walls.
+inline float octile(Coord offset) {
+  const float x = std::fabs(static_cast<float>(offset.x));
+  const float z = std::fabs(static_cast<float>(offset.z));
+  return std::max(x, z) + (diagonal - 1) * std::min(x, z);
+}
+
 /// The squares from `low` to `high`, both included.
 struct Window {
   Coord low;

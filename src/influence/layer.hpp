@@ -18,6 +18,14 @@ struct DecayPage {
   std::array<float, page_cells> values{};
 };
 
+/// Cells that the host has painted in one column. Each square that is painted on several floors
+/// takes a place in as many of these.
+struct PaintPage {
+  Coord column;
+  std::array<float, page_cells> heights{};
+  std::array<std::int16_t, page_cells> units{};  ///< 0 where nothing is painted.
+};
+
 /// Where a layer's values for one page of the ground are.
 struct Planes {
   std::uint32_t standing = 0;  ///< The first planes are all zero, and stand in for absent ones.
@@ -28,9 +36,13 @@ struct Planes {
 };
 
 struct Layer {
-  explicit Layer(const Allocator& memory) : name(memory), decay_pages(memory), pages(memory) {}
+  explicit Layer(const Allocator& memory)
+      : name(memory), decay_pages(memory), paint_pages(memory), pages(memory) {}
 
   bool decays() const { return half_life > 0; }
+  bool has_lasting() const {
+    return standing_count > 0 || !decay_pages.empty() || !paint_pages.empty();
+  }
   std::uint32_t slices() const { return predict > 0 ? slice_count : 1; }
   float slice_period() const { return predict / (slice_count - 1); }
   /// The slice nearest `ahead` seconds from now.
@@ -45,8 +57,9 @@ struct Layer {
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(generation, live, name, cap, unit, refresh, half_life, predict, spread, source_count,
-            standing_count, standing_revision, decayed_at, decay_due, decay_pages);
+    archive(generation, live, name, cap, unit, refresh, half_life, predict, spread, eye_height,
+            source_count, standing_count, standing_revision, decayed_at, decay_due, decay_pages,
+            paint_pages);
   }
 
   std::uint32_t generation = 0;
@@ -58,12 +71,14 @@ struct Layer {
   float half_life = 0;  ///< In seconds. 0 for no decay.
   float predict = 0;    ///< Seconds from now to the last slice.
   Spread spread = Spread::walking;
+  float eye_height = 0;
   std::uint32_t source_count = 0;
   std::uint32_t standing_count = 0;
   std::uint32_t standing_revision = 0;  ///< Rises when standing or decaying values change.
   double decayed_at = 0;         ///< When decay was last applied, in seconds of the map's clock.
   double decay_due = 0;          ///< When decay is next applied.
   Array<DecayPage> decay_pages;  ///< Sorted by page.
+  Array<PaintPage> paint_pages;  ///< Sorted by column.
 
   Array<Planes> pages;  ///< For each page of the ground. Not state.
 };

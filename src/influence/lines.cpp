@@ -53,11 +53,10 @@ bool may_be_joined(const Region& region, Node a, Node b) {
   return !mesh->holds(one) || !mesh->holds(other) || mesh->part(one) == mesh->part(other);
 }
 
-/// The path's corners between the exact ends. A cell's own point stays only where an end needs it.
-SafePath describe(QuerySpace& space, const Array<Node>& way, const Footing& start,
-                  const Footing& end) {
-  const Region& region = space.region;
-  SafePath path;
+/// Appends the corners of a way with no link, between its exact ends. A cell's own point stays only
+/// where an end needs it.
+void describe(const Region& region, const Array<Node>& way, const Footing& start,
+              const Footing& end, SafePath& path) {
   const auto add = [&](const Footing& corner) {
     const Vec3 position = region.terrain().to_world(corner.point);
     if (!path.points.empty()) path.length += length(flat(position - path.points.back()));
@@ -73,7 +72,39 @@ SafePath describe(QuerySpace& space, const Array<Node>& way, const Footing& star
     add(last);
   }
   add(end);
-  return path;
+  path.links.resize(path.points.size());
+}
+
+Result<SafePath> find_safest(QuerySpace& space, Vec3 from, Vec3 to) {
+  Region& region = space.region;
+  const Result<Cell> first = space.place("the start", from);
+  if (!first) return first.error();
+  const Result<Cell> last = space.place("the goal", to);
+  if (!last) return last.error();
+  Footing start = space.footing(from, *first);
+  const Footing goal = space.footing(to, *last);
+  Node node = region.node_near(start, *first);
+  const Node end = region.node_near(goal, *last);
+  space.dijkstra.seed(end);
+  if (!may_be_joined(region, node, end) ||
+      !search_to(region, space.dijkstra, node, InfluenceMap::max_search_cells)) {
+    if (space.dijkstra.settled_count() < InfluenceMap::max_search_cells) {
+      return fail(ErrorCode::not_found, "no walk leads from the start to the goal");
+    }
+    return fail(ErrorCode::limit, "no walk was found within %u cells; use larger cells",
+                InfluenceMap::max_search_cells);
+  }
+  SafePath path;
+  for (Array<Node> way{Allocator{}};;) {
+    trace(space.dijkstra, node, way);
+    const std::optional<Jump> jump = cut_at_link(region, way, true);
+    pull_tight(region, way);
+    describe(region, way, start, jump ? Footing{jump->near_end} : goal, path);
+    if (!jump) return path;
+    path.links.back() = region.terrain().mesh()->detail(jump->link).ref;
+    node = space.dijkstra[way.back()].parent;
+    start = space.footing(region.terrain().to_world(jump->far_end), region.cell_of(node));
+  }
 }
 
 }  // namespace
@@ -107,13 +138,17 @@ Result<std::vector<Openness>> most_open(const Reading& reading, Vec3 from,
   Check check;
   check.not_negative("line_weight", options.line_weight).not_negative("the speed", options.speed);
   if (check.failed()) return check.error();
-  QuerySpace space({&reading});
-  const Result<Node> start = space.place("the start", from);
+  const Result<Footing> start =
+      in_query_space({&reading}, [&](QuerySpace& space) -> Result<Footing> {
+        const Result<Cell> cell = space.place("the start", from);
+        if (!cell) return cell.error();
+        return space.footing(from, *cell);
+      });
   if (!start) return start.error();
   if (const Status fits = check_lines(terrain, "a candidate", candidates, &from); !fits) {
     return fits.error();
   }
-  const Footing passer = space.footing(from, *start);
+  const Footing passer = *start;
   const float pace = options.speed > 0 ? std::min(terrain.cell_size() / options.speed, huge) : 0;
   std::vector<Openness> ranked;
   for (const Vec3 candidate : candidates) {
@@ -124,7 +159,9 @@ Result<std::vector<Openness>> most_open(const Reading& reading, Vec3 from,
     read_line(reading, passer.point, to, options.read.ahead, pace,
               [&](float value, float) { one.line_value = std::max(one.line_value, value); });
     one.score = one.value + options.line_weight * one.line_value;
-    one.walled_off = !terrain.sees(passer, to);
+    const Eye eye = terrain.eye_at(to, 0);
+    const bool is_in_wall = terrain.mesh() != nullptr && !eye.place && !terrain.sees_over_edges();
+    one.walled_off = is_in_wall || !terrain.sees(terrain.eye_on(passer, 0), eye);
     ranked.push_back(one);
   }
   std::ranges::stable_sort(
@@ -135,25 +172,18 @@ Result<std::vector<Openness>> most_open(const Reading& reading, Vec3 from,
 Result<SafePath> safest_path(const Reading& reading, Vec3 from, Vec3 to,
                              const SafePathOptions& options) {
   Check check;
-  if (check.not_negative("the caution", options.caution).failed()) return check.error();
-  QuerySpace space({&reading, options.read.ahead, options.caution});
-  const Result<Node> start = space.place("the start", from);
-  if (!start) return start.error();
-  const Result<Node> goal = space.place("the goal", to);
-  if (!goal) return goal.error();
-  space.dijkstra.seed(*goal);
-  if (!may_be_joined(space.region, *start, *goal) ||
-      !search_to(space.region, space.dijkstra, *start, InfluenceMap::max_search_cells)) {
-    if (space.dijkstra.settled_count() < InfluenceMap::max_search_cells) {
-      return fail(ErrorCode::not_found, "no walk leads from the start to the goal");
-    }
-    return fail(ErrorCode::limit, "no walk was found within %u cells; use larger cells",
-                InfluenceMap::max_search_cells);
-  }
-  Array<Node> way{Allocator{}};
-  trace(space.dijkstra, *start, way);
-  pull_tight(space.region, way);
-  return describe(space, way, space.footing(from, *start), space.footing(to, *goal));
+  check.not_negative("the caution", options.caution)
+      .not_negative("the radius", options.radius)
+      .not_negative("the height", options.height);
+  if (check.failed()) return check.error();
+  const Map& map = reading.map();
+  const Region::Setting setting{
+      .reading = &reading,
+      .ahead = options.read.ahead,
+      .weight = weight_of(options.caution, map.layer(reading.terms().front().layer.index)),
+      .rules = rules_for_body(map.terrain(), options.radius, options.height),
+      .links = options.uses_links ? Links::inward : Links::unused};
+  return in_query_space(setting, [&](QuerySpace& space) { return find_safest(space, from, to); });
 }
 
 }  // namespace throng::influence

@@ -3,6 +3,7 @@
 #include "base/assert.hpp"
 #include "base/bounded.hpp"
 #include "base/check.hpp"
+#include "influence/paint.hpp"
 
 namespace throng::influence {
 
@@ -26,6 +27,7 @@ Status check_layer(const LayerDef& def) {
       .within("the layer's predict", def.predict, 0, longest)
       .within("the layer's spread", static_cast<double>(def.spread), 0,
               static_cast<double>(Spread::sight))
+      .not_negative("the layer's eye_height", def.eye_height)
       .status();
 }
 
@@ -72,7 +74,8 @@ LayerDef Map::def_of(std::uint32_t index) const {
           own.refresh,
           own.half_life,
           own.predict,
-          own.spread};
+          own.spread,
+          own.eye_height};
 }
 
 LayerId Map::find_layer(std::string_view name) const {
@@ -110,6 +113,7 @@ Result<LayerId> Map::add_layer(const LayerDef& def) {
   added.half_life = def.half_life;
   added.predict = def.predict > shortest_prediction ? def.predict : 0;
   added.spread = def.spread;
+  added.eye_height = def.eye_height;
   added.decayed_at = added.decay_due = state_.now;
   return LayerId{index, added.generation};
 }
@@ -121,12 +125,13 @@ void Map::remove_layer(std::uint32_t index) {
   }
   state_.layers[index].live = 0;
   state_.layers[index].decay_pages.clear();
+  state_.layers[index].paint_pages.clear();
   rebuild();
 }
 
 std::uint32_t Map::share_brush(const Stamp& stamp, std::uint32_t index) {
-  const Brush brush =
-      Brush::of(stamp, layer(index).spread, layer(index).unit, terrain_.cell_size());
+  const Brush brush = Brush::of(stamp, layer(index).spread, layer(index).eye_height,
+                                layer(index).unit, terrain_.cell_size());
   Array<SharedBrush>& brushes = state_.brushes;
   auto found = std::ranges::find(brushes, brush.key, [](auto& one) { return one.brush.key; });
   if (found == brushes.end()) found = std::ranges::find(brushes, 0U, &SharedBrush::users);
@@ -221,7 +226,7 @@ void Map::release_source(std::uint32_t index) {
 
 void Map::remove_source(std::uint32_t index) {
   release_source(index);
-  paint();
+  apply_edits();
 }
 
 bool MapState::is_consistent() const {
@@ -238,12 +243,14 @@ bool MapState::is_consistent() const {
                        layer.refresh,
                        layer.half_life,
                        layer.predict,
-                       layer.spread};
+                       layer.spread,
+                       layer.eye_height};
     return check_layer(def) && layer.generation != 0 && layer.unit == unit_for(layer.cap) &&
            (layer.predict == 0 || layer.predict > shortest_prediction) && layer.decayed_at <= now &&
            are_finite(layer.decayed_at, layer.decay_due) &&
            (layer.decays() || layer.decay_pages.empty()) &&
-           std::ranges::all_of(layer.decay_pages, page_fits);
+           std::ranges::all_of(layer.decay_pages, page_fits) && is_sound(layer.paint_pages) &&
+           (layer.live != 0 || layer.paint_pages.empty());
   };
   Array<std::uint64_t> users(brushes.size(), 0, brushes.get_allocator());
   const auto source_fits = [&](const Source& source) {

@@ -8,6 +8,7 @@
 
 #include "base/assert.hpp"
 #include "influence/canvas.hpp"
+#include "influence/query_pool.hpp"
 
 namespace throng::influence {
 
@@ -59,6 +60,7 @@ class Map {
   const Ground* current_ground() const { return terrain_.has_changed() ? nullptr : &ground_; }
   const Canvas& canvas() const { return canvas_; }
   const Patches& patches() const { return patches_; }
+  QueryPool& query_pool() const { return query_pool_; }
   const MapState& state() const { return state_; }
   const Layer& layer(std::uint32_t index) const {
     THRONG_ASSERT(index < state_.layers.size());
@@ -68,9 +70,9 @@ class Map {
 
   bool belongs_to_crowd() const { return belongs_to_crowd_; }
   /// The map is new. It lies on the crowd's own mesh from now on.
-  void give_to_crowd(const nav::Mesh& mesh) {
+  void give_to_crowd(const nav::Mesh& mesh, Solids solids) {
     belongs_to_crowd_ = true;
-    terrain_.lay_on(&mesh);
+    terrain_.lay_on(&mesh, solids);
   }
 
   // Layers and sources (map.cpp)
@@ -114,6 +116,12 @@ class Map {
   void move_with_agent(std::uint32_t source, Vec3 point, Vec2 velocity, Vec2 facing, bool plans,
                        bool walks);
 
+  // Painted cells (paint.cpp)
+
+  Status paint(LayerId id, std::span<const CellValue> cells);
+  void clear_paint(std::uint32_t index);
+  void list_paint(const Layer& own, Array<CellValue>& cells) const;
+
   // Updates (update.cpp)
 
   void step(float dt);
@@ -140,8 +148,16 @@ class Map {
   void release_brush(std::uint32_t brush);
   void release_source(std::uint32_t index);
 
+  void paint_cell(Layer& own, Vec3 point, std::int16_t units);
+  /// Adds to the sum of the cell that a painted point lies in.
+  void show_paint(Layer& own, Coord at, float y, std::int32_t units);
+  void show_paint(Layer& own, std::span<const PaintPage> pages, std::int32_t sign);
+  void show_paint_in(std::span<const Coord> columns, std::int32_t sign);
+
   void update(bool everything);
   void update_source(std::uint32_t index);
+  /// The cell that a source spreads from, or else its perch.
+  std::pair<Cell, Perch> start_of(const Source& source, std::int32_t reach);
   /// Calls `visit(slice, mark)` for each slice that the source has a mark on.
   template <class Visit>
   void each_mark(const Source& source, Visit visit);
@@ -150,7 +166,7 @@ class Map {
   std::int32_t reach_of(const Source& source) const;
   void find_marks(const Source& source, SourceMarks& placed);
   void add_edits(std::uint32_t index, bool erases);
-  void paint();
+  void apply_edits();
   void repaint();
   void update_decay(bool everything);
 
@@ -171,6 +187,7 @@ class Map {
   Canvas canvas_;
   Array<SourceMarks> source_marks_;  ///< One for each source.
   Array<MarkEdit> edits_;            ///< Empty between calls.
+  mutable QueryPool query_pool_;
   std::size_t mark_count_ = 0;
   std::size_t trimmed_bytes_ = 0;  ///< What the caches held after they were last trimmed.
 };

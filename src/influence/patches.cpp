@@ -49,14 +49,14 @@ Mark Patches::look_up(Ground& ground, const Brush& brush, Form form, Cell source
   return add_flood({&brush, form, source, window, found.sheets}, found);
 }
 
-Mark Patches::mark_from_cover(Ground& ground, const Brush& brush, Form form, Coord at,
-                              nav::PolyIndex cover) {
+Mark Patches::mark_from_perch(Ground& ground, const Brush& brush, Form form, Coord at,
+                              nav::PolyIndex perch) {
   const Window window = Window::around(at, brush.reach(form));
   const ColumnSummary found = ground.summarise(window.grown().columns());
   if (found.sheets == 0) return {};
-  const std::uint32_t patch = find_current({brush.key, {at, 0}, form, cover}, found);
+  const std::uint32_t patch = find_current({brush.key, {at, 0}, form, perch}, found);
   if (patch != none) return {at, patch};
-  return add_flood({&brush, form, {at, 0}, window, found.sheets, cover}, found);
+  return add_flood({&brush, form, {at, 0}, window, found.sheets, perch}, found);
 }
 
 std::uint32_t Patches::find_current(const Patch::Key& key, const ColumnSummary& found) const {
@@ -65,7 +65,7 @@ std::uint32_t Patches::find_current(const Patch::Key& key, const ColumnSummary& 
 }
 
 Mark Patches::add_flood(const Flood::Job& job, const ColumnSummary& found) {
-  const std::uint32_t patch = add({job.brush->key, job.source, job.form, job.cover},
+  const std::uint32_t patch = add({job.brush->key, job.source, job.form, job.perch},
                                   job.brush->reach(job.form), job.sheets);
   patches_[patch].renewal = found.renewal;
   patches_[patch].by_sight = job.brush->spread == Spread::sight;

@@ -13,13 +13,13 @@ struct Patch {
     std::uint64_t brush = 0;
     Cell source;  ///< Empty for a template.
     Form form;
-    nav::PolyIndex cover = none;  ///< The piece that the source is on, if an obstacle stands there.
+    nav::PolyIndex perch = none;  ///< For a source that has no cell.
 
     friend bool operator==(const Key&, const Key&) = default;
     std::uint64_t hash() const {
-      const std::uint64_t small = std::uint64_t{source.sheet} << 24 |
-                                  std::uint64_t{form.facing} << 16 |
-                                  std::uint64_t{form.heading} << 8 | form.stretch;
+      const std::uint64_t small =
+          std::uint64_t{source.sheet} << 32 | std::uint64_t{form.rise} << 24 |
+          std::uint64_t{form.facing} << 16 | std::uint64_t{form.heading} << 8 | form.stretch;
       return scramble((brush + source.at.hash()) ^ small);
     }
   };
@@ -69,9 +69,9 @@ class Patches {
     }
     return look_up(ground, brush, form, source);
   }
-  /// For a source within an obstacle, as in a tower. It spreads from all the floor that it sees.
-  Mark mark_from_cover(Ground& ground, const Brush& brush, Form form, Coord at,
-                       nav::PolyIndex cover);
+  /// For a source with no cell, as in a tower. It spreads from all the floor around that.
+  Mark mark_from_perch(Ground& ground, const Brush& brush, Form form, Coord at,
+                       nav::PolyIndex perch);
   void finish(const Ground& ground, const Tasks& tasks);
 
   std::int32_t value(Mark mark, Cell cell) const;

@@ -1,4 +1,4 @@
-// The public queries that look at many cells. Points are in world coordinates.
+// The public queries. A `Vec3` here is in world coordinates.
 //
 // They leave the map untouched: ground that it has not rasterised is rasterised into memory of
 // their own.
@@ -7,6 +7,17 @@
 #include "influence/reading.hpp"
 
 namespace throng::influence {
+
+// Values (values.cpp)
+
+/// The gradient in value for each cell of distance, by central differences.
+Vec2 slope_at(const Reading& reading, const Footing& where, float ahead);
+std::vector<Contribution> contributions_at(const Reading& reading, const Footing& where,
+                                           float ahead);
+std::vector<CellValue> cells_with_value(const Reading& reading, float ahead);
+Result<std::vector<float>> sample(const Reading& reading, const SampleGrid& grid, float ahead);
+
+// Places (spots.cpp) and lines (lines.cpp)
 
 Result<std::vector<Spot>> best_spots(const Reading& reading, Vec3 from, std::uint32_t count,
                                      const SpotOptions& options);

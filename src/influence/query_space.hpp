@@ -3,37 +3,34 @@
 
 #include "base/check.hpp"
 #include "influence/dijkstra.hpp"
+#include "influence/spot_ranking.hpp"
+#include "influence/walk_field.hpp"
 #include "nav/locate.hpp"
 
 namespace throng::influence {
 
 /// It uses the standard allocator, since the host's hook is never called from several threads.
 struct QuerySpace {
-  explicit QuerySpace(const Region::Setting& setting)
-      : ground(setting.reading->map().terrain(), {}, setting.reading->map().current_ground()) {
-    region.start(ground, setting);
-    dijkstra.start(region);
-  }
+  explicit QuerySpace(const Terrain& terrain) : version(terrain.version()), ground(terrain, {}) {}
   QuerySpace(const QuerySpace&) = delete;
   QuerySpace& operator=(const QuerySpace&) = delete;
 
   /// The cell under a point of the host's, or an error that calls the point `name`.
-  Result<Node> place(const char* name, Vec3 point) {
-    Check check;
-    if (check.point(name, point).failed()) return check.error();
-    const Node node = region.node_near({ground.terrain().from_world(point)});
-    if (node != none) return node;
+  Result<Cell> place(const char* name, Vec3 point) {
+    if (!is_sane(point)) return Check().point(name, point).error();
+    const Footing where{ground.terrain().from_world(point)};
+    if (const Cell cell = ground.cell_near(where)) return cell;
     return fail(ErrorCode::off_mesh, "%s (%g, %g, %g) has no floor within a cell of it", name,
                 point.x, point.y, point.z);
   }
 
   /// The floor at the point itself if it has any, or else at its cell.
-  Footing footing(Vec3 point, Node node) const {
+  Footing footing(Vec3 point, Cell near) {
     const Terrain& terrain = ground.terrain();
-    const Footing own = region.footing(node);
+    const Footing own = ground.footing(near);
     const Vec3 exact = lift(flat(terrain.from_world(point)), own.point.y);
     if (terrain.mesh() == nullptr) {
-      return coord_of(flat(exact)) == region.cell_of(node).at ? Footing{exact} : own;
+      return coord_of(flat(exact)) == near.at ? Footing{exact} : own;
     }
     const float cell = terrain.cell_size();
     const nav::Place found =
@@ -42,9 +39,34 @@ struct QuerySpace {
     return found ? terrain.footing(found) : own;
   }
 
+  std::uint64_t version;  ///< Of the terrain that its ground was rasterised from.
   Ground ground;
   Region region{Allocator{}};
   Dijkstra dijkstra{Allocator{}};
+  WalkField walks{Allocator{}};
+  SpotRanking ranking;
 };
+
+/// Calls `query(space)`, with the region and the search ready to start.
+template <class Query>
+auto in_query_space(const Region::Setting& setting, Query query) {
+  const Map& map = setting.reading->map();
+  std::unique_ptr<QuerySpace> space = map.query_pool().take(map.terrain());
+  space->ground.set_base(map.current_ground());
+  space->region.start(space->ground, setting);
+  space->dijkstra.start(space->region);
+  auto answer = query(*space);
+  map.query_pool().give_back(std::move(space));
+  return answer;
+}
+
+/// The rules for a body, in world units. They have no filter if it fits wherever there are cells.
+inline nav::Rules rules_for_body(const Terrain& terrain, float radius, float height) {
+  const nav::Mesh* mesh = terrain.mesh();
+  if (mesh == nullptr) return {};
+  const nav::Rules rules{terrain.rules().filter, std::max(height, mesh->def().agent_height),
+                         nav::gap_needed(*mesh, radius)};
+  return rules.width > 0 || height > mesh->def().agent_height ? rules : nav::Rules{};
+}
 
 }  // namespace throng::influence

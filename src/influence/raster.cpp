@@ -164,6 +164,15 @@ std::uint32_t Raster::find(Coord at, nav::PolyIndex poly) const {
   return index;
 }
 
+Cell Raster::cell_of(const Footing& where) const {
+  Cell cell;
+  squares_between(flat(where.point), flat(where.point), 2 * graze).each([&](Coord at) {
+    const std::uint32_t piece = find(at, where.poly);
+    if (!cell && piece != none) cell = {at, pieces_[piece].sheet};
+  });
+  return cell;
+}
+
 bool Raster::is_alone(const Piece& piece) const {
   for (std::uint32_t index = first_in(piece.at); index != none; index = pieces_[index].next) {
     if (pieces_[index].parent != piece.parent) return false;

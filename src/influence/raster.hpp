@@ -32,9 +32,12 @@ class Raster {
   void rasterise(const Terrain& terrain, Coord column);
 
   std::span<const Piece> pieces() const { return pieces_; }
+  std::span<const nav::PolyIndex> polys() const { return polys_; }
   /// Whether an obstacle stands in the window.
   bool has_cover() const { return has_cover_; }
   bool is_root(const Piece& piece) const { return &pieces_[piece.parent] == &piece; }
+  /// The cell of a point of a polygon. It may be in the next square, if it is on their border.
+  Cell cell_of(const Footing& where) const;
   bool is_alone(const Piece& piece) const;
   /// The sheets that a move leads to. A diagonal needs a path around each side of the corner.
   std::uint64_t leads_to(const Piece& root, std::uint32_t move) const;

@@ -7,6 +7,17 @@
 
 namespace throng::influence {
 
+using PageValues = std::array<float, page_cells>;
+using Terms = SmallList<Blend::Term, Blend::max_terms>;
+
+/// What a layer's value adds to the price of a walk, for one with this caution.
+inline float weight_of(float caution, const Layer& layer) {
+  // At a caution of 1, a unit of length at the cap is worth this detour. So the faint outer ring of
+  // a stamp, at a tenth of the cap, is still worth going around.
+  constexpr float detour_at_cap = 40;
+  return caution * detour_at_cap / layer.cap;
+}
+
 /// A view, which reads only. The layers and the ignored sources must exist.
 class Reading {
  public:
@@ -22,6 +33,13 @@ class Reading {
   std::span<const Blend::Term> terms() const { return terms_; }
   std::span<const SourceId> ignored() const { return ignored_; }
 
+  /// Whether any of the layers has a source that stands still, or remembers or has paint.
+  bool has_lasting() const {
+    return std::ranges::any_of(terms_, [&](const Blend::Term& term) {
+      return term.layer && map_->layer(term.layer.index).has_lasting();
+    });
+  }
+
   /// `page` is the cell's page in the map's own ground, or `none`.
   float at(std::uint32_t page, Cell cell, float ahead) const;
   /// An empty cell reads as if every layer were 0.
@@ -32,24 +50,30 @@ class Reading {
     return at(map_->ground().cell_at(where), ahead);
   }
 
-  /// One layer's value, `ahead` seconds from now.
-  float layer_at(std::uint32_t index, std::uint32_t page, Cell cell, float ahead) const;
+  /// The same for every square of a page, several times as fast. `corner` is its first cell.
+  void read_page(std::uint32_t page, Cell corner, float ahead, PageValues& values) const;
 
  private:
+  template <std::size_t Count>
+  using Values = std::array<float, Count>;
+
+  /// Works out terms up to the end of their bracket, for `Count` cells from `first` on. Returns the
+  /// term that ends it.
+  template <std::size_t Count>
+  std::size_t evaluate(std::size_t index, std::uint32_t page, Cell first, float ahead,
+                       Values<Count>& total) const;
+  template <std::size_t Count>
+  void read_layer(std::uint32_t index, std::uint32_t page, Cell first, float ahead,
+                  Values<Count>& values) const;
+
   const Map* map_;
   std::span<const Blend::Term> terms_;
   std::span<const SourceId> ignored_;
 };
 
-/// Checks what the host asks to read, and makes a reading that refers to it.
-Result<Reading> open_reading(const Map& map, const Blend& blend, const ReadOptions& options);
-
-/// The gradient in value for each cell of distance, by central differences.
-Vec2 slope_at(const Reading& reading, const Footing& where, float ahead);
-
-std::vector<Contribution> contributions_at(const Reading& reading, const Footing& where,
-                                           float ahead);
-
-std::vector<CellValue> cells_with_value(const Reading& reading, float ahead);
+/// Checks what the host asks to read, and makes a reading that refers to it and to `terms`. In
+/// those, the weight of `BlendOp::normalise` is its divisor.
+Result<Reading> open_reading(const Map& map, const Blend& blend, const ReadOptions& options,
+                             Terms& terms);
 
 }  // namespace throng::influence

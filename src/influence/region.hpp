@@ -10,18 +10,20 @@ namespace throng::influence {
 
 using Node = std::uint32_t;
 
-inline constexpr float diagonal = 1.41421356F;
+/// Which way a search takes off-mesh links: as a walker from its seed does, or as one bound there.
+enum class Links : std::uint8_t { unused, outward, inward };
 
 class Region {
  public:
   struct Setting {
     const Reading* reading = nullptr;
-    float ahead = 0;    ///< Seconds from now at which values are read.
-    float caution = 1;  ///< What a value adds to the price of a cell.
+    float ahead = 0;   ///< Seconds from now at which values are read.
+    float weight = 1;  ///< What a value adds to the price of a cell.
     /// The fraction of the highest value next to a cell that counts for the cell itself.
     float margin = 0;
     nav::Rules rules;  ///< Without a filter, every cell may be walked at its plain price.
     std::optional<Window> bounds;  ///< Cells outside are forbidden.
+    Links links = Links::outward;
   };
 
   explicit Region(const Allocator& memory) : index_(memory), tiles_(memory) {}
@@ -35,8 +37,14 @@ class Region {
   std::uint32_t node_count() const { return count_of(tiles_) * page_cells; }
 
   Node node_of(Cell cell);
-  /// `none` if there is no floor in the point's square or the eight around it.
-  Node node_near(const Footing& where);
+  /// `none` if there is no floor in the point's square or the eight around it. It prefers one that
+  /// the rules allow.
+  Node node_near(const Footing& where) {
+    const Cell cell = ground_->cell_near(where);
+    return cell ? node_near(where, cell) : none;
+  }
+  /// The same, if the point's cell is known.
+  Node node_near(const Footing& where, Cell cell);
   Cell cell_of(Node node) const {
     THRONG_ASSERT(node < node_count());
     const Tile& tile = tiles_[node / page_cells];
@@ -48,11 +56,7 @@ class Region {
   }
   Vec2 point(Node node) const { return flat(footing(node).point); }
 
-  float value(Node node) {
-    float& known = tiles_[node / page_cells].values[node % page_cells];
-    if (known == unknown) known = read(node);
-    return known;
-  }
+  float value(Node node) const { return tiles_[node / page_cells].values[node % page_cells]; }
   /// The cost for each cell of distance walked there. `huge` where the rules forbid it.
   float price(Node node) {
     const float known = tiles_[node / page_cells].prices[node % page_cells];
@@ -76,6 +80,17 @@ class Region {
                        });
   }
 
+  /// The same, and then for each link.
+  template <class Visit>
+  void each_way(Node node, Visit visit) {
+    each_neighbour(node, visit);
+    for (std::uint32_t index = 0; index < tiles_[node / page_cells].column.jump_count; ++index) {
+      const Jump jump = ground_->jumps(tiles_[node / page_cells].column)[index];
+      if (const Node next = landing(node, jump); next != none) visit(next, length_of(jump));
+    }
+  }
+  /// The link by which a search has gone from one node to the next, if no move leads there.
+  std::optional<Jump> jump_between(Node from, Node to);
   /// Calls `visit(node, fraction_in, fraction_out)` for each cell on a straight line. Returns the
   /// last, or `none` if a wall cuts the line.
   template <class Visit>
@@ -99,12 +114,14 @@ class Region {
   struct Tile {
     Column column;
     std::uint32_t sheet = 0;
-    std::uint32_t value_page = none;  ///< In the map's own ground.
-    std::array<float, page_cells> values;
-    std::array<float, page_cells> prices;
+    PageValues values;
+    PageValues prices;
   };
 
-  float read(Node node) const;
+  /// `none` unless the search may take the jump from this node.
+  Node landing(Node node, const Jump& jump);
+  float length_of(const Jump& jump) const;
+  void shut_narrow_gaps(Tile& tile) const;
   float work_out_price(Node node);
 
   Ground* ground_ = nullptr;

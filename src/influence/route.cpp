@@ -37,6 +37,18 @@ void trace(const Dijkstra& dijkstra, Node node, Array<Node>& way) {
   for (; node != none; node = dijkstra[node].parent) way.push_back(node);
 }
 
+std::optional<Jump> cut_at_link(Region& region, Array<Node>& way, bool inward) {
+  for (std::size_t next = 1; next < way.size(); ++next) {
+    std::optional<Jump> jump = inward ? region.jump_between(way[next], way[next - 1])
+                                      : region.jump_between(way[next - 1], way[next]);
+    if (!jump) continue;
+    if (inward) std::swap(jump->near_end, jump->far_end);
+    way.resize(next);
+    return jump;
+  }
+  return {};
+}
+
 void pull_tight(Region& region, Array<Node>& way) {
   THRONG_ASSERT(!way.empty());
   std::uint32_t kept = 1;

@@ -1,5 +1,7 @@
 #include "influence/terrain.hpp"
 
+#include <tuple>
+
 #include "base/archive.hpp"
 #include "base/assert.hpp"
 #include "nav/locate.hpp"
@@ -15,6 +17,9 @@ constexpr float storey_heights = 0.75F;
 constexpr float reach_heights = 2;
 /// In cells. A ray that stops this near its end has arrived: ends often lie on a wall.
 constexpr float ray_slack = 0.02F;
+/// Floor at another height counts as this many times as far to the side as it is, so that one who
+/// flies keeps to the floor below and not to a roof nearby.
+constexpr float aside_weight = 8;
 
 }  // namespace
 
@@ -36,6 +41,7 @@ Terrain::Terrain(const GridDef& grid, const InfluenceMapDef& def)
 
 void Terrain::set_frame(const Frame& frame) {
   if (mesh_ == nullptr) return;
+  edits_ += frame != this->frame() ? 1 : 0;
   cell_size_ = frame.cell_size;
   cells_per_unit_ = 1 / cell_size_;
   reach_ = reach_heights * mesh_->def().agent_height + cell_size_;
@@ -53,10 +59,36 @@ Vec2 Terrain::follow_origin() {
 
 nav::Rules Terrain::rules() const { return nav::open_rules(); }
 
-nav::PolyIndex Terrain::cover_at(Vec3 point) const {
-  const nav::Place under = nav::locate(*mesh_, rules().ignoring(nav::shut_by::obstacle),
-                                       lift(to_local(flat(point)), point.y), {0, reach_, 0});
-  return under && mesh_->poly(under.poly).is_shut(nav::shut_by::obstacle) ? under.poly : none;
+Perch Terrain::find_perch(Vec3 point, float range) const {
+  if (mesh_ == nullptr) return {{lift(flat(point)), 0}, grid_is_open(coord_of(flat(point)))};
+  const nav::Rules any = rules().ignoring(nav::shut_by::obstacle);
+  const Vec2 at = to_local(flat(point));
+  const Vec2 reach = Vec2{range, range} * cell_size_;
+  nav::Place best;
+  float least = huge;
+  mesh_->each_poly_in(
+      {lift(at - reach, -huge), lift(at + reach, point.y + reach_)}, [&](nav::PolyIndex poly) {
+        if (!mesh_->admits(any, poly)) return;
+        const nav::Place place{mesh_->clamp(poly, at), poly};
+        const float aside = distance(place.at, at);
+        const float rise = mesh_->height(place) - point.y;
+        const float far =
+            std::fabs(rise) < storey_ ? aside : std::fabs(rise) + aside_weight * aside;
+        if (rise > reach_ || aside > reach.x || std::tie(far, poly) >= std::tie(least, best.poly))
+          return;
+        least = far;
+        best = place;
+      });
+  if (!best) return {};
+  const bool is_near = distance(best.at, at) <= mesh_->def().agent_radius + cell_size_ / 2;
+  return {footing(best), is_near && !mesh_->poly(best.poly).is_shut(nav::shut_by::obstacle)};
+}
+
+Footing Terrain::footing_on(nav::PolyIndex perch, Coord at) const {
+  if (mesh_ == nullptr) return {lift(centre_of(at))};
+  const Footing nearest = footing({mesh_->clamp(perch, to_local(centre_of(at))), perch});
+  if (mesh_->poly(perch).is_shut(nav::shut_by::obstacle)) return nearest;
+  return {lift(centre_of(at), nearest.point.y)};
 }
 
 bool Terrain::grid_is_open(Coord c) const {
@@ -66,6 +98,7 @@ bool Terrain::grid_is_open(Coord c) const {
 void Terrain::set_blocked(Coord c, bool blocked) {
   THRONG_ASSERT(mesh_ == nullptr && grid_.holds(c));
   if (grid_is_open(c) != blocked) return;
+  ++edits_;
   blocked_.resize(grid_.area());
   blocked_[grid_.index_of(c)] = blocked ? 1 : 0;
   const Window before = grid_changes_.value_or(Window{c, c});
@@ -75,7 +108,9 @@ void Terrain::set_blocked(Coord c, bool blocked) {
 
 void Terrain::set_blocked(std::span<const std::uint8_t> blocked) {
   blocked_.assign(blocked.begin(), blocked.end());
-  if (mesh_ == nullptr) grid_changes_ = grid_;
+  if (mesh_ != nullptr) return;
+  ++edits_;
+  grid_changes_ = grid_;
 }
 
 void Terrain::take_changes(Array<Window>& changes) {
@@ -104,8 +139,21 @@ std::uint64_t Terrain::fingerprint(const Window& squares) const {
     hasher.value(std::array{poly, mesh_->detail(poly).born, mesh_->admits(open, poly) ? 1U : 0U});
     // A piece's index says nothing of its shape.
     if (nav::is_piece(poly)) hasher.items(mesh_->sides(poly));
+    for (const nav::Edge& jump : mesh_->jumps(poly)) {
+      hasher.value(std::array{jump.neighbour, mesh_->detail(jump.neighbour).born,
+                              mesh_->admits(open, jump.neighbour) ? 1U : 0U});
+      hasher.value(mesh_->detail(jump.neighbour).box);
+    }
     sum += hasher.hash();
   });
+  if (solids_.standing != nullptr) {
+    solids_.standing->tree().each_in(box_of(squares), [&](std::uint32_t id) {
+      Hasher hasher;
+      hasher.value((*solids_.standing)[id].solid);
+      sum += hasher.hash();
+    });
+  }
+  sum += mesh_->occluders().fingerprint(box_of(squares));
   return sum;
 }
 
@@ -121,9 +169,13 @@ std::uint64_t Terrain::identity() const {
 bool Terrain::grid_joins(Vec2 from, Vec2 to) const {
   Coord at = coord_of(from);
   GridTraversal line(at, from, to);
-  while (line.leaves_at() < 1) {
+  for (bool is_inside = !grid_is_open(at); line.leaves_at() < 1;) {
     at = at + move_offsets[line.take_move()];
-    if (!grid_is_open(at)) return false;
+    if (grid_is_open(at)) {
+      is_inside = false;
+    } else if (!is_inside) {
+      return false;
+    }
   }
   return true;
 }
@@ -132,15 +184,16 @@ bool Terrain::joins(const nav::Rules& rules, const Footing& from, Vec3 to) const
   if (mesh_ == nullptr) return grid_joins(flat(from.point), flat(to));
   // The polygon may have gone since the map's last step.
   if (!mesh_->exists(from.poly) || mesh_->poly(from.poly).side_count == 0) return false;
-  const nav::Place end =
-      nav::raycast_out_of_cover(*mesh_, rules, place(from), to_local(flat(to))).end;
-  return distance(to_cells(end.at), flat(to)) <= ray_slack &&
-         std::fabs(mesh_->height(end) - to.y) < storey_;
+  const nav::Ray ray = nav::raycast_out_of_cover(*mesh_, rules, place(from), to_local(flat(to)));
+  return ray.cost < huge && distance(to_cells(ray.end.at), flat(to)) <= ray_slack &&
+         std::fabs(mesh_->height(ray.end) - to.y) < storey_;
 }
 
-bool Terrain::sees(const Footing& from, Vec3 to) const {
-  return has_own_sight() ? sight_.sees(sight_.context, to_world(from.point), to_world(to))
-                         : joins(rules(), from, to);
+bool Terrain::opens_onto(const Footing& source, const Footing& to) const {
+  if (mesh_ == nullptr || source.poly != none) return joins(rules(), source, to.point);
+  const nav::Ray ray = nav::raycast(*mesh_, rules(), place(to), place(source).at);
+  return std::fabs(mesh_->height(ray.end) - source.point.y) < reach_ &&
+         nav::ends_at_hole(*mesh_, rules(), ray, place(source).at);
 }
 
 }  // namespace throng::influence

@@ -7,6 +7,7 @@
 
 #include "influence/lattice.hpp"
 #include "nav/shared_mesh.hpp"
+#include "nav/sight.hpp"
 #include "throng/influence.hpp"
 
 namespace throng::influence {
@@ -15,6 +16,25 @@ namespace throng::influence {
 struct Footing {
   Vec3 point;
   nav::PolyIndex poly = none;
+};
+
+/// The floor that a point belongs to, although it may lie above that, or within a wall.
+struct Perch {
+  explicit operator bool() const { return footing.poly != none; }
+
+  Footing footing;       ///< The nearest. On a grid its polygon is 0.
+  bool is_open = false;  ///< The point is over that floor or its margin, and no obstacle is there.
+};
+
+/// One end of a line of sight.
+struct Eye : nav::Eye {
+  float feet = 0;  ///< The height that the host's own test is given.
+};
+
+/// A crowd's obstacles. Either may be null.
+struct Solids {
+  const nav::Blockers* standing = nullptr;
+  const nav::Blockers* moving = nullptr;
 };
 
 /// The unit and the origin of points, both in world units.
@@ -37,8 +57,9 @@ class Terrain {
     return handle_ ? &nav::SharedMesh::of(*handle_) : nullptr;
   }
   /// Has it lie on the shared mesh, or on one that is cut from that and outlives it.
-  void lay_on(const nav::Mesh* mesh) {
+  void lay_on(const nav::Mesh* mesh, Solids solids = {}) {
     mesh_ = mesh;
+    solids_ = solids;
     seen_revision_ = mesh->revision();
   }
   float cell_size() const { return cell_size_; }
@@ -63,10 +84,10 @@ class Terrain {
 
   /// Admits every polygon that has a flag and is not shut.
   nav::Rules rules() const;
-  /// The floor at a point, if an obstacle stands on it.
-  nav::PolyIndex cover_at(Vec3 point) const;
-  void set_sight_test(const SightTest& test) { sight_ = test; }
-  bool has_own_sight() const { return sight_.sees != nullptr; }
+  /// Looks this many cells to each side, and any way down.
+  Perch find_perch(Vec3 point, float range) const;
+  /// The footing of a source with no cell, in a square. It has no polygon in a hole.
+  Footing footing_on(nav::PolyIndex perch, Coord at) const;
 
   const Window& grid() const { return grid_; }
   bool grid_is_open(Coord c) const;
@@ -82,6 +103,14 @@ class Terrain {
   bool has_changed() const {
     return mesh_ != nullptr ? seen_revision_ != mesh_->revision() || lags_origin()
                             : grid_changes_.has_value();
+  }
+  /// Differs after any change to the floor or the frame.
+  std::uint64_t version() const {
+    return std::uint64_t{edits_} << 32 | (mesh_ != nullptr ? mesh_->revision() : 0);
+  }
+  /// Keeps the origin where it is, even if the mesh has yet to get a tile.
+  void hold_origin() {
+    if (handle_) nav::SharedMesh::to_change(*handle_).hold_origin();
   }
   /// Appends the squares in which it may have.
   void take_changes(Array<Window>& changes);
@@ -101,18 +130,39 @@ class Terrain {
 
   /// Whether a straight walk leads from one to the other. It may start under an obstacle.
   bool joins(const nav::Rules& rules, const Footing& from, Vec3 to) const;
-  /// The host's test if there is one, or else `joins`.
-  bool sees(const Footing& from, Vec3 to) const;
+  /// The same from a source with no cell.
+  bool opens_onto(const Footing& source, const Footing& to) const;
+
+  // Sight (sight.cpp). Heights and radii are in world units, and 0 means the mesh's own agent's.
+
+  void set_sight_test(const SightTest& test) { sight_ = test; }
+  /// Whether a line may be clear where no straight walk leads.
+  bool sees_over_edges() const {
+    return sight_.sees != nullptr || (mesh_ != nullptr && !mesh_->occluders().empty());
+  }
+  float eye_height(float given) const;
+  Eye eye_on(const Footing& where, float height) const;
+  /// For a point of the host's, which may be anywhere.
+  Eye eye_at(Vec3 point, float height) const;
+  /// The one test of sight.
+  bool sees(const Eye& from, const Eye& to) const;
+  /// The same but for obstacles that move, which a stamp cannot keep up with.
+  bool sees_for_stamp(const Eye& from, const Eye& to) const;
+  bool sees_body(const Eye& from, const Footing& where, float radius, float height) const;
 
  private:
+  /// It may start within a wall.
   bool grid_joins(Vec2 from, Vec2 to) const;
+  Eye beside(const Eye& eye, Vec2 offset) const;
 
   std::optional<NavMesh> handle_;
   const nav::Mesh* mesh_ = nullptr;
+  Solids solids_;
   SightTest sight_;
   Window grid_;
   Array<std::uint8_t> blocked_;  ///< Empty while no cell has been blocked.
   std::uint32_t seen_revision_ = 0;
+  std::uint32_t edits_ = 0;
   std::optional<Window> grid_changes_;
   float cell_size_ = 1;
   float cells_per_unit_ = 1;

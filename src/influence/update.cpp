@@ -12,6 +12,7 @@ constexpr float still_speed = 0.15F;
 constexpr double settling_time = 1;
 /// In cells: how far ahead a source is followed, whatever its speed.
 constexpr float longest_prediction = 256;
+constexpr float highest_rise = 255;  ///< What `Form::rise` holds.
 /// Wiping a plane costs about as much as this many edits.
 constexpr std::size_t edits_for_a_plane = 1;
 
@@ -98,7 +99,7 @@ void Map::update(bool everything) {
     const Source& source = state_.sources[index];
     if (source.due <= state_.now || (everything && source.layer != none)) update_source(index);
   }
-  paint();
+  apply_edits();
   update_decay(everything);
 }
 
@@ -141,25 +142,43 @@ void Map::update_source(std::uint32_t index) {
   });
 }
 
+inline std::pair<Cell, Perch> Map::start_of(const Source& source, std::int32_t reach) {
+  const Vec3 point = source.shown.point;
+  const Coord square = coord_of(flat(point));
+  const Column& column = ground_.need(column_of(square));
+  const Cell own{square, ground_.sheet_at(column, square, {point})};
+  const float roof = point.y + terrain_.storey();
+  if (own && !column.has_cover && (column.highest < roof || ground_.footing(own).point.y < roof)) {
+    return {own, {}};
+  }
+  const Perch perch = terrain_.find_perch(point, static_cast<float>(reach + 1));
+  if (!perch.is_open) return {{}, perch};
+  return {ground_.cell_near({lift(flat(point), perch.footing.point.y)}), {}};
+}
+
 template <class Visit>
 void Map::each_mark(const Source& source, Visit visit) {
   const Layer& own = layer(source.layer);
   const std::uint32_t slices = source.shown_slices;
   const Brush& brush = state_.brushes[source.shown_brush].brush;
-  const Form form =
-      brush.is_directed() ? brush.form(source.shown.velocity, source.shown.facing) : Form{};
-  const Coord square = coord_of(flat(source.shown.point));
-  if (slices != 0 && ground_.need(column_of(square)).has_cover) {
-    if (const nav::PolyIndex cover = terrain_.cover_at(source.shown.point); cover != none) {
-      const Mark mark = patches_.mark_from_cover(ground_, brush, form, square, cover);
-      const std::uint32_t shown = slices == standing_bit ? 1 : slices;
-      for (std::uint32_t slice = 0; slice < (slices == standing_bit ? 1 : own.slices()); ++slice) {
-        visit(slice, (shown >> slice & 1) != 0 ? mark : Mark{});
-      }
-      return;
-    }
+  Form form = brush.is_directed() ? brush.form(source.shown.velocity, source.shown.facing) : Form{};
+  const auto [start, perch] =
+      slices != 0 ? start_of(source, brush.reach(form)) : std::pair<Cell, Perch>{};
+  if (brush.spread == Spread::sight && (start || perch)) {
+    const Footing floor = start ? ground_.footing(start) : perch.footing;
+    const float above = source.shown.point.y - floor.point.y - terrain_.eye_height(own.eye_height);
+    form.rise = static_cast<std::uint8_t>(
+        std::clamp(above / (rise_step * terrain_.cell_size()) + 0.5F, 0.0F, highest_rise));
   }
-  const Cell start = slices != 0 ? ground_.cell_near({source.shown.point}) : Cell{};
+  if (perch) {
+    const Mark mark = patches_.mark_from_perch(
+        ground_, brush, form, coord_of(flat(source.shown.point)), perch.footing.poly);
+    const std::uint32_t shown = slices == standing_bit ? 1 : slices;
+    for (std::uint32_t slice = 0; slice < (slices == standing_bit ? 1 : own.slices()); ++slice) {
+      visit(slice, (shown >> slice & 1) != 0 ? mark : Mark{});
+    }
+    return;
+  }
   const bool shows_now = start && (slices & (standing_bit | 1)) != 0;
   visit(0, shows_now ? patches_.mark(ground_, brush, form, start) : Mark{});
   if (slices == standing_bit || own.slices() == 1) return;
@@ -212,7 +231,7 @@ void Map::add_edits(std::uint32_t index, bool erases) {
   }
 }
 
-void Map::paint() {
+void Map::apply_edits() {
   if (edits_.empty()) return;
   // When most marks have moved, it is quicker to start from nothing.
   if (edits_.size() > mark_count_ + canvas_.plane_count() * edits_for_a_plane) {
@@ -228,8 +247,9 @@ void Map::repaint() {
   edits_.clear();
   mark_count_ = 0;
   canvas_.wipe();
+  for (Layer& own : state_.layers) show_paint(own, own.paint_pages, 1);
   for (std::uint32_t index = 0; index < source_marks_.size(); ++index) add_edits(index, false);
-  paint();
+  apply_edits();
 }
 
 void Map::update_decay(bool everything) {

@@ -47,6 +47,7 @@ class Blockers {
   void put(std::uint32_t id, const Blocker& blocker);
   void erase(std::uint32_t id) { tree_.erase(all_[id].solid.box(), id); }
   bool empty() const { return tree_.empty(); }
+  const Blocker& operator[](std::uint32_t id) const { return all_[id]; }
   /// Of the ids, with their solids' boxes.
   const DynamicTree& tree() const { return tree_; }
 

@@ -24,6 +24,7 @@ Box CutMesh::remove_obstacle(std::uint32_t id) {
 void CutMesh::set_door_shut(PolyIndex index, bool shut) {
   if (poly(index).is_shut(shut_by::door) == shut) return;
   const auto set = [&](PolyIndex one) { table_.edit(one).set_shut(shut_by::door, shut); };
+  has_had_shut_door_ = true;
   set(index);
   each_piece(index, detail(index).box, set);
   ++revision_;
@@ -37,7 +38,9 @@ void CutMesh::follow(const MeshChange& change) {
   for (const Box& box : change.tiles) log_change(box);
   for (const Touched& one : change.polys) {
     table_.revert(one.poly);
-    if (change.tiles.empty()) log_change(one.box);
+    // A link may reach far beyond the tiles.
+    if (change.tiles.empty() || (base_->exists(one.poly) && poly(one.poly).shape == Shape::link))
+      log_change(one.box);
   }
   if (!footprints_.empty()) {
     for (const Touched& one : change.polys) {
@@ -113,12 +116,15 @@ void CutMesh::take(CutMesh& other) {
   footprints_ = std::move(other.footprints_);
   pieces_ = std::move(other.pieces_);
   gaps_ = std::move(other.gaps_);
+  has_had_shut_door_ = other.has_had_shut_door_;
   ++revision_;
   log_change(Box::everywhere());
 }
 
 void CutMesh::cut_around(const Box& changed) {
   ++revision_;
+  // An obstacle that takes no floor may still block sight.
+  log_change(changed);
   parents_.clear();
   base_->each_poly_in(changed, [&](PolyIndex parent) { parents_.push_back(parent); });
   std::ranges::sort(parents_);

@@ -41,6 +41,13 @@ const Tile::Link& Mesh::link(PolyIndex index) const {
   return tile.links[detail(index).number - tile.outlines.size()];
 }
 
+Place Mesh::far_end(PolyIndex index, const Edge& jump) const {
+  for (const Edge& end : edges(jump.neighbour)) {
+    if (end.a != jump.a || end.neighbour != index) return {end.a, end.neighbour};
+  }
+  return {jump.a, index};
+}
+
 PolyIndex Mesh::find(PolygonRef ref) const {
   const auto found = tiling_->refs.find(ref);
   return found != tiling_->refs.end() ? found->second : none;

@@ -86,12 +86,21 @@ class Mesh {
     const Poly& own = poly(index);
     return {own.edges, own.side_count};
   }
+  std::span<const Edge> jumps(PolyIndex index) const {
+    return edges(index).subspan(poly(index).side_count);
+  }
+  /// Where the link of a polygon's jump meets the floor at its other end.
+  Place far_end(PolyIndex index, const Edge& jump) const;
   /// The sides, then the jumps.
   std::span<const Edge> edges(PolyIndex index) const { return table_.edges(index); }
   /// Whether a walker with these rules can go on to `index`, which may be `none`.
   bool admits(const Rules& rules, PolyIndex index) const {
     return index != none && rules.admits(poly(index));
   }
+
+  const Occluders& occluders() const { return tiling_->occluders; }
+  /// False only if no door has ever been shut.
+  bool may_have_shut_doors() const { return has_had_shut_door_; }
 
   const Landmarks& landmarks() const { return tiling_->landmarks; }
   std::span<const Bottleneck> bottlenecks(PolyIndex index) const {
@@ -158,6 +167,7 @@ class Mesh {
   Vec3 origin_;
   float tolerance_ = 0;
   std::uint32_t revision_ = 0;
+  bool has_had_shut_door_ = false;
   const Tiling* tiling_;
   const Mesh* base_ = nullptr;
   PolyTable table_;
@@ -173,5 +183,17 @@ class Mesh {
 
   Array<LogEntry> log_;  ///< The latest changes, oldest first.
 };
+
+/// How far the centre of an agent must stay from the floor's edge. The mesh was made for one
+/// radius, and an agent within 2 % of that counts as having it.
+inline float excess_radius(const Mesh& mesh, float radius) {
+  const float beyond = radius - mesh.def().agent_radius;
+  return beyond > 0.02F * radius ? beyond : 0;
+}
+
+/// The width of floor that an agent needs. It may brush the sides of a gap.
+inline float gap_needed(const Mesh& mesh, float radius) {
+  return 1.95F * excess_radius(mesh, radius);
+}
 
 }  // namespace throng::nav

@@ -328,7 +328,7 @@ void MeshEditor::attach_links() {
     const float radius = link.def.radius + mesh_.tolerance_;
     link.start = locate_link_end(mesh_, link.def.start, radius);
     link.end = locate_link_end(mesh_, link.def.end, radius);
-    if (link.is_joined() && !before.is_joined()) changed_.push_back(mesh_.detail(index).box);
+    if (link.is_joined() != before.is_joined()) changed_.push_back(mesh_.detail(index).box);
     stale_.insert(stale_.end(),
                   {index, before.start.poly, before.end.poly, link.start.poly, link.end.poly});
   }

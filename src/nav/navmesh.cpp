@@ -75,6 +75,10 @@ Status NavMesh::set_area(PolygonRef polygon, std::uint32_t area) {
   return {};
 }
 
+Status NavMesh::set_occluders(std::span<const std::array<Vec3, 3>> triangles, std::uint32_t group) {
+  return mesh_->set_occluders(triangles, group);
+}
+
 Result<MeshPoint> NavMesh::nearest_point(Vec3 point, const QueryOptions& options) const {
   return nav::Queries(*mesh_, options).nearest_point(point);
 }
@@ -101,7 +105,9 @@ Result<MeshPoint> NavMesh::random_point_near(Vec3 centre, float radius, std::uin
 }
 
 NavMeshInfo NavMesh::info() const {
-  NavMeshInfo info{.def = mesh_->def(), .part_count = mesh_->part_count()};
+  NavMeshInfo info{.def = mesh_->def(),
+                   .part_count = mesh_->part_count(),
+                   .occluder_count = mesh_->occluders().triangle_count()};
   for (const nav::Tile& tile : mesh_->tiles()) {
     info.tile_count += tile.is_present() ? 1 : 0;
     info.polygon_count += count_of(tile.outlines);

@@ -155,6 +155,7 @@ Result<std::vector<std::byte>> convert_navmesh(std::span<const std::byte> bytes)
   std::vector<float> headrooms(set.headrooms.size() / 4);
   for (std::size_t k = 0; k < headrooms.size(); ++k) headrooms[k] = set.headrooms.f32(4 * k);
   writer.add_headrooms(headrooms);
+  writer.add_occluders(nav::read_occluders(set, {}));
   return std::move(writer).finish();
 }
 

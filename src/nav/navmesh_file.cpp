@@ -15,7 +15,8 @@
 namespace throng {
 
 struct NavMeshFile::Data {
-  explicit Data(const Allocator& memory) : def{.allocator = memory}, tiles(memory), defs(memory) {}
+  explicit Data(const Allocator& memory)
+      : def{.allocator = memory}, tiles(memory), defs(memory), occluders(memory) {}
 
   const char* form = "";
   bool wide_refs = false;
@@ -23,6 +24,7 @@ struct NavMeshFile::Data {
   NavMeshDef def;
   Array<nav::DetourTile> tiles;
   Array<TileDef> defs;  ///< They point into `tiles`.
+  Array<nav::Triangle> occluders;
 };
 
 namespace {
@@ -74,6 +76,7 @@ Result<NavMeshFile> NavMeshFile::read(std::span<const std::byte> bytes,
   data.def.agent_radius = first_header.f32(64);
   data.def.agent_climb = first_header.f32(68);
 
+  data.occluders = nav::read_occluders(*set, memory);
   data.tiles.reserve(set->tiles.size());
   data.defs.reserve(set->tiles.size());
   std::size_t polygon_count = 0;
@@ -110,8 +113,13 @@ NavMeshDef NavMeshFile::def() const { return data_->def; }
 
 std::span<const TileDef> NavMeshFile::tiles() const { return data_->defs; }
 
+std::span<const std::array<Vec3, 3>> NavMeshFile::occluders() const { return data_->occluders; }
+
 Result<NavMesh> NavMeshFile::create_mesh() const {
   Result<NavMesh> mesh = NavMesh::create(def(), tiles());
+  if (const Status status = mesh ? mesh->set_occluders(occluders()) : Status{}; !status) {
+    mesh = status.error();
+  }
   if (mesh || mesh.error().code != ErrorCode::invalid_argument) return mesh;
   return Error{ErrorCode::bad_data, mesh.error().message};
 }

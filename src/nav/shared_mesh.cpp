@@ -1,6 +1,7 @@
 #include "nav/shared_mesh.hpp"
 
 #include "base/archive.hpp"
+#include "base/check.hpp"
 #include "nav/mesh_editor.hpp"
 
 namespace throng::nav {
@@ -34,6 +35,27 @@ void SharedMesh::set_area(PolyIndex index, std::uint32_t area) {
   }
 }
 
+Status SharedMesh::set_occluders(std::span<const Triangle> triangles, std::uint32_t group) {
+  if (triangles.size() > NavMesh::max_occluders) {
+    return fail(ErrorCode::limit, "a group has %zu occluders, but may have %u", triangles.size(),
+                NavMesh::max_occluders);
+  }
+  for (const Triangle& triangle : triangles) {
+    for (const Vec3 corner : triangle) {
+      if (!is_sane(corner)) return Check().point("a corner of an occluder", corner).status();
+    }
+  }
+  if (!triangles.empty()) hold_origin();
+  const bool had_none = occluders().empty();
+  Box box = own_tiling_.occluders.set(group, triangles, origin_);
+  if (box.low.x > box.high.x) return {};
+  if (had_none || occluders().empty()) box = Box::everywhere();
+  ++revision_;
+  log_change(box);
+  announce({{}, {&box, 1}});
+  return {};
+}
+
 void SharedMesh::announce_poly(PolyIndex index) {
   const Touched touched{index, detail(index).box};
   ++revision_;
@@ -65,6 +87,7 @@ std::uint64_t SharedMesh::fingerprint() const {
     if (tile.is_present()) hasher.items<std::array<Vec3, 3>>(tile.triangles);
   }
   if (!landmarks().pages.empty()) hasher.items<std::uint64_t>(landmarks().shapes);
+  if (!occluders().empty()) hasher.value(occluders().fingerprint(Box::everywhere()));
   fingerprint_ = hasher.hash();
   return hasher.hash();
 }

@@ -45,6 +45,7 @@ class SharedMesh : public Mesh {
   Status change_tiles(std::span<const TileDef> add, std::span<const TileKey> remove);
   void set_flags(PolyIndex index, std::uint32_t flags);
   void set_area(PolyIndex index, std::uint32_t area);
+  Status set_occluders(std::span<const Triangle> triangles, std::uint32_t group);
   /// Stops the first tiles from choosing a new origin. Call it on keeping a point in the mesh's
   /// coordinates while there may be no tiles. Unlike other changes, it is safe on any thread while
   /// other threads read the mesh or hold its origin too.

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "nav/dynamic_tree.hpp"
+#include "nav/occluders.hpp"
 #include "nav/polygon.hpp"
 
 namespace throng::nav {
@@ -93,12 +94,13 @@ struct Landmarks {
 /// What a shared mesh and all the meshes that are cut from it have in common.
 struct Tiling {
   explicit Tiling(const Allocator& memory)
-      : tiles(memory), tree(memory), refs(memory), landmarks(memory) {}
+      : tiles(memory), tree(memory), refs(memory), landmarks(memory), occluders(memory) {}
 
   Array<Tile> tiles;  ///< By slot.
   DynamicTree tree;   ///< Of the slots with any floor.
   HashMap<PolygonRef, PolyIndex> refs;
   Landmarks landmarks;
+  Occluders occluders;
   std::uint32_t part_count = 0;
 };
 

@@ -106,7 +106,15 @@ class SetReader {
       return fail(ErrorCode::bad_data, "byte %zu: more tiles follow the %u that the header counts",
                   at_, tile_count);
     }
-    if (file_.u32(at_) != detail::headroom_magic) return set;
+    Status status = find_headrooms(set);
+    if (status) status = find_occluders(set);
+    if (!status) return status.error();
+    return set;
+  }
+
+ private:
+  Status find_headrooms(TileSet& set) {
+    if (file_.u32(at_) != detail::headroom_magic) return {};
     std::uint64_t count = 0;
     for (const SavedTile& tile : set.tiles) {
       count += tile.layout.count(Section::polygons) - tile.layout.count(Section::links);
@@ -116,10 +124,20 @@ class SetReader {
                   "byte %zu: the list of headrooms is cut short, or is not of these tiles", at_);
     }
     set.headrooms = file_.part(at_ + 8, 4 * static_cast<std::size_t>(count));
-    return set;
+    at_ += 8 + set.headrooms.size();
+    return {};
   }
 
- private:
+  Status find_occluders(TileSet& set) const {
+    if (file_.u32(at_) != detail::occluder_magic) return {};
+    const std::uint64_t size = std::uint64_t{sizeof(Triangle)} * file_.u32(at_ + 4);
+    if (at_ + 8 + size > file_.size()) {
+      return fail(ErrorCode::bad_data, "byte %zu: the list of occluders is cut short", at_);
+    }
+    set.occluders = file_.part(at_ + 8, static_cast<std::size_t>(size));
+    return {};
+  }
+
   bool has_wide_refs() const { return form_.ref_size == sizeof(PolygonRef); }
 
   Fields header() const { return file_.part(form_.start(), set_header_size - 4); }
@@ -223,6 +241,14 @@ Status check_file_size(std::uint64_t size) {
   return fail(ErrorCode::limit, "it has %llu bytes, but the limit is %u MiB",
               static_cast<unsigned long long>(size),
               static_cast<unsigned>(NavMeshFile::max_size >> 20));
+}
+
+Array<Triangle> read_occluders(const TileSet& set, const Allocator& memory) {
+  Array<Triangle> triangles(set.occluders.size() / sizeof(Triangle), memory);
+  for (std::size_t corner = 0; corner < 3 * triangles.size(); ++corner) {
+    triangles[corner / 3][corner % 3] = set.occluders.point(corner * sizeof(Vec3));
+  }
+  return triangles;
 }
 
 Error about_tile(std::size_t at, std::size_t index, std::size_t count, const Error& error) {

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/memory.hpp"
+#include "nav/occluders.hpp"
 #include "nav/tile_layout.hpp"
 #include "throng/navmesh_file.hpp"
 
@@ -24,10 +25,13 @@ struct TileSet {
   Fields header;  ///< From the version on. Empty for a bare tile.
   Array<SavedTile> tiles;
   Fields headrooms = Fields();  ///< A float for each floor polygon, or empty.
+  Fields occluders = Fields();  ///< Nine floats for each.
 };
 
 /// The set has at least one tile.
 Result<TileSet> find_tiles(std::span<const std::byte> bytes, const Allocator& memory);
+
+Array<Triangle> read_occluders(const TileSet& set, const Allocator& memory);
 
 Status check_file_size(std::uint64_t size);
 

@@ -243,6 +243,61 @@ static void leads_an_agent_around_danger(void) {
   throng_crowd_destroy(crowd);
 }
 
+static void paints_and_samples_a_formula(Field* field) {
+  const throng_vec3 points[] = {at(30.5F, 2.5F), at(31.5F, 2.5F)};
+  const float painted[] = {-6, 2};
+  OK(throng_influence_paint(field->map, field->danger.layer, points, painted, 2));
+  throng_blend_term terms[2];
+  for (int i = 0; i < 2; ++i) OK(throng_blend_term_init(SIZED(terms[i])));
+  terms[0].op = THRONG_BLEND_ABSOLUTE;
+  terms[1].op = THRONG_BLEND_CLAMP;
+  terms[1].offset = 1;
+  terms[1].weight = 5;
+  field->danger.terms = terms;
+  field->danger.term_count = 2;
+  DEFAULTS(throng_sample_grid, grid);
+  grid.width = 3;
+  grid.depth = 1;
+  grid.origin = at(29, 2);
+  float values[3];
+  uint32_t count;
+  OK(throng_influence_sample(field->map, &field->danger, &grid, ROOM(values), &count));
+  CHECK(count == 3 && values[0] == 1 && values[1] == 5 && values[2] == 2);
+  OK(throng_influence_clear_paint(field->map, field->danger.layer));
+  CHECK(value_at(field, 30.5F, 2.5F) == 1);
+}
+
+static void hides_behind_occluders(void) {
+  throng_navmesh* mesh = make_mesh();
+  throng_influence* map;
+  OK(throng_influence_create(mesh, NULL, &map));
+  uint32_t sees;
+  OK(throng_influence_sees(map, at(5, 5), at(20, 5), NULL, &sees));
+  CHECK(!sees);
+  const throng_vec3 screen[] = {{-5, -1, -3}, {-5, -1, 3}, {-5, 30, 0}};
+  OK(throng_navmesh_set_occluders(mesh, screen, 1, 0));
+  OK(throng_influence_sees(map, at(5, 5), at(20, 5), NULL, &sees));
+  CHECK(sees);
+
+  DEFAULTS(throng_reading, nothing);
+  OK(throng_influence_add_layer(map, NULL, NULL, &nothing.layer));
+  DEFAULTS(throng_spot_options, options);
+  options.sight = THRONG_SIGHT_HIDDEN;
+  options.target = at(5, 0);
+  options.exposure_cost = 1;
+  options.danger = &nothing;
+  throng_spot spot;
+  OK(throng_influence_best_spot(map, &nothing, at(-3, 0), &options, SIZED(spot)));
+  CHECK(spot.position.x < -5 && spot.exposure == 0);
+  const throng_vec3 behind = at(-9, 0);
+  options.watchers = &behind;
+  options.watcher_count = 1;
+  FAILS(throng_influence_best_spot(map, &nothing, at(-3, 0), &options, SIZED(spot)),
+        THRONG_NOT_FOUND, "no spot");
+  throng_influence_destroy(map);
+  throng_navmesh_destroy(mesh);
+}
+
 void test_influence(void) {
   void (*const cases[])(Field*) = {lists_its_layers,
                                    moves_a_source_and_foresees_it,
@@ -250,6 +305,7 @@ void test_influence(void) {
                                    explains_its_values,
                                    finds_spots,
                                    weighs_ways,
+                                   paints_and_samples_a_formula,
                                    asks_the_host_about_sight};
   for (uint32_t i = 0; i < COUNT_OF(cases); ++i) {
     Field field = make_field();
@@ -257,5 +313,6 @@ void test_influence(void) {
     throng_influence_destroy(field.map);
   }
   stands_alone_on_a_mesh();
+  hides_behind_occluders();
   leads_an_agent_around_danger();
 }

@@ -35,8 +35,8 @@ end
 
 -- With a live object, nulls and zeros are fair arguments for these alone.
 local accepts = {}
-for name in ([[navmesh_change_tiles crowd_add crowd_add_avoidance crowd_step influence_add_layer
-    influence_refresh influence_set_sight_test influence_step]]):gmatch("%S+") do
+for name in ([[navmesh_change_tiles navmesh_set_occluders crowd_add crowd_add_avoidance crowd_step
+    influence_add_layer influence_refresh influence_set_sight_test influence_step]]):gmatch("%S+") do
   accepts["throng_" .. name] = true
 end
 

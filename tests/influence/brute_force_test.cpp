@@ -204,6 +204,34 @@ TEST(Properties, TheBestSpotIsTheLowestWithinTheWalk) {
   }));
 }
 
+TEST(Properties, SpotsAreEveryCellWithinTheWalkBestFirst) {
+  EXPECT_TRUE(rc::check([] {
+    const Rows rows = random_rows();
+    OneLayer world{random_kind_of_map(rows)};
+    for (int count = pick(0, 8); count > 0; --count) {
+      const Square at = open_square(rows);
+      world.put(cell(at.x, at.z));
+    }
+    const Square from = open_square(rows);
+    Field walks = walk_costs(rows, from, side, 99.0 / 70, [](int, int) { return 1; });
+    const SpotOptions options{.walk_distance = static_cast<float>(pick(0, 40)) + 0.001F,
+                              .distance_cost = 0.25F};
+    const auto spots =
+        world.map.best_spots(world.layer, cell(from.x, from.z), side * side, options).value();
+    std::size_t within = 0;
+    each_square(
+        [&](int x, int z) { within += entry(walks, x, z) <= options.walk_distance ? 1 : 0; });
+    RC_ASSERT(spots.size() == within);
+    for (const Spot& spot : spots) {
+      RC_ASSERT(std::fabs(spot.distance -
+                          entry(walks, int(spot.position.x), int(spot.position.z))) < 1e-3);
+      RC_ASSERT(spot.value == world.at(spot.position));
+    }
+    RC_ASSERT(std::ranges::is_sorted(
+        spots, {}, [](const Spot& spot) { return spot.value + spot.distance * 0.25F; }));
+  }));
+}
+
 TEST(Properties, TheSafestPathIsNoDearerThanTheBestWalkOverCells) {
   EXPECT_TRUE(rc::check([] {
     const Rows rows = random_rows();
@@ -216,8 +244,8 @@ TEST(Properties, TheSafestPathIsNoDearerThanTheBestWalkOverCells) {
     const Square to = open_square(rows);
     const auto price = [&](int x, int z) { return 1 + world.at(cell(x, z)); };
     Field costs = walk_costs(rows, from, side, std::sqrt(2), price);
-    const auto path =
-        world.map.safest_path(world.layer, cell(from.x, from.z), cell(to.x, to.z), {.caution = 1});
+    const auto path = world.map.safest_path(world.layer, cell(from.x, from.z), cell(to.x, to.z),
+                                            {.caution = 0.25F});
     RC_ASSERT(path.ok() == std::isfinite(entry(costs, to.x, to.z)));
     if (!path) return;
     const float cost =

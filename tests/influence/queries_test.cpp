@@ -85,7 +85,7 @@ TEST(Queries, SpotsKeepToARangeAndToSightOrCover) {
   const std::vector<std::string> rows{"...........", "...........", ".....#.....", "...........",
                                       "..........."};
   for (const bool on_mesh : {true, false}) {
-    OneLayer yard{on_mesh ? InfluenceMap(from_rows(rows, 1)) : grid_of(rows)};
+    OneLayer yard{on_mesh ? InfluenceMap(from_rows(rows, 1, {})) : grid_of(rows)};
     SpotOptions options{
         .target = cell(1, 2), .min_range = 6, .max_range = 7, .sight = SightRule::hidden};
     EXPECT_EQ(yard.map.best_spot(yard.layer, cell(7, 4), options)->position, cell(7, 2));

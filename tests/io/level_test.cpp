@@ -136,6 +136,9 @@ TEST(Bake, RecordsTheHeadroomUnderCeilingsAndKeepsItInTheFile) {
   }
   EXPECT_TRUE(StockWalker(file).way_length({2, 0, 5}, {58, 0, 5}));
   file.pop_back();
+  EXPECT_TRUE(refused(read_navmesh(file), "occluders is cut short"));
+  file = bake(level, {.occluders = false}).value();
+  file.pop_back();
   EXPECT_NE(read_navmesh(file).error().message.find("headrooms is cut short"), std::string::npos);
 }
 

@@ -131,6 +131,23 @@ throng_result throng_influence_sources(const throng_influence* map, throng_sourc
   return call(map, &InfluenceMap::sources, List(sources, capacity, count));
 }
 
+throng_result throng_influence_paint(throng_influence* map, throng_layer_id layer,
+                                     const throng_vec3* points, const float* values,
+                                     uint32_t count) {
+  return run(map, NoOutput(), [&](InfluenceMap& core) {
+    const auto centres = from_c<std::span<const Vec3>>(Items(points, count, "points"));
+    const auto given = from_c<std::span<const float>>(Items(values, count, "values"));
+    std::vector<CellValue> cells(count);
+    for (std::size_t index = 0; index < count; ++index)
+      cells[index] = {centres[index], given[index]};
+    return core.paint(from_c<LayerId>(layer), cells);
+  });
+}
+
+throng_result throng_influence_clear_paint(throng_influence* map, throng_layer_id layer) {
+  return call(map, &InfluenceMap::clear_paint, NoOutput(), layer);
+}
+
 throng_result throng_influence_step(throng_influence* map, float dt) {
   return call(map, &InfluenceMap::step, NoOutput(), dt);
 }
@@ -167,15 +184,7 @@ class Query {
  public:
   explicit Query(const throng_reading* given) : reading_(from_c<Reading>(Needed(given))) {}
 
-  Blend blend() const {
-    Blend blend(reading_.layer, reading_.weight);
-    for (const Blend::Term& term : reading_.terms) {
-      blend = term.multiplies ? blend.times(term.layer, term.weight, term.offset)
-                              : blend.plus(term.layer, term.weight);
-    }
-    return blend;
-  }
-
+  Blend blend() const { return reading_.blend(); }
   LayerId layer() const {
     if (reading_.weight == 1 && reading_.terms.empty()) return reading_.layer;
     throw Refusal{fail(THRONG_INVALID_ARGUMENT,
@@ -203,7 +212,10 @@ throng_result ask(const throng_influence* map, const throng_reading* reading, co
 
 Path to_path(const SafePath& safe) {
   Path path{.start = safe.points.front(), .end = safe.points.back(), .length = safe.length};
-  for (const Vec3& point : std::span(safe.points).subspan(1)) path.corners.push_back({point});
+  // A link that starts at the very start needs a corner there.
+  for (std::size_t index = safe.links.front() != 0 ? 0 : 1; index < safe.points.size(); ++index) {
+    path.corners.push_back({safe.points[index], safe.links[index]});
+  }
   return path;
 }
 
@@ -240,6 +252,20 @@ throng_result throng_influence_cells(const throng_influence* map, const throng_r
   return ask(map, reading, output, [&](const InfluenceMap& core, const Query& query) {
     return core.cells(query.layer(), query.read());
   });
+}
+
+throng_result throng_influence_sample(const throng_influence* map, const throng_reading* reading,
+                                      const throng_sample_grid* grid, float* values,
+                                      uint32_t capacity, uint32_t* count) {
+  return ask(map, reading, List(values, capacity, count),
+             [&](const InfluenceMap& core, const Query& query) {
+               return core.sample(query.blend(), from_c<SampleGrid>(Needed(grid)), query.read());
+             });
+}
+
+throng_result throng_influence_sees(const throng_influence* map, throng_vec3 from, throng_vec3 to,
+                                    const throng_sight_options* options, uint32_t* sees) {
+  return call(map, &InfluenceMap::sees, Value(sees), from, to, options);
 }
 
 throng_result throng_influence_best_spot(const throng_influence* map, const throng_reading* reading,

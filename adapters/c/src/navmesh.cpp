@@ -82,6 +82,12 @@ throng_result throng_navmesh_set_area(throng_navmesh* mesh, throng_polygon_ref p
   return call(mesh, &NavMesh::set_area, NoOutput(), polygon, area);
 }
 
+throng_result throng_navmesh_set_occluders(throng_navmesh* mesh, const throng_vec3* corners,
+                                           uint32_t triangle_count, uint32_t group) {
+  return call(mesh, &NavMesh::set_occluders, NoOutput(), Items(corners, triangle_count, "corners"),
+              group);
+}
+
 throng_result throng_navmesh_nearest_point(const throng_navmesh* mesh, throng_vec3 point,
                                            const throng_query_options* options,
                                            throng_mesh_point* nearest, uint32_t size) {

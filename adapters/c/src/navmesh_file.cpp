@@ -81,6 +81,16 @@ throng_result throng_navmesh_file_tiles(const throng_navmesh_file* file, throng_
                 [&] { return std::span(opened(file).tiles); });
 }
 
+throng_result throng_navmesh_file_occluders(const throng_navmesh_file* file,
+                                            const throng_vec3** corners, uint32_t* triangle_count) {
+  return answer(Value(triangle_count), [&] {
+    const auto triangles = opened(file).file.occluders();
+    need(corners, "the place for the corners") =
+        static_cast<const throng_vec3*>(static_cast<const void*>(triangles.data()));
+    return triangles.size();
+  });
+}
+
 throng_result throng_navmesh_convert(const void* bytes, uint64_t byte_count, void* converted,
                                      uint64_t capacity, uint64_t* count) {
   return answer(Room(converted, capacity, count),

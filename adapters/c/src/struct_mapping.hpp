@@ -54,6 +54,12 @@ struct Import : ImportOptions {
 };
 
 struct Reading {
+  Blend blend() const {
+    Blend whole(layer, weight);
+    for (const Blend::Term& term : terms) whole = whole.with(term);
+    return whole;
+  }
+
   LayerId layer;
   float weight = 1;
   std::vector<Blend::Term> terms;
@@ -93,7 +99,7 @@ THRONG_MAP_STRUCT(throng_query_options, QueryOptions) {
   copy.inward(c.filter, cpp.filter);
 }
 THRONG_MAP_STRUCT(throng_navmesh_info, NavMeshInfo) {
-  THRONG_SAME(tile_count, polygon_count, link_count, part_count);
+  THRONG_SAME(tile_count, polygon_count, link_count, part_count, occluder_count);
   copy(c.agent_radius, cpp.def.agent_radius);
   copy(c.agent_height, cpp.def.agent_height);
   copy(c.agent_climb, cpp.def.agent_climb);
@@ -151,7 +157,7 @@ THRONG_MAP_STRUCT(throng_grid_def, GridDef) {
   copy.inward(Items(c.blocked, c.blocked_count, "blocked"), cpp.blocked);
 }
 THRONG_MAP_STRUCT(throng_layer_def, LayerDef) {
-  THRONG_SAME(cap, refresh, half_life, predict, spread);
+  THRONG_SAME(cap, refresh, half_life, predict, spread, eye_height);
 }
 THRONG_MAP_STRUCT(throng_stamp, Stamp) {
   THRONG_SAME(shape, falloff, strength, radius, inner_radius, half_angle, stretch);
@@ -164,7 +170,8 @@ THRONG_MAP_STRUCT(throng_source_options, SourceOptions) {
   copy(c.facing, cpp.motion.facing);
 }
 THRONG_MAP_STRUCT(throng_blend_term, Blend::Term) {
-  THRONG_SAME(weight, offset, multiplies, layer);
+  THRONG_SAME(weight, offset, layer, op);
+  if (c.multiplies != 0) copy.inward(BlendOp::times, cpp.op);
 }
 THRONG_MAP_STRUCT(throng_reading, Reading) {
   THRONG_SAME(weight, layer);
@@ -172,13 +179,27 @@ THRONG_MAP_STRUCT(throng_reading, Reading) {
   copy.inward(Items(c.terms, c.term_count, "terms"), cpp.terms);
   copy.inward(Items(c.ignore, c.ignore_count, "ignore"), cpp.read.ignore);
 }
+struct OptionalBlend {
+  const throng_reading* reading;
+};
+inline void assign(std::optional<Blend>& to, OptionalBlend from) {
+  if (from.reading != nullptr) to = from_c<Reading>(from.reading).blend();
+}
 THRONG_MAP_STRUCT(throng_spot_options, SpotOptions) {
   THRONG_SAME(walk_distance, highest, distance_cost, spacing, target, min_range, max_range, sight,
-              last_bonus);
+              last_bonus, eye_height, radius, height, exposure_cost, cast_range);
+  copy.inward(Items(c.watchers, c.watcher_count, "watchers"), cpp.watchers);
+  copy.inward(OptionalBlend{c.danger}, cpp.danger);
   copy.inward(Maybe(c.has_last, c.last), cpp.last);
 }
 THRONG_MAP_STRUCT(throng_exposure_options, ExposureOptions) { THRONG_SAME(speed, predict); }
-THRONG_MAP_STRUCT(throng_safe_path_options, SafePathOptions) { THRONG_SAME(caution); }
+THRONG_MAP_STRUCT(throng_safe_path_options, SafePathOptions) {
+  THRONG_SAME(caution, radius, height, uses_links);
+}
+THRONG_MAP_STRUCT(throng_sight_options, SightOptions) { THRONG_SAME(eye_height); }
+THRONG_MAP_STRUCT(throng_sample_grid, SampleGrid) {
+  THRONG_SAME(width, depth, origin, spacing, at_origin_height, no_floor);
+}
 THRONG_MAP_STRUCT(throng_openness_options, OpennessOptions) { THRONG_SAME(line_weight, speed); }
 THRONG_MAP_STRUCT(throng_source_info, SourceInfo) {
   THRONG_SAME(layer, user_data, position);
@@ -187,7 +208,7 @@ THRONG_MAP_STRUCT(throng_source_info, SourceInfo) {
 }
 THRONG_MAP_STRUCT(throng_contribution, Contribution) { THRONG_SAME(source, user_data, value); }
 THRONG_MAP_STRUCT(throng_cell_value, CellValue) { THRONG_SAME(centre, value); }
-THRONG_MAP_STRUCT(throng_spot, Spot) { THRONG_SAME(position, value, distance); }
+THRONG_MAP_STRUCT(throng_spot, Spot) { THRONG_SAME(position, value, distance, exposure); }
 THRONG_MAP_STRUCT(throng_openness, Openness) {
   THRONG_SAME(index, value, line_value, score, walled_off);
 }
@@ -276,7 +297,9 @@ THRONG_MAP_STRUCT(throng_slide_info, SlideInfo) {
   copy(c.position, cpp.end.position);
 }
 
-THRONG_MAP_STRUCT(throng_find_options, FindOptions) { THRONG_SAME(collision_mask, needs_sight); }
+THRONG_MAP_STRUCT(throng_find_options, FindOptions) {
+  THRONG_SAME(collision_mask, needs_sight, eye_height);
+}
 THRONG_MAP_STRUCT(throng_walker_options, WalkerOptions) { THRONG_SAME(radius, filter, height); }
 THRONG_MAP_STRUCT(throng_way_def, WayDef) {
   copy(c.start_point, cpp.from);

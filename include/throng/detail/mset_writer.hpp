@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -19,6 +20,8 @@ inline constexpr std::uint32_t mset_magic = 'M' << 24 | 'S' << 16 | 'E' << 8 | '
 /// Throng's own addition after the last tile, which other readers ignore: this, a count, and for
 /// each floor polygon of each tile its `PolygonDef::headroom`.
 inline constexpr std::uint32_t headroom_magic = 'H' << 24 | 'R' << 16 | 'O' << 8 | 'M';
+/// After that: this, a count, and nine floats for each triangle that blocks sight.
+inline constexpr std::uint32_t occluder_magic = 'O' << 24 | 'C' << 16 | 'C' << 8 | 'L';
 /// The bits that a 32-bit ref has for the tile and the polygon together. Its salt lies above.
 inline constexpr std::uint32_t narrow_ref_bits = 22;
 /// A 64-bit ref has 16 bits of salt, 28 for the tile and 20 for the polygon.
@@ -84,6 +87,18 @@ class MsetWriter {
     put_word(headroom_magic);
     put_word(headrooms.size());
     for (const float one : headrooms) put_word(std::bit_cast<std::uint32_t>(one));
+  }
+
+  /// After the headrooms.
+  void add_occluders(std::span<const std::array<Vec3, 3>> triangles) {
+    if (triangles.empty()) return;
+    put_word(occluder_magic);
+    put_word(triangles.size());
+    for (const auto& triangle : triangles) {
+      for (const auto [x, y, z] : triangle) {
+        for (const float one : {x, y, z}) put_word(std::bit_cast<std::uint32_t>(one));
+      }
+    }
   }
 
   std::vector<std::byte> finish() && { return std::move(bytes_); }

@@ -4,6 +4,7 @@
 #include "level/explain.hpp"
 #include "level/flipped_floor.hpp"
 #include "level/floor_tile.hpp"
+#include "level/geometry.hpp"
 #include "level/settings.hpp"
 #include "level/voxel_tile.hpp"
 #include "throng/io/level.hpp"
@@ -12,6 +13,19 @@ namespace throng::io {
 namespace {
 
 using Bytes = std::vector<std::byte>;
+
+/// No line between two points of the floor leaves the bounds sideways, but eyes may be above them.
+std::vector<std::array<Vec3, 3>> occluders_of(const PlacedLevel& placed) {
+  std::vector<std::array<Vec3, 3>> occluders;
+  if (!*placed.settings.occluders) return occluders;
+  Bounds bounds = placed.bounds;
+  bounds.high.y = max_coordinate;
+  for (std::size_t index = 0; index < placed.level.triangles.size(); ++index) {
+    const std::array<Vec3, 3> corners = corners_of(placed.level, index);
+    if (boxes_touch(box_around(corners), bounds)) occluders.push_back(corners);
+  }
+  return occluders;
+}
 
 Result<Bytes> bake_voxels(const PlacedLevel& placed, TileRunner& runner) {
   const Result<VoxelPlan> plan = plan_voxels(placed);
@@ -33,7 +47,7 @@ Result<Bytes> bake_voxels(const PlacedLevel& placed, TileRunner& runner) {
   }
   if (!tiles.has_floor()) return explain_voxels(placed, whole.lasted);
   if (const auto doubt = doubt_about_shrinking(placed, whole)) runner.warn(*doubt);
-  return tiles.write(runner);
+  return tiles.write(runner, occluders_of(placed));
 }
 
 Result<Bytes> bake_polygons(const PlacedLevel& placed, const Result<FloorPlan>& plan,

@@ -16,7 +16,7 @@ constexpr std::array<std::string_view, 3> partitions{"watershed", "monotone", "l
 constexpr std::array<std::string_view, 3> axes{"x", "y", "z"};
 constexpr std::array<std::string_view, 3> windings{"counter_clockwise", "clockwise", "either"};
 
-constexpr std::array<BakeField, 23> fields{{
+constexpr std::array<BakeField, 24> fields{{
     {"agent_radius", "How far the floor stays from walls (0.6; on a grid 0.4)",
      &Settings::agent_radius, 0, 1e6},
     {"agent_height", "The lowest ceiling to walk under (2)", &Settings::agent_height, 1e-3, 1e6},
@@ -53,6 +53,7 @@ constexpr std::array<BakeField, 23> fields{{
      &Settings::filter_low_obstacles},
     {"filter_ledges", "Drop the cell at the edge of a fall", &Settings::filter_ledges},
     {"filter_low_ceilings", "Drop cells without headroom", &Settings::filter_low_ceilings},
+    {"occluders", "Store the triangles too, for line of sight", &Settings::occluders},
 }};
 
 /// Those of Recast's demo.
@@ -76,7 +77,8 @@ constexpr Settings defaults{.agent_radius = 0.6F,
                             .up = UpAxis::y,
                             .scale = 1.0F,
                             .winding = Winding::counter_clockwise,
-                            .as_navmesh = false};
+                            .as_navmesh = false,
+                            .occluders = true};
 
 /// In cells: an agent that fits one with room to spare.
 constexpr Settings grid_agent{.agent_radius = 0.4F, .agent_height = 2.0F, .agent_climb = 0.9F};

@@ -171,7 +171,8 @@ bool TileSet::has_floor() const {
                      [](const Tile& tile) { return !tile.bytes.empty(); });
 }
 
-Result<std::vector<std::byte>> TileSet::write(const TileRunner& runner) {
+Result<std::vector<std::byte>> TileSet::write(const TileRunner& runner,
+                                              std::span<const std::array<Vec3, 3>> occluders) {
   std::erase_if(tiles_, [](const Tile& tile) { return tile.bytes.empty(); });
   const auto count = static_cast<std::uint32_t>(tiles_.size());
   const std::uint32_t max_tiles = std::bit_ceil(count);
@@ -196,6 +197,7 @@ Result<std::vector<std::byte>> TileSet::write(const TileRunner& runner) {
     headrooms.insert(headrooms.end(), tile.headrooms.begin(), tile.headrooms.end());
   }
   writer.add_headrooms(headrooms);
+  writer.add_occluders(occluders);
   if (!links_.empty()) check_links(frame, runner);
   return std::move(writer).finish();
 }

@@ -38,7 +38,8 @@ class TileSet {
 
   bool has_floor() const;
   /// Warns of each link that stock Detour would not join to the floor.
-  Result<std::vector<std::byte>> write(const TileRunner& runner);
+  Result<std::vector<std::byte>> write(const TileRunner& runner,
+                                       std::span<const std::array<Vec3, 3>> occluders = {});
 
  private:
   struct Tile {

@@ -92,6 +92,7 @@ void read_layers(const Value& object, Scene& scene) {
         .field("refresh", layer.def.refresh)
         .field("half_life", layer.def.half_life)
         .field("predict", layer.def.predict)
+        .field("eye_height", layer.def.eye_height)
         .on("spread", one_of(layer.def.spread, {"walking", "straight", "sight"}))
         .on("stamp", [&](const Value& stamp) { layer.stamp = read_stamp(stamp, scene); })
         .read(value);

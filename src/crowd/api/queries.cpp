@@ -1,4 +1,5 @@
 // The public queries about agents and the floor. They change nothing.
+#include "base/check.hpp"
 #include "crowd/space/floor.hpp"
 #include "crowd/space/sight.hpp"
 #include "crowd/space/slide.hpp"
@@ -10,17 +11,19 @@ Status Crowd::find_agents(const Volume& volume, std::vector<AgentId>& found,
                           const FindOptions& options) const {
   const sim::Store& store = world_->store;
   if (Status status = sim::check_volume(volume); !status) return status;
-  const sim::Floor floor(world_->space, {});
-  const Result<nav::Place> eye =
-      options.needs_sight ? floor.place("base", volume.base) : nav::Place{};
-  if (!eye) return eye.error();
+  if (Check check; check.not_negative("eye_height", options.eye_height).failed())
+    return check.status();
+  const influence::Terrain& terrain = world_->danger.terrain();
+  const influence::Eye eye =
+      options.needs_sight ? terrain.eye_at(terrain.from_world(volume.base), options.eye_height)
+                          : influence::Eye{};
   const nav::Solid solid = sim::to_solid(store.mesh, volume);
   found.clear();
   const auto consider = [&](const sim::HotAgent& agent) {
     if ((agent.layers & options.collision_mask) == 0) return;
     if (agent.y > solid.high || agent.y + agent.height < solid.low) return;
     if (solid.clearance(agent.place.at) > agent.radius) return;
-    if (options.needs_sight && !is_in_sight(world_->space, {}, *eye, agent)) return;
+    if (options.needs_sight && !terrain.sees(eye, sim::eye_of(terrain, agent))) return;
     found.push_back(store.id_of(agent));
   };
   world_->space.grid.each_agent_in(store, solid.centre, flat(solid.box().high) - solid.centre,

@@ -11,7 +11,7 @@ Danger::Danger(Traffic& below, const CrowdDef& def)
       mesh(below.mesh),
       public_map(store.navmesh, {def.cell_size, def.tasks, def.allocator}),
       map(influence::Map::of(public_map)) {
-  map.give_to_crowd(mesh);
+  map.give_to_crowd(mesh, {&store.cut_mesh.obstacles(), &space.obstacles.moving()});
 }
 
 DangerState& Danger::heed(HotAgent& agent) {

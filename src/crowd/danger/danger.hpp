@@ -7,6 +7,7 @@
 
 #include "crowd/traffic/traffic.hpp"
 #include "influence/dijkstra.hpp"
+#include "influence/walk_field.hpp"
 
 namespace throng::sim {
 
@@ -41,6 +42,12 @@ struct Avoided {
   float caution = 0;
 };
 
+/// An off-mesh link, in the mesh's coordinates.
+struct LinkEnds {
+  Vec3 entry;
+  Vec3 exit;
+};
+
 /// What moves an agent by searches over cells, in place of its corridor.
 enum class Lead : std::uint32_t { nothing, order, shelter };
 
@@ -54,15 +61,18 @@ struct DangerState {
   double dodge_at = 0;   ///< The time at which it next looks for a dodge.
   double review_at = 0;  ///< The time at which it next looks for a route.
   Dodge dodge;
-  float stalled = 0;             ///< Seconds for which dodging has got it nowhere.
-  float pace = 1;                ///< The share of its top speed that it takes along its route.
-  std::uint32_t route_lost = 0;  ///< It has been pushed out of sight of its route's next corner.
-  std::uint32_t revision = 0;    ///< Of the lasting danger that its route was made for.
-  Vec2 route_goal;               ///< Where its corridor ended then.
+  float stalled = 0;               ///< Seconds for which dodging has got it nowhere.
+  float pace = 1;                  ///< The share of its top speed that it takes along its route.
+  std::uint32_t route_lost = 0;    ///< It has been pushed out of sight of its route's next corner.
+  std::uint32_t revision = 0;      ///< Of the lasting danger that its route was made for.
+  Vec2 route_goal;                 ///< Where its corridor ended then.
+  std::uint32_t ends_at_link = 0;  ///< Its route leads to `link`, which it then takes.
+  LinkEnds link;
+  std::uint32_t spare = 0;
   std::uint32_t layer_count = 0;
   std::array<Avoided, Crowd::max_avoided_layers> layers;
 };
-static_assert(sizeof(DangerState) == 4 * sizeof(double) + sizeof(Dodge) + 7 * sizeof(float) +
+static_assert(sizeof(DangerState) == 4 * sizeof(double) + sizeof(Dodge) + 15 * sizeof(float) +
                                          Crowd::max_avoided_layers * sizeof(Avoided));
 
 /// Calls `serve(index)` for each index below `count`, starting at the cursor. That returns false
@@ -136,9 +146,8 @@ class Danger : public DangerData {
   // Scratch for searches.
   influence::Region region{store.memory};
   influence::Dijkstra dijkstra{store.memory};
-  influence::Dijkstra threat_dijkstra{store.memory};
+  influence::WalkField walks{store.memory};
   Array<influence::Node> nodes{store.memory};
-  Array<std::uint8_t> leads_on{store.memory};
 };
 
 }  // namespace throng::sim

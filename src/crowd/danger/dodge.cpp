@@ -33,7 +33,7 @@ struct Outlook {
 Outlook look_ahead(const Guide& guide, float speed, float y, const LayerWeights& weights,
                    Probe& probe) {
   Outlook outlook;
-  const bool any_lasting = weights.any_lasting();
+  const bool any_lasting = weights.reading().has_lasting();
   for (std::uint32_t step = 1; step <= Dodge::steps; ++step) {
     if (outlook.passing && !any_lasting) break;
     const float time = static_cast<float>(step) * Dodge::step_time;

@@ -2,20 +2,12 @@
 
 namespace throng::sim {
 
-namespace {
-
-// Seconds of extra walking that a second at a layer's cap is worth, at a caution of 1. So the faint
-// outer ring of a stamp, at a tenth of the cap, is still worth going around.
-constexpr float seconds_at_cap = 40;
-
-}  // namespace
-
 LayerWeights::LayerWeights(const Danger& danger, const DangerState& state, LayerId fled,
                            AgentId spared)
     : map_(&danger.map) {
   const auto add = [&](LayerId layer, float caution) {
     if (!map_->contains(layer)) return;
-    terms_.push_back({layer, caution * seconds_at_cap / map_->layer(layer.index).cap});
+    terms_.push_back({layer, influence::weight_of(caution, map_->layer(layer.index))});
   };
   float fled_caution = 1;
   for (const Avoided& one : state.avoided()) {
@@ -37,13 +29,6 @@ LayerWeights::LayerWeights(const Danger& danger, const DangerState& state, Layer
   };
   ignore_those_of(state.handle);
   if (spared) ignore_those_of(spared.index);
-}
-
-bool LayerWeights::any_lasting() const {
-  return std::ranges::any_of(terms_, [&](const Blend::Term& term) {
-    const influence::Layer& layer = map_->layer(term.layer.index);
-    return layer.standing_count > 0 || !layer.decay_pages.empty();
-  });
 }
 
 std::uint32_t LayerWeights::revision() const {

@@ -20,8 +20,6 @@ class LayerWeights {
   influence::Reading reading() const {
     return {*map_, {terms_.begin(), terms_.end()}, {ignored_.begin(), ignored_.end()}};
   }
-  /// Whether any of the layers has a source that stands still, or remembers anything.
-  bool any_lasting() const;
   /// Differs after a change to lasting danger.
   std::uint32_t revision() const;
   /// Whether two agents read every cell alike.

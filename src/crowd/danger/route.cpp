@@ -54,7 +54,7 @@ nav::Place place_of(const nav::Corner& corner, nav::Corridor corridor) {
           corridor[corner.kind == nav::CornerKind::link ? corner.index + 1 : corner.index]};
 }
 
-/// Follows the corridor to its end, to a link, or to the edge of a route's range.
+/// Follows the corridor to its end, or to the edge of a route's range.
 Stretch look_along_corridor(const Danger& danger, const HotAgent& agent, const Reading& reading) {
   const influence::Terrain& terrain = danger.terrain();
   const Route& own = danger.routing.route(agent);
@@ -62,18 +62,23 @@ Stretch look_along_corridor(const Danger& danger, const HotAgent& agent, const R
   const Vec2 start = danger.point_of(agent);
   Stretch stretch{terrain.footing(agent.place), Window::around(influence::coord_of(start), 0)};
   influence::Probe probe(reading);
+  bool is_at_link = false;
   const auto add = [&](Vec2 from, const nav::Corner& corner) {
     const Vec3 last = stretch.end.point;
     const float room = (route_length - distance(start, flat(last))) * terrain.cell_size();
     const bool cut_short = distance(from, corner.at) > room;
+    const bool is_link = std::exchange(is_at_link, corner.kind == nav::CornerKind::link);
+    if (cut_short && is_link) return false;
     const Vec2 edge = from + limit_length(corner.at - from, room);
     stretch.end = terrain.footing(cut_short ? nav::raycast(danger.mesh, danger.space.rules(agent),
                                                            {from, stretch.end.poly}, edge)
                                                   .end
                                             : place_of(corner, corridor));
     stretch.bounds = stretch.bounds.including(influence::coord_of(flat(stretch.end.point)));
-    stretch.endangered = stretch.endangered || is_endangered(probe, last, stretch.end.point, start);
-    return !cut_short && corner.kind == nav::CornerKind::turn;
+    stretch.endangered =
+        stretch.endangered ||
+        is_endangered(probe, is_link ? stretch.end.point : last, stretch.end.point, start);
+    return !cut_short;
   };
   nav::each_stretch(danger.mesh, danger.space.filter_of(agent), corridor, agent.place.at,
                     own.end.at, add);
@@ -81,17 +86,27 @@ Stretch look_along_corridor(const Danger& danger, const HotAgent& agent, const R
 }
 
 /// Makes a route of `Danger::nodes`, which lead from the agent's cell onward.
-void take_route(Danger& danger, HotAgent& agent) {
-  if (danger.routing.overrides.retreat_of(agent) != nullptr) return;
+void take_route(Danger& danger, HotAgent& agent, bool inward) {
+  const influence::Terrain& terrain = danger.terrain();
+  const std::optional<influence::Jump> jump = cut_at_link(danger.region, danger.nodes, inward);
   pull_tight(danger.region, danger.nodes);
   // The first corner is the agent's own cell. It stays in case the second is hidden from the agent.
   PathOverride route{.stops = danger.nodes.size() <= PathOverride::capacity ? 1U : 0U};
   for (const Node node : danger.nodes) {
     if (route.count == PathOverride::capacity) break;
-    route.add(danger.terrain().to_local(danger.region.point(node)));
+    route.add(terrain.to_local(danger.region.point(node)));
   }
-  danger.routing.overrides.begin(agent, flag::around_danger, route);
-  danger.states[agent.handle].route_lost = 0;
+  std::optional<LinkEnds> link;
+  if (jump && route.stops != 0) {
+    const auto local = [&](Vec3 point) { return lift(terrain.to_local(flat(point)), point.y); };
+    link = {local(jump->near_end), local(jump->far_end)};
+    route.corners[route.count - 1] = flat(link->entry);
+  }
+  begin_route(danger, agent, route, link);
+}
+
+bool is_alike(const nav::Rules& a, const nav::Rules& b) {
+  return a.filter == b.filter && a.height == b.height && a.width == b.width;
 }
 
 /// One search from a goal, which serves all who are bound there with the same layer weights.
@@ -105,7 +120,8 @@ class SharedSearch {
     const LayerWeights weights(danger_, state);
     const Vec2 goal = danger_.terrain().to_cells(own.end.at);
     const bool near_goal = distance(goal, danger_.point_of(agent)) < goal_slack;
-    if (!weights.any_lasting() || (near_goal && own.corner_kind == nav::CornerKind::end)) {
+    if (!weights.reading().has_lasting() ||
+        (near_goal && own.corner_kind == nav::CornerKind::end)) {
       drop_route(agent);
       return true;
     }
@@ -114,7 +130,8 @@ class SharedSearch {
       return true;
     }
     const bool may_share =
-        weights_ && own.end == goal_ && agent.filter == filter_ && weights.same_as(*weights_) &&
+        weights_ && own.end == goal_ && is_alike(danger_rules(danger_, agent), rules_) &&
+        weights.same_as(*weights_) &&
         bounds_.grown(route_room / 2).holds(influence::coord_of(danger_.point_of(agent)));
     if (danger_.credit <= 0 && !may_share) return false;
     const Stretch stretch = look_along_corridor(danger_, agent, weights.reading());
@@ -135,9 +152,10 @@ class SharedSearch {
   void start_search(const HotAgent& agent, const LayerWeights& weights, const Stretch& stretch) {
     reading_ = weights_.emplace(weights).reading();
     goal_ = danger_.routing.route(agent).end;
-    filter_ = agent.filter;
+    rules_ = danger_rules(danger_, agent);
     bounds_ = stretch.bounds;
-    start_region(danger_, agent, *reading_, Reading::lasting, bounds_.grown(route_room));
+    start_region(danger_, agent, *reading_, Reading::lasting, influence::Links::inward,
+                 bounds_.grown(route_room));
     const Node end = danger_.region.node_near(stretch.end);
     danger_.dijkstra.start(danger_.region);
     if (end != none) danger_.dijkstra.seed(end);
@@ -153,43 +171,64 @@ class SharedSearch {
       return;
     }
     trace(danger_.dijkstra, start, danger_.nodes);
-    take_route(danger_, agent);
+    take_route(danger_, agent, true);
   }
 
   Danger& danger_;
   std::optional<LayerWeights> weights_;
   std::optional<Reading> reading_;
   nav::Place goal_;
-  std::uint32_t filter_ = 0;
+  nav::Rules rules_;
   Window bounds_;
 };
 
 }  // namespace
 
 void start_region(Danger& danger, const HotAgent& agent, const Reading& reading, float ahead,
-                  std::optional<Window> bounds) {
-  danger.region.start(danger.map.ground(),
-                      {&reading, ahead, 1, fringe_share, danger.space.rules(agent), bounds});
+                  influence::Links links, std::optional<Window> bounds) {
+  danger.region.start(danger.map.ground(), {&reading, ahead, 1, fringe_share,
+                                            danger_rules(danger, agent), bounds, links});
+}
+
+float danger_around(influence::Region& region, Node node) {
+  float highest = std::max(region.value(node), 0.0F);
+  region.each_neighbour(node,
+                        [&](Node next, float) { highest = std::max(highest, region.value(next)); });
+  return highest;
+}
+
+void begin_route(Danger& danger, HotAgent& agent, const PathOverride& route,
+                 const std::optional<LinkEnds>& link) {
+  if (danger.routing.overrides.retreat_of(agent) != nullptr) return;
+  danger.routing.overrides.begin(agent, flag::around_danger, route);
+  DangerState& state = danger.states[agent.handle];
+  state.route_lost = 0;
+  state.ends_at_link = link ? 1 : 0;
+  state.link = link.value_or(LinkEnds{});
 }
 
 void take_route_to(Danger& danger, HotAgent& agent, Node end) {
   trace(danger.dijkstra, end, danger.nodes);
   std::ranges::reverse(danger.nodes);
-  take_route(danger, agent);
+  take_route(danger, agent, false);
 }
 
 bool can_walk_to(const Danger& danger, const HotAgent& agent, Vec2 point) {
-  const nav::Ray ray = nav::raycast(danger.mesh, danger.space.rules(agent), agent.place, point);
-  return ray.reached() || danger.cells(distance(ray.end.at, point)) < ray_slack;
+  const nav::Ray ray = nav::raycast(danger.mesh, danger_rules(danger, agent), agent.place, point);
+  return ray.cost < huge &&
+         (ray.reached() || danger.cells(distance(ray.end.at, point)) < ray_slack);
 }
 
 void advance_route(const Danger& danger, const HotAgent& agent, PathOverride& route) {
   const float stride = danger.cells(agent.max_speed * danger.store.clock.dt);
+  // A large body cannot get to a corner that lies by a wall.
+  const float excess = danger.cells(danger.space.excess(agent.radius));
   for (; !route.on_last_leg(); ++route.next) {
     const Vec2 inbound = route.next > 0 ? route.corner() - route.corners[route.next - 1] : Vec2{};
     const float far = danger.distance_to(route, agent);
     if (far <= std::max(stride, ray_slack)) continue;
-    const bool near = far < corner_slack || dot(agent.place.at - route.corner(), inbound) >= 0;
+    const bool near =
+        far < corner_slack + 2 * excess || dot(agent.place.at - route.corner(), inbound) >= 0;
     if (!near || !can_walk_to(danger, agent, route.corners[route.next + 1])) return;
   }
 }

@@ -5,10 +5,23 @@
 
 namespace throng::sim {
 
+/// Where the agent can stand, and the gaps that it fits through.
+inline nav::Rules danger_rules(const Danger& danger, const HotAgent& agent) {
+  nav::Rules rules = danger.routing.rules(agent);
+  rules.congestion = {};
+  return rules;
+}
+
 /// Sets the crowd's region up for a search by this agent.
 void start_region(Danger& danger, const HotAgent& agent, const influence::Reading& reading,
-                  float ahead, std::optional<influence::Window> bounds = {});
+                  float ahead, influence::Links links,
+                  std::optional<influence::Window> bounds = {});
 
+/// The highest in a cell and those around it, since a nudge must not put an agent back in danger.
+float danger_around(influence::Region& region, influence::Node node);
+/// The route ends at the link, if there is one.
+void begin_route(Danger& danger, HotAgent& agent, const PathOverride& route,
+                 const std::optional<LinkEnds>& link);
 /// Has the agent walk the cheapest way to `end` that a search from its own cell has found.
 void take_route_to(Danger& danger, HotAgent& agent, influence::Node end);
 

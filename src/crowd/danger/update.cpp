@@ -2,6 +2,7 @@
 
 #include "crowd/danger/dodge.hpp"
 #include "crowd/danger/route.hpp"
+#include "crowd/traffic/links.hpp"
 
 namespace throng::sim {
 
@@ -11,10 +12,11 @@ namespace {
 // alike.
 constexpr double dodge_period = 0.2;
 // The cells that searches may settle in a second: for the crowd, for each agent that heeds danger,
-// and for each that flees or engages, which is enough for two or three searches among walls.
+// and for each that flees or engages, which is enough for two evasions. A move of one counts as a
+// cell.
 constexpr double base_credit = 120'000;
 constexpr double credit_per_agent = 120;
-constexpr double credit_per_tactic = 12'000;
+constexpr double credit_per_tactic = 2'000;
 // In cells. This near its end a route hands the agent back to its corridor, which stops it exactly.
 constexpr float handover_distance = 2.5F;
 
@@ -57,6 +59,18 @@ bool has_walked_route(const Danger& danger, const HotAgent& agent) {
   return danger.distance_to(*route, agent) <= handover_distance + braking + early;
 }
 
+/// Returns whether the agent's route leads to a link, which it takes once it is there.
+bool heads_for_link(Danger& danger, HotAgent& agent, DangerState& state) {
+  const PathOverride* route = danger.route_of(agent);
+  if (route == nullptr || state.ends_at_link == 0) return false;
+  if (!route->on_last_leg() || !agent.walks()) return true;
+  const LinkTry outcome = try_link(danger.traffic, agent, state.link.entry, state.link.exit);
+  if (outcome == LinkTry::not_yet) return true;
+  PathOverrides::end(agent, flag::around_danger);
+  state.review_at = danger.store.clock.time;
+  return outcome == LinkTry::taken;
+}
+
 /// Ends the plans of an order that has ended, and a route that has been walked.
 void close_plans(Danger& danger, DangerState& state) {
   HotAgent& agent = danger.store.agent(state.handle);
@@ -72,7 +86,7 @@ void close_plans(Danger& danger, DangerState& state) {
     state.pace = 1;
     if (goes_on) return;
     state.review_at = next_step;
-  } else if (state.led != Lead::nothing) {
+  } else if (heads_for_link(danger, agent, state) || state.led != Lead::nothing) {
     return;
   } else if (agent.drive == Drive::path) {
     if (!has_walked_route(danger, agent)) return;

@@ -31,9 +31,9 @@ Band Chase::band(const HotAgent& agent, const HotAgent& other) const {
 
 // Floor that either of the two may walk on, such as a swimmer's water, is no wall.
 bool Chase::is_clear(Orders& orders, const HotAgent& agent, const HotAgent& other) const {
-  return is_in_sight(orders.space, {other.filter}, other.place, agent) ||
+  return has_clear_line(orders.space, {other.filter}, other.place, agent) ||
          (agent.filter != other.filter &&
-          is_in_sight(orders.space, {agent.filter}, other.place, agent));
+          has_clear_line(orders.space, {agent.filter}, other.place, agent));
 }
 
 }  // namespace throng::sim

@@ -4,6 +4,7 @@
 #include "crowd/orders/lifecycle.hpp"
 #include "crowd/orders/reach.hpp"
 #include "crowd/orders/tactics.hpp"
+#include "crowd/space/sight.hpp"
 
 namespace throng::sim {
 
@@ -59,7 +60,8 @@ class Engagement {
     const LayerWeights weights(danger_, state_);
     tactic_.threat_speed =
         std::max(speed_memory * tactic_.threat_speed, danger_.cells(length(target_.velocity)));
-    Threats threats{.speed = tactic_.threat_speed, .keeps_sight = engage_.needs_sight};
+    Threats threats{.speed = tactic_.threat_speed,
+                    .watched = engage_.needs_sight ? &target_ : nullptr};
     threats.nearest.push_back({danger_.footing_of(target_), harm_share * min_range_});
     threats.safe_gap = std::min(max_range_ + safe_time * threats.speed, widest_gap + max_range_);
     plan_escape(danger_, agent_, weights, threats);
@@ -132,7 +134,7 @@ bool Engage::is_clear(Orders& orders, const HotAgent& agent, const HotAgent& oth
   Danger& danger = orders.danger;
   danger.map.follow_terrain();
   if (!needs_sight) return std::fabs(agent.y - other.y) < danger.terrain().reach();
-  return danger.terrain().sees(danger.footing_of(agent), danger.footing_of(other).point);
+  return sees(danger.terrain(), agent, other);
 }
 
 bool Engage::lead(Orders& orders, HotAgent& agent, Tactic& tactic) const {

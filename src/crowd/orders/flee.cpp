@@ -8,6 +8,9 @@ namespace throng::sim {
 
 namespace {
 
+/// What its last plan has found.
+enum Safety : std::uint32_t { unsafe, safe };
+
 /// Keeps the threats that are nearest to a point.
 void add_threat(Threats& threats, const Threat& threat, Vec2 at) {
   const auto far = [&](const Threat& one) {
@@ -76,17 +79,18 @@ bool Flee::lead(Orders& orders, HotAgent& agent, Tactic& tactic) const {
   DangerState& state = danger.states[agent.handle];
   const PlanTurn turn = take_plan_turn(orders, state);
   if (turn == PlanTurn::now) {
-    plan_escape(danger, agent, LayerWeights(danger, state, layer),
-                find_threats(danger, agent, *this, tactic));
+    tactic.stance = plan_escape(danger, agent, LayerWeights(danger, state, layer),
+                                find_threats(danger, agent, *this, tactic))
+                        ? safe
+                        : unsafe;
   }
   if (walk_route(orders, agent, Lead::order)) {
     orders.store.change_state(agent, Transition::set_off);
   } else {
-    // It may stand only because it has nowhere to go, or has yet to find out.
-    const bool is_unsure =
-        turn == PlanTurn::waits_for_credit && orders.store.state(agent) != AgentState::arrived;
+    // Danger may have come since its last plan.
     const LayerWeights weights(danger, state, layer);
-    const bool is_safe = !is_unsure && weights.reading().at(danger.footing_of(agent), 0) <= 0;
+    const bool is_safe =
+        tactic.stance == safe && weights.reading().at(danger.footing_of(agent), 0) <= 0;
     orders.store.change_state(agent, is_safe ? Transition::arrived : Transition::must_wait);
   }
   return turn != PlanTurn::waits_for_credit;

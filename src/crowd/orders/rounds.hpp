@@ -6,6 +6,12 @@
 namespace throng::sim {
 
 struct Round : Move {
+  OrderTerms terms() const {
+    OrderTerms own = Move::terms();
+    own.route.repeats = 1;
+    return own;
+  }
+
   float pause = 0;  ///< Seconds for which it stands at this goal.
 };
 

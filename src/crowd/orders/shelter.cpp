@@ -115,12 +115,8 @@ class Shelter {
     store_.wake(agent_);
   }
 
-  /// The highest in a cell and those around it, since a nudge must not put it back in danger.
-  float danger_around(Node node) {
-    influence::Region& region = danger_.region;
-    float highest = region.value(node);
-    region.each_neighbour(
-        node, [&](Node next, float) { highest = std::max(highest, region.value(next)); });
+  float unbearable_around(Node node) {
+    const float highest = danger_around(danger_.region, node);
     return highest > bearable ? highest : 0;
   }
 
@@ -135,7 +131,8 @@ class Shelter {
   Node search() {
     influence::Region& region = danger_.region;
     influence::Dijkstra& dijkstra = danger_.dijkstra;
-    start_region(danger_, agent_, reading_, Reading::soon);
+    // There may be no way back over a link.
+    start_region(danger_, agent_, reading_, Reading::soon, influence::Links::unused);
     const Node start = region.node_near(danger_.footing_of(agent_));
     if (start == none) return none;
     dijkstra.start(region);
@@ -145,12 +142,12 @@ class Shelter {
     };
 
     const Vec2 home = danger_.terrain().to_cells(place());
-    const float worst = clearly_better * danger_around(start);
+    const float worst = clearly_better * unbearable_around(start);
     Node best = none;
     float least = huge;
     for (Node node = dijkstra.settle(price); node != none && dijkstra[node].cost < least;
          node = dijkstra.settle(price)) {
-      const float danger = danger_around(node);
+      const float danger = unbearable_around(node);
       float cost = dijkstra[node].cost + danger_cost * danger +
                    straying_cost * distance(region.point(node), home);
       const nav::Place spot = danger_.terrain().place(region.footing(node));

@@ -61,8 +61,9 @@ bool walk_route(Orders& orders, HotAgent& agent, Lead lead) {
   Danger& danger = orders.danger;
   DangerState& state = danger.states[agent.handle];
   const PathOverride* route = danger.route_of(agent);
-  if (route != nullptr && route->on_last_leg() &&
-      danger.distance_to(*route, agent) < route_end_reach) {
+  if (route != nullptr && route->on_last_leg() && state.ends_at_link == 0 &&
+      danger.distance_to(*route, agent) <
+          route_end_reach + danger.cells(1.5F * danger.space.excess(agent.radius))) {
     PathOverrides::end(agent, flag::around_danger);
     state.review_at = orders.store.clock.time;
   }

@@ -45,7 +45,7 @@ bool is_seeking(const Orders& orders, const Pursuer& pursuer) {
   const HotAgent& agent = orders.store.agent(pursuer.handle);
   const Engage* engage = engage_of(orders, agent);
   // Where walls are all that sight knows, a clear line is also a straight walk.
-  return engage != nullptr && (!engage->needs_sight || orders.danger.terrain().has_own_sight()) &&
+  return engage != nullptr && (!engage->needs_sight || orders.danger.terrain().sees_over_edges()) &&
          pursuer.has_vantage == 0 && agent.on_floor() && orders.routing.route(agent).has_corridor();
 }
 

@@ -33,16 +33,20 @@ void check_corner(const Routing& routing, HotAgent& agent) {
   const float far = length(offset);
   const float stride = agent.max_speed * routing.store.clock.dt;
   if (route.corner_kind == nav::CornerKind::link) {
-    const float radii =
-        std::min(link_reach + link_reach_growth * agent.stuck_time, longest_link_reach);
-    const float reach = agent.radius * radii + routing.space.excess(agent.radius);
-    if (far <= std::max(reach, stride)) agent.deferred |= deferred::at_link;
+    if (far <= link_reach_of(routing, agent)) agent.deferred |= deferred::at_link;
   } else if (far <= std::max(route.terms.pass_distance, stride)) {
     agent.deferred |= deferred::at_goal;
   }
 }
 
 }  // namespace
+
+float link_reach_of(const Routing& routing, const HotAgent& agent) {
+  const float radii =
+      std::min(link_reach + link_reach_growth * agent.stuck_time, longest_link_reach);
+  return std::max(agent.radius * radii + routing.space.excess(agent.radius),
+                  agent.max_speed * routing.store.clock.dt);
+}
 
 bool is_displaced(const Routing& routing, const HotAgent& agent) {
   const Route& route = routing.route(agent);

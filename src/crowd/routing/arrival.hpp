@@ -11,4 +11,7 @@ bool is_displaced(const Routing& routing, const HotAgent& agent);
 /// Raises the deferred flags of those that have just moved, and lists all who have any.
 void check_arrivals(const Routing& routing, Chunk& chunk);
 
+/// From how far away the agent takes a link.
+float link_reach_of(const Routing& routing, const HotAgent& agent);
+
 }  // namespace throng::sim

@@ -18,7 +18,8 @@ struct RouteTerms {
   float width = 0;          ///< Of the narrowest gap that the agent's group fits through.
   std::uint16_t in_formation = 0;
   /// Its order stops it, by the true distance. `stop_distance` then only tells how near will do.
-  std::uint16_t order_stops = 0;
+  std::uint8_t order_stops = 0;
+  std::uint8_t repeats = 0;  ///< The order has one goal after another, for ever.
   Vec2 next_goal = nowhere;  ///< Of the leg or the move that is queued next.
 
   friend bool operator==(const RouteTerms&, const RouteTerms&) = default;

@@ -107,8 +107,7 @@ class Space : public SpaceData {
     return own;
   }
   float excess(float radius) const { return excess_radius(mesh, radius); }
-  /// The width of floor that an agent needs. It may brush the sides of a gap.
-  float gap_needed(float radius) const { return 1.95F * excess(radius); }
+  float gap_needed(float radius) const { return nav::gap_needed(mesh, radius); }
   /// The width of floor that two agents need to pass each other, brushing.
   float passing_width(float radius, float other_radius) const {
     return 0.98F * (radius + other_radius) + excess(radius) + excess(other_radius);

@@ -17,8 +17,9 @@ constexpr std::size_t usual_noticed = 4;
 /// One watcher's turn.
 class Look {
  public:
-  Look(Space& space, Watcher& watcher)
+  Look(Space& space, const influence::Terrain& terrain, Watcher& watcher)
       : space_(space),
+        terrain_(terrain),
         store_(space.store),
         agent_(store_.agent(watcher.handle)),
         options_(watcher.settings.options),
@@ -78,7 +79,7 @@ class Look {
     if (!is_within_arc(unit_or(offset, agent_.facing), agent_.facing, options_.view_angle)) {
       return false;
     }
-    return !options_.needs_sight || is_in_sight(space_, {}, agent_.place, other);
+    return !options_.needs_sight || sees(terrain_, agent_, other);
   }
 
   void consider(std::uint32_t entry, std::size_t known) {
@@ -93,6 +94,7 @@ class Look {
   }
 
   const Space& space_;
+  const influence::Terrain& terrain_;
   Store& store_;
   const HotAgent& agent_;
   const WatchOptions& options_;
@@ -142,9 +144,9 @@ void Watchers::stop(Store& store, const HotAgent& agent) {
   forget(agent.handle);
 }
 
-void Watchers::look(Space& space) {
+void Watchers::look(Space& space, const influence::Terrain& terrain) {
   serve_over(look_period, space.store.clock.dt, table_.size(), cursor_, [&](std::uint32_t index) {
-    Look look(space, table_.all()[index]);
+    Look look(space, terrain, table_.all()[index]);
     look.lose_the_gone();
     look.notice_the_new();
   });

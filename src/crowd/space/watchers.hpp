@@ -3,6 +3,10 @@
 
 #include "crowd/store/store.hpp"
 
+namespace throng::influence {
+class Terrain;
+}
+
 namespace throng::sim {
 
 class Space;
@@ -57,7 +61,7 @@ class Watchers {
   void stop(Store& store, const HotAgent& agent);
   void forget(std::uint32_t handle) { table_.remove(handle); }
   /// Has those whose turn it is look around. The grid is current.
-  void look(Space& space);
+  void look(Space& space, const influence::Terrain& terrain);
 
   bool is_sound(const Store& store) const;
 

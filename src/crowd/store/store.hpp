@@ -52,13 +52,6 @@ struct Revisions {
   std::uint32_t immovables = 1;  ///< Where immovable agents stand.
 };
 
-/// How far the centre of an agent must stay from the floor's edge. The mesh was made for one
-/// radius, and an agent within 2 % of that counts as having it.
-inline float excess_radius(const nav::Mesh& mesh, float radius) {
-  const float beyond = radius - mesh.def().agent_radius;
-  return beyond > 0.02F * radius ? beyond : 0;
-}
-
 /// What a snapshot holds of this layer. Each layer has such a struct.
 struct StoreData {
   explicit StoreData(const Allocator& memory)

@@ -2,6 +2,7 @@
 
 #include "crowd/motion/clearance.hpp"
 #include "crowd/motion/placement.hpp"
+#include "crowd/routing/arrival.hpp"
 #include "crowd/traffic/blame.hpp"
 
 namespace throng::sim {
@@ -120,6 +121,14 @@ void enter_link(Store& store, HotAgent& agent) {
   store.set_drive(agent, Drive::link);
 }
 
+void begin_crossing(Traffic& traffic, HotAgent& agent, Crossing& crossing) {
+  crossing.stage = Crossing::entering;
+  agent.set(flag::has_turn, false);
+  enter_link(traffic.store, agent);
+  if (agent.has(flag::manual_links)) agent.velocity = {};
+  traffic.store.report(agent, EventType::link_started, crossing.link);
+}
+
 void start_crossing(Traffic& traffic, HotAgent& agent, Crossing& crossing) {
   Store& store = traffic.store;
   store.set_halt(agent, flag::waits_for_link, false);
@@ -129,12 +138,8 @@ void start_crossing(Traffic& traffic, HotAgent& agent, Crossing& crossing) {
       distance(agent.place.at, corner.at) > reach) {
     return;
   }
-  crossing.stage = Crossing::entering;
   traffic.routing.skip_to(agent, corner.index);
-  agent.set(flag::has_turn, false);
-  enter_link(store, agent);
-  if (agent.has(flag::manual_links)) agent.velocity = {};
-  store.report(agent, EventType::link_started, crossing.link);
+  begin_crossing(traffic, agent, crossing);
 }
 
 /// Returns whether it has come to the end.
@@ -171,6 +176,41 @@ void queue_at_link(Traffic& traffic, HotAgent& agent) {
   traffic.crossings.push_back(*crossing);
   traffic.store.set_halt(agent, flag::waits_for_link, true);
   traffic.store.set_cause(agent, {Reason::turn});
+}
+
+LinkTry try_link(Traffic& traffic, HotAgent& agent, Vec3 entry, Vec3 exit) {
+  const nav::Mesh& mesh = traffic.mesh;
+  if (distance(agent.place.at, flat(entry)) > link_reach_of(traffic.routing, agent))
+    return LinkTry::not_yet;
+  const nav::Rules rules = traffic.space.rules(agent);
+  const Vec3 slack{agent.radius / 8, agent.height / 4, agent.radius / 8};
+  std::optional<Crossing> crossing;
+  mesh.each_poly_in(nav::Box::around(entry, slack), [&](nav::PolyIndex poly) {
+    for (const nav::Edge& jump : mesh.jumps(poly)) {
+      const nav::Place end = mesh.far_end(poly, jump);
+      if ((jump.ways & nav::Edge::out) == 0 || distance(jump.a, flat(entry)) > slack.x ||
+          length(mesh.point(end) - exit) > slack.x || !mesh.admits(rules, jump.neighbour) ||
+          !mesh.admits(rules, end.poly) ||
+          (crossing && crossing->link < mesh.detail(jump.neighbour).ref)) {
+        continue;
+      }
+      crossing = {mesh.detail(jump.neighbour).ref, traffic.store.id_of(agent),
+                  mesh.point({jump.a, poly}), mesh.point(end), end.poly};
+    }
+  });
+  if (!crossing) return LinkTry::gone;
+  const auto holds_it = [&](const Crossing& other) {
+    return blocks(traffic.store, other, *crossing);
+  };
+  if (std::ranges::any_of(traffic.crossings, holds_it) ||
+      occupant_of(traffic, agent, *crossing).reason != Reason::none)
+    return LinkTry::not_yet;
+  std::erase_if(traffic.crossings,
+                [&](const Crossing& one) { return one.agent.index == agent.handle; });
+  traffic.routing.clear_route(agent);
+  traffic.release(agent);
+  begin_crossing(traffic, agent, traffic.crossings.emplace_back(*crossing));
+  return LinkTry::taken;
 }
 
 Cause link_occupant(const Traffic& traffic, const HotAgent& agent) {

@@ -37,4 +37,9 @@ bool finish_crossing(Traffic& traffic, HotAgent& agent);
 /// Reports that an agent has left its link. The caller then puts it on the floor.
 void leave_link(Traffic& traffic, const HotAgent& agent);
 
+enum class LinkTry { taken, not_yet, gone };
+/// Has an agent take a link that is not on its path, if it has come near and the link is free. It
+/// begins its order afresh on landing.
+LinkTry try_link(Traffic& traffic, HotAgent& agent, Vec3 entry, Vec3 exit);
+
 }  // namespace throng::sim

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 
 #include "crowd/danger/arena.hpp"
 #include "crowd/danger/hunt.hpp"
@@ -19,6 +20,31 @@ TEST(Flee, ItIsNeverCaughtBySlowerHuntersInAHallOrInTheOpen) {
       for (const AgentId one : hunters) ASSERT_GT(apart(arena.at(one), arena.at(agent)), 2);
     });
   }
+}
+
+TEST(Flee, ItSlipsPastThreeSlowerHuntersInASmallRoom) {
+  for (const Vec3 start : {Vec3{2, 0, 2}, Vec3{12, 0, 3}, Vec3{3, 0, 13}}) {
+    Arena arena(slabs({{0, 0, 24, 24}}));
+    const AgentId deer = prey(arena, start);
+    const std::array wolves{hunter(arena, {22, 0, 12}, deer, 2.5F),
+                            hunter(arena, {12, 0, 22}, deer, 2.5F),
+                            hunter(arena, {21, 0, 21}, deer, 2.5F)};
+    float in_reach = 0;
+    arena.run(40, [&] {
+      for (const AgentId wolf : wolves)
+        in_reach += apart(arena.at(wolf), arena.at(deer)) < 1.5F ? Arena::dt : 0;
+    });
+    EXPECT_LT(in_reach, 0.5F);
+  }
+}
+
+TEST(Flee, ItIsWaitingAndNotArrivedWhereItCannotGetFarEnough) {
+  Arena arena(slabs({{0, 0, 12, 2}}));
+  arena.hazard({1, 0, 1}, Stamp::disc(2, 10));
+  const AgentId deer = prey(arena, {4, 0, 1}, {.safe_distance = 20});
+  arena.run(6, [&] { ASSERT_NE(arena.state(deer), AgentState::arrived); });
+  EXPECT_GT(arena.at(deer).x, 10);
+  EXPECT_EQ(arena.crowd.agent(deer)->cause.reason, Reason::danger);
 }
 
 TEST(Flee, TheWayIsSafeAndNotOnlyItsEnd) {

@@ -224,6 +224,7 @@ typedef struct throng_navmesh_info {
   uint32_t polygon_count;
   uint32_t link_count;
   uint32_t part_count;
+  uint32_t occluder_count;
 } throng_navmesh_info;
 
 typedef struct throng_mesh_point {
@@ -273,6 +274,9 @@ throng_result throng_navmesh_set_flags(throng_navmesh* mesh, throng_polygon_ref 
                                        uint32_t flags);
 throng_result throng_navmesh_set_area(throng_navmesh* mesh, throng_polygon_ref polygon,
                                       uint32_t area);
+/* Each triangle is three corners in a row. */
+throng_result throng_navmesh_set_occluders(throng_navmesh* mesh, const throng_vec3* corners,
+                                           uint32_t triangle_count, uint32_t group);
 
 throng_result throng_navmesh_nearest_point(const throng_navmesh* mesh, throng_vec3 point,
                                            const throng_query_options* options,
@@ -319,6 +323,9 @@ throng_result throng_navmesh_file_def(const throng_navmesh_file* file, throng_na
 /* Their arrays last as long as the file. Those of polygons and links have the library's stride. */
 throng_result throng_navmesh_file_tiles(const throng_navmesh_file* file, throng_tile_def* tiles,
                                         uint32_t stride, uint32_t capacity, uint32_t* count);
+/* Three corners for each triangle. They last as long as the file. */
+throng_result throng_navmesh_file_occluders(const throng_navmesh_file* file,
+                                            const throng_vec3** corners, uint32_t* triangle_count);
 /* Rewrites a baked file in the form that stock Detour loads. */
 throng_result throng_navmesh_convert(const void* bytes, uint64_t byte_count, void* converted,
                                      uint64_t capacity, uint64_t* count);
@@ -374,6 +381,7 @@ typedef struct throng_layer_def {
   float half_life;
   float predict;
   uint32_t spread;
+  float eye_height;
 } throng_layer_def;
 
 enum {
@@ -414,13 +422,26 @@ typedef struct throng_source_options {
   uint64_t user_data;
 } throng_source_options;
 
-/* Adds weight * layer or, if it `multiplies`, multiplies by offset + weight * layer. */
+enum {
+  THRONG_BLEND_PLUS = 0,
+  THRONG_BLEND_TIMES = 1,
+  THRONG_BLEND_MINIMUM = 2,
+  THRONG_BLEND_MAXIMUM = 3,
+  THRONG_BLEND_ABSOLUTE = 4,
+  THRONG_BLEND_CLAMP = 5,
+  THRONG_BLEND_NORMALISE = 6,
+  THRONG_BLEND_BRACKET = 7
+};
+
+/* See BlendOp. `multiplies` is short for an `op` of THRONG_BLEND_TIMES. */
 typedef struct throng_blend_term {
   uint32_t size;
   float weight;
   float offset;
   uint32_t multiplies;
   throng_layer_id layer;
+  uint32_t op;
+  uint32_t reserved;
 } throng_blend_term;
 
 /* What a query reads (a Blend with its ReadOptions): weight * layer, and then each term in turn. */
@@ -451,6 +472,14 @@ typedef struct throng_spot_options {
   uint32_t has_last;
   throng_vec3 last;
   float last_bonus;
+  float eye_height;
+  float radius;
+  float height;
+  float exposure_cost;
+  float cast_range;
+  uint32_t watcher_count;
+  const throng_vec3* watchers;
+  const throng_reading* danger; /* It may be null. Only its layers and weights count. */
 } throng_spot_options;
 
 typedef struct throng_exposure_options {
@@ -462,7 +491,25 @@ typedef struct throng_exposure_options {
 typedef struct throng_safe_path_options {
   uint32_t size;
   float caution;
+  float radius;
+  float height;
+  uint32_t uses_links;
 } throng_safe_path_options;
+
+typedef struct throng_sight_options {
+  uint32_t size;
+  float eye_height;
+} throng_sight_options;
+
+typedef struct throng_sample_grid {
+  uint32_t size;
+  uint32_t width;
+  uint32_t depth;
+  throng_vec3 origin;
+  float spacing;
+  uint32_t at_origin_height;
+  float no_floor;
+} throng_sample_grid;
 
 typedef struct throng_openness_options {
   uint32_t size;
@@ -481,6 +528,8 @@ throng_result throng_reading_init(throng_reading* reading, uint32_t size);
 throng_result throng_spot_options_init(throng_spot_options* options, uint32_t size);
 throng_result throng_exposure_options_init(throng_exposure_options* options, uint32_t size);
 throng_result throng_safe_path_options_init(throng_safe_path_options* options, uint32_t size);
+throng_result throng_sight_options_init(throng_sight_options* options, uint32_t size);
+throng_result throng_sample_grid_init(throng_sample_grid* grid, uint32_t size);
 throng_result throng_openness_options_init(throng_openness_options* options, uint32_t size);
 
 typedef struct throng_source_info {
@@ -508,6 +557,7 @@ typedef struct throng_spot {
   throng_vec3 position;
   float value;
   float distance;
+  float exposure;
 } throng_spot;
 
 typedef struct throng_openness {
@@ -533,7 +583,7 @@ void throng_influence_destroy(throng_influence* map);
 throng_result throng_influence_cell_size(const throng_influence* map, float* cell_size);
 throng_result throng_influence_set_blocked(throng_influence* map, uint32_t x, uint32_t z,
                                            uint32_t blocked);
-/* Null brings back the test against the floor's walls. */
+/* Null brings back the built-in test. */
 throng_result throng_influence_set_sight_test(throng_influence* map, throng_sight_test sees,
                                               void* context);
 
@@ -565,6 +615,10 @@ throng_result throng_influence_source(const throng_influence* map, throng_source
                                       throng_source_info* info, uint32_t size);
 throng_result throng_influence_sources(const throng_influence* map, throng_source_id* sources,
                                        uint32_t capacity, uint32_t* count);
+throng_result throng_influence_paint(throng_influence* map, throng_layer_id layer,
+                                     const throng_vec3* points, const float* values,
+                                     uint32_t count);
+throng_result throng_influence_clear_paint(throng_influence* map, throng_layer_id layer);
 
 throng_result throng_influence_step(throng_influence* map, float dt);
 throng_result throng_influence_refresh(throng_influence* map);
@@ -581,6 +635,11 @@ throng_result throng_influence_contributions(const throng_influence* map,
 throng_result throng_influence_cells(const throng_influence* map, const throng_reading* reading,
                                      throng_cell_value* cells, uint32_t stride, uint32_t capacity,
                                      uint32_t* count);
+throng_result throng_influence_sample(const throng_influence* map, const throng_reading* reading,
+                                      const throng_sample_grid* grid, float* values,
+                                      uint32_t capacity, uint32_t* count);
+throng_result throng_influence_sees(const throng_influence* map, throng_vec3 from, throng_vec3 to,
+                                    const throng_sight_options* options, uint32_t* sees);
 throng_result throng_influence_best_spot(const throng_influence* map, const throng_reading* reading,
                                          throng_vec3 from, const throng_spot_options* options,
                                          throng_spot* spot, uint32_t size);
@@ -1074,6 +1133,7 @@ typedef struct throng_find_options {
   uint32_t size;
   uint32_t collision_mask;
   uint32_t needs_sight;
+  float eye_height;
 } throng_find_options;
 
 typedef struct throng_walker_options {

@@ -50,6 +50,7 @@ struct BakeSettings {
   std::optional<float> scale;                     ///< 1. It multiplies every length of the level.
   std::optional<Winding> winding;  ///< Counter-clockwise, but for floor that lies alone.
   std::optional<bool> as_navmesh;  ///< Off. On, the triangles are a navmesh already, and are kept.
+  std::optional<bool> occluders;   ///< On: the triangles are stored too, and block sight.
 };
 
 /// Describes one setting, so that scenes, commands and editors offer the same ones.

@@ -1,0 +1,46 @@
+// Those whom an agent keeps away from, and how far they have to walk.
+#pragma once
+
+#include "crowd/danger/danger.hpp"
+
+namespace throng::sim {
+
+struct Threat {
+  influence::Footing footing;
+  float reach = 0;  ///< Coming this near it is already harm.
+};
+
+struct Threats {
+  static constexpr std::uint32_t capacity = 24;
+
+  SmallList<Threat, capacity> nearest;
+  float speed = 0;                    ///< At which any of them may come.
+  float safe_gap = 0;                 ///< The walk beyond their reach at which the agent is safe.
+  const HotAgent* watched = nullptr;  ///< The agent prefers places from which it sees this one.
+};
+
+/// How far the nearest threat has to walk until a cell is within its reach. It uses the crowd's
+/// `Danger::walks`.
+class Gaps {
+ public:
+  /// Measures them within `range` of a point.
+  Gaps(Danger& danger, const Threats& threats, Vec2 centre, float range);
+
+  /// `huge` if none comes there in time to matter.
+  float at(influence::Cell cell) const {
+    return walks_ != nullptr ? walks_->length_at(cell) - longest_reach_ : huge;
+  }
+  /// Less than `at` for a cell that has not been measured.
+  bool knows(influence::Coord square) const { return measured_.holds(square); }
+
+ private:
+  const influence::WalkField* walks_ = nullptr;
+  influence::Window measured_;
+  float longest_reach_ = 0;
+};
+
+/// Whether the agent would lose sight of the one that it watches, if it stood there.
+bool loses_sight(const Danger& danger, const HotAgent& agent, const Threats& threats,
+                 const influence::Footing& where);
+
+}  // namespace throng::sim

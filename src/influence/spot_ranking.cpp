@@ -1,0 +1,123 @@
+#include "influence/spot_ranking.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "influence/spot_ranking.cpp"
+#include <hwy/foreach_target.h>  // It must come before highway.h.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace throng::influence::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Floats = hn::CappedTag<float, 8>;
+
+/// Above any score, however large the weights.
+constexpr float worst_score = std::numeric_limits<float>::max();
+
+void score_page(float value_weight, float length_weight, ScoredPage& page) {
+  const Floats tag;
+  for (std::size_t slot = 0; slot < page_cells; slot += hn::Lanes(tag)) {
+    const auto lengths = hn::LoadU(tag, &page.lengths[slot]);
+    const auto score =
+        hn::Add(hn::Mul(hn::LoadU(tag, &page.values[slot]), hn::Set(tag, value_weight)),
+                hn::Mul(lengths, hn::Set(tag, length_weight)));
+    hn::StoreU(
+        hn::IfThenElse(hn::Lt(lengths, hn::Set(tag, huge)), score, hn::Set(tag, worst_score)), tag,
+        &page.scores[slot]);
+  }
+}
+
+/// Scores are only compared, so the sign of a zero, in which `Min` may differ, does not matter.
+std::uint32_t find_best_slot(const ScoredPage& page) {
+  const Floats tag;
+  auto least = hn::Set(tag, worst_score);
+  auto other = least;
+  for (std::size_t slot = 0; slot < page_cells / 2; slot += hn::Lanes(tag)) {
+    least = hn::Min(least, hn::LoadU(tag, &page.scores[slot]));
+    other = hn::Min(other, hn::LoadU(tag, &page.scores[slot + page_cells / 2]));
+  }
+  least = hn::MinOfLanes(tag, hn::Min(least, other));
+  if (hn::GetLane(least) == worst_score) return none;
+  const auto tied_lengths = [&](std::size_t slot) HWY_ATTR {
+    return hn::IfThenElse(hn::Eq(hn::LoadU(tag, &page.scores[slot]), least),
+                          hn::LoadU(tag, &page.lengths[slot]), hn::Set(tag, huge));
+  };
+  auto shortest = hn::Set(tag, huge);
+  for (std::size_t slot = 0; slot < page_cells; slot += hn::Lanes(tag))
+    shortest = hn::Min(shortest, tied_lengths(slot));
+  shortest = hn::MinOfLanes(tag, shortest);
+  for (std::size_t slot = 0;; slot += hn::Lanes(tag)) {
+    const std::intptr_t lane = hn::FindFirstTrue(tag, hn::Eq(tied_lengths(slot), shortest));
+    if (lane >= 0) return static_cast<std::uint32_t>(slot + static_cast<std::size_t>(lane));
+  }
+}
+
+}  // namespace throng::influence::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace throng::influence {
+
+HWY_EXPORT(score_page);
+HWY_EXPORT(find_best_slot);
+
+bool SpotRanking::Best::operator<(const Best& other) const {
+  return std::tie(score, length, page) > std::tie(other.score, other.length, other.page);
+}
+
+void SpotRanking::start(float value_weight, float length_weight) {
+  value_weight_ = value_weight;
+  length_weight_ = length_weight;
+  pages_.clear();
+  heap_.clear();
+  offered_ = 0;
+  taken_from_ = none;
+}
+
+ScoredPage& SpotRanking::add_page(Cell corner) {
+  ScoredPage& page = pages_.emplace_back();
+  page.corner = corner;
+  return page;
+}
+
+void SpotRanking::score(ScoredPage& page) const {
+  HWY_DYNAMIC_DISPATCH(score_page)(value_weight_, length_weight_, page);
+}
+
+void SpotRanking::prefer(Cell cell, float bonus) {
+  const auto page = std::ranges::find(pages_, Cell{corner_of(column_of(cell.at)), cell.sheet},
+                                      &ScoredPage::corner);
+  if (page == pages_.end() || page->lengths[slot_of(cell.at)] == huge) return;
+  float& own = page->scores[slot_of(cell.at)];
+  own = std::nextafter(own - bonus, -std::numeric_limits<float>::max());
+}
+
+void SpotRanking::offer(std::uint32_t page) {
+  const std::uint32_t slot = HWY_DYNAMIC_DISPATCH(find_best_slot)(pages_[page]);
+  if (slot == none) return;
+  heap_.push_back({pages_[page].scores[slot], pages_[page].lengths[slot], page, slot});
+  std::push_heap(heap_.begin(), heap_.end());
+}
+
+std::optional<SpotRanking::Entry> SpotRanking::take_best() {
+  if (taken_from_ != none) offer(std::exchange(taken_from_, none));
+  while (offered_ < pages_.size()) offer(offered_++);
+  if (heap_.empty()) return {};
+  std::pop_heap(heap_.begin(), heap_.end());
+  const Best best = heap_.back();
+  heap_.pop_back();
+  taken_from_ = best.page;
+  ScoredPage& page = pages_[best.page];
+  page.scores[best.slot] = HWY_STATIC_DISPATCH(worst_score);
+  return Entry{{coord_in(column_of(page.corner.at), best.slot), page.corner.sheet},
+               page.values[best.slot],
+               best.length};
+}
+
+}  // namespace throng::influence
+#endif
