@@ -74,16 +74,19 @@ bool area_spell(Battlefield& field) {
 
 /// The calmest spot is behind the enemy's line. The danger on the way there rules it out.
 bool retreat(Battlefield& field) {
-  const LayerId danger =
+  const LayerId swords =
       add_army(field, theirs, rank_of({26, 0, 1}, {0, 0, 2.9F}, 10), Stamp::disc(5, 10));
   InfluenceMap& map = field.influence();
-  // Their archers reach far to the front.
-  map.add_source(danger, {26, 0, 14}, Stamp::cone(26, 1.55F, 8), {.motion = {.facing = {-1, 0, 0}}}).value();
+  const LayerId arrows = map.add_layer().value();
+  map.add_source(arrows, {26, 0, 14}, Stamp::cone(26, 1.55F, 8), {.motion = {.facing = {-1, 0, 0}}})
+      .value();
   map.refresh();
+  const Blend danger = Blend(swords).plus(arrows);
   const Vec3 from{21, 0, 14};
   const Spot rash = map.best_spot(danger, from, {.walk_distance = 12}).value();
   const Spot spot =
-      map.best_spot(danger, from, {.walk_distance = 12, .exposure_cost = 0.04F}).value();
+      map.best_spot(danger, from, {.walk_distance = 12, .exposure_cost = 1, .danger = swords})
+          .value();
 
   field.soldier(ours, from);
   field.mark(rash.position, 0.8F, "#000");

@@ -216,7 +216,7 @@ struct WatchOptions {
   std::uint32_t mask = 0xffffffff;  ///< Only agents with one of these in their `collision_layers`.
   /// The whole angle of its view cone, around its facing, in radians. 0 means all around.
   float view_angle = 0;
-  bool needs_sight = true;  ///< Walls, closed doors and obstacles hide others.
+  bool needs_sight = true;  ///< By the crowd's one test of sight: see `InfluenceMap::sees`.
   float lose_range = 0;     ///< It loses one who is further away. 0 means 1.2 times `range`.
   float memory = 1;  ///< It loses one who has been out of its cone or its sight for these seconds.
 };

@@ -10,6 +10,8 @@ namespace throng::influence {
 using PageValues = std::array<float, page_cells>;
 using Terms = SmallList<Blend::Term, Blend::max_terms>;
 
+constexpr bool takes_operand(BlendOp op) { return op <= BlendOp::maximum; }
+
 /// What a layer's value adds to the price of a walk, for one with this caution.
 inline float weight_of(float caution, const Layer& layer) {
   // At a caution of 1, a unit of length at the cap is worth this detour. So the faint outer ring of
@@ -50,22 +52,19 @@ class Reading {
     return at(map_->ground().cell_at(where), ahead);
   }
 
-  /// The same for every square of a page, several times as fast. `corner` is its first cell.
-  void read_page(std::uint32_t page, Cell corner, float ahead, PageValues& values) const;
+  /// The same for whole rows of a page, several times as fast.
+  void read_rows(std::uint32_t page, Cell first, std::size_t rows, float ahead,
+                 float* values) const;
+
+  /// Starts loading what stands in those rows.
+  void prefetch_rows(const Cell& first, std::size_t rows) const {
+    const Planes planes =
+        map_->layer(terms_.front().layer.index).planes_of(map_->ground().page_of(first));
+    const std::uint32_t* sums = &map_->canvas().plane(planes.standing).sums[slot_of(first.at)];
+    for (std::size_t row = 0; row < rows; ++row) prefetch(sums + row * page_side);
+  }
 
  private:
-  template <std::size_t Count>
-  using Values = std::array<float, Count>;
-
-  /// Works out terms up to the end of their bracket, for `Count` cells from `first` on. Returns the
-  /// term that ends it.
-  template <std::size_t Count>
-  std::size_t evaluate(std::size_t index, std::uint32_t page, Cell first, float ahead,
-                       Values<Count>& total) const;
-  template <std::size_t Count>
-  void read_layer(std::uint32_t index, std::uint32_t page, Cell first, float ahead,
-                  Values<Count>& values) const;
-
   const Map* map_;
   std::span<const Blend::Term> terms_;
   std::span<const SourceId> ignored_;

@@ -25,8 +25,8 @@ Node Region::node_of(Cell cell) {
     Tile& tile = tiles_.emplace_back();
     tile.column = ground_->need(key.at);
     tile.sheet = cell.sheet;
-    reading().read_page(reading().map().ground().page_of(cell), {corner_of(key.at), cell.sheet},
-                        setting_.ahead, tile.values);
+    reading().read_rows(reading().map().ground().page_of(cell), {corner_of(key.at), cell.sheet},
+                        page_side, setting_.ahead, tile.values.data());
     tile.prices.fill(unknown);
     if (setting_.rules.width > 0) shut_narrow_gaps(tile);
   }

@@ -21,7 +21,8 @@ constexpr float worst_score = std::numeric_limits<float>::max();
 
 void score_page(float value_weight, float length_weight, ScoredPage& page) {
   const Floats tag;
-  for (std::size_t slot = 0; slot < page_cells; slot += hn::Lanes(tag)) {
+  const std::size_t count = page.count();
+  for (std::size_t slot = 0; slot < count; slot += hn::Lanes(tag)) {
     const auto lengths = hn::LoadU(tag, &page.lengths[slot]);
     const auto score =
         hn::Add(hn::Mul(hn::LoadU(tag, &page.values[slot]), hn::Set(tag, value_weight)),
@@ -35,11 +36,12 @@ void score_page(float value_weight, float length_weight, ScoredPage& page) {
 /// Scores are only compared, so the sign of a zero, in which `Min` may differ, does not matter.
 std::uint32_t find_best_slot(const ScoredPage& page) {
   const Floats tag;
+  const std::size_t count = page.count();
   auto least = hn::Set(tag, worst_score);
   auto other = least;
-  for (std::size_t slot = 0; slot < page_cells / 2; slot += hn::Lanes(tag)) {
+  for (std::size_t slot = 0; slot < count / 2; slot += hn::Lanes(tag)) {
     least = hn::Min(least, hn::LoadU(tag, &page.scores[slot]));
-    other = hn::Min(other, hn::LoadU(tag, &page.scores[slot + page_cells / 2]));
+    other = hn::Min(other, hn::LoadU(tag, &page.scores[slot + count / 2]));
   }
   least = hn::MinOfLanes(tag, hn::Min(least, other));
   if (hn::GetLane(least) == worst_score) return none;
@@ -48,7 +50,7 @@ std::uint32_t find_best_slot(const ScoredPage& page) {
                           hn::LoadU(tag, &page.lengths[slot]), hn::Set(tag, huge));
   };
   auto shortest = hn::Set(tag, huge);
-  for (std::size_t slot = 0; slot < page_cells; slot += hn::Lanes(tag))
+  for (std::size_t slot = 0; slot < count; slot += hn::Lanes(tag))
     shortest = hn::Min(shortest, tied_lengths(slot));
   shortest = hn::MinOfLanes(tag, shortest);
   for (std::size_t slot = 0;; slot += hn::Lanes(tag)) {
@@ -79,9 +81,10 @@ void SpotRanking::start(float value_weight, float length_weight) {
   taken_from_ = none;
 }
 
-ScoredPage& SpotRanking::add_page(Cell corner) {
+ScoredPage& SpotRanking::add_page(Cell first, std::size_t rows) {
   ScoredPage& page = pages_.emplace_back();
-  page.corner = corner;
+  page.first = first;
+  page.rows = rows;
   return page;
 }
 
@@ -90,11 +93,14 @@ void SpotRanking::score(ScoredPage& page) const {
 }
 
 void SpotRanking::prefer(Cell cell, float bonus) {
-  const auto page = std::ranges::find(pages_, Cell{corner_of(column_of(cell.at)), cell.sheet},
-                                      &ScoredPage::corner);
-  if (page == pages_.end() || page->lengths[slot_of(cell.at)] == huge) return;
-  float& own = page->scores[slot_of(cell.at)];
-  own = std::nextafter(own - bonus, -std::numeric_limits<float>::max());
+  for (ScoredPage& page : pages_) {
+    const std::uint32_t slot = slot_of(cell.at) - slot_of(page.first.at);
+    if (column_of(page.first.at) == column_of(cell.at) && page.first.sheet == cell.sheet &&
+        slot < page.count() && page.lengths[slot] < huge) {
+      page.scores[slot] =
+          std::nextafter(page.scores[slot] - bonus, -std::numeric_limits<float>::max());
+    }
+  }
 }
 
 void SpotRanking::offer(std::uint32_t page) {
@@ -114,7 +120,7 @@ std::optional<SpotRanking::Entry> SpotRanking::take_best() {
   taken_from_ = best.page;
   ScoredPage& page = pages_[best.page];
   page.scores[best.slot] = HWY_STATIC_DISPATCH(worst_score);
-  return Entry{{coord_in(column_of(page.corner.at), best.slot), page.corner.sheet},
+  return Entry{{page.first.at + coord_in({}, best.slot), page.first.sheet},
                page.values[best.slot],
                best.length};
 }

@@ -9,12 +9,15 @@
 
 namespace throng::influence {
 
-/// The cells of one page.
+/// Some whole rows of one page.
 struct ScoredPage {
   ScoredPage() {}  // NOLINT(modernize-use-equals-default): it leaves the arrays unset.
 
-  Cell corner;
-  PageValues values;
+  std::size_t count() const { return rows * page_side; }
+
+  Cell first;
+  std::size_t rows = 0;
+  alignas(64) PageValues values;
   PageValues lengths;  ///< In cells. `huge` for a cell that is out of the running.
   PageValues scores;   ///< The lower the better.
 };
@@ -30,7 +33,7 @@ class SpotRanking {
   /// A cell's score is its value and its length, each times a weight.
   void start(float value_weight, float length_weight);
   /// The caller fills its values and lengths, calls `score`, and may then add to the scores.
-  ScoredPage& add_page(Cell corner);
+  ScoredPage& add_page(Cell first, std::size_t rows);
   void score(ScoredPage& page) const;
   /// This cell scores better by a bonus, and wins every tie. Call it after the last page.
   void prefer(Cell cell, float bonus);

@@ -1,5 +1,6 @@
 // The best places within a walk or a range.
 #include <algorithm>
+#include <bit>
 
 #include "influence/queries.hpp"
 #include "influence/query_space.hpp"
@@ -100,26 +101,30 @@ class SpotSearch {
                 sheets, range_ * cell_size_, static_cast<unsigned long long>(most_cells));
   }
 
-  /// Calls `visit(corner, floor)` for each page of these squares.
+  /// Calls `visit(first, rows, floor)` for the rows of each page that hold any of these squares.
   template <class Visit>
   void each_page(const Window& squares, Visit visit) {
     squares.columns().each([&](Coord at) {
       const Column& column = ground_.need(at);
+      const Window part = squares.within(Window::of_column(at));
       for (std::uint32_t sheet = 0; sheet < column.sheets; ++sheet) {
-        visit(Cell{corner_of(at), sheet}, ground_.page(column.first_page + sheet));
+        visit(Cell{{corner_of(at).x, part.low.z}, sheet}, part.depth(),
+              ground_.page(column.first_page + sheet));
       }
     });
   }
 
   /// The page has its lengths.
   void score(ScoredPage& page, const Page& floor) const {
-    reading_.read_page(reading_.map().ground().page_of(page.corner), page.corner,
-                       options_.read.ahead, page.values);
+    reading_.read_rows(reading_.map().ground().page_of(page.first), page.first, page.rows,
+                       options_.read.ahead, page.values.data());
     if (options_.min_range > 0 || options_.max_range > 0) {
       const Vec2 target = flat(terrain_.from_world(options_.target));
       const float farthest = options_.max_range > 0 ? options_.max_range : huge;
-      for (std::uint32_t slot = 0; slot < page_cells; ++slot) {
-        const float range = distance(flat(floor.footings[slot].point), target) * cell_size_;
+      for (std::uint32_t slot = 0; slot < page.count(); ++slot) {
+        const float range =
+            distance(flat(floor.footings[slot_of(page.first.at) + slot].point), target) *
+            cell_size_;
         page.lengths[slot] =
             range < options_.min_range || range > farthest ? huge : page.lengths[slot];
       }
@@ -132,11 +137,12 @@ class SpotSearch {
     const Vec2 centre = flat(terrain_.from_world(from));
     const Window squares = Window::around(coord_of(centre), floor_to_int(range_) + 1);
     if (const Result<std::uint32_t> sheets = check_size(squares); !sheets) return sheets.error();
-    each_page(squares, [&](Cell corner, const Page& floor) {
-      ScoredPage& page = space_.ranking.add_page(corner);
-      for (std::uint32_t slot = 0; slot < page_cells; ++slot) {
-        const float far = distance(flat(floor.footings[slot].point), centre);
-        page.lengths[slot] = (floor.flags[slot] & Page::present) != 0 && far <= range_ ? far : huge;
+    each_page(squares, [&](Cell first, std::size_t rows, const Page& floor) {
+      ScoredPage& page = space_.ranking.add_page(first, rows);
+      for (std::uint32_t slot = 0; slot < page.count(); ++slot) {
+        const std::uint32_t own = slot_of(first.at) + slot;
+        const float far = distance(flat(floor.footings[own].point), centre);
+        page.lengths[slot] = (floor.flags[own] & Page::present) != 0 && far <= range_ ? far : huge;
       }
       score(page, floor);
     });
@@ -147,14 +153,20 @@ class SpotSearch {
     const Window squares = Window::around(start.at, floor_to_int(range_));
     const Result<std::uint32_t> sheets = check_size(squares);
     if (!sheets) return sheets.error();
+    each_page(squares, [&](Cell first, std::size_t rows, const Page&) {
+      reading_.prefetch_rows(first, rows);
+    });
     WalkField& walks = space_.walks;
     walks.start(ground_, squares, *sheets, range_);
     walks.seed(start, 0);
     walks.spread();
-    each_page(squares, [&](Cell corner, const Page& floor) {
-      if (!walks.reaches_page(corner)) return;
-      ScoredPage& page = space_.ranking.add_page(corner);
-      walks.read_page(corner, page.lengths);
+    each_page(squares, [&](Cell first, std::size_t rows, const Page& floor) {
+      const std::uint32_t reached = walks.reached_rows(first, rows);
+      if (reached == 0) return;
+      first.at.z += std::countr_zero(reached);
+      rows = static_cast<std::size_t>(std::bit_width(reached >> std::countr_zero(reached)));
+      ScoredPage& page = space_.ranking.add_page(first, rows);
+      walks.read(first, rows, page.lengths.data());
       score(page, floor);
     });
     return {};
@@ -179,11 +191,11 @@ class SpotSearch {
           std::min(exposures_[parent] + std::max(region.value(node), 0.0F) * step, huge);
     }
     for (Node first = 0; first < exposures_.size(); first += page_cells) {
-      ScoredPage& page = space_.ranking.add_page(region.cell_of(first));
+      ScoredPage& page = space_.ranking.add_page(region.cell_of(first), page_side);
       for (std::uint32_t slot = 0; slot < page_cells; ++slot) {
         page.lengths[slot] = dijkstra[first + slot].settled ? dijkstra[first + slot].length : huge;
       }
-      score(page, ground_.page(ground_.page_of(page.corner)));
+      score(page, ground_.page(ground_.page_of(page.first)));
       for (std::uint32_t slot = 0; slot < page_cells; ++slot) {
         if (page.lengths[slot] < huge)
           page.scores[slot] += options_.exposure_cost * exposures_[first + slot];

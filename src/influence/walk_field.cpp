@@ -40,7 +40,8 @@ HWY_INLINE Vector within(Vector lengths, Length limit) {
 }
 
 /// Moves along a row are needed only behind walls, so they are tried in vectors and made singly.
-HWY_INLINE void spread_along(const WalkField::Sheet& sheet, std::size_t row) {
+/// Returns whether it has made any.
+HWY_INLINE bool spread_along(const WalkField::Sheet& sheet, std::size_t row) {
   const Lengths tag;
   Length* lengths = sheet.lengths + row * sheet.stride;
   const std::uint8_t* moves = sheet.moves + row * sheet.stride;
@@ -52,6 +53,7 @@ HWY_INLINE void spread_along(const WalkField::Sheet& sheet, std::size_t row) {
       lengths[x] = static_cast<Length>(length);
     }
   };
+  bool changed = false;
   for (std::size_t x = page_side; x < sheet.stride; x += hn::Lanes(tag)) {
     const Vector open = load_moves(moves + x);
     while (true) {
@@ -62,8 +64,10 @@ HWY_INLINE void spread_along(const WalkField::Sheet& sheet, std::size_t row) {
       if (lane < 0) break;
       run(x + static_cast<std::size_t>(lane), 0);
       run(x + static_cast<std::size_t>(lane), 2);
+      changed = true;
     }
   }
+  return changed;
 }
 
 /// Makes the moves into a row from the one before it or after it. Returns whether any was shorter.
@@ -96,9 +100,11 @@ HWY_INLINE bool sweep_once(const WalkField::Sheet& sheet) {
     std::uint8_t& behind = sheet.pending[Forward ? row - 1 : row + 1];
     const bool has_news = (behind & onward) != 0;
     behind &= static_cast<std::uint8_t>(~onward);
-    if ((has_news && spread_across<Forward>(sheet, row)) || (sheet.pending[row] & own_row) != 0) {
-      spread_along(sheet, row);
-      sheet.pending[row] = next_row | row_before;
+    const bool is_seeded = (sheet.pending[row] & own_row) != 0;
+    if ((has_news && spread_across<Forward>(sheet, row)) || is_seeded) {
+      // No shortest walk turns straight back into the row that it has come from.
+      const bool turns = spread_along(sheet, row) || is_seeded;
+      sheet.pending[row] = turns ? next_row | row_before : sheet.pending[row] | onward;
       changed = true;
     }
   }
@@ -112,17 +118,20 @@ void sweep_sheet(const WalkField::Sheet& given) {
   }
 }
 
-bool any_reached(const Length* first, std::size_t stride, std::size_t rows) {
+std::uint32_t find_reached(const Length* first, std::size_t stride, std::size_t rows) {
   const Lengths tag;
-  Vector least = hn::Set(tag, WalkField::unreached);
+  std::uint32_t reached = 0;
   for (std::size_t row = 0; row < rows; ++row) {
-    for (std::size_t x = 0; x < page_side; x += hn::Lanes(tag))
-      least = hn::Min(least, hn::LoadU(tag, first + row * stride + x));
+    for (std::size_t x = 0; x < page_side; x += hn::Lanes(tag)) {
+      const auto is_far =
+          hn::Eq(hn::LoadU(tag, first + row * stride + x), hn::Set(tag, WalkField::unreached));
+      reached |= (hn::AllTrue(tag, is_far) ? 0U : 1U) << row;
+    }
   }
-  return !hn::AllTrue(tag, hn::Eq(least, hn::Set(tag, WalkField::unreached)));
+  return reached;
 }
 
-void read_rows(const Length* first, std::size_t stride, std::size_t rows, float* to) {
+void read_lengths(const Length* first, std::size_t stride, std::size_t rows, float* to) {
   const hn::CappedTag<float, 8> floats;
   const hn::RebindToSigned<decltype(floats)> wide;
   for (std::size_t row = 0; row < rows; ++row) {
@@ -145,14 +154,13 @@ HWY_AFTER_NAMESPACE();
 namespace throng::influence {
 
 HWY_EXPORT(sweep_sheet);
-HWY_EXPORT(any_reached);
-HWY_EXPORT(read_rows);
+HWY_EXPORT(find_reached);
+HWY_EXPORT(read_lengths);
 
 void WalkField::start(Ground& ground, const Window& squares, std::uint32_t sheets, float longest) {
   THRONG_ASSERT(longest <= longest_walk);
-  const Window columns = squares.columns();
-  window_ = {{corner_of(columns.low).x, squares.low.z},
-             {corner_of(columns.high).x + page_side - 1, squares.high.z}};
+  const auto spare = static_cast<std::int32_t>(-squares.width() % page_side);
+  window_ = {squares.low, squares.high + Coord{spare, 0}};
   sheets_ = sheets;
   // The border before each row is also that after the last.
   stride_ = std::size_t{window_.width()} + page_side;
@@ -163,12 +171,18 @@ void WalkField::start(Ground& ground, const Window& squares, std::uint32_t sheet
   moves_.assign(lengths_.size(), 0);
   pending_.assign(sheets * rows_, 0);
   links_.clear();
-  columns.each([&](Coord at) { add_column(ground, at); });
+  squares.columns().each([&](Coord at) { add_column(ground, at); });
+  // Whole rows of pages were copied, which may reach into the border.
+  std::uint8_t* moves = moves_.data();
+  for (std::size_t first = 0, end = moves_.size() - 1, stride = stride_; first < end;
+       first += stride)
+    std::memset(moves + first, 0, page_side);
 }
 
 void WalkField::add_column(Ground& ground, Coord at) {
   const Column column = ground.need(at);
-  const Window part = Window::of_column(at).within(window_);
+  Window part = Window::of_column(at).within(window_);
+  part.low.x = corner_of(at).x;
   for (std::uint32_t sheet = 0; sheet < std::min(column.sheets, sheets_); ++sheet) {
     const std::uint8_t* from = &ground.page(column.first_page + sheet).moves[slot_of(part.low)];
     std::uint8_t* to = &moves_[index_of({part.low, sheet})];
@@ -214,18 +228,12 @@ void WalkField::spread() {
   }
 }
 
-bool WalkField::reaches_page(Cell corner) const {
-  const Window part = Window::of_column(column_of(corner.at)).within(window_);
-  return HWY_DYNAMIC_DISPATCH(any_reached)(&lengths_[index_of({part.low, corner.sheet})], stride_,
-                                           part.depth());
+std::uint32_t WalkField::reached_rows(const Cell& first, std::size_t rows) const {
+  return HWY_DYNAMIC_DISPATCH(find_reached)(&lengths_[index_of(first)], stride_, rows);
 }
 
-void WalkField::read_page(Cell corner, std::array<float, page_cells>& lengths) const {
-  const Window part = Window::of_column(column_of(corner.at)).within(window_);
-  if (part.depth() < page_side) lengths.fill(huge);
-  HWY_DYNAMIC_DISPATCH(read_rows)
-  (&lengths_[index_of({part.low, corner.sheet})], stride_, part.depth(),
-   &lengths[slot_of(part.low)]);
+void WalkField::read(const Cell& first, std::size_t rows, float* lengths) const {
+  HWY_DYNAMIC_DISPATCH(read_lengths)(&lengths_[index_of(first)], stride_, rows, lengths);
 }
 
 }  // namespace throng::influence

@@ -30,7 +30,7 @@ class WalkField {
   explicit WalkField(const Allocator& memory)
       : lengths_(memory), moves_(memory), pending_(memory), links_(memory) {}
 
-  /// Forgets all lengths. Walks keep to these squares, and to the rest of their columns along x.
+  /// Forgets all lengths. Walks keep to these squares, or up to 15 further along x.
   /// It takes three bytes for each cell of the window on each of `sheets`.
   void start(Ground& ground, const Window& squares, std::uint32_t sheets, float longest);
   /// Lengths are in cells.
@@ -42,9 +42,10 @@ class WalkField {
     const Length length = holds(cell) ? lengths_[index_of(cell)] : unreached;
     return length != unreached ? static_cast<float>(length) * (1.0F / straight_step) : huge;
   }
-  /// These two take the first cell of a page that overlaps the window.
-  bool reaches_page(Cell corner) const;
-  void read_page(Cell corner, std::array<float, page_cells>& lengths) const;
+  /// These two are of some rows of a page that overlaps the squares.
+  /// The first gives a bit for each row in which a walk has come to any cell.
+  std::uint32_t reached_rows(const Cell& first, std::size_t rows) const;
+  void read(const Cell& first, std::size_t rows, float* lengths) const;
 
  private:
   /// A move that the sweeps do not make: to another sheet, or over an off-mesh link.
@@ -58,7 +59,7 @@ class WalkField {
   std::size_t index_of(Cell cell) const {
     const Coord offset = cell.at - window_.low;
     return (cell.sheet * rows_ + static_cast<std::size_t>(offset.z) + 1) * stride_ +
-           static_cast<std::size_t>(offset.x) + page_side;
+           static_cast<std::size_t>(offset.x + page_side);
   }
   void add_column(Ground& ground, Coord at);
   bool lower(std::size_t index, float length);
