@@ -160,7 +160,7 @@ Result<std::vector<Openness>> most_open(const Reading& reading, Vec3 from,
               [&](float value, float) { one.line_value = std::max(one.line_value, value); });
     one.score = one.value + options.line_weight * one.line_value;
     const Eye eye = terrain.eye_at(to, 0);
-    const bool is_in_wall = terrain.mesh() != nullptr && !eye.place && !terrain.sees_over_edges();
+    const bool is_in_wall = !eye.place && !terrain.sees_over_edges();
     one.walled_off = is_in_wall || !terrain.sees(terrain.eye_on(passer, 0), eye);
     ranked.push_back(one);
   }

@@ -6,6 +6,8 @@ namespace {
 
 /// Danger is always a finite cost, which a long path can still sum without overflow.
 constexpr float highest_price = 1e9F;
+/// Above any likely way around, but finite, since a goal may lie beside the body.
+constexpr float body_price = 1e4F;
 
 }  // namespace
 
@@ -113,6 +115,10 @@ float Region::work_out_price(Node node) {
     const nav::Mesh& mesh = *terrain().mesh();
     const nav::PolyIndex poly = footing(node).poly;
     price = mesh.admits(setting_.rules, poly) ? price * setting_.rules.cost(mesh.poly(poly)) : huge;
+  }
+  if (price < huge && setting_.bodies != nullptr && !setting_.bodies->empty()) {
+    const Vec3 at = lift(terrain().to_local(point(node)), footing(node).point.y);
+    price += setting_.bodies->cover(setting_.walker, at) ? body_price : 0;
   }
   tiles_[node / page_cells].prices[node % page_cells] = price;
   return price;

@@ -24,6 +24,9 @@ class Region {
     nav::Rules rules;  ///< Without a filter, every cell may be walked at its plain price.
     std::optional<Window> bounds;  ///< Cells outside are forbidden.
     Links links = Links::outward;
+    /// Bodies that will not make way. The cells in which the walker would meet one are very dear.
+    const nav::Blockers* bodies = nullptr;
+    nav::Walker walker;
   };
 
   explicit Region(const Allocator& memory) : index_(memory), tiles_(memory) {}

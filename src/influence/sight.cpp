@@ -52,7 +52,11 @@ bool Terrain::sees_for_stamp(const Eye& from, const Eye& to) const {
     return sight_.sees(sight_.context, lift(from.place.at, from.feet) + origin,
                        lift(to.place.at, to.feet) + origin);
   }
-  if (mesh_ == nullptr) return grid_joins(to_cells(from.place.at), to_cells(to.place.at));
+  if (mesh_ == nullptr) {
+    const Vec2 start = to_cells(from.place.at);
+    const Vec2 end = to_cells(to.place.at);
+    return grid_is_open(coord_of(end)) ? grid_joins(start, end) : grid_joins(end, start);
+  }
   return nav::is_in_view(*mesh_, from, to) &&
          (solids_.standing == nullptr || !nav::is_hidden_by(*solids_.standing, from, to));
 }
@@ -66,7 +70,8 @@ bool Terrain::sees(const Eye& from, const Eye& to) const {
 Eye Terrain::beside(const Eye& eye, Vec2 offset) const {
   Eye moved = eye;
   moved.place.at += offset;
-  if (mesh_ == nullptr || !eye.place) return moved;
+  if (mesh_ == nullptr) return grid_is_open(coord_of(to_cells(moved.place.at))) ? moved : eye;
+  if (!eye.place) return moved;
   const nav::Place end =
       nav::raycast(*mesh_, rules().ignoring(nav::shut_by::obstacle), eye.place, moved.place.at).end;
   moved.place = {end.at + limit_length(moved.place.at - end.at, 0.95F * mesh_->def().agent_radius),

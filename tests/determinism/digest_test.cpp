@@ -23,13 +23,13 @@ void PrintTo(const Pinned& pinned, std::ostream* out) { *out << pinned.scene; }
 
 constexpr Pinned pinned_digests[] = {
     {"market", 0xa99cf8b2eb05068d},     {"horde", 0xb8ebb431ec2db9a3},
-    {"yards", 0x4e5e0d9aab5ed64b},      {"hunt", 0xcd40204f7e364f2c},
-    {"crossing", 0x3b3cd849b8a5bb64},   {"archers", 0xbadbba0df6b4b7d2},
+    {"yards", 0x4e5e0d9aab5ed64b},      {"hunt", 0x5f6311db9376af44},
+    {"crossing", 0x3b3cd849b8a5bb64},   {"archers", 0x5f6cb992bf01568d},
     {"move_to", 0x03f86eca4b0a21d0},    {"follow_route", 0x2b1af52160335de3},
     {"move_group", 0xbcee3fc25dbdfdb3}, {"chase", 0x00b99568f3db5caa},
     {"follow", 0x27701cab833264ef},     {"hold_velocity", 0x6aeb3a7c819216e0},
-    {"camp", 0x197cdf00f653dbde},       {"flee", 0xaba72babd2fa76a6},
-    {"engage", 0xf8acb10c29184265},
+    {"camp", 0x93f85c70e266bec4},       {"flee", 0xe35c4fc12ee3e5e6},
+    {"engage", 0xdc74f34192331110},
 };
 
 std::vector<Scene> all_scenes() {

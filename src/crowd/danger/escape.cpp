@@ -11,8 +11,8 @@ namespace {
 using influence::Node;
 using influence::Reading;
 
-// In cells: how far it looks for safety.
-constexpr float longest_run = 32;
+// In cells: how far around it the threats' walks are measured.
+constexpr float gap_range = 32;
 // One who rests gets up when the gap has shrunk to this share of the safe one.
 constexpr float waking_share = 0.8F;
 // Threats that are slower than this share of the agent's speed give no chase.
@@ -36,7 +36,6 @@ Node find_refuge(Danger& danger, const HotAgent& agent, const Threats& threats, 
   dijkstra.start(region);
   dijkstra.seed(start);
   const auto price = [&](Node next, float length) {
-    if (length > longest_run) return huge;
     const bool is_hidden =
         length <= sight_range && loses_sight(danger, agent, threats, region.footing(next));
     return region.price(next) + reach_cost * std::max(-gaps.at(region.cell_of(next)), 0.0F) +
@@ -44,6 +43,8 @@ Node find_refuge(Danger& danger, const HotAgent& agent, const Threats& threats, 
   };
   Node best = start;
   float best_worth = -huge;
+  const float own_danger = danger_around(region, start);
+  bool has_gained = own_danger == 0;
   for (Node node = dijkstra.settle(price); node != none; node = dijkstra.settle(price)) {
     const influence::Dijkstra::Visit visit = dijkstra[node];
     const float gap = std::min(gaps.at(region.cell_of(node)), threats.safe_gap);
@@ -51,8 +52,10 @@ Node find_refuge(Danger& danger, const HotAgent& agent, const Threats& threats, 
     const float worth = gap + run_worth * visit.length + risk_worth * (visit.cost - visit.length) +
                         end_danger_worth * end_danger;
     const bool is_safe = gap == threats.safe_gap && end_danger == 0;
-    if (worth > best_worth || is_safe) best = node;
-    if (is_safe) break;
+    // One who is out of danger does not go through any for a wider gap.
+    if (worth > best_worth || (is_safe && own_danger > 0)) best = node;
+    has_gained = has_gained || (best == node && end_danger < own_danger);
+    if (is_safe || !looks_further(dijkstra, has_gained)) break;
     best_worth = std::max(best_worth, worth);
   }
   danger.credit -= dijkstra.settled_count();
@@ -62,32 +65,39 @@ Node find_refuge(Danger& danger, const HotAgent& agent, const Threats& threats, 
 }  // namespace
 
 bool plan_escape(Danger& danger, HotAgent& agent, const LayerWeights& weights,
-                 const Threats& threats) {
-  const bool resting = !agent.has(flag::around_danger);
-  const PathOverride last = resting ? PathOverride{} : *danger.route_of(agent);
-  PathOverrides::end(agent, flag::around_danger);
+                 const Threats& threats, bool was_safe) {
+  DangerState& state = danger.states[agent.handle];
+  const bool is_under_way = agent.has(flag::around_danger);
+  const PathOverride last = is_under_way ? *danger.route_of(agent) : PathOverride{};
   const Reading reading = weights.reading();
   const influence::Footing footing = danger.footing_of(agent);
-  if (resting && threats.nearest.empty() && reading.at(footing, Reading::soon) <= 0) return true;
-  const bool is_chased =
-      !threats.nearest.empty() && threats.speed > least_pace * danger.cells(agent.max_speed);
-  // Evasion has its own forecast of those who give chase.
-  start_region(danger, agent, reading, is_chased ? Reading::lasting : Reading::soon,
-               influence::Links::outward);
+  const bool is_in_danger = reading.at(footing, Reading::soon) > 0;
+  if (threats.nearest.empty() && !is_under_way && !is_in_danger) return true;
+  // The way out of a wide fire is a long search, so it is kept while nothing changes.
+  const bool is_same_danger =
+      std::exchange(state.revision, weights.revision()) == weights.revision();
+  if (threats.nearest.empty() && is_under_way && is_same_danger && !is_held_up(agent, state) &&
+      distance(agent.place.at, last.rest().back()) > gap_range * danger.terrain().cell_size() / 2) {
+    return false;
+  }
+  PathOverrides::end(agent, flag::around_danger);
+  start_region(danger, agent, reading, Reading::soon, influence::Links::outward);
   const Node start = danger.region.node_near(footing);
   if (start == none) return false;
-  const Gaps gaps(danger, threats, flat(footing.point), longest_run);
+  const Gaps gaps(danger, threats, flat(footing.point), gap_range);
   const float gap = gaps.at(danger.region.cell_of(start));
   // It stops only well clear of danger, so that a nudge does not set it going again.
-  if (resting ? gap >= waking_share * threats.safe_gap && danger.region.value(start) <= 0
-              : gap >= threats.safe_gap && danger_around(danger.region, start) == 0) {
+  if (gap >= (was_safe ? waking_share : 1) * threats.safe_gap && !is_in_danger &&
+      (!is_under_way || danger_around(danger.region, start) == 0)) {
     return true;
   }
   if (agent.max_speed <= 0) return false;
-  if (is_chased) {
+  if (gap < threats.safe_gap && threats.speed > least_pace * danger.cells(agent.max_speed)) {
     plan_evasion(danger, agent, reading, threats, gaps, last.rest());
   } else if (const Node end = find_refuge(danger, agent, threats, gaps, start); end != start) {
     take_route_to(danger, agent, end);
+  } else {
+    state.review_at = danger.store.clock.time + retry_period(danger.dijkstra);
   }
   return false;
 }

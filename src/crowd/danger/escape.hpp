@@ -7,8 +7,8 @@
 namespace throng::sim {
 
 /// Gives the agent a route, or ends its route if it is best off where it is. Returns whether it is
-/// safe there. One who rests stays as long as it is nearly safe.
+/// safe there. One who `was_safe` stays as long as it nearly is.
 bool plan_escape(Danger& danger, HotAgent& agent, const LayerWeights& weights,
-                 const Threats& threats);
+                 const Threats& threats, bool was_safe);
 
 }  // namespace throng::sim

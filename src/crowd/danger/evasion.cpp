@@ -8,8 +8,9 @@
 namespace throng::sim {
 namespace {
 
-/// In seconds. Later steps are longer, as the forecast is less sure.
-constexpr std::array<float, 10> step_times{0.5F, 0.5F, 0.5F, 0.6F, 0.7F, 0.8F, 1, 1, 1.2F, 1.2F};
+/// In seconds. Later steps are longer, as the forecast is less sure. They last until a hunter has
+/// come to the end of a long dead end.
+constexpr std::array<float, 10> step_times{0.5F, 0.5F, 0.5F, 0.6F, 1, 1.4F, 2, 3, 3.8F, 4.7F};
 /// Turns from a run's heading, in radians. It may also stand, or take a link.
 constexpr std::array<float, 10> turns{0, 0.4F, -0.4F, 0.9F, -0.9F, 1.5F, -1.5F, 2.3F, -2.3F, pi};
 constexpr std::uint32_t most_links = 2;
@@ -30,18 +31,25 @@ constexpr float lead_time = 0.5F;
 // A second costs 1 at a hunter's reach, and nothing at the safe gap. To that is added its
 // closeness, which is 1 at this many seconds from its reach, and steeply more within.
 constexpr float closeness_time = 0.25F;
-// So are these: for each unit of lasting danger, for running at all (times the area's cost), and
+// So are these: for each unit of danger, for running at all (times the area's cost), and
 // for having no line of fire in the first steps.
-constexpr float lasting_cost = 0.5F;
+constexpr float stamp_cost = 0.5F;
 constexpr float running_cost = 0.02F;
 constexpr float blind_cost = 1;
 constexpr std::uint32_t sight_steps = 2;
+/// And this, with walls close on every side. So it waits in the open, and not in a dead end.
+constexpr float cramp_cost = 4;
+constexpr float cramp_time = 0.75F;  ///< A wall is close within this many seconds of running.
+/// Danger that moves or is timed counts for this many seconds.
+constexpr float foresight = 3;
 /// For a change of velocity by the whole top speed. It stops dithering.
 constexpr float swerve_cost = 0.1F;
 /// A second counts 1 / (1 + this * its time from now).
 constexpr float fading = 0.3F;
 /// A run is ranked as if it went on at its present cost for this many seconds.
 constexpr float preview_time = 0.5F;
+
+float weight_after(float seconds) { return 1 / (1 + fading * seconds); }
 
 /// Lengths are in the mesh's unit.
 struct Hunters {
@@ -155,15 +163,24 @@ class Evasion {
       std::ranges::transform(turns, all.begin(), turn_by);
       return all;
     }();
+    const std::uint32_t first = index == 0 ? 0 : moves_.size();
     try_velocity(index, {});
-    for (const Vec2 turn : rotations) try_velocity(index, rotate(heading, turn) * agent_.max_speed);
+    float cramp = 0;
+    for (const Vec2 turn : rotations)
+      cramp += try_velocity(index, rotate(heading, turn) * agent_.max_speed) / turns.size();
     std::uint32_t links = 0;
     for (const nav::Edge& jump : mesh_.jumps(from.place.poly)) {
       if (links < most_links && try_link(index, jump)) ++links;
     }
+    const float cost = weight_after(from.seconds) * step_times[step_] * cramp_cost * square(cramp);
+    for (Run& move : std::span(moves_).subspan(first)) {
+      move.cost += cost;
+      move.rank += cost;
+    }
   }
 
-  void try_velocity(std::uint32_t index, Vec2 velocity) {
+  /// Returns how closely a wall stands in that direction, from 0 to 1.
+  float try_velocity(std::uint32_t index, Vec2 velocity) {
     const Run& from = beams_[step_][index];
     const float time = step_times[step_];
     // While it speeds up it falls behind by half of the change.
@@ -173,6 +190,10 @@ class Evasion {
         from.place.at + velocity * time - change * (std::min(size / agent_.acceleration, time) / 2);
     nav::Ray ray = nav::raycast(mesh_, rules_, from.place, to);
     float walked = ray.cost;
+    const float closeness =
+        ray.wall != nullptr
+            ? saturate(1 - distance(from.place.at, ray.end.at) / (agent_.max_speed * cramp_time))
+            : 0;
     if (const nav::Edge* wall = ray.wall) {
       const Vec2 along = right_of(wall->inward);
       velocity = along * dot(velocity, along);
@@ -180,11 +201,16 @@ class Evasion {
                          ray.end.at + along * dot(to - ray.end.at, along) + wall->inward * excess_);
       walked += ray.cost;
     }
-    if (walked >= huge && velocity != Vec2{}) return;
+    const nav::Blockers& bodies = danger_.space.immovables.blockers();
+    if (velocity != Vec2{} &&
+        (walked >= huge || (!bodies.empty() && bodies.stop(body_of(agent_), mesh_.point(from.place),
+                                                           mesh_.point(ray.end)))))
+      return 1;
     const float cost =
         (swerve_cost * size + running_cost * std::min(walked, huge / 2)) / agent_.max_speed;
     add({ray.end, velocity, from.seconds + time, from.cost + cost, 0, index},
         mix(from.place.at, ray.end.at, 0.5F), time / 2);
+    return closeness;
   }
 
   bool try_link(std::uint32_t index, const nav::Edge& jump) {
@@ -212,21 +238,22 @@ class Evasion {
     const influence::Footing footing = danger_.terrain().footing(run.place);
     const influence::Cell cell = danger_.map.ground().cell_at(footing);
     // Hunters are played as if there were no walls, but none comes sooner than it can walk there.
-    const float walk = cell && gaps_.knows(cell.at)
-                           ? gaps_.at(cell) * cell_size_ - hunter_speed_ * run.seconds
-                           : -huge;
+    const float walk = cell ? gaps_.at(cell) * cell_size_ - hunter_speed_ * run.seconds : -huge;
     float at_end =
         cost_of_gap(std::max(gap_at(hunters, run.place.at, run.seconds - from.seconds), walk));
     float on_way = cost_of_gap(
         std::max(gap_at(hunters, passed, passed_after), run.jump != nullptr ? -huge : walk));
-    if (has_lasting_) {
+    if (const bool is_foreseen = from.seconds < foresight; is_foreseen || has_lasting_) {
       const influence::Footing middle{lift(danger_.terrain().to_cells(passed), footing.point.y)};
-      at_end += lasting_cost * std::max(reading_.at(cell, influence::Reading::lasting), 0.0F);
-      on_way += lasting_cost * std::max(reading_.at(middle, influence::Reading::lasting), 0.0F);
+      const auto when = [&](float seconds) {
+        return is_foreseen ? seconds : influence::Reading::lasting;
+      };
+      at_end += stamp_cost * std::max(reading_.at(cell, when(run.seconds)), 0.0F);
+      on_way += stamp_cost * std::max(reading_.at(middle, when(from.seconds + passed_after)), 0.0F);
     }
     if (step_ < sight_steps && loses_sight(danger_, agent_, threats_, footing))
       at_end += blind_cost;
-    const float weight = 1 / (1 + fading * from.seconds);
+    const float weight = weight_after(from.seconds);
     run.cost += weight * step_times[step_] * (at_end + on_way) / 2;
     run.rank = run.cost + weight * preview_time * at_end;
     moves_.push_back(run);
@@ -296,7 +323,7 @@ class Evasion {
   // The step in hand.
   std::uint32_t step_ = 0;
   std::array<Hunters, most_runs> hunters_;  ///< For each run of its beam.
-  SmallList<Run, most_runs*(turns.size() + 1 + most_links)> moves_;
+  SmallList<Run, most_runs*(turns.size() + 1 + most_links) + 1> moves_;
 };
 
 }  // namespace

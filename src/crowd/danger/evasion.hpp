@@ -7,9 +7,8 @@
 
 namespace throng::sim {
 
-/// Gives the agent the best run as its route, unless it is best off standing. The
-/// reading is of danger that lasts. What is left of its last run is tried again, so no good one is
-/// lost.
+/// Gives the agent the best run as its route, unless it is best off standing. What is left of its
+/// last run is tried again, so no good one is lost.
 void plan_evasion(Danger& danger, HotAgent& agent, const influence::Reading& reading,
                   const Threats& threats, const Gaps& gaps, std::span<const Vec2> last_run);
 

@@ -186,8 +186,9 @@ class SharedSearch {
 
 void start_region(Danger& danger, const HotAgent& agent, const Reading& reading, float ahead,
                   influence::Links links, std::optional<Window> bounds) {
-  danger.region.start(danger.map.ground(), {&reading, ahead, 1, fringe_share,
-                                            danger_rules(danger, agent), bounds, links});
+  danger.region.start(danger.map.ground(),
+                      {&reading, ahead, 1, fringe_share, danger_rules(danger, agent), bounds, links,
+                       &danger.space.immovables.blockers(), body_of(agent)});
 }
 
 float danger_around(influence::Region& region, Node node) {

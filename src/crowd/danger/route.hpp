@@ -12,11 +12,24 @@ inline nav::Rules danger_rules(const Danger& danger, const HotAgent& agent) {
   return rules;
 }
 
+inline nav::Walker body_of(const HotAgent& agent) {
+  return {agent.radius, agent.height, agent.mask, agent.handle};
+}
+
 /// Sets the crowd's region up for a search by this agent.
 void start_region(Danger& danger, const HotAgent& agent, const influence::Reading& reading,
                   float ahead, influence::Links links,
                   std::optional<influence::Window> bounds = {});
 
+/// Whether a search for safety goes on. Until it has found any less danger, it may cover the
+/// largest stamp.
+inline bool looks_further(const influence::Dijkstra& search, bool has_gained) {
+  return search.settled_count() < (has_gained ? 3'000 : 80'000);
+}
+/// Seconds until such a search is worth making again. A long one must leave credit for others.
+inline float retry_period(const influence::Dijkstra& search) {
+  return 1 + static_cast<float>(search.settled_count()) / 20'000;
+}
 /// The highest in a cell and those around it, since a nudge must not put an agent back in danger.
 float danger_around(influence::Region& region, influence::Node node);
 /// The route ends at the link, if there is one.
@@ -30,6 +43,11 @@ void advance_route(const Danger& danger, const HotAgent& agent, PathOverride& ro
 
 /// Whether a straight walk leads from the agent to a point in the mesh's coordinates.
 bool can_walk_to(const Danger& danger, const HotAgent& agent, Vec2 point);
+
+/// Whether its route no longer gets it anywhere.
+inline bool is_held_up(const HotAgent& agent, const DangerState& state) {
+  return state.route_lost != 0 || agent.stuck_time > crush_time;
+}
 
 /// Gives routes to those whose turn it is, while the credit lasts.
 void plan_danger_routes(Danger& danger);

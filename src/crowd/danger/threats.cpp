@@ -15,7 +15,8 @@ constexpr std::uint32_t cells_for_a_credit = 64;
 }  // namespace
 
 Gaps::Gaps(Danger& danger, const Threats& threats, Vec2 centre, float range)
-    : measured_(Window::around(influence::coord_of(centre), floor_to_int(range) + 1)) {
+    : threats_(threats),
+      measured_(Window::around(influence::coord_of(centre), floor_to_int(range) + 1)) {
   if (threats.nearest.empty()) return;
   influence::Ground& ground = danger.map.ground();
   for (const Threat& threat : threats.nearest) {
@@ -38,6 +39,13 @@ Gaps::Gaps(Danger& danger, const Threats& threats, Vec2 centre, float range)
   danger.walks.spread();
   danger.credit -= measured_.area() * sheets / cells_for_a_credit;
   walks_ = &danger.walks;
+}
+
+float Gaps::straight_gap(Vec2 point) const {
+  float least = huge;
+  for (const Threat& threat : threats_.nearest)
+    least = std::min(least, distance(flat(threat.footing.point), point) - threat.reach);
+  return least;
 }
 
 bool loses_sight(const Danger& danger, const HotAgent& agent, const Threats& threats,

@@ -26,14 +26,17 @@ class Gaps {
   /// Measures them within `range` of a point.
   Gaps(Danger& danger, const Threats& threats, Vec2 centre, float range);
 
-  /// `huge` if none comes there in time to matter.
+  /// `huge` if none can come there. Beyond the range it is that of a straight line.
   float at(influence::Cell cell) const {
-    return walks_ != nullptr ? walks_->length_at(cell) - longest_reach_ : huge;
+    return walks_ != nullptr && cell && measured_.holds(cell.at)
+               ? walks_->length_at(cell) - longest_reach_
+               : straight_gap(influence::centre_of(cell.at));
   }
-  /// Less than `at` for a cell that has not been measured.
-  bool knows(influence::Coord square) const { return measured_.holds(square); }
 
  private:
+  float straight_gap(Vec2 point) const;
+
+  const Threats& threats_;
   const influence::WalkField* walks_ = nullptr;
   influence::Window measured_;
   float longest_reach_ = 0;

@@ -21,6 +21,9 @@ constexpr float band_clear = 0.45F;
 // An escape counts a target within this share of the least range as harm.
 constexpr float harm_share = 0.8F;
 
+// It backs off at top speed if there is other danger within this many seconds ahead.
+constexpr float wary_time = 1;
+
 enum Stance : std::uint32_t { pursuing, backing };
 
 /// The distance at a share of the band.
@@ -53,7 +56,7 @@ class Engagement {
     }
     const float urgency =
         (at_share(band_ease) - range_) / (at_share(band_ease) - at_share(band_rush));
-    state_.pace = stance == backing ? saturate(urgency) : 1;
+    state_.pace = stance == backing && !is_near_other_danger() ? saturate(urgency) : 1;
   }
 
   void plan() {
@@ -64,7 +67,7 @@ class Engagement {
                     .watched = engage_.needs_sight ? &target_ : nullptr};
     threats.nearest.push_back({danger_.footing_of(target_), harm_share * min_range_});
     threats.safe_gap = std::min(max_range_ + safe_time * threats.speed, widest_gap + max_range_);
-    plan_escape(danger_, agent_, weights, threats);
+    plan_escape(danger_, agent_, weights, threats, false);
   }
 
  private:
@@ -85,6 +88,15 @@ class Engagement {
       return backing;
     }
     return pursuing;
+  }
+
+  /// Its way out is timed for its top speed.
+  bool is_near_other_danger() const {
+    const LayerWeights weights(danger_, state_, {}, engage_.target);
+    const influence::Footing own = danger_.footing_of(agent_);
+    const Vec3 ahead = own.point + lift(agent_.velocity * danger_.cells(wary_time));
+    return weights.reading().at(own, influence::Reading::soon) > 0 ||
+           weights.reading().at({ahead}, influence::Reading::soon) > 0;
   }
 
   float at_share(float share) const {

@@ -80,7 +80,7 @@ bool Flee::lead(Orders& orders, HotAgent& agent, Tactic& tactic) const {
   const PlanTurn turn = take_plan_turn(orders, state);
   if (turn == PlanTurn::now) {
     tactic.stance = plan_escape(danger, agent, LayerWeights(danger, state, layer),
-                                find_threats(danger, agent, *this, tactic))
+                                find_threats(danger, agent, *this, tactic), tactic.stance == safe)
                         ? safe
                         : unsafe;
   }

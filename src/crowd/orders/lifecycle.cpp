@@ -157,6 +157,8 @@ void take_path(Orders& orders, const PathAnswer& answer, nav::Corridor corridor)
     store.change_state(agent, Transition::set_off);
     store.set_drive(agent, Drive::path);
     agent.avoidance = {1, 0};
+    if (agent.has(flag::heeds_danger))
+      orders.danger.states[agent.handle].review_at = store.clock.time;
   }
   // One who rests may have to go back along it.
   if (!store.has_order(agent) && agent.drive == Drive::coast) store.wake(agent);

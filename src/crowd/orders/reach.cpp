@@ -57,7 +57,8 @@ class Fight {
     if (store_.clock.ends_call() && !std::exchange(told, true)) {
       store_.report(agent_, EventType::entered_reach);
     }
-    pursuer_.out_for = told ? 0 : huge;
+    // A moment within reach that the host cannot see does not count.
+    if (store_.clock.ends_call() || !told) pursuer_.out_for = told ? 0 : huge;
   }
 
   void fall_out() {

@@ -1,5 +1,6 @@
 #include "crowd/orders/rounds.hpp"
 
+#include "crowd/danger/layer_weights.hpp"
 #include "crowd/orders/lifecycle.hpp"
 #include "nav/walk.hpp"
 
@@ -13,6 +14,14 @@ constexpr float retry_time = 1;
 constexpr int wander_draws = 8;
 // If it can reach none, it goes this share of the longest way before a wall.
 constexpr float short_of_wall = 0.7F;
+
+bool is_feared(Danger& danger, const HotAgent& agent, nav::Place place) {
+  if (!agent.has(flag::heeds_danger)) return false;
+  danger.map.follow_terrain();
+  return LayerWeights(danger, danger.states[agent.handle])
+             .reading()
+             .at(danger.terrain().footing(place), influence::Reading::soon) > 0;
+}
 
 }  // namespace
 
@@ -44,7 +53,7 @@ nav::Place Wander::draw(const Orders& orders, const HotAgent& agent, nav::Place 
     const float far = range * std::sqrt(random.next());
     const Vec2 point = flat(mesh.to_local(centre)) + turn_by(2 * pi * random.next()) * far;
     const nav::Ray ray = nav::raycast(mesh, rules, from, point);
-    if (ray.cost >= huge) continue;
+    if (ray.cost >= huge || is_feared(orders.danger, agent, ray.end)) continue;
     if (ray.reached()) {
       place = ray.end;
       break;

@@ -14,14 +14,12 @@ namespace {
 using influence::Node;
 using influence::Reading;
 
-// Seconds between an agent's looks at its place, and between searches that have found nowhere to
-// go.
+// Seconds between an agent's looks at its place.
 constexpr float look_period = 0.2F;
-constexpr float retry_period = 1;
 // Danger below this, in seconds of walking for each second in it, is not worth getting up for.
 constexpr float bearable = 0.25F;
-// In cells: how far it looks for shelter.
-constexpr float shelter_range = 24;
+// In cells: from how far it minds whether its place is dangerous.
+constexpr float minding_range = 24;
 // Where no cell is safe, one is worth the walk if it has less than this share of the danger.
 constexpr float clearly_better = 0.75F;
 // What a shelter costs, in cells of walking: for each cell from the agent's place, for each unit of
@@ -29,6 +27,8 @@ constexpr float clearly_better = 0.75F;
 constexpr float straying_cost = 0.5F;
 constexpr float danger_cost = 100;
 constexpr float out_of_reach_cost = 12;
+// Once it is stuck, a cell on the way in which another stands costs this much more.
+constexpr float taken_cost = 200;
 // One who walks to a dangerous place stops this many seconds before it would enter the danger.
 constexpr float lookout_time = 1;
 
@@ -49,9 +49,11 @@ class Shelter {
     if (state_.led == Lead::nothing) {
       if (agent_.drive == Drive::coast ? is_exposed : nears_dangerous_place()) leave();
     } else if (agent_.has(flag::around_danger)) {
-      // Another may have taken the very cell.
-      if (!is_exposed && agent_.stuck_time > crush_time)
-        PathOverrides::end(agent_, flag::around_danger);
+      // A door may have shut, or another may have taken the very cell.
+      if (!is_held_up(agent_, state_) || (is_exposed && store_.clock.time < state_.review_at))
+        return;
+      PathOverrides::end(agent_, flag::around_danger);
+      if (is_exposed) leave();
     } else if (is_exposed) {
       if (store_.clock.time >= state_.review_at) leave();
     } else if (holds_ground() || !is_dangerous(place())) {
@@ -89,7 +91,7 @@ class Shelter {
     if (agent_.drive != Drive::path || (store_.has_order(agent_) && !agent_.has(flag::pursues)))
       return false;
     const Vec2 way = place() - agent_.place.at;
-    if (danger_.cells(length(way)) > shelter_range || !is_dangerous(place())) return false;
+    if (danger_.cells(length(way)) > minding_range || !is_dangerous(place())) return false;
     return is_dangerous(agent_.place.at + limit_length(way, lookout_time * agent_.max_speed));
   }
 
@@ -101,11 +103,8 @@ class Shelter {
     orders_.traffic.release(agent_);
     PathOverrides::end(agent_, flag::overridden);
     state_.led = Lead::shelter;
-    if (const Node best = search(); best != none) {
-      take_route_to(danger_, agent_, best);
-    } else {
-      state_.review_at = store_.clock.time + retry_period;
-    }
+    if (const Node best = search(); best != none) take_route_to(danger_, agent_, best);
+    state_.review_at = store_.clock.time + retry_period(danger_.dijkstra);
   }
 
   void go_back() {
@@ -134,18 +133,20 @@ class Shelter {
     // There may be no way back over a link.
     start_region(danger_, agent_, reading_, Reading::soon, influence::Links::unused);
     const Node start = region.node_near(danger_.footing_of(agent_));
-    if (start == none) return none;
     dijkstra.start(region);
+    if (start == none) return none;
     dijkstra.seed(start);
-    const auto price = [&](Node next, float length) {
-      return length > shelter_range ? huge : region.price(next);
+    const bool is_stuck = agent_.stuck_time > crush_time;
+    const auto price = [&](Node next, float) {
+      const bool is_in_way = is_stuck && is_taken(danger_.terrain().place(region.footing(next)));
+      return region.price(next) + (is_in_way ? taken_cost : 0);
     };
-
     const Vec2 home = danger_.terrain().to_cells(place());
     const float worst = clearly_better * unbearable_around(start);
     Node best = none;
     float least = huge;
-    for (Node node = dijkstra.settle(price); node != none && dijkstra[node].cost < least;
+    for (Node node = dijkstra.settle(price);
+         node != none && dijkstra[node].cost < least && looks_further(dijkstra, best != none);
          node = dijkstra.settle(price)) {
       const float danger = unbearable_around(node);
       float cost = dijkstra[node].cost + danger_cost * danger +

@@ -62,6 +62,45 @@ TEST(SameWorld, ALargeBodyFleesPastAGapThatItDoesNotFit) {
   EXPECT_EQ(arena.state(giant), AgentState::arrived);
 }
 
+TEST(SameWorld, AChaseUpAndDownTwoLaddersGoesOn) {
+  Arena arena(slabs({{0, 0, 20, 20}, {0, 0, 20, 20, 3}},
+                    {{{9, 0, 9}, {9, 3, 9}}, {{9.3F, 0, 10}, {9.3F, 3, 10}}}));
+  const AgentId deer = prey(arena, {10, 0, 10});
+  const AgentId wolf = hunter(arena, {5, 0, 10}, deer);
+  arena.run(20, [&] {
+    ASSERT_TRUE(apart(arena.at(wolf), arena.at(deer)) > 1.3F ||
+                arena.at(wolf).y != arena.at(deer).y);
+  });
+}
+
+TEST(SameWorld, ItTakesTheOtherExitIfADoorShutsOrAGuardStandsInTheFirst) {
+  for (const bool has_guard : {false, true}) {
+    Arena arena(slabs(
+        {{0, 0, 10, 10}, {10, 4.5F, 12, 5.5F}, {12, 0, 40, 10}, {-2, 4, 0, 6}, {-30, 0, -2, 10}}));
+    const DoorId door = arena.crowd.add_door(std::vector<PolygonRef>{2}).value();
+    ASSERT_TRUE(!has_guard || arena.crowd.add({11, 0, 5}, {.immovable = true}));
+    const AgentId idler = arena.crowd.add({7, 0, 5}).value();
+    ASSERT_TRUE(arena.crowd.avoid(idler, arena.danger));
+    arena.hazard({5, 0, 5}, Stamp::disc(7.5F, 10, Falloff::constant));
+    arena.run(0.5F);
+    ASSERT_TRUE(arena.crowd.set_door_open(door, has_guard));
+    arena.run(8);
+    EXPECT_LT(arena.at(idler).x, -2);
+  }
+}
+
+TEST(SameWorld, AWandererKeepsOutOfAFire) {
+  Arena arena;
+  arena.hazard({5, 0, 0}, Stamp::disc(4, 10, Falloff::constant));
+  arena.run(0.1F);
+  const AgentId sheep = arena.crowd.add({-2, 0, 0}).value();
+  ASSERT_TRUE(arena.crowd.avoid(sheep, arena.danger) &&
+              arena.crowd.wander(sheep, {3, 0, 0}, {.range = 7}));
+  float burnt = 0;
+  arena.run(90, [&] { burnt += arena.danger_at(sheep) > 0 ? Arena::dt : 0; });
+  EXPECT_LT(burnt, 0.5F);
+}
+
 TEST(SameWorld, ItGoesAroundPaintedCells) {
   Arena arena;
   std::vector<CellValue> mire;

@@ -34,7 +34,65 @@ TEST(Flee, ItSlipsPastThreeSlowerHuntersInASmallRoom) {
       for (const AgentId wolf : wolves)
         in_reach += apart(arena.at(wolf), arena.at(deer)) < 1.5F ? Arena::dt : 0;
     });
-    EXPECT_LT(in_reach, 0.5F);
+    // The first start is a corner in which they have it surrounded.
+    EXPECT_LT(in_reach, start.x == 2 ? 1 : Arena::dt);
+  }
+}
+
+TEST(Flee, ItStaysInTheRoomRatherThanBackIntoADeadEnd) {
+  for (const float depth : {6.0F, 12.0F, 20.0F}) {
+    Arena arena(slabs({{0, 0, 24, 24}, {24, 0, 24 + depth, 2}}));
+    const AgentId deer = prey(arena, {12, 0, 2});
+    const AgentId wolf = hunter(arena, {2, 0, 4}, deer, 2.5F);
+    arena.run(30, [&] { ASSERT_GT(apart(arena.at(wolf), arena.at(deer)), 2.2F) << depth; });
+  }
+}
+
+TEST(Flee, ItLeavesTheRangeOfAnArcherWhoCannotWalkToIt) {
+  Arena arena(slabs({{0, 0, 60, 40}, {0, -10, 60, -4}}), {.spread = Spread::straight});
+  const AgentId archer = arena.enemy({25, 0, -6}, 1, Stamp::disc(20, 10, Falloff::constant));
+  ASSERT_TRUE(arena.crowd.move_to(archer, {40, 0, -6}));
+  const AgentId deer = prey(arena, {30, 0, 5});
+  arena.run(4);
+  arena.run(6, [&] { ASSERT_EQ(arena.danger_at(deer), 0); });
+}
+
+TEST(Flee, ItLeavesAWideEvenFireAndSoDoesOneWhoOnlyAvoidsIt) {
+  Arena arena(open_field(60));
+  arena.hazard({}, Stamp::disc(45, 10, Falloff::constant));
+  const AgentId deer = prey(arena, {1, 0, 0});
+  const AgentId idler = arena.crowd.add({-1, 0, 0}).value();
+  ASSERT_TRUE(arena.crowd.avoid(idler, arena.danger));
+  arena.run(16);
+  EXPECT_EQ(arena.state(deer), AgentState::arrived);
+  EXPECT_EQ(arena.danger_at(deer) + arena.danger_at(idler), 0);
+}
+
+TEST(Flee, ANewOrderGoesTheWholeSafeDistance) {
+  Arena arena;
+  arena.hazard({}, Stamp::disc(2, 10));
+  const AgentId deer = prey(arena, {17, 0, 0}, {.safe_distance = 20});
+  arena.run(4);
+  EXPECT_GT(apart(arena.at(deer), {}), 19.5F);
+}
+
+TEST(Flee, ItDodgesGrenadesWhileItFleesOrKites) {
+  for (const bool kites : {false, true}) {
+    Arena arena(slabs({{0, 0, 200, 60}}));
+    const LayerId blasts = arena.crowd.influence().add_layer().value();
+    const AgentId runner = prey(arena, {12, 0, 30});
+    const AgentId ogre = hunter(arena, {5, 0, 30}, runner, 1);
+    ASSERT_TRUE(arena.crowd.avoid(runner, blasts, 5));
+    ASSERT_TRUE(!kites || arena.crowd.engage(runner, ogre, {.min_range = 6, .max_range = 9}));
+    for (int count = 0; count < 5; ++count) {
+      const AgentInfo now = *arena.crowd.agent(runner);
+      const Vec3 aim{now.position.x + 2 * now.velocity.x, 0, now.position.z + 2 * now.velocity.z};
+      ASSERT_TRUE(arena.crowd.influence().add_source(
+          blasts, aim, Stamp::disc(2.5F, 10, Falloff::constant), {.delay = 2, .duration = 0.5F}));
+      arena.run(2.2F);
+      EXPECT_GT(apart(arena.at(runner), aim), 2) << kites << count;
+      arena.run(1);
+    }
   }
 }
 
