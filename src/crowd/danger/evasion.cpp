@@ -54,6 +54,7 @@ float weight_after(float seconds) { return 1 / (1 + fading * seconds); }
 /// Lengths are in the mesh's unit.
 struct Hunters {
   std::array<Vec2, most_hunters> at;
+  float gained = 0;  ///< What they have walked while the agent waited for them.
 };
 
 struct Run {
@@ -238,7 +239,7 @@ class Evasion {
     const influence::Footing footing = danger_.terrain().footing(run.place);
     const influence::Cell cell = danger_.map.ground().cell_at(footing);
     // Hunters are played as if there were no walls, but none comes sooner than it can walk there.
-    const float walk = cell ? gaps_.at(cell) * cell_size_ - hunter_speed_ * run.seconds : -huge;
+    const float walk = cell ? gaps_.at(cell) * cell_size_ - hunter_speed_ * run.seconds - hunters.gained : -huge;
     float at_end =
         cost_of_gap(std::max(gap_at(hunters, run.place.at, run.seconds - from.seconds), walk));
     float on_way = cost_of_gap(
@@ -271,6 +272,10 @@ class Evasion {
         moved[beam.size()].at[k] =
             at + limit_length(best.place.at + best.velocity * lead_time - at, stride);
       }
+      Vec2& first = moved[beam.size()].at[0];
+      const float slack = std::max(distance(first, best.place.at) - threats_.tether * cell_size_, 0.0F);
+      first += limit_length(best.place.at - first, slack);
+      moved[beam.size()].gained = hunters_[best.parent].gained + slack;
       beam.push_back(best);
       const auto is_alike = [&](const Run& other) {
         return length_squared(other.place.at - best.place.at) <= square(is_repeat ? 0 : spacing) &&
