@@ -209,7 +209,8 @@ class SpotSearch {
 
   bool has_room(const Footing& footing) const {
     const nav::Mesh* mesh = terrain_.mesh();
-    const float excess = mesh != nullptr ? nav::excess_radius(*mesh, options_.radius) : 0;
+    if (mesh == nullptr) return true;
+    const float excess = nav::excess_radius(*mesh, options_.radius);
     nav::Walls walls;
     return excess == 0 || nav::find_walls(*mesh, terrain_.rules(), terrain_.place(footing), excess,
                                           walls) >= excess;

@@ -24,12 +24,12 @@ void PrintTo(const Pinned& pinned, std::ostream* out) { *out << pinned.scene; }
 constexpr Pinned pinned_digests[] = {
     {"market", 0xa99cf8b2eb05068d},     {"horde", 0xb8ebb431ec2db9a3},
     {"yards", 0x4e5e0d9aab5ed64b},      {"hunt", 0x5f6311db9376af44},
-    {"crossing", 0x3b3cd849b8a5bb64},   {"archers", 0x5f6cb992bf01568d},
+    {"crossing", 0x4f5bff2048142f5c},   {"archers", 0x13e22de0b721c132},
     {"move_to", 0x03f86eca4b0a21d0},    {"follow_route", 0x2b1af52160335de3},
     {"move_group", 0xbcee3fc25dbdfdb3}, {"chase", 0x00b99568f3db5caa},
     {"follow", 0x27701cab833264ef},     {"hold_velocity", 0x6aeb3a7c819216e0},
     {"camp", 0x93f85c70e266bec4},       {"flee", 0xe35c4fc12ee3e5e6},
-    {"engage", 0xdc74f34192331110},
+    {"engage", 0x7a51c7e4570975e0},
 };
 
 std::vector<Scene> all_scenes() {

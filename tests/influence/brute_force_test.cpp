@@ -204,14 +204,18 @@ TEST(Properties, TheBestSpotIsTheLowestWithinTheWalk) {
   }));
 }
 
+void scatter_sources(const Rows& rows, OneLayer& world) {
+  for (int count = pick(0, 8); count > 0; --count) {
+    const Square at = open_square(rows);
+    world.put(cell(at.x, at.z));
+  }
+}
+
 TEST(Properties, SpotsAreEveryCellWithinTheWalkBestFirst) {
   EXPECT_TRUE(rc::check([] {
     const Rows rows = random_rows();
     OneLayer world{random_kind_of_map(rows)};
-    for (int count = pick(0, 8); count > 0; --count) {
-      const Square at = open_square(rows);
-      world.put(cell(at.x, at.z));
-    }
+    scatter_sources(rows, world);
     const Square from = open_square(rows);
     Field walks = walk_costs(rows, from, side, 99.0 / 70, [](int, int) { return 1; });
     const SpotOptions options{.walk_distance = static_cast<float>(pick(0, 40)) + 0.001F,
@@ -236,10 +240,7 @@ TEST(Properties, TheSafestPathIsNoDearerThanTheBestWalkOverCells) {
   EXPECT_TRUE(rc::check([] {
     const Rows rows = random_rows();
     OneLayer world{random_kind_of_map(rows)};
-    for (int count = pick(0, 8); count > 0; --count) {
-      const Square at = open_square(rows);
-      world.put(cell(at.x, at.z));
-    }
+    scatter_sources(rows, world);
     const Square from = open_square(rows);
     const Square to = open_square(rows);
     const auto price = [&](int x, int z) { return 1 + world.at(cell(x, z)); };

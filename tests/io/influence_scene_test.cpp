@@ -26,6 +26,17 @@ class InfluenceScene : public OnTheYard {
   }
 };
 
+TEST_F(InfluenceScene, ASourceMayFlyAndALayerHasAnEyeHeight) {
+  const Result<io::Player> player =
+      play(R"("layers": {"view": {"spread": "sight", "eye_height": 1.25}},
+      "sources": [{"layer": "view", "position": [0.5, 30, 0.5], "stamp": {"radius": 4, "strength": 8}}])");
+  ASSERT_TRUE(player) << player.error().message;
+  const InfluenceMap& map = player->crowd().influence();
+  const LayerId view = map.find_layer("view").value();
+  EXPECT_EQ(map.layer(view)->eye_height, 1.25F);
+  EXPECT_EQ(map.value(view, {2.5F, 0, 0.5F}).value(), 4);
+}
+
 TEST_F(InfluenceScene, EveryKeyReachesTheCrowd) {
   const Result<io::Player> player = play(layers + R"(
       "sources": [{"layer": "fire", "position": [0, 0, 0], "user_data": 9},

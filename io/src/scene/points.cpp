@@ -109,6 +109,20 @@ void check_obstacle(const Value& base, const Volume& volume, const Scene& scene)
             ErrorCode::off_mesh);
 }
 
+Result<MeshPoint> floor_in_stamp(const Scene& scene, const SceneSource& source) {
+  Result<MeshPoint> near =
+      scene.mesh.nearest_point(source.position, {.reach = scene.crowd.placement_reach});
+  if (near) return near;
+  const Stamp& stamp = scene.stamps[source.emission.stamp];
+  const float cell =
+      scene.crowd.cell_size > 0 ? scene.crowd.cell_size : scene.mesh.info().def.agent_height / 2;
+  const float reach =
+      stamp.radius > 0 ? stamp.radius : static_cast<float>(stamp.levels.size()) * cell;
+  Result<MeshPoint> far =
+      scene.mesh.nearest_point(source.position, {.reach = {reach, max_coordinate, reach}});
+  return far && far->position.y < source.position.y + cell ? far : near;
+}
+
 void check_points(const Value& root, const Roster& roster, const Scene& scene) {
   PointChecker checker(scene);
   std::size_t index = 0;
@@ -122,7 +136,9 @@ void check_points(const Value& root, const Roster& roster, const Scene& scene) {
   }
   index = 0;
   for (const Value& source : list_at(root, "sources")) {
-    checker.check(source, fmt::format("source {}", index++));
+    if (!floor_in_stamp(scene, scene.sources[index]))
+      checker.check(source, fmt::format("source {}", index));
+    ++index;
   }
   for (const Value& cue : list_at(root, "script")) {
     const std::string label = cue_label(cue, roster, scene);

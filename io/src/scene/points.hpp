@@ -19,4 +19,7 @@ void check_obstacle(const Value& base, const Volume& volume, const Scene& scene)
 /// Such as "the nearest floor is at (1, 0, 2)".
 std::string nearest_floor_text(const Scene& scene, Vec3 point, const Filter& filter);
 
+/// A source may fly, or lie within a tower. One with no floor under its stamp is a mistake.
+Result<MeshPoint> floor_in_stamp(const Scene& scene, const SceneSource& source);
+
 }  // namespace throng::io

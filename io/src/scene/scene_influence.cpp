@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "files/input_file.hpp"
+#include "scene/points.hpp"
 
 namespace throng::io {
 
@@ -31,21 +32,13 @@ Status SceneInfluence::check(const Emission& emission) const {
 
 Status SceneInfluence::add_source(const SceneSource& source) const {
   if (Status status = check(source.emission); !status) return status;
-  // It may fly, or lie within a tower. One that has no floor within its stamp is a mistake.
-  const Stamp& stamp = scene_->stamps[source.emission.stamp];
-  const InfluenceMap& map = crowd_->influence();
-  const float reach =
-      std::max(stamp.radius, static_cast<float>(stamp.levels.size()) * map.cell_size()) +
-      map.cell_size();
-  const Result<MeshPoint> floor =
-      scene_->mesh.nearest_point(source.position, {.reach = scene_->crowd.placement_reach});
-  if (!floor &&
-      !scene_->mesh.nearest_point(source.position, {.reach = {reach, max_coordinate, reach}}))
-    return floor.error();
-  Vec3 position = source.position;
-  if (floor) position.y = std::max(position.y, floor->position.y);
-  const Result<SourceId> id = crowd_->influence().add_source(layers_[source.emission.layer],
-                                                             position, stamp, source.options);
+  const Result<MeshPoint> floor = floor_in_stamp(*scene_, source);
+  if (!floor) return floor.error();
+  const Vec3 position{source.position.x, std::max(source.position.y, floor->position.y),
+                      source.position.z};
+  const Result<SourceId> id =
+      crowd_->influence().add_source(layers_[source.emission.layer], position,
+                                     scene_->stamps[source.emission.stamp], source.options);
   return id ? Status{} : id.error();
 }
 

@@ -16,26 +16,24 @@ static_assert(std::tuple_size_v<Expansion::Column> <= influence::Points::capacit
 
 // Danger that moves is blended over the cells around it and may yet turn away, so it counts this
 // much against danger that lasts.
-constexpr float passing_share = 0.36F;
-// Each later step counts this much of the one before, since the forecast grows less sure.
-constexpr float discount = 0.96F;
+constexpr float passing_share = 0.35F;
 // A line is ranked with this share of the danger that one more step would meet. Without it, lines
 // that are about to run into danger crowd out those that have begun to turn.
 constexpr float preview = 0.8F;
 // After the last step that danger stands for all that is out of sight, so it counts for more.
-constexpr float last_preview = 3;
+constexpr float last_preview = 2.6F;
 // Seconds that a change of velocity by the whole top speed costs. Turning loses speed, and a
 // line that keeps its course is one that neighbours can count on.
 constexpr float change_cost = 0.9F;
 // Lines that end within this share of a stride of each other count as one.
-constexpr float distinct_share = 0.26F;
+constexpr float distinct_share = 0.22F;
 // A step that ends on another agent's line costs this many seconds, fading out at this many times
 // their two radii. Those who all plan for one gap would otherwise push each other into danger.
-constexpr float crowding_cost = 0.15F;
-constexpr float crowding_radii = 3;
+constexpr float crowding_cost = 0.28F;
+constexpr float crowding_radii = 4;
 // It looks out for this many others, within this many radii.
-constexpr std::uint32_t most_others = 4;
-constexpr float others_range = 10;
+constexpr std::uint32_t most_others = 8;
+constexpr float others_range = 15;
 
 /// Where one line has got to.
 struct BeamNode {
@@ -81,7 +79,6 @@ class BeamSearch {
       rank_moves();
       keep_best(step_ < Dodge::steps ? Expansion::most_lines : 1);
       if (beams_[step_].empty()) return {};
-      weight_ *= discount;
     }
     return best_line();
   }

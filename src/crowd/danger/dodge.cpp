@@ -17,10 +17,10 @@ constexpr float fair_progress = 0.33F;
 // Danger below this, in seconds for a second, is not worth a search.
 constexpr float negligible = 0.05F;
 // Seconds for which a dodge may be followed without a new search. An older one misses better ways.
-constexpr float longest_kept = 0.5F;
+constexpr float longest_kept = 0.25F;
 // It is dropped sooner if the danger on it, in seconds for a second, grows by this much. Stamps
 // snap to cells, so it wavers by about half of a faint ring even when everyone keeps their course.
-constexpr float tolerated = 2;
+constexpr float tolerated = 1.3F;
 // It is also dropped if the agent is this share of a stride away from where it should be.
 constexpr float drift = 0.6F;
 

@@ -239,7 +239,8 @@ class Evasion {
     const influence::Footing footing = danger_.terrain().footing(run.place);
     const influence::Cell cell = danger_.map.ground().cell_at(footing);
     // Hunters are played as if there were no walls, but none comes sooner than it can walk there.
-    const float walk = cell ? gaps_.at(cell) * cell_size_ - hunter_speed_ * run.seconds - hunters.gained : -huge;
+    const float walk =
+        cell ? gaps_.at(cell) * cell_size_ - hunter_speed_ * run.seconds - hunters.gained : -huge;
     float at_end =
         cost_of_gap(std::max(gap_at(hunters, run.place.at, run.seconds - from.seconds), walk));
     float on_way = cost_of_gap(
@@ -273,7 +274,8 @@ class Evasion {
             at + limit_length(best.place.at + best.velocity * lead_time - at, stride);
       }
       Vec2& first = moved[beam.size()].at[0];
-      const float slack = std::max(distance(first, best.place.at) - threats_.tether * cell_size_, 0.0F);
+      const float slack =
+          std::max(distance(first, best.place.at) - threats_.tether * cell_size_, 0.0F);
       first += limit_length(best.place.at - first, slack);
       moved[beam.size()].gained = hunters_[best.parent].gained + slack;
       beam.push_back(best);

@@ -41,8 +41,8 @@ struct ExpansionRules {
 struct Expansion {
   /// Of each line. The first goes straight on, and the last stands still.
   static constexpr std::uint32_t moves = 12;
-  /// The lines that are kept at each step. Four meet more danger, and eight hardly less.
-  static constexpr std::uint32_t most_lines = 6;
+  /// The lines that are kept at each step. Six meet more danger.
+  static constexpr std::uint32_t most_lines = 10;
   /// Kernels work on whole blocks of eight, so they touch this many places after the last move.
   static constexpr std::uint32_t spare = 4;
   using Column = std::array<float, most_lines * moves + spare>;

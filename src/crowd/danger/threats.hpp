@@ -14,8 +14,8 @@ struct Threats {
   static constexpr std::uint32_t capacity = 24;
 
   SmallList<Threat, capacity> nearest;
-  float speed = 0;                    ///< At which any of them may come.
-  float safe_gap = 0;                 ///< The walk beyond their reach at which the agent is safe.
+  float speed = 0;      ///< At which any of them may come.
+  float safe_gap = 0;   ///< The walk beyond their reach at which the agent is safe.
   float tether = huge;  ///< The agent lets the first of them come this near before it goes on.
   const HotAgent* watched = nullptr;  ///< The agent prefers places from which it sees this one.
 };

@@ -63,7 +63,8 @@ class Engagement {
     const LayerWeights weights(danger_, state_);
     tactic_.threat_speed =
         std::max(speed_memory * tactic_.threat_speed, danger_.cells(length(target_.velocity)));
-    Threats threats{.speed = tactic_.threat_speed, .tether = at_share(band_ease),
+    Threats threats{.speed = tactic_.threat_speed,
+                    .tether = at_share(band_ease),
                     .watched = engage_.needs_sight ? &target_ : nullptr};
     threats.nearest.push_back({danger_.footing_of(target_), harm_share * min_range_});
     threats.safe_gap = std::min(max_range_ + safe_time * threats.speed, widest_gap + max_range_);
