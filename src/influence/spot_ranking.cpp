@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <tuple>
-#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "influence/spot_ranking.cpp"
@@ -22,15 +21,18 @@ constexpr float worst_score = std::numeric_limits<float>::max();
 void score_page(float value_weight, float length_weight, ScoredPage& page) {
   const Floats tag;
   const std::size_t count = page.count();
+  auto least = hn::Set(tag, worst_score);
   for (std::size_t slot = 0; slot < count; slot += hn::Lanes(tag)) {
     const auto lengths = hn::LoadU(tag, &page.lengths[slot]);
-    const auto score =
+    const auto sum =
         hn::Add(hn::Mul(hn::LoadU(tag, &page.values[slot]), hn::Set(tag, value_weight)),
                 hn::Mul(lengths, hn::Set(tag, length_weight)));
-    hn::StoreU(
-        hn::IfThenElse(hn::Lt(lengths, hn::Set(tag, huge)), score, hn::Set(tag, worst_score)), tag,
-        &page.scores[slot]);
+    const auto score =
+        hn::IfThenElse(hn::Lt(lengths, hn::Set(tag, huge)), sum, hn::Set(tag, worst_score));
+    hn::StoreU(score, tag, &page.scores[slot]);
+    least = hn::Min(least, score);
   }
+  page.least = hn::GetLane(hn::MinOfLanes(tag, least));
 }
 
 /// Scores are only compared, so the sign of a zero, in which `Min` may differ, does not matter.
@@ -77,7 +79,6 @@ void SpotRanking::start(float value_weight, float length_weight) {
   length_weight_ = length_weight;
   pages_.clear();
   heap_.clear();
-  offered_ = 0;
   taken_from_ = none;
 }
 
@@ -99,6 +100,7 @@ void SpotRanking::prefer(Cell cell, float bonus) {
         slot < page.count() && page.lengths[slot] < huge) {
       page.scores[slot] =
           std::nextafter(page.scores[slot] - bonus, -std::numeric_limits<float>::max());
+      page.least = std::min(page.least, page.scores[slot]);
     }
   }
 }
@@ -111,12 +113,21 @@ void SpotRanking::offer(std::uint32_t page) {
 }
 
 std::optional<SpotRanking::Entry> SpotRanking::take_best() {
-  if (taken_from_ != none) offer(std::exchange(taken_from_, none));
-  while (offered_ < pages_.size()) offer(offered_++);
-  if (heap_.empty()) return {};
-  std::pop_heap(heap_.begin(), heap_.end());
-  const Best best = heap_.back();
-  heap_.pop_back();
+  if (taken_from_ != none) {
+    offer(taken_from_);
+  } else {
+    for (std::uint32_t page = 0; page < pages_.size(); ++page)
+      heap_.push_back({pages_[page].least, -1, page});
+    std::make_heap(heap_.begin(), heap_.end());
+  }
+  Best best;
+  while (best.slot == none) {
+    if (heap_.empty()) return {};
+    std::pop_heap(heap_.begin(), heap_.end());
+    best = heap_.back();
+    heap_.pop_back();
+    if (best.slot == none) offer(best.page);
+  }
   taken_from_ = best.page;
   ScoredPage& page = pages_[best.page];
   page.scores[best.slot] = HWY_STATIC_DISPATCH(worst_score);

@@ -17,6 +17,7 @@ struct ScoredPage {
 
   Cell first;
   std::size_t rows = 0;
+  float least = 0;  ///< No score is lower.
   alignas(64) PageValues values;
   PageValues lengths;  ///< In cells. `huge` for a cell that is out of the running.
   PageValues scores;   ///< The lower the better.
@@ -47,7 +48,7 @@ class SpotRanking {
     float score = 0;
     float length = 0;
     std::uint32_t page = 0;
-    std::uint32_t slot = 0;
+    std::uint32_t slot = none;  ///< With none, the score is only a bound.
   };
 
   void offer(std::uint32_t page);
@@ -56,8 +57,7 @@ class SpotRanking {
   float length_weight_ = 0;
   std::vector<ScoredPage> pages_;
   std::vector<Best> heap_;
-  std::uint32_t offered_ = 0;        ///< The pages before this have been offered to the heap.
-  std::uint32_t taken_from_ = none;  ///< This one is yet to be offered again.
+  std::uint32_t taken_from_ = none;  ///< This page is yet to be offered again.
 };
 
 }  // namespace throng::influence
