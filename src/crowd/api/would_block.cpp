@@ -1,6 +1,7 @@
 // The public query of what new obstacles would do. It changes nothing.
 #include "crowd/space/floor.hpp"
 #include "crowd/space/trial.hpp"
+#include "crowd/traffic/links.hpp"
 #include "crowd/world.hpp"
 #include "nav/locate.hpp"
 

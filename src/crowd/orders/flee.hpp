@@ -2,6 +2,7 @@
 #pragma once
 
 #include "crowd/orders/order_kind.hpp"
+#include "throng/influence.hpp"
 
 namespace throng::sim {
 
