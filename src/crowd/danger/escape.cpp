@@ -28,7 +28,7 @@ constexpr float reach_cost = 4;
 constexpr float hidden_cost = 10;
 constexpr float sight_range = 6;
 
-/// The cheapest safe cell, or else the best within a run.
+/// The cheapest safe cell, or else the best of those that were searched.
 Node find_refuge(Danger& danger, const HotAgent& agent, const Threats& threats, const Gaps& gaps,
                  Node start) {
   influence::Region& region = danger.region;
@@ -74,8 +74,8 @@ bool plan_escape(Danger& danger, HotAgent& agent, const LayerWeights& weights,
   const bool is_in_danger = reading.at(footing, Reading::soon) > 0;
   if (threats.nearest.empty() && !is_under_way && !is_in_danger) return true;
   // The way out of a wide fire is a long search, so it is kept while nothing changes.
-  const bool is_same_danger =
-      std::exchange(state.revision, weights.revision()) == weights.revision();
+  const auto revision = weights.revision();
+  const bool is_same_danger = std::exchange(state.revision, revision) == revision;
   if (threats.nearest.empty() && is_under_way && is_same_danger && !is_held_up(agent, state) &&
       distance(agent.place.at, last.rest().back()) > gap_range * danger.terrain().cell_size() / 2) {
     return false;

@@ -113,9 +113,7 @@ class Evasion {
   void find_hunters() {
     const Vec2 at = danger_.point_of(agent_);
     SmallList<Threat, Threats::capacity> nearest = threats_.nearest;
-    const auto far = [&](const Threat& one) {
-      return distance(flat(one.footing.point), at) - one.reach;
-    };
+    const auto far = [&](const Threat& one) { return one.gap_to(at); };
     for (; hunter_count_ < std::min(nearest.size(), most_hunters); ++hunter_count_) {
       std::iter_swap(&nearest[hunter_count_],
                      std::ranges::min_element(&nearest[hunter_count_], nearest.end(), {}, far));

@@ -43,8 +43,7 @@ Gaps::Gaps(Danger& danger, const Threats& threats, Vec2 centre, float range)
 
 float Gaps::straight_gap(Vec2 point) const {
   float least = huge;
-  for (const Threat& threat : threats_.nearest)
-    least = std::min(least, distance(flat(threat.footing.point), point) - threat.reach);
+  for (const Threat& threat : threats_.nearest) least = std::min(least, threat.gap_to(point));
   return least;
 }
 

@@ -8,6 +8,9 @@ namespace throng::sim {
 struct Threat {
   influence::Footing footing;
   float reach = 0;  ///< Coming this near it is already harm.
+
+  /// How far a point lies beyond its reach, in a straight line.
+  float gap_to(Vec2 point) const { return distance(flat(footing.point), point) - reach; }
 };
 
 struct Threats {

@@ -13,9 +13,7 @@ enum Safety : std::uint32_t { unsafe, safe };
 
 /// Keeps the threats that are nearest to a point.
 void add_threat(Threats& threats, const Threat& threat, Vec2 at) {
-  const auto far = [&](const Threat& one) {
-    return distance(flat(one.footing.point), at) - one.reach;
-  };
+  const auto far = [&](const Threat& one) { return one.gap_to(at); };
   if (!threats.nearest.full()) {
     threats.nearest.push_back(threat);
   } else if (Threat* last = std::ranges::max_element(threats.nearest, {}, far);
@@ -40,12 +38,13 @@ Threats find_threats(const Danger& danger, const HotAgent& agent, const Flee& fl
     const bool moves =
         source.shown_slices != influence::standing_bit && source.moved_at > -influence::never;
     const float reach = safe_distance > 0 ? std::min(brush.outer, safe_distance) : brush.outer;
-    const float gap = distance(flat(source.pose.point), at) - reach;
+    const Threat threat{{source.pose.point}, reach};
+    const float gap = threat.gap_to(at);
     if (gap > std::max(widest_gap, safe_distance) || !brush.repels() ||
         (!moves && safe_distance == 0) || std::ranges::count(own, index, &SourceId::index) > 0) {
       continue;
     }
-    add_threat(threats, {{source.pose.point}, reach}, at);
+    add_threat(threats, threat, at);
     least_gap = std::min(least_gap, gap);
     threats.speed = std::max(threats.speed, length(source.pose.velocity));
     threats.safe_gap = std::max(threats.safe_gap, safe_distance - reach);

@@ -165,14 +165,18 @@ bool move_along(const Clock& clock, HotAgent& agent, Crossing& crossing) {
   return ended;
 }
 
+void drop_crossings_of(Traffic& traffic, const HotAgent& agent) {
+  std::erase_if(traffic.crossings,
+                [&](const Crossing& one) { return one.agent.index == agent.handle; });
+}
+
 }  // namespace
 
 void queue_at_link(Traffic& traffic, HotAgent& agent) {
   agent.corner_stale = 1;
   const std::optional<Crossing> crossing = link_ahead(traffic, agent);
   if (!crossing) return;
-  std::erase_if(traffic.crossings,
-                [&](const Crossing& one) { return one.agent.index == agent.handle; });
+  drop_crossings_of(traffic, agent);
   traffic.crossings.push_back(*crossing);
   traffic.store.set_halt(agent, flag::waits_for_link, true);
   traffic.store.set_cause(agent, {Reason::turn});
@@ -205,8 +209,7 @@ LinkTry try_link(Traffic& traffic, HotAgent& agent, Vec3 entry, Vec3 exit) {
   if (std::ranges::any_of(traffic.crossings, holds_it) ||
       occupant_of(traffic, agent, *crossing).reason != Reason::none)
     return LinkTry::not_yet;
-  std::erase_if(traffic.crossings,
-                [&](const Crossing& one) { return one.agent.index == agent.handle; });
+  drop_crossings_of(traffic, agent);
   traffic.routing.clear_route(agent);
   traffic.release(agent);
   begin_crossing(traffic, agent, traffic.crossings.emplace_back(*crossing));
