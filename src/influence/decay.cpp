@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "base/check.hpp"
 #include "base/envelope.hpp"
 #include "base/parallel.hpp"
 
