@@ -113,6 +113,24 @@ Status watchers(Trial& trial) {
   return {};
 }
 
+Status armies(Trial& trial) {
+  constexpr int tries = 3;  // The sides take turns, so that a slow spell of the machine hits both.
+  const std::array workloads{make_armies(trial.scaled(100), false),
+                             make_armies(trial.scaled(100), true), make_riders(trial.scaled(10))};
+  constexpr std::array labels{"on their own", "in formation", "vehicles"};
+  std::array least{infinity, infinity, infinity};
+  for (int i = 0; i < tries; ++i) {
+    for (std::size_t k = 0; k < workloads.size(); ++k) {
+      const Result<Played> played = trial.play(workloads[k], {.label = labels[k]});
+      if (!played) return played.error();
+      least[k] = std::min(least[k], played->run.agent_ns());
+    }
+  }
+  trial.figure("a soldier's cost in formation over a walker's", least[1] / least[0], at_most(1.5));
+  trial.figure("a vehicle's cost over a walker's", least[2] / least[0]);
+  return {};
+}
+
 Status servers(Trial& trial) {
   constexpr std::uint32_t host_threads = 2;
   return status_of(trial.race(make_instances(trial.scaled(500)), at_least(10), host_threads));
@@ -181,7 +199,7 @@ Status curve(Trial& trial) {
   return {};
 }
 
-constexpr std::array<Benchmark, 14> all{{
+constexpr std::array<Benchmark, 15> all{{
     {"town1k", town1k, 20, "1,000 agents cross a town"},
     {"town10k", town10k, 20, "10,000 agents cross a town"},
     {"town100k", town100k, 20, "100,000 against 10,000, and two threads against one"},
@@ -190,6 +208,7 @@ constexpr std::array<Benchmark, 14> all{{
     {"city", city, 60, "5,000 agents with far goals on a large mesh"},
     {"rest", rest, 20, "resting agents against moving ones"},
     {"watchers", watchers, 20, "guards who watch for players, against walkers"},
+    {"armies", armies, 20, "100 formations of 100, and vehicles, against plain walkers"},
     {"servers", servers, 20, "500 crowds of 30 on one mesh, on two threads"},
     {"building", building, 20, "obstacles come and go among 1,000 agents"},
     {"cursor", cursor, 1, "would_block among 414 towers"},

@@ -23,6 +23,9 @@ void measure_progress(const Workload& workload, std::span<const Vec3> positions,
       if (const auto* trip = std::get_if<io::GoalOrder>(&agent.orders.back())) {
         before += level_distance(agent.position, trip->goal);
         after += level_distance(positions[i], trip->goal);
+      } else if (const auto* march = std::get_if<io::GroupOrder>(&agent.orders.back())) {
+        before += level_distance(agent.position, march->goal);
+        after += level_distance(positions[i], march->goal);
       } else if (const auto* chase = std::get_if<io::ChaseOrder>(&agent.orders.back())) {
         before += level_distance(agent.position, scene.agents[chase->quarry].position);
         after += level_distance(positions[i], positions[chase->quarry]);

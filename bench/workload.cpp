@@ -112,6 +112,49 @@ Result<Workload> make_city(std::uint32_t agent_count) {
   return make_trips(plan, agent_count, nearest, farthest);
 }
 
+Result<Workload> make_armies(std::uint32_t block_count, bool in_formation) {
+  constexpr int files = 20;
+  constexpr int ranks = 5;
+  constexpr float spacing = 3 * radius;
+  constexpr float march = 80;
+  const int across = static_cast<int>(std::ceil(std::sqrt(block_count)));
+  const TownPlan plan{.columns = across + 3,
+                      .rows = across + 1,
+                      .block_size = 40,
+                      .smallest_house = 3,
+                      .largest_house = 6,
+                      .narrowest_verge = 6};
+  Result<Workload> workload = bake(Town(plan));
+  for (std::uint32_t block = 0; workload && block < block_count; ++block) {
+    const int column = static_cast<int>(block) % across;
+    const int row = static_cast<int>(block) / across;
+    const Vec3 centre{static_cast<float>((column + 1) * plan.block_size), 0,
+                      (static_cast<float>(row) + 0.5F) * static_cast<float>(plan.block_size)};
+    for (int k = 0; k < files * ranks; ++k) {
+      const int rank = k / files;
+      const Vec3 start{centre.x + spacing * (static_cast<float>(rank) - (ranks - 1) / 2.0F), 0,
+                       centre.z + spacing * (static_cast<float>(k % files) - (files - 1) / 2.0F)};
+      io::SceneOrder order = io::GoalOrder{{start.x + march, 0, start.z}};
+      if (in_formation)
+        order = io::GroupOrder{{centre.x + march, 0, centre.z},
+                               {.shape = FormationShape::line, .files = files}};
+      workload->scenes.front().agents.push_back({.position = start,
+                                                 .def = {.radius = radius},
+                                                 .orders = {order},
+                                                 .group = block,
+                                                 .face = Vec3{1, 0, 0}});
+    }
+  }
+  return workload;
+}
+
+Result<Workload> make_riders(std::uint32_t block_count) {
+  Result<Workload> workload = make_armies(block_count, false);
+  if (!workload) return workload;
+  for (io::SceneAgent& agent : workload->scenes.front().agents) agent.def.turn_radius = 2;
+  return workload;
+}
+
 Result<Workload> make_instances(std::uint32_t crowd_count) {
   constexpr std::uint32_t crowd_size = 30;
   constexpr float pack_range = 14;  // Holds enough spots even in a corner of the town.

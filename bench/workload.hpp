@@ -38,6 +38,11 @@ Result<Workload> make_watching_town(std::uint32_t agent_count);
 Result<Workload> make_horde(std::uint32_t player_count);
 /// A square kilometre of huts and alleys, with each goal 300 to 600 m away.
 Result<Workload> make_city(std::uint32_t agent_count);
+/// Blocks of 100 on a plain with a rock to each, who march 80 m. Either each block is a formation,
+/// or each agent is sent to the same place on its own.
+Result<Workload> make_armies(std::uint32_t block_count, bool in_formation);
+/// The same blocks, of which each agent is a vehicle and is sent on its own.
+Result<Workload> make_riders(std::uint32_t block_count);
 /// Crowds of 30 on one mesh. Each starts as a pack, and each agent has a goal 70 to 100 m away.
 Result<Workload> make_instances(std::uint32_t crowd_count);
 

@@ -52,6 +52,11 @@ add_test(NAME Example.EveryWaveGetsThroughTheMaze COMMAND tower_defence)
 set_tests_properties(Example.EveryWaveGetsThroughTheMaze PROPERTIES
   PASS_REGULAR_EXPRESSION "66 towers, 5 refused" FAIL_REGULAR_EXPRESSION "[1-9]0* stranded")
 
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/battle battle)
+add_test(NAME Example.TheBattleIsFoughtOut COMMAND battle)
+set_tests_properties(Example.TheBattleIsFoughtOut PROPERTIES PASS_REGULAR_EXPRESSION
+  "10 s: 1[0-9][0-9] red and 1[0-9][0-9] blue.*90 s: ( +[1-3]?[0-9] red|.* and +[1-3]?[0-9] blue)")
+
 if(THRONG_BUILD_IO)
   add_subdirectory(${PROJECT_SOURCE_DIR}/examples/zone_server zone_server)
   add_test(NAME Example.MonstersStrikeAndGoHome

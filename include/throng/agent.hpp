@@ -69,6 +69,11 @@ struct AgentDef {
   bool host_moved = false;
   bool holds_post = false;    ///< While idle, walk back to the same position after a push.
   bool manual_links = false;  ///< Stay `on_link` until `finish_link` or `abort_link`.
+
+  /// Above 0, the agent is a vehicle, or a rider. It moves only along its facing, on curves of at
+  /// least this radius, and cannot be pushed. Agents on foot give way to it.
+  float turn_radius = 0;
+  float reverse_speed = 0;  ///< A vehicle's top speed backward. With 0 it does not back up.
 };
 
 enum class SamplePattern : std::uint32_t { rings, grid };
@@ -178,13 +183,48 @@ struct FollowOptions {
   float speed = 0;
 };
 
+enum class FormationShape : std::uint32_t {
+  present,  ///< As the agents stand now, or as `GroupOptions::slots` says.
+  line,     ///< About six times as wide as deep.
+  column,   ///< About five times as deep as wide.
+  box,
+  wedge,  ///< One in the first rank, two in the second, and so on.
+};
+
+/// A place in a formation, from the point of it that goes to the goal.
+struct FormationSlot {
+  float ahead = 0;
+  float right = 0;
+};
+
+/// A group marches in formation if it has `keep_formation`, a `shape`, `slots` or a `facing`.
 struct GroupOptions {
-  bool keep_formation = false;  ///< Each agent ends at its current offset from the group's centre.
-  bool match_pace = false;      ///< All walk at the slowest one's speed, as with `keep_formation`.
+  /// Keep the present shape. Without a `facing` it does not turn, so each agent ends at its current
+  /// offset from the group's centre.
+  bool keep_formation = false;
+  bool match_pace = false;  ///< All walk at the slowest one's speed, as a formation does.
   float max_length = 0;
   bool partial = true;
   bool queue = false;
   float speed = 0;
+
+  FormationShape shape = FormationShape::present;
+  std::uint32_t files =
+      0;  ///< For a `shape`: the most who stand abreast. 0 leaves it to the shape.
+  /// For a `shape`: between centres. 0 means three radii of the largest, or four of a vehicle.
+  float spacing = 0;
+  /// The host's own shape, with at least one slot for each agent. Any more, at the end, stay empty.
+  std::span<const FormationSlot> slots;
+  /// Where the front faces at the goal. Zero means the way that it came. The front of the present
+  /// shape is where its agents face now, on average.
+  Vec3 facing;
+  /// The first agent takes the first slot, and so on. Nobody changes slots, even to close ranks.
+  bool fixed_slots = false;
+
+  /// Whether it asks for a formation that has a front, and turns.
+  bool wheels() const {
+    return shape != FormationShape::present || !slots.empty() || facing != Vec3{};
+  }
 };
 
 struct VelocityOptions {
@@ -246,24 +286,26 @@ constexpr bool ends_order(EventType type) { return type <= EventType::replaced; 
 /// Why an agent does not get on, or has ended short of its goal. Later releases may add reasons.
 enum class Reason : std::uint32_t {
   none,
-  door,      ///< A closed door cuts its path.
-  obstacle,  ///< An obstacle is in its way, or covers its goal.
-  agent,     ///< One other agent is in its way, or stands on its goal or its link.
-  crowd,     ///< Several others are in its way, or the ring around its target is full.
-  turn,      ///< It waits for its turn at a narrow passage or a link.
-  too_wide,  ///< A smaller agent would get through.
-  no_way,    ///< No floor that its filter admits leads there.
-  too_far,   ///< The path is longer than the order's `max_length`.
-  leash,     ///< Its leash has run out.
-  danger,    ///< It waits for danger to pass.
-  too_tall,  ///< A shorter agent would get through.
+  door,       ///< A closed door cuts its path.
+  obstacle,   ///< An obstacle is in its way, or covers its goal.
+  agent,      ///< One other agent is in its way, or stands on its goal or its link.
+  crowd,      ///< Several others are in its way, or the ring around its target is full.
+  turn,       ///< It waits for its turn at a narrow passage or a link.
+  too_wide,   ///< A smaller agent would get through.
+  no_way,     ///< No floor that its filter admits leads there.
+  too_far,    ///< The path is longer than the order's `max_length`.
+  leash,      ///< Its leash has run out.
+  danger,     ///< It waits for danger to pass.
+  too_tall,   ///< A shorter agent would get through.
+  formation,  ///< It waits in its slot, for a straggler or for another formation to pass.
 };
 
 /// A reason, with who or what is to blame. At most one of the handles is set, and what it names may
 /// since have been removed.
 struct Cause {
   Reason reason = Reason::none;
-  AgentId agent;  ///< For `agent`. For `crowd` and `turn`, the one that it waits for, if known.
+  AgentId agent;  ///< For `agent`. For `crowd`, `turn` and `formation`, the one that it waits for,
+                  ///< if known.
   DoorId door;
   ObstacleId obstacle;
   float seconds = 0;  ///< For which the agent has had any reason.

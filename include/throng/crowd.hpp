@@ -197,7 +197,8 @@ class Crowd {
   /// which it gets no position.
   Status set_velocity(AgentId agent, Vec3 velocity);
   /// Turns a standing agent to this direction, at its `turn_speed`. A walking agent ignores it. A
-  /// `host_moved` one faces the way that it moves, except for a second after this call.
+  /// `host_moved` one faces the way that it moves, except for a second after this call. A
+  /// vehicle takes the direction at once, even while it moves.
   Status face(AgentId agent, Vec3 direction);
   /// The agent brakes and stands until `resume`. It can still be pushed.
   Status pause(AgentId agent);

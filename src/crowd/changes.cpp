@@ -2,6 +2,7 @@
 
 #include "crowd/motion/placement.hpp"
 #include "crowd/orders/lifecycle.hpp"
+#include "crowd/orders/march/muster.hpp"
 #include "crowd/routing/mend.hpp"
 #include "crowd/routing/review.hpp"
 #include "crowd/routing/splice.hpp"
@@ -72,7 +73,7 @@ nav::Place goal_again(const World& world, const HotAgent& agent) {
     return route.has_corridor() ? world.space.find_again(route.end) : nav::Place{};
   }
   const Move* move = world.orders.current(agent).as<Move>();
-  if (move != nullptr && world.space.tiles_changed()) {
+  if (move != nullptr && world.space.tiles_changed() && !agent.has(flag::marches)) {
     return find_goal(world.orders, agent, world.space.mesh.to_local(move->goal));
   }
   return world.space.find_again(route.goal);
@@ -108,6 +109,7 @@ void follow_changes(World& world) {
   notice_floor_change(world.routing);
   check_link_exits(world.traffic);
   world.traffic.explained.reset();
+  check_tracks(world.orders);
   // Everyone stands somewhere real before any pursuer asks where its target is.
   world.store.each_agent([&](HotAgent& agent) { check_footing(world, agent); });
   Splicer splicer(world.routing);

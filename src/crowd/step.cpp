@@ -9,10 +9,12 @@
 #include "crowd/motion/avoid.hpp"
 #include "crowd/motion/clearance.hpp"
 #include "crowd/motion/contacts.hpp"
+#include "crowd/motion/driving.hpp"
 #include "crowd/motion/knocks.hpp"
 #include "crowd/motion/sleep.hpp"
 #include "crowd/orders/control.hpp"
 #include "crowd/orders/intent.hpp"
+#include "crowd/orders/march/guide.hpp"
 #include "crowd/orders/outcomes.hpp"
 #include "crowd/orders/packs.hpp"
 #include "crowd/orders/reach.hpp"
@@ -79,6 +81,7 @@ void plan(World& world) {
   take_turns(world.traffic);
   act_on_overrides(world.orders);
   act_on_paths(world.orders);
+  lead_marches(world.orders);
   improve_topology(world.routing);
   act_on_blockers(world.orders);
 }
@@ -108,6 +111,7 @@ void avoid_others(World& world) {
     avoid(world.motion, chunk);
     look_at_traffic(world.traffic, chunk);
   });
+  steer_vehicles(world.motion);
 }
 
 void settle_traffic(World& world) { settle_crushes(world.traffic); }

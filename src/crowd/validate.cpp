@@ -91,7 +91,7 @@ class Validator {
            "its directions are unit vectors");
     expect(check_def(world_, store_.def(agent)).ok(), "its settings are valid");
     expect(store_.follows_from_def(agent),
-           "its braking and its size flag follow from its settings");
+           "its braking, its size flag and its motion model follow from its settings");
     expect(agent.deferred == 0, "its deferred flags have been acted on");
     if (agent.near_count == HotAgent::unlisted) return;
     const auto in_range = [&](std::uint32_t index) { return index < store_.hot.size(); };
@@ -116,6 +116,8 @@ class Validator {
            "it is knocked exactly when it has a knock-back");
     expect(agent.has(flag::kinematic) == world_.motion.kinematics.has(agent.handle),
            "it is listed as kinematic exactly when the host moves it");
+    expect(agent.has(flag::vehicle) == world_.motion.vehicles.has(agent.handle),
+           "it is listed as a vehicle exactly when it is one");
     expect(!agent.has(flag::heeds_danger) || world_.danger.states.has(agent.handle),
            "it has a danger state if it heeds danger");
   }

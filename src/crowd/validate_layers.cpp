@@ -1,6 +1,7 @@
 #include "crowd/validate_layers.hpp"
 
 #include "base/bounded.hpp"
+#include "crowd/orders/march/membership.hpp"
 #include "crowd/space/barrier_handles.hpp"
 #include "nav/queries.hpp"
 
@@ -56,7 +57,11 @@ bool is_sound(const Motion& motion) {
     return store.is_used(one.handle) &&
            are_modest(one.last_position, one.given_velocity, one.facing_held);
   };
-  return holds_for(store, motion.kinematics, is_kinematic) && !motion.samplers.empty() &&
+  const auto is_vehicle = [&](const Vehicle& one) {
+    return store.is_used(one.handle) && one.is_sound();
+  };
+  return holds_for(store, motion.vehicles, is_vehicle) &&
+         holds_for(store, motion.kinematics, is_kinematic) && !motion.samplers.empty() &&
          motion.samplers.size() <= Crowd::max_presets &&
          all_of(motion.samplers,
                 [](const Sampler& one) { return check_avoidance(one.def()).ok(); }) &&
@@ -175,17 +180,68 @@ bool is_sound(const Orders& orders) {
          std::ranges::is_sorted(orders.tactics, {}, &Tactic::order);
 }
 
+bool are_marches_sound(const Orders& orders) {
+  const Store& store = orders.store;
+  const auto is_march = [&](const March& march) {
+    const MarchGuide& guide = march.guide;
+    const Abilities& able = march.abilities;
+    const auto is_seat = [&](const Seat& seat) {
+      if (seat.handle >= store.cold.size() || !are_modest(seat.offset)) return false;
+      return !is_present(orders, march, seat) ||
+             (orders.marchers.has(seat.handle) &&
+              orders.marchers[seat.handle].seat == &seat - march.seats.data());
+    };
+    const auto is_floor = [&](const Track::Sample& one) {
+      return !orders.space.survives(one.floor.poly)
+                 ? orders.space.has_changed()
+                 : orders.mesh.poly(one.floor.poly).side_count != 0;
+    };
+    return march.track.is_sound(orders.mesh) && all_of(march.track.samples(), is_floor) &&
+           all_of(march.seats, is_seat) && check_cause(march.shortfall) && march.cursor >= 0 &&
+           are_modest(march.began, march.cursor, march.extent.low, march.extent.high, able.radius,
+                      able.turn_radius) &&
+           are_finite(guide.station, guide.speed, guide.wanted_speed, guide.stood_for,
+                      guide.clear_at, guide.halt_at, guide.shift, guide.wanted_shift, able.speed,
+                      able.acceleration) &&
+           able.speed >= 0 && able.acceleration > 0 && guide.speed >= 0 &&
+           guide.wanted_speed >= 0 && (march.track.empty() || able.radius > 0);
+  };
+  const auto is_marcher = [&](const Marcher& one) {
+    return one.stage <= Marcher::arrived && one.speed >= 0 && are_within(2, one.onward) &&
+           are_finite(one.anchored_at, one.anchor, one.drift, one.speed, one.station,
+                      one.goal_station, one.lag, one.stalled_for, one.furthest) &&
+           are_modest(one.last_slot);
+  };
+  const auto is_seated = [&](const HotAgent& agent) {
+    if (agent.handle == none || !agent.has(flag::marches)) return true;
+    const Order& order = orders.current(agent);
+    const March* march = find_march(orders, order.id);
+    if (march == nullptr || order.as<Formation>() == nullptr || !orders.marchers.has(agent.handle))
+      return false;
+    const Marcher& own = orders.marchers[agent.handle];
+    return own.order == order.id && own.stage != Marcher::arrived &&
+           own.seat < march->seats.size() && march->seats[own.seat].handle == agent.handle;
+  };
+  const auto is_out_of_order = [](const March& one, const March& next) {
+    return one.order >= next.order;
+  };
+  return holds_for(store, orders.marchers, is_marcher) && all_of(orders.marches, is_march) &&
+         std::ranges::adjacent_find(orders.marches, is_out_of_order) == orders.marches.end() &&
+         all_of(store.hot, is_seated);
+}
+
 }  // namespace
 
 const char* broken_layer_invariant(const World& world) {
   if (!is_sound(world.store)) return "the settings, the clock, the events and the causes are sound";
   if (!is_sound(world.space)) return "the filters, doors, obstacles, walls and watchers are sound";
   if (!is_sound(world.motion))
-    return "the avoidance presets, knock-backs and kinematic agents are sound";
+    return "the avoidance presets, knock-backs, vehicles and kinematic agents are sound";
   if (!is_sound(world.routing)) return "the routes and the path queue are sound";
   if (!is_sound(world.traffic)) return "the turns, crushes and measures of progress are sound";
   if (!is_sound(world.danger)) return "the danger states and emitters are sound";
-  return is_sound(world.orders) ? nullptr : "the queues of orders are sound";
+  if (!is_sound(world.orders)) return "the queues of orders are sound";
+  return are_marches_sound(world.orders) ? nullptr : "the formations are sound";
 }
 
 }  // namespace throng::sim

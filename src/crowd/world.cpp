@@ -1,6 +1,7 @@
 #include "crowd/world.hpp"
 
 #include "crowd/changes.hpp"
+#include "crowd/motion/driving.hpp"
 #include "crowd/motion/kinematic.hpp"
 #include "crowd/motion/placement.hpp"
 #include "crowd/motion/sleep.hpp"
@@ -81,6 +82,7 @@ HotAgent& add_agent(World& world, std::uint32_t handle, Vec3 position, const Age
   stagger_updates(agent);
   world.store.set_def(agent, def);
   follow_host_moved(world.motion, agent);
+  follow_turn_radius(world.motion, agent);
   put_on_floor(world.motion, agent, world.store.mesh.to_local(position));
   if (def.holds_post && agent.on_floor()) world.routing.take_post(agent);
   return agent;
@@ -97,6 +99,7 @@ void change_def(World& world, HotAgent& agent, const AgentDef& def) {
   const HotAgent before = agent;
   world.store.set_def(agent, def);
   follow_host_moved(world.motion, agent);
+  follow_turn_radius(world.motion, agent);
   if (agent.radius != before.radius || agent.height != before.height) {
     world.space.surroundings[agent.handle].forget_walls();
   }

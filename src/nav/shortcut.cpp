@@ -60,32 +60,32 @@ bool find_shortcut(const Mesh& mesh, const Rules& rules, Corridor corridor, Vec2
 
 void straighten(const Mesh& mesh, const Rules& rules, Array<PolyIndex>& corridor, Vec2 from,
                 Vec2 end) {
-  Array<PolyIndex> passed(corridor.get_allocator());
-  const auto pass_to = [&](std::uint32_t index) {
-    for (; corridor.size() > index + 1; corridor.pop_back()) passed.push_back(corridor.back());
-  };
-  for (int tries = 0; corridor.size() > 1;) {
-    const Corner first = next_corner(mesh, *rules.filter, corridor, from, end);
+  // The polygons after the first `size` have been passed, and stay as they are.
+  std::uint32_t size = count_of(corridor);
+  for (int tries = 0; size > 1;) {
+    const Corridor rest = Corridor(corridor).first(size);
+    const Corner first = next_corner(mesh, *rules.filter, rest, from, end);
     if (first.kind == CornerKind::link) {
       from = find_jump(mesh, corridor[first.index], corridor[first.index - 1], first.at)->a;
-      pass_to(first.index - 1);
+      size = first.index;
       continue;
     }
     if (first.kind != CornerKind::turn) break;
     const Corner second =
-        next_corner(mesh, *rules.filter, Corridor(corridor).first(first.index + 1), first.at, end);
+        next_corner(mesh, *rules.filter, rest.first(first.index + 1), first.at, end);
     Shortcut shortcut;
     if (++tries <= max_tries &&
-        find_shortcut(mesh, rules, corridor, from, first, second, huge, shortcut)) {
-      corridor.resize(shortcut.size());
+        find_shortcut(mesh, rules, rest, from, first, second, huge, shortcut)) {
+      corridor.erase(corridor.begin() + shortcut.keep, corridor.begin() + size);
+      corridor.insert(corridor.begin() + shortcut.keep, shortcut.trail.size(), none);
+      size = shortcut.size();
       shortcut.apply(corridor.data());
     } else {
       tries = 0;
       from = first.at;
-      pass_to(first.index);
+      size = first.index + 1;
     }
   }
-  corridor.insert(corridor.end(), passed.rbegin(), passed.rend());
 }
 
 }  // namespace throng::nav

@@ -14,17 +14,17 @@ struct Exit {
   const Edge* edge = nullptr;
   float fraction = 1;
   bool open = false;
+  float miss = huge;  ///< How far beyond the ends of the side the line crosses it.
 };
 
 /// Where the line leaves a polygon, if its end lies outside. Of the sides that the end lies beyond,
 /// it is the one that the line misses least, which also tells sides in one straight line apart.
-Exit find_exit(const Mesh& mesh, const Rules& rules, PolyIndex index, PolyIndex came_from,
-               Vec2 from, Vec2 to) {
+Exit least_missed(const Mesh& mesh, const Rules& rules, PolyIndex index, PolyIndex came_from,
+                  Vec2 from, Vec2 to, float slack) {
   Exit exit;
-  float least_miss = huge;
   for (const Edge& side : mesh.sides(index)) {
     const float end_depth = side.depth(to);
-    if (end_depth >= -mesh.tolerance()) continue;
+    if (end_depth >= -slack) continue;
     const float start_depth = std::max(side.depth(from), 0.0F);
     const float fraction = start_depth / (start_depth - end_depth);
     const Vec2 crossing = mix(from, to, fraction);
@@ -34,12 +34,18 @@ Exit find_exit(const Mesh& mesh, const Rules& rules, PolyIndex index, PolyIndex 
     const float miss =
         std::max({dot(side.a - crossing, along), dot(crossing - side.b, along), 0.0F}) +
         (open ? 0 : 2 * mesh.tolerance());
-    if (miss < least_miss) {
-      least_miss = miss;
-      exit = {&side, fraction, open};
-    }
+    if (miss < exit.miss) exit = {&side, fraction, open, miss};
   }
   return exit;
+}
+
+/// Of two sides in one line, rounding may put the end clearly beyond only the one that it is not
+/// at. The walk would then jump there.
+Exit find_exit(const Mesh& mesh, const Rules& rules, PolyIndex index, PolyIndex came_from,
+               Vec2 from, Vec2 to) {
+  const Exit exit = least_missed(mesh, rules, index, came_from, from, to, mesh.tolerance());
+  if (exit.edge == nullptr || exit.miss <= 4 * mesh.tolerance()) return exit;
+  return least_missed(mesh, rules, index, came_from, from, to, 0);
 }
 
 }  // namespace

@@ -31,11 +31,14 @@ static_assert(number(EventType::arrived, EventType::lost_track, THRONG_EVENT_ARR
                      THRONG_EVENT_LINK_ENDED, THRONG_EVENT_LEFT_MESH, THRONG_EVENT_ENTERED_MESH,
                      THRONG_EVENT_HIT_WALL, THRONG_EVENT_ENTERED_REACH, THRONG_EVENT_LEFT_REACH,
                      THRONG_EVENT_TURNED_HOME, THRONG_EVENT_NOTICED, THRONG_EVENT_LOST_TRACK));
-static_assert(number(Reason::none, Reason::too_tall, THRONG_REASON_NONE, THRONG_REASON_DOOR,
+static_assert(number(Reason::none, Reason::formation, THRONG_REASON_NONE, THRONG_REASON_DOOR,
                      THRONG_REASON_OBSTACLE, THRONG_REASON_AGENT, THRONG_REASON_CROWD,
                      THRONG_REASON_TURN, THRONG_REASON_TOO_WIDE, THRONG_REASON_NO_WAY,
                      THRONG_REASON_TOO_FAR, THRONG_REASON_LEASH, THRONG_REASON_DANGER,
-                     THRONG_REASON_TOO_TALL));
+                     THRONG_REASON_TOO_TALL, THRONG_REASON_FORMATION));
+static_assert(number(FormationShape::present, FormationShape::wedge, THRONG_FORMATION_PRESENT,
+                     THRONG_FORMATION_LINE, THRONG_FORMATION_COLUMN, THRONG_FORMATION_BOX,
+                     THRONG_FORMATION_WEDGE));
 static_assert(number(PathStatus::no_path, PathStatus::ready, THRONG_PATH_NO_PATH,
                      THRONG_PATH_PLANNING, THRONG_PATH_READY));
 static_assert(number(SamplePattern::rings, SamplePattern::grid, THRONG_PATTERN_RINGS,
@@ -82,6 +85,12 @@ void give_orders(Crowd& crowd, std::span<const AgentId> agents, LayerId layer) {
   crowd.follow(agents[2], agents[0], {.behind = 1.5F, .right = -1});
   crowd.move_group(agents.subspan(20, 40), {6, 0, 0},
                    {.keep_formation = true, .max_length = 60, .partial = false});
+  crowd.move_group(
+      agents.subspan(60, 9), {0, 0, 5},
+      {.shape = FormationShape::wedge, .files = 3, .spacing = 0.8F, .facing = {0, 0, 1}});
+  const FormationSlot slots[] = {{1, 0}, {0, -1}, {0, 2}};
+  crowd.set_def(agents[70], {.radius = 0.3F, .turn_radius = 2, .reverse_speed = 1});
+  crowd.move_group(agents.subspan(70, 3), {0, 0, -7}, {.slots = slots, .fixed_slots = true});
   crowd.hold_velocity(agents[20], {1, 0, 2}, {.queue = true});
   crowd.flee(agents[3], layer, {.safe_distance = 9});
   crowd.engage(agents[4], agents[200], {.min_range = 2, .max_range = 4, .needs_sight = false});

@@ -17,6 +17,20 @@ static void give_orders(throng_crowd* crowd, const throng_agent_id* agents, thro
   OK(throng_crowd_follow(crowd, agents[2], agents[0], &follow, NULL));
   const throng_group_options group = {sizeof group, 1, 0, 60, 0, 0};
   OK(throng_crowd_move_group(crowd, agents + 20, 40, at(6, 0), &group, NULL));
+  const throng_group_options wedge = {sizeof wedge,           0, 0,    0,        1, 0, 0,
+                                      THRONG_FORMATION_WEDGE, 3, 0.8F, {0, 0, 1}};
+  OK(throng_crowd_move_group(crowd, agents + 60, 9, at(0, 5), &wedge, NULL));
+  DEFAULTS(throng_agent_def, cart);
+  cart.radius = 0.3F;
+  cart.turn_radius = 2;
+  cart.reverse_speed = 1;
+  OK(throng_crowd_set_agent_def(crowd, agents[70], &cart));
+  const throng_formation_slot slots[] = {{1, 0}, {0, -1}, {0, 2}};
+  DEFAULTS(throng_group_options, own);
+  own.slots = slots;
+  own.slot_count = 3;
+  own.fixed_slots = 1;
+  OK(throng_crowd_move_group(crowd, agents + 70, 3, at(0, -7), &own, NULL));
   const throng_velocity_options later = {sizeof later, 1};
   OK(throng_crowd_hold_velocity(crowd, agents[20], at(1, 2), &later, NULL));
   const throng_flee_options flee = {sizeof flee, 9, 0};

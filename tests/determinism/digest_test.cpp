@@ -22,14 +22,14 @@ struct Pinned {
 void PrintTo(const Pinned& pinned, std::ostream* out) { *out << pinned.scene; }
 
 constexpr Pinned pinned_digests[] = {
-    {"market", 0xa99cf8b2eb05068d},     {"horde", 0xb8ebb431ec2db9a3},
-    {"yards", 0x4e5e0d9aab5ed64b},      {"hunt", 0x5f6311db9376af44},
+    {"market", 0x2470a27de2b3e4bd},     {"horde", 0x1d9e2acdb899809f},
+    {"yards", 0xa475dfc5f0726ca8},      {"hunt", 0x5f6311db9376af44},
     {"crossing", 0x4f5bff2048142f5c},   {"archers", 0x13e22de0b721c132},
-    {"move_to", 0x03f86eca4b0a21d0},    {"follow_route", 0x2b1af52160335de3},
-    {"move_group", 0xbcee3fc25dbdfdb3}, {"chase", 0x00b99568f3db5caa},
-    {"follow", 0x27701cab833264ef},     {"hold_velocity", 0x6aeb3a7c819216e0},
-    {"camp", 0x93f85c70e266bec4},       {"flee", 0xe35c4fc12ee3e5e6},
-    {"engage", 0x7a51c7e4570975e0},
+    {"move_to", 0xd9212b0c76a6ac49},    {"follow_route", 0xf492a98b58fa5b85},
+    {"move_group", 0x3b3356b0cbcc8efb}, {"chase", 0x6ab11acca628b8bd},
+    {"follow", 0x37747d700c7dbff7},     {"hold_velocity", 0x6aeb3a7c819216e0},
+    {"camp", 0xd6320e3821ca746d},       {"flee", 0xe35c4fc12ee3e5e6},
+    {"engage", 0x9d6c793a274a642c},     {"armies", 0x67f567fe7bf677c5},
 };
 
 std::vector<Scene> all_scenes() {

@@ -50,6 +50,18 @@ void move_group(Crowd& crowd, int tick) {
   crowd.move_group(band, {-12, 0, 7}, {.match_pace = true}).value();
 }
 
+void armies(Crowd& crowd, int tick) {
+  if (tick == 90) crowd.remove((*crowd.agents().begin()).id);
+  if (tick != 0) return;
+  crowd
+      .move_group(add_group(crowd, 15, west, 3), east,
+                  {.shape = FormationShape::wedge, .facing = {0, 0, 1}})
+      .value();
+  const AgentDef cart{.max_speed = 5, .turn_radius = 2, .reverse_speed = 1.5F};
+  for (const AgentId id : add_group(crowd, 4, east, 5, cart))
+    crowd.move_to(id, mirrored(crowd, id)).value();
+}
+
 /// The first agent walks to the east hall, and is removed in the end.
 AgentId walk_east(Crowd& crowd, int tick) {
   if (tick == 0) crowd.move_to(*crowd.add(west, {.max_speed = 2.5F}), east).value();
@@ -126,6 +138,7 @@ std::vector<Scene> make_order_scenes() {
   return {{"move_to", halls(), ticks, move_to, {arrived, link_ended}},
           {"follow_route", halls(), ticks, follow_route, {arrived}},
           {"move_group", halls(), ticks, move_group, {arrived}},
+          {"armies", halls(), ticks, armies, {arrived}},
           {"chase", halls(), ticks, chase, {arrived, too_far, target_lost}},
           {"follow", halls(), ticks, follow, {target_lost}},
           {"hold_velocity", halls(), ticks, hold_velocity, {replaced}},

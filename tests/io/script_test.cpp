@@ -86,6 +86,30 @@ TEST_F(Script, ReadsWhoGivesWayAndHowToChase) {
             std::tuple(false, 1.5F, Vec3{0, 0, 1}, 9.0F, Vec3{1, 2, 3}));
 }
 
+TEST_F(Script, AFormationTakesItsShapeAndCountsAsArrivedOnlyOnceItStands) {
+  for (const std::string shape :
+       {R"("shape": "line", "files": 2, "spacing": 6)",
+        R"("slots": [{"right": -3}, {"right": 3}], "fixed_slots": true)"}) {
+    start(R"("agents": [{"position": [-7, 0, -1], "face": [1, 0, 0]},
+                        {"position": [-7, 0, 1], "face": [1, 0, 0], "turn_radius": 1, "reverse_speed": 1}],
+             "script": [{"at": 0, "agents": [0, 1], "group_goal": [6, 0, 0], "facing": [1, 0, 0], )" +
+          shape + "}]");
+    EXPECT_EQ(agent(1).facing, (Vec3{1, 0, 0}));
+    io::Meter meter;
+    const auto arrived_by = [&](double seconds) {
+      while (player->seconds() < seconds) {
+        play_until(player->seconds() + 0.01);
+        meter.record(*player);
+      }
+      return meter.metrics(*player).arrived;
+    };
+    EXPECT_EQ(arrived_by(3.5), 0U);
+    EXPECT_EQ(arrived_by(9), 2U);
+    EXPECT_LT(off(0, {6, 0, -3}), 0.3F);
+    EXPECT_LT(off(1, {6, 0, 3}), 0.3F);
+  }
+}
+
 TEST_F(Script, AGroupGetsOneOrderAndAFollowerItsPlace) {
   start(R"("agents": [{"position": [-4, 0, 6], "goal": [6, 0, 6]},
                       {"position": [-8, 0, 6], "follow": 0, "behind": 3, "right": 2}],

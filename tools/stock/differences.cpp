@@ -54,6 +54,8 @@ class DifferenceList {
   void operator()(const io::GroupOrder& order) {
     note(true, "Each member of a group gets the goal, or its place in the formation, for itself.");
     lacks(order.options.match_pace, "match_pace");
+    note(order.whole_options().wheels(),
+         "A formation keeps the shape that it has, and does not turn.");
     limits(order.options);
   }
   void operator()(const io::ChaseOrder& order) {

@@ -144,7 +144,8 @@ bool Player::pursue(std::uint32_t agent, const io::WanderOrder& /*order*/) {
 }
 
 bool Player::pursue(std::uint32_t agent, const io::GroupOrder& order) {
-  const Vec3 offset = order.options.keep_formation ? agents_[agent].tasks.front().offset : Vec3{};
+  const bool in_formation = order.options.keep_formation || order.whole_options().wheels();
+  const Vec3 offset = in_formation ? agents_[agent].tasks.front().offset : Vec3{};
   return end_at(agent, {order.goal.x + offset.x, order.goal.y, order.goal.z + offset.z}, 0);
 }
 

@@ -226,7 +226,8 @@ THRONG_MAP_STRUCT(throng_agent_def, AgentDef) {
               shortcut_range, separation_weight, priority, collision_layers, collision_mask,
               turn_speed, filter, avoidance, user_data);
   THRONG_SAME(anticipate_turns, avoid_others, separate, take_shortcuts, improve_topology,
-              take_turns, go_round, immovable, host_moved, holds_post, manual_links);
+              take_turns, go_round, immovable, host_moved, holds_post, manual_links, turn_radius,
+              reverse_speed);
 }
 THRONG_MAP_STRUCT(throng_agent_info, AgentInfo) {
   THRONG_SAME(id, user_data, order, polygon, position, velocity, facing, radius, state);
@@ -277,6 +278,8 @@ THRONG_MAP_STRUCT(throng_follow_options, FollowOptions) {
 }
 THRONG_MAP_STRUCT(throng_group_options, GroupOptions) {
   THRONG_SAME(keep_formation, match_pace, max_length, partial, queue, speed);
+  THRONG_SAME(shape, files, spacing, facing, fixed_slots);
+  copy.inward(Items(c.slots, c.slot_count, "slots"), cpp.slots);
 }
 THRONG_MAP_STRUCT(throng_velocity_options, VelocityOptions) { THRONG_SAME(queue); }
 THRONG_MAP_STRUCT(throng_flee_options, FleeOptions) { THRONG_SAME(safe_distance, queue, speed); }

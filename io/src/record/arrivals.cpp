@@ -42,6 +42,29 @@ Vec3 place_in_formation(const Scene& scene, Vec3 goal, Vec3 member, Vec3 centre)
   return ray ? ray->end.position : wanted;
 }
 
+/// A distance from its goal within which all of a formation's slots lie.
+float outline_of(const Scene& scene, const GroupOptions& options,
+                 std::span<const std::uint32_t> agents, const Frame& frame) {
+  const Vec3 centre = centre_of(agents, frame);
+  float present = 0;
+  float radius = 0;
+  for (const std::uint32_t agent : agents) {
+    const Vec3 at = frame.positions[agent].value_or(centre);
+    present = std::max(present, std::hypot(at.x - centre.x, at.z - centre.z));
+    radius = std::max(radius, scene.agents[agent].def.radius);
+  }
+  float own = 0;
+  for (const FormationSlot& slot : options.slots)
+    own = std::max(own, std::hypot(slot.ahead, slot.right));
+  if (options.shape == FormationShape::present)
+    return (options.slots.empty() ? present : own) + radius;
+  const auto count = static_cast<float>(agents.size());
+  const auto files = std::min(static_cast<float>(options.files), count);
+  // No shape is longer than three times the side of a square of them.
+  const float longest = std::max(3 * std::sqrt(count), files > 0 ? files + count / files : 0);
+  return (options.spacing > 0 ? options.spacing : 4 * radius) * longest / 2 + radius;
+}
+
 std::optional<std::uint32_t> part_at(const Scene& scene, Vec3 point) {
   const auto floor = scene.mesh.nearest_point(point, {.reach = scene.crowd.placement_reach});
   const Result<PolygonInfo> polygon = floor ? scene.mesh.polygon(floor->polygon) : floor.error();
@@ -107,15 +130,21 @@ std::optional<Arrivals::Trip> Arrivals::trip_of(const Scene& scene, std::uint32_
 void Arrivals::send(const Scene& scene, std::span<const std::uint32_t> agents,
                     std::span<const SceneOrder> orders, const Frame& frame) {
   const auto* group = orders.empty() ? nullptr : std::get_if<GroupOrder>(&orders.back());
-  const bool in_formation = group != nullptr && group->options.keep_formation;
+  const GroupOptions options = group != nullptr ? group->whole_options() : GroupOptions{};
+  const bool in_formation = options.keep_formation || options.wheels();
+  const float outline = in_formation ? outline_of(scene, options, agents, frame) : 0;
   const Vec3 centre = in_formation ? centre_of(agents, frame) : Vec3{};
   for (const std::uint32_t agent : agents) {
     std::optional<Trip>& trip = trips_[agent];
     const bool travels = !orders.empty() && !scene.agents[agent].def.host_moved;
     trip = travels ? trip_of(scene, agent, orders.back()) : std::nullopt;
     if (!trip || !in_formation || !frame.positions[agent]) continue;
-    trip =
-        to_goal(scene, place_in_formation(scene, trip->goal, *frame.positions[agent], centre), 0);
+    const Vec3 goal = trip->goal;
+    if (!options.wheels())
+      trip = to_goal(scene, place_in_formation(scene, goal, *frame.positions[agent], centre), 0);
+    trip->outline = outline;
+    trip->centre = goal;
+    trip->has_own_place = !options.wheels();
   }
 }
 
@@ -203,7 +232,13 @@ std::vector<bool> Arrivals::find_arrived(const Scene& scene, const Frame& frame)
     const float disc = std::sqrt(nearer.squared_radii / least_cover);
     const Trip& trip = *trips_[agent];
     const float room = std::max({disc, trip.in_file ? nearer.radii : 0, taken[agent]});
-    if (excess > (trip.is_there ? slack_once_there * slack : slack) + room) continue;
+    const Vec3 at = *frame.positions[agent];
+    const bool is_near =
+        trip.has_own_place && excess <= (trip.is_there ? slack_once_there * slack : slack) + room;
+    const bool stands_in_formation =
+        std::hypot(at.x - trip.centre.x, at.z - trip.centre.z) < trip.outline &&
+        (trip.is_there || trip.last_seen == at);
+    if (!is_near && !stands_in_formation) continue;
     const bool may_be_cut_off = mesh.part_count > 1 && !trip.from_afar;
     if (may_be_cut_off && in_different_parts(scene, *frame.positions[agent], goal)) continue;
     arrived[agent] = true;
@@ -224,6 +259,7 @@ void Arrivals::update(const Scene& scene, const Frame& frame) {
     std::optional<Trip>& trip = trips_[agent];
     if (!trip || !frame.positions[agent]) continue;
     trip->is_there = arrived[agent];
+    trip->last_seen = frame.positions[agent];
     if (!trip->is_there) absent_.push_back(agent);
     if (arrived[agent] && !trip->first_tick) trip->first_tick = frame.tick;
     // A round trip starts at its own end, which is no arrival.

@@ -37,6 +37,12 @@ class Arrivals {
     float reach = 0;
     bool in_file = false;    ///< Its party lines up behind the target.
     bool from_afar = false;  ///< It needs no way to its target.
+    /// In a formation, which may give it any slot: it is also there if it stands still this near
+    /// `centre`.
+    float outline = 0;
+    Vec3 centre;
+    bool has_own_place = true;  ///< If not, that is the only way to be there.
+    std::optional<Vec3> last_seen;
     bool is_there = false;
     bool has_been_away = false;
     std::optional<std::uint32_t> first_tick;

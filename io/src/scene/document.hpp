@@ -121,4 +121,12 @@ class Keys {
   Explainer explainer_ = nullptr;
 };
 
+/// Reads one of these names as the enumerator with its number.
+template <class Enum>
+Keys::Reader one_of(Enum& target, std::vector<std::string_view> names) {
+  return [&target, choices = std::move(names)](const Value& value) {
+    target = static_cast<Enum>(value.choice(choices));
+  };
+}
+
 }  // namespace throng::io

@@ -44,6 +44,8 @@ Result<AgentId> add_agent(Crowd& crowd, const SceneAgent& agent, std::span<const
   def.filter = filters[def.filter.index];
   def.avoidance = avoidance[def.avoidance.index];
   Result<AgentId> id = crowd.add(agent.position, def);
+  if (const Status status = id && agent.face ? crowd.face(*id, *agent.face) : Status{}; !status)
+    return status.error();
   if (!id || crowd.agent(*id)->state != AgentState::off_mesh) return id;
   return Error{ErrorCode::off_mesh,
                fmt::format("there is no floor near its position ({}, {}, {})", agent.position.x,
@@ -116,7 +118,7 @@ struct OrderGiver {
     return crowd.follow(agent, agents[order.leader], order.options);
   }
   Result<OrderId> operator()(const GroupOrder& order) const {
-    return crowd.move_group(group, order.goal, order.options);
+    return crowd.move_group(group, order.goal, order.whole_options());
   }
 
   Error no_such_agent(const char* verb, std::uint32_t index) const {

@@ -54,6 +54,8 @@ void for_each_agent_field(const Visit& visit) {
   visit("host_moved", &AgentDef::host_moved);
   visit("holds_post", &AgentDef::holds_post);
   visit("manual_links", &AgentDef::manual_links);
+  visit("turn_radius", &AgentDef::turn_radius);
+  visit("reverse_speed", &AgentDef::reverse_speed);
 }
 
 }  // namespace
@@ -82,6 +84,7 @@ void add_agent_keys(Keys& keys, const Value& object, const OrderContext& context
     }
   });
   keys.field("slides", agent.slides);
+  keys.on("face", [&agent](const Value& value) { agent.face = value.point(); });
   add_watch_key(keys, context, scene, agent);
   add_influence_keys(keys, scene, agent);
   add_order_keys(keys, object, context, agent.orders);

@@ -9,13 +9,6 @@ namespace {
 /// Far above real use. It bounds what the members of a group hold between them.
 constexpr std::size_t max_emissions = 16;
 
-template <class Enum>
-Keys::Reader one_of(Enum& target, std::vector<std::string_view> names) {
-  return [&target, choices = std::move(names)](const Value& value) {
-    target = static_cast<Enum>(value.choice(choices));
-  };
-}
-
 std::uint32_t read_stamp(const Value& object, Scene& scene) {
   Stamp& stamp = scene.stamps.emplace_back();
   Keys()

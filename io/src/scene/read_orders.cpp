@@ -115,6 +115,11 @@ void add_option_keys(Keys& keys, FollowOptions& options) {
 
 void add_option_keys(Keys& keys, GroupOptions& options) {
   keys.field("keep_formation", options.keep_formation).field("match_pace", options.match_pace);
+  keys.on("shape", one_of(options.shape, {"present", "line", "column", "box", "wedge"}))
+      .field("files", options.files)
+      .field("spacing", options.spacing)
+      .field("facing", options.facing)
+      .field("fixed_slots", options.fixed_slots);
   add_path_keys(keys, options);
 }
 
@@ -132,6 +137,22 @@ void add_option_keys(Keys& keys, WanderOptions& options) {
       .field("max_pause", options.max_pause)
       .field("wander_seed", options.seed)
       .field("speed", options.speed);
+}
+
+template <class Order>
+void add_keys_of(Keys& keys, Order& order) {
+  add_option_keys(keys, order.options);
+}
+
+void add_keys_of(Keys& keys, GroupOrder& order) {
+  add_option_keys(keys, order.options);
+  keys.on("slots", [&order](const Value& list) {
+    for (const Value& object : list.items(Scene::max_agents)) {
+      FormationSlot& slot = order.slots.emplace_back();
+      Keys().field("ahead", slot.ahead).field("right", slot.right).read(object);
+    }
+    if (order.slots.empty()) list.fail("a formation needs at least one slot");
+  });
 }
 
 struct OrderKind {
@@ -164,7 +185,7 @@ std::string explain_stray_option(std::string_view name) {
   for (const OrderKind& kind : order_kinds) {
     Keys keys;
     SceneOrder blank = kind.blank();
-    std::visit([&](auto& order) { add_option_keys(keys, order.options); }, blank);
+    std::visit([&](auto& order) { add_keys_of(keys, order); }, blank);
     if (keys.has(name)) owners.push_back(kind.key);
   }
   if (owners.empty()) return {};
@@ -187,7 +208,7 @@ bool start_order(Keys& keys, const Value& object, const OrderContext& context,
     given = kind.key;
     const auto start = [&](auto& order) {
       read_aim(*value, context, order);
-      add_option_keys(keys, order.options);
+      add_keys_of(keys, order);
     };
     std::visit(start, orders.emplace_back(kind.blank()));
   }

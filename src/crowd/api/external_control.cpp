@@ -1,5 +1,6 @@
 // The public calls by which the host moves, halts and animates agents itself.
 #include "crowd/changes.hpp"
+#include "crowd/motion/driving.hpp"
 #include "crowd/motion/kinematic.hpp"
 #include "crowd/motion/knocks.hpp"
 #include "crowd/orders/control.hpp"
@@ -74,6 +75,7 @@ Status Crowd::face(AgentId agent, Vec3 direction) {
     return fail(ErrorCode::invalid_argument, "the direction has no length, seen from above");
   }
   HotAgent& own = store.agent(agent.index);
+  if (own.has(sim::flag::vehicle)) place_facing(world_->motion, own, unit);
   if (own.walks() || own.has(sim::flag::knocked)) return {};
   store.cold_of(own).face = unit;
   hold_facing(world_->motion, own);

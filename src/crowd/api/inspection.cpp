@@ -1,7 +1,10 @@
 // The public calls that show an agent's path and what it sees. They change nothing.
 #include "crowd/motion/avoid.hpp"
+#include "crowd/orders/march/marcher.hpp"
+#include "crowd/orders/march/membership.hpp"
 #include "crowd/traffic/links.hpp"
 #include "crowd/world.hpp"
+#include "nav/locate.hpp"
 #include "nav/queries.hpp"
 #include "nav/walk.hpp"
 
@@ -9,11 +12,25 @@ namespace throng {
 
 namespace {
 
+/// Adds the way from where the path ends so far to a goal.
+void show_rest(const sim::Routing& routing, const sim::HotAgent& agent, nav::Place from,
+               nav::Place goal, Path& path) {
+  if (from.at == goal.at) return;
+  const nav::Rules rules = routing.rules(agent);
+  Array<nav::PolyIndex> corridor(routing.store.memory);
+  const nav::Place end = nav::find_corridor(routing.mesh, rules, from, goal, corridor);
+  const Path rest =
+      nav::describe_path(routing.mesh, *rules.filter, corridor, lift(from.at), end.at);
+  path.corners.insert(path.corners.end(), rest.corners.begin(), rest.corners.end());
+  path.corridor.pop_back();
+  path.corridor.insert(path.corridor.end(), rest.corridor.begin(), rest.corridor.end());
+  path.end = rest.end;
+}
+
 /// Puts the override's corners first, and then the way from its end.
 void show_override(const sim::Routing& routing, const sim::HotAgent& agent,
                    const sim::PathOverride& around, Path& path) {
   const nav::Mesh& mesh = routing.mesh;
-  const nav::Place goal = routing.route(agent).end;
   const nav::Rules rules = routing.rules(agent);
   path.corners.clear();
   nav::Place place = agent.place;
@@ -24,13 +41,7 @@ void show_override(const sim::Routing& routing, const sim::HotAgent& agent,
     for (const nav::PolyIndex poly : trail) path.corridor.push_back(mesh.detail(poly).ref);
     path.corners.push_back({mesh.to_world(place)});
   }
-  if (place.at == goal.at) return;
-  Array<nav::PolyIndex> corridor(routing.store.memory);
-  const nav::Place end = nav::find_corridor(mesh, rules, place, goal, corridor);
-  const Path rest = nav::describe_path(mesh, *rules.filter, corridor, lift(place.at), end.at);
-  path.corners.insert(path.corners.end(), rest.corners.begin(), rest.corners.end());
-  path.corridor.pop_back();
-  path.corridor.insert(path.corridor.end(), rest.corridor.begin(), rest.corridor.end());
+  show_rest(routing, agent, place, routing.route(agent).end, path);
 }
 
 }  // namespace
@@ -55,6 +66,12 @@ Result<AgentPath> Crowd::path(AgentId agent) const {
     path.start = mesh.to_world(own.position());
   } else if (const auto* around = routing.overrides.find(own, sim::flag::around_blocker)) {
     show_override(routing, own, *around, path);
+  }
+  if (own.has(sim::flag::marches)) {
+    path.partial = path.partial || shortfall_of(world_->orders, own).reason != Reason::none;
+    const Vec3 slot = world_->orders.marchers[agent.index].last_slot;
+    const nav::Place last = nav::locate_any(mesh, slot, world_->store.settings.placement_reach);
+    if (last && is_on_the_way(world_->orders, own)) show_rest(routing, own, route.end, last, path);
   }
   if (route.has_slot() && !path.corners.empty()) {
     path.end = mesh.to_world(lift(route.slot, mesh.height(route.end)));
@@ -92,8 +109,10 @@ Result<AgentInspection> Crowd::inspect(AgentId agent) const {
     seen.neighbours.push_back({store.id_of(store.hot[found.indices[k]]), found.gaps[k]});
   }
   if (own.walks()) {
-    own.avoidance = choose_avoidance(world_->motion, grid, {index, own, surroundings, keep_right},
-                                     &seen.samples);
+    if (!own.has(sim::flag::vehicle)) {
+      own.avoidance = choose_avoidance(world_->motion, grid, {index, own, surroundings, keep_right},
+                                       &seen.samples);
+    }
     seen.wanted_velocity = lift(own.intent.desired_velocity());
     seen.chosen_velocity = lift(own.avoidance_velocity());
   }

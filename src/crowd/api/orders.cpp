@@ -2,6 +2,7 @@
 #include "crowd/changes.hpp"
 #include "crowd/motion/kinematic.hpp"
 #include "crowd/orders/lifecycle.hpp"
+#include "crowd/orders/march/shapes.hpp"
 #include "nav/locate.hpp"
 
 namespace throng {
@@ -216,26 +217,28 @@ Result<OrderId> Crowd::move_group(std::span<const AgentId> agents, Vec3 goal,
   sim::Move move{.goal = goal, .max_length = options.max_length, .partial = options.partial};
   if (const Status status = move.check(); !status) return status.error();
   if (const Status status = Manner(options).check(); !status) return status.error();
+  if (const Status status = sim::check_formation(options, agents.size()); !status)
+    return status.error();
   const Result<nav::Place> place = place_goal(store, "the goal", goal);
   if (!place) return place.error();
 
   float pace = Manner(options).pace();
-  const Vec2 first = store.agent(agents.front().index).place.at;
-  Vec2 centre;
+  const bool in_formation = sim::is_formation(options);
   for (const AgentId id : agents) {
     const HotAgent& member = store.agent(id.index);
-    centre += (member.place.at - first) * (1 / static_cast<float>(agents.size()));
     move.width = std::max(move.width, tame(world_->space.gap_needed(member.radius)));
-    if (options.match_pace || options.keep_formation) {
-      pace = std::min(pace, store.cold_of(member).settings.max_speed);
-    }
+    // One who cannot move at all would hold the others for ever.
+    const float speed = store.cold_of(member).settings.max_speed;
+    if ((options.match_pace || in_formation) && speed > 0) pace = std::min(pace, speed);
   }
   Order order{++world_->orders.last_id, move, pace};
-  for (const AgentId id : agents) {
-    if (options.keep_formation) {
-      order.kind = sim::Formation{move, tame(store.agent(id.index).place.at - first - centre)};
-    }
-    give_legs(*world_, id, {&order, 1}, options.queue, *place);
+  follow_changes(*world_);
+  const Array<Vec2> offsets =
+      in_formation ? lay_out_slots(world_->orders, agents, options) : Array<Vec2>(store.memory);
+  if (in_formation) order.kind = formation_for(move, options);
+  for (std::size_t k = 0; k < agents.size(); ++k) {
+    if (in_formation) order.as<sim::Formation>()->offset = offsets[k];
+    give_legs(*world_, agents[k], {&order, 1}, options.queue, *place);
   }
   return order.id;
 }

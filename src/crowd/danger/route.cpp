@@ -220,6 +220,16 @@ bool can_walk_to(const Danger& danger, const HotAgent& agent, Vec2 point) {
          (ray.reached() || danger.cells(distance(ray.end.at, point)) < ray_slack);
 }
 
+bool has_lasting_danger(const Danger& danger, const HotAgent& agent, nav::Place from,
+                        nav::Place to) {
+  const LayerWeights weights(danger, danger.states[agent.handle]);
+  const Reading reading = weights.reading();
+  if (!reading.has_lasting()) return false;
+  influence::Probe probe(reading);
+  const Vec3 start = danger.terrain().footing(from).point;
+  return is_endangered(probe, start, danger.terrain().footing(to).point, flat(start));
+}
+
 void advance_route(const Danger& danger, const HotAgent& agent, PathOverride& route) {
   const float stride = danger.cells(agent.max_speed * danger.store.clock.dt);
   // A large body cannot get to a corner that lies by a wall.

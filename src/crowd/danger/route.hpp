@@ -44,6 +44,10 @@ void advance_route(const Danger& danger, const HotAgent& agent, PathOverride& ro
 /// Whether a straight walk leads from the agent to a point in the mesh's coordinates.
 bool can_walk_to(const Danger& danger, const HotAgent& agent, Vec2 point);
 
+/// Whether danger that lasts, and that the agent avoids, lies on a straight line.
+bool has_lasting_danger(const Danger& danger, const HotAgent& agent, nav::Place from,
+                        nav::Place to);
+
 /// Whether its route no longer gets it anywhere.
 inline bool is_held_up(const HotAgent& agent, const DangerState& state) {
   return state.route_lost != 0 || agent.stuck_time > crush_time;

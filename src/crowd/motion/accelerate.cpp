@@ -1,6 +1,7 @@
 #include "crowd/motion/accelerate.hpp"
 
 #include "crowd/motion/clearance.hpp"
+#include "crowd/motion/driving.hpp"
 #include "crowd/motion/integration.hpp"
 #include "crowd/motion/right_of_way.hpp"
 #include "crowd/motion/sleep.hpp"
@@ -106,7 +107,9 @@ Vec2 special_shift(Motion& motion, HotAgent& agent, Vec2 shift) {
   Space& space = motion.space;
   if (agent.has(flag::kinematic)) return {};
   if (agent.has(flag::oversize)) update_walls(space, agent, space.surroundings[agent.handle]);
-  if (!agent.has(flag::knocked)) return keep_clear(space, agent, shift);
+  if (!agent.has(flag::knocked)) {
+    return agent.has(flag::vehicle) ? drive(motion, agent) : keep_clear(space, agent, shift);
+  }
   const Knock& knock = motion.knocks[agent.handle];
   const Vec2 whole = knock.direction * (knock.speed * motion.store.clock.dt);
   const nav::Ray ray =
@@ -142,7 +145,7 @@ void accelerate(Motion& motion, Chunk& chunk) {
     batch.braking[k] = walks ? planned_braking(agent) : agent.braking;
     accompanied.push_back_if((agent.near_count != 0) & agent.on_floor(), k);
     constexpr std::uint32_t held_back =
-        flag::knocked | flag::kinematic | flag::oversize | flag::near_obstacle;
+        flag::knocked | flag::kinematic | flag::vehicle | flag::oversize | flag::near_obstacle;
     const bool could_tunnel = agent.max_speed * dt > agent.radius;
     special.push_back_if(could_tunnel || agent.has(held_back), k);
   }

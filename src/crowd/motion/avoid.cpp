@@ -96,29 +96,6 @@ void add_walls(const HotAgent& agent, const nav::Walls& walls, Situation& situat
   }
 }
 
-/// Adds the obstacles that run within a range. A box is a row of discs that cover it.
-void add_movers(const Space& space, const HotAgent& agent, float range, Discs& discs) {
-  constexpr float most_discs = 4;
-  const nav::Walker reach{range + agent.radius, agent.height};
-  space.obstacles.moving().each_near(
-      reach, agent.position(), agent.position(), [&](const nav::Blocker& one) {
-        const Obstacle& obstacle = space.obstacles.all()[one.obstacle];
-        if (obstacle.pace != Obstacle::runs) return;
-        const nav::Solid& solid = one.solid;
-        const float longer = std::max(solid.half.x, solid.half.z);
-        const float shorter = std::min(solid.half.x, solid.half.z);
-        const Vec2 along = solid.half.x >= solid.half.z ? solid.axis : right_of(solid.axis);
-        const float count =
-            std::clamp(std::ceil(longer / (shorter + agent.radius)), 1.0F, most_discs);
-        const float radii = length(Vec2{shorter, longer / count}) + solid.radius + agent.radius;
-        for (int k = 0; k < static_cast<int>(count) && discs.count < Discs::capacity; ++k) {
-          const float offset = longer * (static_cast<float>(2 * k + 1) / count - 1);
-          discs.add(solid.centre + along * offset - agent.place.at, radii,
-                    obstacle.travel.velocity());
-        }
-      });
-}
-
 }  // namespace
 
 Vec2 choose_avoidance(const Motion& motion, const ProximityGrid& grid, const Avoider& avoider,
@@ -147,15 +124,20 @@ Vec2 choose_avoidance(const Motion& motion, const ProximityGrid& grid, const Avo
   if (agent.intent.speed <= 1e-3F * agent.max_speed || agent.intent.speed == 0) return {1, 0};
 
   const bool dodges = agent.has(flag::dodges_danger);
-  // In a passage that fits one there is no side to keep to.
-  Vec2 turn = agent.has(flag::avoids) && !dodges && !agent.has(flag::has_turn)
+  // In a passage that fits one there is no side to keep to, and a formation keeps to one as a
+  // whole.
+  Vec2 turn = agent.has(flag::avoids) && !dodges && !agent.has(flag::has_turn | flag::marches)
                   ? keep_right(grid, avoider)
                   : Vec2{1, 0};
   if (agent.has(flag::separates)) turn = unit_or(turn + separation(motion, grid, avoider), turn);
   if (!agent.has(flag::avoids)) return turn;
 
   if (!motion.space.obstacles.moving().empty()) {
-    add_movers(motion.space, agent, cold.settings.neighbour_range_for(agent.radius), around.discs);
+    each_running_disc(motion.space, agent, cold.settings.neighbour_range_for(agent.radius),
+                      [&](Vec2 offset, float radii, Vec2 velocity) {
+                        if (around.discs.count < Discs::capacity)
+                          around.discs.add(offset, radii, velocity);
+                      });
   }
   const Sampler& sampler = motion.samplers[cold.settings.avoidance];
   const Vec2 desired = rotate(agent.intent.heading, turn);
@@ -199,7 +181,8 @@ void avoid(Motion& motion, const Chunk& chunk) {
     update_walls(space, agent, space.surroundings[agent.handle]);
     const Avoider avoider{index, agent, space.surroundings[agent.handle],
                           motion.keep_right[agent.handle]};
-    agent.avoidance = choose_avoidance(motion, space.grid, avoider, nullptr);
+    if (!agent.has(flag::vehicle))
+      agent.avoidance = choose_avoidance(motion, space.grid, avoider, nullptr);
     if (agent.has(flag::near_obstacle) || !space.obstacles.moving().empty())
       look_for_obstacles(motion, agent);
   }

@@ -112,7 +112,10 @@ std::pair<Vec2, float> push_on(const Motion& motion, Chunk& chunk, std::uint32_t
     const float reach = (particle.radius + other.radius) * (1 - slack);
     float apart = length(away);
     deepest = std::max(deepest, reach * (1 + settled_margin) - apart);
-    const float depth = std::min(std::max(reach - apart, 0.0F), deepest_per_pass * stride);
+    float depth = std::max(reach - apart, 0.0F);
+    // Two who press it against a vehicle must not outweigh that.
+    if (depth > deepest_per_pass * stride && !motion.store.hot[contact.other].has(flag::vehicle))
+      depth = deepest_per_pass * stride;
     if (apart <= 1e-4F * reach) [[unlikely]] {
       away =
           parting_direction(motion.store.hot[index].handle, motion.store.hot[contact.other].handle);

@@ -12,6 +12,7 @@ void Motion::reset_agent(std::uint32_t handle) {
   keep_right[handle] = {1, 0};
   knocks.remove(handle);
   kinematics.remove(handle);
+  vehicles.remove(handle);
 }
 
 void Motion::fit_scratch() {

@@ -6,6 +6,7 @@
 
 #include "base/parallel.hpp"
 #include "crowd/motion/sampling.hpp"
+#include "crowd/motion/vehicle.hpp"
 #include "crowd/space/neighbours.hpp"
 
 namespace throng::sim {
@@ -23,6 +24,22 @@ inline float planned_braking(const HotAgent& agent) {
   // Braking by more than this times its acceleration looks abrupt.
   constexpr float planned_share = 1.4F;
   return std::min(agent.braking, planned_share * agent.acceleration);
+}
+
+/// The speed from which braking in whole steps of `dt` ends after exactly this distance.
+inline float stopping_speed(float braking, float room, float dt) {
+  const float half_step = braking * dt / 2;
+  // This form of the root keeps its precision when the braking is huge.
+  const float squared = 2 * braking * room;
+  return std::min(squared / std::max(std::sqrt(square(half_step) + squared) + half_step, 1e-30F),
+                  room / dt);
+}
+
+/// Counts a step of a walking agent toward its stuck time, or against it.
+inline void note_pace(HotAgent& agent, bool slow, float dt) {
+  // Stuck time runs down this many times as fast as it ran up.
+  constexpr float recovery = 2;
+  agent.stuck_time = std::max(agent.stuck_time + (slow ? dt : -recovery * dt), 0.0F);
 }
 
 /// A knock-back in progress.
@@ -107,11 +124,15 @@ struct Chunk {
 
 struct MotionData {
   explicit MotionData(const Allocator& memory)
-      : samplers(memory), keep_right(memory), knocks(memory), kinematics(memory) {}
+      : samplers(memory),
+        keep_right(memory),
+        knocks(memory),
+        kinematics(memory),
+        vehicles(memory) {}
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(samplers, samplers_on_loan, keep_right, knocks, kinematics);
+    archive(samplers, samplers_on_loan, keep_right, knocks, kinematics, vehicles);
   }
 
   Array<Sampler> samplers;     ///< One for each avoidance preset.
@@ -119,6 +140,7 @@ struct MotionData {
   Array<Vec2> keep_right;      ///< By handle: the turn that oncoming traffic gives the agent.
   AgentTable<Knock> knocks;
   AgentTable<Kinematic> kinematics;  ///< Exactly those with `flag::kinematic`.
+  AgentTable<Vehicle> vehicles;      ///< Exactly those with `flag::vehicle`.
 };
 
 class Motion : public MotionData {
@@ -179,6 +201,7 @@ class Motion : public MotionData {
   // Scratch, which one step fills and uses. All after the rulings are by index.
   Array<Chunk> chunks{store.memory};
   Array<Contact> contacts{store.memory};
+  Array<ManoeuvreScratch> manoeuvres{store.memory};
   Array<Ruling> rulings{store.memory};
   Array<std::uint32_t> ruling_of{store.memory};
   Array<Vec2> shifts{store.memory};  ///< Exact, where a particle's position is rounded.

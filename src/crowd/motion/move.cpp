@@ -1,14 +1,13 @@
 #include "crowd/motion/move.hpp"
 
 #include "crowd/motion/clearance.hpp"
+#include "crowd/motion/driving.hpp"
 #include "crowd/motion/placement.hpp"
 
 namespace throng::sim {
 
 namespace {
 
-// Stuck time runs down this many times as fast as it ran up.
-constexpr float recovery = 2;
 // A walker faces the way that it moves only above this share of its top speed, along its heading.
 // For a pursuer, who matches any pace, it is in radii a second.
 constexpr float turning_share = 0.1F;
@@ -23,8 +22,7 @@ constexpr float head_on = 0.7F;
 /// The end of the step of one that walks.
 void walk_on(HotAgent& agent, const Clock& clock) {
   const float progress = dot(agent.velocity, agent.intent.heading);
-  const bool slow = progress < slow_share * agent.intent.speed;
-  agent.stuck_time = std::max(agent.stuck_time + (slow ? clock.dt : -recovery * clock.dt), 0.0F);
+  note_pace(agent, progress < slow_share * agent.intent.speed, clock.dt);
   const float pace = agent.has(flag::pursues) ? agent.radius : agent.max_speed;
   if (progress > turning_share * pace) {
     turn_to(agent, unit_or(agent.velocity, agent.facing), clock);
@@ -35,8 +33,8 @@ void walk_on(HotAgent& agent, const Clock& clock) {
 void stand(Motion& motion, HotAgent& agent, bool moved) {
   Store& store = motion.store;
   const ColdAgent& cold = store.cold_of(agent);
-  if (moved && agent.has(flag::set_immovable)) store.note_immovable_moved();
-  const bool turns = !agent.has(flag::knocked) && agent.facing != cold.face;
+  if (moved && agent.has(flag::blocks_paths)) store.note_immovable_moved();
+  const bool turns = !agent.has(flag::knocked | flag::vehicle) && agent.facing != cold.face;
   if (turns) turn_to(agent, cold.face, store.clock);
   if (!moved && !turns && !agent.has(flag::knocked)) {
     --agent.awake_steps;
@@ -46,29 +44,40 @@ void stand(Motion& motion, HotAgent& agent, bool moved) {
   if (!motion.space.obstacles.moving().empty()) look_for_obstacles(motion, agent);
 }
 
+/// Moves an agent over the floor, and returns what the walls have left of the shift.
+Vec2 carry(const Motion& motion, HotAgent& agent, Vec2 shift, nav::Trail& trail) {
+  const Vec2 from = agent.place.at;
+  const Vec2 owed = shift + agent.remainder;
+  const Vec2 to = from + owed;
+  agent.remainder = owed - (to - from);
+  slide_to(motion.space, agent, to, trail);
+  agent.changed_in = motion.store.clock.frame;
+  if (agent.place.at == to) return shift;
+  // A wall across its heading means that it has lost sight of its corner.
+  const Vec2 blocked = unit_or(to - agent.place.at, {});
+  if (dot(blocked, agent.intent.heading) > head_on) agent.corner_stale = 1;
+  return less_blocked(shift, to - agent.place.at);
+}
+
+void move_vehicle(Motion& motion, HotAgent& agent, Vec2 shift, nav::Trail& trail) {
+  if (shift != Vec2{}) shift = carry(motion, agent, shift, trail);
+  finish_drive(motion, agent, shift);
+  if (!agent.walks()) stand(motion, agent, shift != Vec2{});
+}
+
 void move_on_floor(Motion& motion, HotAgent& agent, Vec2 shift, nav::Trail& trail) {
   const Clock& clock = motion.store.clock;
-  if (agent.has(flag::kinematic)) return stand(motion, agent, agent.velocity != Vec2{});
+  if (agent.has(flag::kinematic | flag::vehicle)) [[unlikely]] {
+    if (agent.has(flag::vehicle)) return move_vehicle(motion, agent, shift, trail);
+    return stand(motion, agent, agent.velocity != Vec2{});
+  }
   const bool backward = dot(shift, agent.velocity) < 0;
   const bool slight = length_squared(shift) < square(slight_push * clock.dt * agent.radius);
   if ((backward & slight) && !agent.has(flag::knocked)) shift = {};
   if (!agent.walks() && !agent.has(flag::knocked) &&
       length_squared(shift) < square(least_drift * clock.dt * agent.radius))
     shift = {};
-  if (shift != Vec2{}) {
-    const Vec2 from = agent.place.at;
-    const Vec2 owed = shift + agent.remainder;
-    const Vec2 to = from + owed;
-    agent.remainder = owed - (to - from);
-    slide_to(motion.space, agent, to, trail);
-    agent.changed_in = clock.frame;
-    if (agent.place.at != to) {
-      shift = less_blocked(shift, to - agent.place.at);
-      // A wall across its heading means that it has lost sight of its corner.
-      const Vec2 blocked = unit_or(to - agent.place.at, {});
-      if (dot(blocked, agent.intent.heading) > head_on) agent.corner_stale = 1;
-    }
-  }
+  if (shift != Vec2{}) shift = carry(motion, agent, shift, trail);
   agent.velocity = shift * (1 / clock.dt);
   if (agent.walks()) {
     walk_on(agent, clock);

@@ -41,6 +41,7 @@ void put_on_floor(Motion& motion, HotAgent& agent, Vec3 point) {
   agent.y = place ? motion.mesh.height(place) : point.y;
   agent.corner.at = agent.place.at;
   if (agent.has(flag::kinematic)) motion.kinematics[agent.handle].last_position = agent.place.at;
+  if (agent.has(flag::vehicle)) motion.vehicles[agent.handle].forget_plan();
   forget_floor(motion.space, agent);
   look_for_obstacles(motion, agent);
   store.note_change(agent);

@@ -15,7 +15,8 @@ void put_on_floor(Motion& motion, HotAgent& agent, Vec3 point);
 inline void slide_to(const Space& space, HotAgent& agent, Vec2 to, nav::Trail& trail) {
   const float far = distance(agent.place.at, to);
   if (far < agent.edge_distance) {
-    agent.edge_distance -= far;
+    // Rounded down, or thousands of short steps could add up to more than the room.
+    agent.edge_distance = (agent.edge_distance - far) * (1 - 0x1p-22F);
     agent.place.at = to;
   } else {
     agent.place = nav::slide(space.mesh, space.footing(agent), agent.place, to, &trail);

@@ -1,23 +1,21 @@
 #include "crowd/orders/formation.hpp"
 
-#include "crowd/orders/orders.hpp"
-#include "nav/walk.hpp"
+#include "crowd/orders/march/membership.hpp"
 
 namespace throng::sim {
 
 Status Formation::check() const {
   if (Status status = Move::check(); !status) return status;
-  return Check().point("an offset in a formation", lift(offset)).status();
+  Check check;
+  check.point("an offset in a formation", lift(offset))
+      .within("the reseating of a formation", static_cast<std::uint32_t>(reseating), 0, 2);
+  if (facing != Vec2{})
+    check.within("the length of a formation's facing", length(facing), 0.99, 1.01);
+  return check.status();
 }
 
-OrderTerms Formation::terms() const {
-  OrderTerms own = Move::terms();
-  own.route.in_formation = 1;
-  return own;
-}
-
-nav::Place Formation::slot_near(const Orders& orders, const HotAgent& agent, nav::Place end) const {
-  return nav::raycast(orders.mesh, orders.space.rules(agent), end, end.at + offset).end;
+void Formation::begin(Orders& orders, HotAgent& agent, nav::Place place) const {
+  if (!join_march(orders, agent, *this)) Move::begin(orders, agent, place);
 }
 
 }  // namespace throng::sim

@@ -1,6 +1,9 @@
 #include "crowd/orders/intent.hpp"
 
 #include "crowd/danger/update.hpp"
+#include "crowd/motion/driving.hpp"
+#include "crowd/orders/march/marcher.hpp"
+#include "crowd/routing/way_ahead.hpp"
 
 namespace throng::sim {
 
@@ -12,7 +15,8 @@ constexpr float turn_lead = 4;
 // keep its whole margin.
 constexpr float widest_aim = 0.7F;
 constexpr float widest_oversize_aim = 0.98F;
-constexpr float via_lead = 5;  // Radii.
+constexpr float widest_swing = 4;  // Radii.
+constexpr float via_lead = 5;      // Radii.
 // An agent stays this many seconds behind a goal that moves, or it would keep catching up and stop.
 constexpr float trailing_time = 0.3F;
 // One who moves with its target makes up its lag at this share of its acceleration, and looks out
@@ -22,6 +26,15 @@ constexpr float pacing_lookout = 0.5F;
 // One whose slot is out of reach takes this many seconds over its lag, which keeps a pack calm.
 constexpr float idling_time = 1.5F;
 constexpr std::uint32_t dodgers_per_job = 128;
+
+/// An agent sheds its speed across a new heading before it gets to a point this far along that, and
+/// before it has swung far out. Otherwise a fast and heavy one would circle.
+float turnable_speed(const HotAgent& agent, Vec2 heading, float far) {
+  const float drift = std::max(std::fabs(cross(heading, agent.velocity)), 1e-6F * agent.radius);
+  const float time = drift / agent.acceleration;
+  return std::min((far + agent.radius) / time, std::max(dot(heading, agent.velocity), 0.0F) +
+                                                   widest_swing * agent.radius / time);
+}
 
 /// In each of these, `before` gives the heading when there is no direction to take.
 Intent toward_corner(const HotAgent& agent, const Intent& before, float dt) {
@@ -43,20 +56,16 @@ Intent toward_corner(const HotAgent& agent, const Intent& before, float dt) {
   if (far < lead && agent.has(flag::anticipates) && !agent.has(flag::oversize)) {
     heading = unit_or(mix(corner.onward, heading, far / lead), heading);
   }
-  // The speed from which braking in whole steps stops it exactly at the end.
   // One that keeps its whole margin turns where it touches that circle.
   const float to_turn = agent.has(flag::oversize)
                             ? std::sqrt(std::max(square(far) - square(corner.margin), 0.0F))
                             : far;
   const float room = std::max(to_turn + corner.run_on, 0.0F);
-  const float half_step = planned_braking(agent) * dt / 2;
-  // This form of the root keeps its precision when the braking is huge.
-  const float squared = 2 * planned_braking(agent) * room;
-  const float stoppable =
-      squared / std::max(std::sqrt(square(half_step) + squared) + half_step, 1e-30F);
+  const float stoppable = stopping_speed(planned_braking(agent), room, dt);
+  const float turnable = turnable_speed(agent, heading, far);
   const bool trails = agent.has(flag::trails_goal) && corner.margin == 0;
   return {heading,
-          std::min({agent.max_speed, stoppable, room / std::max(dt, trails ? trailing_time : 0)}),
+          std::min({agent.max_speed, stoppable, turnable, trails ? room / trailing_time : huge}),
           far};
 }
 
@@ -101,6 +110,11 @@ std::optional<Intent> with_target(const Orders& orders, const HotAgent& agent,
   const float time = pursuer.is_to_wait() ? idling_time : trailing_time;
   const float closing =
       std::min(std::sqrt(2 * effort * far), far / std::max(time, orders.store.clock.dt));
+  if (agent.has(flag::vehicle)) {
+    if (far > planning_range(orders.motion, agent) / 2 || drift == Vec2{}) return {};
+    return drive_with(orders.motion, agent, lag, unit_or(drift, agent.facing),
+                      drift + unit_or(lag, {}) * closing);
+  }
   const float clearance = agent.collides_with(target) ? agent.radius + target.radius : 0;
   Intent intent = at_velocity(
       agent, before,
@@ -114,7 +128,13 @@ Intent along_path(const Orders& orders, const HotAgent& agent, const Intent& bef
   if (agent.has(flag::pursues)) {
     if (const std::optional<Intent> intent = with_target(orders, agent, before)) return *intent;
   }
-  return toward_corner(agent, before, dt);
+  if (!agent.has(flag::marches)) return toward_corner(agent, before, dt);
+  const Marcher& marcher = orders.marchers[agent.handle];
+  if (marcher.stage == Marcher::in_step && !agent.has(flag::overridden))
+    return keep_step(orders, agent, marcher);
+  Intent intent = toward_corner(agent, before, dt);
+  if (marcher.stage != Marcher::alone) intent.speed = std::min(intent.speed, marcher.speed);
+  return intent;
 }
 
 Intent along_danger_route(const HotAgent& agent, const Intent& before, const PathOverride& route,
@@ -165,6 +185,8 @@ void make_intent(const Orders& orders, HotAgent& agent, float dt) {
   }
   if (agent.has(flag::heeds_danger)) intent = as_danger_allows(orders.danger, agent, intent);
   adopt(orders, agent, intent);
+  if (agent.has(flag::vehicle) && plans_now(orders.motion, agent))
+    show_way_ahead(orders.routing, agent);
 }
 
 }  // namespace
@@ -172,6 +194,10 @@ void make_intent(const Orders& orders, HotAgent& agent, float dt) {
 void make_intents(const Orders& orders, const Chunk::Members& walkers) {
   const std::span<HotAgent> agents = orders.store.hot;
   const float dt = orders.store.clock.dt;
+  for (std::uint32_t k = 0; k < walkers.size() && !orders.marches.empty(); ++k) {
+    const HotAgent& agent = agents[walkers[k]];
+    if (agent.has(flag::marches)) prefetch(&orders.marchers[agent.handle].drift);
+  }
   for (const std::uint32_t index : walkers) {
     if (!agents[index].has(flag::heeds_danger)) make_intent(orders, agents[index], dt);
   }

@@ -3,7 +3,7 @@
 //
 // Later entries of this list overrule earlier ones:
 // 1. The order gives a velocity, or a corridor whose next corner the agent heads for. A pursuer's
-//    last corner moves with its target.
+//    last corner moves with its target, and a member of a formation keeps step with its slot.
 // 2. A path override puts its own corner in that place: around a blocker, into a passing place, or
 //    around danger or to a shelter from it.
 // 3. A dodge of moving danger gives a heading, or has the agent wait.

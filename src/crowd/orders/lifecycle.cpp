@@ -1,5 +1,6 @@
 #include "crowd/orders/lifecycle.hpp"
 
+#include "crowd/orders/march/membership.hpp"
 #include "crowd/orders/reach.hpp"
 #include "crowd/orders/tactics.hpp"
 #include "crowd/routing/mend.hpp"
@@ -91,6 +92,7 @@ void give_order(Orders& orders, HotAgent& agent, std::span<const Order> legs, bo
   if (shift > 0) agent.set(flag::trails_goal, shift < agent.radius);
   while (orders.store.has_order(agent)) report_end(orders, agent, EventType::replaced);
   lodge_orders(orders, agent, legs);
+  if (agent.has(flag::vehicle) && !keeps_path) orders.motion.vehicles[agent.handle].distrust_plan();
   orders.routing.route(agent).dead_ends = 0;
   orders.routing.route(agent).shut_at = -huge;
   reset_progress(orders.traffic, agent);
@@ -133,6 +135,7 @@ void take_path(Orders& orders, const PathAnswer& answer, nav::Corridor corridor)
   // A target that stands where no path leads may still be within reach of one.
   const bool is_short = answer.end != answer.goal && !(terms.route.order_stops != 0 &&
                                                        is_in_reach_from(orders, agent, answer.end));
+  if (is_short && fall_out(orders, agent)) return;
   if (!terms.partial && (is_short || has_lost_goal(orders, agent))) {
     if (route.has_corridor() && waits_for_opening(orders, agent)) return;
     agent.set(flag::path_cut_short, false);
@@ -140,7 +143,8 @@ void take_path(Orders& orders, const PathAnswer& answer, nav::Corridor corridor)
               explain_short_path(orders.traffic, agent, answer.end));
     return;
   }
-  if (terms.max_length > 0 &&
+  // A formation is measured as a whole, at its muster.
+  if (terms.max_length > 0 && !agent.has(flag::marches) &&
       nav::corridor_length(orders.mesh, orders.space.filter_of(agent), corridor, agent.place.at,
                            answer.end.at) > terms.max_length) {
     end_order(orders, agent, EventType::too_far, {Reason::too_far});
@@ -179,11 +183,16 @@ void reach_goal(Orders& orders, HotAgent& agent) {
   if (!route.is_whole() && is_move && waits_for_opening(orders, agent)) return;
   if (agent.has(flag::pursues)) return reach_slot(orders, agent);
 
-  const bool whole = route.is_whole() && !has_lost_goal(orders, agent);
+  if (passes_lane_point(orders, agent)) return;
+
+  const Cause shortfall = shortfall_of(orders, agent);
+  const bool whole =
+      route.is_whole() && !has_lost_goal(orders, agent) && shortfall.reason == Reason::none;
   const bool is_round = order.as<Round>() != nullptr;
   if (route.terms.pass_distance > 0 && (whole || !is_round)) return begin_next_leg(orders, agent);
 
   come_to_rest(orders, agent);
+  stand_in_slot(orders, agent);
   if (order.id == 0) {
     // One that is back from a shelter keeps its place, since others may yet pass on their way back.
     if (store.state(agent) == AgentState::idle && !agent.has(flag::holds_post | flag::heeds_danger))
@@ -194,6 +203,7 @@ void reach_goal(Orders& orders, HotAgent& agent) {
     store.change_state(agent, Transition::arrived);
   } else {
     note_nearest(orders, agent);
+    if (shortfall.reason != Reason::none) store.set_cause(agent, shortfall);
   }
   if (is_round) return begin_pause(orders, agent, !whole);
   route.ticket = 0;

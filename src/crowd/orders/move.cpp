@@ -45,7 +45,8 @@ bool has_lost_goal(const Orders& orders, const HotAgent& agent) {
 
 bool goal_has_moved(const Orders& orders, const HotAgent& agent) {
   const Move* move = orders.current(agent).as<Move>();
-  const nav::Place goal = move != nullptr ? locate_goal(orders, *move) : nav::Place{};
+  const nav::Place goal =
+      move != nullptr && !agent.has(flag::marches) ? locate_goal(orders, *move) : nav::Place{};
   return goal && goal != orders.routing.route(agent).goal;
 }
 
@@ -53,13 +54,8 @@ void choose_slot(Orders& orders, HotAgent& agent) {
   const Order& order = orders.current(agent);
   if (order.as<Move>() == nullptr) return;
   const Route& route = orders.routing.route(agent);
-  const Formation* formation = order.as<Formation>();
-  Vec2 slot = route.end.at;
-  if (route.terms.stop_distance == 0) {
-    slot = clear_of_walls(
-        orders.space, agent,
-        formation != nullptr ? formation->slot_near(orders, agent, route.end) : route.end);
-  }
+  const bool stops_there = route.terms.stop_distance == 0 && !agent.has(flag::marches);
+  const Vec2 slot = stops_there ? clear_of_walls(orders.space, agent, route.end) : route.end.at;
   orders.routing.set_slot(agent, slot != route.end.at ? slot : nowhere);
 }
 

@@ -33,7 +33,7 @@ bool has_lost_goal(const Orders& orders, const HotAgent& agent);
 /// Whether there is now floor that lies nearer to where the agent was sent than its goal does.
 bool goal_has_moved(const Orders& orders, const HotAgent& agent);
 
-/// Under a `Move`, an oversize agent stops where it fits, and one in a formation in its own slot.
+/// Under a `Move`, an oversize agent stops where it fits.
 void choose_slot(Orders& orders, HotAgent& agent);
 
 }  // namespace throng::sim

@@ -37,6 +37,14 @@ class OrderQueues {
     }
   }
 
+  /// The same for those that wait behind the current one, until that returns false.
+  template <class Visit>
+  void each_waiting(std::uint32_t handle, Visit visit) const {
+    std::uint32_t next = current_[handle].next;
+    while (next != none && visit(static_cast<const Order&>(waiting_[next])))
+      next = waiting_[next].next;
+  }
+
   /// Whether every order is valid, and every waiting entry is in exactly one chain.
   bool is_sound(std::uint32_t handles, OrderId last_id) const;
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "crowd/danger/danger.hpp"
+#include "crowd/orders/march/march.hpp"
+#include "crowd/orders/march/matching.hpp"
 #include "crowd/orders/order_queues.hpp"
 #include "crowd/orders/ring_scratch.hpp"
 
@@ -18,11 +20,16 @@ struct Tactic {
 
 struct OrdersData {
   explicit OrdersData(const Allocator& memory)
-      : queues(memory), pursuers(memory), pauses(memory), tactics(memory) {}
+      : queues(memory),
+        pursuers(memory),
+        pauses(memory),
+        tactics(memory),
+        marches(memory),
+        marchers(memory) {}
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(queues, last_id, pursuers, pauses, tactics, tactic_cursor);
+    archive(queues, last_id, pursuers, pauses, tactics, tactic_cursor, marches, marchers);
   }
 
   OrderQueues queues;
@@ -31,6 +38,9 @@ struct OrdersData {
   AgentTable<Pause> pauses;
   Array<Tactic> tactics;            ///< Sorted by order.
   std::uint32_t tactic_cursor = 0;  ///< Who is served first in the next step.
+  Array<March> marches;             ///< Sorted by order.
+  /// An entry counts while its agent has `flag::marches`, and for one that rests where it arrived.
+  AgentTable<Marcher> marchers;
 };
 
 class Orders : public OrdersData {
@@ -49,6 +59,7 @@ class Orders : public OrdersData {
     queues.reset_agent(handle);
     pursuers.remove(handle);
     pauses.remove(handle);
+    marchers.remove(handle);
   }
 
   const Order& current(const HotAgent& agent) const { return queues.current(agent.handle); }
@@ -62,19 +73,13 @@ class Orders : public OrdersData {
         (pursuit == nullptr || pursuers[agent.handle].order != order.id)) {
       pursuers[agent.handle].order = 0;
     }
+    if (marchers.has(agent.handle) && marchers[agent.handle].order != order.id) {
+      agent.set(flag::marches, false);
+    }
     routing.route(agent).terms = route_terms(agent);
   }
   /// What the current order asks of the route, and where the next one leads.
-  RouteTerms route_terms(const HotAgent& agent) const {
-    RouteTerms terms = current(agent).terms().route;
-    const Order* next = queues.next(agent.handle);
-    const bool pauses_there = current(agent).as<Round>() != nullptr && terms.pass_distance == 0;
-    if (next != nullptr && current(agent).as<Move>() != nullptr && next->as<Move>() != nullptr &&
-        !pauses_there) {
-      terms.next_goal = flat(mesh.to_local(next->as<Move>()->goal));
-    }
-    return terms;
-  }
+  RouteTerms route_terms(const HotAgent& agent) const;
 
   Store& store;
   Space& space;
@@ -86,6 +91,9 @@ class Orders : public OrdersData {
 
   // Scratch.
   Array<std::uint32_t> numbers{store.memory};
+  Array<Numbered> places{store.memory};
+  Array<Numbered> slots{store.memory};
+  Array<March> spare_marches{store.memory};  ///< They have ended, and keep their memory.
   RingScratch rings{store.memory};
 };
 

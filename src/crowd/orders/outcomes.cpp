@@ -3,6 +3,7 @@
 #include "crowd/motion/knocks.hpp"
 #include "crowd/orders/control.hpp"
 #include "crowd/orders/lifecycle.hpp"
+#include "crowd/orders/march/membership.hpp"
 #include "crowd/orders/tactics.hpp"
 #include "crowd/routing/blockers.hpp"
 #include "crowd/routing/mend.hpp"
@@ -21,6 +22,9 @@ void act_on_dead_end(Orders& orders, HotAgent& agent, const DeadEnd& dead_end) {
   // The agent looks for another link, or waits at this one.
   if (dead_end.kind == DeadEnd::goal_covered &&
       shut_next_link(orders.traffic, agent, dead_end.blockage.index))
+    return;
+  if (dead_end.kind == DeadEnd::goal_covered ? passes_lane_point(orders, agent)
+                                             : fall_out(orders, agent))
     return;
   const Order& order = orders.current(agent);
   const bool sealed = dead_end.kind == DeadEnd::sealed && order.as<Move>() != nullptr;

@@ -27,8 +27,8 @@ void check_corner(const Routing& routing, HotAgent& agent) {
     agent.drop_via();
   }
   // A via point that was dropped in this step is no turn, but has a way onward too.
-  if (agent.corner.onward != Vec2{} || agent.corner.run_on < huge) return;
-  // It does not brake for this corner, which is a link or a point that it only passes.
+  if (agent.corner.onward != Vec2{} || agent.corner.run_on <= 0) return;
+  // It does not stop at this corner, which is a link or a point that it only passes.
   const Route& route = routing.route(agent);
   const float far = length(offset);
   const float stride = agent.max_speed * routing.store.clock.dt;

@@ -78,6 +78,18 @@ bool try_other_polygons(Routing& routing, const HotAgent& agent, const nav::Bloc
   return true;
 }
 
+/// Vehicles block paths only because they cannot be pushed. Those that rest around the agent's own
+/// goal are a pack like any other, which it joins.
+bool has_pack_at_goal(const Routing& routing, const HotAgent& agent) {
+  bool found = false;
+  each_agent_at(routing.space, agent, routing.mesh.point(routing.route(agent).end), 0,
+                [&](const HotAgent& other) {
+                  found |= other.has(flag::vehicle) && !other.has(flag::set_immovable) &&
+                           routing.share_goal(agent, other);
+                });
+  return found;
+}
+
 DeadEnd check_corridor(Routing& routing, HotAgent& agent) {
   const Route& route = routing.route(agent);
   const nav::Blockage blockage = nav::find_blockage(
@@ -87,7 +99,9 @@ DeadEnd check_corridor(Routing& routing, HotAgent& agent) {
   if (!blockage.found) return {};
   if (!blockage.rejoin) {
     const bool makes_for_slot = route.has_slot() && agent.corner.at == route.slot;
-    return {makes_for_slot ? DeadEnd::nothing : DeadEnd::goal_covered, blockage};
+    return {makes_for_slot || has_pack_at_goal(routing, agent) ? DeadEnd::nothing
+                                                               : DeadEnd::goal_covered,
+            blockage};
   }
   // While danger leads the agent elsewhere, this part of the corridor is not on its way.
   if (agent.has(flag::around_danger)) return {};

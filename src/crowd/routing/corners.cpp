@@ -58,9 +58,16 @@ void aim_at(const Route& route, const nav::Corner& first, const nav::Corner& sec
   agent.corner.margin = 0;
   agent.corner.run_on =
       first.kind == nav::CornerKind::link || !stops ? huge : -route.stop_distance();
+  const Vec2 inbound = unit_or(first.at - agent.place.at, agent.intent.heading);
+  if (!stops && route.terms.leads_on() && first.kind != nav::CornerKind::link) {
+    const Vec2 last =
+        first.kind == nav::CornerKind::end ? inbound : unit_or(route.end.at - first.at, inbound);
+    const Vec2 onward = unit_or(route.terms.next_goal - route.end.at, last);
+    agent.corner.run_on =
+        std::min(route.terms.run_on, run_on_at_turn(route.terms.pass_distance, last, onward));
+  }
   if (first.kind != nav::CornerKind::turn) return;
 
-  const Vec2 inbound = unit_or(first.at - agent.place.at, agent.intent.heading);
   agent.corner.onward = unit_or(second.at - first.at, inbound);
   agent.corner.run_on += distance(first.at, second.at) + distance(second.at, route.end.at);
   float margin = least_margin * agent.radius;
@@ -156,6 +163,10 @@ void update_corner(Routing& routing, HotAgent& agent) {
     second = corner_after(routing, agent, route, first);
   }
   if (second.kind == nav::CornerKind::broken) agent.deferred |= deferred::corridor_lost;
+  // A goal on a vertex is no corner to keep clear of.
+  if (second.kind == nav::CornerKind::end &&
+      distance(first.at, second.at) <= routing.mesh.tolerance())
+    first = second;
   const bool to_slot = sees_slot(routing, agent, route, first);
   if (to_slot) first = {route.slot};
   route.corner_kind = first.kind;

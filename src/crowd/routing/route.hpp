@@ -8,6 +8,14 @@ namespace throng::sim {
 /// Stands for no point at all.
 inline constexpr Vec2 nowhere{huge, huge};
 
+/// How far past a waypoint an agent may go before it must have stopped, so that it is slow enough
+/// there to turn from one unit direction to another within about this distance.
+inline float run_on_at_turn(float pass_distance, Vec2 inbound, Vec2 onward) {
+  constexpr float least_sharpness = 1e-6F;
+  constexpr float share = 0.5F;
+  return share * pass_distance / std::max(1 - dot(inbound, onward), least_sharpness);
+}
+
 /// What the agent's order asks of its route. With no order, it asks nothing.
 struct RouteTerms {
   /// Whether the agent walks on from the goal. A crowd then passes that abreast.
@@ -16,10 +24,12 @@ struct RouteTerms {
   float stop_distance = 0;
   float pass_distance = 0;  ///< Above zero for a leg that ends without stopping.
   float width = 0;          ///< Of the narrowest gap that the agent's group fits through.
-  std::uint16_t in_formation = 0;
   /// Its order stops it, by the true distance. `stop_distance` then only tells how near will do.
-  std::uint8_t order_stops = 0;
-  std::uint8_t repeats = 0;  ///< The order has one goal after another, for ever.
+  std::uint16_t order_stops = 0;
+  std::uint16_t repeats = 0;  ///< The order has one goal after another, for ever.
+  /// Past a goal that it only passes: how far it may go before it must have stopped, for the sake
+  /// of the legs after the next.
+  float run_on = huge;
   Vec2 next_goal = nowhere;  ///< Of the leg or the move that is queued next.
 
   friend bool operator==(const RouteTerms&, const RouteTerms&) = default;
@@ -44,7 +54,7 @@ struct Route {
   CorridorSpan corridor;
   nav::CornerKind corner_kind = nav::CornerKind::end;  ///< Of `HotAgent::corner`.
   nav::Place end;  ///< Where the corridor ends: the goal, or as near as the agent can get.
-  /// The agent's own place near `end`, in a ring or a formation. It makes for that once it sees it.
+  /// The agent's own place near `end`, as in a ring. It makes for that once it sees it.
   Vec2 slot = nowhere;
   Vec2 shortcut_tried_at;  ///< The corner that it last tried to cut.
   RouteTerms terms;

@@ -76,7 +76,7 @@ void improve_topology(Routing& routing) {
     if (route.strays < strays_before_search || !route.has_corridor()) continue;
     HotAgent& agent = store.agent(routing.topology_cursor);
     if (agent.drive != Drive::path || agent.has(flag::around_blocker | flag::pursues) ||
-        !agent.has(flag::improves_topology)) {
+        store.cold_of(agent).settings.improves_topology == 0) {
       continue;
     }
     // One more stray may be what makes another way better.

@@ -10,8 +10,10 @@ void Immovables::update(const Store& store) {
   for (const ColdAgent& cold : store.cold) {
     if (cold.index == none) continue;
     const HotAgent& agent = store.hot[cold.index];
-    if (!agent.has(flag::set_immovable) || agent.has(flag::kinematic)) continue;
+    if (!agent.has(flag::blocks_paths) || agent.has(flag::kinematic)) continue;
     if (!agent.on_floor() || agent.walks()) continue;
+    // A vehicle that only waits for its turn will drive on.
+    if (agent.has(flag::waits) && !agent.has(flag::set_immovable)) continue;
     const nav::Solid solid{.centre = agent.place.at,
                            .radius = agent.radius,
                            .low = agent.y,

@@ -52,6 +52,30 @@ void each_agent_at(const Space& space, const HotAgent& agent, Vec3 point, float 
   });
 }
 
+/// Calls `visit(offset, sum of radii, velocity)` for the obstacles that run within a range of the
+/// agent. A box is a row of discs that cover it.
+template <class Visit>
+void each_running_disc(const Space& space, const HotAgent& agent, float range, Visit visit) {
+  constexpr float most_discs = 4;
+  const nav::Walker reach{range + agent.radius, agent.height};
+  space.obstacles.moving().each_near(
+      reach, agent.position(), agent.position(), [&](const nav::Blocker& one) {
+        const Obstacle& obstacle = space.obstacles.all()[one.obstacle];
+        if (obstacle.pace != Obstacle::runs) return;
+        const nav::Solid& solid = one.solid;
+        const float longer = std::max(solid.half.x, solid.half.z);
+        const float shorter = std::min(solid.half.x, solid.half.z);
+        const Vec2 along = solid.half.x >= solid.half.z ? solid.axis : right_of(solid.axis);
+        const float count =
+            std::clamp(std::ceil(longer / (shorter + agent.radius)), 1.0F, most_discs);
+        const float radii = length(Vec2{shorter, longer / count}) + solid.radius + agent.radius;
+        for (int k = 0; k < static_cast<int>(count); ++k) {
+          const float offset = longer * (static_cast<float>(2 * k + 1) / count - 1);
+          visit(solid.centre + along * offset - agent.place.at, radii, obstacle.travel.velocity());
+        }
+      });
+}
+
 /// The ten nearest others on its floor that none of the walls hides, nearest first.
 void find_neighbours(const Space& space, const ProximityGrid& grid, std::uint32_t index,
                      const nav::Walls& walls, Found& found);

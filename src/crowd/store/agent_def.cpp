@@ -16,9 +16,9 @@ struct Homes {
   void put(Value value, Kept HotAgent::*home) const {
     hot.*home = static_cast<Kept>(value);
   }
-  template <class Value>
-  void put(Value value, Value ColdSettings::*home) const {
-    cold.*home = value;
+  template <class Value, class Kept>
+  void put(Value value, Kept ColdSettings::*home) const {
+    cold.*home = static_cast<Kept>(value);
   }
   void put(bool value, FlagBit home) const { hot.set(home.bit, value); }
 
@@ -41,6 +41,8 @@ bool kept_value(const HotAgent& hot, const ColdSettings& /*cold*/, FlagBit home)
 float braking_of(const AgentDef& def) {
   return def.braking > 0 ? def.braking : default_braking * def.acceleration;
 }
+
+bool is_vehicle(const AgentDef& def) { return def.turn_radius > 0 && !def.host_moved; }
 
 }  // namespace
 
@@ -69,11 +71,13 @@ void Store::set_def(HotAgent& agent, const AgentDef& def) {
   agent.max_speed = std::min(def.max_speed, own.speed_limit);
   agent.braking = braking_of(def);
   agent.set(flag::oversize, excess_radius(mesh, def.radius) > 0);
+  agent.set(flag::vehicle, is_vehicle(def));
   note_change(agent);
 }
 
 bool Store::follows_from_def(const HotAgent& agent) const {
   return agent.braking == braking_of(def(agent)) &&
+         agent.has(flag::vehicle) == is_vehicle(def(agent)) &&
          agent.has(flag::oversize) == (excess_radius(mesh, agent.radius) > 0);
 }
 

@@ -19,7 +19,11 @@ struct ColdSettings {
   float neighbour_range = 0;
   float shortcut_range = 0;
   float separation_weight = 0;
-  std::uint32_t avoidance = 0;
+  float turn_radius = 0;
+  float reverse_speed = 0;
+  std::uint16_t avoidance = 0;
+  std::uint8_t improves_topology = 0;
+  std::uint8_t manual_links = 0;
 
   /// The widest gap at which the agent avoids others.
   float neighbour_range_for(float radius) const {
@@ -67,13 +71,15 @@ void each_def_field(Def& def, Visit visit) {
   visit("avoid_others", def.avoid_others, any, FlagBit{flag::avoids});
   visit("separate", def.separate, any, FlagBit{flag::separates});
   visit("take_shortcuts", def.take_shortcuts, any, FlagBit{flag::takes_shortcuts});
-  visit("improve_topology", def.improve_topology, any, FlagBit{flag::improves_topology});
+  visit("improve_topology", def.improve_topology, any, &Cold::improves_topology);
   visit("take_turns", def.take_turns, any, FlagBit{flag::takes_turns});
   visit("go_round", def.go_round, any, FlagBit{flag::goes_around});
   visit("immovable", def.immovable, any, FlagBit{flag::set_immovable});
   visit("host_moved", def.host_moved, any, FlagBit{flag::kinematic});
   visit("holds_post", def.holds_post, any, FlagBit{flag::holds_post});
-  visit("manual_links", def.manual_links, any, FlagBit{flag::manual_links});
+  visit("manual_links", def.manual_links, any, &Cold::manual_links);
+  visit("turn_radius", def.turn_radius, zero_or_positive, &Cold::turn_radius);
+  visit("reverse_speed", def.reverse_speed, not_negative, &Cold::reverse_speed);
 }
 
 /// The counts are those of the crowd's filters and avoidance presets.

@@ -11,18 +11,18 @@ inline constexpr std::uint32_t anticipates = 1U << 0;
 inline constexpr std::uint32_t avoids = 1U << 1;
 inline constexpr std::uint32_t separates = 1U << 2;
 inline constexpr std::uint32_t takes_shortcuts = 1U << 3;
-inline constexpr std::uint32_t improves_topology = 1U << 4;
 inline constexpr std::uint32_t takes_turns = 1U << 5;
 inline constexpr std::uint32_t goes_around = 1U << 6;
 inline constexpr std::uint32_t set_immovable = 1U << 7;
 inline constexpr std::uint32_t kinematic = 1U << 8;
 inline constexpr std::uint32_t holds_post = 1U << 9;
-inline constexpr std::uint32_t manual_links = 1U << 10;
-inline constexpr std::uint32_t immovable = set_immovable | kinematic;
 
 // What follows from its settings and its order.
 inline constexpr std::uint32_t oversize = 1U << 11;  ///< Larger than the mesh was made for.
 inline constexpr std::uint32_t pursues = 1U << 12;   ///< Its order has a target.
+inline constexpr std::uint32_t vehicle = 1U << 4;    ///< It drives, by motion/vehicle.hpp.
+inline constexpr std::uint32_t blocks_paths = set_immovable | vehicle;  ///< While it stands.
+inline constexpr std::uint32_t immovable = blocks_paths | kinematic;
 
 // Halts, which stop an agent for a while, whatever drives it. Only `Store::set_halt` sets them.
 inline constexpr std::uint32_t paused = 1U << 14;
@@ -56,6 +56,7 @@ inline constexpr std::uint32_t in_crush = 1U << 13;  ///< Priority settles its w
 inline constexpr std::uint32_t has_turn = 1U << 26;  ///< It may use the passage ahead.
 
 // Of orders/.
+inline constexpr std::uint32_t marches = 1U << 10;  ///< It has a seat in the `March` of its order.
 /// It rested at its goal when it got its order, for which it has no path yet.
 inline constexpr std::uint32_t had_arrived = 1U << 30;
 /// Its order has only moved its last goal a little, as when the host leads it along.

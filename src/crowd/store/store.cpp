@@ -14,7 +14,7 @@ Status check_settings(const Settings& settings) {
 Status check_cause(const Cause& cause) {
   return Check()
       .within("a reason", static_cast<double>(cause.reason), 0,
-              static_cast<double>(Reason::too_tall))
+              static_cast<double>(Reason::formation))
       .not_negative("a cause's seconds", cause.seconds)
       .status();
 }
@@ -161,7 +161,7 @@ void Store::note_change(const HotAgent& agent) {
     ++revisions_.poses;
     changed_.push_back(cold_of(agent).index);
   }
-  if (agent.has(flag::set_immovable)) ++revisions_.immovables;
+  if (agent.has(flag::blocks_paths)) ++revisions_.immovables;
 }
 
 void Store::note_all_changed() {

@@ -95,7 +95,9 @@ Hindrance find_hindrance(const Traffic& traffic, const HotAgent& agent) {
     ++around;
     if (in_front || dot(other.place.at - agent.place.at, agent.intent.heading) <= 0) continue;
     in_front = store.id_of(other);
-    if (!can_yield(other)) return {{.reason = Reason::agent, .agent = in_front}};
+    const bool will_drive_on =
+        other.has(flag::vehicle) && other.drive != Drive::coast && !other.has(flag::paused);
+    if (!can_yield(other) && !will_drive_on) return {{.reason = Reason::agent, .agent = in_front}};
   }
   if (around >= crowd_size) return {{.reason = Reason::crowd, .agent = in_front}, true};
   if (in_front) return {{.reason = Reason::agent, .agent = in_front}, true};
@@ -107,7 +109,7 @@ Hindrance find_hindrance(const Traffic& traffic, const HotAgent& agent) {
   // One that walks on is making up ground that it lost to others.
   const bool walks_on = dot(agent.velocity, agent.intent.heading) > slow_share * agent.intent.speed;
   if (agent.stuck_time == 0 || walks_on || around != 0) return {{Reason::crowd}, true};
-  return {{agent.has(flag::oversize) ? Reason::too_wide : Reason::no_way}};
+  return {{agent.has(flag::oversize | flag::vehicle) ? Reason::too_wide : Reason::no_way}};
 }
 
 Cause find_occupant(const Traffic& traffic, const HotAgent& agent, Vec3 point) {

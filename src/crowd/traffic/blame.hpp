@@ -11,6 +11,13 @@ inline bool can_yield(const HotAgent& agent) {
          !agent.has(flag::immovable | flag::paused | flag::knocked);
 }
 
+/// A vehicle gives way to nobody on foot. On its way, it does back off for another vehicle.
+inline bool can_yield_to(const HotAgent& agent, const HotAgent& asker) {
+  const bool drives = agent.has(flag::vehicle) && agent.walks() && agent.has(flag::takes_turns);
+  return can_yield(agent) ||
+         (drives && asker.has(flag::vehicle) && !agent.has(flag::set_immovable));
+}
+
 struct Hindrance {
   Cause cause;
   bool can_move = false;  ///< It is others who can, so it may pass.

@@ -54,12 +54,16 @@ bool is_live(const Store& store, const Crossing& crossing) {
                                             : agent.drive == Drive::link;
 }
 
+bool crosses_by_hand(const Store& store, const HotAgent& agent) {
+  return store.cold_of(agent).settings.manual_links != 0;
+}
+
 bool blocks(const Store& store, const Crossing& earlier, const Crossing& later) {
   if (earlier.link != later.link || !is_live(store, earlier)) return false;
   const HotAgent& first = store.agent(earlier.agent.index);
   const HotAgent& second = store.agent(later.agent.index);
   if (earlier.stage == Crossing::queued) return !first.has(flag::paused);
-  if (((first.flags | second.flags) & flag::manual_links) != 0) return true;
+  if (crosses_by_hand(store, first) || crosses_by_hand(store, second)) return true;
   if (earlier.entry != later.entry || earlier.stage == Crossing::entering || earlier.held_for > 0)
     return true;
   return length(first.position() - earlier.entry) < link_spacing * (first.radius + second.radius) ||
@@ -125,7 +129,7 @@ void begin_crossing(Traffic& traffic, HotAgent& agent, Crossing& crossing) {
   crossing.stage = Crossing::entering;
   agent.set(flag::has_turn, false);
   enter_link(traffic.store, agent);
-  if (agent.has(flag::manual_links)) agent.velocity = {};
+  if (crosses_by_hand(traffic.store, agent)) agent.velocity = {};
   traffic.store.report(agent, EventType::link_started, crossing.link);
 }
 
@@ -262,7 +266,7 @@ bool advance_crossing(Traffic& traffic, Crossing& crossing) {
   Progress& progress = traffic.progress[agent.handle];
   if (crossing.stage != Crossing::queued) {
     progress.queue_moved = static_cast<std::uint32_t>(traffic.store.clock.time);
-    if (agent.has(flag::manual_links)) return false;
+    if (crosses_by_hand(traffic.store, agent)) return false;
     if (!is_behind_another(traffic, agent, crossing) && !waits_to_land(traffic, agent, crossing)) {
       return move_along(traffic.store.clock, agent, crossing);
     }

@@ -169,7 +169,8 @@ class Settler {
     own.opened = true;
     stack_.push_back(party);
     if (agent.walks()) {
-      own.wish = is_stalled(crushed) ? agent.intent.desired_velocity() : agent.avoidance_velocity();
+      own.wish = is_stalled(crushed) && !agent.has(flag::vehicle) ? agent.intent.desired_velocity()
+                                                                  : agent.avoidance_velocity();
     } else if (breaks_out(crushed)) {
       own.wish = crushed.way_out * (breakout_speed * agent.max_speed);
     }
@@ -209,7 +210,7 @@ class Settler {
     while (parties_[party].looked_at < parties_[party].near.size()) {
       const std::uint32_t index = parties_[party].near[parties_[party].looked_at++];
       const HotAgent& other = store_.hot[index];
-      if (!other.walks() || !can_yield(other)) continue;
+      if (!other.walks() || !can_yield_to(other, agent)) continue;
       const bool walks_freely = other.stuck_time < crush_time && !are_fellows(agent, other);
       const bool leads = blocks_in_front(parties_[party], agent, other);
       if (!walks_freely && !leads) continue;
@@ -311,7 +312,8 @@ class Settler {
     for (std::uint32_t k = 0; k < parties_[party].near.size(); ++k) {
       const std::uint32_t index = parties_[party].near[k];
       const HotAgent& other = store_.hot[index];
-      if (!can_yield(other) || motion_.ruling(index).turn != none || spares(party, other)) continue;
+      if (!can_yield_to(other, agent) || motion_.ruling(index).turn != none || spares(party, other))
+        continue;
       const HalfPlane plane = room_from(agent, ruling.velocity, other);
       const bool bounds = !needs_no_bound(party, other, plane.normal);
       if (!bounds && (plane.least <= 0 || other.walks())) continue;
@@ -319,7 +321,8 @@ class Settler {
       const Party& own = parties_[party];
       Party& theirs = parties_[other_party];
       if (bounds && !theirs.asked.full()) theirs.asked.push_back(plane);
-      const bool outranks = own.rank < theirs.rank;
+      const bool outranks =
+          own.rank < theirs.rank || (agent.has(flag::vehicle) && !other.has(flag::vehicle));
       if (plane.least <= 0 || theirs.opened || (other.walks() && !outranks)) continue;
       if (outranks) {
         theirs.rank = own.rank;

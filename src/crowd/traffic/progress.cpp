@@ -19,7 +19,8 @@ constexpr float queue_patience = 60;
 constexpr float utmost_patience = 480;
 // Agents with a gap of at most this many radii between them are in one queue.
 constexpr float queue_gap = 10;
-// Time in which it walks freely counts this much, on a path override or making up lost ground.
+// Time in which it walks freely counts this much, on a path override, in a vehicle's turn or making
+// up lost ground.
 constexpr float excused_share = 0.1F;
 // This many new paths in a row may each start from a longer way left.
 constexpr std::uint32_t most_new_paths = 16;
@@ -46,7 +47,7 @@ Going measure(const Traffic& traffic, const HotAgent& agent, Progress& progress)
   const float left = traffic.routing.path_left(agent);
   if (lowers(progress.least_path, left)) return Going::gains;
   const bool catches_up = left < std::exchange(progress.last_path, left) - gain;
-  const bool is_led = agent.has(flag::overridden | flag::dodges_danger);
+  const bool is_led = agent.has(flag::overridden | flag::dodges_danger | flag::vehicle);
   const bool walks_freely = agent.stuck_time == 0 && length_squared(agent.velocity) > 0;
   return (catches_up || is_led) && walks_freely ? Going::excused : Going::idle;
 }

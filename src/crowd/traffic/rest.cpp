@@ -15,11 +15,10 @@ constexpr float rest_delay = 0.4F;
 // who would plug a narrow passage.
 constexpr float full_share = 0.55F;
 constexpr float giving_in_time = 5;
-// One with a slot settles for a radius less for each second of stuck time, or in a
-// formation for each so many. Only a pursuer, whose order never ends, settles for more than
-// `most_slack` radii.
-constexpr float formation_patience = 5;
+// One with a slot settles for a radius less for each second of stuck time. Only a pursuer, whose
+// order never ends, settles for more than this many radii.
 constexpr float most_slack = 3;
+constexpr float formation_patience = 5;  // Seconds for each radius, in a formation.
 // Unless it joins a pack, it rests only within this many radii of its goal. One who goes back after
 // a push has time to get nearer.
 constexpr float near_enough = 0.5F;
@@ -57,6 +56,11 @@ float covered_share(const Traffic& traffic, const HotAgent& agent, Vec2 centre, 
 bool joins_resting_crowd(Traffic& traffic, std::uint32_t index) {
   const HotAgent& agent = traffic.store.hot[index];
   if (agent.stuck_time < rest_delay) return false;
+  if (agent.has(flag::marches) && agent.corner.onward == Vec2{}) {
+    // Walls may have moved several slots to one spot.
+    const float radii = std::min(near_enough + agent.stuck_time / formation_patience, most_slack);
+    if (distance(agent.place.at, agent.corner.at) < radii * agent.radius) return true;
+  }
   if (!touches_one_who_rests_there(traffic, index)) {
     const float near = traffic.store.has_order(agent) ? near_enough : near_enough / 4;
     return agent.corner.onward == Vec2{} &&
@@ -66,9 +70,7 @@ bool joins_resting_crowd(Traffic& traffic, std::uint32_t index) {
   if (route.terms.pass_distance > 0) return false;
   if (route.has_slot()) {
     // Others are in its slot, or so tight around it that this is as good.
-    const float allowed = route.terms.in_formation != 0 ? formation_patience : 1;
-    const float radii =
-        std::min(agent.stuck_time / allowed, agent.has(flag::pursues) ? huge : most_slack);
+    const float radii = std::min(agent.stuck_time, agent.has(flag::pursues) ? huge : most_slack);
     return distance(agent.place.at, route.slot) < radii * agent.radius;
   }
   if (route.only_waits != 0) return true;
@@ -114,6 +116,39 @@ bool is_beside_occupant(const Traffic& traffic, std::uint32_t index) {
   return found;
 }
 
+/// A vehicle cannot edge into its place between others. It stops once it would have to come round
+/// again or is held up, if it is then near its slot or beside the pack at its goal.
+bool parks_short(const Traffic& traffic, const HotAgent& agent) {
+  const Vehicle& vehicle = traffic.motion.vehicles[agent.handle];
+  if (vehicle.way.count != 1 || vehicle.way.stops == 0) return false;
+  const float far = distance(agent.place.at, vehicle.way.points[0].at);
+  float planned = 0;
+  for (const Arc& arc : vehicle.rest()) planned += std::fabs(arc.length);
+  const float turn_radius = traffic.store.cold_of(agent).settings.turn_radius;
+  if (agent.stuck_time < rest_delay && planned < far + pi / 2 * turn_radius) return false;
+  if (agent.has(flag::marches | flag::pursues))
+    return far < turn_radius + most_slack * agent.radius;
+  bool found = false;
+  each_agent_at(traffic.space, agent, agent.position(), most_slack * agent.radius,
+                [&](const HotAgent& other) {
+                  found |= other.drive == Drive::coast && traffic.routing.share_goal(agent, other);
+                });
+  return found;
+}
+
+/// A vehicle passes by a near waypoint that it could get to only by a whole loop.
+bool misses_waypoint(const Traffic& traffic, const HotAgent& agent) {
+  const Route& route = traffic.routing.route(agent);
+  const float turn_radius = traffic.store.cold_of(agent).settings.turn_radius;
+  const Vec2 offset = route.end.at - agent.place.at;
+  if (route.terms.pass_distance == 0 || route.corner_kind != nav::CornerKind::end ||
+      agent.velocity == Vec2{} || length(offset) > turn_radius)
+    return false;
+  const Vec2 from_centre{dot(agent.facing, offset),
+                         std::fabs(cross(agent.facing, offset)) - turn_radius};
+  return from_centre.x < 0 || length(from_centre) < turn_radius - route.terms.pass_distance / 2;
+}
+
 }  // namespace
 
 bool stands_in_pack(const Traffic& traffic, const HotAgent& agent) {
@@ -128,6 +163,9 @@ bool stands_in_pack(const Traffic& traffic, const HotAgent& agent) {
 }
 
 bool is_near_enough(Traffic& traffic, std::uint32_t index) {
+  const HotAgent& agent = traffic.store.hot[index];
+  if (agent.has(flag::vehicle) && (parks_short(traffic, agent) || misses_waypoint(traffic, agent)))
+    return true;
   return joins_resting_crowd(traffic, index) || is_beside_occupant(traffic, index);
 }
 

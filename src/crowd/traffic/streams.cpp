@@ -221,7 +221,9 @@ class Survey {
 
 void keep_width(const Traffic& traffic, HotAgent& agent) {
   if (agent.update_count % updates_between_looks != 1 || !agent.has(flag::avoids)) return;
-  if (agent.has(flag::overridden | flag::has_slot | flag::has_turn | flag::pursues)) return;
+  if (agent.has(flag::overridden | flag::has_slot | flag::has_turn | flag::pursues | flag::vehicle |
+                flag::marches))
+    return;
   const bool on_course =
       dot(agent.velocity, agent.intent.heading) > on_course_share * agent.max_speed;
   if (agent.has(flag::has_via) && on_course) return;
@@ -232,7 +234,6 @@ void keep_width(const Traffic& traffic, HotAgent& agent) {
     if (agent.stuck_time > via_patience || !survey.can_walk_to(via)) agent.drop_via();
     return;
   }
-  if (route.terms.in_formation != 0) return;
   std::uint32_t kind = flag::via_on_way;
   std::optional<Via> via = agent.has(flag::goes_around) ? survey.around_pack() : std::nullopt;
   if (!via && route.corner_kind == nav::CornerKind::turn) {

@@ -128,5 +128,21 @@ TEST(Determinism, AWarmedUpStepAllocatesNothingAndAllIsGivenBack) {
   EXPECT_EQ(ledger.bytes, 0U);
 }
 
+TEST(Determinism, AMarchThatIsMadeAgainAllocatesNothingInItsSteps) {
+  Ledger ledger;
+  Play play(open_field(), {.allocator = ledger.hook()});
+  play.add_obstacle({.radius = 3}).value();
+  std::vector<AgentId> squad;
+  for (const Vec3 at : block({-25, 0, 0}, 4, 4, 2)) squad.push_back(*play.add(at));
+  std::size_t in_steps = 0;
+  for (const float x : {25.0F, -25.0F, 25.0F, -25.0F, 25.0F, -25.0F, 25.0F}) {
+    play.move_group(squad, {x, 0, 0}, {.keep_formation = true}).value();
+    const std::size_t calls = ledger.calls;
+    play.finish(40);
+    in_steps = ledger.calls - calls;
+  }
+  EXPECT_EQ(in_steps, 0U);
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -117,7 +117,9 @@ class Monkey {
             .immovable = dice_.one_in(10),
             .host_moved = dice_.one_in(15),
             .holds_post = dice_.one_in(4),
-            .manual_links = dice_.one_in(4)};
+            .manual_links = dice_.one_in(4),
+            .turn_radius = dice_.maybe(0.1F, 5),
+            .reverse_speed = dice_.maybe(0.5F, 3)};
   }
 
   Volume volume() {
@@ -170,7 +172,18 @@ class Monkey {
         for (std::uint32_t more = dice_.below(5); more > 0; --more) ids.push_back(agent());
         return call(&Crowd::move_group,
                     std::tuple{ids, dice_.point(),
-                               GroupOptions{dice_.one_in(2), dice_.one_in(2), 0, true, queue}});
+                               GroupOptions{dice_.one_in(2),
+                                            dice_.one_in(2),
+                                            0,
+                                            true,
+                                            queue,
+                                            0,
+                                            FormationShape{dice_.one_in(2) ? dice_.below(5) : 0},
+                                            dice_.below(3),
+                                            dice_.maybe(0.5F, 3),
+                                            {},
+                                            dice_.one_in(3) ? dice_.vector() : Vec3{},
+                                            dice_.one_in(5)}});
       case 4:
         return call(&Crowd::follow_route, std::tuple{id, std::vector{dice_.point(), dice_.point()},
                                                      RouteOptions{.queue = queue}});

@@ -83,5 +83,15 @@ TEST(Walking, AFacingTurnsNoFasterThanItsLimit) {
   EXPECT_LT(angle_between(facing(), pi / 2), 0.01F);
 }
 
+TEST(Walking, ShortStepsOnAHugePolygonNeverOverstateTheRoomToItsEdge) {
+  for (const float speed : {0.3F, 1.0F, 3.5F}) {
+    Play play(open_field(150));
+    const AgentId walker = play.send({}, {140, 0, 0}, {.max_speed = speed});
+    // Each step checks that invariant.
+    play.run(4, {}, 0.001F);
+    EXPECT_NEAR(play.at(walker).x, 4 * speed - speed * speed / 16, 0.05F);
+  }
+}
+
 }  // namespace
 }  // namespace throng::test

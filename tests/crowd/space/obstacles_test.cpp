@@ -114,5 +114,27 @@ TEST(Obstacles, AnObstacleThatPlugsADoorSendsAWalkerToTheOther) {
   EXPECT_EQ(play.told(walker), Told{EventType::arrived});
 }
 
+TEST(Obstacles, OneWhoGrazesASlantedSideNeverJumpsAlongIt) {
+  for (int turn = 0; turn < 60; turn += 2) {
+    const float yaw = 0.05F * static_cast<float>(turn);
+    const auto turned = [yaw](float x, float z) {
+      return Vec3{x * std::cos(yaw) + z * std::sin(yaw), 0, z * std::cos(yaw) - x * std::sin(yaw)};
+    };
+    Play play(slabs({{0, 0, 200, 100}}));
+    play.add_obstacle({.base = {74, 0, 31}, .half_x = 3.5F, .half_z = 3, .yaw = yaw}).value();
+    const Vec3 start{74 + turned(-3, 3.61F).x, 0, 31 + turned(-3, 3.61F).z};
+    std::vector<Vec3> last(8, start);
+    for (const AgentId id : add_all(play, last, {.collision_mask = 0})) {
+      play.hold_velocity(id, turned(1, -0.002F * static_cast<float>(id.index + 1))).value();
+    }
+    play.run(6, [&] {
+      for (const AgentInfo& agent : play.agents()) {
+        ASSERT_LT(apart(agent.position, std::exchange(last[agent.id.index], agent.position)),
+                  0.05F);
+      }
+    });
+  }
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -716,6 +716,8 @@ typedef struct throng_agent_def {
   uint32_t holds_post;
   uint32_t manual_links;
   uint32_t reserved;
+  float turn_radius; /* Above 0, the agent is a vehicle. */
+  float reverse_speed;
 } throng_agent_def;
 
 throng_result throng_crowd_def_init(throng_crowd_def* def, uint32_t size);
@@ -750,7 +752,8 @@ enum {
   THRONG_REASON_TOO_FAR = 8,
   THRONG_REASON_LEASH = 9,
   THRONG_REASON_DANGER = 10,
-  THRONG_REASON_TOO_TALL = 11
+  THRONG_REASON_TOO_TALL = 11,
+  THRONG_REASON_FORMATION = 12
 };
 
 /* A reason, with who or what is to blame. At most one of the handles is not 0. */
@@ -931,6 +934,19 @@ typedef struct throng_follow_options {
   float speed;
 } throng_follow_options;
 
+enum {
+  THRONG_FORMATION_PRESENT = 0,
+  THRONG_FORMATION_LINE = 1,
+  THRONG_FORMATION_COLUMN = 2,
+  THRONG_FORMATION_BOX = 3,
+  THRONG_FORMATION_WEDGE = 4
+};
+
+typedef struct throng_formation_slot {
+  float ahead;
+  float right;
+} throng_formation_slot;
+
 typedef struct throng_group_options {
   uint32_t size;
   uint32_t keep_formation;
@@ -939,6 +955,14 @@ typedef struct throng_group_options {
   uint32_t partial;
   uint32_t queue;
   float speed;
+  uint32_t shape; /* A THRONG_FORMATION_ value. */
+  uint32_t files;
+  float spacing;
+  throng_vec3 facing;
+  uint32_t fixed_slots;
+  uint32_t slot_count;
+  uint32_t reserved;
+  const throng_formation_slot* slots;
 } throng_group_options;
 
 typedef struct throng_velocity_options {

@@ -59,8 +59,16 @@ struct FollowOrder {
 
 /// One order for all of a group, or for all whom a cue names.
 struct GroupOrder {
+  /// The options, with `slots` in them.
+  GroupOptions whole_options() const {
+    GroupOptions whole = options;
+    if (!slots.empty()) whole.slots = slots;
+    return whole;
+  }
+
   Vec3 goal;
   GroupOptions options;
+  std::vector<FormationSlot> slots;
 };
 
 struct PatrolOrder {
@@ -115,6 +123,7 @@ struct SceneAgent {
   std::string name;  ///< Empty if it has none. No two agents of a scene file have the same.
   std::optional<std::uint32_t> watch;  ///< Into `Scene::watches`.
   bool slides = false;                 ///< If it is `host_moved`, other agents block it.
+  std::optional<Vec3> face;            ///< The direction in which it starts.
 };
 
 /// The scene keys, such as "mass", of the fields in which `def` differs from `AgentDef{}`.
