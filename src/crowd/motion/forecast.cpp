@@ -130,8 +130,8 @@ float Forecast::cost(Vec2 from, Vec2 to, float travelled) const {
     const float oncoming = saturate(-dot(body.velocity, way) / speed_);
     const float far = length(offset - right_of(way) * (oncoming * keep_right_share * body.radii));
     const float depth = saturate(1 - far / ((1 + spare_share) * body.radii));
-    const float trust = body.velocity == Vec2{} ? 1 : saturate(1 - time / trusted_time);
-    sum += body.weight * trust * depth * std::min(depth / spare_share, 1.0F);
+    const float certainty = body.velocity == Vec2{} ? 1 : saturate(1 - time / trusted_time);
+    sum += body.weight * certainty * depth * std::min(depth / spare_share, 1.0F);
   });
   return sum * distance(from, to);
 }
