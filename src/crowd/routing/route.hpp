@@ -67,6 +67,7 @@ struct Route {
   std::uint8_t review_is_due = 0;  ///< The floor has changed so that another way may be shorter.
   Squeeze squeeze = Squeeze::no;
   float rest_distance = 0;     ///< How far from `stop_point` it came to rest.
+  std::uint32_t spare = 0;     ///< It is hashed as bytes, so it must have no padding.
   nav::Place goal;             ///< Where it was sent.
   double shut_at = -huge;      ///< When a change of the floor last broke a whole path of its.
   double reviews_paid_at = 0;  ///< Each search for a better way puts this time off.

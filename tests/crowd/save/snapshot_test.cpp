@@ -486,7 +486,7 @@ TEST(Snapshot, TheSimulationVersionStandsForTheseBits) {
   Play play(TwoYards{}.mesh());
   ASSERT_TRUE(play.restore(pinned("crowd", snapshot_version))->exact);
   play.run(5);
-  EXPECT_EQ(play.state_hash(), 5749835723757693400U);
+  EXPECT_EQ(play.state_hash(), 14199280998175181216U);
 }
 
 }  // namespace
