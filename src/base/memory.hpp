@@ -144,6 +144,11 @@ class SmallList {
     items_[size_] = item;
     size_ += wanted ? 1 : 0;
   }
+  /// Takes in items that have been written from `end` on.
+  void grow_by(std::uint32_t count) {
+    THRONG_ASSERT(size_ + count <= Capacity);
+    size_ += count;
+  }
   void shrink_to(std::uint32_t size) {
     THRONG_ASSERT(size <= size_);
     size_ = size;

@@ -11,7 +11,9 @@
 #include "crowd/motion/contacts.hpp"
 #include "crowd/motion/driving.hpp"
 #include "crowd/motion/knocks.hpp"
+#include "crowd/motion/schedule.hpp"
 #include "crowd/motion/sleep.hpp"
+#include "crowd/motion/strides.hpp"
 #include "crowd/orders/control.hpp"
 #include "crowd/orders/intent.hpp"
 #include "crowd/orders/march/guide.hpp"
@@ -98,7 +100,8 @@ void plan_for_danger(World& world) {
 
 void steer(World& world) {
   world.motion.each_chunk([&](Chunk& chunk) {
-    const Chunk::Members walkers = list_awake(world.motion, chunk);
+    list_awake(world.motion, chunk);
+    const Chunk::Members walkers = schedule_updates(world.motion, chunk);
     update_corners(world.routing, walkers);
     make_intents(world.orders, walkers);
   });
@@ -123,11 +126,13 @@ void accelerate_and_collide(World& world) {
 
 void move_over_mesh(World& world) {
   world.motion.each_chunk([&](Chunk& chunk) {
-    for (std::uint32_t next = 0; next < chunk.awake.size();) {
+    const Chunk::Members sliding = stride_in_the_open(world.motion, chunk);
+    for (std::uint32_t next = 0; next < sliding.size();) {
       CrossedPolygons crossed;
-      next = move_agents(world.motion, chunk, next, crossed);
+      next = slide_agents(world.motion, sliding, next, crossed);
       mend_starts(world.routing, crossed);
     }
+    end_moves(world.motion, chunk);
     check_arrivals(world.routing, chunk);
     wake_nudged(world.motion, chunk);
   });

@@ -4,7 +4,7 @@
 #include "crowd/motion/driving.hpp"
 #include "crowd/motion/kinematic.hpp"
 #include "crowd/motion/placement.hpp"
-#include "crowd/motion/sleep.hpp"
+#include "crowd/motion/schedule.hpp"
 #include "crowd/orders/lifecycle.hpp"
 #include "crowd/routing/review.hpp"
 

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "crowd/space/simd_targets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "crowd/danger/expansion.cpp"
 #include <hwy/foreach_target.h>
@@ -45,7 +47,6 @@ HWY_INLINE Vector turned_z(Vec2 a, const float* cosines, const float* sines) {
 HWY_INLINE Vector squared_distance(Vector x, Vector z, Vec2 to) {
   return squared_length(hn::Sub(x, all(to.x)), hn::Sub(z, all(to.z)));
 }
-HWY_INLINE Vector not_negative(Vector a) { return hn::IfThenElseZero(hn::Gt(a, all(0)), a); }
 
 HWY_INLINE Vector crowding(Vector x, Vector z, const ExpansionRules& rules) {
   Vector sum = all(0);

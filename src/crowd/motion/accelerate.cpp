@@ -11,9 +11,7 @@ namespace throng::sim {
 
 namespace {
 
-// An agent counts on the one in front to keep this share of its speed.
-constexpr float trust = 0.9F;
-// It keeps this share of its speed toward one who stands or comes the other way, and so edges past.
+// An agent keeps this share of its speed toward one who stands or comes the other way, and so edges past.
 constexpr float insistence = 0.5F;
 // In a crush, the one that was served first keeps this share, and the other none.
 constexpr float crush_insistence = 0.7F;
@@ -61,45 +59,93 @@ Vec2 give_way(const Motion& motion, std::uint32_t index, std::uint32_t other_ind
   return mix(velocity * (allowed / closing), velocity - toward * (closing - allowed), slip);
 }
 
-/// Lists those near the agent for the contact solver, and returns the velocity to aim for.
-Vec2 respect_neighbours(Motion& motion, Chunk& chunk, std::uint32_t index, Vec2 wish,
-                        std::uint32_t& filled) {
+/// Puts those whom the agent watches among the chunk's contacts, and returns how many they are.
+std::uint32_t list_contacts(const Motion& motion, Chunk& chunk, std::uint32_t index) {
   const HotAgent& agent = motion.store.hot[index];
-  Found found;
-  std::span<const std::uint32_t> near = watched_by(motion.space, index, found);
-  const std::uint32_t first = filled;
-  // Only a pile of agents on one spot can fill the chunk's list. It then parts a little later.
-  near = near.first(std::min<std::size_t>(near.size(), chunk.room_after(filled, index)));
-  const float squared_speed = agent.has(flag::avoids) ? length_squared(wish) : 0;
-  Vec2 target = wish;
-  for (const std::uint32_t other_index : near) {
-    const HotAgent& other = motion.store.hot[other_index];
-    if (!other.on_floor() || !agent.shares_floor(other)) [[unlikely]] {
-      continue;
-    }
-    chunk.contacts[filled++] = {other_index & 0xffffff, 0};
-    if (!other.walks() && agent.awake_steps == waking_steps) nudge(motion, agent, other_index);
-    const Vec2 offset = other.place.at - agent.place.at;
-    const bool ahead = dot(wish, offset) > 0;
-    const bool in_line =
-        square(cross(wish, offset)) < square(agent.radius + other.radius) * squared_speed;
-    if (ahead & in_line) target = give_way(motion, index, other_index, wish, target);
+  const std::uint32_t place = (index - chunk.begin) << contact::byte_shift;
+  std::uint32_t* contacts = &chunk.contacts[chunk.contact_count];
+  std::uint32_t count = agent.near_count;
+  if (count != HotAgent::unlisted) [[likely]] {
+    // Copying all of the list has no branch to mispredict.
+    static_assert(HotAgent::near_capacity <= Chunk::least_contacts);
+    auto near = agent.near;
+    for (std::uint32_t& other : near) other |= place;
+    std::ranges::copy(near, contacts);
+  } else {
+    Found found;
+    const std::span<const std::uint32_t> near = watched_by(motion.space, index, found);
+    // Only a pile of agents on one spot can fill the chunk's list. It then parts a little later.
+    count = std::min(count_of(near), chunk.room_for(index));
+    for (std::uint32_t k = 0; k < count; ++k) contacts[k] = near[k] | place;
   }
-  motion.contact_ranges[index] = {first & 0xffff, (filled - first) & 0xffff};
-  return target;
+  chunk.contact_count += count;
+  return count;
+}
+
+void meet_neighbours(const Motion& motion, Chunk& chunk, const Chunk::Members& accompanied,
+                     Velocities& velocities) {
+  const std::span<const HotAgent> agents = motion.store.hot;
+  Chunk::Members ruled;
+  Chunk::Members hemmed;
+  chunk.contact_count = 0;
+  for (const std::uint32_t index : accompanied) {
+    const std::uint32_t count = list_contacts(motion, chunk, index);
+    ruled.push_back_if(motion.ruling_of[index] != none, index);
+    hemmed.push_back_if((count >= hemmed_in) & (agents[index].drive == Drive::coast), index);
+  }
+  for (const std::uint32_t index : ruled) {
+    const Ruling& ruling = motion.rulings[motion.ruling_of[index]];
+    Velocities::Wish& wish = velocities.wishes[index - chunk.begin];
+    if (ruling.turn == none) continue;
+    velocities.target_x[wish.row] = wish.x = ruling.velocity.x;
+    velocities.target_z[wish.row] = wish.z = ruling.velocity.z;
+    if (ruling.yields) velocities.braking[wish.row] = agents[index].braking;
+  }
+  const float kept = saturate(1 - motion.store.clock.dt / hemmed_time);
+  for (const std::uint32_t index : hemmed) {
+    if (motion.ruling(index).yields) continue;
+    const std::uint32_t row = velocities.wishes[index - chunk.begin].row;
+    velocities.x[row] *= kept;
+    velocities.z[row] *= kept;
+  }
+}
+
+void respect_neighbours(Motion& motion, Chunk& chunk, Velocities& velocities) {
+  const std::span<const HotAgent> agents = motion.store.hot;
+  Encounters encounters;
+  sift_contacts(motion, chunk, velocities, encounters);
+  for (const std::uint32_t pair : encounters.with_standing) {
+    const HotAgent& agent = agents[chunk.begin + (pair >> contact::byte_shift)];
+    if (agent.awake_steps == waking_steps) nudge(motion, agent, pair & contact::other_bits);
+  }
+  for (const std::uint32_t pair : encounters.in_the_way) {
+    const std::uint32_t index = chunk.begin + (pair >> contact::byte_shift);
+    const Velocities::Wish& wish = velocities.wishes[index - chunk.begin];
+    const Vec2 before{velocities.target_x[wish.row], velocities.target_z[wish.row]};
+    const Vec2 target =
+        give_way(motion, index, pair & contact::other_bits, {wish.x, wish.z}, before);
+    if (target == before) continue;
+    velocities.target_x[wish.row] = target.x;
+    velocities.target_z[wish.row] = target.z;
+    velocities.braking[wish.row] = agents[index].braking;
+  }
 }
 
 /// Stops an agent's particle at a wall, if another is close enough to run into it there.
-void stop_at_wall(Motion& motion, Chunk& chunk, std::uint32_t index) {
+void stop_at_wall(Motion& motion, std::uint32_t index) {
   const HotAgent& agent = motion.store.hot[index];
-  const float stride = length(motion.shifts[index]);
-  const auto is_close = [&](Contact contact) {
-    const HotAgent& other = motion.store.hot[contact.other];
+  const Vec2 shift = motion.strides[index].shift;
+  if (stays_in_polygon(motion.mesh, agent, shift)) return;
+  const float stride = length(shift);
+  const auto is_close = [&](std::uint32_t near) {
+    const HotAgent& other = motion.store.hot[near];
     return length_squared(other.place.at - agent.place.at) <
-           square(agent.radius + other.radius + stride);
+               square(agent.radius + other.radius + stride) &&
+           other.on_floor() && agent.shares_floor(other);
   };
-  if (std::ranges::none_of(chunk.contacts_of(motion.contact_ranges[index]), is_close)) return;
-  motion.propose(index, along_walls(motion.space, agent, motion.shifts[index]));
+  Found found;
+  if (std::ranges::none_of(watched_by(motion.space, index, found), is_close)) return;
+  motion.propose(index, along_walls(motion.space, agent, shift));
 }
 
 /// The shift of an agent that something other than its own legs moves or holds back.
@@ -124,65 +170,15 @@ Vec2 special_shift(Motion& motion, HotAgent& agent, Vec2 shift) {
 }  // namespace
 
 void accelerate(Motion& motion, Chunk& chunk) {
-  // Short loops, so that the branches of one do not stall the arithmetic of another.
-  IntegrationBatch batch;
-  Chunk::Members accompanied;
-  Chunk::Members special;
-  const std::span<HotAgent> agents = motion.store.hot;
-  const float dt = motion.store.clock.dt;
-  const std::uint32_t count = chunk.awake.size();
-  for (std::uint32_t k = 0; k < count; ++k) {
-    prefetch_ahead(agents, chunk.awake[k]);
-    const HotAgent& agent = agents[chunk.awake[k]];
-    const bool walks = agent.walks();
-    const Vec2 wish =
-        rotate(agent.intent.heading, agent.avoidance) * (walks ? agent.intent.speed : 0);
-    batch.target_x[k] = wish.x;
-    batch.target_z[k] = wish.z;
-    batch.x[k] = agent.velocity.x;
-    batch.z[k] = agent.velocity.z;
-    batch.acceleration[k] = agent.acceleration;
-    batch.braking[k] = walks ? planned_braking(agent) : agent.braking;
-    accompanied.push_back_if((agent.near_count != 0) & agent.on_floor(), k);
-    constexpr std::uint32_t held_back =
-        flag::knocked | flag::kinematic | flag::vehicle | flag::oversize | flag::near_obstacle;
-    const bool could_tunnel = agent.max_speed * dt > agent.radius;
-    special.push_back_if(could_tunnel || agent.has(held_back), k);
-  }
-  chunk.accompanied.shrink_to(0);
-  std::uint32_t filled = 0;
-  for (const std::uint32_t k : accompanied) {
-    const std::uint32_t index = chunk.awake[k];
-    const HotAgent& agent = agents[index];
-    const Ruling ruling = motion.ruling(index);
-    const Vec2 wish =
-        ruling.turn != none ? ruling.velocity : Vec2{batch.target_x[k], batch.target_z[k]};
-    const Vec2 target = respect_neighbours(motion, chunk, index, wish, filled);
-    chunk.accompanied.push_back(index);
-    batch.target_x[k] = target.x;
-    batch.target_z[k] = target.z;
-    const bool swerves = (target.x != wish.x) | (target.z != wish.z) | ruling.yields;
-    batch.braking[k] = swerves ? agent.braking : batch.braking[k];
-    if (agent.drive == Drive::coast && !ruling.yields &&
-        motion.contact_ranges[index].count >= hemmed_in) {
-      batch.x[k] *= saturate(1 - dt / hemmed_time);
-      batch.z[k] *= saturate(1 - dt / hemmed_time);
-    }
-  }
-  integrate_velocities(batch, count, dt);
-  for (std::uint32_t k = 0; k < count; ++k) {
-    motion.propose(chunk.awake[k], Vec2{batch.x[k], batch.z[k]} * dt);
-  }
-  Chunk::Members leaving;
-  for (const std::uint32_t index : chunk.accompanied) {
-    const float room = agents[index].edge_distance;
-    leaving.push_back_if(length_squared(motion.shifts[index]) > square(room), index);
-  }
-  for (const std::uint32_t index : leaving) stop_at_wall(motion, chunk, index);
-  for (const std::uint32_t k : special) {
-    const std::uint32_t index = chunk.awake[k];
-    HotAgent& agent = agents[index];
-    if (agent.on_floor()) motion.propose(index, special_shift(motion, agent, motion.shifts[index]));
+  Velocities velocities;
+  Company company;
+  gather_wishes(motion, chunk, velocities, company);
+  meet_neighbours(motion, chunk, company.accompanied, velocities);
+  respect_neighbours(motion, chunk, velocities);
+  for (const std::uint32_t index : integrate(motion, chunk, velocities)) stop_at_wall(motion, index);
+  for (const std::uint32_t index : company.special) {
+    motion.propose(index,
+                   special_shift(motion, motion.store.hot[index], motion.strides[index].shift));
   }
 }
 

@@ -278,7 +278,7 @@ void finish_drive(Motion& motion, HotAgent& agent, Vec2 shift) {
   }
   const bool slow =
       std::fabs(travel) < stuck_share * std::min(agent.intent.speed, crawl_speed(agent)) * dt;
-  note_pace(agent, slow, dt);
+  agent.stuck_time = std::max(agent.stuck_time + (slow ? dt : -stuck_recovery * dt), 0.0F);
   vehicle.squeeze =
       saturate(vehicle.squeeze + dt * (agent.stuck_time > squeezing_time ? squeezing_rate
                                        : slow                            ? 0

@@ -21,7 +21,7 @@ Intent drive_with(const Motion& motion, const HotAgent& agent, Vec2 gap, Vec2 ah
 /// Whether a vehicle plans in this step: at every second avoidance update, or at each if it has no
 /// plan.
 inline bool plans_now(const Motion& motion, const HotAgent& agent) {
-  return agent.walks() && agent.updates_now != 0 &&
+  return agent.walks() && agent.updates_now() &&
          (agent.update_count % 2 == 0 || motion.vehicles[agent.handle].rest().size() < 2);
 }
 

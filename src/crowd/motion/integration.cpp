@@ -1,38 +1,126 @@
 #include "crowd/motion/integration.hpp"
 
+#include "crowd/space/simd_targets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "crowd/motion/integration.cpp"
 #include <hwy/foreach_target.h>
 
-#include "crowd/space/simd.hpp"
+#include "crowd/space/simd_agents.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace throng::sim::HWY_NAMESPACE {
 
-void change_all(IntegrationBatch& batch, std::uint32_t count, float dt) {
-  for (std::uint32_t at = 0; at < count; at += lane_count()) {
-    const Vector x = load(&batch.x[at]);
-    const Vector z = load(&batch.z[at]);
-    const Vector change_x = hn::Sub(load(&batch.target_x[at]), x);
-    const Vector change_z = hn::Sub(load(&batch.target_z[at]), z);
-    const Vector along = hn::Add(hn::Mul(change_x, x), hn::Mul(change_z, z));
-    const Vector backward = hn::IfThenElseZero(
-        hn::Lt(along, all(0)),
-        hn::Div(hn::Mul(along, along), hn::Add(squared_length(x, z), all(1e-30F))));
-    const Vector rest = hn::Abs(hn::Sub(squared_length(change_x, change_z), backward));
-    const Vector braking = hn::Mul(load(&batch.braking[at]), all(dt));
-    const Vector speeding = hn::Mul(load(&batch.acceleration[at]), all(dt));
-    const Vector effort = hn::Add(hn::Div(backward, hn::Mul(braking, braking)),
-                                  hn::Div(rest, hn::Mul(speeding, speeding)));
-    const Mask limited = hn::Gt(effort, all(1));
-    const Vector share = hn::Div(all(1), hn::Sqrt(hn::IfThenElse(limited, effort, all(1))));
-    const Vector next_x =
-        hn::IfThenElse(limited, hn::Add(x, hn::Mul(change_x, share)), load(&batch.target_x[at]));
-    const Vector next_z =
-        hn::IfThenElse(limited, hn::Add(z, hn::Mul(change_z, share)), load(&batch.target_z[at]));
-    const Mask onward = hn::Ge(hn::Add(hn::Mul(next_x, x), hn::Mul(next_z, z)), all(0));
-    hn::StoreU(hn::IfThenElseZero(onward, next_x), Floats(), &batch.x[at]);
-    hn::StoreU(hn::IfThenElseZero(onward, next_z), Floats(), &batch.z[at]);
+void gather(const Motion& motion, const Chunk& chunk, Velocities& velocities, Company& company) {
+  constexpr std::uint32_t held_back =
+      flag::knocked | flag::kinematic | flag::vehicle | flag::oversize | flag::near_obstacle;
+  const HotAgent* hot = motion.store.hot.data();
+  const Vector dt = all(motion.store.clock.dt);
+  for (std::uint32_t at = 0; at < chunk.awake.size(); at += lanes) {
+    const Block block(chunk.awake, at);
+    const AgentRows agents(hot, block.items);
+    const Activity activity = agents.activity();
+    const Mask walks = activity.walks();
+    const Steering steering = agents.steering();
+    const Vector2 wish =
+        rotate(activity.heading, steering.avoidance) * only(walks, agents.aim().speed);
+    const Body body = agents.body();
+    const Limits limits = agents.limits();
+    const Mask on_floor = block.valid & activity.on_floor();
+    const Mask alone = equal(agents.upkeep().near_count(), 0);
+    const Mask could_tunnel = steering.max_speed * dt > body.radius;
+
+    store(wish, &velocities.target_x[at], &velocities.target_z[at]);
+    store(body.velocity, &velocities.x[at], &velocities.z[at]);
+    store(limits.acceleration, &velocities.acceleration[at]);
+    store(pick(walks, lesser(limits.braking, all(gentle_braking) * limits.acceleration),
+               limits.braking),
+          &velocities.braking[at]);
+    const Words rows = pick(block.valid, hn::Iota(Indices(), 0) + words(at), words(at));
+    Rows(velocities.wishes.data(), block.items - words(chunk.begin))
+        .put(0, Quad{wish.x, wish.z, as_floats(activity.flags), as_floats(rows)});
+    append(company.accompanied, block.items, on_floor & ~alone);
+    append(company.special, block.items, on_floor & (could_tunnel | activity.has(held_back)));
+  }
+}
+
+void sift(const Motion& motion, Chunk& chunk, const Velocities& velocities,
+          Encounters& encounters) {
+  // Giving way to others turns a velocity, but never lengthens it by more than rounding.
+  constexpr float rounding = 1.001F;
+  const HotAgent* hot = motion.store.hot.data();
+  std::uint32_t* contacts = chunk.contacts.data();
+  const std::uint32_t count = chunk.contact_count;
+  std::uint32_t kept = 0;
+  for (std::uint32_t at = 0; at < count; at += lanes) {
+    const Block block(contacts, at, count);
+    const Words places = hn::ShiftRight<contact::byte_shift>(block.items);
+    const AgentRows agents(hot + chunk.begin, places);
+    const AgentRows others(hot, block.items & words(contact::other_bits));
+    const Position own = agents.position();
+    const Position theirs = others.position();
+    const Body body = agents.body();
+    const Body their_body = others.body();
+    const Activity activity = others.activity();
+    const Mask met = block.valid & activity.on_floor() & (theirs.y < own.y + body.height) &
+                     (own.y < theirs.y + their_body.height);
+
+    const Quad wishes = Rows(velocities.wishes.data(), places).quad();
+    const Vector2 wish = wishes.first_pair();
+    const Vector squared_speed =
+        only(any_bits(as_words(wishes.c), flag::avoids), length_squared(wish));
+    const Vector2 offset = theirs.at - own.at;
+    const Vector radii = body.radius + their_body.radius;
+    const Mask in_line = (dot(wish, offset) > all(0)) &
+                         (square(cross(wish, offset)) < square(radii) * squared_speed);
+    // Both sides of this test are multiplied by the distance, which saves a division.
+    const Vector apart = length(offset);
+    const Vector safe = not_negative(apart - radii) * apart * all(1 / headway) +
+                        all(trust) * not_negative(dot(their_body.velocity, offset));
+    const Mask too_near = square(safe) < squared_speed * square(apart) * all(rounding);
+
+    kept += keep(block.items, met, contacts + kept);
+    append(encounters.with_standing, block.items, met & ~activity.walks());
+    append(encounters.in_the_way, block.items, met & in_line & too_near);
+  }
+  chunk.contact_count = kept;
+}
+
+HWY_INLINE Vector2 next_velocity(const Velocities& velocities, std::uint32_t at, Vector dt) {
+  const Vector2 velocity = load(&velocities.x[at], &velocities.z[at]);
+  const Vector2 target = load(&velocities.target_x[at], &velocities.target_z[at]);
+  const Vector2 change = target - velocity;
+  const Vector along = dot(change, velocity);
+  const Vector backward =
+      only(along < all(0), square(along) / (length_squared(velocity) + all(1e-30F)));
+  const Vector rest = hn::Abs(length_squared(change) - backward);
+  const Vector effort = backward / square(load(&velocities.braking[at]) * dt) +
+                        rest / square(load(&velocities.acceleration[at]) * dt);
+  const Mask limited = effort > all(1);
+  const Vector share = all(1) / hn::Sqrt(pick(limited, effort, all(1)));
+  const Vector2 next = pick(limited, velocity + change * share, target);
+  return only(dot(next, velocity) >= all(0), next);
+}
+
+void propose(Motion& motion, const Chunk& chunk, const Velocities& velocities,
+             Chunk::Members& leaving) {
+  const HotAgent* hot = motion.store.hot.data();
+  const Vector dt = all(motion.store.clock.dt);
+  for (std::uint32_t at = 0; at < chunk.awake.size(); at += lanes) {
+    const Block block(chunk.awake, at);
+    const AgentRows agents(hot, block.items);
+    Vector2 shift = next_velocity(velocities, at, dt) * dt;
+    shift = pick(block.valid, shift, all(Vec2{hn::GetLane(shift.x), hn::GetLane(shift.z)}));
+    const Vector2 end = agents.position().at + shift;
+    const Activity activity = agents.activity();
+    const Quad particle{end.x, end.z, agents.body().radius, as_floats(activity.flags)};
+    const Mask may_leave = length_squared(shift) > square(agents.limits().edge_distance);
+    const Mask accompanied = activity.on_floor() & ~equal(agents.upkeep().near_count(), 0);
+
+    Rows(motion.strides.data(), block.items).put(offsetof(Stride, shift), shift);
+    Rows(motion.particles.data(), block.items).put(0, particle);
+    Rows(motion.next_particles.data(), block.items).put(0, particle);
+    append(leaving, block.items, block.valid & accompanied & may_leave);
   }
 }
 
@@ -42,14 +130,24 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace throng::sim {
 
-HWY_EXPORT(change_all);
+HWY_EXPORT(gather);
+HWY_EXPORT(sift);
+HWY_EXPORT(propose);
 
-void integrate_velocities(IntegrationBatch& batch, std::uint32_t count, float dt) {
-  for (std::uint32_t at = count; at % ProximityGrid::block != 0; ++at) {
-    batch.x[at] = batch.z[at] = batch.target_x[at] = batch.target_z[at] = 0;
-    batch.acceleration[at] = batch.braking[at] = 1;
-  }
-  HWY_DYNAMIC_DISPATCH(change_all)(batch, count, dt);
+void gather_wishes(const Motion& motion, const Chunk& chunk, Velocities& velocities,
+                   Company& company) {
+  HWY_DYNAMIC_DISPATCH(gather)(motion, chunk, velocities, company);
+}
+
+void sift_contacts(const Motion& motion, Chunk& chunk, const Velocities& velocities,
+                   Encounters& encounters) {
+  HWY_DYNAMIC_DISPATCH(sift)(motion, chunk, velocities, encounters);
+}
+
+Chunk::Members integrate(Motion& motion, const Chunk& chunk, const Velocities& velocities) {
+  Chunk::Members leaving;
+  HWY_DYNAMIC_DISPATCH(propose)(motion, chunk, velocities, leaving);
+  return leaving;
 }
 
 }  // namespace throng::sim

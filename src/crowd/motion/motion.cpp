@@ -19,7 +19,8 @@ void Motion::fit_scratch() {
   const std::uint32_t count = count_of(store.hot);
   // The extra lets even a chunk of one agent hold a giant's contacts.
   const auto first_contact = [](std::size_t index) {
-    return index * Chunk::usual_contacts + (index + Chunk::size - 1) / Chunk::size * most_contacts;
+    return index * Chunk::usual_contacts +
+           (index + Chunk::size - 1) / Chunk::size * (most_contacts + Chunk::spare_contacts);
   };
   contacts.resize(first_contact(count));
   chunks.resize((count + Chunk::size - 1) / Chunk::size);
@@ -32,8 +33,7 @@ void Motion::fit_scratch() {
   }
   rulings.clear();
   ruling_of.assign(count, none);
-  shifts.resize(count);
-  contact_ranges.resize(count);
+  strides.resize(count);
   particles.resize(count);
   next_particles.resize(count);
   nudged.resize(count);

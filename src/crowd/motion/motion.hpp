@@ -11,7 +11,7 @@
 
 namespace throng::sim {
 
-/// Seconds between an agent's avoidance updates. Agents take turns, so that steps cost alike.
+/// Seconds between an agent's avoidance updates.
 inline constexpr float avoidance_period = 0.1F;
 /// The same for one that walks freely, and so has less to decide.
 inline constexpr float free_avoidance_period = 0.134F;
@@ -19,11 +19,12 @@ inline constexpr float free_avoidance_period = 0.134F;
 /// Overlap up to this share of the two radii is left alone, so that a pack can come to rest.
 inline constexpr float contact_slack = 0.03F;
 
+/// Braking by more than this times its acceleration looks abrupt.
+inline constexpr float gentle_braking = 1.4F;
+
 /// The deceleration that an agent plans with. It keeps its hardest for surprises.
 inline float planned_braking(const HotAgent& agent) {
-  // Braking by more than this times its acceleration looks abrupt.
-  constexpr float planned_share = 1.4F;
-  return std::min(agent.braking, planned_share * agent.acceleration);
+  return std::min(agent.braking, gentle_braking * agent.acceleration);
 }
 
 /// The speed from which braking in whole steps of `dt` ends after exactly this distance.
@@ -35,12 +36,8 @@ inline float stopping_speed(float braking, float room, float dt) {
                   room / dt);
 }
 
-/// Counts a step of a walking agent toward its stuck time, or against it.
-inline void note_pace(HotAgent& agent, bool slow, float dt) {
-  // Stuck time runs down this many times as fast as it ran up.
-  constexpr float recovery = 2;
-  agent.stuck_time = std::max(agent.stuck_time + (slow ? dt : -recovery * dt), 0.0F);
-}
+/// Stuck time runs down this many times as fast as it ran up.
+inline constexpr float stuck_recovery = 2;
 
 /// A knock-back in progress.
 struct Knock {
@@ -60,22 +57,29 @@ struct Kinematic {
   std::uint16_t is_placed = 0;     ///< The host has given it a position for the coming call.
 };
 
-/// One whom an agent is near, and the share of any overlap that the agent takes, in 255ths.
-struct Contact {
-  std::uint32_t other : 24;
-  std::uint32_t share : 8;
-};
+/// One whom an agent is near: that one's index, with a byte above it. Until the contact solver has
+/// picked them, the byte is the agent's place in its chunk. Then it is the share of any overlap
+/// that the agent takes, in 255ths.
+namespace contact {
+inline constexpr std::uint32_t byte_shift = 24;
+inline constexpr std::uint32_t other_bits = (1U << byte_shift) - 1;
+static_assert(Crowd::max_agents - 1 <= other_bits);
+}  // namespace contact
 
-/// An agent's stretch of its chunk's contacts.
-struct ContactRange {
-  std::uint32_t first : 16;
-  std::uint32_t count : 16;
-};
-
-/// An agent as the contact solver sees it.
+/// An agent as the contact solver shows it to others.
 struct Particle {
   Vec2 at;  ///< Where it will be at the end of the step.
   float radius = 0;
+  std::uint32_t flags = 0;
+};
+
+/// An agent's move in this step. All but the shift is set only for those who are pressed.
+struct Stride {
+  Vec2 shift;        ///< Exact, where a particle's position is rounded.
+  float length = 0;  ///< Of a move at its top speed.
+  std::uint16_t first_contact = 0;
+  std::uint8_t contact_count = 0;
+  std::uint8_t squeezes = 0;  ///< See `Ruling`.
 };
 
 /// Below this share of its desired speed, along its heading, an agent gathers stuck time.
@@ -103,12 +107,12 @@ struct Chunk {
   static constexpr std::uint32_t least_contacts = 10;
   using Members = SmallList<std::uint32_t, size>;
 
-  std::span<Contact> contacts_of(const ContactRange& range) const {
-    return contacts.subspan(range.first, range.count);
-  }
+  /// Kernels may read this far past the last contact.
+  static constexpr std::uint32_t spare_contacts = 8;
+
   /// What an agent may take of the list, leaving the least share for each of those after it.
-  std::uint32_t room_after(std::uint32_t filled, std::uint32_t index) const {
-    return count_of(contacts) - filled - least_contacts * (end - index - 1);
+  std::uint32_t room_for(std::uint32_t index) const {
+    return count_of(contacts) - spare_contacts - contact_count - least_contacts * (end - index - 1);
   }
 
   std::uint32_t begin = 0;
@@ -116,10 +120,11 @@ struct Chunk {
   Members awake;
   Members updating;             ///< Those with an avoidance update in this step.
   Members held_up;              ///< Walkers with `flag::in_crush`, or stuck for `long_crush_time`.
-  Members accompanied;          ///< Those with somebody near.
   Members pressed;              ///< Those who are about to touch someone.
   Members with_deferred;        ///< Those with a flag in `HotAgent::deferred`.
-  std::span<Contact> contacts;  ///< Its part of `Motion::contacts`, which its agents fill in turn.
+  /// Its part of `Motion::contacts`, which its agents fill in turn.
+  std::span<std::uint32_t> contacts;
+  std::uint32_t contact_count = 0;
 };
 
 struct MotionData {
@@ -182,8 +187,8 @@ class Motion : public MotionData {
   /// Sets how far an agent would move in this step, before contacts.
   void propose(std::uint32_t index, Vec2 shift) {
     const HotAgent& agent = store.hot[index];
-    shifts[index] = shift;
-    particles[index] = next_particles[index] = {agent.place.at + shift, agent.radius};
+    strides[index].shift = shift;
+    particles[index] = next_particles[index] = {agent.place.at + shift, agent.radius, agent.flags};
   }
 
   /// Calls `work(chunk)` on the host's threads, with this many chunks to a job.
@@ -200,12 +205,11 @@ class Motion : public MotionData {
 
   // Scratch, which one step fills and uses. All after the rulings are by index.
   Array<Chunk> chunks{store.memory};
-  Array<Contact> contacts{store.memory};
+  Array<std::uint32_t> contacts{store.memory};
   Array<ManoeuvreScratch> manoeuvres{store.memory};
   Array<Ruling> rulings{store.memory};
   Array<std::uint32_t> ruling_of{store.memory};
-  Array<Vec2> shifts{store.memory};  ///< Exact, where a particle's position is rounded.
-  Array<ContactRange> contact_ranges{store.memory};
+  Array<Stride> strides{store.memory};
   Array<Particle> particles{store.memory};
   Array<Particle> next_particles{store.memory};
   Array<std::uint8_t> nudged{store.memory};  ///< Set by any job for a sleeper that must wake.

@@ -3,31 +3,14 @@
 #include "crowd/motion/clearance.hpp"
 #include "crowd/motion/driving.hpp"
 #include "crowd/motion/placement.hpp"
+#include "crowd/motion/strides.hpp"
 
 namespace throng::sim {
 
 namespace {
 
-// A walker faces the way that it moves only above this share of its top speed, along its heading.
-// For a pursuer, who matches any pace, it is in radii a second.
-constexpr float turning_share = 0.1F;
-// A push against its motion of less than this many radii a second only stops an agent. Turning back
-// at once would look like trembling.
-constexpr float slight_push = 1.2F;
-// Pushes that cancel leave less than this many radii a second, which must not keep it awake.
-constexpr float least_drift = 0.01F;
 // The cosine of the angle within which a wall is met head on.
 constexpr float head_on = 0.7F;
-
-/// The end of the step of one that walks.
-void walk_on(HotAgent& agent, const Clock& clock) {
-  const float progress = dot(agent.velocity, agent.intent.heading);
-  note_pace(agent, progress < slow_share * agent.intent.speed, clock.dt);
-  const float pace = agent.has(flag::pursues) ? agent.radius : agent.max_speed;
-  if (progress > turning_share * pace) {
-    turn_to(agent, unit_or(agent.velocity, agent.facing), clock);
-  }
-}
 
 /// The end of the step of one that does not walk.
 void stand(Motion& motion, HotAgent& agent, bool moved) {
@@ -59,51 +42,36 @@ Vec2 carry(const Motion& motion, HotAgent& agent, Vec2 shift, nav::Trail& trail)
   return less_blocked(shift, to - agent.place.at);
 }
 
-void move_vehicle(Motion& motion, HotAgent& agent, Vec2 shift, nav::Trail& trail) {
-  if (shift != Vec2{}) shift = carry(motion, agent, shift, trail);
-  finish_drive(motion, agent, shift);
-  if (!agent.walks()) stand(motion, agent, shift != Vec2{});
-}
-
-void move_on_floor(Motion& motion, HotAgent& agent, Vec2 shift, nav::Trail& trail) {
-  const Clock& clock = motion.store.clock;
-  if (agent.has(flag::kinematic | flag::vehicle)) [[unlikely]] {
-    if (agent.has(flag::vehicle)) return move_vehicle(motion, agent, shift, trail);
-    return stand(motion, agent, agent.velocity != Vec2{});
-  }
-  const bool backward = dot(shift, agent.velocity) < 0;
-  const bool slight = length_squared(shift) < square(slight_push * clock.dt * agent.radius);
-  if ((backward & slight) && !agent.has(flag::knocked)) shift = {};
-  if (!agent.walks() && !agent.has(flag::knocked) &&
-      length_squared(shift) < square(least_drift * clock.dt * agent.radius))
-    shift = {};
-  if (shift != Vec2{}) shift = carry(motion, agent, shift, trail);
-  agent.velocity = shift * (1 / clock.dt);
-  if (agent.walks()) {
-    walk_on(agent, clock);
-  } else {
-    stand(motion, agent, shift != Vec2{});
-  }
-}
-
 }  // namespace
 
-std::uint32_t move_agents(Motion& motion, const Chunk& chunk, std::uint32_t first,
-                          CrossedPolygons& crossed) {
-  const std::span<HotAgent> agents = motion.store.hot;
-  const std::span<const Vec2> shifts = motion.shifts;
-  for (std::uint32_t next = first; next < chunk.awake.size(); ++next) {
+std::uint32_t slide_agents(Motion& motion, const Chunk::Members& sliding, std::uint32_t first,
+                           CrossedPolygons& crossed) {
+  for (std::uint32_t next = first; next < sliding.size(); ++next) {
     if (crossed.polys.size() + nav::Trail::capacity > Chunk::size) return next;
-    const std::uint32_t index = chunk.awake[next];
-    prefetch_ahead(agents, index);
-    if (!agents[index].on_floor()) continue;
+    const std::uint32_t index = sliding[next];
     nav::Trail trail;
-    move_on_floor(motion, agents[index], shifts[index], trail);
+    Vec2& shift = motion.strides[index].shift;
+    shift = carry(motion, motion.store.hot[index], shift, trail);
     if (trail.empty()) continue;
     crossed.agents.push_back({index, trail.size()});
     for (const nav::PolyIndex poly : trail) crossed.polys.push_back(poly);
   }
-  return chunk.awake.size();
+  return sliding.size();
+}
+
+void end_moves(Motion& motion, const Chunk& chunk) {
+  for (const std::uint32_t index : end_strides(motion, chunk)) {
+    HotAgent& agent = motion.store.hot[index];
+    const Vec2 shift = motion.strides[index].shift;
+    if (agent.has(flag::vehicle)) finish_drive(motion, agent, shift);
+    if (agent.has(flag::kinematic)) {
+      stand(motion, agent, agent.velocity != Vec2{});
+    } else if (!agent.walks()) {
+      stand(motion, agent, shift != Vec2{});
+    } else if (!agent.has(flag::vehicle)) {
+      turn_to(agent, unit_or(agent.velocity, agent.facing), motion.store.clock);
+    }
+  }
 }
 
 }  // namespace throng::sim

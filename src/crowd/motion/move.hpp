@@ -17,9 +17,12 @@ struct CrossedPolygons {
   SmallList<nav::PolyIndex, Chunk::size> polys;
 };
 
-/// Moves the chunk's awake agents from number `first` on, until `crossed` might overflow. Returns
+/// Slides the agents from number `first` on over the floor, until `crossed` might overflow. Returns
 /// the number of the first that is left.
-std::uint32_t move_agents(Motion& motion, const Chunk& chunk, std::uint32_t first,
-                          CrossedPolygons& crossed);
+std::uint32_t slide_agents(Motion& motion, const Chunk::Members& sliding, std::uint32_t first,
+                           CrossedPolygons& crossed);
+
+/// Gives the chunk's awake agents the velocity and the facing that follow from their moves.
+void end_moves(Motion& motion, const Chunk& chunk);
 
 }  // namespace throng::sim

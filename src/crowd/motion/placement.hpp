@@ -13,16 +13,17 @@ void put_on_floor(Motion& motion, HotAgent& agent, Vec3 point);
 /// Moves an agent over the floor, along any walls that it meets. The polygons that it enters go
 /// into the empty `trail`. It writes only the agent's own data, and allocates nothing.
 inline void slide_to(const Space& space, HotAgent& agent, Vec2 to, nav::Trail& trail) {
-  const float far = distance(agent.place.at, to);
-  if (far < agent.edge_distance) {
-    // Rounded down, or thousands of short steps could add up to more than the room.
-    agent.edge_distance = (agent.edge_distance - far) * (1 - 0x1p-22F);
+  float depth = space.mesh.depth(agent.place.poly, to);
+  if (depth >= -space.mesh.tolerance()) {
     agent.place.at = to;
   } else {
     agent.place = nav::slide(space.mesh, space.footing(agent), agent.place, to, &trail);
-    agent.edge_distance = std::max(space.mesh.depth(agent.place.poly, agent.place.at), 0.0F);
+    depth = space.mesh.depth(agent.place.poly, agent.place.at);
   }
+  agent.edge_distance = std::max(depth, 0.0F);
   agent.y = space.mesh.height(agent.place);
+  const bool uneven = space.mesh.poly(agent.place.poly).shape == nav::Shape::uneven;
+  agent.marks = (agent.marks & mark::updates_now) | (uneven ? mark::on_slope : 0);
 }
 
 /// Has an agent drop what it has cached of the floor around it, after a jump or a change of mesh.

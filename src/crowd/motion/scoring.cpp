@@ -1,5 +1,7 @@
 #include "crowd/motion/scoring.hpp"
 
+#include "crowd/space/simd_targets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "crowd/motion/scoring.cpp"
 #include <hwy/foreach_target.h>

@@ -3,22 +3,13 @@
 #include "crowd/danger/update.hpp"
 #include "crowd/motion/driving.hpp"
 #include "crowd/orders/march/marcher.hpp"
+#include "crowd/orders/seek.hpp"
 #include "crowd/routing/way_ahead.hpp"
 
 namespace throng::sim {
 
 namespace {
 
-// A turn begins up to this many margins before the corner.
-constexpr float turn_lead = 4;
-// The largest sine of the angle by which an agent aims beside a corner. An oversize agent has to
-// keep its whole margin.
-constexpr float widest_aim = 0.7F;
-constexpr float widest_oversize_aim = 0.98F;
-constexpr float widest_swing = 4;  // Radii.
-constexpr float via_lead = 5;      // Radii.
-// An agent stays this many seconds behind a goal that moves, or it would keep catching up and stop.
-constexpr float trailing_time = 0.3F;
 // One who moves with its target makes up its lag at this share of its acceleration, and looks out
 // for others this many seconds ahead.
 constexpr float catching_up_share = 0.7F;
@@ -27,56 +18,7 @@ constexpr float pacing_lookout = 0.5F;
 constexpr float idling_time = 1.5F;
 constexpr std::uint32_t dodgers_per_job = 128;
 
-/// An agent sheds its speed across a new heading before it gets to a point this far along that, and
-/// before it has swung far out. Otherwise a fast and heavy one would circle.
-float turnable_speed(const HotAgent& agent, Vec2 heading, float far) {
-  const float drift = std::max(std::fabs(cross(heading, agent.velocity)), 1e-6F * agent.radius);
-  const float time = drift / agent.acceleration;
-  return std::min((far + agent.radius) / time, std::max(dot(heading, agent.velocity), 0.0F) +
-                                                   widest_swing * agent.radius / time);
-}
-
 /// In each of these, `before` gives the heading when there is no direction to take.
-Intent toward_corner(const HotAgent& agent, const Intent& before, float dt) {
-  const NextCorner& corner = agent.corner;
-  const Vec2 offset = corner.at - agent.place.at;
-  const float far = length(offset);
-  Vec2 heading = before.heading;
-  if (far > 1e-4F * agent.radius) {
-    // Along the tangent to a small circle around the corner.
-    const float widest = agent.has(flag::oversize) ? widest_oversize_aim : widest_aim;
-    const float sine = std::clamp(corner.margin / far, -widest, widest);
-    heading = rotate(offset * (1 / far), {std::sqrt(1 - sine * sine), -sine});
-  } else if (corner.margin != 0) {
-    heading = corner.onward;
-  }
-  // Velocity lags behind the intent, so the intent turns early.
-  const float lead = std::min(turn_lead * std::fabs(corner.margin),
-                              length_squared(agent.velocity) / (2 * agent.acceleration));
-  if (far < lead && agent.has(flag::anticipates) && !agent.has(flag::oversize)) {
-    heading = unit_or(mix(corner.onward, heading, far / lead), heading);
-  }
-  // One that keeps its whole margin turns where it touches that circle.
-  const float to_turn = agent.has(flag::oversize)
-                            ? std::sqrt(std::max(square(far) - square(corner.margin), 0.0F))
-                            : far;
-  const float room = std::max(to_turn + corner.run_on, 0.0F);
-  const float stoppable = stopping_speed(planned_braking(agent), room, dt);
-  const float turnable = turnable_speed(agent, heading, far);
-  const bool trails = agent.has(flag::trails_goal) && corner.margin == 0;
-  return {heading,
-          std::min({agent.max_speed, stoppable, turnable, trails ? room / trailing_time : huge}),
-          far};
-}
-
-Intent toward_via(const HotAgent& agent, const Intent& before) {
-  // It aims no nearer than a few strides, so that it does not swerve at the last moment.
-  const Vec2 offset = agent.corner.at - agent.place.at;
-  const float far = length(offset);
-  const Vec2 lead = agent.corner.onward * std::max(via_lead * agent.radius - far, 0.0F);
-  return {unit_or(offset + lead, before.heading), agent.max_speed, far};
-}
-
 Intent at_velocity(const HotAgent& agent, const Intent& before, Vec2 velocity) {
   return {unit_or(velocity, before.heading), std::min(length(velocity), agent.max_speed), huge};
 }
@@ -123,16 +65,14 @@ std::optional<Intent> with_target(const Orders& orders, const HotAgent& agent,
   return intent;
 }
 
-Intent along_path(const Orders& orders, const HotAgent& agent, const Intent& before, float dt) {
-  if (agent.has(flag::has_via)) return toward_via(agent, before);
-  if (agent.has(flag::pursues)) {
-    if (const std::optional<Intent> intent = with_target(orders, agent, before)) return *intent;
-  }
-  if (!agent.has(flag::marches)) return toward_corner(agent, before, dt);
+/// `intent` leads past its corner.
+Intent along_path(const Orders& orders, const HotAgent& agent, Intent intent) {
+  if (agent.has(flag::has_via)) return intent;
+  if (agent.has(flag::pursues)) return with_target(orders, agent, intent).value_or(intent);
+  if (!agent.has(flag::marches)) return intent;
   const Marcher& marcher = orders.marchers[agent.handle];
   if (marcher.stage == Marcher::in_step && !agent.has(flag::overridden))
     return keep_step(orders, agent, marcher);
-  Intent intent = toward_corner(agent, before, dt);
   if (marcher.stage != Marcher::alone) intent.speed = std::min(intent.speed, marcher.speed);
   return intent;
 }
@@ -176,10 +116,10 @@ void adopt(const Orders& orders, HotAgent& agent, const Intent& intent) {
   if (!agent.walks()) orders.store.cold_of(agent).face = intent.heading;
 }
 
-void make_intent(const Orders& orders, HotAgent& agent, float dt) {
+void make_intent(const Orders& orders, HotAgent& agent) {
   Intent intent = intent_so_far(orders, agent);
   if (agent.walks() && agent.drive == Drive::path) {
-    intent = along_path(orders, agent, intent, dt);
+    intent = along_path(orders, agent, intent);
   } else if (agent.walks()) {
     intent = at_velocity(agent, intent, orders.current(agent).terms().velocity.value_or(Vec2{}));
   }
@@ -193,13 +133,14 @@ void make_intent(const Orders& orders, HotAgent& agent, float dt) {
 
 void make_intents(const Orders& orders, const Chunk::Members& walkers) {
   const std::span<HotAgent> agents = orders.store.hot;
-  const float dt = orders.store.clock.dt;
-  for (std::uint32_t k = 0; k < walkers.size() && !orders.marches.empty(); ++k) {
-    const HotAgent& agent = agents[walkers[k]];
+  const Chunk::Members unusual = seek_corners(agents, walkers, orders.store.clock.dt,
+                                              flag::pursues | flag::marches | flag::vehicle);
+  for (std::uint32_t k = 0; k < unusual.size() && !orders.marches.empty(); ++k) {
+    const HotAgent& agent = agents[unusual[k]];
     if (agent.has(flag::marches)) prefetch(&orders.marchers[agent.handle].drift);
   }
-  for (const std::uint32_t index : walkers) {
-    if (!agents[index].has(flag::heeds_danger)) make_intent(orders, agents[index], dt);
+  for (const std::uint32_t index : unusual) {
+    if (!agents[index].has(flag::heeds_danger)) make_intent(orders, agents[index]);
   }
 }
 
@@ -209,7 +150,7 @@ void make_intents_in_danger(Orders& orders) {
   run_ranges(store.tasks, count_of(states), dodgers_per_job,
              [&](std::uint32_t begin, std::uint32_t end) {
                for (const DangerState& state : states.subspan(begin, end - begin)) {
-                 make_intent(orders, store.agent(state.handle), store.clock.dt);
+                 make_intent(orders, store.agent(state.handle));
                }
              });
 }

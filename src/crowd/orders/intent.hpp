@@ -14,7 +14,7 @@
 
 namespace throng::sim {
 
-/// Makes the intents of those walkers who do not heed danger.
+/// Makes the walkers' intents. Those of the ones who heed danger are only begun.
 void make_intents(const Orders& orders, const Chunk::Members& walkers);
 
 /// Updates the dodges of all who heed danger, and makes their intents. It uses the host's threads.

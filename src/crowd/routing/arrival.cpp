@@ -1,11 +1,11 @@
 #include "crowd/routing/arrival.hpp"
 
+#include "crowd/routing/corner_checks.hpp"
+
 namespace throng::sim {
 
 namespace {
 
-// Within this many radii an agent is at its goal.
-constexpr float arrival_radius = 0.05F;
 // A link is taken from this many radii away. When others press around it, that grows by
 // `link_reach_growth` for each second of stuck time, up to `longest_link_reach`.
 constexpr float link_reach = 1;
@@ -18,7 +18,6 @@ constexpr float exact_displacement = 0.25F;
 
 void check_corner(const Routing& routing, HotAgent& agent) {
   const Vec2 offset = agent.corner.at - agent.place.at;
-  // It is seldom either, so one branch asks both.
   const float arrival_reach = arrival_radius * agent.radius - agent.corner.run_on;
   const bool arrives = (arrival_reach >= 0) & (length_squared(offset) <= square(arrival_reach));
   const bool passes = agent.has(flag::has_via) && (dot(offset, agent.corner.onward) <= 0);
@@ -62,7 +61,7 @@ bool is_displaced(const Routing& routing, const HotAgent& agent) {
 void check_arrivals(const Routing& routing, Chunk& chunk) {
   const std::span<HotAgent> agents = routing.store.hot;
   chunk.with_deferred.shrink_to(0);
-  for (const std::uint32_t index : chunk.awake) {
+  for (const std::uint32_t index : list_arriving(agents, chunk.awake)) {
     HotAgent& agent = agents[index];
     if (agent.drive == Drive::path && !agent.has(flag::halted | flag::around_blocker)) {
       check_corner(routing, agent);

@@ -1,6 +1,6 @@
 #include "crowd/routing/blockers.hpp"
 
-#include "crowd/motion/sleep.hpp"
+#include "crowd/motion/schedule.hpp"
 #include "nav/walk.hpp"
 
 namespace throng::sim {

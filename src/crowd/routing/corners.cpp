@@ -1,5 +1,6 @@
 #include "crowd/routing/corners.hpp"
 
+#include "crowd/routing/corner_checks.hpp"
 #include "nav/shortcut.hpp"
 
 namespace throng::sim {
@@ -15,10 +16,7 @@ constexpr float corner_swing = 3.5F;
 constexpr float swing_margin = 0.2F;
 // One who does not anticipate turns still misses the very corner, by this many radii.
 constexpr float least_margin = 0.05F;
-// Avoidance can carry an agent out of sight of its corner. It looks again after this many avoidance
-// updates.
-constexpr std::uint32_t updates_between_corners = 4;
-// After this many it tries again to cut a corner that it could not cut before.
+// After this many avoidance updates it tries again to cut a corner that it could not cut before.
 constexpr std::uint32_t updates_between_shortcuts = 16;
 // It cuts at most this many corners at once, which keeps a step's cost even.
 constexpr int most_cuts = 4;
@@ -180,18 +178,7 @@ void update_corner(Routing& routing, HotAgent& agent) {
 
 void update_corners(Routing& routing, const Chunk::Members& walkers) {
   const std::span<HotAgent> agents = routing.store.hot;
-  // Who looks is as good as random, so the list is made without branches.
-  Chunk::Members looking;
-  for (const std::uint32_t index : walkers) {
-    const HotAgent& agent = agents[index];
-    if (agent.drive != Drive::path) continue;
-    // No wall stops the centre of an oversize agent, to tell it that it has missed an opening.
-    const bool doubts = agent.has(flag::oversize) & (agent.stuck_time > 0);
-    const bool due =
-        (agent.updates_now != 0) & (doubts | (agent.update_count % updates_between_corners == 0));
-    const bool stale = due | (agent.corner_stale != 0) | has_rounded_corner(agent);
-    looking.push_back_if(stale & !agent.has(flag::around_blocker | flag::has_via), index);
-  }
+  const Chunk::Members looking = list_stale_corners(agents, walkers);
   for (const std::uint32_t index : looking) {
     prefetch(&routing.route(agents[index]));
     prefetch(&routing.route(agents[index]).terms);

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "crowd/space/simd_targets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "crowd/space/grid_scan.cpp"
 #include <hwy/foreach_target.h>
@@ -57,36 +59,6 @@ HWY_INLINE Mask must_avoid(const ProximityGrid& grid, std::uint32_t at, const Ho
   return hn::And(
       on_layers(&grid.layers[at], agent.mask),
       hn::Or(hn::Gt(rank, all(agent.priority)), hn::And(hn::Eq(rank, all(agent.priority)), bulky)));
-}
-
-/// For each mask of eight lanes, the lanes that are set, in order.
-alignas(8) constexpr auto set_lanes = [] {
-  std::array<std::array<std::uint8_t, ProximityGrid::block>, 256> table{};
-  for (std::uint32_t mask = 0; mask < table.size(); ++mask) {
-    std::uint32_t count = 0;
-    for (std::uint8_t lane = 0; lane < ProximityGrid::block; ++lane) {
-      if ((mask >> lane & 1) != 0) table[mask][count++] = lane;
-    }
-  }
-  return table;
-}();
-
-/// Stores the lanes of a mask next to each other, with anything after them, and returns how many.
-/// Highway 1.0's own `CompressStore` copies a kilobyte of table on every call when g++ builds it.
-template <class T, class Values>
-HWY_INLINE std::uint32_t keep(Values values, Mask mask, T* to) {
-  const hn::Rebind<T, Floats> d;
-  std::array<std::uint8_t, 8> bits;
-  hn::StoreMaskBits(Floats(), mask, bits.data());
-  const auto lanes =
-      hn::PromoteTo(hn::RebindToSigned<Floats>(),
-                    hn::LoadU(hn::Rebind<std::uint8_t, Floats>(), set_lanes[bits[0]].data()));
-  hn::StoreU(hn::TableLookupLanes(values, hn::IndicesFromVec(d, lanes)), d, to);
-  return static_cast<std::uint32_t>(std::popcount(bits[0]));
-}
-
-HWY_INLINE std::uint32_t count_true(Mask mask) {
-  return static_cast<std::uint32_t>(hn::CountTrue(Floats(), mask));
 }
 
 /// Each finds its place by counting those before it.
@@ -174,7 +146,7 @@ HWY_FLATTEN std::uint32_t scan_oncoming(const ProximityGrid& grid, const HotAgen
       [&] { return count < enough; });
   std::uint32_t seen = 0;
   for (std::uint32_t at = 0; at < count; at += lane_count()) {
-    const Mask hidden = behind_walls(walls, eye, load(&found_x[at]), load(&found_z[at]));
+    const Mask hidden = behind_walls(walls, eye, load(&found_x[at], &found_z[at]));
     seen += count_true(
         hn::AndNot(hidden, hn::FirstN(Floats(), std::min(count - at, ProximityGrid::block))));
   }
@@ -186,7 +158,7 @@ HWY_INLINE void drop_hidden(const nav::Walls& walls, Vec2 eye, Discs& discs) {
   std::uint32_t kept = 0;
   for (std::uint32_t at = 0; at < discs.count; at += lane_count()) {
     const Mask seen =
-        hn::AndNot(behind_walls(walls, eye, load(&discs.x[at]), load(&discs.z[at])),
+        hn::AndNot(behind_walls(walls, eye, load(&discs.x[at], &discs.z[at])),
                    hn::FirstN(Floats(), std::min(discs.count - at, ProximityGrid::block)));
     for (Discs::Column* column :
          {&discs.x, &discs.z, &discs.clearance, &discs.gain, &discs.drift_x, &discs.drift_z}) {

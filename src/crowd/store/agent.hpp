@@ -85,7 +85,7 @@ struct alignas(64) HotAgent {
   float turn_speed = 0;  ///< Radians a second. 0 is no limit.
   std::uint16_t filter = 0;
   std::uint8_t update_count = 0;  ///< Of avoidance updates, some of which do more. It wraps.
-  std::uint8_t updates_now = 0;   ///< This step holds one of them.
+  std::uint8_t marks = 0;
   std::uint8_t near_count = unlisted;
   std::uint8_t deferred = 0;
   std::uint8_t corner_stale = 0;
@@ -96,6 +96,7 @@ struct alignas(64) HotAgent {
 
   bool has(std::uint32_t any_flag) const { return (flags & any_flag) != 0; }
   void set(std::uint32_t flag, bool on) { flags = on ? flags | flag : flags & ~flag; }
+  bool updates_now() const { return (marks & mark::updates_now) != 0; }
   bool walks() const {
     return (drive == Drive::path || drive == Drive::velocity) && !has(flag::halted);
   }

@@ -1,4 +1,4 @@
-// The bits of `HotAgent::flags` and `HotAgent::deferred`.
+// The bits of `HotAgent::flags`, `HotAgent::marks` and `HotAgent::deferred`.
 #pragma once
 
 #include <cstdint>
@@ -66,6 +66,12 @@ inline constexpr std::uint32_t trails_goal = 1U << 31;
 inline constexpr std::uint32_t heeds_danger = 1U << 27;   ///< It has a `DangerState`.
 inline constexpr std::uint32_t dodges_danger = 1U << 28;  ///< Danger decides its side for now.
 }  // namespace flag
+
+/// What motion/ notes for an agent's own use. No neighbour reads it.
+namespace mark {
+inline constexpr std::uint8_t updates_now = 1;  ///< This step holds an avoidance update.
+inline constexpr std::uint8_t on_slope = 2;     ///< Valid while `edge_distance` is above zero.
+}  // namespace mark
 
 /// What the parallel phases found. orders/outcomes.cpp acts on it at the end of the step.
 namespace deferred {
