@@ -205,7 +205,6 @@ class Validator {
       const HotAgent& agent = store_.hot[grid.index[entry]];
       handle_ = agent.handle;
       expect(agent.on_floor() && agent.place.at == Vec2{grid.x[entry], grid.z[entry]} &&
-                 agent.velocity == Vec2{grid.velocity_x[entry], grid.velocity_z[entry]} &&
                  agent.radius == grid.radius[entry] && agent.layers == grid.layers[entry],
              "the grid shows it as it is");
     }

@@ -15,17 +15,21 @@ Flooded flood_where(const Mesh& mesh, Admits admits, PolyIndex start, Vec2 centr
                     OnWall wall) {
   Flooded found;
   found.push_back(start);
+  // A filter on the low bits of their indices spares most searches of the list.
+  std::uint64_t maybe_found = std::uint64_t{1} << start % 64;
+  const auto is_near = [&](const Edge& side) {
+    return side.squared_distance(centre) <= square(radius);
+  };
   for (std::uint32_t next = 0; next < found.size(); ++next) {
-    for (const Edge& side : mesh.sides(found[next])) {
-      if (std::fabs(side.depth(centre)) > radius) continue;
-      const float squared = segment_distance_squared(centre, side.a, side.b);
-      if (squared > radius * radius) continue;
+    each_edge_where(mesh.sides(found[next]), is_near, [&](const Edge& side) {
+      const std::uint64_t bit = std::uint64_t{1} << side.neighbour % 64;
       if (!admits(side.neighbour)) {
-        wall(side, squared);
-      } else if (!found.full() && !found.contains(side.neighbour)) {
+        wall(side, side.squared_distance(centre));
+      } else if (!found.full() && ((maybe_found & bit) == 0 || !found.contains(side.neighbour))) {
+        maybe_found |= bit;
         found.push_back(side.neighbour);
       }
-    }
+    });
   }
   return found;
 }

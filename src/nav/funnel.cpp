@@ -20,16 +20,26 @@ struct Portal {
   Vec2 right;
 };
 
-/// Two polygons can share several edges in one line, which together are one portal.
-Portal whole_portal(const Mesh& mesh, PolyIndex from, const Edge& first) {
-  Portal portal{first.a, first.b};
-  const auto sides = mesh.sides(from);
-  for (const Edge* other = &first + 1; other < sides.data() + sides.size(); ++other) {
-    if (other->neighbour != first.neighbour) continue;
-    if (other->a == portal.right) portal.right = other->b;
-    if (other->b == portal.left) portal.left = other->a;
-  }
-  return portal;
+/// The way from one polygon into the next. Two can share several edges in one line, which together
+/// are one portal.
+struct Passage {
+  const Edge* edge = nullptr;  ///< The first, or null if there is none.
+  Portal portal;
+};
+
+Passage find_passage(const Mesh& mesh, PolyIndex from, PolyIndex to) {
+  Passage passage;
+  const auto leads_there = [to](const Edge& edge) { return edge.neighbour == to; };
+  each_edge_where(mesh.edges(from), leads_there, [&](const Edge& edge) {
+    Portal& portal = passage.portal;
+    if (passage.edge == nullptr) {
+      if ((edge.ways & Edge::out) != 0) passage = {&edge, {edge.a, edge.b}};
+    } else if (edge.inward != Vec2{}) {
+      if (edge.a == portal.right) portal.right = edge.b;
+      if (edge.b == portal.left) portal.left = edge.a;
+    }
+  });
+  return passage;
 }
 
 /// The wedge of directions from an apex that passes through every portal so far.
@@ -43,34 +53,60 @@ class Funnel {
   const Corner* narrow(Portal portal, std::uint32_t index) {
     const Vec2 to_left = portal.left - apex_;
     const Vec2 to_right = portal.right - apex_;
-    const bool left_closes = !started_ || cross(left_.at - apex_, to_left) >= 0;
-    const bool right_closes = !started_ || cross(right_.at - apex_, to_right) <= 0;
-    if (started_ && right_closes && cross(left_.at - apex_, to_right) < 0) return &left_;
-    if (started_ && left_closes && cross(right_.at - apex_, to_left) > 0) return &right_;
+    const Vec2 left = sides_[0].at - apex_;
+    const Vec2 right = sides_[1].at - apex_;
+    const bool left_closes = !started_ | (cross(left, to_left) >= 0);
+    const bool right_closes = !started_ | (cross(right, to_right) <= 0);
+    const bool turns_left = right_closes & (cross(left, to_right) < 0);
+    const bool turns_right = left_closes & (cross(right, to_left) > 0);
+    if (started_ & (turns_left | turns_right)) return &sides_[turns_left ? 0 : 1];
     // The width stays squared until it is known which corner the path turns at.
     const float squared = length_squared(portal.right - portal.left);
-    if (left_closes) move_side(left_, portal.left, index, -squared);
-    if (right_closes) move_side(right_, portal.right, index, squared);
+    move_side(0, left_closes, portal.left, index, squared);
+    move_side(1, right_closes, portal.right, index, squared);
     started_ = true;
     return nullptr;
   }
 
+  /// Gives one of its sides its true room.
+  Corner finish(const Corner* side) const {
+    return {side->at, CornerKind::turn, side->index,
+            side == sides_.data() ? -std::sqrt(side->room) : std::sqrt(side->room)};
+  }
+
  private:
-  /// A corner that several portals share has the width of the narrowest.
-  void move_side(Corner& side, Vec2 to, std::uint32_t index, float room) const {
-    const bool narrower = started_ && side.at == to && std::fabs(side.room) < std::fabs(room);
-    side = {to, CornerKind::turn, index, narrower ? side.room : room};
+  /// A corner that several portals share has the width of the narrowest. Whether a side moves is as
+  /// good as random, so one that does not is written to a spare place, without a branch.
+  void move_side(std::uint32_t side, bool moves, Vec2 to, std::uint32_t index, float room) {
+    const bool is_same = (sides_[side].at.x == to.x) & (sides_[side].at.z == to.z);
+    const std::array<float, 2> rooms{room, std::min(room, sides_[side].room)};
+    sides_[side + 2 * static_cast<std::uint32_t>(!moves)] = {to, CornerKind::turn, index,
+                                                             rooms[is_same & started_]};
   }
 
   Vec2 apex_;
-  Corner left_;
-  Corner right_;
+  std::array<Corner, 4> sides_;  ///< The left, the right, and two spare.
   bool started_ = false;
 };
 
-Corner with_true_room(Corner corner) {
-  corner.room = std::copysign(std::sqrt(std::fabs(corner.room)), corner.room);
-  return corner;
+/// The portals that a funnel has passed, the nearest first.
+struct PassedPortals {
+  void add(const Portal& portal, bool changes_area) {
+    is_plain = is_plain && !changes_area && !portals.full();
+    if (is_plain) portals.push_back(portal);
+  }
+
+  SmallList<Portal, 64> portals;
+  bool is_plain = true;  ///< The list is whole, and no cost changes on the way.
+};
+
+/// Starts loading the polygon a few ahead, and the edges of a nearer one.
+void prefetch_corridor(const Mesh& mesh, Corridor ahead) {
+  const std::uint32_t size = count_of(ahead);
+  prefetch(&mesh.poly(ahead[std::max(size, 5U) - 5]));
+  const Edge* edges = mesh.poly(ahead[std::max(size, 2U) - 2]).edges;
+  prefetch(edges);
+  prefetch(edges + 2);
 }
 
 /// Where a walker steps onto the link that is at this index of the corridor.
@@ -81,7 +117,8 @@ Vec2 link_entry(const Mesh& mesh, Corridor corridor, std::uint32_t index, Vec2 e
   return find_jump(mesh, corridor[index + 1], corridor[index], bound_for)->a;
 }
 
-Corner first_corner(const Mesh& mesh, const Filter* filter, Corridor corridor, Vec2 from, Vec2 end);
+Corner first_corner(const Mesh& mesh, const Filter* filter, Corridor corridor, Vec2 from, Vec2 end,
+                    PassedPortals* passed = nullptr);
 
 /// The bend at the corridor's first portal, if one pays. It starts from the shortest path, and
 /// moves each crossing of a change of cost in turn to its best place. So it never makes a path
@@ -101,10 +138,10 @@ std::optional<Corner> find_bend(const Mesh& mesh, const Filter& filter, Corridor
   if (rate_of(own) == rate_of(own - 1)) return std::nullopt;
   SmallList<Bend, polygons_beyond_a_bend> bends;
   for (std::uint32_t index = own; index-- > 0 && own - index <= polygons_beyond_a_bend;) {
-    const Edge* edge = find_portal(mesh, corridor[index + 1], corridor[index]);
+    const auto [edge, portal] = find_passage(mesh, corridor[index + 1], corridor[index]);
     if (edge == nullptr || edge->inward == Vec2{}) break;
     if (rate_of(index) == rate_of(index + 1)) continue;
-    bends.push_back({whole_portal(mesh, corridor[index + 1], *edge), {}, rate_of(index), index});
+    bends.push_back({portal, {}, rate_of(index), index});
   }
   const Bend& last = bends.back();
   const Vec2 exit = shortest_crossing(last.portal.left, last.portal.right, from, end);
@@ -141,39 +178,40 @@ std::optional<Corner> find_bend(const Mesh& mesh, const Filter& filter, Corridor
 }
 
 /// With no filter, it has no bends.
-Corner first_corner(const Mesh& mesh, const Filter* filter, Corridor corridor, Vec2 from,
-                    Vec2 end) {
+Corner first_corner(const Mesh& mesh, const Filter* filter, Corridor corridor, Vec2 from, Vec2 end,
+                    PassedPortals* passed) {
   THRONG_ASSERT(!corridor.empty());
   const float touching = 4 * mesh.tolerance();
   Funnel funnel(from);
   Corner last{end, CornerKind::end};
   for (std::uint32_t index = count_of(corridor) - 1; index-- > 0;) {
-    const Edge* edge = find_portal(mesh, corridor[index + 1], corridor[index]);
+    prefetch_corridor(mesh, corridor.first(index + 1));
+    const auto [edge, portal] = find_passage(mesh, corridor[index + 1], corridor[index]);
     if (edge == nullptr) return {from, CornerKind::broken};
     if (edge->inward == Vec2{}) {
       last = {link_entry(mesh, corridor, index, end), CornerKind::link, index};
       break;
     }
-    const Portal portal = whole_portal(mesh, corridor[index + 1], *edge);
-    if (filter != nullptr &&
-        mesh.poly(corridor[index]).area != mesh.poly(corridor[index + 1]).area &&
-        Funnel(funnel).narrow(portal, index) == nullptr) {
+    const bool changes_area = mesh.poly(corridor[index]).area != mesh.poly(corridor[index + 1]).area;
+    if (passed != nullptr) passed->add(portal, changes_area);
+    if (filter != nullptr && changes_area && Funnel(funnel).narrow(portal, index) == nullptr) {
       if (const auto bend = find_bend(mesh, *filter, corridor.first(index + 2), from, end)) {
         last = *bend;
         break;
       }
     }
     if (!funnel.started() && edge->depth(from) <= touching) {
+      if (passed != nullptr) passed->is_plain = false;
       // From a portal's own line there is no wedge: the walker is in it, or goes to its near end.
       const Vec2 near = nearest_on_segment(from, portal.left, portal.right);
       if (std::fabs(cross(edge->inward, near - from)) <= touching) continue;
       const float width = distance(portal.left, portal.right);
       return {near, CornerKind::turn, index, near == portal.left ? -width : width};
     }
-    if (const Corner* corner = funnel.narrow(portal, index)) return with_true_room(*corner);
+    if (const Corner* side = funnel.narrow(portal, index)) return funnel.finish(side);
   }
-  const Corner* corner = funnel.started() ? funnel.narrow({last.at, last.at}, 0) : nullptr;
-  return corner != nullptr && corner->at != last.at ? with_true_room(*corner) : last;
+  const Corner* side = funnel.started() ? funnel.narrow({last.at, last.at}, 0) : nullptr;
+  return side != nullptr && side->at != last.at ? funnel.finish(side) : last;
 }
 
 }  // namespace
@@ -189,14 +227,31 @@ const Edge* find_jump(const Mesh& mesh, PolyIndex from, PolyIndex to, Vec2 away_
 }
 
 const Edge* find_portal(const Mesh& mesh, PolyIndex from, PolyIndex to) {
-  for (const Edge& edge : mesh.edges(from)) {
-    if (edge.neighbour == to && (edge.ways & Edge::out) != 0) return &edge;
-  }
-  return nullptr;
+  return find_passage(mesh, from, to).edge;
 }
 
 Corner next_corner(const Mesh& mesh, const Filter& filter, Corridor corridor, Vec2 from, Vec2 end) {
   return first_corner(mesh, &filter, corridor, from, end);
+}
+
+Corner next_corner(const Mesh& mesh, const Filter& filter, Corridor corridor, Vec2 from, Vec2 end,
+                   Wedge& seen_from) {
+  PassedPortals passed;
+  const Corner corner = first_corner(mesh, &filter, corridor, from, end, &passed);
+  seen_from = Wedge::closed();
+  if (!passed.is_plain || corner.kind == CornerKind::broken) return corner;
+  const std::uint32_t count = corner.kind == CornerKind::turn
+                                  ? count_of(corridor) - 1 - corner.index
+                                  : passed.portals.size();
+  // It starts as the whole plane on the walker's side.
+  const Vec2 side = right_of(from - corner.at);
+  seen_from = {-side, side};
+  for (std::uint32_t k = 0; k < count; ++k) {
+    const std::array<Vec2, 2> rights{seen_from.right, passed.portals[k].left - corner.at};
+    const std::array<Vec2, 2> lefts{seen_from.left, passed.portals[k].right - corner.at};
+    seen_from = {lefts[cross(lefts[0], lefts[1]) > 0], rights[cross(rights[0], rights[1]) < 0]};
+  }
+  return corner;
 }
 
 float corridor_length(const Mesh& mesh, const Filter& filter, Corridor corridor, Vec2 from,

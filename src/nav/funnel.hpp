@@ -29,6 +29,17 @@ struct Corner {
   float room = 0;
 };
 
+/// The directions from a point that lie strictly between two.
+struct Wedge {
+  static Wedge closed() { return {}; }
+  bool holds(Vec2 direction) const {
+    return cross(left, direction) > 0 && cross(direction, right) > 0;
+  }
+
+  Vec2 left;
+  Vec2 right;
+};
+
 /// The edge through which a walker leaves `from` for `to`, or null.
 const Edge* find_portal(const Mesh& mesh, PolyIndex from, PolyIndex to);
 
@@ -39,6 +50,9 @@ const Edge* find_jump(const Mesh& mesh, PolyIndex from, PolyIndex to, Vec2 away_
 /// The first corner on the path from `from`, in the corridor's last polygon, to `end`. The path is
 /// the shortest, but it bends where the filter's cost changes if that pays.
 Corner next_corner(const Mesh& mesh, const Filter& filter, Corridor corridor, Vec2 from, Vec2 end);
+/// The same, with directions from that corner in which the corridor has a straight way to it.
+Corner next_corner(const Mesh& mesh, const Filter& filter, Corridor corridor, Vec2 from, Vec2 end,
+                   Wedge& seen_from);
 
 /// Calls `visit(from, corner)` for every straight segment, links included, until it returns false.
 template <class Visit>

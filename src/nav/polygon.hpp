@@ -4,6 +4,7 @@
 // part of its length, it is split. Within this folder, lengths are in world units unless stated.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -41,8 +42,34 @@ struct Edge {
   /// The signed distance from the edge's line, positive on the polygon's side.
   float depth(Vec2 p) const { return dot(p - a, inward); }
 
+  /// From a side, without a division or a branch.
+  float squared_distance(Vec2 p) const {
+    const float before = cross(inward, p - a);
+    const float after = cross(inward, b - p);
+    const float beyond = std::max(before, after);
+    return square(depth(p)) + square((beyond + std::fabs(beyond)) / 2);
+  }
+
   friend bool operator==(const Edge&, const Edge&) = default;
 };
+
+/// Recast's polygons have at most this many sides, unless one is split at a tile's border.
+inline constexpr std::uint32_t usual_sides = 6;
+
+/// Calls `visit(edge)`, in order, for each that passes a test without branches. Which do, and how
+/// many there are, is as good as random. So all are tested first, in groups of one size.
+template <class Test, class Visit>
+void each_edge_where(std::span<const Edge> edges, Test test, Visit visit) {
+  for (std::uint32_t first = 0; first < edges.size(); first += usual_sides) {
+    const Edge* group = edges.data() + first;
+    const std::uint32_t last = std::min(count_of(edges) - first, usual_sides) - 1;
+    std::uint32_t passed = 0;
+    for (std::uint32_t k = 0; k < usual_sides; ++k)
+      passed |= static_cast<std::uint32_t>(test(group[std::min(k, last)])) << k;
+    for (passed &= (2U << last) - 1; passed != 0; passed &= passed - 1)
+      visit(group[std::countr_zero(passed)]);
+  }
+}
 
 enum class Shape : std::uint8_t { unused, level, uneven, link };
 

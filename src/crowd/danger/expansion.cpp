@@ -36,79 +36,53 @@ constexpr float kept_turn = 0.8F;
 constexpr Turns next_x = turns(&Vec2::x, kept_turn, 1);
 constexpr Turns next_z = turns(&Vec2::z, kept_turn, 0);
 
-// A point's x and z travel apart, because no struct can hold a vector of SVE.
-HWY_INLINE Vector turned_x(Vec2 a, const float* cosines, const float* sines) {
-  return hn::Sub(hn::Mul(all(a.x), load(cosines)), hn::Mul(all(a.z), load(sines)));
-}
-HWY_INLINE Vector turned_z(Vec2 a, const float* cosines, const float* sines) {
-  return hn::Add(hn::Mul(all(a.z), load(cosines)), hn::Mul(all(a.x), load(sines)));
-}
-
-HWY_INLINE Vector squared_distance(Vector x, Vector z, Vec2 to) {
-  return squared_length(hn::Sub(x, all(to.x)), hn::Sub(z, all(to.z)));
-}
-
-HWY_INLINE Vector crowding(Vector x, Vector z, const ExpansionRules& rules) {
+HWY_INLINE Vector crowding(const Vector2& at, const ExpansionRules& rules) {
   Vector sum = all(0);
   for (const Passer& passer : rules.passers) {
-    const Vector share = hn::Mul(squared_distance(x, z, passer.at), all(passer.per_squared_room));
-    sum = hn::Add(sum, not_negative(hn::Sub(all(1), share)));
+    const Vector share = length_squared(at - all(passer.at)) * all(passer.per_squared_room);
+    sum = sum + not_negative(all(1) - share);
   }
-  return hn::Mul(sum, all(rules.crowding_cost));
+  return sum * all(rules.crowding_cost);
 }
 
 void expand_all(const ExpansionStart& start, const ExpansionRules& rules, Expansion& expansion) {
   const Vector time = all(rules.time);
   const std::uint32_t first = expansion.count;
   expansion.count += Expansion::moves;
-  for (std::uint32_t move = 0; move < Expansion::moves + Expansion::spare; move += lane_count()) {
-    const auto put = [first, move](Vector values, Expansion::Column& column)
-                         HWY_ATTR { hn::StoreU(values, Floats(), &column[first + move]); };
-    const Vector velocity_x = turned_x(start.ahead, &move_x[move], &move_z[move]);
-    const Vector velocity_z = turned_z(start.ahead, &move_x[move], &move_z[move]);
-    const Vector change_x = hn::Sub(velocity_x, all(start.velocity.x));
-    const Vector change_z = hn::Sub(velocity_z, all(start.velocity.z));
-    const Vector size = hn::Sqrt(squared_length(change_x, change_z));
+  for (std::uint32_t move = 0; move < Expansion::moves + Expansion::spare; move += lanes) {
+    const Vector2 velocity = rotate(all(start.ahead), load(&move_x[move], &move_z[move]));
+    const Vector2 change = velocity - all(start.velocity);
+    const Vector size = length(change);
     // While it speeds up it falls behind by half of the change.
-    const Vector needed = hn::Mul(size, all(rules.slowness));
-    const Vector lag = hn::Mul(hn::IfThenElse(hn::Lt(needed, time), needed, time), all(0.5F));
-    const Vector x =
-        hn::Sub(hn::Add(all(start.at.x), hn::Mul(velocity_x, time)), hn::Mul(change_x, lag));
-    const Vector z =
-        hn::Sub(hn::Add(all(start.at.z), hn::Mul(velocity_z, time)), hn::Mul(change_z, lag));
-    const Vector beyond =
-        project(hn::Sub(x, all(start.corner.x)), hn::Sub(z, all(start.corner.z)), start.inbound);
-    const Vector left = hn::IfThenElse(
-        hn::Lt(beyond, all(0)),
-        hn::Add(hn::Sqrt(squared_distance(x, z, start.corner)), all(start.rest)),
-        hn::Add(hn::Sqrt(squared_distance(x, z, start.onward)), all(start.onward_rest)));
+    const Vector lag = lesser(time, size * all(rules.slowness)) * all(0.5F);
+    const Vector2 at = all(start.at) + velocity * time - change * lag;
+    const Vector beyond = dot(at - all(start.corner), all(start.inbound));
+    const Vector left = pick(beyond < all(0), length(at - all(start.corner)) + all(start.rest),
+                             length(at - all(start.onward)) + all(start.onward_rest));
     const Vector cost =
-        hn::Add(hn::Add(all(start.cost + rules.time), hn::Mul(size, all(rules.change_cost))),
-                crowding(x, z, rules));
-    const Vec2 stride = start.ahead * rules.time;
-    put(x, expansion.x);
-    put(z, expansion.z);
-    put(velocity_x, expansion.velocity_x);
-    put(velocity_z, expansion.velocity_z);
-    put(hn::Add(x, turned_x(stride, &next_x[move], &next_z[move])), expansion.preview_x);
-    put(hn::Add(z, turned_z(stride, &next_x[move], &next_z[move])), expansion.preview_z);
-    put(cost, expansion.cost);
-    put(hn::Add(cost, hn::Mul(not_negative(left), all(rules.pace))), expansion.rank);
-    put(beyond, expansion.beyond);
+        all(start.cost + rules.time) + size * all(rules.change_cost) + crowding(at, rules);
+    const Vector2 preview =
+        at + rotate(all(start.ahead * rules.time), load(&next_x[move], &next_z[move]));
+    const std::uint32_t row = first + move;
+    store(at, &expansion.x[row], &expansion.z[row]);
+    store(velocity, &expansion.velocity_x[row], &expansion.velocity_z[row]);
+    store(preview, &expansion.preview_x[row], &expansion.preview_z[row]);
+    store(cost, &expansion.cost[row]);
+    store(cost + not_negative(left) * all(rules.pace), &expansion.rank[row]);
+    store(beyond, &expansion.beyond[row]);
   }
 }
 
 void charge_all(const DangerPrice& price, Expansion& expansion) {
   const auto charge = [&](const float* danger, float weight) HWY_ATTR {
-    return hn::Mul(not_negative(hn::Sub(load(danger), all(price.accepted))), all(weight));
+    return not_negative(load(danger) - all(price.accepted)) * all(weight);
   };
-  for (std::uint32_t move = 0; move < expansion.count; move += lane_count()) {
+  for (std::uint32_t move = 0; move < expansion.count; move += lanes) {
     const Vector met = charge(&expansion.danger[move], price.weight);
     const Vector ahead = charge(&expansion.preview_danger[move], price.preview_weight);
-    const Vector rank = hn::Add(hn::Add(load(&expansion.rank[move]), met), ahead);
-    hn::StoreU(hn::Add(load(&expansion.cost[move]), met), Floats(), &expansion.cost[move]);
-    hn::StoreU(hn::IfThenElse(hn::FirstN(Floats(), expansion.count - move), rank, all(huge)),
-               Floats(), &expansion.rank[move]);
+    const Vector rank = load(&expansion.rank[move]) + met + ahead;
+    store(load(&expansion.cost[move]) + met, &expansion.cost[move]);
+    store(pick(lanes_before(move, expansion.count), rank, all(huge)), &expansion.rank[move]);
   }
 }
 
@@ -117,12 +91,10 @@ std::uint32_t best_apart(Vec2 point, float room, Expansion& expansion) {
   const hn::RebindToSigned<Floats> integers;
   auto best = hn::BitCast(integers, all(huge));
   auto best_move = hn::Zero(integers);
-  for (std::uint32_t move = 0; move < expansion.count; move += lane_count()) {
-    const Vector apart =
-        squared_distance(load(&expansion.x[move]), load(&expansion.z[move]), point);
-    const Mask near = hn::Lt(apart, all(square(room)));
-    const Vector rank = hn::IfThenElse(near, all(huge), load(&expansion.rank[move]));
-    hn::StoreU(rank, Floats(), &expansion.rank[move]);
+  for (std::uint32_t move = 0; move < expansion.count; move += lanes) {
+    const Vector apart = length_squared(load(&expansion.x[move], &expansion.z[move]) - all(point));
+    const Vector rank = pick(apart < all(square(room)), all(huge), load(&expansion.rank[move]));
+    store(rank, &expansion.rank[move]);
     const auto bits = hn::BitCast(integers, rank);
     best_move = hn::IfThenElse(hn::Lt(bits, best),
                                hn::Set(integers, static_cast<std::int32_t>(move)), best_move);

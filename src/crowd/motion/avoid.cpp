@@ -42,9 +42,14 @@ float room_toward(const HotAgent& agent, const nav::Walls& walls, Vec2 direction
   return most;
 }
 
-Vec2 keep_right(const ProximityGrid& grid, const Avoider& avoider) {
+/// An agent with nobody near has no use for its walls, so they are found only when it asks.
+const nav::Walls& walls_of(const Space& space, const Avoider& avoider) {
+  update_walls(space, avoider.agent, avoider.surroundings);
+  return avoider.surroundings.walls;
+}
+
+Vec2 keep_right(const Space& space, const ProximityGrid& grid, const Avoider& avoider) {
   const HotAgent& agent = avoider.agent;
-  const nav::Walls& walls = avoider.surroundings.walls;
   Vec2& turn = avoider.keep_right;
   if (agent.update_count % updates_between_lookouts == 0) {
     // Nobody beyond its goal is in its way.
@@ -53,13 +58,18 @@ Vec2 keep_right(const ProximityGrid& grid, const Avoider& avoider) {
                               : huge;
     const Lookout lookout{std::min(lookout_ahead * agent.radius, to_goal),
                           lookout_left * agent.radius, lookout_right * agent.radius, oncoming_dot};
-    const auto oncoming = static_cast<float>(count_oncoming(grid, agent, lookout, walls));
-    const float angle = keep_right_angle * saturate((oncoming - oncoming_few) / oncoming_many);
-    turn = turn_by(angle);
+    Oncoming oncoming;
+    find_oncoming(grid, space.store.hot, agent, lookout, oncoming);
+    turn = {1, 0};
+    if (static_cast<float>(oncoming.count) > oncoming_few) {
+      const auto seen =
+          static_cast<float>(count_in_sight(oncoming, agent.place.at, walls_of(space, avoider)));
+      turn = turn_by(keep_right_angle * saturate((seen - oncoming_few) / oncoming_many));
+    }
   }
   if (turn.z == 0) return {1, 0};
   const float wanted_room = keep_right_room * agent.radius;
-  const float room = room_toward(agent, walls, rotate(agent.intent.heading, turn), wanted_room);
+  const float room = room_toward(agent, walls_of(space, avoider), rotate(agent.intent.heading, turn), wanted_room);
   if (room == wanted_room) return turn;
   return unit_or(mix({1, 0}, turn, room / wanted_room), {1, 0});
 }
@@ -70,7 +80,7 @@ Vec2 separation(const Motion& motion, const ProximityGrid& grid, const Avoider& 
   const ColdSettings& settings = motion.store.cold_of(agent).settings;
   const float range = settings.neighbour_range_for(agent.radius);
   Found neighbours;
-  find_neighbours(motion.space, grid, avoider.index, avoider.surroundings.walls, neighbours);
+  find_neighbours(motion.space, grid, avoider.index, walls_of(motion.space, avoider), neighbours);
   Vec2 push;
   for (std::uint32_t k = 0; k < neighbours.count; ++k) {
     const Vec2 away = agent.place.at - motion.store.hot[neighbours.indices[k]].place.at;
@@ -119,15 +129,15 @@ Vec2 choose_avoidance(const Motion& motion, const ProximityGrid& grid, const Avo
       query.ignored = store.cold[cold.target.index].index;
     }
   }
-  Neighbourhood around;
-  query_neighbours(motion.space, grid, agent, avoider.surroundings, query, around);
+  Discs discs;
+  query_neighbours(motion.space, grid, agent, avoider.surroundings, query, discs);
   if (agent.intent.speed <= 1e-3F * agent.max_speed || agent.intent.speed == 0) return {1, 0};
 
   const bool dodges = agent.has(flag::dodges_danger);
   // In a passage that fits one there is no side to keep to, and a formation keeps to one as a
   // whole.
   Vec2 turn = agent.has(flag::avoids) && !dodges && !agent.has(flag::has_turn | flag::marches)
-                  ? keep_right(grid, avoider)
+                  ? keep_right(motion.space, grid, avoider)
                   : Vec2{1, 0};
   if (agent.has(flag::separates)) turn = unit_or(turn + separation(motion, grid, avoider), turn);
   if (!agent.has(flag::avoids)) return turn;
@@ -135,8 +145,8 @@ Vec2 choose_avoidance(const Motion& motion, const ProximityGrid& grid, const Avo
   if (!motion.space.obstacles.moving().empty()) {
     each_running_disc(motion.space, agent, cold.settings.neighbour_range_for(agent.radius),
                       [&](Vec2 offset, float radii, Vec2 velocity) {
-                        if (around.discs.count < Discs::capacity)
-                          around.discs.add(offset, radii, velocity);
+                        if (discs.count < Discs::capacity)
+                          discs.add(offset, radii, velocity);
                       });
   }
   const Sampler& sampler = motion.samplers[cold.settings.avoidance];
@@ -146,16 +156,16 @@ Vec2 choose_avoidance(const Motion& motion, const ProximityGrid& grid, const Avo
       agent.drive == Drive::path && agent.corner.margin == 0 && agent.corner.run_on <= 0;
   const float relevant_time = std::min(
       {sampler.def().horizon, stops ? time_to_corner : huge, dodges ? dodging_horizon : huge});
-  if (!is_in_the_way(around.discs, desired * agent.intent.speed, relevant_time)) return turn;
+  if (!is_in_the_way(discs, desired * agent.intent.speed, relevant_time)) return turn;
 
   Situation situation;
-  situation.discs = &around.discs;
+  situation.discs = &discs;
   situation.desired = desired;
   situation.current = current;
   situation.speed = agent.intent.speed;
   situation.relevant_time = relevant_time;
   situation.wall_horizon = std::min(wall_horizon, time_to_corner);
-  add_walls(agent, avoider.surroundings.walls, situation);
+  add_walls(agent, walls_of(motion.space, avoider), situation);
   return rotate(turn, sampler.choose(situation, log));
 }
 
@@ -178,11 +188,11 @@ void avoid(Motion& motion, const Chunk& chunk) {
     if (k < ahead) continue;
     const std::uint32_t index = chunk.updating[k - ahead];
     HotAgent& agent = agents[index];
-    update_walls(space, agent, space.surroundings[agent.handle]);
     const Avoider avoider{index, agent, space.surroundings[agent.handle],
                           motion.keep_right[agent.handle]};
     if (!agent.has(flag::vehicle))
       agent.avoidance = choose_avoidance(motion, space.grid, avoider, nullptr);
+    if (agent.has(flag::vehicle) || agent.near_count == HotAgent::unlisted) walls_of(space, avoider);
     if (agent.has(flag::near_obstacle) || !space.obstacles.moving().empty())
       look_for_obstacles(motion, agent);
   }

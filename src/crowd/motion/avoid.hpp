@@ -15,8 +15,8 @@ struct Avoider {
   Vec2& keep_right;
 };
 
-/// Queries the neighbours, and returns a value for `HotAgent::avoidance`. The agent's walls are up
-/// to date. `log` receives the scored samples.
+/// Queries the neighbours, and returns a value for `HotAgent::avoidance`. `log` receives the
+/// scored samples.
 Vec2 choose_avoidance(const Motion& motion, const ProximityGrid& grid, const Avoider& avoider,
                       std::vector<VelocitySample>* log);
 

@@ -50,13 +50,13 @@ Forecast::Forecast(const Motion& motion, const HotAgent& agent, float range)
   const float turn_radius = motion.store.cold_of(agent).settings.turn_radius;
   const Vec2 focus = agent.place.at + agent.facing * (range / 6);
   const auto add = [&](std::uint32_t entry) {
-    const bool yields = grid.rank[entry] != huge;
+    const HotAgent& other = motion.store.hot[grid.index[entry]];
+    const bool yields = other.has(flag::avoids) && !other.has(flag::immovable);
     Bodies& bodies = bodies_[yields ? 1 : 0];
     const float from_focus = distance(grid.centre_of(entry), focus) - grid.radius[entry];
     if ((bodies.full() && from_focus >= bodies.back().from_focus) ||
         !grid.is_solid_to(agent, entry))
       return;
-    const HotAgent& other = motion.store.hot[grid.index[entry]];
     const Vec2 at = other.place.at;
     if (&other == &agent || motion.store.pursues(agent, other)) return;
     if (!yields && walls.stand_between(agent.place.at, at)) return;

@@ -42,14 +42,23 @@ Status check_avoidance(const AvoidanceDef& def) {
 
 void Sampler::set(const AvoidanceDef& def) {
   def_ = def;
-  pattern_.assign(1, straight_on);
+  x_.clear();
+  z_.clear();
+  add(straight_on);
   if (def.pattern == SamplePattern::rings) {
     add_rings();
   } else {
     add_grid();
   }
-  for (Vec2& turn : pattern_) turn = mix(turn, straight_on, def.bias);
+  count_ = count_of(x_);
+  while (x_.size() % Candidates::block != 0) add(straight_on);
   spacing_ *= 1 - def.bias;
+}
+
+void Sampler::add(Vec2 turn) {
+  const Vec2 biased = mix(turn, straight_on, def_.bias);
+  x_.push_back(biased.x);
+  z_.push_back(biased.z);
 }
 
 void Sampler::add_rings() {
@@ -60,7 +69,7 @@ void Sampler::add_rings() {
     for (std::uint32_t k = ring == def_.rings ? 1 : 0; k < def_.directions; ++k) {
       const std::uint32_t steps = (k + 1) / 2;
       const float angle = spacing_ * static_cast<float>(steps);
-      pattern_.push_back(turn_by(k % 2 == 1 ? angle : -angle) * share);
+      add(turn_by(k % 2 == 1 ? angle : -angle) * share);
     }
   }
 }
@@ -73,47 +82,40 @@ void Sampler::add_grid() {
                       1 - spacing_ * static_cast<float>(column)};
       // The corners of the grid lie beyond the desired speed.
       if (length(turn) <= 1 + spacing_ / 2 && turn != straight_on) {
-        pattern_.push_back(limit_length(turn, 1));
+        add(limit_length(turn, 1));
       }
     }
   }
 }
 
 Vec2 Sampler::choose(const Situation& situation, std::vector<VelocitySample>* log) const {
-  const Vec2 desired = situation.desired * situation.speed;
-  Candidates candidates;
+  Scores scores;
   Vec2 best = straight_on;
   float least = huge;
-  const auto score_round = [&](std::span<const Vec2> turns) {
-    const std::uint32_t count = count_of(turns);
-    for (std::uint32_t k = 0; k < count; ++k) {
-      const Vec2 velocity = rotate(desired, turns[k]);
-      candidates.x[k] = velocity.x;
-      candidates.z[k] = velocity.z;
+  const auto score_round = [&](const Candidates& candidates) {
+    const std::uint32_t winner = score(situation, def_, candidates, scores);
+    if (scores.cost[winner] < least) {
+      least = scores.cost[winner];
+      best = {candidates.x[winner], candidates.z[winner]};
     }
-    for (candidates.count = count; candidates.count % ProximityGrid::block != 0;
-         ++candidates.count) {
-      candidates.x[candidates.count] = candidates.z[candidates.count] = 0;
-    }
-    score(situation, def_, candidates);
-    std::uint32_t winner = none;
-    for (std::uint32_t k = 0; k < count; ++k) {
-      winner ^= (winner ^ k) & (0 - static_cast<std::uint32_t>(candidates.cost[k] < least));
-      least = std::min(least, candidates.cost[k]);
-    }
-    if (winner != none) best = turns[winner];
-    for (std::uint32_t k = 0; log != nullptr && k < count; ++k) {
-      log->push_back(explain(situation, def_, candidates, k));
+    for (std::uint32_t k = 0; log != nullptr && k < candidates.count; ++k) {
+      log->push_back(explain(situation, def_, {candidates.x[k], candidates.z[k]}, scores.impact[k],
+                             scores.cost[k]));
     }
   };
 
-  score_round(pattern_);
+  score_round({x_.data(), z_.data(), count_});
   float spacing = spacing_;
   for (std::uint32_t round = 1; round < def_.depth; ++round) {
     spacing /= 2;
-    std::array<Vec2, compass.size()> turns = compass;
-    for (Vec2& turn : turns) turn = limit_length(best + turn * spacing, 1);
-    score_round(turns);
+    std::array<float, Candidates::block> x;
+    std::array<float, Candidates::block> z;
+    for (std::uint32_t k = 0; k < Candidates::block; ++k) {
+      const Vec2 turn = limit_length(best + compass[k < compass.size() ? k : 0] * spacing, 1);
+      x[k] = turn.x;
+      z[k] = turn.z;
+    }
+    score_round({x.data(), z.data(), count_of(compass)});
   }
   return best;
 }

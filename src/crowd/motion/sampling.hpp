@@ -12,7 +12,7 @@ Status check_avoidance(const AvoidanceDef& def);
 
 class Sampler {
  public:
-  explicit Sampler(const Allocator& memory) : pattern_(memory) {}
+  explicit Sampler(const Allocator& memory) : x_(memory), z_(memory) {}
 
   /// `def` has passed `check_avoidance`.
   void set(const AvoidanceDef& def);
@@ -31,12 +31,16 @@ class Sampler {
   }
 
  private:
+  void add(Vec2 turn);
   void add_rings();
   void add_grid();
 
   AvoidanceDef def_;
   float spacing_ = 0;    ///< Between neighbouring candidates of the first round.
-  Array<Vec2> pattern_;  ///< The first round, as turns. The first is the desired velocity.
+  // The first round, as `Candidates`. The first is the desired velocity.
+  std::uint32_t count_ = 0;
+  Array<float> x_;
+  Array<float> z_;
 };
 
 }  // namespace throng::sim

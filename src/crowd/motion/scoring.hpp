@@ -26,13 +26,19 @@ struct Situation {
   float wall_horizon = 0;
 };
 
+/// Velocities to try, as turns from the desired one that are scaled by their share of its speed.
 struct Candidates {
-  static constexpr std::uint32_t capacity = AvoidanceDef::max_candidates;
-  using Column = std::array<float, capacity>;
+  /// The columns can be read up to a multiple of this. Their first entry fills them up.
+  static constexpr std::uint32_t block = 16;
 
-  std::uint32_t count = 0;  ///< A multiple of eight.
-  Column x;
-  Column z;
+  const float* x = nullptr;
+  const float* z = nullptr;
+  std::uint32_t count = 0;
+};
+
+struct Scores {
+  using Column = std::array<float, AvoidanceDef::max_candidates>;
+
   Column impact;  ///< Seconds, at most the horizon.
   Column cost;
 };
@@ -40,11 +46,12 @@ struct Candidates {
 /// Whether the desired velocity meets a disc within the relevant time.
 bool is_in_the_way(const Discs& discs, Vec2 velocity, float relevant_time);
 
-/// Fills in `impact` and `cost`.
-void score(const Situation& situation, const AvoidanceDef& preset, Candidates& candidates);
+/// Returns the first of the candidates with the least cost.
+std::uint32_t score(const Situation& situation, const AvoidanceDef& preset,
+                    const Candidates& candidates, Scores& scores);
 
 /// The parts of a candidate's cost, for inspection.
-VelocitySample explain(const Situation& situation, const AvoidanceDef& preset,
-                       const Candidates& candidates, std::uint32_t index);
+VelocitySample explain(const Situation& situation, const AvoidanceDef& preset, Vec2 turn,
+                       float impact, float cost);
 
 }  // namespace throng::sim

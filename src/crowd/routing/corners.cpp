@@ -88,11 +88,13 @@ void aim_at(const Route& route, const nav::Corner& first, const nav::Corner& sec
       std::copysign(std::min(margin + excess, std::fabs(first.room) / 2), first.room);
 }
 
-/// Whether there is a bottleneck ahead in which two of its size cannot pass.
-bool nears_bottleneck(const Routing& routing, const HotAgent& agent) {
+/// Notes whether there is a bottleneck ahead in which two of its size cannot pass.
+void look_for_bottleneck(Routing& routing, HotAgent& agent, Route& route) {
   const float width = routing.space.passing_width(agent.radius, agent.radius);
-  return routing.mesh.may_be_narrower(width) && agent.has(flag::takes_turns) &&
-         routing.narrowest_ahead(agent) < width;
+  route.looked_over = route.corridor.size;
+  agent.set(flag::bottleneck_ahead, routing.mesh.may_be_narrower(width) &&
+                                        agent.has(flag::takes_turns) &&
+                                        routing.narrowest_ahead(agent) < width);
 }
 
 /// Whether a place lies on the same floor as another nearby, and not under or over that.
@@ -143,14 +145,18 @@ void update_corner(Routing& routing, HotAgent& agent) {
   Route& route = routing.route(agent);
   const auto look = [&] {
     return nav::next_corner(routing.mesh, routing.space.filter_of(agent),
-                            routing.corridors.view(route.corridor), agent.place.at, route.end.at);
+                            routing.corridors.view(route.corridor), agent.place.at, route.end.at,
+                            route.sees_corner);
   };
-  const bool retries = agent.update_count % updates_between_shortcuts == 0;
-  nav::Corner first = look();
-  // Mostly it finds the corner that it had, and all that follows from that still holds.
-  if (first.at == agent.corner.at && first.kind == route.corner_kind && agent.corner_stale == 0 &&
-      !retries && !route.has_slot() && !has_rounded_corner(agent)) {
-    agent.set(flag::bottleneck_ahead, nears_bottleneck(routing, agent));
+  const bool retries = agent.update_count % updates_between_shortcuts == 0 &&
+                       route.corner_kind == nav::CornerKind::turn;
+  const bool is_routine =
+      agent.corner_stale == 0 && !retries && !route.has_slot() && !has_rounded_corner(agent);
+  // Mostly it still has the corner that it had, and all that follows from that still holds.
+  nav::Corner first{agent.corner.at, route.corner_kind};
+  if (!is_routine || !route.sees_corner.holds(agent.place.at - agent.corner.at)) first = look();
+  if (is_routine && first.at == agent.corner.at && first.kind == route.corner_kind) {
+    if (route.looked_over != route.corridor.size) look_for_bottleneck(routing, agent, route);
     return;
   }
   if (retries) route.shortcut_tried_at = nowhere;
@@ -165,12 +171,14 @@ void update_corner(Routing& routing, HotAgent& agent) {
   if (second.kind == nav::CornerKind::end &&
       distance(first.at, second.at) <= routing.mesh.tolerance())
     first = second;
-  const bool to_slot = sees_slot(routing, agent, route, first);
-  if (to_slot) first = {route.slot};
+  if (sees_slot(routing, agent, route, first)) {
+    first = {route.slot};
+    route.sees_corner = nav::Wedge::closed();
+  }
   route.corner_kind = first.kind;
   agent.costliest_area = costliest_area(routing, agent, second);
   agent.corner_stale = 0;
-  agent.set(flag::bottleneck_ahead, nears_bottleneck(routing, agent));
+  look_for_bottleneck(routing, agent, route);
   aim_at(route, first, second, routing.space.excess(agent.radius), agent);
 }
 

@@ -38,7 +38,8 @@ struct RouteTerms {
 /// What an agent's path ignores, as the agent was in too small a place when it asked for it.
 enum class Squeeze : std::uint8_t { no, width, height };
 
-/// An agent that has arrived keeps its route, by which it goes back after a push.
+/// An agent that has arrived keeps its route, by which it goes back after a push. It is hashed as
+/// bytes, so it has no padding.
 struct Route {
   bool has_corridor() const { return corridor.size != 0; }
   bool is_whole() const { return end == goal; }
@@ -53,6 +54,8 @@ struct Route {
   // What finding a corner reads comes first.
   CorridorSpan corridor;
   nav::CornerKind corner_kind = nav::CornerKind::end;  ///< Of `HotAgent::corner`.
+  nav::Wedge sees_corner;  ///< While the agent is within this, it need not look for that again.
+  std::uint32_t looked_over = 0;  ///< The corridor's size when it last looked for bottlenecks.
   nav::Place end;  ///< Where the corridor ends: the goal, or as near as the agent can get.
   /// The agent's own place near `end`, as in a ring. It makes for that once it sees it.
   Vec2 slot = nowhere;
@@ -67,7 +70,6 @@ struct Route {
   std::uint8_t review_is_due = 0;  ///< The floor has changed so that another way may be shorter.
   Squeeze squeeze = Squeeze::no;
   float rest_distance = 0;     ///< How far from `stop_point` it came to rest.
-  std::uint32_t spare = 0;     ///< It is hashed as bytes, so it must have no padding.
   nav::Place goal;             ///< Where it was sent.
   double shut_at = -huge;      ///< When a change of the floor last broke a whole path of its.
   double reviews_paid_at = 0;  ///< Each search for a better way puts this time off.

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/parallel.hpp"
+#include "crowd/space/grid_fill.hpp"
 
 namespace throng::sim {
 
@@ -12,13 +13,8 @@ namespace {
 // In radii. Tall cells make few runs, and narrow ones waste little at the ends of each.
 constexpr float cell_width = 3;
 constexpr float cell_height = 9;
-// One who goes the same way is expected to make up this share of what it lacks of its desired
-// velocity, so that a queue follows its leader rather than spill around it.
-constexpr float optimism = 0.5F;
-// That share fades to nothing over this many seconds of stuck time.
-constexpr float optimism_time = 1;
 constexpr std::uint32_t cells_per_agent = 2;
-constexpr std::uint32_t fewest_cells = 256;
+constexpr std::uint32_t fewest_cells = 64;
 constexpr std::uint32_t agents_per_job = 2048;
 
 /// About the geometric mean. It sums bits, so the order of the agents cannot change it.
@@ -50,7 +46,7 @@ void ProximityGrid::lay_out(std::span<const HotAgent> agents, const nav::Box& bo
   std::uint32_t cell_total = 0;
   for (const bool giants : {false, true}) {
     const auto belongs = [&](const HotAgent& of) { return (of.radius > limit) == giants; };
-    Level& level = levels_[giants ? 1 : 0];
+    GridLevel& level = levels_[giants ? 1 : 0];
     level = {
         .per_cell = Vec2{1 / cell_width, 1 / cell_height} * (1 / typical_radius(agents, belongs)),
         .first_cell = cell_total};
@@ -71,63 +67,31 @@ void ProximityGrid::lay_out(std::span<const HotAgent> agents, const nav::Box& bo
     cell_total += level.cell_count;
   }
   starts_.resize(cell_total + 3);
-  for (Array<float>* column : {&x, &z, &radius, &bulk, &low, &high, &rank, &heading_x, &heading_z,
-                               &velocity_x, &velocity_z, &expected_x, &expected_z}) {
+  for (Array<float>* column : {&x, &z, &radius, &low, &high, &heading_x, &heading_z}) {
     column->resize(agents.size() + block);
   }
   index.resize(agents.size() + block);
   layers.resize(agents.size() + block);
-  cells_.resize(agents.size());
-}
-
-std::uint32_t ProximityGrid::cell_of(const HotAgent& of) const {
-  if (!of.on_floor()) return count_of(starts_) - 3;
-  const Level& level = levels_[of.radius > levels_[0].widest ? 1 : 0];
-  const std::uint32_t cell =
-      level.row(of.place.at.z) * level.row_length + level.column(of.place.at.x);
-  return level.first_cell + (cell & (level.cell_count - 1));
+  cells_.resize(agents.size() + block);
 }
 
 void ProximityGrid::build(std::span<const HotAgent> agents, const Tasks& tasks) {
   const std::uint32_t count = count_of(agents);
   run_ranges(tasks, count, agents_per_job, [&](std::uint32_t begin, std::uint32_t end) {
-    for (std::uint32_t k = begin; k < end; ++k) cells_[k] = cell_of(agents[k]);
+    find_cells(agents.subspan(begin, end - begin), levels_, count_of(starts_) - 3, &cells_[begin]);
   });
 
   // A counting sort. Counts go two places on, so that filling moves each start into its own place.
   std::fill(starts_.begin(), starts_.end(), 0);
-  for (const std::uint32_t cell : cells_) ++starts_[cell + 2];
+  std::uint32_t* starts = starts_.data();
+  const std::span<const std::uint32_t> cells = std::span(cells_).first(count);
+  for (const std::uint32_t cell : cells) ++starts[cell + 2];
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  for (std::uint32_t k = 0; k < count; ++k) index[starts_[cells_[k] + 1]++] = k;
+  for (std::uint32_t k = 0; k < count; ++k) index[starts[cells[k] + 1]++] = k;
 
   run_ranges(tasks, count, agents_per_job, [&](std::uint32_t begin, std::uint32_t end) {
-    for (std::uint32_t entry = begin; entry < end; ++entry) {
-      prefetch_ahead(agents, index[std::min(entry + 8, end - 1)], 0);
-      fill_entry(entry, agents[index[entry]]);
-    }
+    fill_entries(agents, begin, end, *this);
   });
-}
-
-void ProximityGrid::fill_entry(std::uint32_t entry, const HotAgent& of) {
-  const auto walks = static_cast<float>(of.walks());
-  const Vec2 heading = of.intent.heading * walks;
-  const float share = walks * optimism * std::max(1 - of.stuck_time / optimism_time, 0.0F);
-  const Vec2 expected = mix(of.velocity, of.intent.desired_velocity(), share);
-  const bool makes_way = of.has(flag::avoids) && !of.has(flag::immovable);
-  layers[entry] = of.layers;
-  x[entry] = of.place.at.x;
-  z[entry] = of.place.at.z;
-  radius[entry] = of.radius;
-  bulk[entry] = of.bulk();
-  low[entry] = of.y;
-  high[entry] = of.y + of.height;
-  rank[entry] = makes_way ? static_cast<float>(of.priority) : huge;
-  heading_x[entry] = heading.x;
-  heading_z[entry] = heading.z;
-  velocity_x[entry] = of.velocity.x;
-  velocity_z[entry] = of.velocity.z;
-  expected_x[entry] = expected.x;
-  expected_z[entry] = expected.z;
 }
 
 }  // namespace throng::sim

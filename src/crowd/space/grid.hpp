@@ -14,6 +14,24 @@
 
 namespace throng::sim {
 
+/// One of the grid's two tables.
+struct GridLevel {
+  /// Lines count from this far below zero, so that a plain conversion rounds down.
+  static constexpr float far = 1 << 20;
+
+  static std::uint32_t line(float cells) {
+    return static_cast<std::uint32_t>(std::min(std::max(cells + far, 0.0F), 2 * far));
+  }
+  std::uint32_t column(float at) const { return line(at * per_cell.x); }
+  std::uint32_t row(float at) const { return line(at * per_cell.z); }
+
+  Vec2 per_cell;     ///< Cells to a unit of length.
+  float widest = 0;  ///< The largest radius in it.
+  std::uint32_t row_length = 0;
+  std::uint32_t first_cell = 0;
+  std::uint32_t cell_count = 0;  ///< A power of two.
+};
+
 class ProximityGrid {
  public:
   /// Kernels read this many entries at a time, and so up to this far past the last.
@@ -56,7 +74,7 @@ class ProximityGrid {
     }
     const auto at_entry = [&](std::uint32_t entry) { at_index(index[entry]); };
     each_entry(centre, reach, at_entry);
-    for (std::uint32_t entry = first_off_floor(); entry < cells_.size(); ++entry) at_entry(entry);
+    for (std::uint32_t entry = first_off_floor(); entry < starts_.back(); ++entry) at_entry(entry);
     std::ranges::for_each(*changed, at_index);
   }
 
@@ -100,35 +118,13 @@ class ProximityGrid {
   Array<float> x{memory};
   Array<float> z{memory};
   Array<float> radius{memory};
-  Array<float> bulk{memory};
   Array<float> low{memory};
   Array<float> high{memory};
-  Array<float> rank{memory};       ///< Its priority, or more than any if it makes way for nobody.
   Array<float> heading_x{memory};  ///< `Intent::heading`, or zero for one that does not walk.
   Array<float> heading_z{memory};
-  Array<float> velocity_x{memory};
-  Array<float> velocity_z{memory};
-  Array<float> expected_x{memory};  ///< The velocity that those who go its way expect of it.
-  Array<float> expected_z{memory};
 
  private:
-  struct Level {
-    Vec2 per_cell;     ///< Cells to a unit of length.
-    float widest = 0;  ///< The largest radius in it.
-    std::uint32_t row_length = 0;
-    std::uint32_t first_cell = 0;
-    std::uint32_t cell_count = 0;  ///< A power of two.
-
-    /// Counts from far below zero, so that a plain conversion rounds down.
-    static std::uint32_t line(float cells) {
-      constexpr float far = 1 << 20;
-      return static_cast<std::uint32_t>(std::min(std::max(cells + far, 0.0F), 2 * far));
-    }
-    std::uint32_t column(float at) const { return line(at * per_cell.x); }
-    std::uint32_t row(float at) const { return line(at * per_cell.z); }
-  };
-
-  void add_runs(const Level& level, Vec2 centre, Vec2 reach, Runs& runs) const {
+  void add_runs(const GridLevel& level, Vec2 centre, Vec2 reach, Runs& runs) const {
     reach += Vec2{level.widest, level.widest};
     const std::uint32_t column = level.column(centre.x - reach.x);
     const std::uint32_t columns = level.column(centre.x + reach.x) - column + 1;
@@ -153,13 +149,11 @@ class ProximityGrid {
 
   void lay_out(std::span<const HotAgent> agents, const nav::Box& bounds);
   void build(std::span<const HotAgent> agents, const Tasks& tasks);
-  std::uint32_t cell_of(const HotAgent& of) const;
-  void fill_entry(std::uint32_t entry, const HotAgent& of);
 
   Revisions seen_{0, 0, 0};
-  std::array<Level, 2> levels_;
+  std::array<GridLevel, 2> levels_;
   Array<std::uint32_t> cells_{memory};   ///< Each agent's.
-  Array<std::uint32_t> starts_{memory};  ///< Each cell's first entry.
+  Array<std::uint32_t> starts_{3, 0, memory};  ///< Each cell's first entry.
 };
 
 }  // namespace throng::sim

@@ -1,17 +1,21 @@
 #include "crowd/space/grid_scan.hpp"
 
-#include <bit>
-
 #include "crowd/space/simd_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "crowd/space/grid_scan.cpp"
 #include <hwy/foreach_target.h>
 
-#include "crowd/space/simd.hpp"
+#include "crowd/space/simd_agents.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace throng::sim::HWY_NAMESPACE {
+
+// One who goes the same way is expected to make up this share of what it lacks of its desired
+// velocity, so that a queue follows its leader rather than spill around it.
+constexpr float optimism = 0.5F;
+// That share fades to nothing over this many seconds of stuck time.
+constexpr float optimism_time = 1;
 
 /// Calls `visit(at, valid lanes)` over the entries near a point, and `after_block()` after each
 /// block of them, until that returns false.
@@ -28,12 +32,9 @@ HWY_INLINE void scan(const ProximityGrid& grid, const HotAgent& agent, Vec2 cent
   std::uint32_t at = runs.items[0].begin;
   for (std::uint32_t run = 0; run < runs.count;) {
     const std::uint32_t end = runs.items[run].end;
-    for (std::uint32_t lane = 0; lane < ProximityGrid::block; lane += lane_count()) {
-      const auto entries = hn::Iota(hn::RebindToSigned<Floats>(), static_cast<int>(at + lane));
-      const auto last = hn::Set(hn::RebindToSigned<Floats>(), static_cast<int>(end));
-      visit(at + lane,
-            both(hn::RebindMask(Floats(), hn::Lt(entries, last)),
-                 hn::Lt(load(low + at + lane), top), hn::Gt(load(high + at + lane), feet)));
+    for (std::uint32_t lane = 0; lane < ProximityGrid::block; lane += lanes) {
+      visit(at + lane, lanes_before(at + lane, end) & (load(low + at + lane) < top) &
+                           (load(high + at + lane) > feet));
     }
     if (!after_block()) return;
     at += ProximityGrid::block;
@@ -43,27 +44,39 @@ HWY_INLINE void scan(const ProximityGrid& grid, const HotAgent& agent, Vec2 cent
   }
 }
 
-HWY_INLINE Mask is_not(hn::Vec<Indices> agents, std::uint32_t index) {
-  return hn::Not(hn::RebindMask(Floats(), hn::Eq(agents, hn::Set(Indices(), index))));
-}
+/// The columns that a search by distance reads. As copies, they stay in registers.
+struct Circles {
+  explicit Circles(const ProximityGrid& grid)
+      : x(grid.x.data()), z(grid.z.data()), radius(grid.radius.data()), index(grid.index.data()) {}
 
-HWY_INLINE Mask on_layers(const std::uint32_t* layers, std::uint32_t mask) {
-  return is_not(hn::And(hn::LoadU(Indices(), layers), hn::Set(Indices(), mask)), 0);
-}
+  const float* x;
+  const float* z;
+  const float* radius;
+  const std::uint32_t* index;
+};
 
-/// An agent keeps its line against those of lower priority, and among equals those of far less
-/// bulk.
-HWY_INLINE Mask must_avoid(const ProximityGrid& grid, std::uint32_t at, const HotAgent& agent) {
-  const Vector rank = load(&grid.rank[at]);
-  const Mask bulky = hn::Gt(load(&grid.bulk[at]), all(agent.bulk() / square(giant_ratio)));
-  return hn::And(
-      on_layers(&grid.layers[at], agent.mask),
-      hn::Or(hn::Gt(rank, all(agent.priority)), hn::And(hn::Eq(rank, all(agent.priority)), bulky)));
-}
+/// How some others stand to an agent. See `keeps_line` in motion/right_of_way.hpp.
+struct Standing {
+  HWY_INLINE Standing(const HotAgent& agent, const Activity& activity, const Presence& presence,
+                      Vector radius) {
+    const Mask makes_way =
+        equal(activity.flags & words(flag::avoids | flag::immovable), flag::avoids);
+    const Vector priority = activity.priority();
+    const Vector bulk = square(radius) * presence.mass;
+    const Mask is_equal = makes_way & (priority == all(agent.priority));
+    const Mask bulky = bulk > all(agent.bulk() / square(giant_ratio));
+    avoided = any_bits(presence.layers, agent.mask) &
+              (~makes_way | (priority > all(agent.priority)) | (is_equal & bulky));
+    peer = is_equal & (bulk < all(agent.bulk() * square(giant_ratio)));
+  }
+
+  Mask avoided;  ///< The agent does not keep its line against them.
+  Mask peer;     ///< They do not keep theirs against it either.
+};
 
 /// Each finds its place by counting those before it.
 void rank_by_gap(Found& found, float radius) {
-  const hn::RebindToSigned<Floats> d;
+  const Integers d;
   const Found given = found;
   // A key is a gap's bits, made to sort as integers, with the position in its low byte for ties.
   std::array<std::int32_t, Found::capacity + 2 * ProximityGrid::block> keys;
@@ -73,11 +86,11 @@ void rank_by_gap(Found& found, float radius) {
   }
   std::fill_n(&keys[given.count], ProximityGrid::block, 0);
   std::array<std::int32_t, Found::capacity + 2 * ProximityGrid::block> ranks;
-  for (std::uint32_t at = 0; at < given.count; at += lane_count()) {
+  for (std::uint32_t at = 0; at < given.count; at += lanes) {
     const auto own = hn::LoadU(d, &keys[at]);
     auto rank = hn::Zero(d);
     for (std::uint32_t k = 0; k < given.count; ++k) {
-      rank = hn::Sub(rank, hn::VecFromMask(d, hn::Lt(hn::Set(d, keys[k]), own)));
+      rank = rank - hn::VecFromMask(d, hn::Set(d, keys[k]) < own);
     }
     hn::StoreU(rank, d, &ranks[at]);
   }
@@ -87,10 +100,11 @@ void rank_by_gap(Found& found, float radius) {
   }
 }
 
-HWY_FLATTEN void scan_near(const ProximityGrid& grid, const HotAgent& given, std::uint32_t index,
+HWY_FLATTEN void scan_near(const ProximityGrid& grid, const HotAgent& agent, std::uint32_t index,
                            float range, std::uint32_t most, Found& found) {
-  const Vec2 eye = given.place.at;
-  const float radius = given.radius;
+  const Circles circles(grid);
+  const Vector2 eye = all(agent.place.at);
+  const float radius = agent.radius;
   std::uint32_t count = 0;
   const auto cut_down = [&] {
     found.count = count;
@@ -98,15 +112,15 @@ HWY_FLATTEN void scan_near(const ProximityGrid& grid, const HotAgent& given, std
     count = most;
   };
   scan(
-      grid, given, eye, Vec2{1, 1} * (radius + range),
+      grid, agent, agent.place.at, Vec2{1, 1} * (radius + range),
       [&](std::uint32_t at, Mask valid) HWY_ATTR {
-        const Vector squared = squared_length(hn::Sub(load(&grid.x[at]), all(eye.x)),
-                                              hn::Sub(load(&grid.z[at]), all(eye.z)));
-        const Vector gap = hn::Sub(hn::Sqrt(squared), hn::Add(load(&grid.radius[at]), all(radius)));
-        const auto others = hn::LoadU(Indices(), &grid.index[at]);
-        const Mask near = both(valid, hn::Lt(gap, all(range)), is_not(others, index));
-        keep(gap, near, &found.gaps[count]);
-        count += keep(others, near, &found.indices[count]);
+        const Vector gap = length(load(circles.x + at, circles.z + at) - eye) -
+                           (load(circles.radius + at) + all(radius));
+        const Words others = load(circles.index + at);
+        const Keeper near(valid & (gap < all(range)) & ~equal(others, index));
+        near.keep(gap, &found.gaps[count]);
+        near.keep(others, &found.indices[count]);
+        count += near.count();
       },
       [&] {
         if (count > Found::capacity) cut_down();
@@ -116,121 +130,135 @@ HWY_FLATTEN void scan_near(const ProximityGrid& grid, const HotAgent& given, std
   found.count = count;
 }
 
-HWY_FLATTEN std::uint32_t scan_oncoming(const ProximityGrid& grid, const HotAgent& agent,
-                                        const Lookout& lookout, const nav::Walls& walls) {
-  constexpr std::uint32_t enough = 24;
+HWY_FLATTEN void scan_oncoming(const ProximityGrid& grid, const HotAgent* hot,
+                               const HotAgent& agent, const Lookout& lookout, Oncoming& oncoming) {
   const Vec2 half{lookout.ahead / 2, (lookout.left + lookout.right) / 2};
   const Vec2 forward = agent.intent.heading;
-  const Vec2 eye = agent.place.at;
-  const Vec2 middle{half.x, half.z - lookout.left};
+  const Vec2 middle = agent.place.at + rotate(forward, Vec2{half.x, half.z - lookout.left});
   const Vec2 slant{std::fabs(forward.x), std::fabs(forward.z)};
-  const Vec2 reach{dot(slant, half), dot(slant, {half.z, half.x})};
-  std::array<float, enough + 2 * ProximityGrid::block> found_x{};
-  std::array<float, enough + 2 * ProximityGrid::block> found_z{};
+  const Vec2 reach{dot(slant, half), dot(slant, Vec2{half.z, half.x})};
+  const Circles circles(grid);
+  const float* heading_x = grid.heading_x.data();
+  const float* heading_z = grid.heading_z.data();
+  const Vector opposed = all(lookout.opposed);
+  std::array<std::uint32_t, Oncoming::enough + 2 * ProximityGrid::block> found;
   std::uint32_t count = 0;
+  oncoming.count = 0;
+  const auto sift = [&]() HWY_ATTR {
+    for (std::uint32_t first = 0; first < count && oncoming.count < Oncoming::enough;
+         first += ProximityGrid::block) {
+      for (std::uint32_t at = first; at < std::min(first + ProximityGrid::block, count); at += lanes) {
+        const Block block(found.data(), at, count);
+        const AgentRows others(hot, block.items);
+        const Standing standing(agent, others.activity(), others.presence(), others.body().radius);
+        const Vector2 offset = others.position().at - all(agent.place.at);
+        const Keeper counts(block.valid & standing.avoided);
+        counts.keep(offset.x, &oncoming.x[oncoming.count]);
+        counts.keep(offset.z, &oncoming.z[oncoming.count]);
+        oncoming.count += counts.count();
+      }
+    }
+    count = 0;
+  };
   scan(
-      grid, agent, eye + rotate(forward, middle), reach,
+      grid, agent, middle, reach,
       [&](std::uint32_t at, Mask valid) HWY_ATTR {
-        const Vector x = hn::Sub(load(&grid.x[at]), all(eye.x));
-        const Vector z = hn::Sub(load(&grid.z[at]), all(eye.z));
-        const Vector ahead = hn::Abs(hn::Sub(project(x, z, forward), all(middle.x)));
-        const Vector aside = hn::Abs(hn::Sub(project(x, z, right_of(forward)), all(middle.z)));
-        const Vector facing =
-            project(load(&grid.heading_x[at]), load(&grid.heading_z[at]), forward);
-        const Mask counts = must_avoid(grid, at, agent);
-        const Mask inside = both(valid, hn::Lt(ahead, all(half.x)), hn::Lt(aside, all(half.z)));
-        const Mask oncoming = both(inside, counts, hn::Lt(facing, all(lookout.opposed)));
-        keep(x, oncoming, &found_x[count]);
-        count += keep(z, oncoming, &found_z[count]);
+        const Vector2 offset = load(circles.x + at, circles.z + at) - all(middle);
+        const Mask inside = (hn::Abs(dot(offset, all(forward))) < all(half.x)) &
+                            (hn::Abs(cross(offset, all(forward))) < all(half.z));
+        const Mask opposes = dot(load(heading_x + at, heading_z + at), all(forward)) < opposed;
+        count += keep(load(circles.index + at), valid & inside & opposes, &found[count]);
       },
-      [&] { return count < enough; });
+      [&]() HWY_ATTR {
+        if (count < Oncoming::enough) return true;
+        sift();
+        return oncoming.count < Oncoming::enough;
+      });
+  sift();
+}
+
+std::uint32_t count_unhidden(const Oncoming& oncoming, Vec2 eye, const nav::Walls& walls) {
   std::uint32_t seen = 0;
-  for (std::uint32_t at = 0; at < count; at += lane_count()) {
-    const Mask hidden = behind_walls(walls, eye, load(&found_x[at], &found_z[at]));
-    seen += count_true(
-        hn::AndNot(hidden, hn::FirstN(Floats(), std::min(count - at, ProximityGrid::block))));
+  for (std::uint32_t at = 0; at < oncoming.count; at += lanes) {
+    const Mask valid = lanes_before(at, oncoming.count);
+    const Vector2 offset = only(valid, load(&oncoming.x[at], &oncoming.z[at]));
+    seen += count_true(valid & ~behind_walls(walls, eye, offset));
   }
   return seen;
 }
 
-/// Takes out the discs that a wall hides.
-HWY_INLINE void drop_hidden(const nav::Walls& walls, Vec2 eye, Discs& discs) {
-  std::uint32_t kept = 0;
-  for (std::uint32_t at = 0; at < discs.count; at += lane_count()) {
-    const Mask seen =
-        hn::AndNot(behind_walls(walls, eye, load(&discs.x[at], &discs.z[at])),
-                   hn::FirstN(Floats(), std::min(discs.count - at, ProximityGrid::block)));
-    for (Discs::Column* column :
-         {&discs.x, &discs.z, &discs.clearance, &discs.gain, &discs.drift_x, &discs.drift_z}) {
-      keep(load(&(*column)[at]), seen, &(*column)[kept]);
-    }
-    kept += count_true(seen);
-  }
-  discs.count = kept;
+HWY_FLATTEN void scan_range(const ProximityGrid& grid, const HotAgent& agent,
+                            const NeighbourQuery& query, Nearby& in_range) {
+  const Circles circles(grid);
+  const Vector2 eye = all(agent.place.at);
+  const float reach = agent.radius + query.range;
+  const Words own = words(query.index);
+  std::uint32_t count = 0;
+  scan(
+      grid, agent, agent.place.at, {reach, reach},
+      [&](std::uint32_t at, Mask valid) HWY_ATTR {
+        const Mask near = length_squared(load(circles.x + at, circles.z + at) - eye) <
+                          square(load(circles.radius + at) + all(reach));
+        const Words others = load(circles.index + at);
+        count += keep(others, valid & near & ~equal(others, own), &in_range.indices[count]);
+      },
+      [&] { return count <= Discs::capacity; });
+  in_range.count = count;
 }
 
-HWY_FLATTEN void scan_around(const ProximityGrid& grid, const HotAgent& agent,
-                             const NeighbourQuery& query, const nav::Walls& walls,
-                             Neighbourhood& around) {
-  Discs& discs = around.discs;
-  std::uint32_t in_range = 0;
-  std::uint32_t near_count = 0;
-  std::uint32_t disc_count = 0;
+/// Whether others may come near the agent before its next query.
+HWY_INLINE Mask may_come_near(const HotAgent& agent, const NeighbourQuery& query,
+                              const Vector2& offset, const Body& body) {
   const Vec2 moving = agent.velocity * (1 / std::max(agent.max_speed, 1e-6F));
-  const auto look = [&](std::uint32_t at, Mask valid) HWY_ATTR {
-    const Vector x = hn::Sub(load(&grid.x[at]), all(agent.place.at.x));
-    const Vector z = hn::Sub(load(&grid.z[at]), all(agent.place.at.z));
-    const Vector squared = squared_length(x, z);
-    const Vector apart = hn::Sqrt(squared);
-    const Vector radius = load(&grid.radius[at]);
-    const Vector radii = hn::Add(radius, all(agent.radius));
-    const Vector gap = hn::Sub(apart, radii);
-    const auto others = hn::LoadU(Indices(), &grid.index[at]);
-    const Mask found = both(valid, hn::Lt(gap, all(query.range)), is_not(others, query.index));
-    in_range += count_true(found);
+  const Vector apart = length(offset);
+  const Vector gap = apart - (body.radius + all(agent.radius));
+  // One who swerves has others ahead of it in two directions.
+  const Vector forward = greater(dot(offset, all(agent.intent.heading)), dot(offset, all(moving)));
+  const Vector least =
+      pick(forward > apart * all(0.3F), all(query.near_gap_ahead), all(query.near_gap));
+  // Both sides of this test are multiplied by the distance, which saves a division.
+  const Vector closing = dot(offset, all(agent.velocity) - body.velocity);
+  return (gap < least) | ((gap - least) * apart < closing * all(query.foresight));
+}
 
-    // Both sides of this test are multiplied by the distance, which saves a division.
-    const Vector velocity_x = load(&grid.velocity_x[at]);
-    const Vector velocity_z = load(&grid.velocity_z[at]);
-    // One who swerves has others ahead of it in two directions.
-    const Vector forward = hn::Max(project(x, z, agent.intent.heading), project(x, z, moving));
-    const Vector closing = hn::Add(hn::Mul(x, hn::Sub(all(agent.velocity.x), velocity_x)),
-                                   hn::Mul(z, hn::Sub(all(agent.velocity.z), velocity_z)));
-    const Vector least = hn::IfThenElse(hn::Gt(forward, hn::Mul(apart, all(0.3F))),
-                                        all(query.near_gap_ahead), all(query.near_gap));
-    const Mask near = hn::Or(hn::Lt(gap, least), hn::Lt(hn::Mul(hn::Sub(gap, least), apart),
-                                                        hn::Mul(closing, all(query.foresight))));
-    near_count += keep(others, hn::And(found, near), &around.near[near_count]);
+HWY_FLATTEN void weigh_all(const HotAgent* hot, const HotAgent& agent, const NeighbourQuery& query,
+                           const nav::Walls& walls, const Nearby& in_range, Discs& discs,
+                           Nearby& watched) {
+  std::uint32_t watched_count = 0;
+  std::uint32_t count = 0;
+  for (std::uint32_t at = 0; at < in_range.count; at += lanes) {
+    const Block block(in_range.indices.data(), at, in_range.count);
+    const AgentRows others(hot, block.items);
+    const Vector2 offset = others.position().at - all(agent.place.at);
+    const Body body = others.body();
+    const Mask near = block.valid & may_come_near(agent, query, offset, body);
+    const Activity activity = others.activity();
+    const Presence presence = others.presence();
+    const Standing standing(agent, activity, presence, body.radius);
 
-    const Mask avoided = both(found, must_avoid(grid, at, agent), is_not(others, query.ignored));
-    const Vector facing =
-        project(load(&grid.heading_x[at]), load(&grid.heading_z[at]), agent.intent.heading);
-    const Mask along = hn::Gt(facing, all(0));
-    const Mask peer =
-        hn::And(hn::Eq(load(&grid.rank[at]), all(agent.priority)),
-                hn::Lt(load(&grid.bulk[at]), all(agent.bulk() * square(giant_ratio))));
-    const Vector share =
-        hn::IfThenElseZero(hn::And(peer, hn::Lt(facing, all(0))), all(query.shared_dodge));
-    const auto drift = [&](Vector real, const Array<float>& expected, float usual) HWY_ATTR {
-      return hn::Add(hn::IfThenElse(along, load(&expected[at]), real), hn::Mul(share, all(usual)));
-    };
-    const Vector squared_radii = hn::Mul(hn::Mul(radii, radii), all(square(query.comfort)));
-    const Vector clearance = hn::Max(hn::Sub(squared, squared_radii),
-                                     hn::Mul(squared_radii, all(Discs::least_clearance)));
-    keep(x, avoided, &discs.x[disc_count]);
-    keep(z, avoided, &discs.z[disc_count]);
-    keep(clearance, avoided, &discs.clearance[disc_count]);
-    keep(hn::Add(share, all(1)), avoided, &discs.gain[disc_count]);
-    keep(drift(velocity_x, grid.expected_x, query.usual.x), avoided, &discs.drift_x[disc_count]);
-    disc_count += keep(drift(velocity_z, grid.expected_z, query.usual.z), avoided,
-                       &discs.drift_z[disc_count]);
-  };
-  scan(grid, agent, agent.place.at, Vec2{1, 1} * (agent.radius + query.range), look,
-       [&] { return in_range <= Discs::capacity; });
-  around.in_range = in_range;
-  around.near_count = near_count;
-  discs.count = disc_count;
-  if (walls.count != 0) drop_hidden(walls, agent.place.at, discs);
+    const Vector facing = only(activity.walks(), dot(activity.heading, all(agent.intent.heading)));
+    const Vector hope = all(optimism) * not_negative(all(1) - presence.stuck_time * all(1 / optimism_time));
+    const Vector2 expected = mix(body.velocity, activity.heading * others.aim().speed,
+                                 only(facing > all(0), hope));
+    const Vector share = only(standing.peer & (facing < all(0)), all(query.shared_dodge));
+    const Vector2 drift = expected + all(query.usual) * share;
+    const Vector squared_radii = square((body.radius + all(agent.radius)) * all(query.comfort));
+    const Vector clearance = greater(length_squared(offset) - squared_radii,
+                                     squared_radii * all(Discs::least_clearance));
+    const Keeper avoided(block.valid & standing.avoided & ~equal(block.items, query.ignored) &
+                         ~behind_walls(walls, agent.place.at, offset));
+
+    watched_count += keep(block.items, near, &watched.indices[watched_count]);
+    avoided.keep(offset.x, &discs.x[count]);
+    avoided.keep(offset.z, &discs.z[count]);
+    avoided.keep(clearance, &discs.clearance[count]);
+    avoided.keep(share + all(1), &discs.gain[count]);
+    avoided.keep(drift.x, &discs.drift_x[count]);
+    avoided.keep(drift.z, &discs.drift_z[count]);
+    count += avoided.count();
+  }
+  discs.count = count;
+  watched.count = watched_count;
 }
 
 }  // namespace throng::sim::HWY_NAMESPACE
@@ -242,7 +270,9 @@ namespace throng::sim {
 HWY_EXPORT(scan_near);
 HWY_EXPORT(rank_by_gap);
 HWY_EXPORT(scan_oncoming);
-HWY_EXPORT(scan_around);
+HWY_EXPORT(count_unhidden);
+HWY_EXPORT(scan_range);
+HWY_EXPORT(weigh_all);
 
 void find_near(const ProximityGrid& grid, const HotAgent& agent, std::uint32_t index, float range,
                std::uint32_t most, Found& found) {
@@ -251,14 +281,24 @@ void find_near(const ProximityGrid& grid, const HotAgent& agent, std::uint32_t i
 
 void sort_by_gap(Found& found, float radius) { HWY_DYNAMIC_DISPATCH(rank_by_gap)(found, radius); }
 
-std::uint32_t count_oncoming(const ProximityGrid& grid, const HotAgent& agent,
-                             const Lookout& lookout, const nav::Walls& walls) {
-  return HWY_DYNAMIC_DISPATCH(scan_oncoming)(grid, agent, lookout, walls);
+void find_oncoming(const ProximityGrid& grid, std::span<const HotAgent> agents,
+                   const HotAgent& agent, const Lookout& lookout, Oncoming& oncoming) {
+  HWY_DYNAMIC_DISPATCH(scan_oncoming)(grid, agents.data(), agent, lookout, oncoming);
 }
 
-void look_around(const ProximityGrid& grid, const HotAgent& agent, const NeighbourQuery& query,
-                 const nav::Walls& walls, Neighbourhood& around) {
-  HWY_DYNAMIC_DISPATCH(scan_around)(grid, agent, query, walls, around);
+std::uint32_t count_in_sight(const Oncoming& oncoming, Vec2 eye, const nav::Walls& walls) {
+  return HWY_DYNAMIC_DISPATCH(count_unhidden)(oncoming, eye, walls);
+}
+
+void find_in_range(const ProximityGrid& grid, const HotAgent& agent, const NeighbourQuery& query,
+                   Nearby& in_range) {
+  HWY_DYNAMIC_DISPATCH(scan_range)(grid, agent, query, in_range);
+}
+
+void weigh_neighbours(std::span<const HotAgent> agents, const HotAgent& agent,
+                      const NeighbourQuery& query, const nav::Walls& walls, const Nearby& in_range,
+                      Discs& discs, Nearby& watched) {
+  HWY_DYNAMIC_DISPATCH(weigh_all)(agents.data(), agent, query, walls, in_range, discs, watched);
 }
 
 }  // namespace throng::sim

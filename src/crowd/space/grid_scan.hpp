@@ -30,9 +30,20 @@ struct Lookout {
   float opposed = 0;  ///< A heading is oncoming if its dot product with the agent's is below this.
 };
 
-/// Counts those in the rectangle, and in sight, who walk toward the agent.
-std::uint32_t count_oncoming(const ProximityGrid& grid, const HotAgent& agent,
-                             const Lookout& lookout, const nav::Walls& walls);
+/// Finds those in the rectangle who walk toward the agent and whom it must avoid. It writes their
+/// offsets from the agent, and stops at `Oncoming::enough`.
+struct Oncoming {
+  static constexpr std::uint32_t enough = 24;
+
+  std::uint32_t count = 0;
+  std::array<float, enough + 2 * ProximityGrid::block> x;
+  std::array<float, enough + 2 * ProximityGrid::block> z;
+};
+void find_oncoming(const ProximityGrid& grid, std::span<const HotAgent> agents,
+                   const HotAgent& agent, const Lookout& lookout, Oncoming& oncoming);
+
+/// How many of them no wall hides.
+std::uint32_t count_in_sight(const Oncoming& oncoming, Vec2 eye, const nav::Walls& walls);
 
 /// What an agent asks about its neighbours in an avoidance update.
 struct NeighbourQuery {
@@ -77,16 +88,19 @@ struct Discs {
   Column drift_z;
 };
 
-struct Neighbourhood {
-  /// How many are in range. If more than `Discs::capacity`, the rest is incomplete.
-  std::uint32_t in_range = 0;
-  Discs discs;
-  std::uint32_t near_count = 0;
-  std::array<std::uint32_t, Discs::capacity + 2 * ProximityGrid::block> near;
+/// Some agents, by their index in `Store::hot`.
+struct Nearby {
+  std::uint32_t count = 0;
+  std::array<std::uint32_t, Discs::capacity + 2 * ProximityGrid::block> indices{};
 };
 
-/// One scan for everything that an agent needs to know of others until its next query.
-void look_around(const ProximityGrid& grid, const HotAgent& agent, const NeighbourQuery& query,
-                 const nav::Walls& walls, Neighbourhood& around);
+/// Finds the others within the query's range. It stops once they are more than `Discs::capacity`.
+void find_in_range(const ProximityGrid& grid, const HotAgent& agent, const NeighbourQuery& query,
+                   Nearby& in_range);
+
+/// Sorts out, of those in range, whom the agent avoids, and whom it watches until its next query.
+void weigh_neighbours(std::span<const HotAgent> agents, const HotAgent& agent,
+                      const NeighbourQuery& query, const nav::Walls& walls, const Nearby& in_range,
+                      Discs& discs, Nearby& watched);
 
 }  // namespace throng::sim

@@ -52,31 +52,41 @@ void update_walls(const Space& space, const HotAgent& agent, Surroundings& surro
 }
 
 void query_neighbours(const Space& space, const ProximityGrid& grid, HotAgent& agent,
-                      Surroundings& surroundings, NeighbourQuery& query, Neighbourhood& around) {
+                      Surroundings& surroundings, NeighbourQuery& query, Discs& discs) {
   const float widest = space.store.cold_of(agent).settings.neighbour_range_for(agent.radius);
   query.near_gap = surprise * agent.radius;
   query.near_gap_ahead = std::max(query.near_gap, agent.max_speed * headway);
   query.range = std::min(surroundings.search_range, widest);
+  Nearby in_range;
   while (true) {
-    look_around(grid, agent, query, surroundings.walls, around);
-    if (around.in_range <= Discs::capacity || query.range <= 0) break;
+    find_in_range(grid, agent, query, in_range);
+    if (in_range.count <= Discs::capacity || query.range <= 0) break;
     query.range = std::max(scaled_range(agent, query.range, 0.6F), 0.0F);
   }
-  const float share = (usual_neighbours + 4) / static_cast<float>(around.in_range + 4);
+  const float share = (usual_neighbours + 4) / static_cast<float>(in_range.count + 4);
   surroundings.search_range = std::max(scaled_range(agent, query.range, share), 0.0F);
+  Nearby watched;
+  if (in_range.count != 0) {
+    in_range.count = std::min(in_range.count, Discs::capacity);
+    update_walls(space, agent, surroundings);
+    weigh_neighbours(space.store.hot, agent, query, surroundings.walls, in_range, discs, watched);
+  }
 
   // A range that others crowd is wide enough: whoever lies beyond must get past them first.
   const bool crowded_out = query.range < widest;
   const float needed = query.near_gap + (crowded_out ? 0 : 2 * agent.max_speed * query.foresight);
   agent.near_count = HotAgent::unlisted;
-  if (around.near_count > HotAgent::near_capacity || query.range < needed) return;
-  std::uint8_t count = 0;
-  for (const std::uint32_t other_index : std::span(around.near).first(around.near_count)) {
-    const HotAgent& other = space.store.hot[other_index];
-    if (is_behind_wall(space, agent, other)) continue;
-    agent.near[count++] = other_index;
+  if (watched.count > HotAgent::near_capacity || query.range < needed) return;
+  if (could_touch_through_walls(space, agent.radius + grid.widest_radius())) {
+    const auto is_hidden = [&](std::uint32_t other) {
+      return is_behind_wall(space, agent, space.store.hot[other]);
+    };
+    watched.count -= count_of(std::ranges::remove_if(std::span(watched.indices).first(watched.count), is_hidden));
   }
-  agent.near_count = count;
+  agent.near_count = static_cast<std::uint8_t>(watched.count);
+  // What lies past the count differs between instruction sets, and must not be kept.
+  for (std::uint32_t k = 0; k < HotAgent::near_capacity; ++k)
+    agent.near[k] = watched.indices[k] & (k < watched.count ? none : 0);
 }
 
 std::span<const std::uint32_t> watched_by(const Space& space, std::uint32_t index, Found& found) {

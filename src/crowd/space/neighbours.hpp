@@ -20,9 +20,9 @@ inline constexpr std::uint32_t most_contacts = 32;
 void update_walls(const Space& space, const HotAgent& agent, Surroundings& surroundings);
 
 /// Finds about the eight nearest, and lists in `HotAgent::near` those that the agent must watch on
-/// every step. Its walls are up to date. The query's range and gaps are filled in here.
+/// every step. It updates its walls if it finds any. The query's range and gaps are filled in here.
 void query_neighbours(const Space& space, const ProximityGrid& grid, HotAgent& agent,
-                      Surroundings& surroundings, NeighbourQuery& query, Neighbourhood& around);
+                      Surroundings& surroundings, NeighbourQuery& query, Discs& discs);
 
 /// Those that an agent may touch or follow in this step: its list, or else what a search puts in
 /// `found`.

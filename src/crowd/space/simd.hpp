@@ -164,11 +164,6 @@ HWY_INLINE void append(SmallList<std::uint32_t, Capacity>& list, Words values, M
   list.grow_by(keep(values, mask, list.end()));
 }
 
-// LEGACY
-HWY_INLINE std::uint32_t lane_count() { return lanes; }
-HWY_INLINE Vector project(Vector x, Vector z, Vec2 onto) { return dot({x, z}, all(onto)); }
-HWY_INLINE Vector squared_length(Vector x, Vector z) { return length_squared({x, z}); }
-HWY_INLINE Mask both(Mask a, Mask b, Mask c) { return a & b & c; }
 /// Which of the points, given relative to `eye`, lie behind a wall.
 HWY_INLINE Mask behind_walls(const nav::Walls& walls, Vec2 eye, const Vector2& points) {
   Mask hidden = no_lanes();
