@@ -131,6 +131,9 @@ class SmallList {
  public:
   static constexpr std::uint32_t capacity = Capacity;
 
+  /// It leaves its memory as it is, even if the items have default values.
+  SmallList() {}
+
   bool empty() const { return size_ == 0; }
   bool full() const { return size_ == Capacity; }
   std::uint32_t size() const { return size_; }
@@ -173,7 +176,9 @@ class SmallList {
   const T* end() const { return items_.data() + size_; }
 
  private:
-  std::array<T, Capacity> items_;
+  union {
+    std::array<T, Capacity> items_;
+  };
   std::uint32_t size_ = 0;
 };
 

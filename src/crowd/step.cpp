@@ -69,6 +69,7 @@ void prepare(World& world) {
   update_grid(world);
   wake_near_obstacles(world.motion);
   if (world.store.clock.steps++ % steps_between_reorders != 0) return;
+  world.traffic.drop_rulings();
   world.store.reorder(world.space.grid.index, world.orders.numbers);
   update_grid(world);
 }

@@ -57,6 +57,9 @@ bool is_sound(const Motion& motion) {
     return store.is_used(one.handle) &&
            are_modest(one.last_position, one.given_velocity, one.facing_held);
   };
+  const auto is_ruling = [&](const Ruling& one) {
+    return one.index < store.hot.size() && are_modest(one.velocity);
+  };
   const auto is_vehicle = [&](const Vehicle& one) {
     return store.is_used(one.handle) && one.is_sound();
   };
@@ -67,7 +70,7 @@ bool is_sound(const Motion& motion) {
                 [](const Sampler& one) { return check_avoidance(one.def()).ok(); }) &&
          motion.keep_right.size() == store.cold.size() &&
          all_of(motion.keep_right, [](Vec2 turn) { return are_within(2, turn); }) &&
-         holds_for(store, motion.knocks, is_knock);
+         holds_for(store, motion.knocks, is_knock) && all_of(motion.rulings, is_ruling);
 }
 
 bool is_sound(const Routing& routing) {
@@ -126,7 +129,7 @@ bool is_sound(const Traffic& traffic) {
   return all_of(traffic.crossings, is_crossing) && all_of(traffic.claims, is_claim) &&
          holds_for(store, traffic.crushed, is_crushed) &&
          traffic.progress.size() == store.cold.size() && all_of(traffic.progress, is_progress) &&
-         traffic.progress_cursor >= 0 &&
+         traffic.progress_cursor >= 0 && traffic.unsettled_for >= 0 && are_modest(traffic.unsettled_for) &&
          traffic.progress_cursor <= static_cast<double>(store.cold.size());
 }
 

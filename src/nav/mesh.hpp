@@ -124,12 +124,7 @@ class Mesh {
   /// How far `p` lies inside the polygon. Negative outside.
   float depth(PolyIndex index, Vec2 p) const {
     float least = huge;
-    const std::span<const Edge> all = sides(index);
-    // A loop of the same length for most polygons is not mispredicted.
-    for (std::uint32_t first = 0; first < all.size(); first += usual_sides) {
-      for (std::uint32_t k = first; k < first + usual_sides; ++k)
-        least = std::min(least, all[std::min(k, count_of(all) - 1)].depth(p));
-    }
+    for (const Edge& side : sides(index)) least = std::min(least, side.depth(p));
     return least;
   }
   /// The polygon's point nearest `p`, seen from above.

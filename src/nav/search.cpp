@@ -20,6 +20,10 @@ constexpr float cost_rounding = 1e-5F;
 constexpr float most_extra_weight = 0.08F;
 // In agent heights. The weight starts to rise at this distance, and is full at twice that.
 constexpr float weighting_distance = 50;
+// Each new target needs a new estimate for every open node. Once that has cost as much as expanding
+// this part of the mesh, the tree grows on without a heuristic, and so suits all targets alike.
+constexpr std::uint32_t flooding_part = 2;
+constexpr std::uint32_t estimates_per_expansion = 4;
 // A second way into a polygon is kept if it is cheaper by this share to some point of it.
 constexpr float clear_lead = 0.01F;
 // In agent heights. A path that only touches the corner of costlier ground pays for this much of
@@ -40,13 +44,15 @@ void Search::start(Place root, Direction direction) {
   root_ = root;
   target_ = {};
   direction_ = direction;
+  heuristic_weight_ = 1;
+  aiming_work_ = 0;
   to_beat_ = huge;
   best_ = none;
   highest_refused_ = -huge;
   lowest_admitted_ = huge;
 }
 
-void Search::aim(const Mesh& mesh, const Rules& rules, Place target) {
+std::uint32_t Search::aim(const Mesh& mesh, const Rules& rules, Place target) {
   target_ = target;
   if (nodes_.empty()) {
     const auto& costs = rules.filter->area_costs;
@@ -56,9 +62,12 @@ void Search::aim(const Mesh& mesh, const Rules& rules, Place target) {
   to_beat_ = best_ == none ? huge : nodes_[best_].cost_to(target.at);
   if (best_ != none && nodes_[best_].closed()) {
     to_beat_ = 0;
-    return;
+    return 0;
   }
-  if (target) {
+  if (heuristic_weight_ == 0) return 0;
+  if (aiming_work_ > mesh.poly_count() / flooding_part) {
+    heuristic_weight_ = 0;
+  } else if (target) {
     const float heights = distance(root_.at, target.at) / mesh.def().agent_height;
     heuristic_weight_ = 1 + most_extra_weight * saturate(heights / weighting_distance - 1);
   }
@@ -70,6 +79,9 @@ void Search::aim(const Mesh& mesh, const Rules& rules, Place target) {
     node.estimate = estimate(mesh, node);
     open_.push(node.estimate, index);
   }
+  const std::uint32_t work = (count_of(open_) + count_of(nodes_) / 16) / estimates_per_expansion;
+  aiming_work_ += work;
+  return work;
 }
 
 Search::Outcome Search::run(const Mesh& mesh, const Rules& rules, std::uint32_t& budget) {
@@ -176,7 +188,7 @@ bool Search::is_sound(const Mesh& mesh) const {
   }
   return mesh.could_hold(root_) && mesh.could_hold(target_) &&
          (nodes_.empty() || nodes_[0].poly == root_.poly) && open_.has_ids_below(nodes_.size()) &&
-         open_.size() >= open_count && cheapest_ >= 0 && heuristic_weight_ >= 1 &&
+         open_.size() >= open_count && cheapest_ >= 0 && heuristic_weight_ >= 0 &&
          (to_beat_ == huge ||
           (to_beat_ >= 0 && best_ < nodes_.size() && nodes_[best_].poly == target_.poly)) &&
          are_modest(cheapest_, heuristic_weight_);
@@ -229,10 +241,11 @@ bool Search::Node::beats(const Node& other) const {
 }
 
 float Search::estimate(const Mesh& mesh, const Node& node) const {
+  const bool is_aimed = target_ && heuristic_weight_ != 0;
   const Vec2 crossing = shortest_crossing(node.portal_left, node.portal_right, node.apex,
-                                          target_ ? target_.at : node.apex);
+                                          is_aimed ? target_.at : node.apex);
   const float so_far = node.cost_to(crossing);
-  if (!target_) return so_far;
+  if (!is_aimed) return so_far;
   if (node.poly == target_.poly) return so_far + cheapest_ * distance(crossing, target_.at);
   return so_far +
          cheapest_ * heuristic_weight_ * least_length(mesh, {crossing, node.poly}, target_);

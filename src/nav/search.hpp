@@ -25,8 +25,8 @@ class Search {
 
   void start(Place root, Direction direction);
   /// Keeps what is known of the root's surroundings. Call it before `run`. With no target it is
-  /// Dijkstra's algorithm, and reaches all that it can.
-  void aim(const Mesh& mesh, const Rules& rules, Place target);
+  /// Dijkstra's algorithm, and reaches all that it can. Returns its work, in expansions.
+  std::uint32_t aim(const Mesh& mesh, const Rules& rules, Place target);
 
   /// Spends `budget`, one for each polygon that it expands. It never allocates, so that it can run
   /// on any thread: after `out_of_room`, call `grow` and run again. Capacity never affects the
@@ -75,7 +75,7 @@ class Search {
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(root_, target_, direction_, cheapest_, heuristic_weight_, to_beat_, best_,
+    archive(root_, target_, direction_, cheapest_, heuristic_weight_, aiming_work_, to_beat_, best_,
             highest_refused_, lowest_admitted_, nodes_, open_);
     if constexpr (Archive::reads) rebuild_table(nodes_.size());
   }
@@ -118,7 +118,8 @@ class Search {
   Place target_;
   Direction direction_ = Direction::from_root;
   float cheapest_ = 1;          ///< The lowest area cost, which keeps the estimate a lower bound.
-  float heuristic_weight_ = 1;  ///< The factor on the heuristic, from 1 up.
+  float heuristic_weight_ = 1;  ///< The factor on the heuristic: from 1 up, or 0 to do without.
+  std::uint32_t aiming_work_ = 0;  ///< What `aim` has returned since the start.
   /// The cost of the best path to the target so far. 0 if earlier work has settled that path.
   float to_beat_ = huge;
   std::uint32_t best_ = none;      ///< The node at the end of that path.

@@ -22,9 +22,9 @@ struct Exit {
 Exit least_missed(const Mesh& mesh, const Rules& rules, PolyIndex index, PolyIndex came_from,
                   Vec2 from, Vec2 to, float slack) {
   Exit exit;
-  const auto ends_beyond = [&](const Edge& side) { return side.depth(to) < -slack; };
-  each_edge_where(mesh.sides(index), ends_beyond, [&](const Edge& side) {
+  for (const Edge& side : mesh.sides(index)) {
     const float end_depth = side.depth(to);
+    if (end_depth >= -slack) continue;
     const float start_depth = std::max(side.depth(from), 0.0F);
     const float fraction = start_depth / (start_depth - end_depth);
     const Vec2 crossing = mix(from, to, fraction);
@@ -35,7 +35,7 @@ Exit least_missed(const Mesh& mesh, const Rules& rules, PolyIndex index, PolyInd
         std::max({dot(side.a - crossing, along), dot(crossing - side.b, along), 0.0F}) +
         (open ? 0 : 2 * mesh.tolerance());
     if (miss < exit.miss) exit = {&side, fraction, open, miss};
-  });
+  }
   return exit;
 }
 

@@ -1,6 +1,8 @@
 // Raycasts and slides along the floor, which walk from polygon to polygon through portals.
 #pragma once
 
+#include <optional>
+
 #include "nav/mesh.hpp"
 
 namespace throng::nav {
@@ -29,5 +31,30 @@ Place slide(const Mesh& mesh, const Rules& rules, Place from, Vec2 to, Trail* tr
 /// Whether a short walk joins two places that lie close together, as around a corner but not
 /// through a wall.
 bool joined_nearby(const Mesh& mesh, const Rules& rules, Place a, Place b);
+
+/// Where a slide ends, and how far inside its polygon that is.
+struct Slid {
+  Vec2 at;
+  float depth = 0;
+};
+
+/// The same as `slide`, at a fraction of the cost, for a move that stays in its polygon or only
+/// runs along one of that one's walls. Empty for any other.
+inline std::optional<Slid> slide_within(const Mesh& mesh, PolyIndex poly, Vec2 to) {
+  const std::span<const Edge> sides = mesh.sides(poly);
+  const float depth = mesh.depth(poly, to);
+  if (depth >= -mesh.tolerance()) return Slid{to, std::max(depth, 0.0F)};
+  const Edge* crossed = nullptr;
+  for (const Edge& side : sides) {
+    if (side.depth(to) >= -mesh.tolerance()) continue;
+    if (crossed != nullptr || side.neighbour != none) return std::nullopt;
+    crossed = &side;
+  }
+  if (crossed == nullptr) return std::nullopt;
+  const Vec2 at = to - crossed->inward * depth;
+  const bool is_beside = cross(crossed->inward, at - crossed->a) < 0 &&
+                         cross(crossed->inward, crossed->b - at) < 0;
+  return is_beside ? std::optional(Slid{at}) : std::nullopt;
+}
 
 }  // namespace throng::nav

@@ -27,8 +27,8 @@ float kept_share(const Motion& motion, std::uint32_t index, std::uint32_t other_
   const HotAgent& other = motion.store.hot[other_index];
   if (!agent.collides_with(other)) return 1;
   if (motion.store.pursues(agent, other) || other.has(flag::immovable)) return 0;
-  if (const Ruling own = motion.ruling(index); own.turn != none) {
-    const Ruling theirs = motion.ruling(other_index);
+  if (const Ruling& own = motion.ruling(index); own.turn != none) {
+    const Ruling& theirs = motion.ruling(other_index);
     if (own.yields) return 0;
     if (theirs.yields || !are_fellows(agent, other)) {
       return own.turn < theirs.turn ? crush_insistence : 0;
@@ -86,27 +86,24 @@ void meet_neighbours(const Motion& motion, Chunk& chunk, const Chunk::Members& a
                      Velocities& velocities) {
   const std::span<const HotAgent> agents = motion.store.hot;
   Chunk::Members ruled;
-  Chunk::Members hemmed;
+  const float kept = saturate(1 - motion.store.clock.dt / hemmed_time);
   chunk.contact_count = 0;
   for (const std::uint32_t index : accompanied) {
     const std::uint32_t count = list_contacts(motion, chunk, index);
     ruled.push_back_if(motion.ruling_of[index] != none, index);
-    hemmed.push_back_if((count >= hemmed_in) & (agents[index].drive == Drive::coast), index);
-  }
-  for (const std::uint32_t index : ruled) {
-    const Ruling& ruling = motion.rulings[motion.ruling_of[index]];
-    Velocities::Wish& wish = velocities.wishes[index - chunk.begin];
-    if (ruling.turn == none) continue;
-    velocities.target_x[wish.row] = wish.x = ruling.velocity.x;
-    velocities.target_z[wish.row] = wish.z = ruling.velocity.z;
-    if (ruling.yields) velocities.braking[wish.row] = agents[index].braking;
-  }
-  const float kept = saturate(1 - motion.store.clock.dt / hemmed_time);
-  for (const std::uint32_t index : hemmed) {
-    if (motion.ruling(index).yields) continue;
+    if (agents[index].drive != Drive::coast || count < hemmed_in || motion.ruling(index).yields)
+      continue;
     const std::uint32_t row = velocities.wishes[index - chunk.begin].row;
     velocities.x[row] *= kept;
     velocities.z[row] *= kept;
+  }
+  for (const std::uint32_t index : ruled) {
+    const Ruling& ruling = motion.ruling(index);
+    Velocities::Wish& wish = velocities.wishes[index - chunk.begin];
+    if (ruling.yields) velocities.braking[wish.row] = agents[index].braking;
+    if (!ruling.steers) continue;
+    velocities.target_x[wish.row] = wish.x = ruling.velocity.x;
+    velocities.target_z[wish.row] = wish.z = ruling.velocity.z;
   }
 }
 
@@ -135,7 +132,7 @@ void respect_neighbours(Motion& motion, Chunk& chunk, Velocities& velocities) {
 void stop_at_wall(Motion& motion, std::uint32_t index) {
   const HotAgent& agent = motion.store.hot[index];
   const Vec2 shift = motion.strides[index].shift;
-  if (stays_in_polygon(motion.mesh, agent, shift)) return;
+  if (motion.mesh.depth(agent.place.poly, agent.place.at + shift) >= 0) return;
   const float stride = length(shift);
   const auto is_close = [&](std::uint32_t near) {
     const HotAgent& other = motion.store.hot[near];

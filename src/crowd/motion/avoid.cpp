@@ -174,9 +174,15 @@ void avoid(Motion& motion, const Chunk& chunk) {
   const std::span<HotAgent> agents = motion.store.hot;
   // A processor drops prefetches that come in a burst, so these run only a few agents ahead.
   constexpr std::uint32_t ahead = 3;
+  std::size_t fetched = chunk.end;
   for (std::uint32_t k = 0; k < chunk.updating.size() + ahead; ++k) {
     if (k + ahead < chunk.updating.size()) prefetch_ahead(agents, chunk.updating[k + ahead], 0);
     if (k < chunk.updating.size()) {
+      // Many of the neighbours lie in the next chunk.
+      for (; fetched < std::min<std::size_t>(chunk.updating[k] + Chunk::size, agents.size()); ++fetched) {
+        prefetch(&agents[fetched]);
+        prefetch(&agents[fetched].intent.speed);
+      }
       const std::uint32_t handle = agents[chunk.updating[k]].handle;
       prefetch(&space.surroundings[handle]);
       prefetch(&space.surroundings[handle].walls.segments[3]);

@@ -107,8 +107,9 @@ void look_for_obstacles(const Motion& motion, HotAgent& agent) {
 }
 
 Vec2 along_walls(const Space& space, const HotAgent& agent, Vec2 shift) {
-  if (stays_in_polygon(space.mesh, agent, shift)) return shift;
   const Vec2 to = agent.place.at + shift;
+  if (const std::optional<nav::Slid> slid = nav::slide_within(space.mesh, agent.place.poly, to))
+    return slid->at == to ? shift : less_blocked(shift, to - slid->at);
   return less_blocked(shift, to - nav::slide(space.mesh, space.footing(agent), agent.place, to).at);
 }
 

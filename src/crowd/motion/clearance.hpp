@@ -18,11 +18,6 @@ inline Vec2 less_blocked(Vec2 shift, Vec2 blocked) {
   return shift - outward * std::clamp(dot(shift, outward), 0.0F, length(blocked));
 }
 
-/// Whether no edge of its polygon is in the way of a shift. That is far cheaper than a slide.
-inline bool stays_in_polygon(const nav::Mesh& mesh, const HotAgent& agent, Vec2 shift) {
-  return mesh.depth(agent.place.poly, agent.place.at + shift) >= -mesh.tolerance();
-}
-
 /// What is left of a shift that slides along the floor's edge.
 Vec2 along_walls(const Space& space, const HotAgent& agent, Vec2 shift);
 

@@ -75,7 +75,7 @@ void pick_contacts(Motion& motion, Chunk& chunk) {
                     motion.store.clock.dt;
     stride.first_contact = ends[k - 1];
     stride.contact_count = static_cast<std::uint8_t>(ends[k] - ends[k - 1]);
-    stride.squeezes = motion.ruling(owners[k]).squeezes ? 1 : 0;
+    stride.squeezes = motion.ruling(owners[k]).squeezes;
     pressed.push_back(owners[k]);
   }
 }

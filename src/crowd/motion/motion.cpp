@@ -31,8 +31,8 @@ void Motion::fit_scratch() {
     chunk.contacts = std::span(contacts).subspan(first_contact(begin),
                                                  first_contact(chunk.end) - first_contact(begin));
   }
-  rulings.clear();
   ruling_of.assign(count, none);
+  for (std::uint32_t k = 0; k < rulings.size(); ++k) ruling_of[rulings[k].index] = k;
   strides.resize(count);
   particles.resize(count);
   next_particles.resize(count);

@@ -89,13 +89,15 @@ inline constexpr float crush_time = 0.3F;
 /// After this many, it may be so even among those who go its way.
 inline constexpr float long_crush_time = 1;
 
-/// What traffic has decided for an agent in a crush, for one step.
+/// What traffic has decided for an agent in a crush, until it next settles them. It has no padding.
 struct Ruling {
   std::uint32_t index = 0;
-  std::uint32_t turn = none;  ///< In which it was served. `none` if nothing was decided.
-  Vec2 velocity;              ///< Takes the place of its avoidance velocity.
-  bool yields = false;        ///< It backs off for another.
-  bool squeezes = false;      ///< It is wedged in, and may press deeper into others to get out.
+  std::uint32_t turn = none;   ///< In which it was served. `none` if nothing was decided.
+  Vec2 velocity;
+  std::uint8_t steers = 0;  ///< That is not its avoidance velocity, and takes the place of it.
+  std::uint8_t yields = 0;     ///< It backs off for another.
+  std::uint8_t squeezes = 0;   ///< It is wedged in, and may press deeper into others to get out.
+  Drive drive = Drive::coast;  ///< The ruling lapses when the agent's is no longer this.
 };
 
 /// A run of hot data that one job works on, with lists of indices that the phases hand on.
@@ -133,11 +135,12 @@ struct MotionData {
         keep_right(memory),
         knocks(memory),
         kinematics(memory),
-        vehicles(memory) {}
+        vehicles(memory),
+        rulings(memory) {}
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(samplers, samplers_on_loan, keep_right, knocks, kinematics, vehicles);
+    archive(samplers, samplers_on_loan, keep_right, knocks, kinematics, vehicles, rulings);
   }
 
   Array<Sampler> samplers;     ///< One for each avoidance preset.
@@ -146,6 +149,7 @@ struct MotionData {
   AgentTable<Knock> knocks;
   AgentTable<Kinematic> kinematics;  ///< Exactly those with `flag::kinematic`.
   AgentTable<Vehicle> vehicles;      ///< Exactly those with `flag::vehicle`.
+  Array<Ruling> rulings;
 };
 
 class Motion : public MotionData {
@@ -176,8 +180,11 @@ class Motion : public MotionData {
     return agent.has(flag::knocked) ? knocks[agent.handle].speed : 0;
   }
 
-  Ruling ruling(std::uint32_t index) const {
-    return ruling_of[index] != none ? rulings[ruling_of[index]] : Ruling{};
+  const Ruling& ruling(std::uint32_t index) const {
+    static constexpr Ruling no_ruling;
+    if (ruling_of[index] == none) return no_ruling;
+    const Ruling& own = rulings[ruling_of[index]];
+    return own.drive == store.hot[index].drive ? own : no_ruling;
   }
   void clear_rulings() {
     for (const Ruling& one : rulings) ruling_of[one.index] = none;
@@ -203,11 +210,10 @@ class Motion : public MotionData {
   Space& space;
   const nav::Mesh& mesh;
 
-  // Scratch, which one step fills and uses. All after the rulings are by index.
+  // Scratch, which one step fills and uses. All after the manoeuvres are by index.
   Array<Chunk> chunks{store.memory};
   Array<std::uint32_t> contacts{store.memory};
   Array<ManoeuvreScratch> manoeuvres{store.memory};
-  Array<Ruling> rulings{store.memory};
   Array<std::uint32_t> ruling_of{store.memory};
   Array<Stride> strides{store.memory};
   Array<Particle> particles{store.memory};

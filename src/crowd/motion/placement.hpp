@@ -13,14 +13,13 @@ void put_on_floor(Motion& motion, HotAgent& agent, Vec3 point);
 /// Moves an agent over the floor, along any walls that it meets. The polygons that it enters go
 /// into the empty `trail`. It writes only the agent's own data, and allocates nothing.
 inline void slide_to(const Space& space, HotAgent& agent, Vec2 to, nav::Trail& trail) {
-  float depth = space.mesh.depth(agent.place.poly, to);
-  if (depth >= -space.mesh.tolerance()) {
-    agent.place.at = to;
+  if (const std::optional<nav::Slid> slid = nav::slide_within(space.mesh, agent.place.poly, to)) {
+    agent.place.at = slid->at;
+    agent.edge_distance = slid->depth;
   } else {
     agent.place = nav::slide(space.mesh, space.footing(agent), agent.place, to, &trail);
-    depth = space.mesh.depth(agent.place.poly, agent.place.at);
+    agent.edge_distance = std::max(space.mesh.depth(agent.place.poly, agent.place.at), 0.0F);
   }
-  agent.edge_distance = std::max(depth, 0.0F);
   agent.y = space.mesh.height(agent.place);
   const bool uneven = space.mesh.poly(agent.place.poly).shape == nav::Shape::uneven;
   agent.marks = (agent.marks & mark::updates_now) | (uneven ? mark::on_slope : 0);

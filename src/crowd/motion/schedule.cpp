@@ -20,6 +20,7 @@ void schedule(HotAgent* hot, float dt, Chunk& chunk, Chunk::Members& walkers) {
   for (std::uint32_t at = 0; at < chunk.awake.size(); at += lanes) {
     const Block block(chunk.awake, at);
     const AgentRows agents(hot, block.items);
+    agents.prefetch_ahead();
     const Activity activity = agents.activity();
     const Mask walks = activity.walks();
     const Mask held_up =
@@ -40,7 +41,7 @@ void schedule(HotAgent* hot, float dt, Chunk& chunk, Chunk::Members& walkers) {
                pick(walks, not_negative(update_in - all(dt) + only(due, period)), update_in));
     agents.put(offsetof(HotAgent, update_count), count | hn::ShiftLeft<8>(marks), 2);
     append(walkers, block.items, block.valid & walks);
-    append(chunk.held_up, block.items, block.valid & walks & held_up);
+    append(chunk.held_up, block.items, block.valid & walks & held_up & activity.has(flag::takes_turns));
     append(chunk.updating, block.items, block.valid & due);
   }
 }

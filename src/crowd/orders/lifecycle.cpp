@@ -3,6 +3,7 @@
 #include "crowd/orders/march/membership.hpp"
 #include "crowd/orders/reach.hpp"
 #include "crowd/orders/tactics.hpp"
+#include "crowd/routing/coarse_route.hpp"
 #include "crowd/routing/mend.hpp"
 #include "crowd/traffic/blame.hpp"
 #include "crowd/traffic/links.hpp"
@@ -66,6 +67,15 @@ bool waits_for_opening(Orders& orders, const HotAgent& agent) {
   if (orders.store.clock.time >= orders.routing.route(agent).shut_at + patience) return false;
   orders.routing.request_path(agent);
   return true;
+}
+
+void set_off(Orders& orders, HotAgent& agent) {
+  Store& store = orders.store;
+  store.change_state(agent, Transition::set_off);
+  store.set_drive(agent, Drive::path);
+  agent.avoidance = {1, 0};
+  if (agent.has(flag::heeds_danger))
+    orders.danger.states[agent.handle].review_at = store.clock.time;
 }
 
 }  // namespace
@@ -153,17 +163,12 @@ void take_path(Orders& orders, const PathAnswer& answer, nav::Corridor corridor)
   const bool repeats = agent.has(flag::had_arrived) && !agent.has(flag::pursues) &&
                        distance(route.end.at, answer.end.at) < agent.radius;
   agent.set(flag::had_arrived, false);
+  if (route.is_coarse != 0) reset_progress(orders.traffic, agent);
   orders.routing.take_corridor(agent, corridor, answer.end);
   choose_slot(orders, agent);
   note_new_path(orders.traffic, agent);
   check_link_wait(orders.traffic, agent);
-  if (store.state(agent) == AgentState::planning) {
-    store.change_state(agent, Transition::set_off);
-    store.set_drive(agent, Drive::path);
-    agent.avoidance = {1, 0};
-    if (agent.has(flag::heeds_danger))
-      orders.danger.states[agent.handle].review_at = store.clock.time;
-  }
+  if (store.state(agent) == AgentState::planning) set_off(orders, agent);
   // One who rests may have to go back along it.
   if (!store.has_order(agent) && agent.drive == Drive::coast) store.wake(agent);
   // The goal may have moved since the search began.
@@ -172,10 +177,25 @@ void take_path(Orders& orders, const PathAnswer& answer, nav::Corridor corridor)
     reach_goal(orders, agent);
 }
 
+std::uint32_t set_off_early(Orders& orders, HotAgent& agent) {
+  const Route& route = orders.routing.route(agent);
+  const OrderTerms terms = orders.current(agent).terms();
+  // These must know the whole way first: whether to go at all, or how to keep safe or together.
+  if (orders.store.state(agent) != AgentState::planning || !terms.partial || terms.max_length > 0 ||
+      agent.has(flag::heeds_danger | flag::marches | flag::vehicle))
+    return 0;
+  if (agent.has(flag::had_arrived) && distance(route.end.at, route.goal.at) < agent.radius) return 0;
+  agent.set(flag::had_arrived, false);
+  const std::uint32_t polygons = lay_coarse_route(orders.routing, agent);
+  set_off(orders, agent);
+  return polygons;
+}
+
 void reach_goal(Orders& orders, HotAgent& agent) {
   Store& store = orders.store;
   Route& route = orders.routing.route(agent);
   const Order& order = orders.current(agent);
+  if (route.is_coarse != 0) return;
   // The goal has moved on, and the way there is still being sought.
   const bool is_move = order.as<Move>() != nullptr;
   if (!route.is_whole() && route.ticket != 0 && (is_move || agent.has(flag::path_cut_short)))

@@ -22,6 +22,9 @@ void begin_order(Orders& orders, HotAgent& agent, nav::Place goal = {});
 void replan(Orders& orders, HotAgent& agent);
 
 void take_path(Orders& orders, const PathAnswer& answer, nav::Corridor corridor);
+/// Starts one whose search is still queued along a coarse route, if its order allows that. Returns
+/// how many polygons that has.
+std::uint32_t set_off_early(Orders& orders, HotAgent& agent);
 
 /// The agent has got to the end of its corridor, or as near as a crowd there lets it.
 void reach_goal(Orders& orders, HotAgent& agent);

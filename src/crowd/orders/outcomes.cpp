@@ -6,6 +6,7 @@
 #include "crowd/orders/march/membership.hpp"
 #include "crowd/orders/tactics.hpp"
 #include "crowd/routing/blockers.hpp"
+#include "crowd/routing/coarse_route.hpp"
 #include "crowd/routing/mend.hpp"
 #include "crowd/routing/review.hpp"
 #include "crowd/traffic/blame.hpp"
@@ -74,9 +75,15 @@ void act_on_progress(Orders& orders) {
   traffic.explained.reset();
   const std::uint32_t count = count_of(store.cold);
   serve_over(progress_period, store.clock.dt, count, traffic.progress_cursor, [&](auto handle) {
+    if (const std::uint32_t soon = std::min(handle + 4, count - 1); store.is_used(soon))
+      prefetch_ahead(std::span(store.hot), store.cold[soon].index, 0);
     if (!store.is_used(handle)) return;
     HotAgent& agent = store.agent(handle);
     if (agent.drive == Drive::coast) return;
+    if (orders.routing.route(agent).is_coarse != 0) {
+      if (agent.drive == Drive::path) lay_coarse_route(orders.routing, agent);
+      return;
+    }
     review_if_due(orders.routing, agent);
     avoid_shut_link(traffic, agent);
     settle_meeting(traffic, agent);
@@ -112,14 +119,15 @@ void act_on_overrides(Orders& orders) {
 void act_on_paths(Orders& orders) {
   orders.routing.queue.serve(
       orders.routing, orders.store,
-      [&](const PathAnswer& answer, nav::Corridor found) { take_path(orders, answer, found); });
+      [&](const PathAnswer& answer, nav::Corridor found) { take_path(orders, answer, found); },
+      [&](HotAgent& agent) { return set_off_early(orders, agent); });
 }
 
 void act_on_blockers(Orders& orders) {
   if (!begin_path_checks(orders.routing)) return;
   for (HotAgent& agent : orders.store.hot) {
     const DeadEnd dead_end = check_path(orders.routing, agent);
-    if (dead_end.kind != DeadEnd::nothing) act_on_dead_end(orders, agent, dead_end);
+    if (dead_end.kind != DeadEnd::nothing && orders.routing.route(agent).is_coarse == 0) act_on_dead_end(orders, agent, dead_end);
   }
 }
 

@@ -1,26 +1,26 @@
 #include "crowd/routing/path_queue.hpp"
 
-#include <tuple>
+#include <bit>
 
 #include "base/parallel.hpp"
+#include "crowd/routing/routing.hpp"
 
 namespace throng::sim {
 
 namespace {
 
-constexpr std::uint32_t agents_per_worker = 1024;
+constexpr std::uint32_t agents_per_worker = 2048;
 constexpr std::uint32_t most_workers = 16;
-// In search nodes, each of which costs about a third of an agent's step. So a burst of orders makes
-// a few steps up to three times as long, and a small crowd still gets a long path at once.
-constexpr std::uint32_t base_budget = 2000;
-constexpr float budget_per_agent = 4;
-// The step that takes in a burst of orders has their own cost to bear too, and gets this share.
-constexpr float first_step_share = 0.4F;
-// If the queue has not run dry after this many seconds, the goals are far and agents would stand
-// about for long. The budget then rises by this many times itself a second, up to a limit.
-constexpr float tolerated_wait = 0.6F;
-constexpr float budget_growth = 40;
-constexpr float most_growth = 10;
+// In search nodes, each of which costs about as much as an agent's step. So a burst of orders makes
+// steps about twice as long, and a small crowd still gets a long path at once.
+constexpr std::uint32_t least_budget = 5000;
+constexpr float budget_per_agent = 0.9F;
+// An order has cost about this many nodes before it gets here.
+constexpr std::uint32_t order_charge = 2;
+// Searches and starts each keep at least this part of the budget.
+constexpr std::uint32_t least_part = 8;
+// A coarse route and its start take about this many nodes.
+constexpr std::uint32_t usual_start = 6;
 // A goal is near within this many of the agent's heights, and its search is short up to this many
 // nodes. Short searches leave a part of the budget to long ones.
 constexpr float near_goal = 25;
@@ -59,10 +59,19 @@ std::uint32_t search_lane(std::span<PathWorker> lane, const Routing& routing, St
 
 }  // namespace
 
-std::uint32_t PathQueue::add(const HotAgent& agent, nav::Place goal, float width) {
+std::uint32_t PathQueue::add(const HotAgent& agent, const Route& route, float width) {
   last_ticket_ = std::max(last_ticket_ + 1, 1U);
-  const bool is_far = distance(agent.place.at, goal.at) > near_goal * agent.height;
-  push({agent.handle, last_ticket_, goal, width, is_far ? 1U : 0U});
+  const bool is_far = distance(agent.place.at, route.goal.at) > near_goal * agent.height;
+  // Goals in one polygon stay together too, since their searches read the same part of the mesh.
+  const auto point = static_cast<std::uint32_t>(scramble(std::bit_cast<std::uint64_t>(route.goal.at)));
+  push({.group = std::uint64_t{route.goal.poly} << 32 | (point & ~PathRequest::size_bits) |
+                 (std::bit_cast<std::uint32_t>(width) >> 20 & PathRequest::size_bits),
+        .handle = agent.handle | (is_far ? PathRequest::long_bit : 0),
+        .ticket = last_ticket_});
+  if (!route.has_corridor()) {
+    make_room(unstarted_, unstarted_.size() + 1);
+    unstarted_.push_back(agent.handle);
+  }
   return last_ticket_;
 }
 
@@ -84,18 +93,22 @@ bool PathQueue::is_sound(const nav::Mesh& mesh, std::uint32_t handles) const {
              return one.is_sound(mesh, handles);
            });
   };
-  return busy_time_ >= 0 && are_modest(busy_time_) && std::ranges::all_of(lanes_, is_lane) &&
+  const auto is_handle = [handles](std::uint32_t handle) { return handle < handles; };
+  return std::ranges::all_of(unstarted_, is_handle) && std::ranges::all_of(lanes_, is_lane) &&
          std::ranges::all_of(incoming_,
                              [&](const PathRequest& one) { return one.is_sound(handles); });
 }
 
-std::uint32_t PathQueue::step_budget(const Store& store) const {
-  if (store.settings.path_budget != 0) return store.settings.path_budget;
-  const float late = std::max(busy_time_ - tolerated_wait, 0.0F);
-  const float growth =
-      busy_time_ == 0 ? first_step_share : std::min(1 + budget_growth * late, most_growth);
-  return base_budget + static_cast<std::uint32_t>(budget_per_agent * growth *
-                                                  static_cast<float>(store.agent_count));
+/// Searches come first, until it shows that they cannot serve everybody.
+PathQueue::Budget PathQueue::step_budget(const Store& store) const {
+  const std::uint32_t whole = std::max(
+      least_budget, static_cast<std::uint32_t>(budget_per_agent * static_cast<float>(store.agent_count)));
+  const std::uint32_t least = whole / least_part;
+  const std::uint32_t left = whole - std::min(order_charge * count_of(incoming_), whole - least);
+  const std::uint32_t wanted = is_behind() ? usual_start * count_of(unstarted_) : 0;
+  const std::uint32_t starts = std::min(wanted, left - least);
+  const std::uint32_t given = store.settings.path_budget;
+  return {given != 0 ? given : left - starts, std::max(starts, std::min(left, least_budget))};
 }
 
 void PathQueue::push(const PathRequest& request) {
@@ -111,14 +124,13 @@ void PathQueue::deal(const Store& store) {
     while (lane.size() < wanted) lane.emplace_back(store.memory);
   }
   std::ranges::sort(incoming_, {}, [](const PathRequest& request) {
-    return std::tuple(request.goal.poly, request.goal.at.x, request.goal.at.z, request.width,
-                      request.ticket);
+    return std::pair(request.group, request.ticket);
   });
   for (auto first = incoming_.begin(); first != incoming_.end();) {
-    const auto last = std::find_if(first + 1, incoming_.end(),
-                                   [&](const PathRequest& one) { return one.goal != first->goal; });
-    const bool is_long =
-        std::any_of(first, last, [](const PathRequest& one) { return one.is_long != 0; });
+    const auto last = std::find_if(first + 1, incoming_.end(), [&](const PathRequest& one) {
+      return (one.group ^ first->group) > PathRequest::size_bits;
+    });
+    const bool is_long = std::any_of(first, last, [](const PathRequest& one) { return one.is_long(); });
     PathWorker& worker =
         *std::ranges::min_element(lanes_[is_long ? 1 : 0], {}, &PathWorker::waiting);
     for (; first != last; ++first) worker.push(*first);
@@ -127,21 +139,20 @@ void PathQueue::deal(const Store& store) {
 }
 
 /// Returns false if there was nothing to do.
-bool PathQueue::search(const Routing& routing, Store& store) {
+bool PathQueue::search(const Routing& routing, Store& store, std::uint32_t budget) {
   auto& [quick, slow] = lanes_;
   store.stats.planning = 0;
   deal(store);
   const bool has_long = busy_workers(slow) != 0;
   if (!has_long && busy_workers(quick) == 0) return false;
 
-  const std::uint32_t budget = step_budget(store);
   const std::uint32_t kept = has_long ? budget / long_searches_part : 0;
   const std::uint32_t spent = search_lane(quick, routing, store, budget - kept, short_search);
   for (const PathWorker& worker : quick) {
     for (const PathAnswer& answer : worker.answers()) {
       if (!answer.is_overdue()) continue;
       push(worker.request(answer));
-      incoming_.back().is_long = 1;
+      incoming_.back().handle |= PathRequest::long_bit;
     }
   }
   deal(store);
@@ -149,11 +160,22 @@ bool PathQueue::search(const Routing& routing, Store& store) {
   return true;
 }
 
+HotAgent* PathQueue::next_unstarted(const Routing& routing, Store& store) {
+  while (!unstarted_.empty()) {
+    const std::uint32_t handle = unstarted_.back();
+    unstarted_.pop_back();
+    const Route& route = routing.routes[handle];
+    if (route.ticket != 0 && !route.has_corridor()) return &store.agent(handle);
+  }
+  return nullptr;
+}
+
 void PathQueue::end_step(Store& store) {
   for (Lane& lane : lanes_) {
     for (PathWorker& worker : lane) worker.end_step(store.agent_count / count_of(lane));
   }
-  busy_time_ = store.stats.planning == 0 ? 0 : busy_time_ + store.clock.dt;
+  is_behind_ = store.stats.planning != 0 ? 1 : 0;
+  if (!is_behind()) give_back_burst(unstarted_, store.agent_count);
 }
 
 }  // namespace throng::sim

@@ -12,6 +12,10 @@ using nav::Search;
 
 // Finding the floor nearest an island takes about as long as this many nodes.
 constexpr std::uint32_t island_charge = 100;
+// So does taking up a path, with its first corners and shortcuts, and one more for this many of its
+// polygons.
+constexpr std::uint32_t answer_charge = 6;
+constexpr std::uint32_t polygons_per_node = 4;
 constexpr std::uint32_t most_doublings = 6;
 // Between these two counts of nodes, a request floods the floor around the agent.
 constexpr std::uint32_t probe_start = 2048;
@@ -83,7 +87,7 @@ void PathWorker::begin_step(std::uint32_t budget, std::uint32_t allowance) {
     queue_.erase(queue_.begin(), queue_.begin() + next_);
     next_ = 0;
   }
-  make_room(answers_, std::min(waiting(), budget_));
+  make_room(answers_, std::min(waiting(), budget_ / answer_charge + 1));
 }
 
 void PathWorker::end_step(std::uint32_t agents) {
@@ -97,12 +101,12 @@ void PathWorker::serve(const Routing& routing) {
   wants_room_ = false;
   for (; next_ < queue_.size(); go_to_next()) {
     const PathRequest& request = queue_[next_];
-    const Route& route = routing.routes[request.handle];
+    const Route& route = routing.routes[request.agent()];
     if (route.ticket != request.ticket) continue;
-    const HotAgent& agent = routing.store.agent(request.handle);
+    const HotAgent& agent = routing.store.agent(request.agent());
     const nav::Rules rules = routing.rules(agent);
     const SearchKind kind{agent.filter, agent.has(flag::goes_around) ? 1U : 0U, rules.width};
-    const Job job{routing.mesh, rules, request.handle, kind, agent.place, route.goal};
+    const Job job{routing.mesh, rules, request.agent(), kind, agent.place, route.goal};
     if (!advance(job)) return;
   }
 }
@@ -174,7 +178,7 @@ void PathWorker::widen(const Job& job) {
   }
   region_kind_ = RegionKind::unknown;
   if (stage_ == Stage::to_goal) {
-    budget_ -= std::min(budget_, island_charge);
+    charge(island_charge);
     stand_in_ = nav::nearest_in_part(
         job.mesh, job.rules, job.mesh.point(goal_), job.mesh.part(job.start.poly),
         [this](nav::PolyIndex poly) { return tree_.has_reached(poly); });
@@ -201,7 +205,7 @@ bool PathWorker::try_straight(const Job& job) {
   nav::Trail trail;
   trail.push_back(job.start.poly);
   const nav::Ray ray = nav::raycast(job.mesh, job.rules, job.start, job.goal.at, &trail);
-  budget_ -= std::min(budget_, trail.size());
+  charge(trail.size());
   if (!ray.reached() || ray.end.poly != job.goal.poly) return false;
   const auto& costs = job.rules.filter->area_costs;
   const float cheapest = *std::min_element(costs.begin(), costs.end());
@@ -230,7 +234,7 @@ void PathWorker::begin(const Job& job) {
       job.mesh.part(tree_.root().poly) == part && region_kind_ == RegionKind::unknown) {
     end = tree_.root();
   } else if (job.mesh.part(goal_.poly) != part || !job.mesh.admits(job.rules, goal_.poly)) {
-    budget_ -= std::min(budget_, island_charge);
+    charge(island_charge);
     end = nav::stand_in_for(job.mesh, job.rules, goal_, job.start);
   }
   search_from(job, end ? end : job.start, Stage::to_goal);
@@ -242,7 +246,7 @@ void PathWorker::search_from(const Job& job, nav::Place end, Stage stage) {
     has_tree_ = 1;
     ++searches_;
   }
-  tree_.aim(job.mesh, job.rules, job.start);
+  charge(tree_.aim(job.mesh, job.rules, job.start));
   stage_ = stage;
 }
 
@@ -252,6 +256,7 @@ Search::Outcome PathWorker::run(const Job& job) {
   if (&search == &tree_ &&
       (search.target().poly != job.start.poly ||
        job.mesh.is_too_narrow(job.rules, job.start.poly, job.start.at, search.target().at))) {
+    // It is not charged, or the search for one who keeps moving might never get on.
     search.aim(job.mesh, job.rules, job.start);
   }
   std::uint32_t limit = allowance_;
@@ -273,6 +278,7 @@ bool PathWorker::has_room(std::uint32_t polys) {
 }
 
 std::span<nav::PolyIndex> PathWorker::answer(const Job& job, nav::Place end, std::uint32_t size) {
+  charge(answer_charge + size / polygons_per_node);
   answers_.push_back({job.handle, goal_, end, count_of(polys_), size});
   polys_.resize(polys_.size() + size);
   return std::span(polys_).last(size);

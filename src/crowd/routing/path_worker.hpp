@@ -15,15 +15,17 @@ class Routing;
 class Space;
 
 struct PathRequest {
-  bool is_sound(std::uint32_t handles) const {
-    return handle < handles && ticket != 0 && are_modest(goal.at, width);
-  }
+  static constexpr std::uint32_t size_bits = 0x7ff;
+  static constexpr std::uint32_t long_bit = 1U << 31;
 
-  std::uint32_t handle = 0;
+  std::uint32_t agent() const { return handle & ~long_bit; }
+  bool is_long() const { return (handle & long_bit) != 0; }
+  bool is_sound(std::uint32_t handles) const { return agent() < handles && ticket != 0; }
+
+  /// Sorting by it keeps equal goals together, and by its `size_bits` equal sizes among those.
+  std::uint64_t group = 0;
+  std::uint32_t handle = 0;  ///< With `long_bit` if its search is likely to be long.
   std::uint32_t ticket = 0;  ///< It lapses when the agent's route no longer holds this.
-  nav::Place goal;           ///< As it was when asked for, to keep equal goals together.
-  float width = 0;           ///< Keeps equal sizes together among those.
-  std::uint32_t is_long = 0;
 };
 
 /// A served request.
@@ -98,6 +100,7 @@ class PathWorker {
     friend bool operator==(const SearchKind&, const SearchKind&) = default;
   };
 
+  void charge(std::uint32_t nodes) { budget_ -= std::min(budget_, nodes); }
   void forget();
   bool floods() const { return stage_ == Stage::probing || stage_ == Stage::flooding; }
   void go_to_next();

@@ -31,14 +31,14 @@ void Routing::request_path(const HotAgent& agent) {
   own.review_is_due = 0;
   own.squeeze = space.stoops(agent) ? Squeeze::height : Squeeze::no;
   if (is_wedged(space, agent)) own.squeeze = Squeeze::width;
-  own.ticket = queue.add(agent, own.goal, rules(agent).width);
+  own.ticket = queue.add(agent, own, rules(agent).width);
 }
 
 void Routing::take_corridor(HotAgent& agent, nav::Corridor found, nav::Place end) {
   Route& own = route(agent);
   corridors.assign(own.corridor, found);
   own.end = end;
-  own.strays = 0;
+  own.strays = own.is_coarse = 0;
   own.shortcut_tried_at = nowhere;
   agent.set(flag::path_unchecked, true);
   agent.set(flag::path_cut_short | flag::has_via, false);
@@ -48,7 +48,7 @@ void Routing::take_corridor(HotAgent& agent, nav::Corridor found, nav::Place end
 
 void Routing::clear_route(HotAgent& agent) {
   route(agent).corridor.size = 0;
-  route(agent).ticket = route(agent).only_waits = 0;
+  route(agent).ticket = route(agent).is_coarse = route(agent).only_waits = 0;
   set_slot(agent, nowhere);
   agent.drop_via();
   PathOverrides::end(agent, flag::around_blocker);

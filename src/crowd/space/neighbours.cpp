@@ -11,7 +11,7 @@ constexpr float oversize_wall_refresh = 0.5F;
 // In radii: how much nearer than their velocities suggest two may come between queries.
 constexpr float surprise = 0.6F;
 // An agent's range shrinks and grows so as to hold about this many.
-constexpr float usual_neighbours = 8;
+constexpr float usual_neighbours = 6;
 constexpr std::uint32_t listed_neighbours = 10;
 
 bool could_touch_through_walls(const Space& space, float radii) {
@@ -49,6 +49,26 @@ void update_walls(const Space& space, const HotAgent& agent, Surroundings& surro
   surroundings.walls_centre = agent.place.at;
   nav::find_walls(space.mesh, space.rules(agent), agent.place, wall_range * agent.radius,
                   surroundings.walls);
+}
+
+nav::Walls walls_within(const Space& space, const HotAgent& agent, float range) {
+  const Surroundings& known = space.surroundings[agent.handle];
+  const auto squared_distance = [](Vec2 point, const nav::Segment& wall) {
+    return segment_distance_squared(point, wall.a, wall.b);
+  };
+  const float covered = known.walls.count == nav::Walls::capacity
+                            ? squared_distance(known.walls_centre, known.walls.segments.back())
+                            : square(wall_range * agent.radius);
+  nav::Walls walls;
+  if (square(distance(agent.place.at, known.walls_centre) + range) >= covered) {
+    nav::find_walls(space.mesh, space.rules(agent), agent.place, range, walls);
+    return walls;
+  }
+  for (const nav::Segment& wall : known.walls.all()) {
+    walls.segments[walls.count] = wall;
+    walls.count += squared_distance(agent.place.at, wall) <= square(range) ? 1U : 0U;
+  }
+  return walls;
 }
 
 void query_neighbours(const Space& space, const ProximityGrid& grid, HotAgent& agent,

@@ -19,6 +19,9 @@ inline constexpr std::uint32_t most_contacts = 32;
 /// Finds the nearby walls again if the agent has moved on since they were found.
 void update_walls(const Space& space, const HotAgent& agent, Surroundings& surroundings);
 
+/// The walls within a short range of an agent: from those that it knows, if they cover that.
+nav::Walls walls_within(const Space& space, const HotAgent& agent, float range);
+
 /// Finds about the eight nearest, and lists in `HotAgent::near` those that the agent must watch on
 /// every step. It updates its walls if it finds any. The query's range and gaps are filled in here.
 void query_neighbours(const Space& space, const ProximityGrid& grid, HotAgent& agent,

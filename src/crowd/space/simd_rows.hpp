@@ -72,6 +72,17 @@ class Rows {
     return transposed({row(0, offset), row(1, offset), row(2, offset), row(3, offset)});
   }
 
+  /// Starts loading the items that lie two vectors on, for the first kernel of a phase.
+  HWY_INLINE void prefetch_ahead() const {
+    constexpr std::size_t cache_line = 64;
+    const auto ahead = reinterpret_cast<std::uintptr_t>(bytes_) + 2 * lanes * sizeof(T);
+    HWY_UNROLL(8)
+    for (const std::uint32_t offset : offsets_) {
+      for (std::size_t at = 0; at < sizeof(T); at += cache_line)
+        prefetch(reinterpret_cast<const void*>(ahead + offset + at));
+    }
+  }
+
   HWY_INLINE void put(std::size_t offset, const Quad& fields) const {
     const Quad rows = transposed(fields);
     put_row(0, offset, rows.a);

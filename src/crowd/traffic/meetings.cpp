@@ -148,8 +148,8 @@ bool swap(Traffic& traffic, HotAgent& agent, HotAgent& passer) {
 
 void settle_meeting(Traffic& traffic, HotAgent& agent) {
   if (agent.drive != Drive::path || !agent.walks() || !can_yield(agent)) return;
-  if (traffic.routing.narrowest_ahead(agent) >=
-      traffic.space.passing_width(agent.radius, agent.radius))
+  if (!agent.has(flag::bottleneck_ahead | flag::overridden) ||
+      traffic.routing.narrowest_ahead(agent) >= traffic.space.passing_width(agent.radius, agent.radius))
     return;
   HotAgent* loser = find_oncoming(traffic, agent);
   if (loser == nullptr) return;
@@ -167,7 +167,7 @@ void settle_meeting(Traffic& traffic, HotAgent& agent) {
     return;
   }
   const auto rank = [&](const HotAgent& one) {
-    return std::pair(rank_of(traffic, one, note_crushed(traffic, one)), one.handle);
+    return std::pair(rank_of(traffic, one, note_crushed(traffic, one, 0)), one.handle);
   };
   // Ranking may add to a table, so the order of the two calls must not be the compiler's choice.
   const auto passers_rank = rank(*passer);

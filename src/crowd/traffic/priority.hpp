@@ -13,7 +13,8 @@ namespace throng::sim {
 /// by one who stands. It belongs to an avoidance update.
 bool is_in_crush(const Traffic& traffic, std::uint32_t index);
 
-/// Fills in `Motion::rulings` for this step. It runs after avoidance, and before acceleration.
+/// Makes new `Motion::rulings` when they are due. It runs after avoidance, and before acceleration,
+/// and uses the host's threads.
 void settle_crushes(Traffic& traffic);
 
 }  // namespace throng::sim

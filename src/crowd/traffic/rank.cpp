@@ -36,12 +36,10 @@ float doublings(float value) {
 
 }  // namespace
 
-Crushed& note_crushed(Traffic& traffic, const HotAgent& agent) {
-  const float dt = traffic.store.clock.dt;
-  if (!traffic.crushed.has(agent.handle)) {
-    traffic.crushed.put({.handle = agent.handle, .anchor = agent.place.at});
-  }
-  Crushed& own = traffic.crushed[agent.handle];
+Crushed note_crushed(const Traffic& traffic, const HotAgent& agent, float dt) {
+  Crushed own = traffic.crushed.has(agent.handle)
+                    ? traffic.crushed[agent.handle]
+                    : Crushed{.handle = agent.handle, .anchor = agent.place.at};
   own.unneeded_for = 0;
   own.still_for += dt;
   own.breakout_left = std::max(own.breakout_left - dt, 0.0F);
@@ -66,9 +64,9 @@ Crushed& note_crushed(Traffic& traffic, const HotAgent& agent) {
   return own;
 }
 
-void forget_uncrushed(Traffic& traffic) {
+void forget_uncrushed(Traffic& traffic, float dt) {
   traffic.crushed.keep_if([&](Crushed& one) {
-    one.unneeded_for += traffic.store.clock.dt;
+    one.unneeded_for += dt;
     return one.unneeded_for < measuring_period;
   });
 }

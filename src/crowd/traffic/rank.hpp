@@ -5,10 +5,10 @@
 
 namespace throng::sim {
 
-/// Brings the record of an agent that is in a crush in this step up to date, or makes one.
-Crushed& note_crushed(Traffic& traffic, const HotAgent& agent);
+/// The record of an agent that has been in a crush for the last `dt` seconds, or a new one.
+Crushed note_crushed(const Traffic& traffic, const HotAgent& agent, float dt);
 /// Drops the records of those who have left their crush.
-void forget_uncrushed(Traffic& traffic);
+void forget_uncrushed(Traffic& traffic, float dt);
 
 /// Whether it has hardly moved for a while.
 bool is_stalled(const Crushed& crushed);

@@ -75,11 +75,15 @@ struct Rank {
   friend auto operator<=>(const Rank&, const Rank&) = default;
 };
 
-/// An agent in a crush, within one step.
+/// An agent in a crush, while that is being settled.
 struct Party {
   static constexpr std::uint32_t capacity = 12;
 
-  std::uint32_t index = 0;
+  Party(std::uint32_t index, const Crushed& record, Rank own_rank)
+      : ruling{.index = index}, crushed(record), rank(own_rank) {}
+
+  Ruling ruling;
+  Crushed crushed;
   Rank rank;                  ///< Its own, or one that it has inherited.
   bool opened = false;        ///< It has been served, or will be once those who go before it have.
   bool for_stranger = false;  ///< It yields for one who has another goal.
@@ -88,6 +92,34 @@ struct Party {
   std::uint32_t looked_at = 0;  ///< Of `near`.
   SmallList<std::uint32_t, capacity> near;
   SmallList<HalfPlane, capacity> asked;  ///< What those served before it have asked of it.
+};
+
+/// The scratch of one job that settles crushes. It has the agents in some stripes of the floor.
+struct alignas(64) District {
+  /// A party's place in the line.
+  struct Ticket {
+    Rank rank;
+    std::uint32_t handle;
+    std::uint32_t party;
+  };
+
+  explicit District(const Allocator& memory)
+      : seeds(memory), parties(memory), tickets(memory), line(memory), stack(memory) {}
+
+  void expect(std::size_t count) {
+    make_room(seeds, count);
+    make_room(parties, count);
+    make_room(tickets, count);
+    make_room(line, 2 * count);
+    make_room(stack, count);
+  }
+
+  Array<std::uint32_t> seeds;  ///< The indices of those who may be served without being asked.
+  Array<Party> parties;
+  Array<Ticket> tickets;
+  Array<std::uint32_t> line;  ///< Parties who have been asked.
+  Array<std::uint32_t> stack;
+  bool is_settled = false;
 };
 
 /// How an agent has been getting on under its present goal. Times are in seconds.
@@ -123,7 +155,7 @@ struct TrafficData {
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(crossings, claims, crushed, progress, progress_cursor);
+    archive(crossings, claims, crushed, progress, progress_cursor, unsettled_for);
   }
 
   Array<Crossing> crossings;  ///< In the order in which they came to their links.
@@ -131,10 +163,15 @@ struct TrafficData {
   AgentTable<Crushed> crushed;
   Array<Progress> progress;    ///< By handle.
   double progress_cursor = 0;  ///< Counts the handles whose progress has been checked.
+  float unsettled_for = 0;     ///< Seconds since crushes were last settled.
 };
 
 class Traffic : public TrafficData {
  public:
+  /// The number of districts follows the size of the crowd, and never the number of threads.
+  static constexpr std::size_t agents_per_district = 4096;
+  static constexpr std::size_t most_districts = 16;
+
   explicit Traffic(Routing& below)
       : TrafficData(below.store.memory),
         store(below.store),
@@ -151,10 +188,17 @@ class Traffic : public TrafficData {
   /// Sets memory aside for this many in crushes.
   void expect(std::size_t count) {
     crushed.expect(count, progress.size());
-    make_room(parties, count);
     make_room(motion.rulings, count);
-    make_room(serving_line, 2 * count);
-    make_room(serving_stack, count);
+    const std::size_t wanted = std::clamp<std::size_t>(store.hot.size() / agents_per_district, 1, most_districts);
+    while (districts.size() > wanted) districts.pop_back();
+    while (districts.size() < wanted) districts.emplace_back(store.memory);
+    for (District& district : districts) district.expect(count / wanted);
+  }
+
+  /// Has crushes settled afresh in this step. Rulings name agents by their indices.
+  void drop_rulings() {
+    motion.clear_rulings();
+    must_settle = true;
   }
 
   /// Takes away an agent's turn, and ends any wait of its, since its path has gone.
@@ -170,9 +214,8 @@ class Traffic : public TrafficData {
   const nav::Mesh& mesh;
 
   // Scratch.
-  Array<Party> parties{store.memory};
-  Array<std::uint32_t> serving_line{store.memory};
-  Array<std::uint32_t> serving_stack{store.memory};
+  Array<District> districts{store.memory};
+  bool must_settle = false;
   Array<Lock> locks{store.memory};
   std::optional<std::pair<Explained, Cause>> explained;  ///< The last in this step.
 };
