@@ -6,9 +6,12 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <numeric>
 
 #include "building.hpp"
+#include "bulk.hpp"
 #include "byte_counter.hpp"
+#include "rollback.hpp"
 
 namespace throng::bench {
 namespace {
@@ -33,10 +36,10 @@ void add_same_state(Trial& trial, const Played& one, const Played& other) {
 }
 
 Status town1k(Trial& trial) {
-  return status_of(trial.race(make_town(trial.scaled(1000)), at_least(20)));
+  return status_of(trial.race(make_town(trial.scaled(1000)), at_least(30)));
 }
 
-Status town10k(Trial& trial) { return status_of(trial.race(usual_town(trial), at_least(25))); }
+Status town10k(Trial& trial) { return status_of(trial.race(usual_town(trial), at_least(40))); }
 
 /// It has no peer: DetourCrowd's grid cannot hold so many agents.
 Status town100k(Trial& trial) {
@@ -48,38 +51,57 @@ Status town100k(Trial& trial) {
   const Result<Played> two = trial.play(town, {.label = "2 threads", .threads = 2});
   if (!two) return two.error();
   trial.figure("an agent's cost over that in town10k", one->run.agent_ns() / small->run.agent_ns(),
-               at_most(1.3));
+               at_most(1.25));
   trial.figure("two threads, times as fast as one", one->run.mean_ms / two->run.mean_ms,
-               at_least(1.7));
+               at_least(1.8));
   add_same_state(trial, *one, *two);
   trial.figure("mean ms a tick on two threads", two->run.mean_ms, at_most(33.3));
   add_agent_bytes(trial, *one);
   return {};
 }
 
-Status spikes(Trial& trial) {
-  constexpr int tries = 5;  // One interruption by the system spoils a run's slowest tick.
-  const Result<Workload> town = usual_town(trial);
-  double slowest = infinity;
-  double first = infinity;
-  for (int i = 0; i < tries; ++i) {
-    const Result<Played> played = trial.play(town);
-    if (!played) return played.error();
-    slowest = std::min(slowest, played->run.slowest_ms / played->run.mean_ms);
-    first = std::min(first, played->outcome.tick_ms.front() / played->run.mean_ms);
-  }
-  trial.figure("slowest tick over the mean, best of five", slowest, at_most(4));
-  trial.figure("the tick of the orders over the mean, best of five", first);
+Status town1m(Trial& trial) {
+  const Result<Played> small = trial.play(usual_town(trial));
+  if (!small) return small.error();
+  const Result<Played> large = trial.play(make_town(trial.scaled(1'000'000)));
+  if (!large) return large.error();
+  trial.figure("an agent's cost over that in town10k",
+               large->run.agent_ns() / small->run.agent_ns(), at_most(1.6));
+  add_agent_bytes(trial, *large);
   return {};
 }
 
+/// Each tick counts with its least time in several runs, since the system interrupts some.
+Status add_spikes(Trial& trial, std::string_view name, const Result<Workload>& workload) {
+  constexpr int tries = 3;
+  std::vector<double> least(trial.ticks(), infinity);
+  for (int i = 0; i < tries; ++i) {
+    const Result<Played> played = trial.play(workload, {.label = name});
+    if (!played) return played.error();
+    std::ranges::transform(least, played->outcome.tick_ms, least.begin(),
+                           [](double a, double b) { return std::min(a, b); });
+  }
+  const double mean = std::accumulate(least.begin(), least.end(), 0.0) / trial.ticks();
+  trial.figure(fmt::format("slowest tick over the mean, in {}", name),
+               std::ranges::max(least) / mean, at_most(2.5));
+  trial.figure(fmt::format("the tick of the orders over the mean, in {}", name), least[0] / mean);
+  return {};
+}
+
+Status spikes(Trial& trial) {
+  Status status = add_spikes(trial, "town10k", usual_town(trial));
+  if (status) status = add_spikes(trial, "town100k", make_town(trial.scaled(100'000)));
+  if (status) status = add_spikes(trial, "city", make_city(trial.scaled(5000)));
+  return status;
+}
+
 Status horde(Trial& trial) {
-  return status_of(trial.race(make_horde(trial.scaled(50)), at_least(12)));
+  return status_of(trial.race(make_horde(trial.scaled(50)), at_least(20)));
 }
 
 Status city(Trial& trial) {
   const Result<Workload> workload = make_city(trial.scaled(5000));
-  const Result<Played> played = trial.race(workload, at_least(10));
+  const Result<Played> played = trial.race(workload, at_least(20));
   if (!played) return played.error();
   trial.figure("simulated seconds until no agent is planning",
                played->outcome.planned_seconds.value_or(infinity), at_most(2));
@@ -133,7 +155,7 @@ Status armies(Trial& trial) {
 
 Status servers(Trial& trial) {
   constexpr std::uint32_t host_threads = 2;
-  return status_of(trial.race(make_instances(trial.scaled(500)), at_least(10), host_threads));
+  return status_of(trial.race(make_instances(trial.scaled(500)), at_least(20), host_threads));
 }
 
 Status add_empty_crowd(Trial& trial, const Result<Workload>& workload) {
@@ -199,11 +221,12 @@ Status curve(Trial& trial) {
   return {};
 }
 
-constexpr std::array<Benchmark, 15> all{{
+constexpr std::array<Benchmark, 18> all{{
     {"town1k", town1k, 20, "1,000 agents cross a town"},
     {"town10k", town10k, 20, "10,000 agents cross a town"},
     {"town100k", town100k, 20, "100,000 against 10,000, and two threads against one"},
-    {"spikes", spikes, 20, "the slowest tick of town10k"},
+    {"town1m", town1m, 20, "1,000,000 against 10,000", false},
+    {"spikes", spikes, 20, "the slowest tick of town10k, town100k and city"},
     {"horde", horde, 60, "5,000 monsters chase 50 moving players"},
     {"city", city, 60, "5,000 agents with far goals on a large mesh"},
     {"rest", rest, 20, "resting agents against moving ones"},
@@ -212,6 +235,8 @@ constexpr std::array<Benchmark, 15> all{{
     {"servers", servers, 20, "500 crowds of 30 on one mesh, on two threads"},
     {"building", building, 20, "obstacles come and go among 1,000 agents"},
     {"cursor", cursor, 1, "would_block among 414 towers"},
+    {"rollback", rollback, 2, "the saves of an 8-frame rollback, among 2,000 agents"},
+    {"bulk", bulk, 2, "calls for 10,000 agents at once, against single calls"},
     {"memory", memory, 20, "bytes of an agent and of an empty crowd"},
     {"vectors", vectors, 20, "vector instructions against none"},
     {"curve", curve, 10, "cost against agent count, for scripts/plot-cost"},

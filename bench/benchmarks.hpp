@@ -13,6 +13,7 @@ struct Benchmark {
   Status (*run)(Trial& trial);
   double seconds = 0;  ///< Simulated, in each of its runs.
   std::string_view summary;
+  bool runs_by_default = true;  ///< One that takes many minutes has to be named.
 };
 
 std::span<const Benchmark> benchmarks();

@@ -67,11 +67,7 @@ Times play_changes(const Trial& trial, const NavMesh& mesh, Add add, Remove remo
 }
 
 Times build_with_throng(const Trial& trial, const io::Scene& scene) {
-  Crowd crowd(scene.mesh);
-  for (const io::SceneAgent& agent : scene.agents) {
-    crowd.move_to(*crowd.add(agent.position, agent.def),
-                  std::get<io::GoalOrder>(agent.orders.front()).goal);
-  }
+  Crowd crowd = start_walking(scene);
   return play_changes(
       trial, scene.mesh, [&](const Volume& volume) { return *crowd.add_obstacle(volume); },
       [&](ObstacleId obstacle) { crowd.remove_obstacle(obstacle); },

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdio>
+#include <iterator>
 #include <optional>
 #include <span>
 
@@ -51,7 +52,10 @@ std::optional<Request> read_arguments(std::span<char*> arguments) {
       return std::nullopt;
     }
   }
-  if (request.chosen.empty()) request.chosen.assign(benchmarks().begin(), benchmarks().end());
+  if (request.chosen.empty()) {
+    std::ranges::copy_if(benchmarks(), std::back_inserter(request.chosen),
+                         &Benchmark::runs_by_default);
+  }
   return request;
 }
 
@@ -63,10 +67,11 @@ void print_usage() {
              "  --no-peers   leave DetourCrowd out\n"
              "  --phases     print the time of each phase of Throng's step\n"
              "  --csv FILE   write every run and figure\n"
-             "With no benchmark named, it runs all:\n",
+             "With no benchmark named, it runs all that have no star:\n",
              longest_run);
   for (const Benchmark& benchmark : benchmarks()) {
-    fmt::print(stderr, "  {:<13}{}\n", benchmark.name, benchmark.summary);
+    fmt::print(stderr, "  {:<13}{}{}\n", benchmark.name, benchmark.summary,
+               benchmark.runs_by_default ? "" : " *");
   }
 }
 

@@ -8,6 +8,7 @@ namespace {
 
 /// A small town is long and thin, so that even its middle has goals far enough away.
 constexpr int fewest_columns = 8;
+constexpr std::uint32_t no_spot = 0xffffffff;
 
 Vec3 point(double x, double z) { return {static_cast<float>(x), 0, static_cast<float>(z)}; }
 
@@ -25,7 +26,10 @@ TownPlan plan_with_floor(double square_metres) {
 
 float level_distance(Vec3 from, Vec3 to) { return std::hypot(to.x - from.x, to.z - from.z); }
 
-Town::Town(const TownPlan& plan) {
+Town::Town(const TownPlan& plan)
+    : width_(plan.columns * plan.block_size),
+      depth_(plan.rows * plan.block_size),
+      spot_in_cell_(static_cast<std::size_t>(width_) * static_cast<std::size_t>(depth_), no_spot) {
   for (int row = 0; row < plan.rows; ++row) {
     for (int column = 0; column < plan.columns; ++column) {
       add_block(plan, column * plan.block_size, row * plan.block_size);
@@ -36,8 +40,8 @@ Town::Town(const TownPlan& plan) {
 Vec3 Town::any_spot() { return spots_[random_() % spots_.size()]; }
 
 Vec3 Town::take_start() {
-  std::swap(spots_[taken_], spots_[taken_ + random_() % (spots_.size() - taken_)]);
-  return spots_[taken_++];
+  std::swap(starts_[taken_], starts_[taken_ + random_() % (starts_.size() - taken_)]);
+  return spots_[starts_[taken_++]];
 }
 
 Vec3 Town::take_start_near(Vec3 centre, float range) {
@@ -48,12 +52,24 @@ Vec3 Town::take_start_near(Vec3 centre, float range) {
   }
 }
 
+/// Only the cells around the start are drawn, so a goal costs the same in a town of any size.
 Vec3 Town::goal_for(Vec3 start, float nearest, float farthest) {
+  const auto near = [&](float middle, int cells) {
+    return between(std::max(static_cast<int>(middle - farthest), 0),
+                   std::min(static_cast<int>(middle + farthest), cells - 1));
+  };
   while (true) {
-    const Vec3 spot = any_spot();
-    const float distance = level_distance(start, spot);
-    if (distance >= nearest && distance <= farthest) return spot;
+    const int x = near(start.x, width_);
+    const std::uint32_t spot = spot_in_cell(x, near(start.z, depth_));
+    if (spot == no_spot) continue;
+    const float distance = level_distance(start, spots_[spot]);
+    if (distance >= nearest && distance <= farthest) return spots_[spot];
   }
+}
+
+std::uint32_t& Town::spot_in_cell(int x, int z) {
+  return spot_in_cell_[static_cast<std::size_t>(z) * static_cast<std::size_t>(width_) +
+                       static_cast<std::size_t>(x)];
 }
 
 /// The standard's distributions differ between platforms, though its engines do not.
@@ -94,6 +110,8 @@ void Town::add_spots(const Rectangle& block, const Rectangle& house) {
       if (x >= house.left - 1 && x <= house.right && z >= house.top - 1 && z <= house.bottom) {
         continue;
       }
+      starts_.push_back(static_cast<std::uint32_t>(spots_.size()));
+      spot_in_cell(x, z) = starts_.back();
       const double across = loose(x);
       spots_.push_back(point(across, loose(z)));
     }

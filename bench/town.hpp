@@ -47,13 +47,19 @@ class Town {
   };
 
   int between(int low, int high);
+  std::uint32_t& spot_in_cell(int x, int z);
   void pave(const Rectangle& area);
   void add_block(const TownPlan& plan, int left, int top);
   void add_spots(const Rectangle& block, const Rectangle& house);
 
   std::mt19937 random_;
   io::Level level_;
-  std::vector<Vec3> spots_;  ///< The taken ones come first.
+  int width_;
+  int depth_;
+  std::vector<Vec3> spots_;
+  // These two hold indices of spots.
+  std::vector<std::uint32_t> spot_in_cell_;  ///< For each square metre, row by row.
+  std::vector<std::uint32_t> starts_;        ///< The taken ones come first.
   std::size_t taken_ = 0;
 };
 

@@ -173,4 +173,13 @@ Result<Workload> make_instances(std::uint32_t crowd_count) {
   return workload;
 }
 
+Crowd start_walking(const io::Scene& town) {
+  Crowd crowd(town.mesh);
+  for (const io::SceneAgent& agent : town.agents) {
+    crowd.move_to(*crowd.add(agent.position, agent.def),
+                  std::get<io::GoalOrder>(agent.orders.front()).goal);
+  }
+  return crowd;
+}
+
 }  // namespace throng::bench

@@ -46,4 +46,7 @@ Result<Workload> make_riders(std::uint32_t block_count);
 /// Crowds of 30 on one mesh. Each starts as a pack, and each agent has a goal 70 to 100 m away.
 Result<Workload> make_instances(std::uint32_t crowd_count);
 
+/// A crowd with the agents of a town, each sent to its goal.
+Crowd start_walking(const io::Scene& town);
+
 }  // namespace throng::bench

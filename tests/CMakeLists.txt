@@ -36,6 +36,8 @@ endforeach()
 
 if(THRONG_BUILD_BENCH)
   add_test(NAME Bench.PlaysEveryEngine COMMAND throng_bench --seconds 0.5 town1k building)
+  add_test(NAME Bench.TimesSavesAndBulkCalls
+    COMMAND throng_bench --seconds 0.1 --scale 0.05 rollback bulk)
   add_test(NAME Bench.BothWaysOfInfluenceAgree COMMAND throng_bench_influence --quick)
 endif()
 

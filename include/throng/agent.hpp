@@ -73,7 +73,9 @@ struct AgentDef {
   /// Above 0, the agent is a vehicle, or a rider. It moves only along its facing, on curves of at
   /// least this radius, and cannot be pushed. Agents on foot give way to it.
   float turn_radius = 0;
-  float reverse_speed = 0;  ///< A vehicle's top speed backward. With 0 it does not back up.
+  /// A vehicle's top speed backward. With 0 it plans no reversing, but in a jam it may still roll
+  /// back at a quarter of its speed.
+  float reverse_speed = 0;
 };
 
 enum class SamplePattern : std::uint32_t { rings, grid };
@@ -200,7 +202,8 @@ struct FormationSlot {
 /// A group marches in formation if it has `keep_formation`, a `shape`, `slots` or a `facing`.
 struct GroupOptions {
   /// Keep the present shape. Without a `facing` it does not turn, so each agent ends at its current
-  /// offset from the group's centre.
+  /// offset from the group's centre. When a member leaves, the others close ranks from the rear,
+  /// except with `fixed_slots`.
   bool keep_formation = false;
   bool match_pace = false;  ///< All walk at the slowest one's speed, as a formation does.
   float max_length = 0;
@@ -209,8 +212,8 @@ struct GroupOptions {
   float speed = 0;
 
   FormationShape shape = FormationShape::present;
-  std::uint32_t files =
-      0;  ///< For a `shape`: the most who stand abreast. 0 leaves it to the shape.
+  /// For a `shape`: the most who stand abreast. 0 leaves it to the shape.
+  std::uint32_t files = 0;
   /// For a `shape`: between centres. 0 means three radii of the largest, or four of a vehicle.
   float spacing = 0;
   /// The host's own shape, with at least one slot for each agent. Any more, at the end, stay empty.
@@ -220,11 +223,6 @@ struct GroupOptions {
   Vec3 facing;
   /// The first agent takes the first slot, and so on. Nobody changes slots, even to close ranks.
   bool fixed_slots = false;
-
-  /// Whether it asks for a formation that has a front, and turns.
-  bool wheels() const {
-    return shape != FormationShape::present || !slots.empty() || facing != Vec3{};
-  }
 };
 
 struct VelocityOptions {

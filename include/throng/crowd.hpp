@@ -14,6 +14,7 @@
 #include "throng/influence.hpp"
 #include "throng/navmesh.hpp"
 #include "throng/snapshot.hpp"
+#include "throng/strided_span.hpp"
 #include "throng/types.hpp"
 
 namespace throng {
@@ -110,6 +111,19 @@ struct ImportInfo {
   std::vector<SourceId> sources;  ///< The new ids of its sources, in the order of the `emit` calls.
 };
 
+/// The host's arrays that a bulk read fills, with one item for each agent. The items are those of
+/// `AgentInfo`. An empty array is left out, and costs nothing.
+struct AgentArrays {
+  StridedSpan<AgentId> ids;
+  StridedSpan<Vec3> positions;
+  StridedSpan<Vec3> velocities;
+  StridedSpan<Vec3> facings;
+  StridedSpan<AgentState> states;
+  StridedSpan<OrderId> orders;
+  StridedSpan<std::uint64_t> user_data;
+  StridedSpan<SteeringInfo> steering;  ///< What `Crowd::steering` returns with no options.
+};
+
 struct PhaseTime {
   const char* name = "";
   double milliseconds = 0;
@@ -184,6 +198,23 @@ class Crowd {
   Result<OrderId> hold_velocity(AgentId agent, Vec3 velocity, const VelocityOptions& options = {});
   /// Ends all of the agent's orders. It brakes, and is idle.
   Status stop(AgentId agent);
+
+  // Many agents at once. Each call gives the same results as a loop of single calls, in less time.
+  // If one entry is at fault, the whole call is refused, and the message starts with "entry N: ".
+
+  /// Reads every agent, in the order of the handles' indices, and returns `agent_count`. An array
+  /// that is shorter than that gets what fits. Allocates nothing.
+  Result<std::uint32_t> read_all(const AgentArrays& arrays) const;
+  /// Reads these agents. Each array that is not empty needs room for them all. Allocates nothing.
+  Status read_many(StridedSpan<const AgentId> agents, const AgentArrays& arrays) const;
+  /// `add` for each position. `defs` holds one def for each, one for all, or none for the default.
+  /// `added` gets the handles, unless it is empty.
+  Status add_many(StridedSpan<const Vec3> positions, StridedSpan<const AgentDef> defs = {},
+                  StridedSpan<AgentId> added = {});
+  /// `move_to` for each agent, with the goal at the same index. `orders` gets the orders' ids,
+  /// unless it is empty.
+  Status move_many(StridedSpan<const AgentId> agents, StridedSpan<const Vec3> goals,
+                   const MoveOptions& options = {}, StridedSpan<OrderId> orders = {});
 
   // External control. The agent keeps its orders through each of these calls.
 
@@ -317,6 +348,9 @@ class Crowd {
   std::uint64_t state_hash() const;
   /// The whole state, with the map's, to be restored on a mesh of the same content.
   std::vector<std::byte> save(const SaveOptions& options = {}) const;
+  /// Writes the same bytes into the host's own buffer, and returns their number. If that is more
+  /// than the buffer's size, the buffer holds no snapshot: call again with a larger one.
+  std::size_t save_into(std::span<std::byte> buffer, const SaveOptions& options = {}) const;
   /// Restores a saved state with all its handles, and keeps this crowd's own threads and allocator.
   Result<RestoreInfo> restore(std::span<const std::byte> snapshot,
                               const RestoreOptions& options = {});

@@ -23,6 +23,8 @@ namespace throng {
 
 static_assert(std::endian::native == std::endian::little);
 
+class Checksum;
+
 template <class Derived>
 class Archive {
  public:
@@ -57,12 +59,8 @@ class Archive {
   void field(T& value) {
     if constexpr (lists_parts<T>) {
       value.archive(self());
-    } else if constexpr (StoredRecord<T> && Derived::reads) {
-      self().record(value);
     } else if constexpr (StoredRecord<T>) {
-      RecordPacker packer;
-      value.fields(packer);
-      items(packer.bytes());
+      self().record(value);
     } else {
       static_assert(std::is_trivially_copyable_v<T>);
       self().bytes(&value, sizeof value);
@@ -96,7 +94,7 @@ class Archive {
   }
 };
 
-/// Snapshots store these hashes as checksums and as the identities of meshes, so they never change.
+/// Snapshots store such hashes, as the identities of meshes for one, so they never change.
 class Hasher : public Archive<Hasher> {
  public:
   static constexpr bool hashes = true;
@@ -110,23 +108,67 @@ class Hasher : public Archive<Hasher> {
     }
   }
 
+  template <StoredRecord Record>
+  void record(Record& given) {
+    std::array<std::byte, RecordPacker::capacity> room;
+    RecordPacker packer(room.data());
+    given.fields(packer);
+    items(packer.bytes());
+  }
+
   std::uint64_t hash() const { return hash_; }
 
  private:
   std::uint64_t hash_ = 1;
 };
 
+/// Most of what it is given is a few bytes, so it gathers those and passes them on in batches.
 class Writer : public Archive<Writer> {
  public:
-  explicit Writer(std::vector<std::byte>& out) : out_(out) {}
+  /// Appends to the vector.
+  explicit Writer(std::vector<std::byte>& out) : growing_(&out) {}
+  /// Fills the buffer from its start, and only counts what does not fit.
+  explicit Writer(std::span<std::byte> out) : fixed_(out) {}
 
   void bytes(const void* data, std::size_t size) {
-    out_.resize(out_.size() + size);
-    std::memcpy(out_.data() + out_.size() - size, data, size);
+    const std::size_t used = gathered_;
+    if (size > batch_.size() - used) return pass_on(data, size);
+    std::memcpy(batch_.data() + used, data, size);
+    gathered_ = used + size;
   }
 
+  template <StoredRecord Record>
+  void record(Record& given) {
+    if (sizeof(std::uint32_t) + RecordPacker::capacity > batch_.size() - gathered_) flush();
+    const std::size_t used = gathered_;
+    RecordPacker packer(batch_.data() + used + sizeof(std::uint32_t));
+    given.fields(packer);
+    const std::uint32_t size = count_of(packer.bytes());
+    std::memcpy(batch_.data() + used, &size, sizeof size);
+    gathered_ = used + sizeof size + size;
+  }
+
+  /// Has a checksum catch up with all that is written from here on, while that is in the cache.
+  void feed(Checksum& sum);
+
+  /// Of all that it has been given.
+  std::size_t size() const { return passed_on_ + gathered_; }
+  /// Call it before reading what was written, which it returns. Empty if that did not fit.
+  std::span<std::byte> finish();
+
  private:
-  std::vector<std::byte>& out_;
+  std::span<std::byte> written() const;
+  void flush();
+  void pass_on(const void* data, std::size_t size);
+  void append(std::span<const std::byte> more);
+
+  std::vector<std::byte>* growing_ = nullptr;
+  std::span<std::byte> fixed_;
+  Checksum* sum_ = nullptr;
+  std::size_t sum_start_ = 0;
+  std::size_t passed_on_ = 0;
+  std::size_t gathered_ = 0;
+  std::array<std::byte, 4096> batch_;  ///< Small enough for a stack and for the nearest cache.
 };
 
 /// After the first fault, nothing more is read and `ok` stays false.

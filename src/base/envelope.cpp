@@ -8,10 +8,11 @@ namespace {
 
 constexpr std::size_t checksum_offset = sizeof(EnvelopeHeader) - sizeof(std::uint64_t);
 
-std::uint64_t checksum_of(std::span<const std::byte> snapshot) {
+std::uint64_t checksum_of(std::span<const std::byte> snapshot, Checksum& sum) {
   Hasher hasher;
   hasher.bytes(snapshot.data(), checksum_offset);
   const auto parts = snapshot.subspan(sizeof(EnvelopeHeader));
+  if (Reader(snapshot).value<EnvelopeHeader>().format != 1) return sum.finish(parts, hasher.hash());
   hasher.bytes(parts.data(), parts.size());
   return hasher.hash();
 }
@@ -45,7 +46,7 @@ Status check_header(const EnvelopeHeader& header, std::span<const std::byte> sna
     return fail(ErrorCode::bad_data, "the snapshot is truncated after %zu bytes", snapshot.size());
   }
   if (header.durable_size + header.exact_size != size) return corrupt("bytes follow its end");
-  if (header.format == 0 || header.checksum != checksum_of(snapshot)) {
+  if (Checksum sum; header.format == 0 || header.checksum != checksum_of(snapshot, sum)) {
     return corrupt("its checksum does not match");
   }
   return {};
@@ -54,7 +55,12 @@ Status check_header(const EnvelopeHeader& header, std::span<const std::byte> sna
 }  // namespace
 
 void seal(std::span<std::byte> snapshot) {
-  const std::uint64_t checksum = checksum_of(snapshot);
+  Checksum sum;
+  seal(snapshot, sum);
+}
+
+void seal(std::span<std::byte> snapshot, Checksum& sum) {
+  const std::uint64_t checksum = checksum_of(snapshot, sum);
   std::memcpy(snapshot.data() + checksum_offset, &checksum, sizeof checksum);
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/archive.hpp"
+#include "base/checksum.hpp"
 #include "throng/snapshot.hpp"
 
 namespace throng {
@@ -24,19 +25,31 @@ static_assert(sizeof(EnvelopeHeader) == 40);
 
 /// Fills in the checksum of bytes that start with a header.
 void seal(std::span<std::byte> snapshot);
+/// The same, with a sum that has caught up with some of what follows the header.
+void seal(std::span<std::byte> snapshot, Checksum& sum);
 
-/// Each part is filled by a call with a `Writer`.
+/// Writes a snapshot with a new writer. Each part is filled by a call with that.
+template <class WriteDurable, class WriteExact>
+void wrap(Writer& writer, Subject subject, WriteDurable write_durable, WriteExact write_exact) {
+  EnvelopeHeader header{.subject = subject};
+  writer(header);
+  Checksum sum;
+  writer.feed(sum);
+  write_durable(writer);
+  header.durable_size = writer.size() - sizeof header;
+  write_exact(writer);
+  header.exact_size = writer.size() - sizeof header - header.durable_size;
+  const std::span<std::byte> snapshot = writer.finish();
+  if (snapshot.empty()) return;
+  std::memcpy(snapshot.data(), &header, sizeof header);
+  seal(snapshot, sum);
+}
+
 template <class WriteDurable, class WriteExact>
 std::vector<std::byte> wrap(Subject subject, WriteDurable write_durable, WriteExact write_exact) {
-  std::vector<std::byte> bytes(sizeof(EnvelopeHeader));
+  std::vector<std::byte> bytes;
   Writer writer(bytes);
-  EnvelopeHeader header{.subject = subject};
-  write_durable(writer);
-  header.durable_size = bytes.size() - sizeof header;
-  write_exact(writer);
-  header.exact_size = bytes.size() - sizeof header - header.durable_size;
-  std::memcpy(bytes.data(), &header, sizeof header);
-  seal(bytes);
+  wrap(writer, subject, write_durable, write_exact);
   return bytes;
 }
 

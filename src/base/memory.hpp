@@ -115,14 +115,18 @@ inline void prefetch([[maybe_unused]] const void* address) {
 #endif
 }
 
+template <class T>
+inline void prefetch_whole(const T& item) {
+  constexpr std::size_t cache_line = 64;
+  const auto* bytes = reinterpret_cast<const char*>(&item);
+  for (std::size_t at = 0; at < sizeof(T); at += cache_line) prefetch(bytes + at);
+}
+
 /// Starts loading all of the item some places after `index`, for a loop that is too slow or skips
 /// too much for the processor to see it coming.
 template <class T>
 inline void prefetch_ahead(std::span<T> items, std::size_t index, std::size_t places = 8) {
-  constexpr std::size_t cache_line = 64;
-  const auto* bytes =
-      reinterpret_cast<const char*>(&items[std::min(index + places, items.size() - 1)]);
-  for (std::size_t at = 0; at < sizeof(T); at += cache_line) prefetch(bytes + at);
+  prefetch_whole(items[std::min(index + places, items.size() - 1)]);
 }
 
 /// A vector of fixed capacity that never allocates.

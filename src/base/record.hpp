@@ -24,23 +24,29 @@ struct RecordSize {
 
 class RecordPacker {
  public:
+  /// In bytes: about twice the largest record, which is a filter.
+  static constexpr std::size_t capacity = 512;
+
+  /// `room` holds `capacity` bytes.
+  explicit RecordPacker(std::byte* room) : room_(room) {}
+
   template <class... Fields>
   void operator()(const Fields&... fields) {
     (pack(fields), ...);
   }
 
-  std::span<const std::byte> bytes() const { return {bytes_.data(), size_}; }
+  std::span<const std::byte> bytes() const { return {room_, size_}; }
 
  private:
   template <class Field>
   void pack(const Field& field) {
     static_assert(std::is_trivially_copyable_v<Field> && sizeof(bool) == 1);
-    THRONG_ASSERT(size_ + sizeof field <= bytes_.size());
-    std::memcpy(bytes_.data() + size_, &field, sizeof field);
+    THRONG_ASSERT(size_ + sizeof field <= capacity);
+    std::memcpy(room_ + size_, &field, sizeof field);
     size_ += sizeof field;
   }
 
-  std::array<std::byte, 512> bytes_;  ///< About twice the largest record, which is a filter.
+  std::byte* room_;
   std::size_t size_ = 0;
 };
 

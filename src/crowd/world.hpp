@@ -40,6 +40,9 @@ struct World {
   // What the last call of `Crowd::step` gave the host.
   Array<Event> events{store.memory};
   std::array<PhaseTime, 8> phase_times;
+
+  /// Of the last snapshots without and with the exact part. They only say how much to allocate.
+  std::array<std::atomic<std::size_t>, 2> snapshot_sizes{};
 };
 
 Status check_def(const World& world, const AgentDef& def);

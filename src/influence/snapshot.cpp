@@ -52,7 +52,7 @@ void influence::copy_contents(const Map& from, Map& to) {
   std::vector<std::byte> bytes;
   Writer writer(bytes);
   write_durable(writer, from);
-  Reader reader(bytes);
+  Reader reader(writer.finish());
   restore_durable(reader, to, to.terrain().cell_size());
 }
 

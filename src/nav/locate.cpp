@@ -47,6 +47,14 @@ Place locate(const Mesh& mesh, const Rules& rules, Vec3 point, Vec3 reach) {
                        [&](PolyIndex index) { return mesh.admits(rules, index); });
 }
 
+Place locate_on(const Mesh& mesh, const Rules& rules, PolyIndex index, Vec3 point, Vec3 reach) {
+  if (!mesh.admits(rules, index) || mesh.poly(index).shape == Shape::link) return {};
+  const Place place{mesh.clamp(index, flat(point)), index};
+  const bool is_over = length_squared(place.at - flat(point)) <= square(mesh.tolerance());
+  const bool is_near = std::fabs(mesh.height(place) - point.y) <= reach.y + mesh.tolerance();
+  return is_over && is_near ? place : Place{};
+}
+
 Place locate_any(const Mesh& mesh, Vec3 point, Vec3 reach) {
   return nearest_floor(mesh, point, reach, [](PolyIndex) { return true; });
 }

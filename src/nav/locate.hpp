@@ -14,6 +14,10 @@ Rules open_rules();
 /// below or above, within a step's height, wins over floor that lies nearer but to the side.
 Place locate(const Mesh& mesh, const Rules& rules, Vec3 point, Vec3 reach);
 
+/// The point on this one polygon, which may be `none`. Empty unless the rules admit that, and the
+/// point lies over it and within the reach of its height.
+Place locate_on(const Mesh& mesh, const Rules& rules, PolyIndex index, Vec3 point, Vec3 reach);
+
 /// As `locate`, but on any polygon whatever its flags.
 Place locate_any(const Mesh& mesh, Vec3 point, Vec3 reach);
 /// As in Detour, the point need only be near a polygon's box: on a hillside, one without height

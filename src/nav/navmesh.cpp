@@ -80,28 +80,34 @@ Status NavMesh::set_occluders(std::span<const std::array<Vec3, 3>> triangles, st
 }
 
 Result<MeshPoint> NavMesh::nearest_point(Vec3 point, const QueryOptions& options) const {
-  return nav::Queries(*mesh_, options).nearest_point(point);
+  if (const Status status = nav::check_options(options); !status) return status.error();
+  return nav::Queries(*mesh_, options).nearest_point({point});
 }
 
 Result<Path> NavMesh::find_path(Vec3 from, Vec3 to, const QueryOptions& options) const {
-  return nav::Queries(*mesh_, options).find_path(from, to);
+  if (const Status status = nav::check_options(options); !status) return status.error();
+  return nav::Queries(*mesh_, options).find_path({from}, {to});
 }
 
 Result<RayHit> NavMesh::raycast(Vec3 from, Vec3 to, const QueryOptions& options) const {
-  return nav::Queries(*mesh_, options).raycast(from, to);
+  if (const Status status = nav::check_options(options); !status) return status.error();
+  return nav::Queries(*mesh_, options).raycast({from}, to);
 }
 
 Result<MeshPoint> NavMesh::slide(Vec3 from, Vec3 to, const QueryOptions& options) const {
-  return nav::Queries(*mesh_, options).slide(from, to);
+  if (const Status status = nav::check_options(options); !status) return status.error();
+  return nav::Queries(*mesh_, options).slide({from}, to);
 }
 
 Result<MeshPoint> NavMesh::random_point(std::uint64_t seed, const QueryOptions& options) const {
+  if (const Status status = nav::check_options(options); !status) return status.error();
   return nav::Queries(*mesh_, options).random_point(seed);
 }
 
 Result<MeshPoint> NavMesh::random_point_near(Vec3 centre, float radius, std::uint64_t seed,
                                              const QueryOptions& options) const {
-  return nav::Queries(*mesh_, options).random_point_near(centre, radius, seed);
+  if (const Status status = nav::check_options(options); !status) return status.error();
+  return nav::Queries(*mesh_, options).random_point_near({centre}, radius, seed);
 }
 
 NavMeshInfo NavMesh::info() const {

@@ -9,9 +9,24 @@
 namespace throng::nav {
 
 Status check_filter(const Filter& filter) {
+  constexpr float lowest_cost = 0.001F;
+  constexpr float highest_cost = 1e6F;
+  // With no branch in it, this loop becomes a few vector instructions.
+  std::uint32_t valid = 0;
+  for (const float cost : filter.area_costs) {
+    valid += (cost >= lowest_cost ? 1U : 0U) & (cost <= highest_cost ? 1U : 0U);
+  }
+  if (valid == area_count) return {};
   Check check;
-  for (const float cost : filter.area_costs) check.within("an area cost", cost, 0.001F, 1e6F);
+  for (const float cost : filter.area_costs) {
+    check.within("an area cost", cost, lowest_cost, highest_cost);
+  }
   return check.status();
+}
+
+Status check_options(const QueryOptions& options) {
+  if (Check check; check.not_negative("reach", options.reach).failed()) return check.error();
+  return check_filter(options.filter);
 }
 
 Place find_corridor(const Mesh& mesh, const Rules& rules, Place start, Place goal,
@@ -35,27 +50,27 @@ Place find_corridor(const Mesh& mesh, const Rules& rules, Place start, Place goa
   return end;
 }
 
-Status Queries::check_options() const {
-  if (Check check; check.not_negative("reach", options_.reach).failed()) return check.error();
-  return check_filter(options_.filter);
-}
-
-Result<Place> Queries::place(const char* name, Vec3 point) const {
-  if (const Status status = check_options(); !status) return status.error();
-  return place_point(mesh_, rules_, name, point, mesh_.reach_or_default(options_.reach));
+Result<Place> Queries::place(const char* name, const MeshPoint& point) const {
+  const Vec3 reach = mesh_.reach_or_default(options_.reach);
+  if (point.polygon != 0 && is_sane(point.position)) {
+    const Place known =
+        locate_on(mesh_, rules_, mesh_.find(point.polygon), mesh_.to_local(point.position), reach);
+    if (known) return known;
+  }
+  return place_point(mesh_, rules_, name, point.position, reach);
 }
 
 MeshPoint Queries::describe(Place place) const {
   return {mesh_.to_world(place), mesh_.detail(place.poly).ref};
 }
 
-Result<MeshPoint> Queries::nearest_point(Vec3 point) const {
+Result<MeshPoint> Queries::nearest_point(const MeshPoint& point) const {
   const Result<Place> found = place("the point", point);
   if (!found) return found.error();
   return describe(*found);
 }
 
-Result<Path> Queries::find_path(Vec3 from, Vec3 to) const {
+Result<Path> Queries::find_path(const MeshPoint& from, const MeshPoint& to) const {
   const Result<Place> start = place("the start", from);
   if (!start) return start.error();
   const Result<Place> goal = place("the goal", to);
@@ -69,7 +84,7 @@ Result<Path> Queries::find_path(Vec3 from, Vec3 to) const {
   return path;
 }
 
-Result<RayHit> Queries::raycast(Vec3 from, Vec3 to) const {
+Result<RayHit> Queries::raycast(const MeshPoint& from, Vec3 to) const {
   const Result<Place> start = place("the start", from);
   if (!start) return start.error();
   if (Check check; check.point("the end", to).failed()) return check.error();
@@ -78,7 +93,7 @@ Result<RayHit> Queries::raycast(Vec3 from, Vec3 to) const {
                 ray.wall != nullptr ? lift(ray.wall->inward) : Vec3{}};
 }
 
-Result<MeshPoint> Queries::slide(Vec3 from, Vec3 to) const {
+Result<MeshPoint> Queries::slide(const MeshPoint& from, Vec3 to) const {
   const Result<Place> start = place("the start", from);
   if (!start) return start.error();
   if (Check check; check.point("the end", to).failed()) return check.error();
@@ -86,13 +101,13 @@ Result<MeshPoint> Queries::slide(Vec3 from, Vec3 to) const {
 }
 
 Result<MeshPoint> Queries::random_point(std::uint64_t seed) const {
-  if (const Status status = check_options(); !status) return status.error();
   const Place found = random_place(mesh_, rules_, seed);
   if (!found) return fail(ErrorCode::not_found, "the filter admits no floor");
   return describe(found);
 }
 
-Result<MeshPoint> Queries::random_point_near(Vec3 centre, float radius, std::uint64_t seed) const {
+Result<MeshPoint> Queries::random_point_near(const MeshPoint& centre, float radius,
+                                             std::uint64_t seed) const {
   if (Check check; check.not_negative("radius", radius).failed()) return check.error();
   const Result<Place> middle = place("the centre", centre);
   if (!middle) return middle.error();

@@ -35,6 +35,7 @@ std::vector<std::byte> stored_before_77(Record record) {
   Writer writer(bytes);
   writer.value(record);
   writer.value(77);
+  writer.finish();
   return bytes;
 }
 

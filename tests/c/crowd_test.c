@@ -260,7 +260,47 @@ static void patrols_and_wanders(throng_crowd* crowd) {
   CHECK(info_of(crowd, guard).position.x < -6.9F);
 }
 
+typedef struct Unit {
+  throng_vec3 position;
+  uint32_t state;
+  throng_vec3 goal;
+} Unit;
+
+static void adds_sends_and_reads_many_in_the_hosts_own_structs(throng_crowd* crowd) {
+  Unit units[2] = {{{-8, 0, 0}, 99, {-4, 0, 0}}, {{-8, 0, 5}, 99, {-4, 0, 5}}};
+  throng_agent_def defs[2];
+  for (uint32_t i = 0; i < 2; ++i) {
+    OK(throng_agent_def_init(&defs[i], sizeof defs[i]));
+    defs[i].user_data = 70 + i;
+  }
+  throng_agent_id ids[2];
+  throng_order_id orders[2];
+  OK(throng_crowd_add_many(crowd, &units[0].position, sizeof(Unit), 2, ROOM(defs), ids));
+  OK(throng_crowd_move_many(crowd, ROOM(ids), &units[0].goal, sizeof(Unit), NULL, orders));
+  CHECK(is_at(info_of(crowd, ids[1]).position, -8, 5) && info_of(crowd, ids[1]).order == orders[1]);
+  play(crowd, 90);
+
+  uint64_t user_data[2] = {0, 0};
+  DEFAULTS(throng_agent_arrays, arrays);
+  arrays.positions = (throng_strided_span){&units[0].position, sizeof(Unit), 0};
+  arrays.states = (throng_strided_span){&units[0].state, sizeof(Unit), 0};
+  arrays.user_data.first = user_data;
+  uint32_t count;
+  FAILS(throng_crowd_read_all(crowd, &arrays, 1, &count), THRONG_SHORT_BUFFER, "capacity of 2");
+  CHECK(count == 2 && units[0].state == THRONG_STATE_ARRIVED && units[1].state == 99);
+  OK(throng_crowd_read_all(crowd, &arrays, 2, &count));
+  CHECK(units[1].position.x > -4.5F && is_at(units[1].goal, -4, 5) && user_data[1] == 71);
+  OK(throng_crowd_read_many(crowd, &ids[1], 1, &arrays));
+  CHECK(user_data[0] == 71);
+
+  OK(throng_crowd_remove(crowd, ids[1]));
+  FAILS(throng_crowd_read_many(crowd, ROOM(ids), &arrays), THRONG_STALE_HANDLE, "entry 1: ");
+  REFUSED(throng_crowd_move_many(crowd, ids, 1, NULL, 0, NULL, NULL), "goals is null");
+  REFUSED(throng_crowd_add_many(crowd, &units[0].goal, 4, 2, NULL, 0, NULL), "stride of positions");
+}
+
 void test_crowd(void) {
+  with_a_crowd(adds_sends_and_reads_many_in_the_hosts_own_structs);
   with_a_crowd(notices_chases_and_goes_home);
   with_a_crowd(patrols_and_wanders);
   with_a_crowd(reports_an_arrival);

@@ -105,7 +105,40 @@ static void swaps_a_tile_for_one_with_detail(throng_navmesh* mesh) {
   CHECK(is_about(point.position.y, 0.5F));
 }
 
+static void asks_from_known_polygons_after_the_mesh_is_destroyed(void) {
+  throng_navmesh* mesh = make_mesh();
+  DEFAULTS(throng_filter, filter);
+  filter.area_costs[63] = -1;
+  DEFAULTS(throng_query_options, options);
+  options.filter = &filter;
+  throng_mesh_query* query;
+  REFUSED(throng_mesh_query_create(mesh, &options, &query), "area cost");
+  OK(throng_mesh_query_create(mesh, NULL, &query));
+  throng_navmesh_destroy(mesh);
+
+  throng_mesh_point point;
+  OK(throng_mesh_query_nearest_point(query, at(0, 3), THRESHOLD, SIZED(point)));
+  CHECK(point.polygon == THRESHOLD);
+  OK(throng_mesh_query_slide(query, at(10, 5), ISLAND, at(14, 8), SIZED(point)));
+  CHECK(is_at(point.position, 12, 8));
+  throng_ray_hit hit;
+  OK(throng_mesh_query_raycast(query, at(8, 5), EAST_ROOM, at(16, 5), SIZED(hit)));
+  CHECK(hit.hit && is_at(hit.position, 12, 5));
+  OK(throng_mesh_query_random_point(query, 1, SIZED(point)));
+  OK(throng_mesh_query_random_point_near(query, at(20, 0), ISLAND, 2, 1, SIZED(point)));
+  CHECK(point.polygon == ISLAND);
+  throng_path* path;
+  OK(throng_path_create(&path));
+  OK(throng_mesh_query_find_path(query, at(-5, 0), WEST_ROOM, at(20, 0), ISLAND, path));
+  throng_path_info info;
+  OK(throng_path_describe(path, SIZED(info)));
+  CHECK(is_about(info.length, 25));
+  throng_path_destroy(path);
+  throng_mesh_query_destroy(query);
+}
+
 void test_navmesh(void) {
+  asks_from_known_polygons_after_the_mesh_is_destroyed();
   throng_navmesh* mesh = make_mesh();
   describes_what_it_was_made_from(mesh);
   finds_points(mesh);

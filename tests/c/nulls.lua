@@ -16,6 +16,8 @@ end
 local live = {}
 live.throng_navmesh = made("throng_navmesh", lib.throng_navmesh_create, nil, nil, 0)
 live.throng_crowd = made("throng_crowd", lib.throng_crowd_create, live.throng_navmesh, nil)
+live.throng_mesh_query =
+  made("throng_mesh_query", lib.throng_mesh_query_create, live.throng_navmesh, nil)
 live.throng_influence =
   made("throng_influence", lib.throng_influence_create, live.throng_navmesh, nil)
 live.throng_path = made("throng_path", lib.throng_path_create)
@@ -36,7 +38,8 @@ end
 -- With a live object, nulls and zeros are fair arguments for these alone.
 local accepts = {}
 for name in ([[navmesh_change_tiles navmesh_set_occluders crowd_add crowd_add_avoidance crowd_step
-    influence_add_layer influence_refresh influence_set_sight_test influence_step]]):gmatch("%S+") do
+    crowd_add_many crowd_move_many influence_add_layer influence_refresh influence_set_sight_test
+    influence_step]]):gmatch("%S+") do
   accepts["throng_" .. name] = true
 end
 
@@ -48,7 +51,7 @@ for name, parameters in declarations:gmatch("throng_result%s+(throng_[%w_]+)(%b(
   local message = ffi.string(lib.throng_last_error())
   assert(result == lib.THRONG_INVALID_ARGUMENT and message:find("null"), name .. ": " .. message)
 
-  values[1] = live[parameters:match("^[^,]-(throng_%w+)%* ")]
+  values[1] = live[parameters:match("^[^,]-(throng_[%w_]+)%* ")]
   if values[1] then
     result = lib[name](unpack(values, 1, count))
     assert((result == lib.THRONG_OK) == (accepts[name] == true), name .. " returned " .. result)

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "stock/player.hpp"
+#include "throng/detail/formation.hpp"
 
 namespace throng::stock {
 namespace {
@@ -54,7 +55,7 @@ class DifferenceList {
   void operator()(const io::GroupOrder& order) {
     note(true, "Each member of a group gets the goal, or its place in the formation, for itself.");
     lacks(order.options.match_pace, "match_pace");
-    note(order.whole_options().wheels(),
+    note(detail::wheels(order.whole_options()),
          "A formation keeps the shape that it has, and does not turn.");
     limits(order.options);
   }

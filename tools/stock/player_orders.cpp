@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "stock/player.hpp"
+#include "throng/detail/formation.hpp"
 
 namespace throng::stock {
 namespace {
@@ -144,7 +145,7 @@ bool Player::pursue(std::uint32_t agent, const io::WanderOrder& /*order*/) {
 }
 
 bool Player::pursue(std::uint32_t agent, const io::GroupOrder& order) {
-  const bool in_formation = order.options.keep_formation || order.whole_options().wheels();
+  const bool in_formation = detail::is_formation(order.whole_options());
   const Vec3 offset = in_formation ? agents_[agent].tasks.front().offset : Vec3{};
   return end_at(agent, {order.goal.x + offset.x, order.goal.y, order.goal.z + offset.z}, 0);
 }

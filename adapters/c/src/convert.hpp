@@ -68,6 +68,7 @@ void assign(char (&to)[Size], const std::string& from) {
 
 inline void assign(const char*& to, const char* from) { to = from; }
 inline void assign(std::uint64_t*& to, std::uint64_t* from) { to = from; }
+inline void assign(throng_strided_span& to, const throng_strided_span& from) { to = from; }
 inline void assign(throng_allocator& to, const throng_allocator& from) { to = from; }
 inline void assign(throng_tasks& to, const Tasks& from) { to = {from.parallel_for, from.context}; }
 inline void assign(Tasks& to, const throng_tasks& from) { to = {from.parallel_for, from.context}; }

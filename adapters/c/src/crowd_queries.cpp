@@ -50,31 +50,6 @@ throng_result throng_crowd_agents(const throng_crowd* crowd, throng_agent_info* 
   return call(crowd, &Crowd::agents, List(agents, stride, capacity, count));
 }
 
-throng_result throng_crowd_ids(const throng_crowd* crowd, throng_agent_id* ids, uint32_t capacity,
-                               uint32_t* count) {
-  return call(crowd, &Crowd::agents, List(ids, capacity, count, &AgentInfo::id));
-}
-
-throng_result throng_crowd_positions(const throng_crowd* crowd, throng_vec3* positions,
-                                     uint32_t capacity, uint32_t* count) {
-  return call(crowd, &Crowd::agents, List(positions, capacity, count, &AgentInfo::position));
-}
-
-throng_result throng_crowd_velocities(const throng_crowd* crowd, throng_vec3* velocities,
-                                      uint32_t capacity, uint32_t* count) {
-  return call(crowd, &Crowd::agents, List(velocities, capacity, count, &AgentInfo::velocity));
-}
-
-throng_result throng_crowd_facings(const throng_crowd* crowd, throng_vec3* facings,
-                                   uint32_t capacity, uint32_t* count) {
-  return call(crowd, &Crowd::agents, List(facings, capacity, count, &AgentInfo::facing));
-}
-
-throng_result throng_crowd_states(const throng_crowd* crowd, uint32_t* states, uint32_t capacity,
-                                  uint32_t* count) {
-  return call(crowd, &Crowd::agents, List(states, capacity, count, &AgentInfo::state));
-}
-
 throng_result throng_crowd_crossing(const throng_crowd* crowd, throng_agent_id agent,
                                     throng_link_crossing* crossing, uint32_t size) {
   return call(crowd, &Crowd::crossing, Struct(crossing, size), agent);
@@ -300,7 +275,11 @@ throng_result throng_crowd_state_hash(const throng_crowd* crowd, uint64_t* hash)
 
 throng_result throng_crowd_save(const throng_crowd* crowd, const throng_save_options* options,
                                 void* bytes, uint64_t capacity, uint64_t* count) {
-  return call(crowd, &Crowd::save, Room(bytes, capacity, count), options);
+  const Length length(bytes, capacity, count);
+  return run(crowd, length, [&](const Crowd& core) {
+    const std::span buffer(static_cast<std::byte*>(bytes), length.fit(PTRDIFF_MAX));
+    return core.save_into(buffer, from_c<SaveOptions>(options));
+  });
 }
 
 throng_result throng_crowd_export_agent(const throng_crowd* crowd, throng_agent_id agent,

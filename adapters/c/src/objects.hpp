@@ -69,6 +69,14 @@ struct throng_navmesh {
   throng::NavMesh mesh;
 };
 
+struct throng_mesh_query {
+  static constexpr const char* name = "the mesh query";
+  const throng::MeshQuery& core() const { return query; }
+
+  std::shared_ptr<throng::c::Backing> backing;  ///< Its mesh's.
+  throng::MeshQuery query;
+};
+
 /// A map that stands alone, or a crowd's.
 struct throng_influence {
   static constexpr const char* name = "the influence map";

@@ -2,8 +2,6 @@
 // changes for a call whose answer could not be given.
 #pragma once
 
-#include <functional>
-
 #include "struct_mapping.hpp"
 
 namespace throng::c {
@@ -66,19 +64,46 @@ class Struct {
   std::uint32_t size_;
 };
 
+/// The length of a list that the core writes to the host's place itself.
+template <class Count>
+class Length {
+ public:
+  Length(const void* place, Count capacity, Count* count)
+      : has_place_(place != nullptr), capacity_(capacity), count_(count) {}
+
+  void check() const {
+    need(count_, "count") = 0;
+    if (capacity_ == 0 || has_place_) return;
+    throw Refusal{fail(THRONG_INVALID_ARGUMENT, "the list that has a capacity is null")};
+  }
+
+  Count capacity() const { return capacity_; }
+  std::size_t fit(std::size_t count) const {
+    return static_cast<std::size_t>(std::min<std::uint64_t>(count, capacity_));
+  }
+
+  throng_result write(std::size_t count) const {
+    *count_ = static_cast<Count>(count);
+    if (!has_place_ || count <= capacity_) return THRONG_OK;
+    return fail(THRONG_SHORT_BUFFER, "the answer needs a capacity of %zu, but has %zu", count,
+                fit(count));
+  }
+
+ private:
+  bool has_place_;
+  Count capacity_;
+  Count* count_;
+};
+
 /// The room for a list, and its count.
 template <class Count>
 class Room {
  public:
   Room(void* place, Count capacity, Count* count)
-      : place_(static_cast<std::byte*>(place)), capacity_(capacity), count_(count) {}
+      : place_(static_cast<std::byte*>(place)), length_(place, capacity, count) {}
 
-  void check() const {
-    need(count_, "count") = 0;
-    if (capacity_ > 0) need(place_, "the list that has a capacity");
-  }
-
-  Count capacity() const { return capacity_; }
+  void check() const { length_.check(); }
+  Count capacity() const { return length_.capacity(); }
 
   /// Writes bytes or characters.
   throng_result write(const auto& bytes) const {
@@ -89,31 +114,21 @@ class Room {
 
  protected:
   std::byte* place() const { return place_; }
-  std::size_t fit(std::size_t count) const {
-    return static_cast<std::size_t>(std::min<std::uint64_t>(count, capacity_));
-  }
-
-  throng_result finish(std::size_t count) const {
-    *count_ = static_cast<Count>(count);
-    if (place_ == nullptr || count <= capacity_) return THRONG_OK;
-    return fail(THRONG_SHORT_BUFFER, "the answer needs a capacity of %zu, but has %zu", count,
-                fit(count));
-  }
+  std::size_t fit(std::size_t count) const { return length_.fit(count); }
+  throng_result finish(std::size_t count) const { return length_.write(count); }
 
  private:
   std::byte* place_;
-  Count capacity_;
-  Count* count_;
+  Length<Count> length_;
 };
 
-/// Takes each item of a range, or one field of each.
-template <class C, class Field = std::identity>
+/// Takes each item of a range.
+template <class C>
 class List : public Room<std::uint32_t> {
  public:
   List(C* place, std::uint32_t stride, std::uint32_t capacity, std::uint32_t* count)
       : Room(place, capacity, count), stride_(stride) {}
-  List(C* place, std::uint32_t capacity, std::uint32_t* count, Field field = {})
-      : Room(place, capacity, count), field_(field) {}
+  List(C* place, std::uint32_t capacity, std::uint32_t* count) : Room(place, capacity, count) {}
 
   void check() const {
     Room::check();
@@ -130,7 +145,7 @@ class List : public Room<std::uint32_t> {
       if constexpr (Growing<C>) {
         Struct(to, stride_).write(*item);
       } else {
-        assign(*to, std::invoke(field_, *item));
+        assign(*to, *item);
       }
     }
     return finish(items.size());
@@ -138,7 +153,6 @@ class List : public Room<std::uint32_t> {
 
  private:
   std::uint32_t stride_ = sizeof(C);
-  Field field_{};
 };
 
 /// Takes one field of the answer.

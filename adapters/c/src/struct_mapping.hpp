@@ -53,6 +53,17 @@ struct Import : ImportOptions {
   throng_source_id* sources = nullptr;
 };
 
+/// The host's arrays for a bulk read, whose length comes with the call.
+struct HostArrays {
+  throng_strided_span ids{};
+  throng_strided_span positions{};
+  throng_strided_span velocities{};
+  throng_strided_span facings{};
+  throng_strided_span states{};
+  throng_strided_span orders{};
+  throng_strided_span user_data{};
+};
+
 struct Reading {
   Blend blend() const {
     Blend whole(layer, weight);
@@ -254,6 +265,9 @@ THRONG_MAP_STRUCT(throng_avoidance_def, AvoidanceDef) {
 
 // Orders
 
+THRONG_MAP_STRUCT(throng_agent_arrays, HostArrays) {
+  THRONG_SAME(ids, positions, velocities, facings, states, orders, user_data);
+}
 THRONG_MAP_STRUCT(throng_move_options, MoveOptions) {
   THRONG_SAME(stop_distance, max_length, partial, queue, speed);
 }

@@ -202,13 +202,20 @@ void Bridge::watch_agents(std::uint32_t slice) {
 /// Agents are large, and a loop over them reads too little of each for the processor to run ahead.
 void Bridge::prefetch_after([[maybe_unused]] int index) const {
 #if defined(__GNUC__)
-  constexpr int lead = 4;
+  constexpr int lead = 8;
   if (index + lead >= used()) return;
+  const auto load = [](const void* first, const void* last) {
+    constexpr std::size_t cache_line = 64;
+    for (const char* at = static_cast<const char*>(first); at < last; at += cache_line) {
+      __builtin_prefetch(at);
+    }
+    __builtin_prefetch(last);
+  };
+  // All but the boundary, which is only filled when it is read.
   const dtCrowdAgent& later = agent(index + lead);
-  for (const void* field : std::initializer_list<const void*>{&later, later.neis, later.npos,
-                                                              &later.params, &later.targetState}) {
-    __builtin_prefetch(field);
-  }
+  load(&later, &later.corridor.m_placedOn);
+  load(later.neis, &later.targetReplanTime);
+  load(&record(index + lead), &record(index + lead).has_boundary);
 #endif
 }
 

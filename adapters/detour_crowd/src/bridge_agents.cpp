@@ -45,7 +45,7 @@ Result<int> Bridge::add(Vec3 position, const dtCrowdAgentParams& params) {
   added.corridor.m_placedOn = 0;
   added.targetReplanTime = 0;
   show_target(index, {});
-  show(index, 0, true);
+  show(index);
   return index;
 }
 

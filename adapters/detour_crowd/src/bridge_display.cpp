@@ -30,6 +30,8 @@ class Turns {
 constexpr int agents_in_turn = 256;
 constexpr int longest_corner_wait = 16;  // Updates.
 constexpr int longest_neighbour_wait = 8;
+// Agents that are read at once. Their data is still in the nearest cache when they are shown.
+constexpr int batch_size = 32;
 
 unsigned char state_of(AgentState state, bool on_link) {
   if (on_link) return DT_CROWDAGENT_STATE_OFFMESH;
@@ -37,7 +39,8 @@ unsigned char state_of(AgentState state, bool on_link) {
 }
 
 /// For an agent that the game has taken over, or left with no request.
-Target target_of_own_orders(const AgentInfo& info, const SteeringInfo& steering) {
+Target target_of_own_orders(const Seen& info) {
+  const SteeringInfo& steering = info.steering;
   if (steering.status == PathStatus::planning) return {DT_CROWDAGENT_TARGET_WAITING_FOR_PATH};
   if (steering.status == PathStatus::ready && info.state != AgentState::idle) {
     const auto polygon = static_cast<dtPolyRef>(steering.end.polygon);
@@ -47,10 +50,10 @@ Target target_of_own_orders(const AgentInfo& info, const SteeringInfo& steering)
   return {DT_CROWDAGENT_TARGET_VELOCITY, 0, steering.wanted_velocity};
 }
 
-unsigned char progress_of(const AgentInfo& info, const SteeringInfo& steering) {
+unsigned char progress_of(const Seen& info) {
   if (info.state == AgentState::off_mesh) return DT_CROWDAGENT_TARGET_REQUESTING;
-  return steering.status == PathStatus::planning ? DT_CROWDAGENT_TARGET_WAITING_FOR_PATH
-                                                 : DT_CROWDAGENT_TARGET_VALID;
+  return info.steering.status == PathStatus::planning ? DT_CROWDAGENT_TARGET_WAITING_FOR_PATH
+                                                      : DT_CROWDAGENT_TARGET_VALID;
 }
 
 /// Detour's agents press on to the very point, and games take having no corners for arrival. Ours
@@ -63,29 +66,54 @@ float reach_of(const Record& kept) {
 
 }  // namespace
 
+void Bridge::look_at(std::span<const AgentId> ids, std::span<Seen> seen) const {
+  crowd_.read_many(ids, {.positions = {seen, &Seen::position},
+                         .velocities = {seen, &Seen::velocity},
+                         .states = {seen, &Seen::state},
+                         .orders = {seen, &Seen::order},
+                         .steering = {seen, &Seen::steering}});
+}
+
 void Bridge::show_all(float dt) {
   const bool mesh_changed = std::exchange(shown_revision_, seen_revision_) != seen_revision_;
   ++updates_;
   Turns corners(used(), agents_in_turn, mesh_changed ? 1 : longest_corner_wait, updates_);
   Turns neighbours(used(), agents_in_turn, longest_neighbour_wait, updates_);
-  for (int index = 0; index < used(); ++index) {
-    prefetch_after(index);
-    const bool corners_due = corners.is_due(index);
-    // Without a step the crowd may not have sorted its bodies, and the search would be slow.
-    const bool neighbours_due = neighbours.is_due(index) && dt > 0;
-    if (!record(index).id) continue;
-    show(index, dt, corners_due);
-    if (neighbours_due) find_neighbours(index);
-    measure_neighbours(index);
+  std::array<AgentId, batch_size> ids;
+  std::array<Seen, batch_size> seen;
+  for (int first = 0; first < used(); first += batch_size) {
+    const int end = std::min(first + batch_size, used());
+    std::size_t count = 0;
+    for (int index = first; index < end; ++index) {
+      if (record(index).id) ids[count++] = record(index).id;
+    }
+    look_at(std::span(ids).first(count), seen);
+    const Seen* next = seen.data();
+    for (int index = first; index < end; ++index) {
+      prefetch_after(index);
+      const bool corners_due = corners.is_due(index);
+      // Without a step the crowd may not have sorted its bodies, and the search would be slow.
+      const bool neighbours_due = neighbours.is_due(index) && dt > 0;
+      if (!record(index).id) continue;
+      show(index, *next++, dt, corners_due);
+      if (neighbours_due) find_neighbours(index);
+      measure_neighbours(index);
+    }
   }
   has_grid_ = false;
 }
 
-void Bridge::show(int index, float dt, bool fresh_corners) {
+/// Between two updates.
+void Bridge::show(int index) {
+  Seen info;
+  look_at({&record(index).id, 1}, {&info, 1});
+  show(index, info, 0, true);
+}
+
+void Bridge::show(int index, const Seen& info, float dt, bool fresh_corners) {
   dtCrowdAgent& shown = agent(index);
   Record& kept = record(index);
-  const AgentInfo info = *crowd_.agent(kept.id);
-  const SteeringInfo steering = *crowd_.steering(kept.id);
+  const SteeringInfo& steering = info.steering;
 
   // Being paused hides that it is on a link.
   const bool on_link = info.state == AgentState::on_link ||
@@ -98,7 +126,7 @@ void Bridge::show(int index, float dt, bool fresh_corners) {
   write(steering.chosen_velocity, shown.nvel);
   write(info.position, shown.corridor.m_position);
   shown.targetReplanTime += dt;
-  show_progress(index, info, steering);
+  show_progress(index, info);
 
   const Course course{steering.aim.x, steering.aim.z, steering.end.position, steering.corridor_size,
                       info.state};
@@ -121,14 +149,15 @@ void Bridge::show_target(int index, const Target& target) {
   write(target.point, shown.targetPos);
 }
 
-void Bridge::show_progress(int index, const AgentInfo& info, const SteeringInfo& steering) {
+void Bridge::show_progress(int index, const Seen& info) {
+  const SteeringInfo& steering = info.steering;
   dtCrowdAgent& shown = agent(index);
   Record& kept = record(index);
   if (info.state == AgentState::off_mesh && info.order == 0) kept.lost_floor = true;
   const bool was_stopped = info.state == AgentState::idle && !kept.lost_floor;
   if (info.order != 0 ? info.order != kept.order : was_stopped) kept.order = 0;
-  Target target = kept.order != 0 ? kept.target : target_of_own_orders(info, steering);
-  if (kept.order != 0 && target.is_place()) target.state = progress_of(info, steering);
+  Target target = kept.order != 0 ? kept.target : target_of_own_orders(info);
+  if (kept.order != 0 && target.is_place()) target.state = progress_of(info);
   shown.targetReplan = target.state == DT_CROWDAGENT_TARGET_WAITING_FOR_PATH &&
                        (shown.targetReplan || kept.target.state == DT_CROWDAGENT_TARGET_VALID);
   show_target(index, target);

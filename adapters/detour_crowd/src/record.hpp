@@ -45,6 +45,15 @@ struct Target {
   friend bool operator==(const Target&, const Target&) = default;
 };
 
+/// What an update reads of each agent of the crowd beneath.
+struct Seen {
+  Vec3 position;
+  Vec3 velocity;
+  AgentState state = AgentState::idle;
+  OrderId order = 0;
+  SteeringInfo steering;
+};
+
 /// While this stays the same, an agent's corners seldom change.
 struct Course {
   float aim_x = 0;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tuple>
 #include <utility>
+#include "throng/detail/formation.hpp"
 
 namespace throng::io {
 namespace {
@@ -131,7 +132,7 @@ void Arrivals::send(const Scene& scene, std::span<const std::uint32_t> agents,
                     std::span<const SceneOrder> orders, const Frame& frame) {
   const auto* group = orders.empty() ? nullptr : std::get_if<GroupOrder>(&orders.back());
   const GroupOptions options = group != nullptr ? group->whole_options() : GroupOptions{};
-  const bool in_formation = options.keep_formation || options.wheels();
+  const bool in_formation = detail::is_formation(options);
   const float outline = in_formation ? outline_of(scene, options, agents, frame) : 0;
   const Vec3 centre = in_formation ? centre_of(agents, frame) : Vec3{};
   for (const std::uint32_t agent : agents) {
@@ -140,11 +141,11 @@ void Arrivals::send(const Scene& scene, std::span<const std::uint32_t> agents,
     trip = travels ? trip_of(scene, agent, orders.back()) : std::nullopt;
     if (!trip || !in_formation || !frame.positions[agent]) continue;
     const Vec3 goal = trip->goal;
-    if (!options.wheels())
+    if (!detail::wheels(options))
       trip = to_goal(scene, place_in_formation(scene, goal, *frame.positions[agent], centre), 0);
     trip->outline = outline;
     trip->centre = goal;
-    trip->has_own_place = !options.wheels();
+    trip->has_own_place = !detail::wheels(options);
   }
 }
 

@@ -73,6 +73,10 @@ std::vector<std::byte> Crowd::save(const SaveOptions& options) const {
   return sim::save(*world_, options);
 }
 
+std::size_t Crowd::save_into(std::span<std::byte> buffer, const SaveOptions& options) const {
+  return sim::save_into(*world_, buffer, options);
+}
+
 Result<RestoreInfo> Crowd::restore(std::span<const std::byte> snapshot,
                                    const RestoreOptions& options) {
   if (!world_->status) return world_->status.error();

@@ -1,9 +1,11 @@
 // The public calls that give orders.
+#include "crowd/api/bulk.hpp"
 #include "crowd/changes.hpp"
 #include "crowd/motion/kinematic.hpp"
 #include "crowd/orders/lifecycle.hpp"
 #include "crowd/orders/march/shapes.hpp"
 #include "nav/locate.hpp"
+#include "throng/detail/formation.hpp"
 
 namespace throng {
 
@@ -112,6 +114,43 @@ Result<OrderId> give_route(World& world, AgentId agent, std::size_t count, const
   return id;
 }
 
+sim::Move move_for(Vec3 goal, const MoveOptions& options) {
+  return {.goal = goal,
+          .stop_distance = options.stop_distance,
+          .max_length = options.max_length,
+          .partial = options.partial};
+}
+
+/// One checked entry of `move_many`.
+struct Errand {
+  std::uint32_t handle = 0;
+  Vec3 goal;
+  nav::Place place;
+};
+
+Status list_errands(const Store& store, StridedSpan<const AgentId> agents,
+                    StridedSpan<const Vec3> goals, Array<Errand>& errands) {
+  if (goals.size() != agents.size()) {
+    return fail(ErrorCode::invalid_argument, "there are %zu goals for %zu agents", goals.size(),
+                agents.size());
+  }
+  errands.reserve(agents.size());
+  for (std::size_t k = 0; k < agents.size(); ++k) {
+    if (const Status status = check_takes_orders(store, agents.get(k)); !status) {
+      return sim::at_entry(k, status.error());
+    }
+    errands.push_back({agents.get(k).index, goals.get(k)});
+  }
+  for (std::size_t k = 0; k < errands.size(); ++k) {
+    const Result<nav::Place> place = k > 0 && errands[k].goal == errands[k - 1].goal
+                                         ? errands[k - 1].place
+                                         : place_goal(store, "the goal", errands[k].goal);
+    if (!place) return sim::at_entry(k, place.error());
+    errands[k].place = *place;
+  }
+  return {};
+}
+
 float pass_distance_for(const HotAgent& agent, float given) {
   return given > 0 ? given : tame(default_pass_distance * agent.radius);
 }
@@ -132,14 +171,35 @@ Result<sim::Leash> leash_of(const Store& store, const HotAgent& agent, const Opt
 Result<OrderId> Crowd::move_to(AgentId agent, Vec3 goal, const MoveOptions& options) {
   const Store& store = world_->store;
   if (const Status status = check_takes_orders(store, agent); !status) return status.error();
-  const sim::Move move{.goal = goal,
-                       .stop_distance = options.stop_distance,
-                       .max_length = options.max_length,
-                       .partial = options.partial};
+  const sim::Move move = move_for(goal, options);
   if (const Status status = move.check(); !status) return status.error();
   const Result<nav::Place> place = place_goal(store, "the goal", goal);
   if (!place) return place.error();
   return give(*world_, agent, move, options, *place);
+}
+
+Status Crowd::move_many(StridedSpan<const AgentId> agents, StridedSpan<const Vec3> goals,
+                        const MoveOptions& options, StridedSpan<OrderId> orders) {
+  Store& store = world_->store;
+  sim::ArrayCheck arrays;
+  arrays.stride("agents", agents).stride("goals", goals).room("orders", orders, agents.size());
+  if (!arrays.status()) return arrays.status();
+  if (Status status = move_for({}, options).check(); !status) return status;
+  const Manner manner(options);
+  if (Status status = manner.check(); !status) return status;
+  Array<Errand> errands(store.memory);
+  if (Status status = list_errands(store, agents, goals, errands); !status) return status;
+
+  if (!errands.empty()) follow_changes(*world_);
+  for (std::size_t k = 0; k < errands.size(); ++k) {
+    constexpr std::size_t lead = 4;  // Agents, whose data loads while this one gets its order.
+    if (k + lead < errands.size()) prefetch_whole(store.agent(errands[k + lead].handle));
+    const Errand& errand = errands[k];
+    const Order order{++world_->orders.last_id, move_for(errand.goal, options), manner.pace()};
+    give_order(world_->orders, store.agent(errand.handle), {&order, 1}, manner.queue, errand.place);
+    if (!orders.empty()) orders.set(k, order.id);
+  }
+  return {};
 }
 
 Result<OrderId> Crowd::follow_route(AgentId agent, std::span<const Vec3> points,
@@ -223,7 +283,7 @@ Result<OrderId> Crowd::move_group(std::span<const AgentId> agents, Vec3 goal,
   if (!place) return place.error();
 
   float pace = Manner(options).pace();
-  const bool in_formation = sim::is_formation(options);
+  const bool in_formation = detail::is_formation(options);
   for (const AgentId id : agents) {
     const HotAgent& member = store.agent(id.index);
     move.width = std::max(move.width, tame(world_->space.gap_needed(member.radius)));

@@ -1,6 +1,7 @@
 // The public call that reads where an agent is heading into the host's own arrays.
+#include "crowd/api/steering.hpp"
+
 #include "crowd/traffic/links.hpp"
-#include "crowd/world.hpp"
 #include "nav/walk.hpp"
 
 namespace throng {
@@ -155,36 +156,41 @@ void prefetch_later_agent(const Store& store, std::uint32_t handle) {
 
 }  // namespace
 
-Result<SteeringInfo> Crowd::steering(AgentId agent, const SteeringOptions& options) const {
-  const World& world = *world_;
+SteeringInfo sim::steering_of(const World& world, const HotAgent& agent,
+                              const SteeringOptions& options) {
   const Store& store = world.store;
+  SteeringInfo info{.status = path_status(world, agent)};
+  if (agent.walks()) {
+    info.wanted_velocity = lift(agent.intent.desired_velocity());
+    info.chosen_velocity = lift(agent.avoidance_velocity());
+  }
+  const bool stands = world.space.has_footing(agent);
+  if (info.status == PathStatus::ready) {
+    read_path(world, agent, options, info);
+  } else {
+    info.aim = store.mesh.to_world(agent.position());
+    info.end = {info.aim, stands ? store.mesh.detail(agent.place.poly).ref : 0};
+  }
+  if (!stands) return info;
+  const float range = options.range > 0
+                          ? options.range
+                          : store.cold_of(agent).settings.neighbour_range_for(agent.radius);
+  if (!options.neighbours.empty()) {
+    info.neighbour_count = read_neighbours(world.space, agent, range, options.neighbours);
+  }
+  if (!options.walls.empty())
+    info.wall_count = read_walls(world.space, agent, range, options.walls);
+  return info;
+}
+
+Result<SteeringInfo> Crowd::steering(AgentId agent, const SteeringOptions& options) const {
+  const Store& store = world_->store;
   if (!store.contains(agent)) return Store::stale(agent);
   if (options.range < 0 || !is_sane(options.range)) {
     return Check().not_negative("range", options.range).error();
   }
   prefetch_later_agent(store, agent.index);
-  const HotAgent& own = store.agent(agent.index);
-  SteeringInfo info{.status = path_status(world, own)};
-  if (own.walks()) {
-    info.wanted_velocity = lift(own.intent.desired_velocity());
-    info.chosen_velocity = lift(own.avoidance_velocity());
-  }
-  const bool stands = world.space.has_footing(own);
-  if (info.status == PathStatus::ready) {
-    read_path(world, own, options, info);
-  } else {
-    info.aim = store.mesh.to_world(own.position());
-    info.end = {info.aim, stands ? store.mesh.detail(own.place.poly).ref : 0};
-  }
-  if (!stands) return info;
-  const float range = options.range > 0
-                          ? options.range
-                          : store.cold[agent.index].settings.neighbour_range_for(own.radius);
-  if (!options.neighbours.empty()) {
-    info.neighbour_count = read_neighbours(world.space, own, range, options.neighbours);
-  }
-  if (!options.walls.empty()) info.wall_count = read_walls(world.space, own, range, options.walls);
-  return info;
+  return steering_of(*world_, store.agent(agent.index), options);
 }
 
 }  // namespace throng

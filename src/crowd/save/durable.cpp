@@ -32,11 +32,14 @@ void write_agents(Writer& writer, const World& world) {
   const Store& store = world.store;
   write_each(writer, store.cold, [](const ColdAgent& cold) { return cold.generation; });
   writer.value(store.agent_count);
-  SavedAgent saved(store.memory);
-  for (const ColdAgent& cold : store.cold) {
-    if (cold.index == none) continue;
-    describe_agent(world, store.hot[cold.index], saved);
-    writer(saved);
+  for (std::uint32_t handle = 0; handle < store.cold.size(); ++handle) {
+    // The hot data lies in another order, so the processor cannot see what is coming.
+    constexpr std::uint32_t lead = 8;
+    if (handle + lead < store.cold.size() && store.is_used(handle + lead)) {
+      prefetch_whole(store.agent(handle + lead));
+      prefetch_whole(world.orders.queues.current(handle + lead));
+    }
+    if (store.is_used(handle)) write_agent(writer, world, store.agent(handle));
   }
   const Danger& danger = world.danger;
   writer.value(count_of(danger.emitters));

@@ -123,8 +123,9 @@ Status translate_layers(const Danger& danger, ExportedAgent& exported) {
 }
 
 bool same_preset(AvoidanceRecord a, AvoidanceRecord b) {
-  RecordPacker first;
-  RecordPacker second;
+  std::array<std::array<std::byte, RecordPacker::capacity>, 2> rooms;
+  RecordPacker first(rooms[0].data());
+  RecordPacker second(rooms[1].data());
   a.fields(first);
   b.fields(second);
   return std::ranges::equal(first.bytes(), second.bytes());

@@ -53,6 +53,23 @@ HomeRecord home_of(const World& world, const HotAgent& agent) {
   return {tame(mesh.to_world(home)), tame(route.rest_distance)};
 }
 
+/// Writes what reads back as a list of one item or none.
+template <class Make>
+void write_if(Writer& writer, bool is_there, Make make) {
+  writer.value(is_there ? 1U : 0U);
+  if (is_there) writer.value(make());
+}
+
+void write_avoided(Writer& writer, const Danger& danger, const HotAgent& agent) {
+  if (!agent.has(flag::heeds_danger)) return writer.value(0U);
+  const auto avoided = danger.states[agent.handle].avoided();
+  const auto exists = [&](const Avoided& one) { return danger.map.contains(one.layer); };
+  writer.value(static_cast<std::uint32_t>(std::ranges::count_if(avoided, exists)));
+  for (const Avoided& one : avoided) {
+    if (exists(one)) writer.value(AvoidedRecord{one.layer, one.caution});
+  }
+}
+
 void restore_crossing(World& world, HotAgent& agent, Vec3 position, const CrossingRecord& record) {
   const nav::Mesh& mesh = world.store.mesh;
   put_on_link(world.traffic, agent, mesh.to_local(position),
@@ -107,38 +124,44 @@ Status check_orders(std::span<const Order> orders) {
 
 }  // namespace
 
-void describe_agent(const World& world, const HotAgent& agent, SavedAgent& saved) {
-  saved.record = record_of(world.store, agent);
-  saved.settings.def = world.store.def(agent);
-  saved.orders.clear();
-  saved.avoided.clear();
-  saved.home.clear();
-  saved.knock.clear();
-  saved.crossing.clear();
-  saved.watch.clear();
-  if (const AgentTable<Watcher>& watchers = world.space.watchers.table();
-      watchers.has(agent.handle)) {
-    saved.watch.push_back(watchers[agent.handle]);
-  }
+// Most of a save's work is here, in many small calls. Inlined, they take half the time.
+#if defined(__GNUC__)
+[[gnu::flatten]]
+#endif
+void write_agent(Writer& writer, const World& world, const HotAgent& agent) {
+  AgentRecord record = record_of(world.store, agent);
   if (agent.has(flag::kinematic) && world.motion.kinematics[agent.handle].has_velocity != 0) {
-    saved.record.velocity = world.motion.kinematics[agent.handle].given_velocity;
-    saved.record.keeps_velocity = true;
+    record.velocity = world.motion.kinematics[agent.handle].given_velocity;
+    record.keeps_velocity = true;
   }
-  world.orders.queues.each(agent.handle, [&](const Order& one) { saved.orders.push_back(one); });
-  if (agent.has(flag::heeds_danger)) {
-    for (const Avoided& one : world.danger.states[agent.handle].avoided()) {
-      if (world.danger.map.contains(one.layer)) saved.avoided.push_back({one.layer, one.caution});
-    }
-  }
-  if (const Crossing* crossing = crossing_of(world.traffic, agent)) {
-    saved.crossing.push_back(record_of(world.store.shared, *crossing));
-  }
-  if (!agent.on_floor()) return;
-  if (agent.has(flag::knocked)) saved.knock.push_back(record_of(world.motion.knocks[agent.handle]));
+  DefRecord settings{world.store.def(agent)};
+  writer(record, settings);
+
+  std::uint32_t orders = 0;
+  world.orders.queues.each(agent.handle, [&](const Order&) { ++orders; });
+  writer(orders);
+  // One list of fields serves reading and writing, so it is not const.
+  world.orders.queues.each(agent.handle,
+                           [&](const Order& one) { writer(const_cast<Order&>(one)); });
+  write_avoided(writer, world.danger, agent);
+
   const Route& route = world.routing.route(agent);
-  if (saved.orders.empty() && (route.has_corridor() || route.ticket != 0)) {
-    saved.home.push_back(home_of(world, agent));
-  }
+  write_if(writer, orders == 0 && agent.on_floor() && (route.has_corridor() || route.ticket != 0),
+           [&] { return home_of(world, agent); });
+  write_if(writer, agent.on_floor() && agent.has(flag::knocked),
+           [&] { return record_of(world.motion.knocks[agent.handle]); });
+  const Crossing* crossing = crossing_of(world.traffic, agent);
+  write_if(writer, crossing != nullptr, [&] { return record_of(world.store.shared, *crossing); });
+  const AgentTable<Watcher>& watchers = world.space.watchers.table();
+  write_if(writer, watchers.has(agent.handle), [&] { return watchers[agent.handle]; });
+}
+
+void describe_agent(const World& world, const HotAgent& agent, SavedAgent& saved) {
+  std::vector<std::byte> bytes;
+  Writer writer(bytes);
+  write_agent(writer, world, agent);
+  Reader reader(writer.finish());
+  reader(saved);
 }
 
 Status check_saved_agent(const SavedAgent& saved) {

@@ -38,6 +38,8 @@ struct SavedAgent {
   Array<Watcher> watch;
 };
 
+/// Writes what reads back as a `SavedAgent`.
+void write_agent(Writer& writer, const World& world, const HotAgent& agent);
 void describe_agent(const World& world, const HotAgent& agent, SavedAgent& saved);
 
 /// Checks all that `check_new_agent` does not.

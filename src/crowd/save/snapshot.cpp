@@ -96,6 +96,28 @@ void write_state(Archive& archive, World& world) {
   influence::write_exact(archive, world.danger.map);
 }
 
+void write_snapshot(Writer& out, World& world, const SaveOptions& options) {
+  const auto durable = [&](Writer& writer) {
+    influence::write_floor(writer, world.danger.map);
+    write_durable(writer, world);
+  };
+  const auto exact = [&](Writer& writer) {
+    if (!options.exact) return;
+    writer.value(world.store.shared.fingerprint());
+    write_state(writer, world);
+    write_indices(writer, world);
+  };
+  wrap(out, Subject::crowd, durable, exact);
+}
+
+/// Leaves room to grow. It rises in coarse steps, so that a host that saves on every frame gets
+/// back the block that it has just freed: fresh pages from the system cost more than the save.
+std::size_t room_for(std::size_t last_size) {
+  constexpr std::size_t steps_to_double = 16;
+  const std::size_t step = std::bit_floor(last_size) / steps_to_double + 1;
+  return (last_size / step + 2) * step;
+}
+
 /// Changes nothing unless the answer is exact.
 RestoreInfo restore_exact_part(Reader& reader, World& world, float cell_size) {
   const Store& store = world.store;
@@ -153,17 +175,24 @@ std::uint64_t hash_state(World& world) {
 }
 
 std::vector<std::byte> save(World& world, const SaveOptions& options) {
-  const auto durable = [&](Writer& writer) {
-    influence::write_floor(writer, world.danger.map);
-    write_durable(writer, world);
-  };
-  const auto exact = [&](Writer& writer) {
-    if (!options.exact) return;
-    writer.value(world.store.shared.fingerprint());
-    write_state(writer, world);
-    write_indices(writer, world);
-  };
-  return wrap(Subject::crowd, durable, exact);
+  std::atomic<std::size_t>& last_size = world.snapshot_sizes[options.exact ? 1 : 0];
+  std::vector<std::byte> bytes;
+  const std::size_t room = room_for(last_size);
+  bytes.reserve(room);
+  Writer writer(bytes);
+  write_snapshot(writer, world, options);
+  last_size = bytes.size();
+  // After a wrong guess the host would keep much that it does not need, so it gets a copy.
+  // `shrink_to_fit` may do nothing in a build without exceptions.
+  const bool fits_well = bytes.size() <= room && room <= bytes.size() + bytes.size() / 4;
+  if (!fits_well) return {bytes.begin(), bytes.end()};
+  return bytes;
+}
+
+std::size_t save_into(World& world, std::span<std::byte> buffer, const SaveOptions& options) {
+  Writer writer(buffer);
+  write_snapshot(writer, world, options);
+  return writer.size();
 }
 
 Result<RestoreInfo> restore(World& world, std::span<const std::byte> snapshot,

@@ -5,9 +5,10 @@
 
 namespace throng::sim {
 
-// These two change nothing. One list of fields serves reading and writing, so `world` is not const.
+// These change no state. One list of fields serves reading and writing, so `world` is not const.
 std::uint64_t hash_state(World& world);
 std::vector<std::byte> save(World& world, const SaveOptions& options);
+std::size_t save_into(World& world, std::span<std::byte> buffer, const SaveOptions& options);
 
 /// A refused snapshot has changed nothing.
 Result<RestoreInfo> restore(World& world, std::span<const std::byte> snapshot,

@@ -434,6 +434,59 @@ TEST(Snapshot, ADurablePartThatIsCutShortIsRefusedEvenWithTheRightChecksum) {
   EXPECT_EQ(crowd.state_hash(), before);
 }
 
+TEST(Snapshot, ADurablePartWithAnyByteEditedIsRefusedOrCanBeStepped) {
+  const Bustle was;
+  const Bytes saved = was.save({.exact = false});
+  const std::uint64_t empty = Crowd(was.mesh()).state_hash();
+  int taken = 0;
+  int tried = 0;
+  // A step that is prime comes to every byte of a word in turn.
+  for (std::size_t at = sizeof(EnvelopeHeader); at < saved.size(); at += 7, ++tried) {
+    Bytes edited = saved;
+    edited[at] ^= std::byte{0x81};
+    seal(edited);
+    Crowd crowd(was.mesh());
+    if (crowd.restore(edited)) {
+      ++taken;
+      ASSERT_TRUE(crowd.step(tick)) << at;
+      ASSERT_TRUE(crowd.restore(crowd.save({.exact = false}))) << at;
+    } else {
+      ASSERT_EQ(crowd.state_hash(), empty) << at;
+    }
+  }
+  EXPECT_GT(taken, 0);
+  EXPECT_LT(taken, tried);
+}
+
+TEST(Snapshot, TheHostsOwnBufferGetsTheSameBytesAndIsNeverOverrun) {
+  const Bustle crowd;
+  constexpr std::byte untouched{0xee};
+  for (const bool exact : {true, false}) {
+    const Bytes saved = crowd.save({exact});
+    for (const std::size_t room :
+         {std::size_t{0}, std::size_t{9}, saved.size() - 1, saved.size()}) {
+      Bytes buffer(saved.size() + 1, untouched);
+      ASSERT_EQ(crowd.save_into({buffer.data(), room}, {exact}), saved.size());
+      EXPECT_EQ(buffer[room], untouched);
+      buffer.pop_back();
+      EXPECT_EQ(buffer == saved, room == saved.size());
+    }
+  }
+}
+
+TEST(Snapshot, ItsVectorHoldsLittleMoreThanItsBytesWhateverWasSavedBefore) {
+  Play play(TwoYards{}.mesh());
+  const Bytes empty = play.save();
+  add_all(play, block({10, 0, 0}, 8, 8, 2));
+  const Bytes grown = play.save();
+  EXPECT_EQ(play.save(), grown);
+  ASSERT_TRUE(play.restore(empty));
+  const Bytes shrunk = play.save();
+  for (const Bytes* bytes : {&empty, &grown, &shrunk}) {
+    EXPECT_LE(bytes->capacity(), bytes->size() + bytes->size() / 4);
+  }
+}
+
 TEST(Snapshot, EachRefusalNamesItsCause) {
   Bustle crowd;
   const Bytes saved = crowd.save();

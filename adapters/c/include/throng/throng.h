@@ -55,6 +55,7 @@ uint32_t throng_snapshot_version(void);
 
 typedef struct throng_navmesh throng_navmesh;
 typedef struct throng_navmesh_file throng_navmesh_file;
+typedef struct throng_mesh_query throng_mesh_query;
 typedef struct throng_crowd throng_crowd;
 typedef struct throng_influence throng_influence;
 typedef struct throng_path throng_path;
@@ -82,6 +83,14 @@ typedef struct throng_vec3 {
 typedef struct throng_tile_key {
   int32_t x, z, layer;
 } throng_tile_key;
+
+/* One of your arrays. `stride` is the bytes from one item to the next, and 0 means an item's size.
+ */
+typedef struct throng_strided_span {
+  void* first;
+  uint32_t stride;
+  uint32_t reserved;
+} throng_strided_span;
 
 /* Set both functions, or neither. `allocate` may return null: see THRONG_OUT_OF_MEMORY. */
 typedef struct throng_allocator {
@@ -308,6 +317,33 @@ throng_result throng_navmesh_polygons(const throng_navmesh* mesh, throng_polygon
                                       uint32_t stride, uint32_t capacity, uint32_t* count);
 throng_result throng_navmesh_links(const throng_navmesh* mesh, throng_link_def* links,
                                    uint32_t stride, uint32_t capacity, uint32_t* count);
+
+/* ---- The same queries, with options that are checked once, and from known polygons ---- */
+
+/* It keeps the mesh alive. A polygon that is 0, stale or wrong is passed over. */
+throng_result throng_mesh_query_create(const throng_navmesh* mesh,
+                                       const throng_query_options* options,
+                                       throng_mesh_query** query);
+void throng_mesh_query_destroy(throng_mesh_query* query);
+throng_result throng_mesh_query_nearest_point(const throng_mesh_query* query, throng_vec3 point,
+                                              throng_polygon_ref polygon,
+                                              throng_mesh_point* nearest, uint32_t size);
+throng_result throng_mesh_query_find_path(const throng_mesh_query* query, throng_vec3 from,
+                                          throng_polygon_ref from_polygon, throng_vec3 to,
+                                          throng_polygon_ref to_polygon, throng_path* path);
+throng_result throng_mesh_query_raycast(const throng_mesh_query* query, throng_vec3 from,
+                                        throng_polygon_ref from_polygon, throng_vec3 to,
+                                        throng_ray_hit* hit, uint32_t size);
+throng_result throng_mesh_query_slide(const throng_mesh_query* query, throng_vec3 from,
+                                      throng_polygon_ref from_polygon, throng_vec3 to,
+                                      throng_mesh_point* point, uint32_t size);
+throng_result throng_mesh_query_random_point(const throng_mesh_query* query, uint64_t seed,
+                                             throng_mesh_point* point, uint32_t size);
+throng_result throng_mesh_query_random_point_near(const throng_mesh_query* query,
+                                                  throng_vec3 centre,
+                                                  throng_polygon_ref centre_polygon, float radius,
+                                                  uint64_t seed, throng_mesh_point* point,
+                                                  uint32_t size);
 
 /* ---- A baked file's tiles, for a host that adds them one at a time ---- */
 
@@ -812,6 +848,34 @@ throng_result throng_crowd_facings(const throng_crowd* crowd, throng_vec3* facin
 throng_result throng_crowd_states(const throng_crowd* crowd, uint32_t* states, uint32_t capacity,
                                   uint32_t* count);
 
+/* Each that is not null gets one item for each agent. */
+typedef struct throng_agent_arrays {
+  uint32_t size;
+  uint32_t reserved;
+  throng_strided_span ids;       /* Of throng_agent_id. */
+  throng_strided_span positions; /* Of throng_vec3, as are the next two. */
+  throng_strided_span velocities;
+  throng_strided_span facings;
+  throng_strided_span states;    /* Of uint32_t. */
+  throng_strided_span orders;    /* Of throng_order_id. */
+  throng_strided_span user_data; /* Of uint64_t. */
+} throng_agent_arrays;
+
+throng_result throng_agent_arrays_init(throng_agent_arrays* arrays, uint32_t size);
+
+/* Fills several of those lists at once. Each array has room for `capacity` items. */
+throng_result throng_crowd_read_all(const throng_crowd* crowd, const throng_agent_arrays* arrays,
+                                    uint32_t capacity, uint32_t* count);
+/* Each array has room for `agent_count` items. */
+throng_result throng_crowd_read_many(const throng_crowd* crowd, const throng_agent_id* agents,
+                                     uint32_t agent_count, const throng_agent_arrays* arrays);
+/* `def_count` is `position_count`, 1 or 0. `agents` is null, or has room for an id for each
+ * position. A stride of 0 means sizeof(throng_vec3). */
+throng_result throng_crowd_add_many(throng_crowd* crowd, const throng_vec3* positions,
+                                    uint32_t position_stride, uint32_t position_count,
+                                    const throng_agent_def* defs, uint32_t def_count,
+                                    throng_agent_id* agents);
+
 /* ---- Stepping, and events ---- */
 
 /* Later releases may add types. */
@@ -1003,6 +1067,12 @@ throng_result throng_engage_options_init(throng_engage_options* options, uint32_
 
 throng_result throng_crowd_move_to(throng_crowd* crowd, throng_agent_id agent, throng_vec3 goal,
                                    const throng_move_options* options, throng_order_id* order);
+/* There is a goal for each agent, and a stride of 0 means sizeof(throng_vec3). `orders` is null, or
+ * has room for an id for each agent. */
+throng_result throng_crowd_move_many(throng_crowd* crowd, const throng_agent_id* agents,
+                                     uint32_t agent_count, const throng_vec3* goals,
+                                     uint32_t goal_stride, const throng_move_options* options,
+                                     throng_order_id* orders);
 throng_result throng_crowd_follow_route(throng_crowd* crowd, throng_agent_id agent,
                                         const throng_vec3* points, uint32_t point_count,
                                         const throng_route_options* options,

@@ -1,6 +1,7 @@
 #include "crowd/orders/march/shapes.hpp"
 
 #include "crowd/orders/march/membership.hpp"
+#include "throng/detail/formation.hpp"
 
 namespace throng::sim {
 
@@ -97,10 +98,6 @@ void add_ranks(const GroupOptions& options, std::uint32_t count, float spacing,
 
 }  // namespace
 
-bool is_formation(const GroupOptions& options) {
-  return options.keep_formation || options.wheels();
-}
-
 Status check_formation(const GroupOptions& options, std::size_t members) {
   Check check;
   check
@@ -124,7 +121,7 @@ Status check_formation(const GroupOptions& options, std::size_t members) {
 }
 
 Formation formation_for(const Move& move, const GroupOptions& options) {
-  Formation formation{move, {}, unit_or(flat(options.facing), {}), options.wheels()};
+  Formation formation{move, {}, unit_or(flat(options.facing), {}), detail::wheels(options)};
   if (!keeps_present_shape(options)) formation.reseating = Reseating::freely;
   if (options.fixed_slots) formation.reseating = Reseating::never;
   return formation;
@@ -132,7 +129,7 @@ Formation formation_for(const Move& move, const GroupOptions& options) {
 
 Array<Vec2> lay_out_slots(const Orders& orders, std::span<const AgentId> agents,
                           const GroupOptions& options) {
-  Array<Vec2> shape = present_shape(orders, agents, options.wheels());
+  Array<Vec2> shape = present_shape(orders, agents, detail::wheels(options));
   if (keeps_present_shape(options)) return shape;
   const std::uint32_t count = count_of(agents);
   Array<Vec2> offsets(orders.store.memory);

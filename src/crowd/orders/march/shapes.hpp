@@ -5,7 +5,6 @@
 
 namespace throng::sim {
 
-bool is_formation(const GroupOptions& options);
 Status check_formation(const GroupOptions& options, std::size_t members);
 
 /// What all members' orders share. The options have been checked.
