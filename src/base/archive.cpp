@@ -24,10 +24,13 @@ std::span<std::byte> Writer::written() const {
 void Writer::flush() { append(std::span(batch_).first(std::exchange(gathered_, 0))); }
 
 void Writer::pass_on(const void* data, std::size_t size) {
+  // In bytes. A piece is still in the second cache when it is summed, and smaller copies are
+  // slower.
+  constexpr std::size_t piece = std::size_t{128} * 1024;
   flush();
   const std::span whole(static_cast<const std::byte*>(data), size);
-  for (std::size_t at = 0; at < size; at += Checksum::piece) {
-    append(whole.subspan(at, std::min(Checksum::piece, size - at)));
+  for (std::size_t at = 0; at < size; at += piece) {
+    append(whole.subspan(at, std::min(piece, size - at)));
   }
 }
 

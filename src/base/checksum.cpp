@@ -75,6 +75,8 @@ namespace throng {
 HWY_EXPORT(mix_blocks);
 
 void Checksum::catch_up(std::span<const std::byte> so_far) {
+  // Narrow vectors pass over the bytes several times, so they get what fits the nearest cache.
+  constexpr std::size_t piece = 32 * sizeof(Lanes);
   const std::size_t whole = so_far.size() - so_far.size() % sizeof lanes_;
   while (done_ < whole) {
     const std::size_t size = std::min(whole - done_, piece);

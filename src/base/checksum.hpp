@@ -13,8 +13,6 @@ class Checksum {
  public:
   /// Each lane takes one word of every block.
   using Lanes = std::array<std::uint64_t, 64>;
-  /// So many bytes stay in the nearest cache while they are copied and summed.
-  static constexpr std::size_t piece = 32 * sizeof(Lanes);
 
   /// Works ahead on bytes that are still in the cache. Each call's bytes start with the last's.
   void catch_up(std::span<const std::byte> so_far);

@@ -112,6 +112,8 @@ std::span<const T> equal_run(const Array<T>& items, Field T::*field, Field value
 inline void prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__)
   __builtin_prefetch(address);
+  // GCC takes a function that only prefetches to have no effect, and drops the calls of it.
+  __asm__ volatile("");
 #endif
 }
 
@@ -120,6 +122,7 @@ inline void prefetch_whole(const T& item) {
   constexpr std::size_t cache_line = 64;
   const auto* bytes = reinterpret_cast<const char*>(&item);
   for (std::size_t at = 0; at < sizeof(T); at += cache_line) prefetch(bytes + at);
+  if constexpr (alignof(T) < cache_line) prefetch(bytes + sizeof(T) - 1);
 }
 
 /// Starts loading all of the item some places after `index`, for a loop that is too slow or skips

@@ -1,5 +1,7 @@
 #include "nav/locate.hpp"
 
+#include <numeric>
+
 #include "base/check.hpp"
 
 namespace throng::nav {
@@ -38,6 +40,30 @@ Place nearest_floor(const Mesh& mesh, Vec3 point, Vec3 reach, Admits admits) {
   return best;
 }
 
+/// The points' indices, sorted by the cells of a grid that has a few points to each.
+Array<std::uint32_t> in_grid_order(std::span<const Vec3> points, const Allocator& memory) {
+  constexpr float points_in_a_cell = 4;
+  Box box;
+  for (const Vec3 point : points) box.include(point);
+  const float side =
+      std::floor(std::sqrt(static_cast<float>(points.size()) / points_in_a_cell)) + 1;
+  const auto cell_along = [&](float value, float low, float high) {
+    const float share = high > low ? (value - low) / (high - low) : 0;
+    return static_cast<std::size_t>(std::min(share * side, side - 1));
+  };
+  const auto columns = static_cast<std::size_t>(side);
+  const auto cell_of = [&](Vec3 point) {
+    return cell_along(point.z, box.low.z, box.high.z) * columns +
+           cell_along(point.x, box.low.x, box.high.x);
+  };
+  Array<std::uint32_t> starts(columns * columns + 1, 0, memory);
+  for (const Vec3 point : points) ++starts[cell_of(point) + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  Array<std::uint32_t> order(points.size(), 0, memory);
+  for (std::uint32_t k = 0; k < points.size(); ++k) order[starts[cell_of(points[k])]++] = k;
+  return order;
+}
+
 }  // namespace
 
 Rules open_rules() { return {&open_filter}; }
@@ -57,6 +83,19 @@ Place locate_on(const Mesh& mesh, const Rules& rules, PolyIndex index, Vec3 poin
 
 Place locate_any(const Mesh& mesh, Vec3 point, Vec3 reach) {
   return nearest_floor(mesh, point, reach, [](PolyIndex) { return true; });
+}
+
+// Points that lie together take the same way down the mesh's trees, which the processor then has in
+// its cache and can predict.
+Array<Place> locate_each(const Mesh& mesh, std::span<const Vec3> points, Vec3 reach) {
+  Array<Place> places(points.size(), {}, mesh.def().allocator);
+  std::uint32_t last = none;
+  for (const std::uint32_t k : in_grid_order(points, mesh.def().allocator)) {
+    const bool is_repeated = last != none && points[k] == points[last];
+    places[k] = is_repeated ? places[last] : locate_any(mesh, points[k], reach);
+    last = k;
+  }
+  return places;
 }
 
 Place locate_by_box(const Mesh& mesh, Vec3 point, Vec3 reach, std::uint32_t born_from) {

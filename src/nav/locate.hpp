@@ -20,6 +20,8 @@ Place locate_on(const Mesh& mesh, const Rules& rules, PolyIndex index, Vec3 poin
 
 /// As `locate`, but on any polygon whatever its flags.
 Place locate_any(const Mesh& mesh, Vec3 point, Vec3 reach);
+/// `locate_any` for each of many points, in less time. The coordinates are finite.
+Array<Place> locate_each(const Mesh& mesh, std::span<const Vec3> points, Vec3 reach);
 /// As in Detour, the point need only be near a polygon's box: on a hillside, one without height
 /// detail can lie far from the true ground. Polygons from before a revision of the mesh are left
 /// out.

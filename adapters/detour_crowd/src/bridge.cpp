@@ -200,23 +200,14 @@ void Bridge::watch_agents(std::uint32_t slice) {
 }
 
 /// Agents are large, and a loop over them reads too little of each for the processor to run ahead.
-void Bridge::prefetch_after([[maybe_unused]] int index) const {
-#if defined(__GNUC__)
+void Bridge::prefetch_after(int index) const {
   constexpr int lead = 8;
   if (index + lead >= used()) return;
-  const auto load = [](const void* first, const void* last) {
-    constexpr std::size_t cache_line = 64;
-    for (const char* at = static_cast<const char*>(first); at < last; at += cache_line) {
-      __builtin_prefetch(at);
-    }
-    __builtin_prefetch(last);
-  };
   // All but the boundary, which is only filled when it is read.
   const dtCrowdAgent& later = agent(index + lead);
-  load(&later, &later.corridor.m_placedOn);
-  load(later.neis, &later.targetReplanTime);
-  load(&record(index + lead), &record(index + lead).has_boundary);
-#endif
+  prefetch(&later, &later.corridor.m_placedOn);
+  prefetch(later.neis, &later.targetReplanTime);
+  prefetch(&record(index + lead), &record(index + lead).has_boundary);
 }
 
 Result<Crowd*> Bridge::crowd() {

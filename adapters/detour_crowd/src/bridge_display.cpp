@@ -1,5 +1,6 @@
 // Writing what the crowd beneath has done into the plain fields of the agents.
 #include <algorithm>
+#include <utility>
 
 #include "bridge.hpp"
 
@@ -15,12 +16,9 @@ class Turns {
       : wait_(std::clamp(count / in_turn, 1, longest_wait)),
         next_(static_cast<int>(update % static_cast<std::uint32_t>(wait_))) {}
 
-  /// To be asked of each index in order.
-  bool is_due(int index) {
-    if (index != next_) return false;
-    next_ += wait_;
-    return true;
-  }
+  /// The lowest index whose turn is still to come in this update.
+  int next() const { return next_; }
+  int take() { return std::exchange(next_, next_ + wait_); }
 
  private:
   int wait_;
@@ -78,7 +76,8 @@ void Bridge::show_all(float dt) {
   const bool mesh_changed = std::exchange(shown_revision_, seen_revision_) != seen_revision_;
   ++updates_;
   Turns corners(used(), agents_in_turn, mesh_changed ? 1 : longest_corner_wait, updates_);
-  Turns neighbours(used(), agents_in_turn, longest_neighbour_wait, updates_);
+  // Without a step the crowd may not have sorted its bodies, and the search would be slow.
+  if (dt > 0) find_due_neighbours();
   std::array<AgentId, batch_size> ids;
   std::array<Seen, batch_size> seen;
   for (int first = 0; first < used(); first += batch_size) {
@@ -91,12 +90,10 @@ void Bridge::show_all(float dt) {
     const Seen* next = seen.data();
     for (int index = first; index < end; ++index) {
       prefetch_after(index);
-      const bool corners_due = corners.is_due(index);
-      // Without a step the crowd may not have sorted its bodies, and the search would be slow.
-      const bool neighbours_due = neighbours.is_due(index) && dt > 0;
+      const bool corners_due = index == corners.next();
+      if (corners_due) corners.take();
       if (!record(index).id) continue;
       show(index, *next++, dt, corners_due);
-      if (neighbours_due) find_neighbours(index);
       measure_neighbours(index);
     }
   }
@@ -215,6 +212,19 @@ void Bridge::renew_target_ref(int index, dtPolyRef last) {
   agent(index).partial = false;
 }
 
+/// It comes first, while the step's grid is still in the cache.
+void Bridge::find_due_neighbours() {
+  for (Turns turns(used(), agents_in_turn, longest_neighbour_wait, updates_);
+       turns.next() < used();) {
+    const int index = turns.take();
+    if (const int next = turns.next(); next < used()) {
+      prefetch(&record(next).id, &record(next).id);
+      prefetch(agent(next).neis, &agent(next).params.collisionQueryRange);
+    }
+    if (record(index).id) find_neighbours(index);
+  }
+}
+
 void Bridge::find_neighbours(int index) {
   dtCrowdAgent& shown = agent(index);
   std::array<Neighbour, DT_CROWDAGENT_MAX_NEIGHBOURS> near;
@@ -237,11 +247,12 @@ void Bridge::measure_neighbours(int index) {
   const int listed = shown.state == DT_CROWDAGENT_STATE_WALKING
                          ? std::min(shown.nneis, DT_CROWDAGENT_MAX_NEIGHBOURS)
                          : 0;
+  const std::span<const Spot> spots(spots_.begin(), spots_.end());
   int count = 0;
   for (int k = 0; k < listed; ++k) {
     const int other = shown.neis[k].idx;
-    if (other < 0 || other >= used()) continue;
-    const Spot spot = spots_[static_cast<std::size_t>(other)];
+    if (static_cast<std::size_t>(other) >= spots.size()) continue;
+    const Spot spot = spots[static_cast<std::size_t>(other)];
     const float squared = (spot.x - own.x) * (spot.x - own.x) + (spot.z - own.z) * (spot.z - own.z);
     if (!(squared < range * range)) continue;
     int at = count++;

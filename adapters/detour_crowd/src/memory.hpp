@@ -42,4 +42,17 @@ bool reallocate(T*& items, int count) {
   return true;
 }
 
+/// Starts loading the memory from one field to another, which is about to be read.
+inline void prefetch([[maybe_unused]] const void* first, [[maybe_unused]] const void* last) {
+#if defined(__GNUC__)
+  constexpr std::size_t cache_line = 64;
+  for (const char* at = static_cast<const char*>(first); at < last; at += cache_line) {
+    __builtin_prefetch(at);
+  }
+  __builtin_prefetch(last);
+  // GCC takes a function that only prefetches to have no effect, and drops the calls of it.
+  __asm__ volatile("");
+#endif
+}
+
 }  // namespace throng::detour

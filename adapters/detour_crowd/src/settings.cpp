@@ -1,9 +1,9 @@
 #include "settings.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstddef>
-#include <cstring>
 #include <string>
 #include <tuple>
 
@@ -86,9 +86,14 @@ AvoidanceDef to_avoidance(const dtObstacleAvoidanceParams& preset) {
 }
 
 bool same_settings(const dtCrowdAgentParams& a, const dtCrowdAgentParams& b) {
-  // No padding lies among these.
-  constexpr std::size_t size = offsetof(dtCrowdAgentParams, queryFilterType) + 1;
-  return std::memcmp(&a, &b, size) == 0;
+  const auto fields = [](const dtCrowdAgentParams& one) {
+    const auto bits = [](float value) { return std::bit_cast<std::uint32_t>(value); };
+    return std::tuple(bits(one.radius), bits(one.height), bits(one.maxAcceleration),
+                      bits(one.maxSpeed), bits(one.collisionQueryRange),
+                      bits(one.pathOptimizationRange), bits(one.separationWeight), one.updateFlags,
+                      one.obstacleAvoidanceType, one.queryFilterType);
+  };
+  return fields(a) == fields(b);
 }
 
 Status check_params(const dtCrowdAgentParams& given) {

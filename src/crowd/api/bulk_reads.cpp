@@ -28,6 +28,7 @@ class BulkReader {
   void add(std::uint32_t handle) {
     const sim::HotAgent& agent = world_.store.agent(handle);
     batch_.push_back({&agent, &world_.store.cold[handle], handle});
+    prefetch(&agent.place);
     if (!arrays_.steering.empty()) {
       prefetch_whole(agent);
       prefetch_whole(world_.routing.routes[handle]);
@@ -37,6 +38,7 @@ class BulkReader {
   }
 
   void flush() {
+    if (!arrays_.steering.empty()) prefetch_path_ends();
     const Vec3 origin = world_.store.mesh.origin();
     fill(arrays_.ids, [](const Entry& one) { return AgentId{one.handle, one.cold->generation}; });
     fill(arrays_.positions, [=](const Entry& one) { return one.hot->position() + origin; });
@@ -61,6 +63,18 @@ class BulkReader {
   };
   // All that a batch reads fits the nearest cache.
   static constexpr std::uint32_t batch_size = 32;
+
+  /// The near end of a corridor is for the host, which often asks for some agents' corners next.
+  void prefetch_path_ends() const {
+    const nav::Mesh& mesh = world_.store.mesh;
+    for (const Entry& one : batch_) {
+      const sim::Route& route = world_.routing.routes[one.handle];
+      if (!route.has_corridor() || !mesh.holds(route.end.poly)) continue;
+      prefetch(&mesh.poly(route.end.poly));
+      prefetch(&mesh.detail(route.end.poly));
+      prefetch(&world_.routing.corridor(*one.hot).back());
+    }
+  }
 
   template <class T, class ItemOf>
   void fill(StridedSpan<T> items, ItemOf item_of) const {

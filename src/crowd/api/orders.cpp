@@ -121,34 +121,30 @@ sim::Move move_for(Vec3 goal, const MoveOptions& options) {
           .partial = options.partial};
 }
 
-/// One checked entry of `move_many`.
-struct Errand {
-  std::uint32_t handle = 0;
-  Vec3 goal;
-  nav::Place place;
-};
-
-Status list_errands(const Store& store, StridedSpan<const AgentId> agents,
-                    StridedSpan<const Vec3> goals, Array<Errand>& errands) {
+/// Checks the entries of `move_many`, and finds the floor for each goal.
+Result<Array<nav::Place>> place_goals(const Store& store, StridedSpan<const AgentId> agents,
+                                      StridedSpan<const Vec3> goals) {
   if (goals.size() != agents.size()) {
     return fail(ErrorCode::invalid_argument, "there are %zu goals for %zu agents", goals.size(),
                 agents.size());
   }
-  errands.reserve(agents.size());
+  const auto fault_of_goal = [&](std::size_t k) {
+    return sim::at_entry(k, place_goal(store, "the goal", goals.get(k)).error());
+  };
+  Array<Vec3> points(store.memory);
+  points.reserve(goals.size());
   for (std::size_t k = 0; k < agents.size(); ++k) {
     if (const Status status = check_takes_orders(store, agents.get(k)); !status) {
       return sim::at_entry(k, status.error());
     }
-    errands.push_back({agents.get(k).index, goals.get(k)});
+    if (!is_sane(goals.get(k))) return fault_of_goal(k);
+    points.push_back(store.mesh.to_local(goals.get(k)));
   }
-  for (std::size_t k = 0; k < errands.size(); ++k) {
-    const Result<nav::Place> place = k > 0 && errands[k].goal == errands[k - 1].goal
-                                         ? errands[k - 1].place
-                                         : place_goal(store, "the goal", errands[k].goal);
-    if (!place) return sim::at_entry(k, place.error());
-    errands[k].place = *place;
+  Array<nav::Place> places = nav::locate_each(store.mesh, points, store.settings.placement_reach);
+  for (std::size_t k = 0; k < places.size(); ++k) {
+    if (!places[k]) return fault_of_goal(k);
   }
-  return {};
+  return places;
 }
 
 float pass_distance_for(const HotAgent& agent, float given) {
@@ -187,16 +183,16 @@ Status Crowd::move_many(StridedSpan<const AgentId> agents, StridedSpan<const Vec
   if (Status status = move_for({}, options).check(); !status) return status;
   const Manner manner(options);
   if (Status status = manner.check(); !status) return status;
-  Array<Errand> errands(store.memory);
-  if (Status status = list_errands(store, agents, goals, errands); !status) return status;
+  const Result<Array<nav::Place>> places = place_goals(store, agents, goals);
+  if (!places) return places.error();
 
-  if (!errands.empty()) follow_changes(*world_);
-  for (std::size_t k = 0; k < errands.size(); ++k) {
+  if (!agents.empty()) follow_changes(*world_);
+  for (std::size_t k = 0; k < agents.size(); ++k) {
     constexpr std::size_t lead = 4;  // Agents, whose data loads while this one gets its order.
-    if (k + lead < errands.size()) prefetch_whole(store.agent(errands[k + lead].handle));
-    const Errand& errand = errands[k];
-    const Order order{++world_->orders.last_id, move_for(errand.goal, options), manner.pace()};
-    give_order(world_->orders, store.agent(errand.handle), {&order, 1}, manner.queue, errand.place);
+    if (k + lead < agents.size()) prefetch_whole(store.agent(agents.get(k + lead).index));
+    const Order order{++world_->orders.last_id, move_for(goals.get(k), options), manner.pace()};
+    give_order(world_->orders, store.agent(agents.get(k).index), {&order, 1}, manner.queue,
+               (*places)[k]);
     if (!orders.empty()) orders.set(k, order.id);
   }
   return {};

@@ -149,9 +149,7 @@ std::uint32_t read_walls(const sim::Space& space, const HotAgent& agent, float r
 void prefetch_later_agent(const Store& store, std::uint32_t handle) {
   const std::uint32_t later = handle + prefetch_lead;
   if (later >= store.cold.size() || !store.is_used(later)) return;
-  prefetch(&store.agent(later).place);
-  prefetch(&store.agent(later).corner);
-  prefetch(&store.agent(later).facing);
+  prefetch_whole(store.agent(later));
 }
 
 }  // namespace
@@ -164,14 +162,16 @@ SteeringInfo sim::steering_of(const World& world, const HotAgent& agent,
     info.wanted_velocity = lift(agent.intent.desired_velocity());
     info.chosen_velocity = lift(agent.avoidance_velocity());
   }
-  const bool stands = world.space.has_footing(agent);
   if (info.status == PathStatus::ready) {
     read_path(world, agent, options, info);
   } else {
     info.aim = store.mesh.to_world(agent.position());
+    const bool stands = world.space.has_footing(agent);
     info.end = {info.aim, stands ? store.mesh.detail(agent.place.poly).ref : 0};
   }
-  if (!stands) return info;
+  if ((options.neighbours.empty() && options.walls.empty()) || !world.space.has_footing(agent)) {
+    return info;
+  }
   const float range = options.range > 0
                           ? options.range
                           : store.cold_of(agent).settings.neighbour_range_for(agent.radius);

@@ -157,7 +157,9 @@ void write_agent(Writer& writer, const World& world, const HotAgent& agent) {
 }
 
 void describe_agent(const World& world, const HotAgent& agent, SavedAgent& saved) {
-  std::vector<std::byte> bytes;
+  Writer counter(std::span<std::byte>{});
+  write_agent(counter, world, agent);
+  Array<std::byte> bytes(counter.size(), world.store.memory);
   Writer writer(bytes);
   write_agent(writer, world, agent);
   Reader reader(writer.finish());
