@@ -133,7 +133,6 @@ class Bridge {
   void show_progress(int index, const Seen& info);
   void show_corners(int index);
   void renew_target_ref(int index, dtPolyRef last);
-  void find_due_neighbours();
   void find_neighbours(int index);
   void measure_neighbours(int index);
 

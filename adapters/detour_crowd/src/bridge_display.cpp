@@ -1,6 +1,5 @@
 // Writing what the crowd beneath has done into the plain fields of the agents.
 #include <algorithm>
-#include <utility>
 
 #include "bridge.hpp"
 
@@ -16,9 +15,12 @@ class Turns {
       : wait_(std::clamp(count / in_turn, 1, longest_wait)),
         next_(static_cast<int>(update % static_cast<std::uint32_t>(wait_))) {}
 
-  /// The lowest index whose turn is still to come in this update.
-  int next() const { return next_; }
-  int take() { return std::exchange(next_, next_ + wait_); }
+  /// To be asked of each index in order.
+  bool is_due(int index) {
+    if (index != next_) return false;
+    next_ += wait_;
+    return true;
+  }
 
  private:
   int wait_;
@@ -76,8 +78,7 @@ void Bridge::show_all(float dt) {
   const bool mesh_changed = std::exchange(shown_revision_, seen_revision_) != seen_revision_;
   ++updates_;
   Turns corners(used(), agents_in_turn, mesh_changed ? 1 : longest_corner_wait, updates_);
-  // Without a step the crowd may not have sorted its bodies, and the search would be slow.
-  if (dt > 0) find_due_neighbours();
+  Turns neighbours(used(), agents_in_turn, longest_neighbour_wait, updates_);
   std::array<AgentId, batch_size> ids;
   std::array<Seen, batch_size> seen;
   for (int first = 0; first < used(); first += batch_size) {
@@ -90,10 +91,12 @@ void Bridge::show_all(float dt) {
     const Seen* next = seen.data();
     for (int index = first; index < end; ++index) {
       prefetch_after(index);
-      const bool corners_due = index == corners.next();
-      if (corners_due) corners.take();
+      const bool corners_due = corners.is_due(index);
+      // Without a step the crowd may not have sorted its bodies, and the search would be slow.
+      const bool neighbours_due = neighbours.is_due(index) && dt > 0;
       if (!record(index).id) continue;
       show(index, *next++, dt, corners_due);
+      if (neighbours_due) find_neighbours(index);
       measure_neighbours(index);
     }
   }
@@ -210,19 +213,6 @@ void Bridge::renew_target_ref(int index, dtPolyRef last) {
   if (level_distance(goal_of(renewed), kept.goal) > corner_reach) return;
   show_target(index, renewed);
   agent(index).partial = false;
-}
-
-/// It comes first, while the step's grid is still in the cache.
-void Bridge::find_due_neighbours() {
-  for (Turns turns(used(), agents_in_turn, longest_neighbour_wait, updates_);
-       turns.next() < used();) {
-    const int index = turns.take();
-    if (const int next = turns.next(); next < used()) {
-      prefetch(&record(next).id, &record(next).id);
-      prefetch(agent(next).neis, &agent(next).params.collisionQueryRange);
-    }
-    if (record(index).id) find_neighbours(index);
-  }
 }
 
 void Bridge::find_neighbours(int index) {

@@ -14,7 +14,6 @@ using sim::Store;
 using sim::World;
 
 constexpr std::uint32_t most_neighbours = Found::capacity / 2;
-constexpr std::uint32_t prefetch_lead = 4;  // Agents.
 
 PathStatus path_status(const World& world, const HotAgent& agent) {
   if (agent.drive != sim::Drive::absent && world.routing.has_usable_corridor(agent)) {
@@ -145,13 +144,6 @@ std::uint32_t read_walls(const sim::Space& space, const HotAgent& agent, float r
   return count;
 }
 
-/// Hosts ask about all agents in the order of their handles, which is not that of the hot data.
-void prefetch_later_agent(const Store& store, std::uint32_t handle) {
-  const std::uint32_t later = handle + prefetch_lead;
-  if (later >= store.cold.size() || !store.is_used(later)) return;
-  prefetch_whole(store.agent(later));
-}
-
 }  // namespace
 
 SteeringInfo sim::steering_of(const World& world, const HotAgent& agent,
@@ -189,7 +181,6 @@ Result<SteeringInfo> Crowd::steering(AgentId agent, const SteeringOptions& optio
   if (options.range < 0 || !is_sane(options.range)) {
     return Check().not_negative("range", options.range).error();
   }
-  prefetch_later_agent(store, agent.index);
   return steering_of(*world_, store.agent(agent.index), options);
 }
 
