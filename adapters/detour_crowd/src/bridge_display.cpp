@@ -1,5 +1,6 @@
 // Writing what the crowd beneath has done into the plain fields of the agents.
 #include <algorithm>
+#include <utility>
 
 #include "bridge.hpp"
 
@@ -219,8 +220,15 @@ void Bridge::find_neighbours(int index) {
   dtCrowdAgent& shown = agent(index);
   std::array<Neighbour, DT_CROWDAGENT_MAX_NEIGHBOURS> near;
   const float range = std::min(shown.params.collisionQueryRange, max_coordinate);
-  const std::uint32_t count =
-      crowd_.steering(record(index).id, {.neighbours = near, .range = range})->neighbour_count;
+  const auto search = [&](float gap) {
+    return crowd_.steering(record(index).id, {.neighbours = near, .range = gap})->neighbour_count;
+  };
+  // The nearest are seldom further off than the last of a full list, and in a dense crowd a search
+  // of the whole range finds many times too many. If this one fills the list, it has missed nobody.
+  const float enough =
+      std::cmp_equal(shown.nneis, near.size()) ? std::sqrt(shown.neis[near.size() - 1].dist) : 0;
+  std::uint32_t count = enough > 0 && enough < range ? search(enough) : 0;
+  if (count < near.size()) count = search(range);
   shown.nneis = 0;
   for (const Neighbour& neighbour : std::span(near).first(count)) {
     const int other = index_of(neighbour.agent);
