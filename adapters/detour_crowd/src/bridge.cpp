@@ -200,16 +200,14 @@ void Bridge::watch_agents(std::uint32_t slice) {
 }
 
 /// Agents are large, and a loop over them reads too little of each for the processor to run ahead.
-void Bridge::prefetch_after([[maybe_unused]] int index) const {
-#if defined(__GNUC__)
-  constexpr int lead = 4;
+void Bridge::prefetch_after(int index) const {
+  constexpr int lead = 8;
   if (index + lead >= used()) return;
+  // All but the boundary, which is only filled when it is read.
   const dtCrowdAgent& later = agent(index + lead);
-  for (const void* field : std::initializer_list<const void*>{&later, later.neis, later.npos,
-                                                              &later.params, &later.targetState}) {
-    __builtin_prefetch(field);
-  }
-#endif
+  prefetch(&later, &later.corridor.m_placedOn);
+  prefetch(later.neis, &later.targetReplanTime);
+  prefetch(&record(index + lead), &record(index + lead).has_boundary);
 }
 
 Result<Crowd*> Bridge::crowd() {
