@@ -75,6 +75,7 @@ void prepare(World& world) {
 }
 
 void plan(World& world) {
+  world.routing.corridors.tidy(world.routing.routes);
   review_routes(world.routing);
   follow_targets(world.orders);
   end_pauses(world.orders);
@@ -187,6 +188,7 @@ void step(World& world) {
 void plan_only(World& world) {
   follow_changes(world);
   update_grid(world);
+  world.routing.corridors.tidy(world.routing.routes);
   act_on_paths(world.orders);
   check_reach(world.orders, 0);
 }

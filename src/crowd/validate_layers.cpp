@@ -77,8 +77,7 @@ bool is_sound(const Routing& routing) {
   const Store& store = routing.store;
   const auto is_route = [&](const Route& route) {
     const bool has_place = route.has_corridor() || route.ticket != 0;
-    return routing.corridors.holds(route.corridor) &&
-           route.corner_kind <= nav::CornerKind::broken && routing.mesh.could_hold(route.end) &&
+    return route.corner_kind <= nav::CornerKind::broken && routing.mesh.could_hold(route.end) &&
            routing.mesh.could_hold(route.goal) &&
            (route.slot == nowhere || are_modest(route.slot)) && are_modest(route.rest_distance) &&
            are_finite(route.shut_at, route.reviews_paid_at) &&
@@ -94,10 +93,7 @@ bool is_sound(const Routing& routing) {
     return one.cost >= 0 && are_finite(one.cost, one.seconds_left);
   };
   if (routing.routes.size() != store.cold.size() || !all_of(routing.routes, is_route)) return false;
-  std::vector<CorridorSpan> spans;
-  spans.reserve(routing.routes.size());
-  for (const Route& route : routing.routes) spans.push_back(route.corridor);
-  return routing.corridors.is_shared_out(std::move(spans)) &&
+  return routing.corridors.is_shared_out(routing.routes) &&
          holds_for(store, routing.overrides.table(), is_override) &&
          routing.queue.is_sound(routing.mesh, count_of(store.cold)) &&
          all_of(routing.congestion.costs(), is_cost) &&
@@ -129,7 +125,8 @@ bool is_sound(const Traffic& traffic) {
   return all_of(traffic.crossings, is_crossing) && all_of(traffic.claims, is_claim) &&
          holds_for(store, traffic.crushed, is_crushed) &&
          traffic.progress.size() == store.cold.size() && all_of(traffic.progress, is_progress) &&
-         traffic.progress_cursor >= 0 && traffic.unsettled_for >= 0 && are_modest(traffic.unsettled_for) &&
+         traffic.progress_cursor >= 0 && traffic.unsettled_for >= 0 &&
+         are_modest(traffic.unsettled_for) &&
          traffic.progress_cursor <= static_cast<double>(store.cold.size());
 }
 

@@ -27,8 +27,9 @@ struct Box {
   Box grown(Vec3 by) const { return {low - by, high + by}; }
   Box at_any_height() const { return {{low.x, -huge, low.z}, {high.x, huge, high.z}}; }
   bool overlaps(const Box& b) const {
-    return low.x <= b.high.x && b.low.x <= high.x && low.z <= b.high.z && b.low.z <= high.z &&
-           low.y <= b.high.y && b.low.y <= high.y;
+    // One branch is mispredicted less often than six.
+    return std::max({low.x - b.high.x, b.low.x - high.x, low.z - b.high.z, b.low.z - high.z,
+                     low.y - b.high.y, b.low.y - high.y}) <= 0;
   }
   float distance_squared(Vec3 p) const {
     return length_squared(Vec3{std::max({low.x - p.x, p.x - high.x, 0.0F}),

@@ -28,6 +28,7 @@ Flooded flood_where(const Mesh& mesh, Admits admits, PolyIndex start, Vec2 centr
       } else if (!found.full() && ((maybe_found & bit) == 0 || !found.contains(side.neighbour))) {
         maybe_found |= bit;
         found.push_back(side.neighbour);
+        mesh.prefetch_sides(side.neighbour);
       }
     });
   }

@@ -104,9 +104,7 @@ struct PassedPortals {
 void prefetch_corridor(const Mesh& mesh, Corridor ahead) {
   const std::uint32_t size = count_of(ahead);
   prefetch(&mesh.poly(ahead[std::max(size, 5U) - 5]));
-  const Edge* edges = mesh.poly(ahead[std::max(size, 2U) - 2]).edges;
-  prefetch(edges);
-  prefetch(edges + 2);
+  mesh.prefetch_sides(ahead[std::max(size, 2U) - 2]);
 }
 
 /// Where a walker steps onto the link that is at this index of the corridor.
@@ -192,7 +190,8 @@ Corner first_corner(const Mesh& mesh, const Filter* filter, Corridor corridor, V
       last = {link_entry(mesh, corridor, index, end), CornerKind::link, index};
       break;
     }
-    const bool changes_area = mesh.poly(corridor[index]).area != mesh.poly(corridor[index + 1]).area;
+    const bool changes_area =
+        mesh.poly(corridor[index]).area != mesh.poly(corridor[index + 1]).area;
     if (passed != nullptr) passed->add(portal, changes_area);
     if (filter != nullptr && changes_area && Funnel(funnel).narrow(portal, index) == nullptr) {
       if (const auto bend = find_bend(mesh, *filter, corridor.first(index + 2), from, end)) {

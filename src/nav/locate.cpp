@@ -18,25 +18,32 @@ Place nearest_floor(const Mesh& mesh, Vec3 point, Vec3 reach, Admits admits) {
   // The squared distance, then the difference in height, which decides between floors that both lie
   // within a step of the point.
   std::pair least(square(huge), 0.0F);
+  const auto consider = [&](PolyIndex index) {
+    if (!admits(index)) return;
+    const Place place{mesh.clamp(index, flat(point)), index};
+    const Vec3 near = mesh.point(place);
+    if (!box.overlaps({near, near})) return;
+    const float aside = length_squared(place.at - flat(point));
+    const float rise = std::fabs(near.y - point.y);
+    const bool over = aside <= square(mesh.tolerance());
+    const std::pair score(over ? square(std::max(rise - step.y, 0.0F)) : aside + square(rise),
+                          rise);
+    if (score < least || (score == least && index < best.poly)) {
+      least = score;
+      best = place;
+    }
+  };
+  // Most points lie on the floor, which a far narrower search finds.
+  const Box close = Box::around(point, step).grown(Vec3{2, 2, 2} * mesh.tolerance());
+  mesh.each_poly_in(close, [&](PolyIndex index) {
+    if (mesh.depth(index, flat(point)) >= -2 * mesh.tolerance()) consider(index);
+  });
+  if (least.first == 0) return best;
   mesh.search(
       [&](const Box& other) {
         return box.overlaps(other) && other.grown(step).distance_squared(point) <= least.first;
       },
-      [&](PolyIndex index) {
-        if (!admits(index)) return;
-        const Place place{mesh.clamp(index, flat(point)), index};
-        const Vec3 near = mesh.point(place);
-        if (!box.overlaps({near, near})) return;
-        const float aside = length_squared(place.at - flat(point));
-        const float rise = std::fabs(near.y - point.y);
-        const bool over = aside <= square(mesh.tolerance());
-        const std::pair score(over ? square(std::max(rise - step.y, 0.0F)) : aside + square(rise),
-                              rise);
-        if (score < least || (score == least && index < best.poly)) {
-          least = score;
-          best = place;
-        }
-      });
+      consider);
   return best;
 }
 

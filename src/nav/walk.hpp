@@ -52,8 +52,8 @@ inline std::optional<Slid> slide_within(const Mesh& mesh, PolyIndex poly, Vec2 t
   }
   if (crossed == nullptr) return std::nullopt;
   const Vec2 at = to - crossed->inward * depth;
-  const bool is_beside = cross(crossed->inward, at - crossed->a) < 0 &&
-                         cross(crossed->inward, crossed->b - at) < 0;
+  const bool is_beside =
+      cross(crossed->inward, at - crossed->a) < 0 && cross(crossed->inward, crossed->b - at) < 0;
   return is_beside ? std::optional(Slid{at}) : std::nullopt;
 }
 

@@ -128,6 +128,23 @@ struct OrderGiver {
   }
 };
 
+/// The goals of the first agents, for as long as each has only a goal, with the same options.
+std::vector<Vec3> like_goals(std::span<const SceneAgent> agents) {
+  const auto fields = [](const SceneAgent& agent) {
+    const auto& [stop_distance, max_length, partial, queue, speed] =
+        std::get<GoalOrder>(agent.orders.front()).options;
+    return std::tuple(stop_distance, max_length, partial, queue, speed);
+  };
+  std::vector<Vec3> goals;
+  for (const SceneAgent& agent : agents) {
+    const auto* order =
+        agent.orders.size() == 1 ? std::get_if<GoalOrder>(&agent.orders[0]) : nullptr;
+    if (order == nullptr || agent.def.host_moved || fields(agent) != fields(agents.front())) break;
+    goals.push_back(order->goal);
+  }
+  return goals;
+}
+
 }  // namespace
 
 Player::Player(Scene scene) : scene_(std::move(scene)), crowd_(scene_.mesh, scene_.crowd) {}
@@ -195,8 +212,20 @@ Status Player::give_orders() {
     return std::holds_alternative<GroupOrder>(order);
   };
   std::vector<std::uint32_t> together;
+  std::uint32_t singly_until = 0;
   for (std::uint32_t first = 0; first < agents_.size(); first = together.back() + 1) {
     const SceneAgent& agent = scene_.agents[first];
+    if (first >= singly_until) {
+      const std::vector<Vec3> goals = like_goals(std::span(scene_.agents).subspan(first));
+      const auto count = static_cast<std::uint32_t>(goals.size());
+      // If that is refused, the single calls say whose goal is at fault.
+      singly_until = first + count;
+      if (count > 1 && crowd_.move_many(std::span(std::as_const(agents_)).subspan(first, count),
+                                        goals, std::get<GoalOrder>(agent.orders.front()).options)) {
+        together.assign(1, singly_until - 1);
+        continue;
+      }
+    }
     std::uint32_t end = first + 1;
     if (agent.group && std::ranges::any_of(agent.orders, is_joint)) {
       while (end < agents_.size() && scene_.agents[end].group == agent.group) ++end;

@@ -11,7 +11,8 @@ namespace throng::sim {
 
 namespace {
 
-// An agent keeps this share of its speed toward one who stands or comes the other way, and so edges past.
+// An agent keeps this share of its speed toward one who stands or comes the other way, and so edges
+// past.
 constexpr float insistence = 0.5F;
 // In a crush, the one that was served first keeps this share, and the other none.
 constexpr float crush_insistence = 0.7F;
@@ -172,7 +173,8 @@ void accelerate(Motion& motion, Chunk& chunk) {
   gather_wishes(motion, chunk, velocities, company);
   meet_neighbours(motion, chunk, company.accompanied, velocities);
   respect_neighbours(motion, chunk, velocities);
-  for (const std::uint32_t index : integrate(motion, chunk, velocities)) stop_at_wall(motion, index);
+  for (const std::uint32_t index : integrate(motion, chunk, velocities))
+    stop_at_wall(motion, index);
   for (const std::uint32_t index : company.special) {
     motion.propose(index,
                    special_shift(motion, motion.store.hot[index], motion.strides[index].shift));

@@ -69,7 +69,8 @@ Vec2 keep_right(const Space& space, const ProximityGrid& grid, const Avoider& av
   }
   if (turn.z == 0) return {1, 0};
   const float wanted_room = keep_right_room * agent.radius;
-  const float room = room_toward(agent, walls_of(space, avoider), rotate(agent.intent.heading, turn), wanted_room);
+  const float room =
+      room_toward(agent, walls_of(space, avoider), rotate(agent.intent.heading, turn), wanted_room);
   if (room == wanted_room) return turn;
   return unit_or(mix({1, 0}, turn, room / wanted_room), {1, 0});
 }
@@ -145,8 +146,7 @@ Vec2 choose_avoidance(const Motion& motion, const ProximityGrid& grid, const Avo
   if (!motion.space.obstacles.moving().empty()) {
     each_running_disc(motion.space, agent, cold.settings.neighbour_range_for(agent.radius),
                       [&](Vec2 offset, float radii, Vec2 velocity) {
-                        if (discs.count < Discs::capacity)
-                          discs.add(offset, radii, velocity);
+                        if (discs.count < Discs::capacity) discs.add(offset, radii, velocity);
                       });
   }
   const Sampler& sampler = motion.samplers[cold.settings.avoidance];
@@ -179,7 +179,8 @@ void avoid(Motion& motion, const Chunk& chunk) {
     if (k + ahead < chunk.updating.size()) prefetch_ahead(agents, chunk.updating[k + ahead], 0);
     if (k < chunk.updating.size()) {
       // Many of the neighbours lie in the next chunk.
-      for (; fetched < std::min<std::size_t>(chunk.updating[k] + Chunk::size, agents.size()); ++fetched) {
+      for (; fetched < std::min<std::size_t>(chunk.updating[k] + Chunk::size, agents.size());
+           ++fetched) {
         prefetch(&agents[fetched]);
         prefetch(&agents[fetched].intent.speed);
       }
@@ -198,7 +199,8 @@ void avoid(Motion& motion, const Chunk& chunk) {
                           motion.keep_right[agent.handle]};
     if (!agent.has(flag::vehicle))
       agent.avoidance = choose_avoidance(motion, space.grid, avoider, nullptr);
-    if (agent.has(flag::vehicle) || agent.near_count == HotAgent::unlisted) walls_of(space, avoider);
+    if (agent.has(flag::vehicle) || agent.near_count == HotAgent::unlisted)
+      walls_of(space, avoider);
     if (agent.has(flag::near_obstacle) || !space.obstacles.moving().empty())
       look_for_obstacles(motion, agent);
   }

@@ -92,9 +92,9 @@ inline constexpr float long_crush_time = 1;
 /// What traffic has decided for an agent in a crush, until it next settles them. It has no padding.
 struct Ruling {
   std::uint32_t index = 0;
-  std::uint32_t turn = none;   ///< In which it was served. `none` if nothing was decided.
+  std::uint32_t turn = none;  ///< In which it was served. `none` if nothing was decided.
   Vec2 velocity;
-  std::uint8_t steers = 0;  ///< That is not its avoidance velocity, and takes the place of it.
+  std::uint8_t steers = 0;     ///< That is not its avoidance velocity, and takes the place of it.
   std::uint8_t yields = 0;     ///< It backs off for another.
   std::uint8_t squeezes = 0;   ///< It is wedged in, and may press deeper into others to get out.
   Drive drive = Drive::coast;  ///< The ruling lapses when the agent's is no longer this.
@@ -120,10 +120,10 @@ struct Chunk {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
   Members awake;
-  Members updating;             ///< Those with an avoidance update in this step.
-  Members held_up;              ///< Walkers with `flag::in_crush`, or stuck for `long_crush_time`.
-  Members pressed;              ///< Those who are about to touch someone.
-  Members with_deferred;        ///< Those with a flag in `HotAgent::deferred`.
+  Members updating;       ///< Those with an avoidance update in this step.
+  Members held_up;        ///< Walkers with `flag::in_crush`, or stuck for `long_crush_time`.
+  Members pressed;        ///< Those who are about to touch someone.
+  Members with_deferred;  ///< Those with a flag in `HotAgent::deferred`.
   /// Its part of `Motion::contacts`, which its agents fill in turn.
   std::span<std::uint32_t> contacts;
   std::uint32_t contact_count = 0;

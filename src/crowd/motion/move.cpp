@@ -48,6 +48,11 @@ std::uint32_t slide_agents(Motion& motion, const Chunk::Members& sliding, std::u
                            CrossedPolygons& crossed) {
   for (std::uint32_t next = first; next < sliding.size(); ++next) {
     if (crossed.polys.size() + nav::Trail::capacity > Chunk::size) return next;
+    const auto poly_of = [&](std::uint32_t ahead) {
+      return motion.store.hot[sliding[std::min(next + ahead, sliding.size() - 1)]].place.poly;
+    };
+    prefetch(&motion.mesh.poly(poly_of(8)));
+    motion.mesh.prefetch_sides(poly_of(4));
     const std::uint32_t index = sliding[next];
     nav::Trail trail;
     Vec2& shift = motion.strides[index].shift;

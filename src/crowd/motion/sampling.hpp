@@ -36,7 +36,7 @@ class Sampler {
   void add_grid();
 
   AvoidanceDef def_;
-  float spacing_ = 0;    ///< Between neighbouring candidates of the first round.
+  float spacing_ = 0;  ///< Between neighbouring candidates of the first round.
   // The first round, as `Candidates`. The first is the desired velocity.
   std::uint32_t count_ = 0;
   Array<float> x_;

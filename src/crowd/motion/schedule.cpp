@@ -41,7 +41,8 @@ void schedule(HotAgent* hot, float dt, Chunk& chunk, Chunk::Members& walkers) {
                pick(walks, not_negative(update_in - all(dt) + only(due, period)), update_in));
     agents.put(offsetof(HotAgent, update_count), count | hn::ShiftLeft<8>(marks), 2);
     append(walkers, block.items, block.valid & walks);
-    append(chunk.held_up, block.items, block.valid & walks & held_up & activity.has(flag::takes_turns));
+    append(chunk.held_up, block.items,
+           block.valid & walks & held_up & activity.has(flag::takes_turns));
     append(chunk.updating, block.items, block.valid & due);
   }
 }

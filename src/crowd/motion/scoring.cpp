@@ -31,7 +31,8 @@ bool any_in_the_way(const Discs& discs, Vec2 velocity, float relevant_time) {
   Mask hit = no_lanes();
   for (std::uint32_t at = 0; at < discs.count; at += lanes) {
     const Mask valid = lanes_before(at, discs.count);
-    const auto column = [&](const Discs::Column& of) HWY_ATTR { return only(valid, load(&of[at])); };
+    const auto column = [&](const Discs::Column& of)
+                            HWY_ATTR { return only(valid, load(&of[at])); };
     const Vector rate = approach(column(discs.x), column(discs.z), column(discs.clearance),
                                  all(velocity.x) * column(discs.gain) - column(discs.drift_x),
                                  all(velocity.z) * column(discs.gain) - column(discs.drift_z));

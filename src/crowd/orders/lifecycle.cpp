@@ -184,7 +184,8 @@ std::uint32_t set_off_early(Orders& orders, HotAgent& agent) {
   if (orders.store.state(agent) != AgentState::planning || !terms.partial || terms.max_length > 0 ||
       agent.has(flag::heeds_danger | flag::marches | flag::vehicle))
     return 0;
-  if (agent.has(flag::had_arrived) && distance(route.end.at, route.goal.at) < agent.radius) return 0;
+  if (agent.has(flag::had_arrived) && distance(route.end.at, route.goal.at) < agent.radius)
+    return 0;
   agent.set(flag::had_arrived, false);
   const std::uint32_t polygons = lay_coarse_route(orders.routing, agent);
   set_off(orders, agent);

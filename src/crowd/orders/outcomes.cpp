@@ -127,7 +127,8 @@ void act_on_blockers(Orders& orders) {
   if (!begin_path_checks(orders.routing)) return;
   for (HotAgent& agent : orders.store.hot) {
     const DeadEnd dead_end = check_path(orders.routing, agent);
-    if (dead_end.kind != DeadEnd::nothing && orders.routing.route(agent).is_coarse == 0) act_on_dead_end(orders, agent, dead_end);
+    if (dead_end.kind != DeadEnd::nothing && orders.routing.route(agent).is_coarse == 0)
+      act_on_dead_end(orders, agent, dead_end);
   }
 }
 

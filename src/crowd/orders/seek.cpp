@@ -97,8 +97,9 @@ void seek(HotAgent* hot, const Chunk::Members& walkers, float dt, std::uint32_t 
     const Vector top = agents.steering().max_speed;
     const Vector speed =
         pick(activity.has(flag::has_via), top, lesser(top, safe_speed(seeker, heading, dt)));
-    agents.put(offsetof(HotAgent, intent), Quad{heading.x, heading.z, pick(on_path, speed, aim.speed),
-                                                pick(on_path, seeker.far, aim.distance)});
+    agents.put(offsetof(HotAgent, intent),
+               Quad{heading.x, heading.z, pick(on_path, speed, aim.speed),
+                    pick(on_path, seeker.far, aim.distance)});
     append(wanted, block.items, block.valid & (~on_path | activity.has(wanted_flags)));
   }
 }

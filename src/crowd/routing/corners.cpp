@@ -190,8 +190,12 @@ void update_corners(Routing& routing, const Chunk::Members& walkers) {
   for (const std::uint32_t index : looking) {
     prefetch(&routing.route(agents[index]));
     prefetch(&routing.route(agents[index]).terms);
+    prefetch(&routing.mesh.poly(agents[index].place.poly));
   }
-  for (const std::uint32_t index : looking) prefetch(&routing.corridor(agents[index]).back());
+  for (const std::uint32_t index : looking) {
+    prefetch(&routing.corridor(agents[index]).back());
+    routing.mesh.prefetch_sides(agents[index].place.poly);
+  }
   for (const std::uint32_t index : looking) update_corner(routing, agents[index]);
 }
 

@@ -78,6 +78,10 @@ void mend_start(Routing& routing, HotAgent& agent, std::span<const nav::PolyInde
 void mend_starts(Routing& routing, const CrossedPolygons& crossed) {
   for (const auto& [index, count] : crossed.agents)
     prefetch(&routing.route(routing.store.hot[index]));
+  for (const auto& [index, count] : crossed.agents) {
+    const nav::Corridor corridor = routing.corridor(routing.store.hot[index]);
+    if (!corridor.empty()) prefetch(&corridor.back());
+  }
   const nav::PolyIndex* entered = crossed.polys.begin();
   for (const auto& [index, count] : crossed.agents) {
     mend_start(routing, routing.store.hot[index], {entered, count});

@@ -20,7 +20,7 @@ constexpr std::uint32_t order_charge = 2;
 // Searches and starts each keep at least this part of the budget.
 constexpr std::uint32_t least_part = 8;
 // A coarse route and its start take about this many nodes.
-constexpr std::uint32_t usual_start = 6;
+constexpr std::uint32_t usual_start = 4;
 // A goal is near within this many of the agent's heights, and its search is short up to this many
 // nodes. Short searches leave a part of the budget to long ones.
 constexpr float near_goal = 25;
@@ -63,7 +63,8 @@ std::uint32_t PathQueue::add(const HotAgent& agent, const Route& route, float wi
   last_ticket_ = std::max(last_ticket_ + 1, 1U);
   const bool is_far = distance(agent.place.at, route.goal.at) > near_goal * agent.height;
   // Goals in one polygon stay together too, since their searches read the same part of the mesh.
-  const auto point = static_cast<std::uint32_t>(scramble(std::bit_cast<std::uint64_t>(route.goal.at)));
+  const auto point =
+      static_cast<std::uint32_t>(scramble(std::bit_cast<std::uint64_t>(route.goal.at)));
   push({.group = std::uint64_t{route.goal.poly} << 32 | (point & ~PathRequest::size_bits) |
                  (std::bit_cast<std::uint32_t>(width) >> 20 & PathRequest::size_bits),
         .handle = agent.handle | (is_far ? PathRequest::long_bit : 0),
@@ -102,7 +103,8 @@ bool PathQueue::is_sound(const nav::Mesh& mesh, std::uint32_t handles) const {
 /// Searches come first, until it shows that they cannot serve everybody.
 PathQueue::Budget PathQueue::step_budget(const Store& store) const {
   const std::uint32_t whole = std::max(
-      least_budget, static_cast<std::uint32_t>(budget_per_agent * static_cast<float>(store.agent_count)));
+      least_budget,
+      static_cast<std::uint32_t>(budget_per_agent * static_cast<float>(store.agent_count)));
   const std::uint32_t least = whole / least_part;
   const std::uint32_t left = whole - std::min(order_charge * count_of(incoming_), whole - least);
   const std::uint32_t wanted = is_behind() ? usual_start * count_of(unstarted_) : 0;
@@ -130,7 +132,8 @@ void PathQueue::deal(const Store& store) {
     const auto last = std::find_if(first + 1, incoming_.end(), [&](const PathRequest& one) {
       return (one.group ^ first->group) > PathRequest::size_bits;
     });
-    const bool is_long = std::any_of(first, last, [](const PathRequest& one) { return one.is_long(); });
+    const bool is_long =
+        std::any_of(first, last, [](const PathRequest& one) { return one.is_long(); });
     PathWorker& worker =
         *std::ranges::min_element(lanes_[is_long ? 1 : 0], {}, &PathWorker::waiting);
     for (; first != last; ++first) worker.push(*first);

@@ -54,7 +54,8 @@ class PathQueue {
     for (std::uint32_t spent = 0; spent < budget.starts;) {
       HotAgent* agent = next_unstarted(routing, store);
       if (agent == nullptr) break;
-      if (const std::uint32_t polygons = start(*agent); polygons != 0) spent += polygons + start_charge;
+      if (const std::uint32_t polygons = start(*agent); polygons != 0)
+        spent += polygons + start_charge;
     }
     end_step(store);
   }
@@ -76,7 +77,7 @@ class PathQueue {
   };
 
   /// What it costs to set off, in search nodes, besides the polygons of the route.
-  static constexpr std::uint32_t start_charge = 3;
+  static constexpr std::uint32_t start_charge = 1;
 
   void push(const PathRequest& request);
   void deal(const Store& store);

@@ -152,7 +152,7 @@ class ProximityGrid {
 
   Revisions seen_{0, 0, 0};
   std::array<GridLevel, 2> levels_;
-  Array<std::uint32_t> cells_{memory};   ///< Each agent's.
+  Array<std::uint32_t> cells_{memory};         ///< Each agent's.
   Array<std::uint32_t> starts_{3, 0, memory};  ///< Each cell's first entry.
 };
 

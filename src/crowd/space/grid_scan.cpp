@@ -123,8 +123,10 @@ HWY_FLATTEN void scan_near(const ProximityGrid& grid, const HotAgent& agent, std
         count += near.count();
       },
       [&] {
-        if (count > Found::capacity) cut_down();
-        return true;
+        if (count <= Found::capacity) return true;
+        cut_down();
+        // In a pile any will do, and finding the very nearest would cost as much as it is deep.
+        return found.gaps[most - 1] > -radius;
       });
   if (count > most) cut_down();
   found.count = count;
@@ -147,7 +149,8 @@ HWY_FLATTEN void scan_oncoming(const ProximityGrid& grid, const HotAgent* hot,
   const auto sift = [&]() HWY_ATTR {
     for (std::uint32_t first = 0; first < count && oncoming.count < Oncoming::enough;
          first += ProximityGrid::block) {
-      for (std::uint32_t at = first; at < std::min(first + ProximityGrid::block, count); at += lanes) {
+      for (std::uint32_t at = first; at < std::min(first + ProximityGrid::block, count);
+           at += lanes) {
         const Block block(found.data(), at, count);
         const AgentRows others(hot, block.items);
         const Standing standing(agent, others.activity(), others.presence(), others.body().radius);
@@ -237,9 +240,10 @@ HWY_FLATTEN void weigh_all(const HotAgent* hot, const HotAgent& agent, const Nei
     const Standing standing(agent, activity, presence, body.radius);
 
     const Vector facing = only(activity.walks(), dot(activity.heading, all(agent.intent.heading)));
-    const Vector hope = all(optimism) * not_negative(all(1) - presence.stuck_time * all(1 / optimism_time));
-    const Vector2 expected = mix(body.velocity, activity.heading * others.aim().speed,
-                                 only(facing > all(0), hope));
+    const Vector hope =
+        all(optimism) * not_negative(all(1) - presence.stuck_time * all(1 / optimism_time));
+    const Vector2 expected =
+        mix(body.velocity, activity.heading * others.aim().speed, only(facing > all(0), hope));
     const Vector share = only(standing.peer & (facing < all(0)), all(query.shared_dodge));
     const Vector2 drift = expected + all(query.usual) * share;
     const Vector squared_radii = square((body.radius + all(agent.radius)) * all(query.comfort));

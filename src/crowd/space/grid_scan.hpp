@@ -15,7 +15,7 @@ struct Found {
 };
 
 /// Finds the others whose gap to an agent is below `range`. If there are more than `most`, which is
-/// at most half of `Found::capacity`, it keeps the nearest.
+/// at most half of `Found::capacity`, it keeps the nearest, or any that cover its centre.
 void find_near(const ProximityGrid& grid, const HotAgent& agent, std::uint32_t index, float range,
                std::uint32_t most, Found& found);
 

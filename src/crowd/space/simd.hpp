@@ -170,10 +170,10 @@ HWY_INLINE Mask behind_walls(const nav::Walls& walls, Vec2 eye, const Vector2& p
   for (const nav::Segment& wall : walls.all()) {
     const Vec2 a = wall.a - eye;
     const Vec2 b = wall.b - eye;
-    hidden = hidden | ((dot(points, all(right_of(a))) >= all(0)) &
-                       (dot(points, all(right_of(b))) <= all(0)) &
-                       (dot(points, all(right_of(a - b))) >
-                        all(cross(a, b) >= 0 ? cross(a, b) : huge)));
+    hidden =
+        hidden |
+        ((dot(points, all(right_of(a))) >= all(0)) & (dot(points, all(right_of(b))) <= all(0)) &
+         (dot(points, all(right_of(a - b))) > all(cross(a, b) >= 0 ? cross(a, b) : huge)));
   }
   return hidden;
 }

@@ -149,7 +149,8 @@ bool swap(Traffic& traffic, HotAgent& agent, HotAgent& passer) {
 void settle_meeting(Traffic& traffic, HotAgent& agent) {
   if (agent.drive != Drive::path || !agent.walks() || !can_yield(agent)) return;
   if (!agent.has(flag::bottleneck_ahead | flag::overridden) ||
-      traffic.routing.narrowest_ahead(agent) >= traffic.space.passing_width(agent.radius, agent.radius))
+      traffic.routing.narrowest_ahead(agent) >=
+          traffic.space.passing_width(agent.radius, agent.radius))
     return;
   HotAgent* loser = find_oncoming(traffic, agent);
   if (loser == nullptr) return;

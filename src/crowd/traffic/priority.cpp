@@ -44,7 +44,8 @@ void serve_districts(Traffic& traffic, const Stripes& stripes) {
     });
     if (std::ranges::all_of(traffic.districts, &District::is_settled)) return;
     for (District& district : traffic.districts) {
-      if (!district.is_settled) district.expect(district.parties.capacity() * 3 / 2 + 2 * Party::capacity);
+      if (!district.is_settled)
+        district.expect(district.parties.capacity() * 3 / 2 + 2 * Party::capacity);
     }
   }
 }

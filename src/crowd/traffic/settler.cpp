@@ -71,9 +71,7 @@ class Settler {
   }
 
  private:
-  const HotAgent& agent_of(std::uint32_t party) const {
-    return hot_[parties_[party].ruling.index];
-  }
+  const HotAgent& agent_of(std::uint32_t party) const { return hot_[parties_[party].ruling.index]; }
   bool is_local(const HotAgent& agent) const {
     return stripes_.district_at(agent.place.at) == number_;
   }
@@ -307,7 +305,8 @@ class Settler {
     for (std::uint32_t k = 0; k < parties_[party].near.size(); ++k) {
       const std::uint32_t index = parties_[party].near[k];
       const HotAgent& other = hot_[index];
-      const bool is_served = party_of_[index] != none && parties_[party_of_[index]].ruling.turn != none;
+      const bool is_served =
+          party_of_[index] != none && parties_[party_of_[index]].ruling.turn != none;
       if (is_served || !can_yield_to(other, agent) || spares(party, other)) continue;
       const HalfPlane plane = room_from(agent, ruling.velocity, other);
       const bool bounds = !needs_no_bound(party, other, plane.normal);

@@ -189,7 +189,8 @@ class Traffic : public TrafficData {
   void expect(std::size_t count) {
     crushed.expect(count, progress.size());
     make_room(motion.rulings, count);
-    const std::size_t wanted = std::clamp<std::size_t>(store.hot.size() / agents_per_district, 1, most_districts);
+    const std::size_t wanted =
+        std::clamp<std::size_t>(store.hot.size() / agents_per_district, 1, most_districts);
     while (districts.size() > wanted) districts.pop_back();
     while (districts.size() < wanted) districts.emplace_back(store.memory);
     for (District& district : districts) district.expect(count / wanted);
