@@ -132,6 +132,13 @@ inline void prefetch_ahead(std::span<T> items, std::size_t index, std::size_t pl
   prefetch_whole(items[std::min(index + places, items.size() - 1)]);
 }
 
+template <class T>
+void prefetch_all(const Array<T>& items) {
+  constexpr std::size_t cache_line = 64;
+  const auto* bytes = reinterpret_cast<const char*>(items.data());
+  for (std::size_t at = 0; at < items.size() * sizeof(T); at += cache_line) prefetch(bytes + at);
+}
+
 /// A vector of fixed capacity that never allocates.
 template <class T, std::uint32_t Capacity>
 class SmallList {
@@ -183,10 +190,10 @@ class SmallList {
   const T* end() const { return items_.data() + size_; }
 
  private:
+  std::uint32_t size_ = 0;  ///< It shares a cache line with the first items.
   union {
     std::array<T, Capacity> items_;
   };
-  std::uint32_t size_ = 0;
 };
 
 }  // namespace throng

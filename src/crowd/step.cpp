@@ -38,6 +38,7 @@ namespace {
 
 // Agents drift out of cell order slowly, so their hot data is sorted only every so many steps.
 constexpr std::uint32_t steps_between_reorders = 32;
+constexpr std::size_t small_crowd = 64;
 // In fewer seconds than this nothing could move, and a velocity could not be told from a move.
 constexpr float shortest_step = 1e-6F;
 
@@ -59,6 +60,19 @@ void make_room_for_agents(World& world) {
 
 void update_grid(World& world) {
   if (world.space.grid.update(world.store, world.store.tasks)) make_room_for_agents(world);
+}
+
+/// A server steps hundreds of small crowds in turn, so none is still in the cache. Their loops are
+/// too short to fetch ahead.
+void prefetch_if_small(const World& world) {
+  if (world.store.hot.size() > small_crowd) return;
+  prefetch_whole(world);
+  prefetch_all(world.store.hot);
+  world.space.grid.prefetch_entries();
+  prefetch_all(world.motion.ruling_of);
+  prefetch_all(world.motion.strides);
+  prefetch_all(world.motion.particles);
+  prefetch_all(world.motion.next_particles);
 }
 
 /// The grid shows agents as they were before this step's orders, however it came to be built.
@@ -197,6 +211,7 @@ void plan_only(World& world) {
 
 void advance(World& world, float seconds) {
   Store& store = world.store;
+  prefetch_if_small(world);
   store.stats = {.awake = store.stats.awake, .planning = store.stats.planning};
   for (PhaseTime& phase : world.phase_times) phase.milliseconds = 0;
   if (seconds >= shortest_step) {

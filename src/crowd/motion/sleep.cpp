@@ -6,7 +6,8 @@ namespace throng::sim {
 
 void list_awake(Motion& motion, Chunk& chunk) {
   const std::span<const HotAgent> agents = motion.store.hot;
-  Chunk::Members awake;
+  Chunk::Members& awake = chunk.awake;
+  awake.shrink_to(0);
   for (std::uint32_t index = chunk.begin; index < chunk.end; ++index) {
     const HotAgent& agent = agents[index];
     if (agent.awake_steps != 0) {
@@ -15,7 +16,6 @@ void list_awake(Motion& motion, Chunk& chunk) {
       motion.propose(index, {});
     }
   }
-  chunk.awake = awake;
 }
 
 void nudge(Motion& motion, const HotAgent& agent, std::uint32_t other_index) {

@@ -135,8 +135,9 @@ void make_intents(const Orders& orders, const Chunk::Members& walkers) {
   const std::span<HotAgent> agents = orders.store.hot;
   const Chunk::Members unusual = seek_corners(agents, walkers, orders.store.clock.dt,
                                               flag::pursues | flag::marches | flag::vehicle);
-  for (std::uint32_t k = 0; k < unusual.size() && !orders.marches.empty(); ++k) {
-    const HotAgent& agent = agents[unusual[k]];
+  for (const std::uint32_t index : unusual) {
+    const HotAgent& agent = agents[index];
+    if (agent.has(flag::pursues)) prefetch_whole(orders.pursuers[agent.handle]);
     if (agent.has(flag::marches)) prefetch(&orders.marchers[agent.handle].drift);
   }
   for (const std::uint32_t index : unusual) {

@@ -45,6 +45,11 @@ class Pack {
         target_(store_.agent(members.front().target.index)) {}
 
   void serve(bool replans) {
+    for (const Pursuer& pursuer : members_) {
+      prefetch_whole(store_.agent(pursuer.handle));
+      prefetch_whole(orders_.queues.current(pursuer.handle));
+      prefetch_whole(routing_.routes[pursuer.handle]);
+    }
     if (!travels(target_)) find_shut_out();
     const bool crowded = shut_out_ != nullptr;
     const bool has_settled = std::ranges::all_of(members_, [&](const Pursuer& one) {

@@ -24,6 +24,12 @@ void Pursuit::begin(Orders& orders, HotAgent& agent, nav::Place /*goal*/) const 
   if (pursuer.attacks()) stay_if_in_reach(orders, agent, pursuer);
 }
 
+void prefetch_pursuer(const Orders& orders, std::uint32_t place) {
+  if (place >= orders.pursuers.size()) return;
+  const std::uint32_t handle = orders.pursuers.all()[place].handle;
+  if (orders.store.is_used(handle)) prefetch(&orders.store.agent(handle));
+}
+
 void enlist(Orders& orders, const HotAgent& agent, const Pursuit& pursuit) {
   AgentTable<Pursuer>& pursuers = orders.pursuers;
   if (!pursuers.has(agent.handle) || pursuers[agent.handle].target != pursuit.target) {

@@ -58,6 +58,9 @@ inline bool travels(const HotAgent& target) {
          length_squared(target.velocity) > square(least_speed * target.radius);
 }
 
+/// Starts loading the hot data of the one at this place among the pursuers, if there is any.
+void prefetch_pursuer(const Orders& orders, std::uint32_t place);
+
 /// The pursuer has got to the end of its path or to its slot, or as near as the others let it.
 void reach_slot(Orders& orders, HotAgent& agent);
 /// Has a pursuer stand where it is.

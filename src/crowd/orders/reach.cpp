@@ -164,6 +164,7 @@ void check_reach(Orders& orders, float seconds) {
   // An order that ends may begin another pursuit, which joins the list.
   for (std::uint32_t k = 0; k < orders.pursuers.size(); ++k) {
     Pursuer& pursuer = orders.pursuers.all()[k];
+    prefetch_pursuer(orders, k + 8);
     if (pursuer.order == 0 || !pursuer.attacks()) continue;
     if (std::exchange(known, pursuer.target) != pursuer.target) {
       target = store.contains(known) ? &store.agent(known.index) : nullptr;

@@ -152,6 +152,7 @@ class Layout {
 
   /// Adds the usable ones of `count` slots, evenly spread over an arc, until the kind has enough.
   void add_slots(RingKind& kind, const Ring& ring, std::uint32_t count, float arc, Part part) {
+    look_for_walls(kind, ring);
     const float step = arc == 0 ? 2 * pi / static_cast<float>(count)
                                 : arc / static_cast<float>(std::max(count, 2U) - 1);
     const float first = arc == 0 || count == 1 ? 0 : -arc / 2;
@@ -168,6 +169,22 @@ class Layout {
     }
   }
 
+  float far_side_of(const RingKind& kind, const Ring& ring) const {
+    return ring.radius + orders_.space.excess(kind.radius);
+  }
+
+  /// A few walls settle most of a ring's slots, for less than a ray to each would cost.
+  void look_for_walls(const RingKind& kind, const Ring& ring) {
+    const RingKey& key = rings_.members[kind.first].key;
+    const float far_side = far_side_of(kind, ring);
+    walls_.count = 0;
+    knows_walls_ =
+        key.vantage == none &&
+        (far_side <= target_.edge_distance ||
+         (!key.is_ranged && nav::find_all_walls(orders_.mesh, orders_.space.rules(sample_of(kind)),
+                                                target_.place, far_side, walls_)));
+  }
+
   bool is_usable(const RingKind& kind, const HotAgent& agent, const Ring& ring,
                  Vec2 bearing) const {
     const Vec2 offset = bearing * ring.radius;
@@ -179,9 +196,10 @@ class Layout {
     const RingKey& key = rings_.members[kind.first].key;
     const Space& space = orders_.space;
     const Vec2 at = target_.place.at + offset;
-    const float far_side = ring.radius + space.excess(kind.radius);
+    const float far_side = far_side_of(kind, ring);
     nav::Place place{at, target_.place.poly};
-    if (key.vantage != none || far_side > target_.edge_distance) {
+    if (!knows_walls_ ||
+        walls_.stand_between(target_.place.at, target_.place.at + bearing * far_side)) {
       const nav::Place from =
           key.vantage != none ? orders_.routing.route(agent).goal : target_.place;
       const nav::Ray ray = nav::raycast(orders_.mesh, space.rules(agent), from,
@@ -204,6 +222,8 @@ class Layout {
   const Siege& siege_;
   const HotAgent& target_;
   RingScratch& rings_;
+  nav::Walls walls_;  ///< Within the ring that is being laid.
+  bool knows_walls_ = false;
   float last_waiting_radius_ = 0;  ///< The rings within it are full.
 };
 

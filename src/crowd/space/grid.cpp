@@ -41,6 +41,13 @@ bool ProximityGrid::update(const Store& store, const Tasks& tasks) {
   return resized;
 }
 
+void ProximityGrid::prefetch_entries() const {
+  for (const Array<float>* column : {&x, &z, &radius, &low, &high, &heading_x, &heading_z})
+    prefetch_all(*column);
+  for (const Array<std::uint32_t>* column : {&index, &layers, &cells_, &starts_})
+    prefetch_all(*column);
+}
+
 void ProximityGrid::lay_out(std::span<const HotAgent> agents, const nav::Box& bounds) {
   const float limit = giant_ratio * typical_radius(agents, [](const HotAgent&) { return true; });
   std::uint32_t cell_total = 0;

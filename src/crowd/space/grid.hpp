@@ -81,6 +81,8 @@ class ProximityGrid {
   /// Makes it current. Returns whether the number of agents may have changed since the last time.
   bool update(const Store& store, const Tasks& tasks);
 
+  void prefetch_entries() const;
+
   /// Finds runs that hold, once each, every agent on the floor that reaches into the rectangle, and
   /// others besides.
   void find_runs(Vec2 centre, Vec2 reach, Runs& runs) const {
