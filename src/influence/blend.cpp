@@ -68,6 +68,22 @@ Status resolve(const Map& map, std::span<const Blend::Term> given, const ReadOpt
   return fail(ErrorCode::invalid_argument, "a bracket of the blend is not closed");
 }
 
+Status check_ignored(const Map& map, std::span<const SourceId> ignored) {
+  // The usual few are compared with each other, which allocates nothing.
+  constexpr std::size_t few = 32;
+  Table<NumberKey> seen(Allocator{});
+  for (std::size_t place = 0; place < ignored.size(); ++place) {
+    const SourceId source = ignored[place];
+    if (!map.contains(source)) return map.check(source);
+    if (std::ranges::count(ignored.first(std::min(place, few)), source) > 0 ||
+        seen.find({source.index}) != none) {
+      return fail(ErrorCode::invalid_argument, "source %u is listed twice in ignore", source.index);
+    }
+    if (place >= few) seen.insert({source.index}, 0);
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<Reading> open_reading(const Map& map, const Blend& blend, const ReadOptions& options,
@@ -77,10 +93,8 @@ Result<Reading> open_reading(const Map& map, const Blend& blend, const ReadOptio
     return fail(ErrorCode::limit, "the blend has %u terms, but may have %u", count,
                 Blend::max_terms);
   }
-  for (auto source = options.ignore.begin(); source != options.ignore.end(); ++source) {
-    if (!map.contains(*source)) return map.check(*source).error();
-    if (std::find(options.ignore.begin(), source, *source) == source) continue;
-    return fail(ErrorCode::invalid_argument, "source %u is listed twice in ignore", source->index);
+  if (!options.ignore.empty()) {
+    if (const Status status = check_ignored(map, options.ignore); !status) return status.error();
   }
   Check check;
   check.within("the time ahead", options.ahead, 0, InfluenceMap::max_seconds);

@@ -75,7 +75,7 @@ void add_part(const std::uint32_t* from, std::size_t width, std::size_t rows, st
   }
 }
 
-void apply_share(std::span<const Blit> blits, Plane* planes, std::uint32_t share,
+void apply_share(std::span<const Blit> blits, RunPool<Plane>& planes, std::uint32_t share,
                  std::uint32_t shares) {
   for (const Blit& blit : blits) {
     if ((blit.plane & (shares - 1)) != share) continue;
@@ -106,7 +106,7 @@ void apply_padded_blits(const PaddedBlit* blits, std::uint32_t first, PaddedPlan
   HWY_DYNAMIC_DISPATCH(apply_chain)(blits, first, padded);
 }
 
-void apply_blits(std::span<const Blit> blits, Plane* planes, std::uint32_t share,
+void apply_blits(std::span<const Blit> blits, RunPool<Plane>& planes, std::uint32_t share,
                  std::uint32_t shares) {
   HWY_DYNAMIC_DISPATCH(apply_share)(blits, planes, share, shares);
 }

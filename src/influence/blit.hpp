@@ -4,6 +4,7 @@
 #include <span>
 
 #include "influence/lattice.hpp"
+#include "influence/run_pool.hpp"
 
 namespace throng::influence {
 
@@ -53,7 +54,7 @@ void add_padded_part(const std::uint32_t* from, std::size_t width, std::size_t r
 
 /// Applies the blits whose plane leaves the remainder `share` when divided by `shares`, which is a
 /// power of two. Whole rows of a page's width are read from the values.
-void apply_blits(std::span<const Blit> blits, Plane* planes, std::uint32_t share,
+void apply_blits(std::span<const Blit> blits, RunPool<Plane>& planes, std::uint32_t share,
                  std::uint32_t shares);
 
 }  // namespace throng::influence

@@ -12,10 +12,6 @@ constexpr std::int32_t direction_count = 64;
 /// A stretch adds at most this many radii, and this many cells, which bounds a patch's size.
 constexpr float most_stretch_radii = 2;
 constexpr float most_stretch_cells = 32;
-/// A square's corner lies this many times as far out as its side.
-constexpr float corner_reach = 1.42F;
-/// In cells. Keeps a square that lies exactly on an edge inside it, whatever the rounding.
-constexpr float edge_slack = 1e-4F;
 
 std::uint8_t direction_of(Vec2 a) {
   const std::int32_t steps = floor_to_int(angle_of(a) * (direction_count / (2 * pi)) + 0.5F);
@@ -129,12 +125,6 @@ Form Brush::form(Vec2 velocity, Vec2 facing) const {
     if (form.stretch > 0) form.heading = direction_of(velocity);
   }
   return form;
-}
-
-std::int32_t Brush::reach(Form form) const {
-  const bool sheared = shape == StampShape::square && form.stretch > 0;
-  return floor_to_int((outer + static_cast<float>(form.stretch)) * (sheared ? corner_reach : 1) +
-                      edge_slack);
 }
 
 std::int16_t Brush::value(Form form, Coord offset, float detour) const {

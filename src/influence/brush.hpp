@@ -9,6 +9,8 @@
 namespace throng::influence {
 
 inline constexpr float rise_step = 0.25F;  ///< In cells.
+/// In cells. Keeps a square that lies exactly on an edge inside it, whatever the rounding.
+inline constexpr float edge_slack = 1e-4F;
 
 /// How a source's facing, motion and height shape its stamp, coarse enough for sources to share
 /// patches.
@@ -35,7 +37,13 @@ struct Brush {
   /// The velocity is in cells a second.
   Form form(Vec2 velocity, Vec2 facing) const;
   /// The farthest square along either axis that can have a value.
-  std::int32_t reach(Form form) const;
+  std::int32_t reach(Form form) const {
+    // A square's corner lies this many times as far out as its side.
+    constexpr float corner_reach = 1.42F;
+    const bool sheared = shape == StampShape::square && form.stretch > 0;
+    return floor_to_int((outer + static_cast<float>(form.stretch)) * (sheared ? corner_reach : 1) +
+                        edge_slack);
+  }
   /// The value in whole units at an offset from the source. `detour` is how many cells longer the
   /// walk there is than in the open.
   std::int16_t value(Form form, Coord offset, float detour) const;

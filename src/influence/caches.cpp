@@ -7,9 +7,14 @@ namespace throng::influence {
 
 namespace {
 
-/// The caches are trimmed to what is in use once they exceed twice their size after the last trim
-/// by this many bytes.
-constexpr std::size_t spare_bytes = std::size_t{64} << 20;
+/// Unused ground is dropped once all of it exceeds twice the used by this many pages. They hold
+/// some 700 x 700 cells, which sources that come back need not rasterise again.
+constexpr std::size_t spare_pages = (std::size_t{8} << 20) / sizeof(Page);
+/// The same for ground that has been searched. Rasterising it costs several times the search.
+constexpr std::size_t spare_searched_pages = (std::size_t{64} << 20) / sizeof(Page);
+/// `trim_ground` looks at this many columns for each column or set of planes that is added, and
+/// each source that is removed. A look is cheap beside those, and few planes are then left blank.
+constexpr std::size_t looks_for_a_change = 16;
 
 /// A set of columns.
 class Columns {
@@ -27,21 +32,56 @@ class Columns {
 
 }  // namespace
 
-void Map::rebuild() {
-  ground_.renew(find_changed_columns());
-  source_marks_.resize(state_.sources.size());
-  for (std::uint32_t index = 0; index < source_marks_.size(); ++index) {
-    find_marks(state_.sources[index], source_marks_[index]);
+void Map::forget_marks() {
+  for (const SourceMarks& placed : source_marks_) {
+    for (const Mark mark : placed.marks) {
+      if (mark) patches_.remove_user(mark, false);
+    }
   }
+  source_marks_.assign(state_.sources.size(), {});
+  source_index_.clear();
+  source_index_.resize(source_marks_.size());
   canvas_.discard(state_.layers);
-  repaint();
-  for (Layer& own : state_.layers) link_decay_pages(own, ground_);
+  mark_count_ = 0;
+}
+
+void Map::rebuild() {
+  forget_marks();
+  renew_columns(find_changed_columns());
+  for (std::uint32_t index = 0; index < source_marks_.size(); ++index) {
+    source_marks_[index].standing = state_.sources[index].shown_slices == standing_bit;
+    place_marks(index);
+  }
+  apply_edits();
+  for (Layer& own : state_.layers) {
+    show_paint(own, 1);
+    link_decay_pages(own, ground_);
+  }
+}
+
+void Map::release_planes(const Column& column) {
+  for (Layer& own : state_.layers) {
+    for (std::uint32_t sheet = 0; sheet < column.sheets; ++sheet) {
+      canvas_.release(own, column.first_page + sheet);
+    }
+  }
+}
+
+/// Nothing may show in them.
+void Map::renew_columns(std::span<const Coord> columns) {
+  for (const Coord at : columns) {
+    release_planes(*ground_.find(at));
+    ground_.drop(at);
+    ground_.need(at);
+    for (Layer& own : state_.layers) link_decay_pages(own, ground_, at);
+  }
 }
 
 Array<Coord> Map::find_changed_columns() {
   Array<Window> changes(allocator_);
   const Vec3 shift = lift(terrain_.follow_origin());
   terrain_.take_changes(changes);
+  if (!changes.empty() || shift != Vec3{}) ground_.note_change();
   for (Source& source : state_.sources) {
     if (shift == Vec3{}) break;
     source.pose.point = source.pose.point + shift;
@@ -77,54 +117,72 @@ void Map::follow_terrain() {
   const Array<Coord> changed = find_changed_columns();
   if (changed.empty()) return;
   Array<std::uint32_t> touched(allocator_);
-  for (std::uint32_t index = 0; index < source_marks_.size(); ++index) {
-    const Source& source = state_.sources[index];
-    if (source.layer == none || source.shown_slices == 0) continue;
-    const Window columns =
-        Window::around(coord_of(flat(source.shown.point)), reach_of(source)).columns();
-    if (std::ranges::none_of(changed, [&](Coord at) { return columns.holds(at); })) continue;
-    touched.push_back(index);
-    add_edits(index, true);
-    source_marks_[index].marks = {};
+  for (const Coord at : changed) {
+    const std::size_t first = touched.size();
+    source_index().each_in(Window::of_column(at),
+                           [&](std::uint32_t index) { touched.push_back(index); });
+    // That takes them out of the index, so the next column does not find them again.
+    for (const std::uint32_t index : std::span(touched).subspan(first)) lift_marks(index);
   }
   apply_edits();
-  show_paint_in(changed, -1);
-  const bool keeps_pages = ground_.renew(changed);
-  show_paint_in(changed, 1);
-  for (const std::uint32_t index : touched) {
-    find_marks(state_.sources[index], source_marks_[index]);
-    add_edits(index, false);
-  }
+  renew_columns(changed);
+  show_paint_in(changed);
+  for (const std::uint32_t index : touched) place_marks(index);
   apply_edits();
-  if (keeps_pages) return;
-  for (Layer& own : state_.layers) link_decay_pages(own, ground_);
 }
 
-void Map::trim_caches() {
-  const auto bytes = [&] {
-    return patches_.bytes() + ground_.bytes() + canvas_.plane_count() * sizeof(Plane);
-  };
-  if (bytes() <= 2 * trimmed_bytes_ + spare_bytes) return;
-  Array<std::uint8_t> in_use(patches_.count(), 0, allocator_);
-  Columns covered(allocator_);
-  for (const SourceMarks& placed : source_marks_) {
-    for (const Mark& mark : placed.marks) {
-      if (!mark) continue;
-      in_use[mark.patch] = 1;
-      const Window columns = Window::around(mark.at, patches_[mark.patch].reach + 1).columns();
-      columns.each([&](Coord at) { covered.add(at); });
-    }
+bool Map::is_in_use(Coord column) const {
+  const Window around = Window::of_column(column).grown(page_side);
+  bool found = source_index().any_in(around, [](std::uint32_t) { return true; });
+  for (const Layer& own : state_.layers) {
+    if (found || (own.decay_pages.empty() && own.paint_pages.empty())) continue;
+    around.columns().each([&](Coord at) {
+      found = found || own.decay_pages.first_in(at) != none || own.paint_pages.first_in(at) != none;
+    });
   }
-  patches_.keep_if([&](std::uint32_t index) { return in_use[index] != 0; });
-  ground_.keep_if([&](const Column& column) { return covered.holds(column.at); });
-  rebuild();
-  trimmed_bytes_ = bytes();
+  return found;
+}
+
+/// Goes on around the columns, in step with what has come and gone. Those not in use lose their
+/// planes, which are blank, and are dropped if the ground is too large.
+void Map::trim_ground() {
+  const std::uint64_t additions = ground_.additions() + canvas_.additions();
+  const std::uint64_t changes =
+      additions - std::exchange(round_.additions, additions) + std::exchange(round_.removals, 0);
+  for (auto looks = std::min<std::uint64_t>(looks_for_a_change * changes, ground_.columns().size());
+       looks > 0; --looks) {
+    // Backward, so that the column which fills a gap is one that has had its turn.
+    if (round_.left == 0) {
+      round_.left = ground_.columns().size();
+      round_.used_before = std::exchange(round_.used_pages, 0);
+    }
+    const Column& column = ground_.columns()[--round_.left];
+    if (is_in_use(column.at)) {
+      round_.used_pages += std::max(column.sheets, 1U);
+      continue;
+    }
+    release_planes(column);
+    const std::size_t size = std::max<std::size_t>(ground_.page_count(), ground_.columns().size());
+    const std::size_t used = std::max(round_.used_before, round_.used_pages);
+    const std::size_t spare = column.is_searched ? spare_searched_pages : spare_pages;
+    if (size > 2 * used + spare) ground_.drop(column.at);
+  }
 }
 
 void Map::set_sight_test(const SightTest& test) {
+  follow_terrain();
   terrain_.set_sight_test(test);
-  patches_.keep_if([&](std::uint32_t index) { return !patches_[index].by_sight; });
-  rebuild();
+  Array<std::uint32_t> touched(allocator_);
+  for (std::uint32_t index = 0; index < source_marks_.size(); ++index) {
+    const std::uint32_t own = state_.sources[index].layer;
+    if (own == none || layer(own).spread != Spread::sight) continue;
+    touched.push_back(index);
+    lift_marks(index);
+  }
+  apply_edits();
+  patches_.drop_those_by_sight();
+  for (const std::uint32_t index : touched) place_marks(index);
+  apply_edits();
 }
 
 void Map::adopt(MapState&& state, const Frame& frame, std::span<const std::uint8_t> blocked) {
@@ -133,20 +191,19 @@ void Map::adopt(MapState&& state, const Frame& frame, std::span<const std::uint8
   terrain_.set_frame(frame);
   terrain_.set_blocked(blocked);
   if (!same_frame || terrain_.lags_origin()) {
-    ground_.keep_if([](const Column&) { return false; });
-    patches_.keep_if([](std::uint32_t) { return false; });
+    source_marks_.clear();
+    ground_ = Ground(terrain_, allocator_);
+    patches_ = Patches(allocator_);
+    round_ = {.additions = canvas_.additions()};
   }
   state_ = std::move(state);
   make_room(state_.free_sources, state_.sources.size());
-  if (!state_.layers.empty()) canvas_.open();
   if (!terrain_.lags_origin()) {
     rebuild();
     return;
   }
   // The saved map had yet to see its mesh's first tile, so nothing shows until the next update.
-  source_marks_.assign(state_.sources.size(), {});
-  canvas_.discard(state_.layers);
-  mark_count_ = 0;
+  forget_marks();
 }
 
 void Map::take_over(Map& other) {

@@ -13,29 +13,48 @@ constexpr std::uint32_t blits_in_a_job = 2048;
 /// From this many edits on one page, a padded plane is quicker than clipped blits.
 constexpr std::uint32_t edits_in_a_bucket = 6;
 
+void list_as_changed(Layer& layer, Planes& planes, Cell page) {
+  if (!std::exchange(planes.is_listed, true)) layer.changed_pages.push_back(page);
+}
+
 }  // namespace
 
 void Canvas::open() {
-  if (planes_.empty()) planes_.resize(slice_count);
+  if (planes_.limit() == 0) planes_.take(slice_count);
 }
 
-void Canvas::wipe() { std::fill(planes_.begin(), planes_.end(), Plane{}); }
+void Canvas::wipe(std::span<Layer> layers) {
+  for (Layer& layer : layers) {
+    for (Planes& own : layer.pages) {
+      if (own.standing == 0 && own.first_slice == 0) continue;
+      if (own.standing != 0) planes_[own.standing] = {};
+      if (own.first_slice != 0) std::fill_n(&planes_[own.first_slice], layer.slices(), Plane{});
+      if (own.decay_page == none) continue;
+      list_as_changed(layer, own, layer.decay_pages[own.decay_page].page);
+    }
+  }
+}
+
+void Canvas::release(Layer& layer, std::uint32_t page) {
+  if (page >= layer.pages.size()) return;
+  const Planes own = std::exchange(layer.pages[page], {});
+  if (own.standing != 0) planes_.give_back(own.standing, 1);
+  if (own.first_slice != 0) planes_.give_back(own.first_slice, layer.slices());
+}
 
 void Canvas::discard(std::span<Layer> layers) {
-  planes_.resize(std::min<std::size_t>(planes_.size(), slice_count));
+  planes_.clear();
+  if (!layers.empty()) open();
   for (Layer& layer : layers) layer.pages.clear();
 }
 
 void Canvas::paint(std::span<const MarkEdit> edits, std::span<Layer> layers, const Ground& ground,
                    const Patches& patches, const Tasks& tasks) {
-  for (Layer& layer : layers) {
-    if (layer.live != 0) layer.pages.resize(ground.page_count());
-  }
   const auto blit = [&](const MarkEdit& edit) {
     add_blits(edit, layers[edit.layer], ground, patches);
     if (blits_.size() >= blits_in_a_batch) flush(tasks);
   };
-  const bool dense = edits.size() >= planes_.size() * edits_in_a_bucket / 2;
+  const bool dense = edits.size() >= std::size_t{plane_count()} * edits_in_a_bucket / 2;
   if (dense && padded_blits_.size() < edits.size()) padded_blits_.resize(edits.size());
   for (std::uint32_t index = 0; index < edits.size(); ++index) {
     const MarkEdit& edit = edits[index];
@@ -60,12 +79,12 @@ inline bool Canvas::add_to_bucket(std::uint32_t index, const MarkEdit& edit, Lay
   const Coord column = column_of(edit.mark.at);
   const Column& own = *ground.find(column);
   if (own.sheets == 0) return false;
-  const std::uint32_t plane = plane_for(layer, own.first_page, edit.slice);
-  if (plane >= buckets_.size()) buckets_.resize(planes_.size());
+  const std::uint32_t plane = plane_for(layer, own, 0, edit.slice);
+  if (plane >= buckets_.size()) buckets_.resize(planes_.limit());
   const Coord low = edit.mark.at - corner_of(column) +
                     Coord{PaddedPlane::padding - patch.reach, PaddedPlane::padding - patch.reach};
   PaddedBlit& blit = padded_blits_[index];
-  blit.values = patches.values() + patch.first_value;
+  blit.values = patch.values;
   blit.next = std::exchange(buckets_[plane].first, index);
   blit.first_sum = static_cast<std::uint16_t>(low.z * std::int32_t{PaddedPlane::stride} + low.x);
   blit.side = static_cast<std::uint8_t>(patch.side());
@@ -82,7 +101,7 @@ void Canvas::paint_bucket(const Bucket& bucket, const MarkEdit& any, Layer& laye
   whole.columns().each([&](Coord at) {
     const Column* column = ground.find(at);
     if (column == nullptr || column->sheets == 0) return;
-    Plane& plane = planes_[plane_for(layer, column->first_page, any.slice)];
+    Plane& plane = planes_[plane_for(layer, *column, 0, any.slice)];
     const Window part = whole.within(Window::of_column(at));
     const Coord offset = part.low - whole.low;
     add_padded_part(padded.sums.data() + offset.z * std::ptrdiff_t{PaddedPlane::stride} + offset.x,
@@ -95,23 +114,25 @@ void Canvas::flush(const Tasks& tasks) {
       tasks.parallel_for != nullptr ? count_of(blits_) / blits_in_a_job : 1;
   const std::uint32_t shares = std::bit_floor(std::max(wanted, 1U));
   run_jobs(tasks, shares,
-           [&](std::uint32_t share) { apply_blits(blits_, planes_.data(), share, shares); });
+           [&](std::uint32_t share) { apply_blits(blits_, planes_, share, shares); });
   blits_.clear();
 }
 
-inline std::uint32_t Canvas::plane_for(Layer& layer, std::uint32_t page, std::uint32_t slice) {
+inline std::uint32_t Canvas::plane_for(Layer& layer, const Column& column, std::uint32_t sheet,
+                                       std::uint32_t slice) {
   const bool standing = slice == MarkEdit::standing;
-  std::uint32_t& first = standing ? layer.pages[page].standing : layer.pages[page].first_slice;
+  Planes& own = layer.planes_to_change(column.first_page + sheet);
+  if (layer.decays() && (standing || slice == 0)) list_as_changed(layer, own, {column.at, sheet});
+  std::uint32_t& first = standing ? own.standing : own.first_slice;
   if (first == 0) {
-    first = count_of(planes_);
-    planes_.resize(planes_.size() + (standing ? 1 : layer.slices()));
+    first = planes_.take(standing ? 1 : layer.slices());
+    ++additions_;
   }
   return standing ? first : first + slice;
 }
 
-Plane& Canvas::standing_plane(Layer& layer, const Ground& ground, std::uint32_t page) {
-  layer.pages.resize(ground.page_count());
-  return planes_[plane_for(layer, page, MarkEdit::standing)];
+Plane& Canvas::standing_plane(Layer& layer, const Column& column, std::uint32_t sheet) {
+  return planes_[plane_for(layer, column, sheet, MarkEdit::standing)];
 }
 
 inline void Canvas::add_blits(const MarkEdit& edit, Layer& layer, const Ground& ground,
@@ -124,11 +145,11 @@ inline void Canvas::add_blits(const MarkEdit& edit, Layer& layer, const Ground& 
     const Column& column = *ground.find(at);
     const Coord corner = corner_of(at);
     const Window part = window.within(Window::of_column(at));
-    const std::int16_t* values = patches.values() + patch.first_value +
-                                 (part.low.z - window.low.z) * side + (corner.x - window.low.x);
+    const std::int16_t* values =
+        patch.values + (part.low.z - window.low.z) * side + (corner.x - window.low.x);
     for (std::uint32_t sheet = 0; sheet < column.sheets; ++sheet) {
       if ((patch.used_sheets >> sheet & 1) == 0) continue;
-      const std::uint32_t plane = plane_for(layer, column.first_page + sheet, edit.slice);
+      const std::uint32_t plane = plane_for(layer, column, sheet, edit.slice);
       Blit& blit = blits_.emplace_back();
       blit.values = values + sheet * side * side;
       blit.plane = plane;

@@ -21,23 +21,22 @@ class Canvas {
   explicit Canvas(const Allocator& memory)
       : planes_(memory), blits_(memory), buckets_(memory), padded_blits_(memory) {}
 
-  /// The sum of one cell's stamps, standing ones included.
-  std::int32_t sum(const Planes& planes, std::uint32_t slice, std::uint32_t slot) const {
-    return static_cast<std::int32_t>(planes_[planes.standing].sums[slot] +
-                                     planes_[planes.first_slice + slice].sums[slot]);
-  }
   const Plane& plane(std::uint32_t index) const { return planes_[index]; }
-  std::uint32_t plane_count() const { return count_of(planes_); }
+  std::uint32_t plane_count() const { return planes_.taken(); }
+  /// How often a page has been given planes.
+  std::uint64_t additions() const { return additions_; }
 
   /// Makes the planes of zeros. Call it before the first read.
   void open();
   void paint(std::span<const MarkEdit> edits, std::span<Layer> layers, const Ground& ground,
              const Patches& patches, const Tasks& tasks);
   /// The plane of what stands still on one page of the ground.
-  Plane& standing_plane(Layer& layer, const Ground& ground, std::uint32_t page);
+  Plane& standing_plane(Layer& layer, const Column& column, std::uint32_t sheet);
   /// Sets every sum to zero.
-  void wipe();
-  /// Takes every plane away from its layer, and frees it for reuse.
+  void wipe(std::span<Layer> layers);
+  /// Frees the planes of one page for reuse. The layer then has nothing there.
+  void release(Layer& layer, std::uint32_t page);
+  /// The same for all pages of all layers.
   void discard(std::span<Layer> layers);
 
  private:
@@ -51,13 +50,16 @@ class Canvas {
                      const Patches& patches);
   void paint_bucket(const Bucket& bucket, const MarkEdit& any, Layer& layer, const Ground& ground);
   void add_blits(const MarkEdit& edit, Layer& layer, const Ground& ground, const Patches& patches);
-  std::uint32_t plane_for(Layer& layer, std::uint32_t page, std::uint32_t slice);
+  /// For sums that are about to change.
+  std::uint32_t plane_for(Layer& layer, const Column& column, std::uint32_t sheet,
+                          std::uint32_t slice);
   void flush(const Tasks& tasks);
 
-  Array<Plane> planes_;
+  RunPool<Plane> planes_;
   Array<Blit> blits_;
   Array<Bucket> buckets_;           ///< One for each plane. It is empty between calls.
   Array<PaddedBlit> padded_blits_;  ///< One for each edit.
+  std::uint64_t additions_ = 0;
 };
 
 }  // namespace throng::influence

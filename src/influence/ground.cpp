@@ -19,16 +19,16 @@ Ground::Ground(const Terrain& terrain, const Allocator& memory)
       sheet_moves_(memory),
       shares_(memory),
       jumps_(memory),
-      raster_(memory) {}
+      raster_(memory),
+      new_sheet_moves_(memory),
+      new_shares_(memory),
+      new_jumps_(memory) {}
 
 const Column& Ground::add(Coord at) {
   const Column* known = base_ != nullptr ? base_->find(at) : nullptr;
-  if (known != nullptr) {
-    copy(*base_, *known);
-  } else {
-    index_.insert(at, count_of(columns_));
-    columns_.push_back(rasterise(at));
-  }
+  index_.insert(at, count_of(columns_));
+  columns_.push_back(known != nullptr ? copy(*base_, *known) : rasterise(at));
+  ++additions_;
   return columns_.back();
 }
 
@@ -56,54 +56,52 @@ const Column& Ground::add_neighbourhood(Coord at) {
   return column;
 }
 
-void Ground::copy(const Ground& from, Column column) {
+Column Ground::copy(const Ground& from, Column column) {
   column.neighbourhood = Neighbourhood::unknown;
-  const auto append = [](auto& to, const auto& items, std::uint32_t& first, std::uint32_t count) {
-    const auto begin = items.begin() + first;
-    first = count_of(to);
-    to.insert(to.end(), begin, begin + count);
-  };
-  append(pages_, from.pages_, column.first_page, column.sheets);
-  append(sheet_moves_, from.sheet_moves_, column.first_sheet_move, column.sheet_move_count);
-  append(shares_, from.shares_, column.first_share, column.share_count);
-  append(jumps_, from.jumps_, column.first_jump, column.jump_count);
-  index_.insert(column.at, count_of(columns_));
-  columns_.push_back(column);
+  column.first_page = pages_.take_copy(from.pages_.run(column.first_page, column.sheets));
+  column.first_sheet_move = sheet_moves_.take_copy(from.sheet_moves(column));
+  column.first_share = shares_.take_copy(from.shares_.run(column.first_share, column.share_count));
+  column.first_jump = jumps_.take_copy(from.jumps(column));
+  return column;
 }
 
 Column Ground::rasterise(Coord at) {
   raster_.rasterise(*terrain_, at);
   Column column{.at = at,
-                .first_page = count_of(pages_),
                 .has_cover = raster_.has_cover(),
-                .first_sheet_move = count_of(sheet_moves_),
-                .first_share = count_of(shares_),
+                .renewal = renewals_,
                 .fingerprint = terrain_->fingerprint(Raster::window_of(at))};
+  const auto is_own = [&](const Raster::Piece& piece) {
+    return piece.sheet != none && column_of(piece.at) == at;
+  };
   for (const Raster::Piece& piece : raster_.pieces()) {
-    if (piece.sheet == none || column_of(piece.at) != at) continue;
+    if (is_own(piece)) column.sheets = std::max(column.sheets, piece.sheet + 1);
+  }
+  column.first_page = pages_.take(column.sheets);
+  new_sheet_moves_.clear();
+  new_shares_.clear();
+  for (const Raster::Piece& piece : raster_.pieces()) {
+    if (!is_own(piece)) continue;
     if (raster_.is_root(piece)) add_cell(column, piece);
     if (!raster_.is_alone(piece)) {
-      shares_.push_back({slot_of(piece.at), piece.sheet, piece.footing.poly});
+      new_shares_.push_back({slot_of(piece.at), piece.sheet, piece.footing.poly});
     }
   }
-  std::sort(shares_.begin() + column.first_share, shares_.end(),
-            [](const Share& a, const Share& b) {
-              return std::tie(a.slot, a.poly) < std::tie(b.slot, b.poly);
-            });
-  std::sort(sheet_moves_.begin() + column.first_sheet_move, sheet_moves_.end(),
-            [](SheetMove a, SheetMove b) {
-              return std::bit_cast<std::uint32_t>(a) < std::bit_cast<std::uint32_t>(b);
-            });
-  column.sheet_move_count = count_of(sheet_moves_) - column.first_sheet_move;
-  column.share_count = count_of(shares_) - column.first_share;
+  std::ranges::sort(new_shares_, {}, [](const Share& one) { return std::tie(one.slot, one.poly); });
+  std::ranges::sort(new_sheet_moves_, {},
+                    [](SheetMove one) { return std::bit_cast<std::uint32_t>(one); });
+  column.first_sheet_move = sheet_moves_.take_copy(new_sheet_moves_);
+  column.sheet_move_count = count_of(new_sheet_moves_);
+  column.first_share = shares_.take_copy(new_shares_);
+  column.share_count = count_of(new_shares_);
   column.open = column.sheets == 1 && column.sheet_move_count == 0 &&
-                std::ranges::count(pages_.back().moves, all_moves) == page_cells;
+                std::ranges::count(pages_[column.first_page].moves, all_moves) == page_cells;
   add_jumps(column);
   return column;
 }
 
 void Ground::add_jumps(Column& column) {
-  column.first_jump = count_of(jumps_);
+  new_jumps_.clear();
   for (const nav::PolyIndex poly : raster_.polys()) {
     const nav::Mesh& mesh = *terrain_->mesh();
     for (const nav::Edge& edge : mesh.jumps(poly)) {
@@ -115,50 +113,44 @@ void Ground::add_jumps(Column& column) {
       const Vec3 far = terrain_->footing(mesh.far_end(poly, edge)).point;
       const Coord to = coord_of(flat(far));
       const Vec3 way = lift(flat(far - near.point), (far.y - near.point.y) / terrain_->cell_size());
-      jumps_.push_back({from, to, near.point, far,
-                        std::max({length(way), octile(to - from.at), 1.0F}), edge.neighbour,
-                        edge.ways});
+      new_jumps_.push_back({from, to, near.point, far,
+                            std::max({length(way), octile(to - from.at), 1.0F}), edge.neighbour,
+                            edge.ways});
     }
   }
-  column.jump_count = count_of(jumps_) - column.first_jump;
-  std::sort(jumps_.begin() + column.first_jump, jumps_.end(), [](const Jump& a, const Jump& b) {
-    return std::tie(a.link, a.near_end.x, a.near_end.z, a.near_end.y) <
-           std::tie(b.link, b.near_end.x, b.near_end.z, b.near_end.y);
+  std::ranges::sort(new_jumps_, {}, [](const Jump& one) {
+    return std::tie(one.link, one.near_end.x, one.near_end.z, one.near_end.y);
   });
+  column.first_jump = jumps_.take_copy(new_jumps_);
+  column.jump_count = count_of(new_jumps_);
 }
 
-bool Ground::renew(std::span<const Coord> columns) {
-  bool keeps_pages = true;
-  ++renewals_;
-  for (const Coord at : columns) {
-    Column made = rasterise(at);
-    made.renewal = renewals_;
-    Column& column = columns_[index_.find(at)];
-    keeps_pages = keeps_pages && made.sheets == column.sheets;
-    if (made.sheets <= column.sheets) {
-      std::copy(pages_.begin() + made.first_page, pages_.end(), pages_.begin() + column.first_page);
-      pages_.resize(std::exchange(made.first_page, column.first_page));
-    }
-    column = made;
-    Window::around(at, 1).each([&](Coord beside) {
-      const std::uint32_t index = index_.find(beside);
-      if (index != none) columns_[index].neighbourhood = Neighbourhood::unknown;
-    });
-  }
-  return keeps_pages;
+void Ground::drop(Coord at) {
+  Window::around(at, 1).each([&](Coord beside) {
+    const std::uint32_t index = index_.find(beside);
+    if (index != none) columns_[index].neighbourhood = Neighbourhood::unknown;
+  });
+  const std::uint32_t index = index_.find(at);
+  Column& column = columns_[index];
+  pages_.give_back(column.first_page, column.sheets);
+  sheet_moves_.give_back(column.first_sheet_move, column.sheet_move_count);
+  shares_.give_back(column.first_share, column.share_count);
+  jumps_.give_back(column.first_jump, column.jump_count);
+  column = columns_.back();
+  index_.set(column.at, index);
+  index_.set(at, none);
+  columns_.pop_back();
 }
 
 std::size_t Ground::bytes() const {
-  return std::span(pages_).size_bytes() + std::span(columns_).size_bytes() +
-         std::span(shares_).size_bytes() + std::span(sheet_moves_).size_bytes() +
-         std::span(jumps_).size_bytes();
+  return std::span(columns_).size_bytes() + pages_.taken() * sizeof(Page) +
+         shares_.taken() * sizeof(Share) + sheet_moves_.taken() * sizeof(SheetMove) +
+         jumps_.taken() * sizeof(Jump);
 }
 
 void Ground::add_cell(Column& column, const Raster::Piece& root) {
-  column.sheets = std::max(column.sheets, root.sheet + 1);
   column.lowest = std::min(column.lowest, root.footing.point.y);
   column.highest = std::max(column.highest, root.footing.point.y);
-  pages_.resize(column.first_page + column.sheets);
   Page& page = pages_[column.first_page + root.sheet];
   const std::uint32_t slot = slot_of(root.at);
   const auto byte = [](auto value) { return static_cast<std::uint8_t>(value); };
@@ -168,7 +160,7 @@ void Ground::add_cell(Column& column, const Raster::Piece& root) {
     const std::uint64_t sheets = raster_.leads_to(root, move);
     page.moves[slot] |= byte((sheets >> root.sheet & 1) << move);
     for (std::uint64_t rest = sheets & ~(1ULL << root.sheet); rest != 0; rest &= rest - 1) {
-      sheet_moves_.push_back(
+      new_sheet_moves_.push_back(
           {byte(slot), byte(root.sheet), byte(move), byte(std::countr_zero(rest))});
       page.flags[slot] |= Page::has_sheet_moves;
     }
@@ -184,7 +176,7 @@ std::uint32_t Ground::shared_sheet(const Column& column, std::uint32_t slot,
                                    const Footing& where) const {
   const nav::Mesh& mesh = *terrain_->mesh();
   const Vec2 local = terrain_->to_local(flat(where.point));
-  const auto shares = std::span(shares_).subspan(column.first_share, column.share_count);
+  const auto shares = shares_.run(column.first_share, column.share_count);
   std::uint32_t best = none;
   float best_distance = huge;
   const auto first = std::ranges::lower_bound(shares, slot, {}, &Share::slot);

@@ -5,8 +5,9 @@
 #include <span>
 
 #include "base/assert.hpp"
+#include "base/table.hpp"
 #include "influence/raster.hpp"
-#include "influence/table.hpp"
+#include "influence/run_pool.hpp"
 
 namespace throng::influence {
 
@@ -56,8 +57,9 @@ struct Column {
   std::uint32_t sheets = 0;
   float lowest = huge;
   float highest = -huge;
-  bool open = false;       ///< It is one sheet on which every move is free.
-  bool has_cover = false;  ///< An obstacle stands in it or next to it.
+  bool open = false;         ///< It is one sheet on which every move is free.
+  bool has_cover = false;    ///< An obstacle stands in it or next to it.
+  bool is_searched = false;  ///< A search has read it, and the next is likely to.
   Neighbourhood neighbourhood = Neighbourhood::unknown;
   std::uint32_t first_sheet_move = 0;
   std::uint32_t sheet_move_count = 0;
@@ -65,7 +67,7 @@ struct Column {
   std::uint32_t share_count = 0;
   std::uint32_t first_jump = 0;
   std::uint32_t jump_count = 0;
-  std::uint32_t renewal = 0;      ///< Higher than any before, each time that it is renewed.
+  std::uint32_t renewal = 0;      ///< How often the floor had changed when it was rasterised.
   std::uint64_t fingerprint = 0;  ///< Of the terrain that it was rasterised from.
 };
 
@@ -86,14 +88,13 @@ class Ground {
 
   const Terrain& terrain() const { return *terrain_; }
   std::span<const Column> columns() const { return columns_; }
-  std::uint32_t page_count() const { return count_of(pages_); }
+  std::uint32_t page_count() const { return pages_.taken(); }
+  /// How many columns have ever been added.
+  std::uint64_t additions() const { return additions_; }
   std::size_t bytes() const;
-  const Page& page(std::uint32_t index) const {
-    THRONG_ASSERT(index < page_count());
-    return pages_[index];
-  }
+  const Page& page(std::uint32_t index) const { return pages_[index]; }
 
-  /// Null if it has not been rasterised. Columns and pages move when another is added.
+  /// Null if it has not been rasterised. Columns move when another is added or dropped.
   const Column* find(Coord column) const {
     const std::uint32_t index = index_.find(column);
     return index != none ? &columns_[index] : nullptr;
@@ -102,6 +103,11 @@ class Ground {
   const Column& need(Coord column) {
     const Column* known = find(column);
     return known != nullptr ? *known : add(column);
+  }
+  const Column& need_for_search(Coord column) {
+    auto& found = const_cast<Column&>(need(column));
+    found.is_searched = true;
+    return found;
   }
   /// As `need`, and it also works out the column's `neighbourhood`.
   const Column& need_with_neighbourhood(Coord column) {
@@ -122,12 +128,12 @@ class Ground {
   /// The sheet of the floor under a point within its own square, or `none`.
   std::uint32_t sheet_at(const Column& column, Coord at, const Footing& where) const {
     if (column.sheets == 0) return none;
-    const Page& lowest = pages_[column.first_page];
-    const std::uint32_t slot = slot_of(at);
     const float reach = terrain_->reach();
     const bool all_near =
         column.highest - reach <= where.point.y && where.point.y <= column.lowest + reach;
     if (column.open && all_near) return 0;
+    const Page& lowest = pages_[column.first_page];
+    const std::uint32_t slot = slot_of(at);
     if ((lowest.flags[slot] & Page::shared) != 0) return shared_sheet(column, slot, where);
     const bool near = all_near || std::fabs(lowest.footings[slot].point.y - where.point.y) <= reach;
     return (lowest.flags[slot] & Page::present) != 0 && near ? 0 : none;
@@ -148,23 +154,21 @@ class Ground {
     THRONG_ASSERT(sheet < column.sheets);
     const Page& own = pages_[column.first_page + sheet];
     const bool has_sheet_moves = (own.flags[slot] & Page::has_sheet_moves) != 0;
-    const std::uint32_t first = column.first_sheet_move;
-    const std::uint32_t end = has_sheet_moves ? first + column.sheet_move_count : first;
-    // The visit may add columns, so nothing above is read again.
+    const auto others = has_sheet_moves ? sheet_moves(column) : std::span<const SheetMove>();
+    // The visit may add columns, so `column` is not read again.
     for (std::uint32_t moves = own.moves[slot]; moves != 0; moves &= moves - 1) {
       visit(static_cast<std::uint32_t>(std::countr_zero(moves)), sheet);
     }
-    for (std::uint32_t index = first; index < end; ++index) {
-      const SheetMove sheet_move = sheet_moves_[index];
+    for (const SheetMove sheet_move : others) {
       if (sheet_move.slot == slot && sheet_move.sheet == sheet)
         visit(sheet_move.move, sheet_move.to_sheet);
     }
   }
   std::span<const SheetMove> sheet_moves(const Column& column) const {
-    return std::span(sheet_moves_).subspan(column.first_sheet_move, column.sheet_move_count);
+    return sheet_moves_.run(column.first_sheet_move, column.sheet_move_count);
   }
   std::span<const Jump> jumps(const Column& column) const {
-    return std::span(jumps_).subspan(column.first_jump, column.jump_count);
+    return jumps_.run(column.first_jump, column.jump_count);
   }
   /// Empty if its far end is shut, or has not been rasterised.
   Cell landing_of(const Jump& jump) const { return cell_at({jump.far_end}); }
@@ -176,24 +180,16 @@ class Ground {
   /// Where one move leads. An empty cell at a wall, or if the column has not been rasterised.
   Cell after(Cell cell, std::uint32_t move) const;
 
-  /// Rasterises known columns again. Returns whether each has the same pages as before.
-  bool renew(std::span<const Coord> columns);
-  /// Drops the columns for which `wanted(column)` is false. Pages get new indices.
-  template <class Wanted>
-  void keep_if(Wanted wanted) {
-    Ground kept(*terrain_, columns_.get_allocator().hook());
-    for (const Column& column : columns_) {
-      if (wanted(column)) kept.copy(*this, column);
-    }
-    kept.renewals_ = renewals_;
-    *this = std::move(kept);
-  }
+  /// Call it on each change of the floor, before any column is rasterised again.
+  void note_change() { ++renewals_; }
+  /// Forgets a known column. The last of `columns` takes its place, and its pages are reused.
+  void drop(Coord at);
 
  private:
   const Column& add(Coord at);
   const Column& add_neighbourhood(Coord at);
   Column rasterise(Coord at);
-  void copy(const Ground& from, Column column);
+  Column copy(const Ground& from, Column column);
   void add_jumps(Column& column);
   void add_cell(Column& column, const Raster::Piece& root);
   std::uint32_t shared_sheet(const Column& column, std::uint32_t slot, const Footing& where) const;
@@ -204,12 +200,18 @@ class Ground {
   const Ground* base_ = nullptr;
   Table<Coord> index_;
   Array<Column> columns_;
-  Array<Page> pages_;
-  Array<SheetMove> sheet_moves_;
-  Array<Share> shares_;  ///< Sorted by slot within each column.
-  Array<Jump> jumps_;
-  Raster raster_;
+  RunPool<Page> pages_;
+  RunPool<SheetMove> sheet_moves_;
+  RunPool<Share> shares_;  ///< Sorted by slot within each column.
+  RunPool<Jump> jumps_;
   std::uint32_t renewals_ = 0;
+  std::uint64_t additions_ = 0;
+
+  // Scratch for the column that is being rasterised.
+  Raster raster_;
+  Array<SheetMove> new_sheet_moves_;
+  Array<Share> new_shares_;
+  Array<Jump> new_jumps_;
 };
 
 }  // namespace throng::influence

@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdint>
 #include <cstdlib>
+#include <tuple>
 
 #include "base/assert.hpp"
 #include "base/math.hpp"
@@ -42,6 +43,9 @@ struct Cell {
   friend bool operator==(const Cell&, const Cell&) = default;
   std::uint64_t hash() const { return at.hash() + sheet * 0x9e3779b97f4a7c15ULL; }
 };
+
+/// Orders cells, or pages, row by row.
+constexpr auto rank_of(Cell cell) { return std::tuple(cell.at.z, cell.at.x, cell.sheet); }
 
 constexpr Coord coord_of(Vec2 p) { return {floor_to_int(p.x), floor_to_int(p.z)}; }
 constexpr Vec2 vector_of(Coord c) { return {static_cast<float>(c.x), static_cast<float>(c.z)}; }
@@ -95,6 +99,10 @@ struct Window {
   }
   bool holds(Coord c) const {
     return c.x >= low.x && c.x <= high.x && c.z >= low.z && c.z <= high.z;
+  }
+  bool meets(const Window& other) const {
+    return low.x <= other.high.x && other.low.x <= high.x && low.z <= other.high.z &&
+           other.low.z <= high.z;
   }
   std::uint32_t width() const { return static_cast<std::uint32_t>(high.x - low.x + 1); }
   std::uint32_t depth() const { return static_cast<std::uint32_t>(high.z - low.z + 1); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "influence/lattice.hpp"
+#include "influence/page_set.hpp"
 #include "influence/patches.hpp"
 
 namespace throng::influence {
@@ -12,16 +13,27 @@ inline constexpr std::uint32_t slice_count = 7;
 inline constexpr std::uint32_t standing_bit = 1U << slice_count;
 inline constexpr double never = 1e300;
 
-/// A layer's decaying values for one page, in whole units.
+/// A cap is from 2,048 to 4,095 whole units, so that eight caps fit in a patch's 16 bits.
+inline constexpr int cap_bits = 12;
+
+/// What a layer with a half-life remembers of one page, in whole units. A cell's value is the
+/// stronger of the two, and the page is written only when `present` changes (decay.hpp).
 struct DecayPage {
-  Cell page;  ///< Its `at` is a column.
-  std::array<float, page_cells> values{};
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(page, written_at, past, present);
+  }
+
+  Cell page;                                       ///< Its `at` is a column.
+  double written_at = 0;                           ///< In seconds of the map's clock.
+  std::array<float, page_cells> past{};            ///< As it was then. It has faded since.
+  std::array<std::int16_t, page_cells> present{};  ///< The sums at the last update.
 };
 
 /// Cells that the host has painted in one column. Each square that is painted on several floors
 /// takes a place in as many of these.
 struct PaintPage {
-  Coord column;
+  Cell page;  ///< Its `at` is the column, and its `sheet` only tells that column's pages apart.
   std::array<float, page_cells> heights{};
   std::array<std::int16_t, page_cells> units{};  ///< 0 where nothing is painted.
 };
@@ -31,13 +43,18 @@ struct Planes {
   std::uint32_t standing = 0;  ///< The first planes are all zero, and stand in for absent ones.
   std::uint32_t first_slice = 0;
   std::uint32_t decay_page = none;
+  bool is_listed = false;  ///< In `Layer::changed_pages`.
 
   friend bool operator==(const Planes&, const Planes&) = default;
 };
 
 struct Layer {
   explicit Layer(const Allocator& memory)
-      : name(memory), decay_pages(memory), paint_pages(memory), pages(memory) {}
+      : name(memory),
+        decay_pages(memory),
+        paint_pages(memory),
+        pages(memory),
+        changed_pages(memory) {}
 
   bool decays() const { return half_life > 0; }
   bool has_lasting() const {
@@ -54,12 +71,16 @@ struct Layer {
   Planes planes_of(std::uint32_t page) const {
     return page < pages.size() ? pages[page] : Planes{};
   }
+  Planes& planes_to_change(std::uint32_t page) {
+    if (page >= pages.size()) pages.resize(page + 1);
+    return pages[page];
+  }
 
   template <class Archive>
   void archive(Archive& archive) {
     archive(generation, live, name, cap, unit, refresh, half_life, predict, spread, eye_height,
-            source_count, standing_count, standing_revision, decayed_at, decay_due, decay_pages,
-            paint_pages);
+            source_count, standing_count, standing_revision, decayed_at, decay_due, decay_cursor,
+            decay_pages, paint_pages);
   }
 
   std::uint32_t generation = 0;
@@ -75,12 +96,16 @@ struct Layer {
   std::uint32_t source_count = 0;
   std::uint32_t standing_count = 0;
   std::uint32_t standing_revision = 0;  ///< Rises when standing or decaying values change.
-  double decayed_at = 0;         ///< When decay was last applied, in seconds of the map's clock.
-  double decay_due = 0;          ///< When decay is next applied.
-  Array<DecayPage> decay_pages;  ///< Sorted by page.
-  Array<PaintPage> paint_pages;  ///< Sorted by column.
+  double decayed_at = 0;           ///< The time of the last update, in seconds of the map's clock.
+  double decay_due = 0;            ///< When fading next raises `standing_revision`.
+  std::uint32_t decay_cursor = 0;  ///< The decay page that was last checked for having faded away.
+  PageSet<DecayPage> decay_pages;
+  PageSet<PaintPage> paint_pages;
 
-  Array<Planes> pages;  ///< For each page of the ground. Not state.
+  // Not state.
+  Array<Planes> pages;  ///< By page of the ground. Those beyond its end have nothing.
+  /// If it decays: every page whose present sums may differ from those at the last update.
+  Array<Cell> changed_pages;
 };
 
 struct Pose {

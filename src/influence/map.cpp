@@ -10,8 +10,6 @@ namespace throng::influence {
 namespace {
 
 constexpr std::size_t longest_name = 256;
-/// A cap is from 2,048 to 4,095 whole units, so that eight caps fit in a patch's 16 bits.
-constexpr int cap_bits = 12;
 
 // In seconds. A shorter time cannot be cut into slices.
 constexpr float shortest_prediction = 1e-6F;
@@ -52,6 +50,7 @@ Map::Map(Terrain terrain, const InfluenceMapDef& def, Status status)
       patches_(allocator_),
       canvas_(allocator_),
       source_marks_(allocator_),
+      source_index_(allocator_),
       edits_(allocator_) {}
 
 Status Map::check(LayerId id) const {
@@ -115,34 +114,29 @@ Result<LayerId> Map::add_layer(const LayerDef& def) {
   added.spread = def.spread;
   added.eye_height = def.eye_height;
   added.decayed_at = added.decay_due = state_.now;
+  added.decay_cursor = 0;
   return LayerId{index, added.generation};
 }
 
 void Map::remove_layer(std::uint32_t index) {
   THRONG_ASSERT(layer(index).live != 0);
-  for (std::uint32_t source = 0; source < state_.sources.size(); ++source) {
+  Layer& own = state_.layers[index];
+  for (std::uint32_t source = 0; source < state_.sources.size() && own.source_count > 0; ++source) {
     if (state_.sources[source].layer == index) release_source(source);
   }
-  state_.layers[index].live = 0;
-  state_.layers[index].decay_pages.clear();
-  state_.layers[index].paint_pages.clear();
-  rebuild();
+  // The layer's planes go, so nothing need be taken from them.
+  edits_.clear();
+  for (std::uint32_t page = 0; page < own.pages.size(); ++page) canvas_.release(own, page);
+  own.live = 0;
+  own.pages.clear();
+  own.changed_pages.clear();
+  own.decay_pages.clear();
+  own.paint_pages.clear();
 }
 
 std::uint32_t Map::share_brush(const Stamp& stamp, std::uint32_t index) {
-  const Brush brush = Brush::of(stamp, layer(index).spread, layer(index).eye_height,
-                                layer(index).unit, terrain_.cell_size());
-  Array<SharedBrush>& brushes = state_.brushes;
-  auto found = std::ranges::find(brushes, brush.key, [](auto& one) { return one.brush.key; });
-  if (found == brushes.end()) found = std::ranges::find(brushes, 0U, &SharedBrush::users);
-  if (found == brushes.end()) found = brushes.emplace(found);
-  found->brush = brush;
-  ++found->users;
-  return static_cast<std::uint32_t>(found - brushes.begin());
-}
-
-void Map::release_brush(std::uint32_t brush) {
-  if (brush != none) --state_.brushes[brush].users;
+  return state_.brushes.share(Brush::of(stamp, layer(index).spread, layer(index).eye_height,
+                                        layer(index).unit, terrain_.cell_size()));
 }
 
 Result<SourceId> Map::add_source(LayerId id, Vec3 position, const Stamp& stamp,
@@ -164,6 +158,7 @@ Result<SourceId> Map::add_source(LayerId id, Vec3 position, const Stamp& stamp,
     state_.free_sources.push_back(count_of(state_.sources));
     state_.sources.emplace_back();
     source_marks_.emplace_back();
+    source_index_.resize(source_marks_.size());
     make_room(state_.free_sources, state_.sources.size());  // Sources expire within a step.
   }
   const std::uint32_t index = state_.free_sources.back();
@@ -188,7 +183,7 @@ Status Map::set_stamp(std::uint32_t index, const Stamp& stamp) {
   if (Status fits = check_stamp(stamp, layer(source.layer).cap, terrain_.cell_size()); !fits) {
     return fits;
   }
-  release_brush(std::exchange(source.brush, share_brush(stamp, source.layer)));
+  state_.brushes.release(std::exchange(source.brush, share_brush(stamp, source.layer)));
   source.due = state_.now;
   return {};
 }
@@ -211,14 +206,15 @@ void Map::release_source(std::uint32_t index) {
   THRONG_ASSERT(has_source(index));
   Source& source = state_.sources[index];
   Layer& own = state_.layers[source.layer];
-  add_edits(index, true);
+  lift_marks(index);
   if (source.shown_slices == standing_bit) {
     --own.standing_count;
     ++own.standing_revision;
   }
   --own.source_count;
-  release_brush(source.brush);
-  release_brush(source.shown_brush);
+  ++round_.removals;
+  state_.brushes.release(source.brush);
+  state_.brushes.release(source.shown_brush);
   source = {.due = never, .generation = source.generation};
   source_marks_[index] = {};
   state_.free_sources.push_back(index);
@@ -233,11 +229,12 @@ bool MapState::is_consistent() const {
   const auto pose_fits = [](const Pose& pose) {
     return are_finite(pose.point, pose.velocity, pose.facing);
   };
-  const auto page_fits = [](const DecayPage& page) {
-    return are_within(max_coordinate / page_side, page.page.at.x, page.page.at.z) &&
-           std::ranges::all_of(page.values, [](float value) { return are_modest(value); });
-  };
   const auto layer_fits = [&](const Layer& layer) {
+    const auto page_fits = [&](const DecayPage& page) {
+      return are_within(max_coordinate / page_side, page.page.at.x, page.page.at.z) &&
+             are_finite(page.written_at) && page.written_at <= layer.decayed_at &&
+             std::ranges::all_of(page.past, [](float value) { return are_modest(value); });
+    };
     const LayerDef def{{layer.name.begin(), layer.name.end()},
                        layer.cap,
                        layer.refresh,
@@ -248,19 +245,25 @@ bool MapState::is_consistent() const {
     return check_layer(def) && layer.generation != 0 && layer.unit == unit_for(layer.cap) &&
            (layer.predict == 0 || layer.predict > shortest_prediction) && layer.decayed_at <= now &&
            are_finite(layer.decayed_at, layer.decay_due) &&
-           (layer.decays() || layer.decay_pages.empty()) &&
-           std::ranges::all_of(layer.decay_pages, page_fits) && is_sound(layer.paint_pages) &&
-           (layer.live != 0 || layer.paint_pages.empty());
+           (layer.decays() || layer.decay_pages.empty()) && layer.decay_pages.all_pass(page_fits) &&
+           layer.paint_pages.all_pass(is_sound) &&
+           (layer.live != 0 || (layer.paint_pages.empty() && layer.decay_pages.empty()));
   };
-  Array<std::uint64_t> users(brushes.size(), 0, brushes.get_allocator());
+  Array<std::uint64_t> users(brushes.all().size(), 0, sources.get_allocator());
+  Array<std::uint32_t> source_counts(layers.size(), 0, sources.get_allocator());
   const auto source_fits = [&](const Source& source) {
     if (source.generation == 0) return false;
     if (source.layer == none) return source.due == never && source.shown_slices == 0;
     const bool is_shown = source.shown_brush != none;
     if (source.layer >= layers.size() || layers[source.layer].live == 0 ||
-        source.brush >= brushes.size() || (is_shown && source.shown_brush >= brushes.size())) {
+        source.brush >= users.size() || (is_shown && source.shown_brush >= users.size())) {
       return false;
     }
+    const auto suits = [&](std::uint32_t brush) {
+      return brushes[brush].brush.spread == layers[source.layer].spread;
+    };
+    if (!suits(source.brush) || (is_shown && !suits(source.shown_brush))) return false;
+    ++source_counts[source.layer];
     ++users[source.brush];
     if (is_shown) ++users[source.shown_brush];
     return pose_fits(source.pose) && pose_fits(source.shown) &&
@@ -269,6 +272,9 @@ bool MapState::is_consistent() const {
            (source.shown_slices == standing_bit ||
             source.shown_slices < 1U << layers[source.layer].slices());
   };
+  const auto counts_its_sources = [&](const Layer& layer) {
+    return layer.source_count == source_counts[static_cast<std::size_t>(&layer - layers.data())];
+  };
   Array<std::uint32_t> free = free_sources;
   std::ranges::sort(free);
   const auto is_free = [&](std::uint32_t index) {
@@ -276,8 +282,9 @@ bool MapState::is_consistent() const {
   };
   return now >= 0 && are_finite(now) && layers.size() <= InfluenceMap::max_layers &&
          std::ranges::all_of(layers, layer_fits) && std::ranges::all_of(sources, source_fits) &&
-         std::ranges::all_of(brushes, [](auto& one) { return one.brush.is_consistent(); }) &&
-         std::ranges::equal(users, brushes, {}, {}, &SharedBrush::users) &&
+         std::ranges::all_of(layers, counts_its_sources) &&
+         std::ranges::all_of(brushes.all(), [](auto& one) { return one.brush.is_consistent(); }) &&
+         std::ranges::equal(users, brushes.all(), {}, {}, &SharedBrush::users) &&
          std::ranges::all_of(free, is_free) && std::ranges::adjacent_find(free) == free.end();
 }
 

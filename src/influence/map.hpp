@@ -7,16 +7,12 @@
 #include <string_view>
 
 #include "base/assert.hpp"
+#include "influence/brushes.hpp"
 #include "influence/canvas.hpp"
 #include "influence/query_pool.hpp"
+#include "influence/source_index.hpp"
 
 namespace throng::influence {
-
-/// A brush that sources share.
-struct SharedBrush {
-  Brush brush;
-  std::uint64_t users = 0;
-};
 
 /// All that is saved, apart from the terrain's frame and a grid's blocked cells.
 struct MapState {
@@ -32,7 +28,7 @@ struct MapState {
 
   double now = 0;  ///< The map's clock, in seconds.
   Array<Layer> layers;
-  Array<SharedBrush> brushes;
+  Brushes brushes;
   Array<Source> sources;
   Array<std::uint32_t> free_sources;
 };
@@ -67,6 +63,8 @@ class Map {
     return state_.layers[index];
   }
   const SourceMarks& marks_of(std::uint32_t source) const { return source_marks_[source]; }
+  /// Of the sources that show, by the squares that have a bearing on their marks.
+  const SourceIndex& source_index() const;
 
   bool belongs_to_crowd() const { return belongs_to_crowd_; }
   /// The map is new. It lies on the crowd's own mesh from now on.
@@ -145,14 +143,14 @@ class Map {
     return index < state_.sources.size() && state_.sources[index].layer != none;
   }
   std::uint32_t share_brush(const Stamp& stamp, std::uint32_t index);
-  void release_brush(std::uint32_t brush);
   void release_source(std::uint32_t index);
 
   void paint_cell(Layer& own, Vec3 point, std::int16_t units);
   /// Adds to the sum of the cell that a painted point lies in.
   void show_paint(Layer& own, Coord at, float y, std::int32_t units);
-  void show_paint(Layer& own, std::span<const PaintPage> pages, std::int32_t sign);
-  void show_paint_in(std::span<const Coord> columns, std::int32_t sign);
+  void show_paint(Layer& own, const PaintPage& page, std::int32_t sign);
+  void show_paint(Layer& own, std::int32_t sign);
+  void show_paint_in(std::span<const Coord> columns);
 
   void update(bool everything);
   void update_source(std::uint32_t index);
@@ -161,19 +159,27 @@ class Map {
   /// Calls `visit(slice, mark)` for each slice that the source has a mark on.
   template <class Visit>
   void each_mark(const Source& source, Visit visit);
-  void add_edit(Mark mark, std::uint32_t layer, std::uint32_t slice, bool erases);
   /// In cells from its own: no floor beyond has a bearing on its marks.
   std::int32_t reach_of(const Source& source) const;
-  void find_marks(const Source& source, SourceMarks& placed);
-  void add_edits(std::uint32_t index, bool erases);
+  void add_edit(Mark mark, std::uint32_t layer, std::uint32_t slice, bool erases);
+  /// Makes the source's marks those of what it shows. Returns whether any has changed. `moves_on`
+  /// says that it may come back to the old ones.
+  bool place_marks(std::uint32_t index, bool moves_on = false);
+  void lift_marks(std::uint32_t index);
   void apply_edits();
   void repaint();
-  void update_decay(bool everything);
+  void update_decay_of_layers(bool everything);
 
   /// The columns of the ground that are no longer as the floor is.
   Array<Coord> find_changed_columns();
+  void renew_columns(std::span<const Coord> columns);
+  void release_planes(const Column& column);
+  /// Takes every mark and plane away, with no edits.
+  void forget_marks();
   void rebuild();
-  void trim_caches();
+  /// Whether any value lies in the column or next to it.
+  bool is_in_use(Coord column) const;
+  void trim_ground();
 
   Status status_;
   Tasks tasks_;
@@ -186,10 +192,20 @@ class Map {
   Patches patches_;
   Canvas canvas_;
   Array<SourceMarks> source_marks_;  ///< One for each source.
-  Array<MarkEdit> edits_;            ///< Empty between calls.
+  mutable SourceIndex source_index_;
+  Array<MarkEdit> edits_;  ///< Empty between calls.
   mutable QueryPool query_pool_;
   std::size_t mark_count_ = 0;
-  std::size_t trimmed_bytes_ = 0;  ///< What the caches held after they were last trimmed.
+
+  /// How far `trim_ground` has come on its round of the columns.
+  struct GroundRound {
+    std::uint64_t additions = 0;  ///< The ground's and the canvas's, when it last ran.
+    std::uint64_t removals = 0;   ///< Of sources, since then.
+    std::size_t left = 0;         ///< The columns below this index have yet to have their turn.
+    std::size_t used_pages = 0;   ///< Found so far.
+    std::size_t used_before = 0;  ///< Found in the whole of the last round.
+  };
+  GroundRound round_;
 };
 
 }  // namespace throng::influence

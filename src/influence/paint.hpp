@@ -6,7 +6,7 @@
 
 namespace throng::influence {
 
-/// False for pages that no painting gives, as a damaged snapshot may hold.
-bool is_sound(std::span<const PaintPage> pages);
+/// False for a page that no painting gives, as a damaged snapshot may hold.
+bool is_sound(const PaintPage& page);
 
 }  // namespace throng::influence

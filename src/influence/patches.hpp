@@ -1,9 +1,11 @@
 // The values that a brush leaves around one cell, kept for reuse. It is a pure cache.
 //
 // In the open, all sources with one brush share a template. Near walls each cell has its own flood.
+// A patch that no mark uses is kept while it is likely to be used again (`Patches::trim`).
 #pragma once
 
 #include "base/assert.hpp"
+#include "influence/brushes.hpp"
 #include "influence/flood.hpp"
 
 namespace throng::influence {
@@ -24,13 +26,18 @@ struct Patch {
     }
   };
 
-  std::size_t first_value = 0;    ///< A square of values for each sheet.
+  /// A square for each sheet. A page's width may be read before and after. Null in a free slot.
+  std::int16_t* values = nullptr;
   std::uint64_t used_sheets = 0;  ///< The sheets that have any value, one bit each.
   std::int32_t reach = 0;         ///< In cells, from the centre along either axis.
   std::uint32_t sheets = 0;
   Key key;
   std::uint32_t renewal = 0;  ///< The latest of the columns that it was made from.
+  std::uint32_t users = 0;    ///< The marks that show it.
+  std::uint32_t next = none;  ///< In its bucket, or among the free slots.
   bool by_sight = false;
+  bool is_on_route = false;  ///< A source with no end has moved on from it, and may come back.
+  std::size_t run = 0;       ///< Where its values lie in their pool, with the margins.
 
   std::uint32_t side() const { return static_cast<std::uint32_t>(2 * reach + 1); }
   std::size_t size() const { return std::size_t{side()} * side() * sheets; }
@@ -49,14 +56,7 @@ class Patches {
  public:
   explicit Patches(const Allocator& memory);
 
-  const Patch& operator[](std::uint32_t index) const {
-    THRONG_ASSERT(index < count());
-    return patches_[index];
-  }
-  std::uint32_t count() const { return count_of(patches_); }
-  std::size_t bytes() const { return values_.size() * sizeof values_[0] + count() * sizeof(Patch); }
-  /// A page's width of values may be read before and after any patch.
-  const std::int16_t* values() const { return values_.data(); }
+  const Patch& operator[](std::uint32_t index) const { return patches_[index]; }
 
   /// Rasterises the ground that the patch covers. A new flood has its values only after `finish`,
   /// and the brush must stay in place until then.
@@ -76,16 +76,20 @@ class Patches {
 
   std::int32_t value(Mark mark, Cell cell) const;
 
-  /// Drops the patches for which `wanted(index)` is false. The rest get new indices.
-  template <class Wanted>
-  void keep_if(Wanted wanted) {
-    std::uint32_t kept = 0;
-    for (std::uint32_t index = 0; index < count(); ++index) {
-      if (wanted(index)) patches_[kept++] = patches_[index];
-    }
-    patches_.resize(kept);
-    close_gaps();
+  void add_user(Mark mark) {
+    Patch& patch = patches_[mark.patch];
+    if (patch.users++ == 0) used_bytes_ += bytes_of(patch);
   }
+  /// Its values stay until the next `trim`, or until the floor under it changes.
+  void remove_user(Mark mark, bool is_on_route) {
+    Patch& patch = patches_[mark.patch];
+    patch.is_on_route |= is_on_route;
+    if (--patch.users == 0) used_bytes_ -= bytes_of(patch);
+  }
+  /// Drops some unused patches. Its work is in step with the patches made since the last call.
+  void trim(const Brushes& brushes);
+  /// None of them may have a user.
+  void drop_those_by_sight();
 
  private:
   struct Pending {
@@ -93,20 +97,36 @@ class Patches {
     std::uint32_t patch = none;
   };
 
+  static std::size_t bytes_of(const Patch& patch) {
+    return sizeof patch + patch.size() * sizeof *patch.values;
+  }
   bool is_last_template(const Brush& brush, Form form) const {
     return last_template_ != none && patches_[last_template_].key.brush == brush.key &&
            patches_[last_template_].key.form == form;
   }
   Mark look_up(Ground& ground, const Brush& brush, Form form, Cell source);
-  std::uint32_t find_current(const Patch::Key& key, const ColumnSummary& found) const;
+  std::uint32_t find_current(const Patch::Key& key, const ColumnSummary& found);
   Mark add_flood(const Flood::Job& job, const ColumnSummary& found);
   std::uint32_t template_for(const Brush& brush, Form form);
   std::uint32_t add(const Patch::Key& key, std::int32_t reach, std::uint32_t sheets);
-  void close_gaps();
+  void drop(std::uint32_t index);
+  bool is_worth_keeping(const Patch& patch, const Brushes& brushes) const;
 
-  Table<Patch::Key> index_;
-  Array<Patch> patches_;
-  Array<std::int16_t> values_;
+  std::uint32_t& bucket_of(const Patch::Key& key);
+  std::uint32_t find(const Patch::Key& key);
+  void link(std::uint32_t index);
+  void add_bucket();
+
+  /// A chained hash table that grows a bucket at a time (Litwin's linear hashing), as rehashing a
+  /// large one at once would stall a step.
+  Array<std::uint32_t> buckets_;
+  StableArray<Patch> patches_;
+  RunPool<std::int16_t, std::size_t> values_;
+  std::uint32_t first_free_ = none;
+  std::size_t bytes_ = 0;
+  std::size_t used_bytes_ = 0;
+  std::int64_t trim_credit_ = 0;  ///< The bytes of patches that `trim` may look at.
+  std::uint32_t trim_cursor_ = 0;
   Array<Pending> pending_;
   Array<Flood> floods_;
   std::uint32_t last_template_ = none;  ///< Most sources in a row have the same one.

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "influence/decay.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "influence/reading.cpp"
 #include <hwy/foreach_target.h>  // It must come before highway.h.
@@ -127,9 +129,9 @@ class Evaluation {
                 -cap, cap);
     }
     if (planes.decay_page == none) return;
-    const float* remembered = &layer.decay_pages[planes.decay_page].values[slot];
+    const Remembered remembered(layer, layer.decay_pages[planes.decay_page]);
     for (std::size_t k = 0, end = count(); k < end; ++k) {
-      const float decayed = remembered[k] * unit;
+      const float decayed = remembered[slot + k] * unit;
       values[k] = std::fabs(decayed) > std::fabs(values[k]) ? decayed : values[k];
     }
   }

@@ -25,7 +25,7 @@ Node Region::node_of(Cell cell) {
     index = count_of(tiles_);
     index_.insert(key, index);
     Tile& tile = tiles_.emplace_back();
-    tile.column = ground_->need(key.at);
+    tile.column = ground_->need_for_search(key.at);
     tile.sheet = cell.sheet;
     reading().read_rows(reading().map().ground().page_of(cell), {corner_of(key.at), cell.sheet},
                         page_side, setting_.ahead, tile.values.data());

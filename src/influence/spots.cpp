@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/chains.hpp"
 #include "influence/queries.hpp"
 #include "influence/query_space.hpp"
 #include "nav/walls.hpp"
@@ -43,6 +44,37 @@ Status check_options(const SpotOptions& options, std::uint32_t count, float cell
   return check.status();
 }
 
+/// The spots that have been taken, in buckets so wide that only those in the nine around a place
+/// can be too near it.
+class Spacing {
+ public:
+  Spacing(float least, float cell_size)
+      : least_(least),
+        shift_(32 -
+               std::countl_zero(static_cast<std::uint32_t>(floor_to_int(least / cell_size) + 2))) {}
+
+  bool allows(Coord square, Vec3 position, std::span<const Spot> spots) const {
+    bool is_clear = true;
+    if (least_ == 0 || spots.empty()) return is_clear;
+    Window::around(bucket_of(square), 1).each([&](Coord bucket) {
+      buckets_.each(bucket, [&](std::uint32_t spot) {
+        is_clear = is_clear && length(spots[spot].position - position) >= least_;
+      });
+    });
+    return is_clear;
+  }
+  void add(Coord square, std::uint32_t spot) {
+    if (least_ > 0) buckets_.put(spot, bucket_of(square));
+  }
+
+ private:
+  Coord bucket_of(Coord square) const { return {square.x >> shift_, square.z >> shift_}; }
+
+  float least_;
+  int shift_;
+  Chains<Coord> buckets_{Allocator{}};
+};
+
 class SpotSearch {
  public:
   SpotSearch(QuerySpace& space, const Reading& reading, const SpotOptions& options)
@@ -75,17 +107,16 @@ class SpotSearch {
       for (const Vec3 watcher : options_.watchers) add_watcher(watcher);
     }
     std::vector<Spot> spots;
+    Spacing spacing(count > 1 ? options_.spacing : 0, cell_size_);
     while (spots.size() < count) {
       const std::optional<SpotRanking::Entry> best = space_.ranking.take_best();
       if (!best) break;
       const Footing footing = ground_.footing(best->cell);
       const Vec3 position = terrain_.to_world(footing.point);
-      const auto crowds = [&](const Spot& spot) {
-        return length(spot.position - position) < options_.spacing;
-      };
-      if ((options_.spacing > 0 && std::ranges::any_of(spots, crowds)) || !has_room(footing) ||
+      if (!spacing.allows(best->cell.at, position, spots) || !has_room(footing) ||
           !meets_sight_rule(footing))
         continue;
+      spacing.add(best->cell.at, count_of(spots));
       spots.push_back({position, best->value, best->length * cell_size_,
                        exposures_.empty() ? 0 : exposures_[space_.region.node_of(best->cell)]});
     }

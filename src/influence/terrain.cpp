@@ -24,7 +24,10 @@ constexpr float aside_weight = 8;
 }  // namespace
 
 Terrain::Terrain(const NavMesh& mesh, const InfluenceMapDef& def)
-    : handle_(mesh), blocked_(def.allocator) {
+    : handle_(mesh),
+      blocked_(def.allocator),
+      grid_changes_(def.allocator),
+      change_in_column_(def.allocator) {
   lay_on(shared_mesh());
   const float height = mesh_->def().agent_height;
   storey_ = storey_heights * height;
@@ -35,6 +38,8 @@ Terrain::Terrain(const GridDef& grid, const InfluenceMapDef& def)
     : grid_{{},
             {static_cast<std::int32_t>(grid.width) - 1, static_cast<std::int32_t>(grid.depth) - 1}},
       blocked_(grid.blocked.begin(), grid.blocked.end(), def.allocator),
+      grid_changes_(def.allocator),
+      change_in_column_(def.allocator),
       cell_size_(def.cell_size > 0 ? def.cell_size : 1),
       cells_per_unit_(1 / cell_size_),
       origin_(grid.origin) {}
@@ -101,20 +106,28 @@ void Terrain::set_blocked(Coord c, bool blocked) {
   ++edits_;
   blocked_.resize(grid_.area());
   blocked_[grid_.index_of(c)] = blocked ? 1 : 0;
-  const Window before = grid_changes_.value_or(Window{c, c});
-  grid_changes_ = {{std::min(before.low.x, c.x), std::min(before.low.z, c.z)},
-                   {std::max(before.high.x, c.x), std::max(before.high.z, c.z)}};
+  if (const std::uint32_t known = change_in_column_.find(column_of(c)); known != none) {
+    grid_changes_[known] = grid_changes_[known].including(c);
+    return;
+  }
+  change_in_column_.insert(column_of(c), count_of(grid_changes_));
+  grid_changes_.push_back({c, c});
 }
 
 void Terrain::set_blocked(std::span<const std::uint8_t> blocked) {
   blocked_.assign(blocked.begin(), blocked.end());
   if (mesh_ != nullptr) return;
   ++edits_;
-  grid_changes_ = grid_;
+  grid_changes_.assign(1, grid_);
+  change_in_column_.clear();
 }
 
 void Terrain::take_changes(Array<Window>& changes) {
-  if (grid_changes_) changes.push_back(*std::exchange(grid_changes_, std::nullopt));
+  for (const Window& squares : grid_changes_) {
+    changes.push_back(squares);
+    change_in_column_.set(column_of(squares.low), none);
+  }
+  grid_changes_.clear();
   if (mesh_ == nullptr) return;
   mesh_->each_change_since(
       std::exchange(seen_revision_, mesh_->revision()), [&](const nav::Box& box) {

@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include "base/table.hpp"
 #include "influence/lattice.hpp"
 #include "nav/shared_mesh.hpp"
 #include "nav/sight.hpp"
@@ -102,7 +103,7 @@ class Terrain {
   /// Whether the floor has changed since `take_changes`.
   bool has_changed() const {
     return mesh_ != nullptr ? seen_revision_ != mesh_->revision() || lags_origin()
-                            : grid_changes_.has_value();
+                            : !grid_changes_.empty();
   }
   /// Differs after any change to the floor or the frame.
   std::uint64_t version() const {
@@ -163,7 +164,8 @@ class Terrain {
   Array<std::uint8_t> blocked_;  ///< Empty while no cell has been blocked.
   std::uint32_t seen_revision_ = 0;
   std::uint32_t edits_ = 0;
-  std::optional<Window> grid_changes_;
+  Array<Window> grid_changes_;
+  Table<Coord> change_in_column_;  ///< Its index among those, which keeps them few and small.
   float cell_size_ = 1;
   float cells_per_unit_ = 1;
   float storey_ = huge;

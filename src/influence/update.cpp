@@ -57,7 +57,8 @@ class Prediction {
         from_(flat(pose.point)),
         travel_(limit_length(pose.velocity * seconds, longest_prediction)),
         line_(start.at, from_, from_ + travel_),
-        in_the_open_(start && length_squared(travel_) < square(float{page_side - 1}) &&
+        in_the_open_(start && travel_ != Vec2{} &&
+                     length_squared(travel_) < square(float{page_side - 1}) &&
                      ground.need_with_neighbourhood(column_of(start.at)).neighbourhood ==
                          Neighbourhood::open) {}
 
@@ -78,7 +79,7 @@ class Prediction {
   Vec2 from_;
   Vec2 travel_;
   GridTraversal line_;
-  bool in_the_open_;  ///< No wall is within its travel.
+  bool in_the_open_;  ///< It travels, and no wall is within that distance.
   bool stopped_ = false;
 };
 
@@ -94,13 +95,14 @@ void Map::refresh() { update(true); }
 void Map::update(bool everything) {
   if (state_.layers.empty()) return;
   follow_terrain();
-  trim_caches();
   for (std::uint32_t index = 0; index < state_.sources.size(); ++index) {
     const Source& source = state_.sources[index];
     if (source.due <= state_.now || (everything && source.layer != none)) update_source(index);
   }
   apply_edits();
-  update_decay(everything);
+  update_decay_of_layers(everything);
+  patches_.trim(state_.brushes);
+  trim_ground();
 }
 
 void Map::update_source(std::uint32_t index) {
@@ -119,27 +121,21 @@ void Map::update_source(std::uint32_t index) {
   const bool same_brush = source.brush == source.shown_brush;
   if (same_brush && slices == old_slices && source.pose == source.shown) return;
   if (!same_brush) {
-    ++state_.brushes[source.brush].users;
-    release_brush(std::exchange(source.shown_brush, source.brush));
+    state_.brushes.add_user(source.brush);
+    state_.brushes.release(std::exchange(source.shown_brush, source.brush));
   }
   source.shown = source.pose;
   if ((old_slices & (standing_bit | 1)) == 0) own.decay_due = now;
 
   SourceMarks& placed = source_marks_[index];
   if (placed.standing != (slices == standing_bit)) {
-    add_edits(index, true);
-    placed = {.standing = slices == standing_bit};
+    lift_marks(index);
+    placed.standing = slices == standing_bit;
     own.standing_count = placed.standing ? own.standing_count + 1 : own.standing_count - 1;
     ++own.standing_revision;
   }
-  each_mark(source, [&](std::uint32_t slice, Mark after) {
-    Mark& mark = placed.marks[slice];
-    if (mark == after) return;
-    add_edit(mark, source.layer, placed.standing ? MarkEdit::standing : slice, true);
-    add_edit(after, source.layer, placed.standing ? MarkEdit::standing : slice, false);
-    mark = after;
-    own.standing_revision += placed.standing ? 1 : 0;
-  });
+  const bool has_changed = place_marks(index, same_brush && source.ends == never);
+  own.standing_revision += has_changed && placed.standing ? 1 : 0;
 }
 
 inline std::pair<Cell, Perch> Map::start_of(const Source& source, std::int32_t reach) {
@@ -162,8 +158,7 @@ void Map::each_mark(const Source& source, Visit visit) {
   const std::uint32_t slices = source.shown_slices;
   const Brush& brush = state_.brushes[source.shown_brush].brush;
   Form form = brush.is_directed() ? brush.form(source.shown.velocity, source.shown.facing) : Form{};
-  const auto [start, perch] =
-      slices != 0 ? start_of(source, brush.reach(form)) : std::pair<Cell, Perch>{};
+  const auto [start, perch] = start_of(source, brush.reach(form));
   if (brush.spread == Spread::sight && (start || perch)) {
     const Footing floor = start ? ground_.footing(start) : perch.footing;
     const float above = source.shown.point.y - floor.point.y - terrain_.eye_height(own.eye_height);
@@ -202,13 +197,16 @@ std::int32_t Map::reach_of(const Source& source) const {
   const float travel = length(source.shown.velocity) * (own.predict + own.slice_period());
   // Its cell may lie beside its own square, and a patch reads a border of one.
   constexpr std::int32_t spare = 3;
-  return brush.reach(form) + floor_to_int(std::min(travel, longest_prediction)) + spare;
+  return brush.reach(form) + floor_to_int(std::min(longest_prediction, travel)) + spare;
 }
 
-void Map::find_marks(const Source& source, SourceMarks& placed) {
-  placed = {.standing = source.shown_slices == standing_bit};
-  if (source.shown_slices == 0) return;
-  each_mark(source, [&](std::uint32_t slice, Mark mark) { placed.marks[slice] = mark; });
+const SourceIndex& Map::source_index() const {
+  source_index_.catch_up([&](std::uint32_t index) -> std::optional<Window> {
+    const Source& source = state_.sources[index];
+    if (source.shown_slices == 0) return {};
+    return Window::around(coord_of(flat(source.shown.point)), reach_of(source));
+  });
+  return source_index_;
 }
 
 inline void Map::add_edit(Mark mark, std::uint32_t layer, std::uint32_t slice, bool erases) {
@@ -221,14 +219,36 @@ inline void Map::add_edit(Mark mark, std::uint32_t layer, std::uint32_t slice, b
   mark_count_ = erases ? mark_count_ - 1 : mark_count_ + 1;
 }
 
-void Map::add_edits(std::uint32_t index, bool erases) {
-  const SourceMarks& placed = source_marks_[index];
-  const std::uint32_t own = state_.sources[index].layer;
-  if (own == none) return;
-  const std::uint32_t slices = placed.standing ? 1 : layer(own).slices();
-  for (std::uint32_t slice = 0; slice < slices; ++slice) {
-    add_edit(placed.marks[slice], own, placed.standing ? MarkEdit::standing : slice, erases);
+bool Map::place_marks(std::uint32_t index, bool moves_on) {
+  const Source& source = state_.sources[index];
+  SourceMarks& placed = source_marks_[index];
+  if (source.shown_slices == 0) {
+    lift_marks(index);
+    return false;
   }
+  source_index_.note_move(index);
+  bool has_changed = false;
+  each_mark(source, [&](std::uint32_t slice, Mark after) {
+    const Mark before = std::exchange(placed.marks[slice], after);
+    if (before == after) return;
+    if (before) patches_.remove_user(before, moves_on);
+    if (after) patches_.add_user(after);
+    add_edit(before, source.layer, placed.standing ? MarkEdit::standing : slice, true);
+    add_edit(after, source.layer, placed.standing ? MarkEdit::standing : slice, false);
+    has_changed = true;
+  });
+  return has_changed;
+}
+
+void Map::lift_marks(std::uint32_t index) {
+  SourceMarks& placed = source_marks_[index];
+  for (std::uint32_t slice = 0; slice < slice_count; ++slice) {
+    const Mark mark = std::exchange(placed.marks[slice], {});
+    if (!mark) continue;
+    patches_.remove_user(mark, false);
+    add_edit(mark, state_.sources[index].layer, placed.standing ? MarkEdit::standing : slice, true);
+  }
+  source_index_.remove(index);
 }
 
 void Map::apply_edits() {
@@ -246,18 +266,26 @@ void Map::apply_edits() {
 void Map::repaint() {
   edits_.clear();
   mark_count_ = 0;
-  canvas_.wipe();
-  for (Layer& own : state_.layers) show_paint(own, own.paint_pages, 1);
-  for (std::uint32_t index = 0; index < source_marks_.size(); ++index) add_edits(index, false);
+  canvas_.wipe(state_.layers);
+  for (Layer& own : state_.layers) show_paint(own, 1);
+  for (std::uint32_t index = 0; index < source_marks_.size(); ++index) {
+    const SourceMarks& placed = source_marks_[index];
+    const std::uint32_t own = state_.sources[index].layer;
+    if (own == none) continue;
+    const std::uint32_t slices = placed.standing ? 1 : layer(own).slices();
+    for (std::uint32_t slice = 0; slice < slices; ++slice) {
+      add_edit(placed.marks[slice], own, placed.standing ? MarkEdit::standing : slice, false);
+    }
+  }
   apply_edits();
 }
 
-void Map::update_decay(bool everything) {
+void Map::update_decay_of_layers(bool everything) {
   for (Layer& own : state_.layers) {
-    if (own.live == 0 || !own.decays() || (state_.now < own.decay_due && !everything)) continue;
-    const auto elapsed = static_cast<float>(state_.now - own.decayed_at);
-    if (apply_decay(own, elapsed, ground_, canvas_, tasks_)) ++own.standing_revision;
-    own.decayed_at = state_.now;
+    if (own.live == 0 || !own.decays()) continue;
+    update_decay(own, state_.now, ground_, canvas_);
+    if (state_.now < own.decay_due && !everything) continue;
+    own.standing_revision += own.decay_pages.empty() ? 0 : 1;
     own.decay_due = state_.now + own.refresh;
   }
 }

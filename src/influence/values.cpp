@@ -44,16 +44,18 @@ std::vector<Contribution> contributions_at(const Reading& reading, const Footing
   const Cell cell = map.ground().cell_at(where);
   const std::uint32_t slice = map.layer(layer).slice_at(ahead);
   std::vector<Contribution> found;
-  for (std::uint32_t index = 0; cell && index < map.state().sources.size(); ++index) {
+  if (!cell) return found;
+  map.source_index().each_in({cell.at, cell.at}, [&](std::uint32_t index) {
     const Source& source = map.state().sources[index];
-    if (source.layer != layer) continue;
+    if (source.layer != layer) return;
     const SourceId id{index, source.generation};
     const std::int32_t units = map.patches().value(map.marks_of(index).at_slice(slice), cell);
-    if (units == 0 || std::ranges::count(reading.ignored(), id) > 0) continue;
+    if (units == 0 || std::ranges::count(reading.ignored(), id) > 0) return;
     found.push_back({id, static_cast<float>(units) * map.layer(layer).unit, source.user_data});
-  }
-  std::ranges::stable_sort(found, std::greater(),
-                           [](const Contribution& one) { return std::fabs(one.value); });
+  });
+  std::ranges::sort(found, {}, [](const Contribution& one) {
+    return std::pair(-std::fabs(one.value), one.source.index);
+  });
   return found;
 }
 
@@ -66,11 +68,13 @@ std::vector<CellValue> cells_with_value(const Reading& reading, float ahead) {
       const std::uint32_t page = column.first_page + sheet;
       if (layer.planes_of(page) == Planes{}) continue;
       const Page& floor = map.ground().page(page);
+      PageValues values;
+      reading.read_rows(page, {corner_of(column.at), sheet}, page_side, ahead, values.data());
       for (std::uint32_t slot = 0; slot < page_cells; ++slot) {
-        const Cell cell{coord_in(column.at, slot), sheet};
-        const float value = reading.at(page, cell, ahead);
+        const float value = values[slot];
         if (value == 0 || (floor.flags[slot] & Page::present) == 0) continue;
-        const Vec3 centre = lift(centre_of(cell.at), floor.footings[slot].point.y);
+        const Vec3 centre =
+            lift(centre_of(coord_in(column.at, slot)), floor.footings[slot].point.y);
         found.push_back({map.terrain().to_world(centre), value});
       }
     }

@@ -1,13 +1,12 @@
 #include <hwy/targets.h>
 
 #include <cmath>
-#include <new>
-#include <thread>
 
 #include "base/math.hpp"
 #include "influence/map.hpp"
 #include "influence/one_layer.hpp"
 #include "support/floors.hpp"
+#include "support/meter.hpp"
 #include "throng/thread_pool.hpp"
 
 namespace throng::test {
@@ -63,27 +62,6 @@ struct Bustle {
 
   InfluenceMap map;
   std::vector<SourceId> sources;
-};
-
-struct Meter {
-  Allocator hook() {
-    return {[](void* self, std::size_t bytes, std::size_t alignment) {
-              Meter& meter = *static_cast<Meter*>(self);
-              EXPECT_EQ(std::this_thread::get_id(), meter.owner);
-              ++meter.calls;
-              meter.held += bytes;
-              return ::operator new (bytes, std::align_val_t{alignment});
-            },
-            [](void* self, void* block, std::size_t bytes, std::size_t alignment) {
-              static_cast<Meter*>(self)->held -= bytes;
-              ::operator delete (block, std::align_val_t{alignment});
-            },
-            this};
-  }
-
-  std::size_t calls = 0;
-  std::size_t held = 0;
-  std::thread::id owner = std::this_thread::get_id();
 };
 
 TEST(State, ThreadsAndInstructionSetsChangeNoBit) {

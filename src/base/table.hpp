@@ -6,9 +6,18 @@
 #include <cstdint>
 
 #include "base/assert.hpp"
+#include "base/math.hpp"
 #include "base/memory.hpp"
 
-namespace throng::influence {
+namespace throng {
+
+/// A key that is one number.
+struct NumberKey {
+  friend bool operator==(const NumberKey&, const NumberKey&) = default;
+  std::uint64_t hash() const { return scramble(number); }
+
+  std::uint64_t number = 0;
+};
 
 /// A key has `==`, and a `hash()` whose high bits are well spread.
 template <class Key>
@@ -24,16 +33,27 @@ class Table {
   /// The key must be absent.
   void insert(const Key& key, std::uint32_t value) {
     THRONG_ASSERT(value != none && find(key) == none);
-    if (++count_ * entries_for_each_key > entries_.size()) grow();
+    reserve(++count_);
     entries_[place_of(key)] = {key, value};
   }
 
-  void insert_or_assign(const Key& key, std::uint32_t value) {
-    if (find(key) == none) {
-      insert(key, value);
+  /// The key may be absent. A value of `none` removes it. Returns the value that it had.
+  std::uint32_t set(const Key& key, std::uint32_t value) {
+    const std::size_t at = entries_.empty() ? 0 : place_of(key);
+    const std::uint32_t before = entries_.empty() ? none : entries_[at].value;
+    if (before == none) {
+      if (value != none) insert(key, value);
+    } else if (value != none) {
+      entries_[at].value = value;
     } else {
-      entries_[place_of(key)].value = value;
+      erase_at(at);
     }
+    return before;
+  }
+
+  /// It then allocates nothing while it has at most this many keys.
+  void reserve(std::size_t count) {
+    while (count * entries_for_each_key > entries_.size()) grow();
   }
 
   void clear() {
@@ -51,12 +71,27 @@ class Table {
     std::uint32_t value = none;
   };
 
+  std::size_t home_of(const Key& key) const {
+    return static_cast<std::size_t>(key.hash() >> shift_);
+  }
+
   std::size_t place_of(const Key& key) const {
-    auto at = static_cast<std::size_t>(key.hash() >> shift_);
+    std::size_t at = home_of(key);
     while (!(entries_[at].key == key) && entries_[at].value != none) {
       at = (at + 1) & (entries_.size() - 1);
     }
     return at;
+  }
+
+  /// Later entries that had to pass the hole move back into it (Knuth's algorithm R).
+  void erase_at(std::size_t hole) {
+    const std::size_t mask = entries_.size() - 1;
+    for (std::size_t at = (hole + 1) & mask; entries_[at].value != none; at = (at + 1) & mask) {
+      if (((at - home_of(entries_[at].key)) & mask) < ((at - hole) & mask)) continue;
+      entries_[std::exchange(hole, at)] = entries_[at];
+    }
+    entries_[hole] = {};
+    --count_;
   }
 
   void grow() {
@@ -73,4 +108,4 @@ class Table {
   int shift_ = 0;
 };
 
-}  // namespace throng::influence
+}  // namespace throng
