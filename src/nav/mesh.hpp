@@ -98,6 +98,8 @@ class Mesh {
     return index != none && rules.admits(poly(index));
   }
 
+  /// Of the shared mesh, with no doors or obstacles.
+  const AreaTree& areas() const { return tiling_->areas; }
   const Occluders& occluders() const { return tiling_->occluders; }
   /// False only if no door has ever been shut.
   bool may_have_shut_doors() const { return has_had_shut_door_; }

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/assert.hpp"
-
 namespace throng::nav {
 
 namespace {
@@ -12,6 +10,7 @@ namespace {
 // drawn again. Only floor that is all slivers misses this often.
 constexpr int max_draws = 1000;
 
+/// The part of a polygon's box that a draw may fall in.
 struct Patch {
   PolyIndex poly = none;
   Vec2 low;
@@ -19,38 +18,37 @@ struct Patch {
   double total = 0;  ///< The area of this box and all before it.
 };
 
-Place draw(const Mesh& mesh, std::span<const PolyIndex> polys, Vec2 centre, float radius,
-           std::uint64_t seed) {
-  THRONG_ASSERT(!polys.empty());
-  Array<Patch> patches(mesh.def().allocator);
-  double total = 0;
-  for (const PolyIndex index : polys) {
-    const Box& box = mesh.detail(index).box;
-    const Vec2 low{std::max(box.low.x, centre.x - radius), std::max(box.low.z, centre.z - radius)};
-    const Vec2 high{std::min(box.high.x, centre.x + radius),
-                    std::min(box.high.z, centre.z + radius)};
-    total += std::max(high.x - low.x, 0.0F) * std::max(high.z - low.z, 0.0F);
-    patches.push_back({index, low, high - low, total});
-  }
+Patch patch_of(const Mesh& mesh, PolyIndex index, Vec2 centre, float radius) {
+  const Box& box = mesh.detail(index).box;
+  const Vec2 low{std::max(box.low.x, centre.x - radius), std::max(box.low.z, centre.z - radius)};
+  const Vec2 high{std::min(box.high.x, centre.x + radius), std::min(box.high.z, centre.z + radius)};
+  return {index, low, high - low};
+}
+
+/// `patch_at(area)` is the patch at which the sum of their areas passes that.
+template <class PatchAt>
+Place draw(const Mesh& mesh, double total, Vec2 centre, float radius, std::uint64_t seed,
+           PatchAt patch_at) {
   Random random(seed);
   for (int draws = 0; draws < max_draws; ++draws) {
-    const double share = random.next() * total;
-    const Patch& patch = *std::partition_point(
-        patches.begin(), patches.end() - 1, [share](const Patch& p) { return p.total <= share; });
+    const Patch patch = patch_at(random.next() * total);
     const Vec2 at = patch.low + Vec2{patch.size.x * random.next(), patch.size.z * random.next()};
     if (mesh.depth(patch.poly, at) >= 0 && distance(at, centre) <= radius) return {at, patch.poly};
   }
-  return {mesh.clamp(polys.front(), centre), polys.front()};
+  return {};
 }
 
 }  // namespace
 
 Place random_place(const Mesh& mesh, const Rules& rules, std::uint64_t seed) {
-  Array<PolyIndex> polys(mesh.def().allocator);
-  mesh.each_poly([&](PolyIndex index) {
-    if (mesh.poly(index).side_count > 0 && mesh.admits(rules, index)) polys.push_back(index);
-  });
-  return polys.empty() ? Place{} : draw(mesh, polys, {}, huge, seed);
+  const double total = mesh.areas().total(*rules.filter);
+  if (total == 0) return {};
+  const auto patch_at = [&](double area) {
+    return patch_of(mesh, mesh.areas().find(mesh, *rules.filter, area), {}, huge);
+  };
+  if (const Place place = draw(mesh, total, {}, huge, seed, patch_at)) return place;
+  const PolyIndex first = patch_at(0).poly;
+  return {mesh.clamp(first, {}), first};
 }
 
 Place random_place_near(const Mesh& mesh, const Rules& rules, Place centre, float radius,
@@ -66,7 +64,17 @@ Place random_place_near(const Mesh& mesh, const Rules& rules, Place centre, floa
       polys.push_back(side.neighbour);
     }
   }
-  return draw(mesh, polys, centre.at, radius, seed);
+  Array<Patch> patches(mesh.def().allocator);
+  double total = 0;
+  for (const PolyIndex index : polys) {
+    Patch& patch = patches.emplace_back(patch_of(mesh, index, centre.at, radius));
+    patch.total = total += std::max(patch.size.x, 0.0F) * std::max(patch.size.z, 0.0F);
+  }
+  const Place place = draw(mesh, total, centre.at, radius, seed, [&](double area) {
+    return *std::partition_point(patches.begin(), patches.end() - 1,
+                                 [area](const Patch& patch) { return patch.total <= area; });
+  });
+  return place ? place : Place{mesh.clamp(centre.poly, centre.at), centre.poly};
 }
 
 }  // namespace throng::nav

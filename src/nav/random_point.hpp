@@ -5,7 +5,7 @@
 
 namespace throng::nav {
 
-/// Empty if the rules admit no floor.
+/// On a mesh with no doors or obstacles. Empty if the filter of the rules admits no floor.
 Place random_place(const Mesh& mesh, const Rules& rules, std::uint64_t seed);
 
 /// On floor that can be walked to from `centre` without leaving the disc.

@@ -65,6 +65,7 @@ void SharedMesh::announce_poly(PolyIndex index) {
 
 void SharedMesh::announce(const MeshChange& change) {
   fingerprint_ = 0;
+  own_tiling_.areas.update(*this, change.polys);
   const std::scoped_lock lock(observers_lock_);
   for (const Observer* one = first_observer_; one != nullptr; one = one->next_) {
     one->follow_(one->context_, change);

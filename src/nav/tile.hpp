@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "nav/area_tree.hpp"
 #include "nav/dynamic_tree.hpp"
 #include "nav/occluders.hpp"
 #include "nav/polygon.hpp"
@@ -94,11 +95,17 @@ struct Landmarks {
 /// What a shared mesh and all the meshes that are cut from it have in common.
 struct Tiling {
   explicit Tiling(const Allocator& memory)
-      : tiles(memory), tree(memory), refs(memory), landmarks(memory), occluders(memory) {}
+      : tiles(memory),
+        tree(memory),
+        refs(memory),
+        areas(memory),
+        landmarks(memory),
+        occluders(memory) {}
 
   Array<Tile> tiles;  ///< By slot.
   DynamicTree tree;   ///< Of the slots with any floor.
   HashMap<PolygonRef, PolyIndex> refs;
+  AreaTree areas;
   Landmarks landmarks;
   Occluders occluders;
   std::uint32_t part_count = 0;
