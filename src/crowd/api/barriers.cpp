@@ -59,13 +59,7 @@ Status Crowd::remove_door(DoorId door) {
 Result<DoorInfo> Crowd::door(DoorId door) const {
   const sim::Doors& all = world_->space.doors;
   if (const Status status = all.check(door); !status) return status.error();
-  const nav::Mesh& mesh = world_->store.shared;
-  DoorInfo info{.open = all.all()[door.index].open != 0};
-  for (const sim::DoorPolygon& polygon : all.polygons()) {
-    if (polygon.door != door.index || polygon.poly == none) continue;
-    info.polygons.push_back(mesh.detail(polygon.poly).ref);
-  }
-  return info;
+  return DoorInfo{all.refs_of(world_->store.shared, door), all.all()[door.index].open != 0};
 }
 
 std::vector<DoorId> Crowd::doors() const {

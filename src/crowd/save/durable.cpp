@@ -23,7 +23,7 @@ void write_barriers(Writer& writer, const Space& space) {
   write_each(writer, space.doors.all(), [](const Door& one) {
     return DoorRecord{one.generation, one.present, one.open};
   });
-  write_each(writer, space.doors.polygons(), [&](const DoorPolygon& one) {
+  write_each(writer, space.doors.polygons_in_order(), [&](const DoorPolygon& one) {
     return DoorPolygonRecord{one.door, stored_polygon(space.mesh, one.mark)};
   });
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/check.hpp"
+#include "base/heap.hpp"
 #include "base/memory.hpp"
 
 namespace throng::sim {
@@ -26,21 +27,45 @@ Status check_handle(std::span<const Barrier> all, Id id, const char* kind) {
               id.generation);
 }
 
-/// Takes the lowest that is free. None before `first_free` is.
-template <class Id, class Barrier>
-Result<Id> take_handle(Array<Barrier>& all, std::uint32_t& first_free, const char* kinds) {
-  const auto free = std::find_if(all.begin() + first_free, all.end(), [](const Barrier& one) {
-    return one.present == 0 && one.generation != none;
-  });
-  const auto index = static_cast<std::uint32_t>(free - all.begin());
-  if (index == most_barriers) {
-    return fail(ErrorCode::limit, "a crowd holds at most %u %s", most_barriers, kinds);
+/// The slots that hold no barrier and have a generation left. It follows from the barriers.
+class FreeHandles {
+ public:
+  explicit FreeHandles(const Allocator& memory) : free_(memory) {}
+
+  /// Takes the lowest that is free.
+  template <class Id, class Barrier>
+  Result<Id> take(Array<Barrier>& all, const char* kinds) {
+    if (free_.empty()) {
+      if (all.size() == most_barriers) {
+        return fail(ErrorCode::limit, "a crowd holds at most %u %s", most_barriers, kinds);
+      }
+      free_.push(0, count_of(all));
+      all.emplace_back();
+    }
+    const std::uint32_t index = free_.top();
+    free_.pop();
+    all[index] = {all[index].generation + 1, 1};
+    return Id{index, all[index].generation};
   }
-  first_free = index;
-  if (free == all.end()) all.emplace_back();
-  all[index] = {all[index].generation + 1, 1};
-  return Id{index, all[index].generation};
-}
+
+  template <class Barrier>
+  void give_back(Array<Barrier>& all, std::uint32_t index) {
+    all[index].present = 0;
+    if (all[index].generation != none) free_.push(0, index);
+  }
+
+  /// For barriers that have been assigned or read.
+  template <class Barrier>
+  void find_in(Array<Barrier>& all) {
+    free_.clear();
+    for (std::uint32_t index = 0; index < all.size(); ++index) {
+      if (all[index].present == 0) give_back(all, index);
+    }
+  }
+
+ private:
+  Heap free_;
+};
 
 template <class Id, class Barrier>
 std::vector<Id> handles_of(std::span<const Barrier> all) {

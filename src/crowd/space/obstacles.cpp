@@ -72,8 +72,9 @@ bool Obstacles::is_sound() const {
 }
 
 Result<ObstacleId> Obstacles::add(Store& store, FloorChanges& changes, const Volume& volume) {
-  Result<ObstacleId> id = take_handle<ObstacleId>(all_, first_free_, "obstacles");
+  Result<ObstacleId> id = free_.take<ObstacleId>(all_, "obstacles");
   if (!id) return id;
+  stopped_.reserve(all_.capacity());
   store.hold_origin();
   Obstacle& obstacle = all_[id->index];
   obstacle.volume = obstacle.cut = volume;
@@ -96,20 +97,15 @@ void Obstacles::move(Store& store, FloorChanges& changes, ObstacleId id, const V
 void Obstacles::remove(Store& store, FloorChanges& changes, ObstacleId id) {
   set_pace(store, changes, id.index, Obstacle::runs);
   moving_.erase(id.index);
-  all_[id.index].present = 0;
-  first_free_ = std::min(first_free_, id.index);
+  free_.give_back(all_, id.index);
 }
 
 void Obstacles::update(Store& store, FloorChanges& changes) {
-  while (true) {
-    SmallList<std::uint32_t, 64> stopped;
-    moving_.tree().each_in(nav::Box::everywhere(), [&](std::uint32_t index) {
-      if (!stopped.full() && !all_[index].travel.goes_on(store.clock.time))
-        stopped.push_back(index);
-    });
-    for (const std::uint32_t index : stopped) set_pace(store, changes, index, Obstacle::stands);
-    if (!stopped.full()) return;
-  }
+  moving_.tree().each_in(nav::Box::everywhere(), [&](std::uint32_t index) {
+    if (!all_[index].travel.goes_on(store.clock.time)) stopped_.push_back(index);
+  });
+  for (const std::uint32_t index : stopped_) set_pace(store, changes, index, Obstacle::stands);
+  stopped_.clear();
 }
 
 void Obstacles::set_pace(Store& store, FloorChanges& changes, std::uint32_t index,
@@ -129,7 +125,9 @@ void Obstacles::set_pace(Store& store, FloorChanges& changes, std::uint32_t inde
   if (is_cut) changes.add({store.cut_mesh.add_obstacle(index, solid), 0});
 }
 
-void Obstacles::index_moving(const nav::Mesh& mesh) {
+void Obstacles::index_all(const nav::Mesh& mesh) {
+  free_.find_in(all_);
+  stopped_.reserve(all_.capacity());
   for (std::uint32_t index = 0; index < all_.size(); ++index) {
     if (all_[index].present == 0 || all_[index].pace == Obstacle::stands) continue;
     moving_.put(index, {.solid = obstacle_solid(mesh, all_[index].volume), .obstacle = index});

@@ -45,7 +45,8 @@ nav::Solid obstacle_solid(const nav::Mesh& mesh, const Volume& volume);
 /// Volumes have passed `check_volume`. Each change of the floor is added to `changes`.
 class Obstacles {
  public:
-  explicit Obstacles(const Allocator& memory) : all_(memory), moving_(memory) {}
+  explicit Obstacles(const Allocator& memory)
+      : all_(memory), moving_(memory), free_(memory), stopped_(memory) {}
 
   std::span<const Obstacle> all() const { return all_; }
   Status check(ObstacleId id) const { return check_handle(all(), id, "obstacle"); }
@@ -59,7 +60,7 @@ class Obstacles {
 
   void assign(Array<Obstacle> obstacles) { all_ = std::move(obstacles); }
   /// Call it once they have been assigned or read.
-  void index_moving(const nav::Mesh& mesh);
+  void index_all(const nav::Mesh& mesh);
   /// The shapes that are to be cut out of the floor.
   Array<nav::Blocker> cuts(const Store& store) const;
 
@@ -76,7 +77,8 @@ class Obstacles {
 
   Array<Obstacle> all_;
   nav::Blockers moving_;
-  std::uint32_t first_free_ = 0;  ///< No handle before this is free.
+  FreeHandles free_;
+  Array<std::uint32_t> stopped_;  ///< Scratch, with room for all.
 };
 
 }  // namespace throng::sim

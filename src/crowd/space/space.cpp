@@ -32,8 +32,8 @@ std::uint64_t Space::hash_floor(std::span<const nav::PieceEntry> numbering) cons
 
 bool Space::restore_floor(std::span<const nav::PieceEntry> numbering, const Space* heir) {
   if (!obstacles.all().empty()) store.hold_origin();
-  obstacles.index_moving(mesh);
-  doors.apply(store, nav::Box::everywhere());
+  obstacles.index_all(mesh);
+  doors.restore(store);
   if (heir == nullptr ||
       hash_floor(numbering) != heir->hash_floor(heir->store.cut_mesh.numbering())) {
     return store.cut_mesh.restore(obstacles.cuts(store), numbering);
