@@ -45,9 +45,13 @@ HWY_INLINE void span_of(const float* from, std::size_t count, std::int32_t& low,
   high = hn::GetLane(hn::MaxOfLanes(Integers(), most)) + 1;
 }
 
+HWY_INLINE std::size_t in_whole_blocks(const Points& points) {
+  return (points.count + points_in_a_block - 1) & ~(points_in_a_block - 1);
+}
+
 void bound_points(const Points& points, Window& squares) {
-  span_of(points.x, points.count, squares.low.x, squares.high.x);
-  span_of(points.z, points.count, squares.low.z, squares.high.z);
+  span_of(points.x, in_whole_blocks(points), squares.low.x, squares.high.x);
+  span_of(points.z, in_whole_blocks(points), squares.low.z, squares.high.z);
 }
 
 void copy_all(std::span<const ValueWindow::Part> parts, ValueWindow::Scale scale,
@@ -74,7 +78,7 @@ void copy_all(std::span<const ValueWindow::Part> parts, ValueWindow::Scale scale
 }
 
 void read_all(const ValueWindow& window, const Points& points, float* values) {
-  const std::size_t count = (points.count + points_in_a_block - 1) & ~(points_in_a_block - 1);
+  const std::size_t count = in_whole_blocks(points);
   std::array<std::int32_t, Points::capacity> places;
   std::array<float, Points::capacity> shares_x;
   std::array<float, Points::capacity> shares_z;

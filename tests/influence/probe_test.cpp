@@ -1,5 +1,7 @@
 #include "influence/probe.hpp"
 
+#include <hwy/targets.h>
+
 #include "one_layer.hpp"
 
 namespace throng::test {
@@ -31,6 +33,15 @@ TEST(Probe, ReadsManyPointsAsItReadsEach) {
         ASSERT_EQ(values[index], probe.at({x[index], z[index]}, 0, probe.moment(1)));
     }
   }
+}
+
+TEST(Probe, TheWindowHoldsEveryPointThatIsReadOnEveryInstructionSet) {
+  const std::array<float, influence::points_in_a_block> along{1, 1, 1, 1, 1, 1, 1, 20};
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    EXPECT_TRUE(influence::squares_around({along.data(), along.data(), 2}).holds({20, 20}));
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 }  // namespace
