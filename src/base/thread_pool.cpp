@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace throng {
@@ -26,10 +27,17 @@ void await(const std::atomic<std::uint32_t>& value, Done done) {
   }
 }
 
+/// Jobs that follow each other work on neighbouring data. So each thread starts on a stretch of its
+/// own, which is the same in every batch, and only then helps with the others'.
+struct alignas(64) Stretch {
+  std::atomic<std::uint32_t> next{0};
+  std::uint32_t end = 0;
+};
+
 }  // namespace
 
 struct ThreadPool::Impl {
-  Impl() = default;
+  explicit Impl(std::uint32_t threads) : stretches(threads) {}
   Impl(const Impl&) = delete;
   Impl& operator=(const Impl&) = delete;
   ~Impl() {
@@ -44,27 +52,36 @@ struct ThreadPool::Impl {
   std::atomic<bool> closing{false};
   std::atomic<std::uint32_t> batch{0};
   // Taking one from `unclaimed` claims a job. The batch cannot end until that job has, so the
-  // three fields below stay valid for whoever holds a claim.
+  // fields below stay valid for whoever holds a claim.
   std::atomic<std::uint32_t> unclaimed{0};
   std::atomic<std::uint32_t> unfinished{0};
   Tasks::Job job = nullptr;
   void* data = nullptr;
-  std::uint32_t count = 0;
+  std::vector<Stretch> stretches;
 
-  void drain() {
+  /// For one who holds a claim.
+  std::uint32_t take_job(std::size_t own) {
+    for (std::size_t at = own;; at = (at + 1) % stretches.size()) {
+      Stretch& stretch = stretches[at];
+      if (stretch.next.load() >= stretch.end) continue;
+      if (const std::uint32_t index = stretch.next.fetch_add(1); index < stretch.end) return index;
+    }
+  }
+
+  void drain(std::size_t own) {
     for (std::uint32_t left = unclaimed.load(); left != 0;) {
       if (!unclaimed.compare_exchange_weak(left, left - 1)) continue;
-      job(data, count - left);
+      job(data, take_job(own));
       if (unfinished.fetch_sub(1) == 1) unfinished.notify_one();
       left = unclaimed.load();
     }
   }
 
-  void work() {
+  void work(std::size_t own) {
     for (std::uint32_t served = 0; !closing.load();) {
       await(batch, [&](std::uint32_t now) { return now != served || closing.load(); });
       served = batch.load();
-      drain();
+      drain(own);
     }
   }
 
@@ -75,21 +92,28 @@ struct ThreadPool::Impl {
     }
     job = next_job;
     data = next_data;
-    count = job_count;
+    std::uint32_t begin = 0;
+    for (std::size_t at = 0; at < stretches.size(); ++at) {
+      stretches[at].end =
+          static_cast<std::uint32_t>(std::uint64_t{job_count} * (at + 1) / stretches.size());
+      stretches[at].next.store(std::exchange(begin, stretches[at].end));
+    }
     unfinished.store(job_count);
     unclaimed.store(job_count);
     batch.fetch_add(1);
     batch.notify_all();
-    drain();
+    drain(0);
     await(unfinished, [](std::uint32_t left) { return left == 0; });
     busy.store(false);
   }
 };
 
-ThreadPool::ThreadPool(std::uint32_t threads) : impl_(std::make_unique<Impl>()) {
+ThreadPool::ThreadPool(std::uint32_t threads) {
   if (threads == 0) threads = std::thread::hardware_concurrency();
-  for (std::uint32_t index = 1; index < std::min(threads, max_threads); ++index) {
-    impl_->workers.emplace_back([impl = impl_.get()] { impl->work(); });
+  threads = std::clamp(threads, 1U, max_threads);
+  impl_ = std::make_unique<Impl>(threads);
+  for (std::uint32_t index = 1; index < threads; ++index) {
+    impl_->workers.emplace_back([impl = impl_.get(), index] { impl->work(index); });
   }
 }
 

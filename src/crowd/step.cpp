@@ -38,7 +38,7 @@ namespace {
 
 // Agents drift out of cell order slowly, so their hot data is sorted only every so many steps.
 constexpr std::uint32_t steps_between_reorders = 32;
-constexpr std::size_t small_crowd = 64;
+constexpr std::uint32_t small_crowd = 64;
 // In fewer seconds than this nothing could move, and a velocity could not be told from a move.
 constexpr float shortest_step = 1e-6F;
 
@@ -68,7 +68,7 @@ void prefetch_if_small(const World& world) {
   if (world.store.hot.size() > small_crowd) return;
   prefetch_whole(world);
   prefetch_all(world.store.hot);
-  world.space.grid.prefetch_entries();
+  world.space.grid.prefetch_entries(0, small_crowd);
   prefetch_all(world.motion.ruling_of);
   prefetch_all(world.motion.strides);
   prefetch_all(world.motion.particles);

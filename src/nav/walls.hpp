@@ -30,8 +30,5 @@ struct Walls {
 
 /// Fills `walls` with those within `range`, and returns how far the nearest is, or `range`.
 float find_walls(const Mesh& mesh, const Rules& rules, Place centre, float range, Walls& walls);
-/// Returns whether they are all that there are, and none touches the centre. A line from there that
-/// stays in range and crosses none of them can then be walked.
-bool find_all_walls(const Mesh& mesh, const Rules& rules, Place centre, float range, Walls& walls);
 
 }  // namespace throng::nav

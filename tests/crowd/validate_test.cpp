@@ -33,7 +33,7 @@ const Damage damages[] = {
     {"one path override", [](World&, HotAgent& one) { one.set(sim::flag::around_danger, true); }},
     {"inside its polygon", [](World&, HotAgent& walker) { walker.place.at.z = 50; }},
     {"leads from it", [](World& world, HotAgent&) { --world.routing.routes[0].corridor.size; }},
-    {"grid shows", [](World&, HotAgent& walker) { walker.velocity = {}; }},
+    {"grid shows", [](World&, HotAgent& walker) { walker.layers = 2; }},
 };
 
 TEST(Validator, NamesTheInvariantThatIsBroken) {

@@ -52,7 +52,7 @@ Result<AgentPath> Crowd::path(AgentId agent) const {
   const nav::Mesh& mesh = routing.mesh;
   const sim::HotAgent& own = world_->store.agent(agent.index);
   if (!world_->orders.current(own).needs_path()) return AgentPath{};
-  if (!routing.has_usable_corridor(own)) return AgentPath{PathStatus::planning};
+  if (!routing.has_path(own)) return AgentPath{PathStatus::planning};
 
   const sim::Route& route = routing.route(own);
   const sim::Crossing* crossing = crossing_of(world_->traffic, own);

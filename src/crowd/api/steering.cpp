@@ -16,7 +16,7 @@ using sim::World;
 constexpr std::uint32_t most_neighbours = Found::capacity / 2;
 
 PathStatus path_status(const World& world, const HotAgent& agent) {
-  if (agent.drive != sim::Drive::absent && world.routing.has_usable_corridor(agent)) {
+  if (agent.drive != sim::Drive::absent && world.routing.has_path(agent)) {
     return PathStatus::ready;
   }
   return world.orders.current(agent).needs_path() ? PathStatus::planning : PathStatus::no_path;

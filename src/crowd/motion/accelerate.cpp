@@ -1,5 +1,7 @@
 #include "crowd/motion/accelerate.hpp"
 
+#include <cstring>
+
 #include "crowd/motion/clearance.hpp"
 #include "crowd/motion/driving.hpp"
 #include "crowd/motion/integration.hpp"
@@ -60,44 +62,45 @@ Vec2 give_way(const Motion& motion, std::uint32_t index, std::uint32_t other_ind
   return mix(velocity * (allowed / closing), velocity - toward * (closing - allowed), slip);
 }
 
-/// Puts those whom the agent watches among the chunk's contacts, and returns how many they are.
-std::uint32_t list_contacts(const Motion& motion, Chunk& chunk, std::uint32_t index) {
-  const HotAgent& agent = motion.store.hot[index];
-  const std::uint32_t place = (index - chunk.begin) << contact::byte_shift;
-  std::uint32_t* contacts = &chunk.contacts[chunk.contact_count];
-  std::uint32_t count = agent.near_count;
-  if (count != HotAgent::unlisted) [[likely]] {
-    // Copying all of the list has no branch to mispredict.
-    static_assert(HotAgent::near_capacity <= Chunk::least_contacts);
-    auto near = agent.near;
-    for (std::uint32_t& other : near) other |= place;
-    std::ranges::copy(near, contacts);
-  } else {
-    Found found;
-    const std::span<const std::uint32_t> near = watched_by(motion.space, index, found);
-    // Only a pile of agents on one spot can fill the chunk's list. It then parts a little later.
-    count = std::min(count_of(near), chunk.room_for(index));
-    for (std::uint32_t k = 0; k < count; ++k) contacts[k] = near[k] | place;
-  }
-  chunk.contact_count += count;
+/// Puts those whom the agent watches among the chunk's contacts, from `first` on. Returns how many
+/// they are.
+std::uint32_t search_contacts(const Motion& motion, Chunk& chunk, std::uint32_t index,
+                              std::uint32_t first) {
+  Found found;
+  const std::span<const std::uint32_t> near = watched_by(motion.space, index, found);
+  // Only a pile of agents on one spot can fill the chunk's list. It then parts a little later.
+  const std::uint32_t count = std::min(count_of(near), chunk.room_after(first, index));
+  for (std::uint32_t k = 0; k < count; ++k)
+    chunk.contacts[first + k] = near[k] | (index - chunk.begin) << contact::byte_shift;
   return count;
 }
 
 void meet_neighbours(const Motion& motion, Chunk& chunk, const Chunk::Members& accompanied,
                      Velocities& velocities) {
   const std::span<const HotAgent> agents = motion.store.hot;
-  Chunk::Members ruled;
+  const std::span<const std::uint32_t> ruling_of = motion.ruling_of;
+  const std::span<std::uint32_t> contacts = chunk.contacts;
+  const std::uint32_t begin = chunk.begin;
   const float kept = saturate(1 - motion.store.clock.dt / hemmed_time);
-  chunk.contact_count = 0;
+  Chunk::Members ruled;
+  std::uint32_t filled = 0;
   for (const std::uint32_t index : accompanied) {
-    const std::uint32_t count = list_contacts(motion, chunk, index);
-    ruled.push_back_if(motion.ruling_of[index] != none, index);
-    if (agents[index].drive != Drive::coast || count < hemmed_in || motion.ruling(index).yields)
-      continue;
-    const std::uint32_t row = velocities.wishes[index - chunk.begin].row;
+    const HotAgent& agent = agents[index];
+    // Copying all of the list has no branch to mispredict.
+    static_assert(HotAgent::near_capacity <= Chunk::least_contacts);
+    auto near = agent.near;
+    for (std::uint32_t& other : near) other |= (index - begin) << contact::byte_shift;
+    std::memcpy(&contacts[filled], near.data(), sizeof near);
+    std::uint32_t count = agent.near_count;
+    if (count == HotAgent::unlisted) count = search_contacts(motion, chunk, index, filled);
+    filled += count;
+    ruled.push_back_if(ruling_of[index] != none, index);
+    if (agent.drive != Drive::coast || count < hemmed_in || motion.ruling(index).yields) continue;
+    const std::uint32_t row = velocities.wishes[index - begin].row;
     velocities.x[row] *= kept;
     velocities.z[row] *= kept;
   }
+  chunk.contact_count = filled;
   for (const std::uint32_t index : ruled) {
     const Ruling& ruling = motion.ruling(index);
     Velocities::Wish& wish = velocities.wishes[index - chunk.begin];

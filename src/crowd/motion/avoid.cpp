@@ -107,6 +107,47 @@ void add_walls(const HotAgent& agent, const nav::Walls& walls, Situation& situat
   }
 }
 
+/// Starts loading what a chunk's later updates will read. A processor drops prefetches that come in
+/// a burst, so it does a little before each update.
+class Lookahead {
+ public:
+  Lookahead(const Motion& motion, const Chunk& chunk)
+      : motion_(motion),
+        updating_(chunk.updating),
+        lead_(motion.space.grid.neighbour_lead()),
+        fetched_(chunk.begin + lead_) {}
+
+  void fetch_for(std::uint32_t update) {
+    constexpr std::uint32_t updates_ahead = 4;
+    constexpr std::uint32_t group = 16;
+    const std::span<const HotAgent> agents = motion_.store.hot;
+    for (; next_ < std::min(update + updates_ahead, updating_.size()); ++next_) {
+      const std::uint32_t later = updating_[std::min(next_ + updates_ahead, updating_.size() - 1)];
+      prefetch_whole(agents[later]);
+      const std::uint32_t handle = agents[updating_[next_]].handle;
+      prefetch_whole(motion_.space.surroundings[handle]);
+      prefetch(&motion_.store.cold[handle].settings.neighbour_range);
+      prefetch(&motion_.store.cold[handle].settings.avoidance);
+      prefetch(&motion_.keep_right[handle]);
+    }
+    for (; fetched_ < updating_[update] + lead_ && fetched_ + group <= agents.size();
+         fetched_ += group) {
+      motion_.space.grid.prefetch_entries(fetched_, fetched_ + group);
+      for (const HotAgent& neighbour : agents.subspan(fetched_, group)) {
+        prefetch(&neighbour);
+        prefetch(&neighbour.intent.speed);
+      }
+    }
+  }
+
+ private:
+  const Motion& motion_;
+  const Chunk::Members& updating_;
+  std::uint32_t lead_;
+  std::uint32_t fetched_;   ///< The index of the next neighbour to load.
+  std::uint32_t next_ = 0;  ///< The next update whose own data is to be loaded.
+};
+
 }  // namespace
 
 Vec2 choose_avoidance(const Motion& motion, const ProximityGrid& grid, const Avoider& avoider,
@@ -172,28 +213,10 @@ Vec2 choose_avoidance(const Motion& motion, const ProximityGrid& grid, const Avo
 void avoid(Motion& motion, const Chunk& chunk) {
   Space& space = motion.space;
   const std::span<HotAgent> agents = motion.store.hot;
-  // A processor drops prefetches that come in a burst, so these run only a few agents ahead.
-  constexpr std::uint32_t ahead = 3;
-  std::size_t fetched = chunk.end;
-  for (std::uint32_t k = 0; k < chunk.updating.size() + ahead; ++k) {
-    if (k + ahead < chunk.updating.size()) prefetch_ahead(agents, chunk.updating[k + ahead], 0);
-    if (k < chunk.updating.size()) {
-      // Many of the neighbours lie in the next chunk.
-      for (; fetched < std::min<std::size_t>(chunk.updating[k] + Chunk::size, agents.size());
-           ++fetched) {
-        prefetch(&agents[fetched]);
-        prefetch(&agents[fetched].intent.speed);
-      }
-      const std::uint32_t handle = agents[chunk.updating[k]].handle;
-      prefetch(&space.surroundings[handle]);
-      prefetch(&space.surroundings[handle].walls.segments[3]);
-      prefetch(&space.surroundings[handle].walls.segments.back());
-      prefetch(&motion.store.cold[handle].settings.neighbour_range);
-      prefetch(&motion.store.cold[handle].settings.avoidance);
-      prefetch(&motion.keep_right[handle]);
-    }
-    if (k < ahead) continue;
-    const std::uint32_t index = chunk.updating[k - ahead];
+  Lookahead lookahead(motion, chunk);
+  for (std::uint32_t k = 0; k < chunk.updating.size(); ++k) {
+    lookahead.fetch_for(k);
+    const std::uint32_t index = chunk.updating[k];
     HotAgent& agent = agents[index];
     const Avoider avoider{index, agent, space.surroundings[agent.handle],
                           motion.keep_right[agent.handle]};

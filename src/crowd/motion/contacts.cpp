@@ -39,6 +39,10 @@ float share_when_pinned(const HotAgent& agent, const HotAgent& other, float shar
 float share_of(const Store& store, const HotAgent& agent, const HotAgent& other) {
   if (!agent.collides_with(other) || agent.has(flag::immovable)) return 0;
   if (!other.collides_with(agent) || other.has(flag::immovable) || other.awake_steps == 0) return 1;
+  const bool are_alike = (agent.priority == other.priority) & (agent.mass == other.mass) &
+                         (agent.radius == other.radius);
+  if (are_alike && ((agent.flags | other.flags) & flag::pursues) == 0)
+    return share_when_pinned(agent, other, 0.5F);
   const auto weight = [&](const HotAgent& one, const HotAgent& against) {
     if (one.priority > against.priority || store.pursues(against, one)) return one.mass * deference;
     return one.walks() && keeps_line(one, against) ? one.mass * bulk_deference : one.mass;
@@ -49,6 +53,10 @@ float share_of(const Store& store, const HotAgent& agent, const HotAgent& other)
 
 /// Keeps, of those near each agent, the ones that are about to push it, and shares out the pushes.
 void pick_contacts(Motion& motion, Chunk& chunk) {
+  const std::uint32_t lead = motion.space.grid.neighbour_lead();
+  const std::uint32_t last_fetched = std::min(chunk.end + lead, count_of(motion.particles));
+  for (std::uint32_t index = chunk.begin + lead; index < last_fetched; index += 4)
+    prefetch(&motion.particles[index]);
   keep_touching(motion, chunk);
   const std::span<const HotAgent> agents = motion.store.hot;
   Chunk::Members& pressed = chunk.pressed;
@@ -58,6 +66,11 @@ void pick_contacts(Motion& motion, Chunk& chunk) {
   std::array<std::uint32_t, Chunk::size + 1> owners;
   std::uint32_t count = 0;
   for (std::uint32_t at = 0, last = none; at < chunk.contact_count; ++at) {
+    const std::uint32_t soon = chunk.contacts[std::min(at + 12, chunk.contact_count - 1)];
+    const HotAgent& next = agents[chunk.begin + (soon >> contact::byte_shift)];
+    prefetch(&next);
+    prefetch(&next.max_speed);
+    prefetch(&agents[soon & contact::other_bits]);
     std::uint32_t& pair = chunk.contacts[at];
     const std::uint32_t index = chunk.begin + (pair >> contact::byte_shift);
     const std::uint32_t other = pair & contact::other_bits;

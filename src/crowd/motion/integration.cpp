@@ -14,12 +14,13 @@ namespace throng::sim::HWY_NAMESPACE {
 void gather(const Motion& motion, const Chunk& chunk, Velocities& velocities, Company& company) {
   constexpr std::uint32_t held_back =
       flag::knocked | flag::kinematic | flag::vehicle | flag::oversize | flag::near_obstacle;
+  const std::uint32_t lead = motion.space.grid.neighbour_lead();
   const HotAgent* hot = motion.store.hot.data();
   const Vector dt = all(motion.store.clock.dt);
   for (std::uint32_t at = 0; at < chunk.awake.size(); at += lanes) {
     const Block block(chunk.awake, at);
     const AgentRows agents(hot, block.items);
-    agents.prefetch_ahead();
+    agents.prefetch_ahead(lead);
     const Activity activity = agents.activity();
     const Mask walks = activity.walks();
     const Steering steering = agents.steering();

@@ -113,8 +113,8 @@ struct Chunk {
   static constexpr std::uint32_t spare_contacts = 8;
 
   /// What an agent may take of the list, leaving the least share for each of those after it.
-  std::uint32_t room_for(std::uint32_t index) const {
-    return count_of(contacts) - spare_contacts - contact_count - least_contacts * (end - index - 1);
+  std::uint32_t room_after(std::uint32_t filled, std::uint32_t index) const {
+    return count_of(contacts) - spare_contacts - filled - least_contacts * (end - index - 1);
   }
 
   std::uint32_t begin = 0;

@@ -75,10 +75,10 @@ struct Pushes {
     const Vector reach = (radius + other.c) * firmness;
     Vector apart = length(away);
     unsettled = unsettled | (counts & (reach * all(1 + settled_margin) - apart > all(0)));
-    // Two who press it against a vehicle must not outweigh that.
+    // Two who press it against one who cannot be pushed must not outweigh that.
     const Vector depth =
         lesser(not_negative(reach - apart),
-               pick(any_bits(as_words(other.d), flag::vehicle), all(huge), deepest));
+               pick(any_bits(as_words(other.d), flag::immovable), all(huge), deepest));
     if (const Mask on_one_spot = counts & (apart <= all(1e-4F) * reach); any(on_one_spot)) {
       away = pick(on_one_spot, parting_directions(motion.store.hot.data(), agents, others), away);
       apart = pick(on_one_spot, all(1), apart);

@@ -20,7 +20,7 @@ void schedule(HotAgent* hot, float dt, Chunk& chunk, Chunk::Members& walkers) {
   for (std::uint32_t at = 0; at < chunk.awake.size(); at += lanes) {
     const Block block(chunk.awake, at);
     const AgentRows agents(hot, block.items);
-    agents.prefetch_ahead();
+    agents.prefetch_ahead(4 * lanes);
     const Activity activity = agents.activity();
     const Mask walks = activity.walks();
     const Mask held_up =

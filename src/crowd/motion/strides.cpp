@@ -26,7 +26,7 @@ void stride_freely(Motion& motion, const Chunk& chunk, Chunk::Members& sliding) 
   for (std::uint32_t at = 0; at < chunk.awake.size(); at += lanes) {
     const Block block(chunk.awake, at);
     const AgentRows agents(hot, block.items);
-    agents.prefetch_ahead();
+    agents.prefetch_ahead(4 * lanes);
     const Rows strides(motion.strides.data(), block.items);
     const Activity activity = agents.activity();
     const Body body = agents.body();

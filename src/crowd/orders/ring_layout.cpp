@@ -1,5 +1,6 @@
 #include "crowd/orders/ring_layout.hpp"
 
+#include "nav/clearing.hpp"
 #include "nav/walk.hpp"
 
 namespace throng::sim {
@@ -16,6 +17,8 @@ constexpr std::uint32_t most_slots = 4096;  // In one ring.
 constexpr std::uint32_t most_barren_rings = 3;
 // Radians of the fan behind a target that leaves. All of it lies to the rear.
 constexpr float trailing_arc = 2.6F;
+// With fewer slots than this, a ray to each costs less than a survey of the walls.
+constexpr std::uint32_t least_surveyed = 8;
 
 /// A ring's slots are tried from its middle outward, so each half is a range of tries.
 enum class Part { whole, near_half, far_half };
@@ -152,7 +155,6 @@ class Layout {
 
   /// Adds the usable ones of `count` slots, evenly spread over an arc, until the kind has enough.
   void add_slots(RingKind& kind, const Ring& ring, std::uint32_t count, float arc, Part part) {
-    look_for_walls(kind, ring);
     const float step = arc == 0 ? 2 * pi / static_cast<float>(count)
                                 : arc / static_cast<float>(std::max(count, 2U) - 1);
     const float first = arc == 0 || count == 1 ? 0 : -arc / 2;
@@ -169,24 +171,22 @@ class Layout {
     }
   }
 
-  float far_side_of(const RingKind& kind, const Ring& ring) const {
-    return ring.radius + orders_.space.excess(kind.radius);
+  /// Whether the floor leads straight from the target to an offset. Empty if only a ray can tell.
+  std::optional<bool> is_open_to(const RingKind& kind, float far, Vec2 offset) {
+    // It takes in a few more rings, which are then seldom worth another survey.
+    constexpr float spare = 2;
+    if (far <= target_.edge_distance) return true;
+    if (kind.count < least_surveyed || rings_.members[kind.first].key.is_ranged)
+      return std::nullopt;
+    if (std::exchange(surveyed_for_, &kind) != &kind || far > clearing_.range()) {
+      const float pack = 2 * kind.radius * std::sqrt(static_cast<float>(kind.count));
+      clearing_.survey(orders_.mesh, orders_.space.rules(sample_of(kind)), target_.place,
+                       std::max(far * spare, pack));
+    }
+    return clearing_.reaches(offset);
   }
 
-  /// A few walls settle most of a ring's slots, for less than a ray to each would cost.
-  void look_for_walls(const RingKind& kind, const Ring& ring) {
-    const RingKey& key = rings_.members[kind.first].key;
-    const float far_side = far_side_of(kind, ring);
-    walls_.count = 0;
-    knows_walls_ =
-        key.vantage == none &&
-        (far_side <= target_.edge_distance ||
-         (!key.is_ranged && nav::find_all_walls(orders_.mesh, orders_.space.rules(sample_of(kind)),
-                                                target_.place, far_side, walls_)));
-  }
-
-  bool is_usable(const RingKind& kind, const HotAgent& agent, const Ring& ring,
-                 Vec2 bearing) const {
+  bool is_usable(const RingKind& kind, const HotAgent& agent, const Ring& ring, Vec2 bearing) {
     const Vec2 offset = bearing * ring.radius;
     const auto overlaps = [&](const Occupied& one) {
       return length_squared(one.offset - offset) < square(one.radius + kind.radius);
@@ -196,10 +196,12 @@ class Layout {
     const RingKey& key = rings_.members[kind.first].key;
     const Space& space = orders_.space;
     const Vec2 at = target_.place.at + offset;
-    const float far_side = far_side_of(kind, ring);
+    const float far_side = ring.radius + space.excess(kind.radius);
     nav::Place place{at, target_.place.poly};
-    if (!knows_walls_ ||
-        walls_.stand_between(target_.place.at, target_.place.at + bearing * far_side)) {
+    const std::optional<bool> is_open =
+        key.vantage == none ? is_open_to(kind, far_side, bearing * far_side) : std::nullopt;
+    if (is_open == false) return false;
+    if (!is_open.has_value()) {
       const nav::Place from =
           key.vantage != none ? orders_.routing.route(agent).goal : target_.place;
       const nav::Ray ray = nav::raycast(orders_.mesh, space.rules(agent), from,
@@ -222,8 +224,8 @@ class Layout {
   const Siege& siege_;
   const HotAgent& target_;
   RingScratch& rings_;
-  nav::Walls walls_;  ///< Within the ring that is being laid.
-  bool knows_walls_ = false;
+  nav::Clearing clearing_;
+  const RingKind* surveyed_for_ = nullptr;
   float last_waiting_radius_ = 0;  ///< The rings within it are full.
 };
 

@@ -10,7 +10,7 @@ namespace throng::sim {
 namespace {
 
 // What agents on errands in a town take on average. Growing the pool briefly doubles its memory.
-constexpr std::uint32_t usual_block = 30;
+constexpr std::uint32_t usual_block = 34;
 // The gaps may be this part of what is in use, and this many polygons more.
 constexpr std::uint32_t wasted_part = 8;
 constexpr std::uint32_t least_waste = 64;

@@ -125,8 +125,8 @@ void PathQueue::deal(const Store& store) {
   for (Lane& lane : lanes_) {
     while (lane.size() < wanted) lane.emplace_back(store.memory);
   }
-  std::ranges::sort(incoming_, {}, [](const PathRequest& request) {
-    return std::pair(request.group, request.ticket);
+  std::ranges::sort(incoming_, [](const PathRequest& a, const PathRequest& b) {
+    return (a.group < b.group) | ((a.group == b.group) & (a.ticket < b.ticket));
   });
   for (auto first = incoming_.begin(); first != incoming_.end();) {
     const auto last = std::find_if(first + 1, incoming_.end(), [&](const PathRequest& one) {
@@ -145,6 +145,7 @@ void PathQueue::deal(const Store& store) {
 bool PathQueue::search(const Routing& routing, Store& store, std::uint32_t budget) {
   auto& [quick, slow] = lanes_;
   store.stats.planning = 0;
+  if (incoming_.empty() && !is_behind()) return false;
   deal(store);
   const bool has_long = busy_workers(slow) != 0;
   if (!has_long && busy_workers(quick) == 0) return false;

@@ -75,6 +75,10 @@ class Routing : public RoutingData {
   }
   /// False if it has none, or if a change of the mesh has taken one of its polygons.
   bool has_usable_corridor(const HotAgent& agent) const;
+  /// The same, and false too while it has only a coarse route.
+  bool has_path(const HotAgent& agent) const {
+    return route(agent).is_coarse == 0 && has_usable_corridor(agent);
+  }
   /// Which ways an agent should take.
   nav::Rules rules(const HotAgent& agent) const {
     nav::Rules own = space.rules(agent);

@@ -13,7 +13,7 @@ namespace {
 // In radii. Tall cells make few runs, and narrow ones waste little at the ends of each.
 constexpr float cell_width = 3;
 constexpr float cell_height = 9;
-constexpr std::uint32_t cells_per_agent = 2;
+// The table has at least one and a half cells for each agent, and at least this many.
 constexpr std::uint32_t fewest_cells = 64;
 constexpr std::uint32_t agents_per_job = 2048;
 
@@ -41,11 +41,13 @@ bool ProximityGrid::update(const Store& store, const Tasks& tasks) {
   return resized;
 }
 
-void ProximityGrid::prefetch_entries() const {
-  for (const Array<float>* column : {&x, &z, &radius, &low, &high, &heading_x, &heading_z})
-    prefetch_all(*column);
-  for (const Array<std::uint32_t>* column : {&index, &layers, &cells_, &starts_})
-    prefetch_all(*column);
+void ProximityGrid::prefetch_entries(std::uint32_t begin, std::uint32_t end) const {
+  constexpr std::uint32_t per_line = 16;
+  for (std::uint32_t entry = begin; entry < std::min(end, count_of(index)); entry += per_line) {
+    for (const Array<float>* column : {&x, &z, &radius, &low, &high, &heading_x, &heading_z})
+      prefetch(&(*column)[entry]);
+    prefetch(&index[entry]);
+  }
 }
 
 void ProximityGrid::lay_out(std::span<const HotAgent> agents, const nav::Box& bounds) {
@@ -64,7 +66,7 @@ void ProximityGrid::lay_out(std::span<const HotAgent> agents, const nav::Box& bo
       ++count;
     }
     if (giants && count == 0) break;
-    level.cell_count = std::bit_ceil(std::max(count * cells_per_agent, fewest_cells));
+    level.cell_count = std::bit_ceil(std::max(count * 3 / 2, fewest_cells));
     // Rows are as long as the mesh is wide if all of it then fits. Otherwise it covers a square.
     const float columns = std::max(bounds.high.x - bounds.low.x, 0.0F) * level.per_cell.x + 8;
     const float rows = std::max(bounds.high.z - bounds.low.z, 0.0F) * level.per_cell.z + 4;

@@ -81,7 +81,12 @@ class ProximityGrid {
   /// Makes it current. Returns whether the number of agents may have changed since the last time.
   bool update(const Store& store, const Tasks& tasks);
 
-  void prefetch_entries() const;
+  /// About how far on in the hot data an agent's neighbours may lie, which is a few rows of cells.
+  std::uint32_t neighbour_lead() const {
+    return static_cast<std::uint32_t>(4 * std::sqrt(static_cast<float>(index.size())));
+  }
+  /// Starts loading what scans read. An agent's entry is about its index.
+  void prefetch_entries(std::uint32_t begin, std::uint32_t end) const;
 
   /// Finds runs that hold, once each, every agent on the floor that reaches into the rectangle, and
   /// others besides.

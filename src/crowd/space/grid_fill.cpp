@@ -26,6 +26,7 @@ void locate_all(const HotAgent* hot, std::uint32_t count, std::array<GridLevel, 
                 std::uint32_t off_floor, std::uint32_t* cells) {
   for (std::uint32_t at = 0; at < count; at += lanes) {
     const AgentRows agents(hot, hn::Min(hn::Iota(Indices(), 0) + words(at), words(count - 1)));
+    agents.prefetch_ahead(4 * lanes, 1);
     const Vector2 centre = agents.position().at;
     Words cell = cell_in(levels[0], centre);
     if (levels[1].cell_count != 0) {
@@ -36,8 +37,10 @@ void locate_all(const HotAgent* hot, std::uint32_t count, std::array<GridLevel, 
 }
 
 void fill_all(const HotAgent* hot, std::uint32_t begin, std::uint32_t end, ProximityGrid& grid) {
+  const std::uint32_t lead = grid.neighbour_lead();
   for (std::uint32_t at = begin; at < end; at += lanes) {
     const AgentRows agents(hot, Block(grid.index.data(), at, end).items);
+    agents.prefetch_ahead(lead, 1);
     const Position position = agents.position();
     const Body body = agents.body();
     const Activity activity = agents.activity();

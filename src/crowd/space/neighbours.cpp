@@ -101,8 +101,9 @@ void query_neighbours(const Space& space, const ProximityGrid& grid, HotAgent& a
     const auto is_hidden = [&](std::uint32_t other) {
       return is_behind_wall(space, agent, space.store.hot[other]);
     };
-    watched.count -= count_of(
-        std::ranges::remove_if(std::span(watched.indices).first(watched.count), is_hidden));
+    std::uint32_t* first = watched.indices.data();
+    watched.count =
+        static_cast<std::uint32_t>(std::remove_if(first, first + watched.count, is_hidden) - first);
   }
   agent.near_count = static_cast<std::uint8_t>(watched.count);
   // What lies past the count differs between instruction sets, and must not be kept.

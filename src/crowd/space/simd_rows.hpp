@@ -72,13 +72,14 @@ class Rows {
     return transposed({row(0, offset), row(1, offset), row(2, offset), row(3, offset)});
   }
 
-  /// Starts loading the items that lie two vectors on, for the first kernel of a phase.
-  HWY_INLINE void prefetch_ahead() const {
+  /// Starts loading some cache lines of the items that lie some places on, for the first kernel of
+  /// a phase.
+  HWY_INLINE void prefetch_ahead(std::uint32_t places, std::size_t lines = 3) const {
     constexpr std::size_t cache_line = 64;
-    const auto ahead = reinterpret_cast<std::uintptr_t>(bytes_) + 2 * lanes * sizeof(T);
+    const auto ahead = reinterpret_cast<std::uintptr_t>(bytes_) + places * sizeof(T);
     HWY_UNROLL(8)
     for (const std::uint32_t offset : offsets_) {
-      for (std::size_t at = 0; at < sizeof(T); at += cache_line)
+      for (std::size_t at = 0; at < lines * cache_line; at += cache_line)
         prefetch(reinterpret_cast<const void*>(ahead + offset + at));
     }
   }

@@ -4,6 +4,8 @@
 
 #include <new>
 
+#include "crowd/world.hpp"
+#include "support/invariants.hpp"
 #include "support/play.hpp"
 #include "throng/thread_pool.hpp"
 
@@ -20,7 +22,7 @@ NavMesh town() {
   return from_rows(rows, 4, {.agent_radius = 0.4F});
 }
 
-/// Enough agents for several jobs and two lanes of the path queue, with every kind of order.
+/// Enough agents for several jobs, with every kind of order.
 void populate(Crowd& crowd) {
   const NavMesh mesh = crowd.mesh();
   const auto point = [&](std::uint64_t seed) { return mesh.random_point(seed)->position; };
@@ -78,6 +80,28 @@ TEST(Determinism, ThreadsDoNotChangeABit) {
     while (count-- > 0) job(data, count);
   }};
   EXPECT_EQ(hash_after_play(mesh, backwards), expected);
+}
+
+TEST(Determinism, NorDoTheyInACrowdOfSeveralDistrictsAndPathWorkers) {
+  const NavMesh mesh = town();
+  const auto hash_with = [&](const Tasks& tasks) {
+    Crowd crowd(mesh, {.tasks = tasks});
+    for (std::uint64_t k = 0; k < 8500; ++k) {
+      const AgentId id = *crowd.add(mesh.random_point(k)->position, {.radius = 0.4F});
+      crowd.move_to(id, mesh.random_point(k + 10'000)->position).value();
+    }
+    for (int step = 0; step < 30; ++step) EXPECT_TRUE(crowd.step(0.05F));
+    EXPECT_TRUE(steps_soundly(crowd, 0.05F));
+    const auto& districts = sim::World::of(crowd).traffic.districts;
+    EXPECT_EQ(districts.size(), 2U);
+    for (const sim::District& district : districts) EXPECT_GT(district.parties.size(), 100U);
+    return crowd.state_hash();
+  };
+  const Tasks backwards{[](void*, std::uint32_t count, Tasks::Job job, void* data) {
+    while (count-- > 0) job(data, count);
+  }};
+  ThreadPool pool(3);
+  EXPECT_EQ(hash_with(pool.tasks()), hash_with(backwards));
 }
 
 TEST(Determinism, InstructionSetsDoNotChangeABit) {

@@ -19,6 +19,20 @@ TEST(Contacts, TwoOnOnePointPartTheSameWayEveryTime) {
   EXPECT_EQ(part(), part());
 }
 
+TEST(Contacts, APileOfHundredsOnOnePointSpreadsOutAroundIt) {
+  Play play(open_field());
+  for (int k = 0; k < 600; ++k) play.add({}, {.radius = 0.4F}).value();
+  play.run(12);
+  std::vector<Vec3> places;
+  Vec3 sum;
+  for (const AgentInfo& agent : play.agents()) {
+    for (const Vec3 other : places) ASSERT_GT(apart(agent.position, other), 0.7F);
+    places.push_back(agent.position);
+    sum = {sum.x + agent.position.x, 0, sum.z + agent.position.z};
+  }
+  EXPECT_LT(apart(sum, {}) / 600, 1.5F);
+}
+
 TEST(Contacts, AFollowerDoesNotRunIntoOneWhomAWallHasStopped) {
   const AgentDef runner{.radius = 0.4F, .max_speed = 6, .avoid_others = false};
   // The wall cuts another share off the last stride each time.

@@ -65,16 +65,72 @@ TEST(PathQueue, AnAgentThatIsWalledInDoesNotSearchAllTheFloorOutside) {
   EXPECT_NEAR(play.at(prisoner).x, 23.9F, 0.1F);
 }
 
-TEST(PathQueue, AnAgentWaitsForAllOfAVeryLongCorridor) {
-  Play play(from_rows(winding_rows(15), 2), {.path_budget = 100});
-  const AgentId walker = play.send({1, 0, 1}, {79, 0, 57}, {.max_speed = 12, .acceleration = 40});
-  play.run(4 * tick);
-  EXPECT_EQ(play.state(walker), AgentState::planning);
-  EXPECT_EQ(play.at(walker), (Vec3{1, 0, 1}));
-  play.run(4 * tick);
-  EXPECT_GT(play.path(walker)->path.corridor.size(), 600U);
-  play.finish(130);
+TEST(PathQueue, AnAgentSetsOffAtOnceAndKeepsItsPaceWhileItsSearchLasts) {
+  Play play(from_rows(winding_rows(15), 2), {.path_budget = 5});
+  const AgentId walker = play.send({1, 0, 1}, {79, 0, 57});
+  play.run(tick);
+  EXPECT_EQ(play.state(walker), AgentState::moving);
+  EXPECT_EQ(play.path(walker)->status, PathStatus::planning);
+  play.run(0.5F);
+  play.run(3, [&] {
+    ASSERT_EQ(play.stats().planning, 1U);
+    ASSERT_GT(play.agent(walker)->velocity.x, 3);
+  });
+  play.run(1.5F);
+  EXPECT_GT(play.path(walker)->path.corridor.size(), 590U);
+  EXPECT_EQ(play.told(walker), Told{});
+}
+
+TEST(PathQueue, ACoarseRouteIntoADeadEndEndsNoOrder) {
+  Play play(from_rows(winding_rows(5), 2), {.path_budget = 1});
+  const AgentId walker = play.send({3, 0, 1}, {1, 0, 17}, {.max_speed = 12, .acceleration = 40});
+  play.run(3);
+  ASSERT_EQ(play.stats().planning, 1U);
+  play.finish(60);
   EXPECT_EQ(play.told(walker), Told{EventType::arrived});
+}
+
+TEST(PathQueue, AnOrderThatDependsOnTheWholePathWaitsForIt) {
+  for (const MoveOptions& options :
+       {MoveOptions{.max_length = 2000}, MoveOptions{.partial = false}}) {
+    Play play(from_rows(winding_rows(15), 2), {.path_budget = 100});
+    const AgentId walker = *play.add({1, 0, 1}, {.max_speed = 12, .acceleration = 40});
+    play.move_to(walker, {79, 0, 57}, options).value();
+    play.run(4 * tick);
+    EXPECT_EQ(play.state(walker), AgentState::planning);
+    EXPECT_EQ(play.at(walker), (Vec3{1, 0, 1}));
+    play.run(4 * tick);
+    EXPECT_GT(play.path(walker)->path.corridor.size(), 600U);
+    play.finish(130);
+    EXPECT_EQ(play.told(walker), Told{EventType::arrived});
+  }
+}
+
+TEST(PathQueue, ABurstOfFarOrdersNeverRaisesTheBudgetAndNobodyStands) {
+  Play play(from_rows(winding_rows(40), 2));
+  for (std::uint64_t k = 0; k < 300; ++k) {
+    play.send(play.mesh().random_point(k)->position, play.mesh().random_point(k + 1000)->position);
+  }
+  play.run(tick);
+  for (const AgentInfo& agent : play.agents()) EXPECT_NE(agent.state, AgentState::planning);
+  play.run(0.8F, [&] {
+    ASSERT_GT(play.stats().planning, 0U);
+    ASSERT_LE(play.stats().search_nodes, 5000U + 48 * 10);
+  });
+}
+
+TEST(PathQueue, ACrowdFromAllOverTheFloorWithOneGoalSearchesItAboutOnce) {
+  std::vector<std::string> rows(80, std::string(80, '.'));
+  for (std::size_t k = 0; k < 80 * 80; ++k)
+    rows[k / 80][k % 80] = k % 4 == 1 && k / 80 % 4 == 1 ? '#' : '.';
+  Play play(from_rows(rows, 4));
+  for (std::uint64_t k = 0; k < 400; ++k)
+    play.send(play.mesh().random_point(k)->position, {162, 0, 162});
+  std::uint32_t nodes = 0;
+  play.run(0.5F, [&] { nodes += play.stats().search_nodes; });
+  EXPECT_EQ(play.stats().planning, 0U);
+  // Each of the 6,000 polygons may have a second node, and each path is charged too.
+  EXPECT_LT(nodes, 2 * 6000U + 3000 + 400 * 30);
 }
 
 TEST(PathQueue, AShortSearchDoesNotWaitForLongOnes) {
@@ -86,7 +142,7 @@ TEST(PathQueue, AShortSearchDoesNotWaitForLongOnes) {
   play.run(tick);
   const AgentId walker = play.send({71, 0, 81}, {71, 0, 85});
   play.run(tick);
-  EXPECT_EQ(play.state(walker), AgentState::moving);
+  EXPECT_EQ(play.path(walker)->status, PathStatus::ready);
   EXPECT_EQ(play.stats().planning, 20U);
 }
 
@@ -96,14 +152,14 @@ TEST(PathQueue, AChangeElsewhereDoesNotStartASearchAgain) {
   const AgentId walker = play.send({1, 0, 1}, {79, 0, 57});
   bool open = true;
   std::uint32_t searches = 0;
-  for (int step = 0; step < 15 && play.state(walker) == AgentState::planning; ++step) {
+  for (int step = 0; step < 15 && play.path(walker)->status == PathStatus::planning; ++step) {
     play.run(tick);
     searches += play.stats().searches;
     open = !open;
     ASSERT_TRUE(play.set_door_open(door, open));
   }
   EXPECT_EQ(searches, 1U);
-  EXPECT_EQ(play.state(walker), AgentState::moving);
+  EXPECT_EQ(play.path(walker)->status, PathStatus::ready);
 }
 
 TEST(PathQueue, ASearchTowardAnIslandStartsAgainWhenABridgeIsBuilt) {
@@ -115,7 +171,7 @@ TEST(PathQueue, ASearchTowardAnIslandStartsAgainWhenABridgeIsBuilt) {
   Play play(mesh, {.path_budget = 10});
   const AgentId walker = play.send({1, 0, 30}, {112, 0, 3}, {.max_speed = 12, .acceleration = 40});
   play.run(2 * tick);
-  ASSERT_EQ(play.state(walker), AgentState::planning);
+  ASSERT_EQ(play.stats().planning, 1U);
   ASSERT_TRUE(put_slab(mesh, 100, {118, 10, 120, 20}));
   play.run(tick);
   ASSERT_TRUE(put_slab(mesh, 101, {118, 20, 120, 60}));
@@ -130,7 +186,7 @@ TEST(PathQueue, ASearchEndsThoughChangesKeepMeetingIt) {
   const AgentId walker = play.send({1, 0, 1}, {41, 0, 477});
   std::uint32_t flags = 1;
   play.run(5 * tick, [&] { mesh.set_flags(beside_goal, flags ^= 2); });
-  EXPECT_EQ(play.state(walker), AgentState::moving);
+  EXPECT_EQ(play.path(walker)->status, PathStatus::ready);
 }
 
 TEST(PathQueue, AGoalInALockedClosetCostsNoFloodOfTheFloor) {
@@ -151,7 +207,7 @@ TEST(PathQueue, AgentsWithOneGoalShareOneSearch) {
   for (const Vec3 start : block({10, 0, 2.5F}, 10, 3, 1.5F)) play.send(start, {2, 0, 12});
   play.run(tick);
   EXPECT_EQ(play.stats().searches, 1U);
-  for (const AgentInfo& agent : play.agents()) EXPECT_EQ(agent.state, AgentState::moving);
+  EXPECT_EQ(play.stats().planning, 0U);
 }
 
 TEST(PathQueue, ASharedSearchGivesAboutTheShortestWays) {
