@@ -103,7 +103,7 @@ struct AvoidanceDef {
 /// What an agent is doing. Its `Cause` says why it does not get on. Later releases may add states.
 enum class AgentState : std::uint32_t {
   idle,      ///< It has no order.
-  planning,  ///< It is waiting for its path.
+  planning,  ///< It stands, and waits for its path.
   moving,    ///< It is walking, or trying to.
   waiting,   ///< It is waiting for its turn, for a slot or for danger to pass, or stepping aside.
   on_link,   ///< It is crossing an off-mesh link.
@@ -345,6 +345,7 @@ struct LinkCrossing {
   Vec3 end;
 };
 
+/// A path is `planning` until its search ends, even if the agent has set off.
 enum class PathStatus : std::uint32_t { no_path, planning, ready };
 
 struct AgentPath {

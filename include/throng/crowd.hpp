@@ -29,7 +29,8 @@ struct CrowdDef {
   /// How far to look for floor around an agent or a goal, along each axis. All zero means one of
   /// the mesh's agent heights horizontally, and two vertically.
   Vec3 placement_reach;
-  /// Search nodes that one step may spend on paths. 0 means an amount that grows with the crowd.
+  /// Search nodes that one step may spend on paths. 0 means 0.9 for each agent, and at least
+  /// 5,000.
   std::uint32_t path_budget = 0;
   /// A longer `dt` is split into equal steps of at most this many seconds.
   float longest_step = 0.05F;

@@ -98,6 +98,9 @@ Place slide(const Mesh& mesh, const Rules& rules, Place from, Vec2 to, Trail* tr
     if (dot(rest, wanted) <= 0) break;
     to = from.at + rest;
   }
+  // Far beyond the tip of a needle, a point still lies within the tolerance of both its sides.
+  const Vec2 inside = mesh.clamp(from.poly, from.at);
+  if (length_squared(inside - from.at) > square(4 * mesh.tolerance())) from.at = inside;
   return from;
 }
 

@@ -43,10 +43,10 @@ struct Slid {
 inline std::optional<Slid> slide_within(const Mesh& mesh, PolyIndex poly, Vec2 to) {
   const std::span<const Edge> sides = mesh.sides(poly);
   const float depth = mesh.depth(poly, to);
-  if (depth >= -mesh.tolerance()) return Slid{to, std::max(depth, 0.0F)};
+  if (depth >= 0) return Slid{to, depth};
   const Edge* crossed = nullptr;
   for (const Edge& side : sides) {
-    if (side.depth(to) >= -mesh.tolerance()) continue;
+    if (side.depth(to) >= 0) continue;
     if (crossed != nullptr || side.neighbour != none) return std::nullopt;
     crossed = &side;
   }

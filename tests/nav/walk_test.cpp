@@ -24,6 +24,17 @@ TEST(Walk, ASlideFollowsAWallAndStopsInACorner) {
   EXPECT_LT(apart(mesh.slide({1, 0, 1}, {-3, 0, -9})->position, {0, 0, 0}), 1e-4);
 }
 
+TEST(Walk, ASlideStopsAtTheTipOfANeedle) {
+  const std::vector<Vec3> corners{{0, 0, 0}, {20, 0, 0.01F}, {20, 0, -0.01F}};
+  const std::vector<std::uint32_t> indices{0, 1, 2};
+  const PolygonDef polygon{0, 3};
+  const TileDef tile{{}, corners, indices, {&polygon, 1}};
+  const NavMesh mesh = *NavMesh::create({}, {&tile, 1});
+  Vec3 at{0.1F, 0, 0};
+  for (int step = 0; step < 30; ++step) at = mesh.slide(at, {at.x - 0.02F, 0, 0})->position;
+  EXPECT_NEAR(at.x, 0, 0.002F);
+}
+
 TEST(Walk, ASlideNeverGoesFurtherThanAskedOrLeavesTheFloor) {
   const NavMesh mesh = validated(from_rows({"..#..", ".#...", "...#.", "#...."}, 1));
   Vec3 at{0.5F, 0, 0.5F};

@@ -3,6 +3,7 @@
 #include "crowd/motion/clearance.hpp"
 #include "crowd/motion/relaxation.hpp"
 #include "crowd/motion/right_of_way.hpp"
+#include "crowd/motion/sleep.hpp"
 
 namespace throng::sim {
 
@@ -35,10 +36,22 @@ float share_when_pinned(const HotAgent& agent, const HotAgent& other, float shar
   return share + (0.5F - share) * saturate(depth / pinned_depth - 1);
 }
 
+/// An overlap that would wake neither of two sleepers does not move them once they are awake.
+bool rest_against_each_other(const HotAgent& agent, const HotAgent& other) {
+  const auto is_still = [](const HotAgent& one) {
+    return one.drive == Drive::coast && one.velocity == Vec2{} && !one.has(flag::knocked);
+  };
+  return is_still(agent) && is_still(other) &&
+         length_squared(other.place.at - agent.place.at) >=
+             square((1 - resting_slack) * (agent.radius + other.radius));
+}
+
 /// How much of an overlap the first agent takes.
 float share_of(const Store& store, const HotAgent& agent, const HotAgent& other) {
   if (!agent.collides_with(other) || agent.has(flag::immovable)) return 0;
-  if (!other.collides_with(agent) || other.has(flag::immovable) || other.awake_steps == 0) return 1;
+  if (!other.collides_with(agent) || other.has(flag::immovable)) return 1;
+  if (rest_against_each_other(agent, other)) return 0;
+  if (other.awake_steps == 0) return 1;
   const bool are_alike = (agent.priority == other.priority) & (agent.mass == other.mass) &
                          (agent.radius == other.radius);
   if (are_alike && ((agent.flags | other.flags) & flag::pursues) == 0)

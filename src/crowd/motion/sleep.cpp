@@ -20,7 +20,7 @@ void list_awake(Motion& motion, Chunk& chunk) {
 
 void nudge(Motion& motion, const HotAgent& agent, std::uint32_t other_index) {
   const HotAgent& other = motion.store.hot[other_index];
-  const float reach = (agent.radius + other.radius) * (1 - 2 * contact_slack) +
+  const float reach = (agent.radius + other.radius) * (1 - resting_slack) +
                       waking_steps * length(agent.velocity) * motion.store.clock.dt;
   if (length_squared(other.place.at - agent.place.at) < reach * reach &&
       other.collides_with(agent) && !other.has(flag::immovable)) {

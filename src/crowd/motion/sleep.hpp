@@ -5,6 +5,9 @@
 
 namespace throng::sim {
 
+/// Overlap up to this share of the two radii wakes nobody.
+inline constexpr float resting_slack = 2 * contact_slack;
+
 /// Fills in the chunk's `awake`.
 void list_awake(Motion& motion, Chunk& chunk);
 

@@ -62,6 +62,7 @@ std::uint32_t lay_coarse_route(Routing& routing, HotAgent& agent) {
   std::ranges::reverse(polys);
   routing.take_corridor(agent, {polys.begin(), polys.end()}, end);
   route.is_coarse = 1;
+  routing.request_path(agent);
   agent.set(flag::path_unchecked, false);
   return polys.size();
 }

@@ -8,7 +8,7 @@
 
 namespace throng::sim {
 
-/// Gives the agent a corridor for the next few seconds, and keeps its request in the queue. Returns
+/// Gives the agent a corridor for the next few seconds, and sees that its search is queued. Returns
 /// how many polygons it has looked at.
 std::uint32_t lay_coarse_route(Routing& routing, HotAgent& agent);
 

@@ -22,7 +22,7 @@ void update_walls(const Space& space, const HotAgent& agent, Surroundings& surro
 /// The walls within a short range of an agent: from those that it knows, if they cover that.
 nav::Walls walls_within(const Space& space, const HotAgent& agent, float range);
 
-/// Finds about the eight nearest, and lists in `HotAgent::near` those that the agent must watch on
+/// Finds about the six nearest, and lists in `HotAgent::near` those that the agent must watch on
 /// every step. It updates its walls if it finds any. The query's range and gaps are filled in here.
 void query_neighbours(const Space& space, const ProximityGrid& grid, HotAgent& agent,
                       Surroundings& surroundings, NeighbourQuery& query, Discs& discs);

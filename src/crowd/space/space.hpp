@@ -16,7 +16,7 @@ namespace throng::sim {
 struct Surroundings {
   void forget_walls() { walls_centre = {huge, huge}; }
 
-  float search_range = huge;      ///< The gap within which it has about eight neighbours.
+  float search_range = huge;      ///< The gap within which it has about six neighbours.
   Vec2 walls_centre{huge, huge};  ///< Where it stood when it found the walls.
   nav::Walls walls;
 };

@@ -193,7 +193,7 @@ class Traffic : public TrafficData {
         std::clamp<std::size_t>(store.hot.size() / agents_per_district, 1, most_districts);
     while (districts.size() > wanted) districts.pop_back();
     while (districts.size() < wanted) districts.emplace_back(store.memory);
-    for (District& district : districts) district.expect(count / wanted);
+    for (District& district : districts) district.expect(2 * count / wanted);
   }
 
   /// Has crushes settled afresh in this step. Rulings name agents by their indices.
