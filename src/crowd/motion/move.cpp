@@ -20,9 +20,10 @@ void stand(Motion& motion, HotAgent& agent, bool moved) {
   const bool turns = !agent.has(flag::knocked | flag::vehicle) && agent.facing != cold.face;
   if (turns) turn_to(agent, cold.face, store.clock);
   if (!moved && !turns && !agent.has(flag::knocked)) {
-    --agent.awake_steps;
+    if (--agent.awake_steps == 0) agent.marks |= mark::has_slept;
     return;
   }
+  if (moved) agent.marks &= static_cast<std::uint8_t>(~mark::has_slept);
   agent.awake_steps = waking_steps;
   if (!motion.space.obstacles.moving().empty()) look_for_obstacles(motion, agent);
 }

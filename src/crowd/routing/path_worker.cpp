@@ -12,9 +12,9 @@ using nav::Search;
 
 // Finding the floor nearest an island takes about as long as this many nodes.
 constexpr std::uint32_t island_charge = 100;
-// So does taking up a path, with its first corners and shortcuts, and one more for this many of its
-// polygons.
+// So does taking up a path, with its first corners and shortcuts.
 constexpr std::uint32_t answer_charge = 6;
+// A ray or a funnel passes this many polygons in the time of one node.
 constexpr std::uint32_t polygons_per_node = 4;
 constexpr std::uint32_t most_doublings = 6;
 // Between these two counts of nodes, a request floods the floor around the agent.
@@ -205,7 +205,7 @@ bool PathWorker::try_straight(const Job& job) {
   nav::Trail trail;
   trail.push_back(job.start.poly);
   const nav::Ray ray = nav::raycast(job.mesh, job.rules, job.start, job.goal.at, &trail);
-  charge(trail.size());
+  charge(1 + trail.size() / polygons_per_node);
   if (!ray.reached() || ray.end.poly != job.goal.poly) return false;
   const auto& costs = job.rules.filter->area_costs;
   const float cheapest = *std::min_element(costs.begin(), costs.end());

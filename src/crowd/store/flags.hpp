@@ -67,10 +67,11 @@ inline constexpr std::uint32_t heeds_danger = 1U << 27;   ///< It has a `DangerS
 inline constexpr std::uint32_t dodges_danger = 1U << 28;  ///< Danger decides its side for now.
 }  // namespace flag
 
-/// What motion/ notes for an agent's own use. No neighbour reads it.
+/// What motion/ notes of an agent.
 namespace mark {
 inline constexpr std::uint8_t updates_now = 1;  ///< This step holds an avoidance update.
 inline constexpr std::uint8_t on_slope = 2;     ///< Valid while `edge_distance` is above zero.
+inline constexpr std::uint8_t has_slept = 4;    ///< It has not moved since, unless it walks.
 }  // namespace mark
 
 /// What the parallel phases found. orders/outcomes.cpp acts on it at the end of the step.

@@ -187,8 +187,8 @@ class Traffic : public TrafficData {
 
   /// Sets memory aside for this many in crushes.
   void expect(std::size_t count) {
-    crushed.expect(count, progress.size());
-    make_room(motion.rulings, count);
+    crushed.expect(2 * count, progress.size());
+    make_room(motion.rulings, 2 * count);
     const std::size_t wanted =
         std::clamp<std::size_t>(store.hot.size() / agents_per_district, 1, most_districts);
     while (districts.size() > wanted) districts.pop_back();

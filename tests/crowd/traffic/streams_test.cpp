@@ -100,7 +100,7 @@ TEST(Streams, APackStaysStillAtAnyPaceEvenWhenItsOrderIsRepeated) {
     for (const AgentInfo& agent : play.agents()) before.push_back(agent.position);
     play.move_group(ids, {}).value();
     EXPECT_LT(play.finish(5), 1);
-    for (const AgentId id : ids) ASSERT_LT(apart(play.at(id), before[id.index]), 0.01F);
+    for (const AgentId id : ids) ASSERT_LT(apart(play.at(id), before[id.index]), 0.001F);
   }
 }
 
