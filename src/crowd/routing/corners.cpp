@@ -29,7 +29,7 @@ nav::Corner corner_after(const Routing& routing, const HotAgent& agent, const Ro
                           route.end.at);
 }
 
-bool take_shortcut(Routing& routing, const HotAgent& agent, Route& route, const nav::Corner& first,
+bool take_shortcut(Routing& routing, HotAgent& agent, Route& route, const nav::Corner& first,
                    const nav::Corner& second) {
   if (first.kind != nav::CornerKind::turn || second.kind == nav::CornerKind::broken) return false;
   if (!agent.has(flag::takes_shortcuts) || route.shortcut_tried_at == first.at) return false;
@@ -38,9 +38,12 @@ bool take_shortcut(Routing& routing, const HotAgent& agent, Route& route, const 
   if (!nav::find_shortcut(routing.mesh, routing.rules(agent),
                           routing.corridors.view(route.corridor), agent.place.at, first, second,
                           routing.store.cold_of(agent).settings.shortcut_range_for(agent.radius),
-                          shortcut) ||
-      shortcut.size() >= route.corridor.capacity) {
+                          shortcut)) {
     return false;
+  }
+  if (shortcut.size() + CorridorPool::slack > route.corridor.capacity) {
+    agent.deferred |= deferred::corridor_full;
+    if (shortcut.size() > route.corridor.capacity) return false;
   }
   shortcut.apply(routing.corridors.data(route.corridor));
   route.corridor.size = shortcut.size();

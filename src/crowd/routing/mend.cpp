@@ -6,6 +6,8 @@ namespace {
 
 // A polygon that an agent enters is looked for among this many of its corridor's next ones.
 constexpr std::uint32_t corridor_lookahead = 8;
+// A corridor that is full gets room for this many polygons more.
+constexpr std::uint32_t corridor_growth = 8;
 // A goal that moves further than this many radii at once gets a new path.
 constexpr float farthest_extension = 8;
 
@@ -89,9 +91,13 @@ void mend_starts(Routing& routing, const CrossedPolygons& crossed) {
   }
 }
 
-void make_corridor_room(Routing& routing, const HotAgent& agent) {
-  CorridorSpan& span = routing.route(agent).corridor;
-  if (span.size != 0) routing.corridors.reserve(span, span.size);
+void make_corridor_room(Routing& routing, HotAgent& agent) {
+  Route& route = routing.route(agent);
+  if (!route.has_corridor()) return;
+  routing.corridors.reserve(route.corridor, route.corridor.capacity + corridor_growth);
+  // A shortcut that did not fit may do so now.
+  route.shortcut_tried_at = nowhere;
+  agent.corner_stale = 1;
 }
 
 bool is_near_goal(const Routing& routing, const HotAgent& agent, nav::Place goal) {

@@ -12,7 +12,7 @@ namespace throng::sim {
 void mend_start(Routing& routing, HotAgent& agent, std::span<const nav::PolyIndex> entered);
 void mend_starts(Routing& routing, const CrossedPolygons& crossed);
 /// Gives the corridor room for the next step's mending.
-void make_corridor_room(Routing& routing, const HotAgent& agent);
+void make_corridor_room(Routing& routing, HotAgent& agent);
 
 /// Whether a goal is near enough to the agent's present one for the corridor to be worth keeping.
 bool is_near_goal(const Routing& routing, const HotAgent& agent, nav::Place goal);

@@ -54,7 +54,8 @@ class Survey {
   std::optional<Via> around_pack() const {
     const Vec2 ahead = agent_.intent.heading;
     const auto rests = [&](std::uint32_t entry) {
-      return grid_.stands(entry) && !shares_goal(entry) &&
+      // The grid still shows as standing those who have set off in this step.
+      return grid_.stands(entry) && !agent_of(entry).walks() && !shares_goal(entry) &&
              traffic_.store.state(agent_of(entry)) != AgentState::planning;
     };
     const float along = (agent_.stuck_time > 0 ? 0.5F : squares_ahead) * side_;

@@ -25,6 +25,19 @@ float left_after_dragging(const NavMesh& mesh, const std::vector<Vec3>& points, 
   return play.path(walker)->path.length;
 }
 
+TEST(Corridor, AShortcutIsTakenThoughItHasFarMorePolygons) {
+  std::vector<Slab> floor{{0, -10, 40, 0}};
+  for (int x = 0; x < 40; ++x)
+    floor.push_back({static_cast<float>(x), 0, static_cast<float>(x + 1), 10});
+  Play play(slabs(floor));
+  const AgentId walker = play.send({0.5F, 0, -1}, {39, 0, -1});
+  play.run(tick);
+  ASSERT_TRUE(play.set_position(walker, {0.5F, 0, 5}));
+  play.run(6 * tick);
+  EXPECT_EQ(play.path(walker)->path.corners.size(), 1U);
+  EXPECT_GT(play.path(walker)->path.corridor.size(), 30U);
+}
+
 TEST(Corridor, NoShortcutEntersACostlyPatch) {
   Play play(from_rows({".....", "..1..", "....."}, 10));
   Filter filter;
