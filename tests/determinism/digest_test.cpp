@@ -22,14 +22,14 @@ struct Pinned {
 void PrintTo(const Pinned& pinned, std::ostream* out) { *out << pinned.scene; }
 
 constexpr Pinned pinned_digests[] = {
-    {"market", 0x2470a27de2b3e4bd},     {"horde", 0x1d9e2acdb899809f},
-    {"yards", 0xa475dfc5f0726ca8},      {"hunt", 0x5f6311db9376af44},
-    {"crossing", 0x4f5bff2048142f5c},   {"archers", 0x13e22de0b721c132},
-    {"move_to", 0xd9212b0c76a6ac49},    {"follow_route", 0xf492a98b58fa5b85},
-    {"move_group", 0x3b3356b0cbcc8efb}, {"chase", 0x6ab11acca628b8bd},
-    {"follow", 0x37747d700c7dbff7},     {"hold_velocity", 0x6aeb3a7c819216e0},
-    {"camp", 0xd6320e3821ca746d},       {"flee", 0xe35c4fc12ee3e5e6},
-    {"engage", 0x9d6c793a274a642c},     {"armies", 0x67f567fe7bf677c5},
+    {"market", 0x5815873eb4dda339},     {"horde", 0x6412090b56cacdea},
+    {"yards", 0x194e56ae7ea042bb},      {"hunt", 0xb9b03da7018101e4},
+    {"crossing", 0x087cab3c8e99b4a7},   {"archers", 0xed73f9e090ba4ecf},
+    {"move_to", 0x67d81238be738f78},    {"follow_route", 0x426a328ac3224949},
+    {"move_group", 0x850e0ef8b5280d4c}, {"chase", 0x79056f385c185ae8},
+    {"follow", 0x465183e3eb0a9488},     {"hold_velocity", 0x75bd0b12a71f6425},
+    {"camp", 0xc2a131339334733a},       {"flee", 0x2cb84b830f94c84f},
+    {"engage", 0x51179adc30088420},     {"armies", 0xf4ca933874e2db4c},
 };
 
 std::vector<Scene> all_scenes() {
