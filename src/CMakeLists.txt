@@ -1,5 +1,22 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 
+# Most of the time to compile a kernel goes to Highway's headers, once for each instruction set. So
+# a unity build makes one unit of the crowd's kernels, which Highway includes again as a whole.
+if(CMAKE_UNITY_BUILD)
+  set(unit ${CMAKE_CURRENT_BINARY_DIR}/Unity/crowd_kernels.cpp)
+  set(name_unit "#undef HWY_TARGET_INCLUDE\n#define HWY_TARGET_INCLUDE \"${unit}\"\n")
+  set(text "#include \"crowd/space/simd_targets.hpp\"\n${name_unit}#include <hwy/foreach_target.h>\n")
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} is_kernel REGEX "^#include \"crowd/space/simd_targets.hpp\"")
+    if(is_kernel)
+      list(REMOVE_ITEM sources ${source})
+      string(APPEND text "#include \"${source}\"\n")
+    endif()
+  endforeach()
+  file(CONFIGURE OUTPUT ${unit} CONTENT "${text}${name_unit}" @ONLY)
+  list(APPEND sources ${unit})
+endif()
+
 function(throng_add_core target exceptions)
   add_library(${target} STATIC ${sources})
   throng_configure(${target})
