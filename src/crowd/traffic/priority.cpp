@@ -53,7 +53,6 @@ void serve_districts(Traffic& traffic, const Stripes& stripes) {
 void collect_rulings(Traffic& traffic) {
   Motion& motion = traffic.motion;
   for (const District& district : traffic.districts) {
-    make_room(motion.rulings, motion.rulings.size() + district.parties.size());
     for (const Party& party : district.parties) {
       const Ruling& ruling = party.ruling;
       traffic.crushed.put(party.crushed);
@@ -64,6 +63,18 @@ void collect_rulings(Traffic& traffic) {
         wake_now(motion, ruling.index);
     }
   }
+}
+
+/// Crushes grow slowly, so room is made well before they need it.
+void keep_room_to_spare(Traffic& traffic) {
+  std::size_t room = 0;
+  for (District& district : traffic.districts) {
+    if (district.parties.size() > district.parties.capacity() / 4 * 3)
+      district.expect(2 * district.parties.size());
+    room += district.parties.capacity();
+  }
+  make_room(traffic.motion.rulings, room);
+  traffic.crushed.expect(room, traffic.progress.size());
 }
 
 }  // namespace
@@ -104,6 +115,7 @@ void settle_crushes(Traffic& traffic) {
   traffic.motion.clear_rulings();
   sow_districts(traffic, stripes);
   serve_districts(traffic, stripes);
+  keep_room_to_spare(traffic);
   collect_rulings(traffic);
   forget_uncrushed(traffic, std::exchange(traffic.unsettled_for, 0));
 }

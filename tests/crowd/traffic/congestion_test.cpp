@@ -42,7 +42,7 @@ TEST(Congestion, AJamSendsSomeToASecondDoorWithoutFlipFlopping) {
     std::vector<bool> by_far_door(ids.size());
     const float took = play.finish(120, [&] {
       for (std::size_t k = 0; k < ids.size(); ++k) {
-        if (play.at(ids[k]).x > -1 || play.state(ids[k]) == AgentState::planning) continue;
+        if (play.at(ids[k]).x > -1 || play.path(ids[k])->status == PathStatus::planning) continue;
         const bool far = heads_through(play, ids[k], far_door);
         changes[k] += far != by_far_door[k] ? 1 : 0;
         by_far_door[k] = far;
