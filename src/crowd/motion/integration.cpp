@@ -48,8 +48,6 @@ void gather(const Motion& motion, const Chunk& chunk, Velocities& velocities, Co
 
 void sift(const Motion& motion, Chunk& chunk, const Velocities& velocities,
           Encounters& encounters) {
-  // Giving way to one may turn a velocity toward another, but lengthens it only by rounding.
-  constexpr float rounding = 1.001F;
   const HotAgent* hot = motion.store.hot.data();
   std::uint32_t* contacts = chunk.contacts.data();
   const std::uint32_t count = chunk.contact_count;
@@ -73,13 +71,12 @@ void sift(const Motion& motion, Chunk& chunk, const Velocities& velocities,
         only(any_bits(as_words(wishes.c), flag::avoids), length_squared(wish));
     const Vector2 offset = theirs.at - own.at;
     const Vector radii = body.radius + their_body.radius;
-    const Mask in_line = (dot(wish, offset) > all(0)) &
-                         (square(cross(wish, offset)) < square(radii) * squared_speed);
+    const Mask in_line = square(cross(wish, offset)) < square(radii) * squared_speed;
     // Both sides of this test are multiplied by the distance, which saves a division.
     const Vector apart = length(offset);
     const Vector safe = not_negative(apart - radii) * apart * all(1 / headway) +
                         all(trust) * not_negative(dot(their_body.velocity, offset));
-    const Mask too_near = square(safe) < squared_speed * square(apart) * all(rounding);
+    const Mask too_near = dot(wish, offset) > safe;
 
     kept += keep(block.items, met, contacts + kept);
     append(encounters.with_standing, block.items, met & ~activity.walks());

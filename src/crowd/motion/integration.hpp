@@ -43,7 +43,7 @@ struct Encounters {
       Chunk::size * Chunk::usual_contacts + most_contacts + Chunk::spare_contacts;
 
   SmallList<std::uint32_t, capacity> with_standing;
-  /// The other is on the line of the agent's wish, and too near to be approached at its speed.
+  /// The other is on the line of the agent's wish, and too near to be approached so fast.
   SmallList<std::uint32_t, capacity> in_the_way;
 };
 
