@@ -37,10 +37,11 @@ float share_when_pinned(const HotAgent& agent, const HotAgent& other, float shar
 }
 
 /// An overlap that would wake neither of two sleepers does not move them once they are awake.
+/// Pursuers wake to change places, and must give.
 bool rest_against_each_other(const HotAgent& agent, const HotAgent& other) {
   const auto is_still = [](const HotAgent& one) {
     return one.drive == Drive::coast && one.velocity == Vec2{} &&
-           (one.marks & mark::has_slept) != 0;
+           (one.marks & mark::has_slept) != 0 && !one.has(flag::pursues);
   };
   return is_still(agent) && is_still(other) &&
          length_squared(other.place.at - agent.place.at) >=
