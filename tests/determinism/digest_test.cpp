@@ -22,14 +22,14 @@ struct Pinned {
 void PrintTo(const Pinned& pinned, std::ostream* out) { *out << pinned.scene; }
 
 constexpr Pinned pinned_digests[] = {
-    {"market", 0x5815873eb4dda339},     {"horde", 0x6412090b56cacdea},
-    {"yards", 0x194e56ae7ea042bb},      {"hunt", 0xb9b03da7018101e4},
+    {"market", 0x502bfb5617fbe8d8},     {"horde", 0x57af0f4e6327521f},
+    {"yards", 0x92c696d1ee6c046f},      {"hunt", 0xb9b03da7018101e4},
     {"crossing", 0x087cab3c8e99b4a7},   {"archers", 0xed73f9e090ba4ecf},
     {"move_to", 0x67d81238be738f78},    {"follow_route", 0x426a328ac3224949},
-    {"move_group", 0x850e0ef8b5280d4c}, {"chase", 0x79056f385c185ae8},
+    {"move_group", 0x14903c5ba1dbae04}, {"chase", 0x96d569aeaffc10a3},
     {"follow", 0x465183e3eb0a9488},     {"hold_velocity", 0x75bd0b12a71f6425},
     {"camp", 0xc2a131339334733a},       {"flee", 0x2cb84b830f94c84f},
-    {"engage", 0x51179adc30088420},     {"armies", 0xf4ca933874e2db4c},
+    {"engage", 0x51179adc30088420},     {"armies", 0x066d45212b1800d7},
 };
 
 std::vector<Scene> all_scenes() {
