@@ -24,7 +24,9 @@ std::optional<bool> Clearing::reaches(Vec2 offset) const {
   if (!is_whole_) return std::nullopt;
   bool crosses = false;
   for (const auto& [a, b] : walls_) {
-    crosses |= (cross(a, offset) >= 0) & (cross(offset, b) >= 0) & (cross(b - a, offset - a) < 0);
+    const bool is_between = std::min(cross(a, offset), cross(offset, b)) >= 0;
+    const bool is_beyond = cross(b - a, offset - a) < 0;
+    crosses |= is_between & is_beyond;
   }
   // The wall may stand on a floor above or below.
   if (crosses && !is_one_storey_) return std::nullopt;

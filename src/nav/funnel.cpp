@@ -78,7 +78,8 @@ class Funnel {
   /// A corner that several portals share has the width of the narrowest. Whether a side moves is as
   /// good as random, so one that does not is written to a spare place, without a branch.
   void move_side(std::uint32_t side, bool moves, Vec2 to, std::uint32_t index, float room) {
-    const bool is_same = (sides_[side].at.x == to.x) & (sides_[side].at.z == to.z);
+    const Vec2 from = sides_[side].at;
+    const bool is_same = (from.x == to.x) & (from.z == to.z);
     const std::array<float, 2> rooms{room, std::min(room, sides_[side].room)};
     sides_[side + 2 * static_cast<std::uint32_t>(!moves)] = {to, CornerKind::turn, index,
                                                              rooms[is_same & started_]};
