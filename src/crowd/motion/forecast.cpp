@@ -37,6 +37,8 @@ bool follows(const Store& store, const HotAgent& agent, const HotAgent& other, b
           store.cold_of(agent).order == store.cold_of(other).order);
 }
 
+bool makes_way(const HotAgent& one) { return one.has(flag::avoids) && !one.has(flag::immovable); }
+
 }  // namespace
 
 Forecast::Forecast(const Motion& motion, const HotAgent& agent, float range)
@@ -51,7 +53,7 @@ Forecast::Forecast(const Motion& motion, const HotAgent& agent, float range)
   const Vec2 focus = agent.place.at + agent.facing * (range / 6);
   const auto add = [&](std::uint32_t entry) {
     const HotAgent& other = motion.store.hot[grid.index[entry]];
-    const bool yields = other.has(flag::avoids) && !other.has(flag::immovable);
+    const bool yields = makes_way(other);
     Bodies& bodies = bodies_[yields ? 1 : 0];
     const float from_focus = distance(grid.centre_of(entry), focus) - grid.radius[entry];
     if ((bodies.full() && from_focus >= bodies.back().from_focus) ||
