@@ -80,8 +80,8 @@ void act_on_progress(Orders& orders) {
     if (!store.is_used(handle)) return;
     HotAgent& agent = store.agent(handle);
     if (agent.drive == Drive::coast) return;
-    if (orders.routing.route(agent).is_coarse != 0) {
-      if (agent.drive == Drive::path) lay_coarse_route(orders.routing, agent);
+    if (const Route& route = orders.routing.route(agent); route.is_coarse != 0) {
+      if (agent.drive == Drive::path && route.goal) lay_coarse_route(orders.routing, agent);
       return;
     }
     review_if_due(orders.routing, agent);
