@@ -1,5 +1,7 @@
 #include "influence/blit.hpp"
 
+#include "base/simd_targets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "influence/blit.cpp"
 #include <hwy/foreach_target.h>  // It must come before highway.h.

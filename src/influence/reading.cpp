@@ -6,6 +6,8 @@
 
 #include "influence/decay.hpp"
 
+#include "base/simd_targets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "influence/reading.cpp"
 #include <hwy/foreach_target.h>  // It must come before highway.h.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/simd_targets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "influence/spot_ranking.cpp"
 #include <hwy/foreach_target.h>  // It must come before highway.h.

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "base/simd_targets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "influence/walk_field.cpp"
 #include <hwy/foreach_target.h>  // It must come before highway.h.

@@ -102,6 +102,8 @@ class Driver {
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
       hwy::SetSupportedTargetsForTest(target);
       compare(scene, hwy::TargetName(target), play(scene), expected);
+      // A host with kernels of its own picks among more instruction sets than the core has.
+      if (hwy::GetChosenTarget().GetIndex() == 0) fail(scene, "no kernel was chosen");
     }
     hwy::SetSupportedTargetsForTest(0);
     for (const std::string count : thread_counts) {

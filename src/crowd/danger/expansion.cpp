@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "crowd/space/simd_targets.hpp"
+#include "base/simd_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "crowd/danger/expansion.cpp"

@@ -1,6 +1,6 @@
 #include "crowd/motion/integration.hpp"
 
-#include "crowd/space/simd_targets.hpp"
+#include "base/simd_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "crowd/motion/integration.cpp"

@@ -1,6 +1,6 @@
 #include "crowd/routing/corner_checks.hpp"
 
-#include "crowd/space/simd_targets.hpp"
+#include "base/simd_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "crowd/routing/corner_checks.cpp"
