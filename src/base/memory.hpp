@@ -155,6 +155,11 @@ class SmallList {
     THRONG_ASSERT(!full());
     items_[size_++] = item;
   }
+  template <class... Arguments>
+  T& emplace_back(Arguments&&... arguments) {
+    THRONG_ASSERT(!full());
+    return *new (begin() + size_++) T(std::forward<Arguments>(arguments)...);
+  }
   /// Has no branch to mispredict. The list must not be full, even if the item is not wanted.
   void push_back_if(bool wanted, const T& item) {
     THRONG_ASSERT(!full());

@@ -37,9 +37,9 @@ bool is_sound(const Store& store) {
 bool is_sound(const Space& space) {
   const auto is_filter = [](const Filter& filter) { return nav::check_filter(filter).ok(); };
   const auto is_remembered = [](const Surroundings& one) {
-    const auto is_wall = [](const nav::Segment& wall) { return are_modest(wall.a, wall.b); };
+    const bool has_centre = one.wall_count == 0 || are_modest(one.walls_centre);
     return one.search_range >= 0 && are_finite(one.search_range, one.walls_centre) &&
-           one.walls.count <= nav::Walls::capacity && all_of(one.walls.all(), is_wall);
+           one.wall_count <= nav::Walls::capacity && has_centre;
   };
   return !space.filters.empty() && space.filters.size() <= Crowd::max_presets &&
          all_of(space.filters, is_filter) && space.doors.is_sound() && space.obstacles.is_sound() &&
@@ -68,8 +68,7 @@ bool is_sound(const Motion& motion) {
          motion.samplers.size() <= Crowd::max_presets &&
          all_of(motion.samplers,
                 [](const Sampler& one) { return check_avoidance(one.def()).ok(); }) &&
-         motion.keep_right.size() == store.cold.size() &&
-         all_of(motion.keep_right, [](Vec2 turn) { return are_within(2, turn); }) &&
+
          holds_for(store, motion.knocks, is_knock) && all_of(motion.rulings, is_ruling);
 }
 

@@ -27,10 +27,10 @@ struct Passage {
   Portal portal;
 };
 
-Passage find_passage(const Mesh& mesh, PolyIndex from, PolyIndex to) {
+Passage join_edges(std::span<const Edge> edges, PolyIndex to) {
   Passage passage;
-  const auto leads_there = [to](const Edge& edge) { return edge.neighbour == to; };
-  each_edge_where(mesh.edges(from), leads_there, [&](const Edge& edge) {
+  for (const Edge& edge : edges) {
+    if (edge.neighbour != to) continue;
     Portal& portal = passage.portal;
     if (passage.edge == nullptr) {
       if ((edge.ways & Edge::out) != 0) passage = {&edge, {edge.a, edge.b}};
@@ -38,56 +38,74 @@ Passage find_passage(const Mesh& mesh, PolyIndex from, PolyIndex to) {
       if (edge.a == portal.right) portal.right = edge.b;
       if (edge.b == portal.left) portal.left = edge.a;
     }
-  });
+  }
   return passage;
+}
+
+inline Passage find_passage(const Poly& from, PolyIndex to) {
+  const std::span<const Edge> edges(from.edges, from.edge_count);
+  if (!edges.empty() && edges.size() <= usual_sides) {
+    const std::uint32_t found =
+        edge_bits(edges, [to](const Edge& edge) { return edge.neighbour == to; });
+    if (found != 0 && (found & (found - 1)) == 0) {
+      const Edge& edge = edges[static_cast<std::size_t>(std::countr_zero(found))];
+      return {(edge.ways & Edge::out) != 0 ? &edge : nullptr, {edge.a, edge.b}};
+    }
+  }
+  return join_edges(edges, to);
 }
 
 /// The wedge of directions from an apex that passes through every portal so far.
 class Funnel {
  public:
-  explicit Funnel(Vec2 apex) : apex_(apex) {}
+  explicit Funnel(Vec2 apex) : apex_(apex) {
+    // With both sides at the apex, any portal narrows it.
+    sides_[0].at = sides_[1].at = apex;
+  }
 
-  bool started() const { return started_; }
-
-  /// Returns the corner, if the portal lies wholly to one side.
-  const Corner* narrow(Portal portal, std::uint32_t index) {
+  /// Returns false, and has a `corner`, if the portal lies wholly to one side.
+  bool narrow(Portal portal, std::uint32_t index) {
     const Vec2 to_left = portal.left - apex_;
     const Vec2 to_right = portal.right - apex_;
     const Vec2 left = sides_[0].at - apex_;
     const Vec2 right = sides_[1].at - apex_;
-    const bool left_closes = !started_ | (cross(left, to_left) >= 0);
-    const bool right_closes = !started_ | (cross(right, to_right) <= 0);
-    const bool turns_left = right_closes & (cross(left, to_right) < 0);
-    const bool turns_right = left_closes & (cross(right, to_left) > 0);
-    if (started_ & (turns_left | turns_right)) return &sides_[turns_left ? 0 : 1];
-    // The width stays squared until it is known which corner the path turns at.
+    const bool left_closes = cross(left, to_left) >= 0;
+    const bool right_closes = cross(right, to_right) <= 0;
+    turns_left_ = right_closes & (cross(left, to_right) < 0);
+    if (turns_left_ | (left_closes & (cross(right, to_left) > 0))) return false;
     const float squared = length_squared(portal.right - portal.left);
-    move_side(0, left_closes, portal.left, index, squared);
-    move_side(1, right_closes, portal.right, index, squared);
-    started_ = true;
-    return nullptr;
+    move_side(0, left_closes, {portal.left, index, squared});
+    move_side(1, right_closes, {portal.right, index, squared});
+    return true;
   }
 
-  /// Gives one of its sides its true room.
-  Corner finish(const Corner* side) const {
-    return {side->at, CornerKind::turn, side->index,
-            side == sides_.data() ? -std::sqrt(side->room) : std::sqrt(side->room)};
+  Corner corner() const {
+    const Side& side = sides_[turns_left_ ? 0 : 1];
+    const float room = std::sqrt(side.squared_room);
+    return {side.at, CornerKind::turn, side.index, turns_left_ ? -room : room};
   }
 
  private:
+  struct Side {
+    Vec2 at;
+    std::uint32_t index = 0;
+    float squared_room = square(huge);
+  };
+
   /// A corner that several portals share has the width of the narrowest. Whether a side moves is as
   /// good as random, so one that does not is written to a spare place, without a branch.
-  void move_side(std::uint32_t side, bool moves, Vec2 to, std::uint32_t index, float room) {
-    const Vec2 from = sides_[side].at;
-    const bool is_same = (from.x == to.x) & (from.z == to.z);
-    const std::array<float, 2> rooms{room, std::min(room, sides_[side].room)};
-    sides_[side + 2 * static_cast<std::uint32_t>(!moves)] = {to, CornerKind::turn, index,
-                                                             rooms[is_same & started_]};
+  void move_side(std::size_t side, bool moves, Side to) {
+    static constexpr std::array<float, 2> unless_shared{square(huge), 0};
+    const bool is_shared =
+        std::bit_cast<std::uint64_t>(sides_[side].at) == std::bit_cast<std::uint64_t>(to.at);
+    to.squared_room =
+        std::min(to.squared_room, sides_[side].squared_room + unless_shared[is_shared]);
+    sides_[side + 2 * static_cast<std::size_t>(!moves)] = to;
   }
 
   Vec2 apex_;
-  std::array<Corner, 4> sides_;  ///< The left, the right, and two spare.
-  bool started_ = false;
+  std::array<Side, 4> sides_;  ///< The left, the right, and two spare.
+  bool turns_left_ = false;
 };
 
 /// The portals that a funnel has passed, the nearest first.
@@ -100,13 +118,6 @@ struct PassedPortals {
   SmallList<Portal, 64> portals;
   bool is_plain = true;  ///< The list is whole, and no cost changes on the way.
 };
-
-/// Starts loading the polygon a few ahead, and the edges of a nearer one.
-void prefetch_corridor(const Mesh& mesh, Corridor ahead) {
-  const std::uint32_t size = count_of(ahead);
-  prefetch(&mesh.poly(ahead[std::max(size, 5U) - 5]));
-  mesh.prefetch_sides(ahead[std::max(size, 2U) - 2]);
-}
 
 /// Where a walker steps onto the link that is at this index of the corridor.
 Vec2 link_entry(const Mesh& mesh, Corridor corridor, std::uint32_t index, Vec2 end) {
@@ -137,7 +148,7 @@ std::optional<Corner> find_bend(const Mesh& mesh, const Filter& filter, Corridor
   if (rate_of(own) == rate_of(own - 1)) return std::nullopt;
   SmallList<Bend, polygons_beyond_a_bend> bends;
   for (std::uint32_t index = own; index-- > 0 && own - index <= polygons_beyond_a_bend;) {
-    const auto [edge, portal] = find_passage(mesh, corridor[index + 1], corridor[index]);
+    const auto [edge, portal] = find_passage(mesh.poly(corridor[index + 1]), corridor[index]);
     if (edge == nullptr || edge->inward == Vec2{}) break;
     if (rate_of(index) == rate_of(index + 1)) continue;
     bends.push_back({portal, {}, rate_of(index), index});
@@ -182,25 +193,27 @@ Corner first_corner(const Mesh& mesh, const Filter* filter, Corridor corridor, V
   THRONG_ASSERT(!corridor.empty());
   const float touching = 4 * mesh.tolerance();
   Funnel funnel(from);
+  bool started = false;
   Corner last{end, CornerKind::end};
+  const Poly* next = &mesh.poly(corridor.back());
   for (std::uint32_t index = count_of(corridor) - 1; index-- > 0;) {
-    prefetch_corridor(mesh, corridor.first(index + 1));
-    const auto [edge, portal] = find_passage(mesh, corridor[index + 1], corridor[index]);
+    const Poly& here = *std::exchange(next, &mesh.poly(corridor[index]));
+    prefetch_edges(*next);
+    const auto [edge, portal] = find_passage(here, corridor[index]);
     if (edge == nullptr) return {from, CornerKind::broken};
     if (edge->inward == Vec2{}) {
       last = {link_entry(mesh, corridor, index, end), CornerKind::link, index};
       break;
     }
-    const bool changes_area =
-        mesh.poly(corridor[index]).area != mesh.poly(corridor[index + 1]).area;
+    const bool changes_area = next->area != here.area;
     if (passed != nullptr) passed->add(portal, changes_area);
-    if (filter != nullptr && changes_area && Funnel(funnel).narrow(portal, index) == nullptr) {
+    if (filter != nullptr && changes_area && Funnel(funnel).narrow(portal, index)) {
       if (const auto bend = find_bend(mesh, *filter, corridor.first(index + 2), from, end)) {
         last = *bend;
         break;
       }
     }
-    if (!funnel.started() && edge->depth(from) <= touching) {
+    if (!started && edge->depth(from) <= touching) {
       if (passed != nullptr) passed->is_plain = false;
       // From a portal's own line there is no wedge: the walker is in it, or goes to its near end.
       const Vec2 near = nearest_on_segment(from, portal.left, portal.right);
@@ -208,10 +221,11 @@ Corner first_corner(const Mesh& mesh, const Filter* filter, Corridor corridor, V
       const float width = distance(portal.left, portal.right);
       return {near, CornerKind::turn, index, near == portal.left ? -width : width};
     }
-    if (const Corner* side = funnel.narrow(portal, index)) return funnel.finish(side);
+    if (!funnel.narrow(portal, index)) return funnel.corner();
+    started = true;
   }
-  const Corner* side = funnel.started() ? funnel.narrow({last.at, last.at}, 0) : nullptr;
-  return side != nullptr && side->at != last.at ? funnel.finish(side) : last;
+  return funnel.narrow({last.at, last.at}, 0) || funnel.corner().at == last.at ? last
+                                                                               : funnel.corner();
 }
 
 }  // namespace
@@ -227,7 +241,7 @@ const Edge* find_jump(const Mesh& mesh, PolyIndex from, PolyIndex to, Vec2 away_
 }
 
 const Edge* find_portal(const Mesh& mesh, PolyIndex from, PolyIndex to) {
-  return find_passage(mesh, from, to).edge;
+  return find_passage(mesh.poly(from), to).edge;
 }
 
 Corner next_corner(const Mesh& mesh, const Filter& filter, Corridor corridor, Vec2 from, Vec2 end) {

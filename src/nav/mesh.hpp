@@ -93,14 +93,7 @@ class Mesh {
   Place far_end(PolyIndex index, const Edge& jump) const;
   /// The sides, then the jumps.
   std::span<const Edge> edges(PolyIndex index) const { return table_.edges(index); }
-  /// Starts loading a polygon's sides.
-  void prefetch_sides(PolyIndex index) const {
-    const Poly& own = poly(index);
-    if (own.edge_count == 0) return;
-    prefetch(own.edges);
-    prefetch(own.edges + own.edge_count / 2);
-    prefetch(&own.edges[own.edge_count - 1].ways);
-  }
+  void prefetch_sides(PolyIndex index) const { prefetch_edges(poly(index)); }
   /// Whether a walker with these rules can go on to `index`, which may be `none`.
   bool admits(const Rules& rules, PolyIndex index) const {
     return index != none && rules.admits(poly(index));

@@ -56,18 +56,25 @@ struct Edge {
 /// Recast's polygons have at most this many sides, unless one is split at a tile's border.
 inline constexpr std::uint32_t usual_sides = 6;
 
-/// Calls `visit(edge)`, in order, for each that passes a test without branches. Which do, and how
-/// many there are, is as good as random. So all are tested first, in groups of one size.
+/// A bit for each of the first `usual_sides` edges that passes a test without branches. Which do,
+/// and how many there are, is as good as random. So it always takes the same number of steps.
+template <class Test>
+std::uint32_t edge_bits(std::span<const Edge> edges, Test test) {
+  const Edge* last = &edges.back();
+  std::uint32_t passed = 0;
+  const Edge* edge = edges.data();
+  for (std::uint32_t k = 0; k < usual_sides; ++k, edge = std::min(edge + 1, last))
+    passed |= static_cast<std::uint32_t>(test(*edge)) << k;
+  return passed & ((1U << std::min(count_of(edges), usual_sides)) - 1);
+}
+
+/// Calls `visit(edge)`, in order, for each that passes such a test.
 template <class Test, class Visit>
 void each_edge_where(std::span<const Edge> edges, Test test, Visit visit) {
-  for (std::uint32_t first = 0; first < edges.size(); first += usual_sides) {
-    const Edge* group = edges.data() + first;
-    const std::uint32_t last = std::min(count_of(edges) - first, usual_sides) - 1;
-    std::uint32_t passed = 0;
-    for (std::uint32_t k = 0; k < usual_sides; ++k)
-      passed |= static_cast<std::uint32_t>(test(group[std::min(k, last)])) << k;
-    for (passed &= (2U << last) - 1; passed != 0; passed &= passed - 1)
-      visit(group[std::countr_zero(passed)]);
+  for (std::size_t first = 0; first < edges.size(); first += usual_sides) {
+    const std::span<const Edge> rest = edges.subspan(first);
+    for (std::uint32_t passed = edge_bits(rest, test); passed != 0; passed &= passed - 1)
+      visit(rest[static_cast<std::size_t>(std::countr_zero(passed))]);
   }
 }
 
@@ -99,6 +106,13 @@ struct Poly {
   float narrowest = huge;   ///< The width of the narrowest bottleneck that touches it.
   float headroom = huge;    ///< No taller walker enters it.
 };
+
+inline void prefetch_edges(const Poly& poly) {
+  if (poly.edge_count == 0) return;
+  prefetch(poly.edges);
+  prefetch(poly.edges + poly.edge_count / 2);
+  prefetch(&poly.edges[poly.edge_count - 1].ways);
+}
 
 /// The cold data of a polygon. A piece has that of its source, but for the box.
 struct PolyDetail {

@@ -17,6 +17,7 @@ bool cut_toward(const Mesh& mesh, const Rules& rules, Corridor corridor, Vec2 fr
   trail.shrink_to(0);
   trail.push_back(corridor.back());
   const Ray ray = raycast(mesh, rules, {from, corridor.back()}, to, &trail);
+  shortcut.is_walled = ray.wall != nullptr && (ray.wall->a == first.at || ray.wall->b == first.at);
   if (ray.wall != nullptr) return false;
 
   // The line must come back to the corridor beyond the first corner, and before any link.

@@ -12,6 +12,8 @@ namespace throng::nav {
 struct Shortcut {
   std::uint32_t keep = 0;
   Trail trail;  ///< From the walker's polygon on.
+  /// If there is none: the corner is the end of a wall, so none will open as the walker comes near.
+  bool is_walled = false;
 
   std::uint32_t size() const { return keep + trail.size(); }
   void apply(PolyIndex* corridor) const {

@@ -17,19 +17,27 @@ struct Exit {
   float miss = huge;  ///< How far beyond the ends of the side the line crosses it.
 };
 
+/// The share of the line that lies before a side. Its end lies beyond that.
+float fraction_at(const Edge& side, Vec2 from, Vec2 to) {
+  const float start_depth = std::max(side.depth(from), 0.0F);
+  return start_depth / (start_depth - side.depth(to));
+}
+
+bool is_open(const Mesh& mesh, const Rules& rules, const Edge& side, PolyIndex came_from) {
+  return side.neighbour != came_from && mesh.admits(rules, side.neighbour);
+}
+
 /// Where the line leaves a polygon, if its end lies outside. Of the sides that the end lies beyond,
 /// it is the one that the line misses least, which also tells sides in one straight line apart.
 Exit least_missed(const Mesh& mesh, const Rules& rules, PolyIndex index, PolyIndex came_from,
                   Vec2 from, Vec2 to, float slack) {
   Exit exit;
   for (const Edge& side : mesh.sides(index)) {
-    const float end_depth = side.depth(to);
-    if (end_depth >= -slack) continue;
-    const float start_depth = std::max(side.depth(from), 0.0F);
-    const float fraction = start_depth / (start_depth - end_depth);
+    if (side.depth(to) >= -slack) continue;
+    const float fraction = fraction_at(side, from, to);
     const Vec2 crossing = mix(from, to, fraction);
     const Vec2 along = -right_of(side.inward);
-    const bool open = side.neighbour != came_from && mesh.admits(rules, side.neighbour);
+    const bool open = is_open(mesh, rules, side, came_from);
     // At a corner between a wall and a portal, the portal wins.
     const float miss =
         std::max({dot(side.a - crossing, along), dot(crossing - side.b, along), 0.0F}) +
@@ -39,10 +47,29 @@ Exit least_missed(const Mesh& mesh, const Rules& rules, PolyIndex index, PolyInd
   return exit;
 }
 
+/// The side through which the endless line leaves a polygon, if it passes well clear of both its
+/// ends. Most lines do.
+const Edge* clear_exit(std::span<const Edge> sides, Vec2 from, Vec2 line, float tolerance) {
+  if (sides.empty() || sides.size() > usual_sides) return nullptr;
+  const float level = cross(line, from);
+  const std::uint32_t on_left =
+      edge_bits(sides, [&](const Edge& side) { return cross(line, side.a) < level; });
+  const std::uint32_t next_on_left = on_left >> 1 | (on_left & 1) << (sides.size() - 1);
+  if (on_left == next_on_left) return nullptr;
+  const Edge& side = sides[static_cast<std::size_t>(std::countr_zero(on_left & ~next_on_left))];
+  const float margin = 4 * tolerance * (std::fabs(line.x) + std::fabs(line.z));
+  const float clear = std::min(cross(side.a - from, line), cross(line, side.b - from));
+  return clear > margin ? &side : nullptr;
+}
+
 /// Of two sides in one line, rounding may put the end clearly beyond only the one that it is not
 /// at. The walk would then jump there.
 Exit find_exit(const Mesh& mesh, const Rules& rules, PolyIndex index, PolyIndex came_from,
                Vec2 from, Vec2 to) {
+  if (const Edge* side = clear_exit(mesh.sides(index), from, to - from, mesh.tolerance())) {
+    if (side->depth(to) >= -mesh.tolerance()) return {};
+    return {side, fraction_at(*side, from, to), is_open(mesh, rules, *side, came_from)};
+  }
   const Exit exit = least_missed(mesh, rules, index, came_from, from, to, mesh.tolerance());
   if (exit.edge == nullptr || exit.miss <= 4 * mesh.tolerance()) return exit;
   return least_missed(mesh, rules, index, came_from, from, to, 0);

@@ -94,24 +94,24 @@ Result<AgentInspection> Crowd::inspect(AgentId agent) const {
   // An avoidance update on copies.
   sim::HotAgent own = store.hot[index];
   sim::Surroundings surroundings = space.surroundings[agent.index];
-  Vec2 keep_right = world_->motion.keep_right[agent.index];
   sim::ProximityGrid fresh(store.memory);
   if (!space.grid.is_current(store)) fresh.update(store, {});
   const sim::ProximityGrid& grid = space.grid.is_current(store) ? space.grid : fresh;
-  update_walls(space, own, surroundings);
-  for (const nav::Segment& wall : surroundings.walls.all()) {
+  nav::Walls walls;
+  nav::find_walls(store.mesh, space.rules(own), own.place, sim::wall_range * own.radius, walls);
+  for (const nav::Segment& wall : walls.all()) {
     seen.walls.push_back(
         {store.mesh.to_world(lift(wall.a, own.y)), store.mesh.to_world(lift(wall.b, own.y))});
   }
   sim::Found found;
-  find_neighbours(space, grid, index, surroundings.walls, found);
+  find_neighbours(space, grid, index, walls, found);
   for (std::uint32_t k = 0; k < found.count; ++k) {
     seen.neighbours.push_back({store.id_of(store.hot[found.indices[k]]), found.gaps[k]});
   }
   if (own.walks()) {
     if (!own.has(sim::flag::vehicle)) {
-      own.avoidance = choose_avoidance(world_->motion, grid, {index, own, surroundings, keep_right},
-                                       &seen.samples);
+      const sim::Avoider avoider{index, &own, &surroundings};
+      choose_avoidance(world_->motion, grid, {&avoider, 1}, &seen.samples);
     }
     seen.wanted_velocity = lift(own.intent.desired_velocity());
     seen.chosen_velocity = lift(own.avoidance_velocity());

@@ -1,7 +1,5 @@
 #include "crowd/motion/accelerate.hpp"
 
-#include <cstring>
-
 #include "crowd/motion/clearance.hpp"
 #include "crowd/motion/driving.hpp"
 #include "crowd/motion/integration.hpp"
@@ -20,9 +18,6 @@ constexpr float insistence = 0.5F;
 constexpr float crush_insistence = 0.7F;
 // How much of the giving way is done by slipping sideways rather than by slowing.
 constexpr float slip = 0.5F;
-// One who is hemmed in by this many loses the speed that pushes gave it within this many seconds.
-constexpr std::uint32_t hemmed_in = 5;
-constexpr float hemmed_time = 1.0F / 15;
 
 /// The share of its speed toward the other that an agent keeps, however near they are.
 float kept_share(const Motion& motion, std::uint32_t index, std::uint32_t other_index) {
@@ -62,49 +57,20 @@ Vec2 give_way(const Motion& motion, std::uint32_t index, std::uint32_t other_ind
   return mix(velocity * (allowed / closing), velocity - toward * (closing - allowed), slip);
 }
 
-/// Puts those whom the agent watches among the chunk's contacts, from `first` on. Returns how many
-/// they are.
-std::uint32_t search_contacts(const Motion& motion, Chunk& chunk, std::uint32_t index,
-                              std::uint32_t first) {
-  Found found;
-  const std::span<const std::uint32_t> near = watched_by(motion.space, index, found);
-  // Only a pile of agents on one spot can fill the chunk's list. It then parts a little later.
-  const std::uint32_t count = std::min(count_of(near), chunk.room_after(first, index));
-  for (std::uint32_t k = 0; k < count; ++k)
-    chunk.contacts[first + k] = near[k] | (index - chunk.begin) << contact::byte_shift;
-  return count;
-}
-
-void meet_neighbours(const Motion& motion, Chunk& chunk, const Chunk::Members& accompanied,
-                     Velocities& velocities) {
-  const std::span<const HotAgent> agents = motion.store.hot;
-  const std::span<const std::uint32_t> ruling_of = motion.ruling_of;
-  const std::span<std::uint32_t> contacts = chunk.contacts;
-  const std::uint32_t begin = chunk.begin;
-  const float kept = saturate(1 - motion.store.clock.dt / hemmed_time);
-  Chunk::Members ruled;
-  std::uint32_t filled = 0;
+void follow_rulings(const Motion& motion, const Chunk& chunk, const Chunk::Members& accompanied,
+                    Velocities& velocities) {
+  if (motion.rulings.empty()) return;
+  const std::uint32_t* ruling_of = motion.ruling_of.data();
+  std::array<std::uint32_t, Chunk::size> ruled;
+  std::size_t count = 0;
   for (const std::uint32_t index : accompanied) {
-    const HotAgent& agent = agents[index];
-    // Copying all of the list has no branch to mispredict.
-    static_assert(HotAgent::near_capacity <= Chunk::least_contacts);
-    auto near = agent.near;
-    for (std::uint32_t& other : near) other |= (index - begin) << contact::byte_shift;
-    std::memcpy(&contacts[filled], near.data(), sizeof near);
-    std::uint32_t count = agent.near_count;
-    if (count == HotAgent::unlisted) count = search_contacts(motion, chunk, index, filled);
-    filled += count;
-    ruled.push_back_if(ruling_of[index] != none, index);
-    if (agent.drive != Drive::coast || count < hemmed_in || motion.ruling(index).yields) continue;
-    const std::uint32_t row = velocities.wishes[index - begin].row;
-    velocities.x[row] *= kept;
-    velocities.z[row] *= kept;
+    ruled[count] = index;
+    count += ruling_of[index] != none ? 1 : 0;
   }
-  chunk.contact_count = filled;
-  for (const std::uint32_t index : ruled) {
+  for (const std::uint32_t index : std::span(ruled).first(count)) {
     const Ruling& ruling = motion.ruling(index);
     Velocities::Wish& wish = velocities.wishes[index - chunk.begin];
-    if (ruling.yields) velocities.braking[wish.row] = agents[index].braking;
+    if (ruling.yields) velocities.braking[wish.row] = motion.store.hot[index].braking;
     if (!ruling.steers) continue;
     velocities.target_x[wish.row] = wish.x = ruling.velocity.x;
     velocities.target_z[wish.row] = wish.z = ruling.velocity.z;
@@ -116,11 +82,11 @@ void respect_neighbours(Motion& motion, Chunk& chunk, Velocities& velocities) {
   Encounters encounters;
   sift_contacts(motion, chunk, velocities, encounters);
   for (const std::uint32_t pair : encounters.with_standing) {
-    const HotAgent& agent = agents[chunk.begin + (pair >> contact::byte_shift)];
+    const HotAgent& agent = agents[chunk.owner_of(pair)];
     if (agent.awake_steps == waking_steps) nudge(motion, agent, pair & contact::other_bits);
   }
   for (const std::uint32_t pair : encounters.in_the_way) {
-    const std::uint32_t index = chunk.begin + (pair >> contact::byte_shift);
+    const std::uint32_t index = chunk.owner_of(pair);
     const Velocities::Wish& wish = velocities.wishes[index - chunk.begin];
     const Vec2 before{velocities.target_x[wish.row], velocities.target_z[wish.row]};
     const Vec2 target =
@@ -174,7 +140,7 @@ void accelerate(Motion& motion, Chunk& chunk) {
   Velocities velocities;
   Company company;
   gather_wishes(motion, chunk, velocities, company);
-  meet_neighbours(motion, chunk, company.accompanied, velocities);
+  follow_rulings(motion, chunk, company.accompanied, velocities);
   respect_neighbours(motion, chunk, velocities);
   for (const std::uint32_t index : integrate(motion, chunk, velocities))
     stop_at_wall(motion, index);

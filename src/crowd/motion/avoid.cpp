@@ -1,10 +1,17 @@
 #include "crowd/motion/avoid.hpp"
 
+#include "base/simd_targets.hpp"
 #include "crowd/motion/clearance.hpp"
 
-namespace throng::sim {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "crowd/motion/avoid.cpp"
+#include <hwy/foreach_target.h>
 
-namespace {
+#include "crowd/motion/simd_neighbours.hpp"
+#include "crowd/motion/simd_situation.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace throng::sim::HWY_NAMESPACE {
 
 // One who dodges danger has planned around the others, and keeps a heading only this many seconds.
 constexpr float dodging_horizon = 0.45F;
@@ -22,90 +29,194 @@ constexpr float keep_right_angle = 1.05F;
 constexpr float keep_right_room = 2.5F;
 constexpr std::uint32_t updates_between_lookouts = 6;
 
-// Agents count as this share of their size. A graze is cheaper to slide off than to steer around.
-constexpr float comfort = 0.94F;
-// How much of its own turn an agent expects an oncoming one to match.
-constexpr float shared_dodge = 0.7F;
 // Walls can be slid along, so they count for fewer seconds ahead than agents.
 constexpr float wall_horizon = 0.7F;
 
-/// How far the agent can go in a direction before a cached wall, up to `most`.
-float room_toward(const HotAgent& agent, const nav::Walls& walls, Vec2 direction, float most) {
-  for (const nav::Segment& wall : walls.all()) {
-    const Vec2 start = wall.a - agent.place.at;
-    const float closing = cross(direction, wall.b - wall.a);
-    const float along = cross(start, direction);
-    const float depth = cross(start, wall.b - wall.a);
-    const bool meets = (along >= 0) & (along < closing) & (depth > -0.01F * agent.radius * closing);
-    if (meets & (depth < most * closing)) most = std::max(depth, 0.0F) / closing;
+/// By the number of oncoming agents. More than the last turn it no further.
+constexpr auto keep_right_turns = [] {
+  std::array<Vec2, static_cast<std::size_t>(oncoming_few + oncoming_many) + 2> turns;
+  for (std::size_t seen = 0; seen < turns.size(); ++seen) {
+    const float many = (static_cast<float>(seen) - oncoming_few) / oncoming_many;
+    turns[seen] = turn_by(keep_right_angle * saturate(many));
   }
-  return most;
-}
+  return turns;
+}();
 
-/// An agent with nobody near has no use for its walls, so they are found only when it asks.
-const nav::Walls& walls_of(const Space& space, const Avoider& avoider) {
-  update_walls(space, avoider.agent, avoider.surroundings);
-  return avoider.surroundings.walls;
-}
+/// One agent's avoidance update, in three stages. Each is a long chain of steps that wait for each
+/// other, so the processor does better with one stage of several agents in a row.
+class AvoidanceUpdate {
+ public:
+  AvoidanceUpdate(const Motion& motion, const ProximityGrid& grid, const Avoider& avoider)
+      : motion_(motion),
+        space_(motion.space),
+        grid_(grid),
+        index_(avoider.index),
+        agent_(*avoider.agent),
+        cold_(motion.store.cold_of(agent_)),
+        known_(*avoider.surroundings) {}
 
-Vec2 keep_right(const Space& space, const ProximityGrid& grid, const Avoider& avoider) {
-  const HotAgent& agent = avoider.agent;
-  Vec2& turn = avoider.keep_right;
-  if (agent.update_count % updates_between_lookouts == 0) {
-    // Nobody beyond its goal is in its way.
-    const float to_goal = agent.corner.margin == 0
-                              ? std::max(agent.intent.distance + agent.corner.run_on, 0.0F)
-                              : huge;
-    const Lookout lookout{std::min(lookout_ahead * agent.radius, to_goal),
-                          lookout_left * agent.radius, lookout_right * agent.radius, oncoming_dot};
-    Oncoming oncoming;
-    find_oncoming(grid, space.store.hot, agent, lookout, oncoming);
-    turn = {1, 0};
-    if (static_cast<float>(oncoming.count) > oncoming_few) {
-      const auto seen =
-          static_cast<float>(count_in_sight(oncoming, agent.place.at, walls_of(space, avoider)));
-      turn = turn_by(keep_right_angle * saturate((seen - oncoming_few) / oncoming_many));
+  HWY_INLINE void find_others() {
+    query_ = {.index = index_, .widest = cold_.settings.neighbour_range_for(agent_.radius)};
+    range_ = find_nearby(grid_, agent_, query_, known_.search_range, nearby_);
+  }
+
+  /// Returns whether anybody is in the way. If not, the agent has its `avoidance` now.
+  HWY_INLINE bool size_up() {
+    const Intent& intent = agent_.intent;
+    weigh_others();
+    agent_.avoidance = {1, 0};
+    if (intent.speed <= 1e-3F * agent_.max_speed || intent.speed == 0) return false;
+
+    // In a passage that fits one there is no side to keep to, and a formation keeps to one as a
+    // whole.
+    constexpr std::uint32_t has_side = flag::dodges_danger | flag::has_turn | flag::marches;
+    Vec2 turn = agent_.has(flag::avoids) && !agent_.has(has_side) ? keep_right() : Vec2{1, 0};
+    if (agent_.has(flag::separates)) turn = unit_or(turn + separation(), turn);
+    agent_.avoidance = turn;
+    if (!agent_.has(flag::avoids)) return false;
+    if (!space_.obstacles.moving().empty()) add_running_obstacles();
+
+    const float time_to_corner = intent.distance / intent.speed;
+    const bool stops =
+        (agent_.drive == Drive::path) & (agent_.corner.margin == 0) & (agent_.corner.run_on <= 0);
+    const std::array<float, 2> times{huge, time_to_corner};
+    situation_.desired = rotate(intent.heading, turn);
+    situation_.speed = intent.speed;
+    situation_.relevant_time = std::min({sampler().def().horizon, times[stops],
+                                         agent_.has(flag::dodges_danger) ? dodging_horizon : huge});
+    situation_.wall_horizon = std::min(wall_horizon, time_to_corner);
+    in_the_way_ = discs_in_the_way(situation_.discs, situation_.desired * intent.speed,
+                                   situation_.relevant_time);
+    return in_the_way_ != 0;
+  }
+
+  HWY_INLINE void steer_clear(std::vector<VelocitySample>* log) {
+    Discs& discs = situation_.discs;
+    discs.avoided &= ~static_cast<std::uint32_t>(
+        behind_walls(walls(), discs.x.data(), discs.z.data(), discs.count));
+    if ((in_the_way_ & discs.avoided) == 0) return;
+    mark_near_walls(agent_.radius, situation_);
+    agent_.avoidance = rotate(agent_.avoidance, sampler().choose(situation_, log));
+  }
+
+ private:
+  const Sampler& sampler() const { return motion_.samplers[cold_.settings.avoidance]; }
+
+  /// An agent with nobody in its way has no use for its walls, so they are found only when it asks.
+  HWY_INLINE const WallColumns& walls() {
+    if (!std::exchange(has_walls_, true)) {
+      update_walls(space_, agent_, known_);
+      unpack_walls(known_, agent_, situation_.walls);
     }
+    return situation_.walls;
   }
-  if (turn.z == 0) return {1, 0};
-  const float wanted_room = keep_right_room * agent.radius;
-  const float room =
-      room_toward(agent, walls_of(space, avoider), rotate(agent.intent.heading, turn), wanted_room);
-  if (room == wanted_room) return turn;
-  return unit_or(mix({1, 0}, turn, room / wanted_room), {1, 0});
+
+  HWY_INLINE void weigh_others() {
+    const Store& store = motion_.store;
+    const Vec2 heading = agent_.intent.heading;
+    const float dt = store.clock.dt;
+    situation_.current = unit_or(rotate(heading, agent_.avoidance), heading);
+    query_.usual = situation_.current * agent_.intent.speed;
+    query_.foresight = std::max(free_avoidance_period, dt) + dt / 2;
+    // A pursuer goes around its target only to a slot on the far side.
+    if (agent_.has(flag::pursues) && store.contains(cold_.target)) {
+      const Vec2 slot = agent_.corner.at;
+      const Vec2 target = store.agent(cold_.target.index).place.at;
+      if (!agent_.has(flag::has_slot) ||
+          dot(slot - target, slot - agent_.place.at) <= square(agent_.radius) / 4) {
+        query_.ignored = store.cold[cold_.target.index].index;
+      }
+    }
+    weigh_neighbours(store.hot.data(), agent_, query_, nearby_, situation_.discs);
+    watch(space_, grid_, agent_, query_, range_, nearby_);
+  }
+
+  HWY_INLINE std::uint32_t count_oncoming() {
+    // Nobody beyond its goal is in its way.
+    const float to_goal = agent_.corner.margin == 0
+                              ? std::max(agent_.intent.distance + agent_.corner.run_on, 0.0F)
+                              : huge;
+    const float radius = agent_.radius;
+    const Lookout lookout{std::min(lookout_ahead * radius, to_goal), lookout_left * radius,
+                          lookout_right * radius, oncoming_dot};
+    Oncoming oncoming;
+    find_oncoming(grid_, motion_.store.hot, agent_, lookout, oncoming);
+    if (static_cast<float>(oncoming.count) <= oncoming_few) return 0;
+    const std::uint64_t hidden =
+        behind_walls(walls(), oncoming.x.data(), oncoming.z.data(), oncoming.count);
+    return oncoming.count - static_cast<std::uint32_t>(std::popcount(hidden));
+  }
+
+  HWY_INLINE Vec2 keep_right() {
+    if (agent_.update_count % updates_between_lookouts == 0)
+      known_.oncoming = static_cast<std::uint16_t>(count_oncoming());
+    const Vec2 turn =
+        keep_right_turns[std::min<std::size_t>(known_.oncoming, keep_right_turns.size() - 1)];
+    if (turn.z == 0) return {1, 0};
+    const float wanted = keep_right_room * agent_.radius;
+    const float room =
+        room_toward(walls(), agent_.radius, rotate(agent_.intent.heading, turn), wanted);
+    return room == wanted ? turn : unit_or(mix(Vec2{1, 0}, turn, room / wanted), Vec2{1, 0});
+  }
+
+  /// A turn away from the neighbours, to be added to the one that it has (Reynolds, 1999).
+  Vec2 separation() {
+    update_walls(space_, agent_, known_);
+    Found neighbours;
+    find_neighbours(space_, grid_, index_, known_.walls(agent_), neighbours);
+    const float range = query_.widest;
+    Vec2 push;
+    for (std::uint32_t k = 0; k < neighbours.count; ++k) {
+      const Vec2 away = agent_.place.at - motion_.store.hot[neighbours.indices[k]].place.at;
+      push += unit_or(away, Vec2{}) * square(saturate(1 - neighbours.gaps[k] / range));
+    }
+    // At the usual weight of 2, one who touches it turns it by about 27 degrees. That fades near
+    // its goal, or it could never stop beside another.
+    push = limit_length(push * (cold_.settings.separation_weight / 4), 0.9F) *
+           saturate((agent_.intent.distance + agent_.corner.run_on) / range);
+    return {dot(agent_.intent.heading, push), cross(agent_.intent.heading, push)};
+  }
+
+  void add_running_obstacles() {
+    Discs& discs = situation_.discs;
+    each_running_disc(space_, agent_, query_.widest, [&](Vec2 offset, float radii, Vec2 velocity) {
+      if (discs.count < Discs::capacity) discs.add(offset, radii, velocity);
+    });
+  }
+
+  const Motion& motion_;
+  const Space& space_;
+  const ProximityGrid& grid_;
+  std::uint32_t index_;
+  HotAgent& agent_;
+  const ColdAgent& cold_;
+  Surroundings& known_;
+  NeighbourQuery query_;
+  float range_ = 0;
+  std::uint32_t in_the_way_ = 0;  ///< Bits of the discs.
+  bool has_walls_ = false;
+  Nearby nearby_;
+  Situation situation_;
+};
+
+void update_avoidance(const Motion& motion, const ProximityGrid& grid,
+                      std::span<const Avoider> avoiders, std::vector<VelocitySample>* log) {
+  SmallList<AvoidanceUpdate, most_avoiders> updates;
+  for (const Avoider& avoider : avoiders) updates.emplace_back(motion, grid, avoider).find_others();
+  SmallList<AvoidanceUpdate*, most_avoiders> hindered;
+  for (AvoidanceUpdate& update : updates) hindered.push_back_if(update.size_up(), &update);
+  for (AvoidanceUpdate* update : hindered) update->steer_clear(log);
 }
 
-/// A turn away from the neighbours, to be added to the one that it has (Reynolds, 1999).
-Vec2 separation(const Motion& motion, const ProximityGrid& grid, const Avoider& avoider) {
-  const HotAgent& agent = avoider.agent;
-  const ColdSettings& settings = motion.store.cold_of(agent).settings;
-  const float range = settings.neighbour_range_for(agent.radius);
-  Found neighbours;
-  find_neighbours(motion.space, grid, avoider.index, walls_of(motion.space, avoider), neighbours);
-  Vec2 push;
-  for (std::uint32_t k = 0; k < neighbours.count; ++k) {
-    const Vec2 away = agent.place.at - motion.store.hot[neighbours.indices[k]].place.at;
-    push += unit_or(away, {}) * square(saturate(1 - neighbours.gaps[k] / range));
-  }
-  // At the usual weight of 2, one who touches it turns it by about 27 degrees. That fades near its
-  // goal, or it could never stop beside another.
-  push = limit_length(push * (settings.separation_weight / 4), 0.9F) *
-         saturate((agent.intent.distance + agent.corner.run_on) / range);
-  return {dot(agent.intent.heading, push), cross(agent.intent.heading, push)};
-}
+}  // namespace throng::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
 
-void add_walls(const HotAgent& agent, const nav::Walls& walls, Situation& situation) {
-  const float reach = situation.speed * situation.wall_horizon;
-  for (const nav::Segment& wall : walls.all()) {
-    const Vec2 start = wall.a - agent.place.at;
-    const Vec2 along = wall.b - wall.a;
-    const float size = std::fabs(along.x) + std::fabs(along.z);
-    // A little extra depth keeps a heading along the wall that it touches free.
-    const float depth = cross(start, along) + 0.05F * agent.radius * size;
-    situation.walls.push_back_if((depth > 0) & (depth < reach * size),
-                                 {start.x, start.z, along.x, along.z, depth});
-  }
-}
+#if HWY_ONCE
+namespace throng::sim {
+
+HWY_EXPORT(update_avoidance);
+
+namespace {
 
 /// Starts loading what a chunk's later updates will read. A processor drops prefetches that come in
 /// a burst, so it does a little before each update.
@@ -118,7 +229,7 @@ class Lookahead {
         fetched_(chunk.begin + lead_) {}
 
   void fetch_for(std::uint32_t update) {
-    constexpr std::uint32_t updates_ahead = 4;
+    constexpr std::uint32_t updates_ahead = most_avoiders;
     constexpr std::uint32_t group = 16;
     const std::span<const HotAgent> agents = motion_.store.hot;
     for (; next_ < std::min(update + updates_ahead, updating_.size()); ++next_) {
@@ -128,7 +239,6 @@ class Lookahead {
       prefetch_whole(motion_.space.surroundings[handle]);
       prefetch(&motion_.store.cold[handle].settings.neighbour_range);
       prefetch(&motion_.store.cold[handle].settings.avoidance);
-      prefetch(&motion_.keep_right[handle]);
     }
     for (; fetched_ < updating_[update] + lead_ && fetched_ + group <= agents.size();
          fetched_ += group) {
@@ -150,83 +260,34 @@ class Lookahead {
 
 }  // namespace
 
-Vec2 choose_avoidance(const Motion& motion, const ProximityGrid& grid, const Avoider& avoider,
-                      std::vector<VelocitySample>* log) {
-  const Store& store = motion.store;
-  HotAgent& agent = avoider.agent;
-  const ColdAgent& cold = store.cold_of(agent);
-  const Vec2 current = unit_or(rotate(agent.intent.heading, agent.avoidance), agent.intent.heading);
-  const float dt = store.clock.dt;
-  NeighbourQuery query{.index = avoider.index,
-                       .usual = current * agent.intent.speed,
-                       .shared_dodge = shared_dodge,
-                       .comfort = comfort,
-                       .foresight = std::max(free_avoidance_period, dt) + dt / 2};
-  // A pursuer goes around its target only to a slot on the far side.
-  if (agent.has(flag::pursues) && store.contains(cold.target)) {
-    const Vec2 target = store.agent(cold.target.index).place.at;
-    if (!agent.has(flag::has_slot) ||
-        dot(agent.corner.at - target, agent.corner.at - agent.place.at) <=
-            square(agent.radius) / 4) {
-      query.ignored = store.cold[cold.target.index].index;
-    }
-  }
-  Discs discs;
-  query_neighbours(motion.space, grid, agent, avoider.surroundings, query, discs);
-  if (agent.intent.speed <= 1e-3F * agent.max_speed || agent.intent.speed == 0) return {1, 0};
-
-  const bool dodges = agent.has(flag::dodges_danger);
-  // In a passage that fits one there is no side to keep to, and a formation keeps to one as a
-  // whole.
-  Vec2 turn = agent.has(flag::avoids) && !dodges && !agent.has(flag::has_turn | flag::marches)
-                  ? keep_right(motion.space, grid, avoider)
-                  : Vec2{1, 0};
-  if (agent.has(flag::separates)) turn = unit_or(turn + separation(motion, grid, avoider), turn);
-  if (!agent.has(flag::avoids)) return turn;
-
-  if (!motion.space.obstacles.moving().empty()) {
-    each_running_disc(motion.space, agent, cold.settings.neighbour_range_for(agent.radius),
-                      [&](Vec2 offset, float radii, Vec2 velocity) {
-                        if (discs.count < Discs::capacity) discs.add(offset, radii, velocity);
-                      });
-  }
-  const Sampler& sampler = motion.samplers[cold.settings.avoidance];
-  const Vec2 desired = rotate(agent.intent.heading, turn);
-  const float time_to_corner = agent.intent.distance / agent.intent.speed;
-  const bool stops =
-      agent.drive == Drive::path && agent.corner.margin == 0 && agent.corner.run_on <= 0;
-  const float relevant_time = std::min(
-      {sampler.def().horizon, stops ? time_to_corner : huge, dodges ? dodging_horizon : huge});
-  if (!is_in_the_way(discs, desired * agent.intent.speed, relevant_time)) return turn;
-
-  Situation situation;
-  situation.discs = &discs;
-  situation.desired = desired;
-  situation.current = current;
-  situation.speed = agent.intent.speed;
-  situation.relevant_time = relevant_time;
-  situation.wall_horizon = std::min(wall_horizon, time_to_corner);
-  add_walls(agent, walls_of(motion.space, avoider), situation);
-  return rotate(turn, sampler.choose(situation, log));
+void choose_avoidance(const Motion& motion, const ProximityGrid& grid,
+                      std::span<const Avoider> avoiders, std::vector<VelocitySample>* log) {
+  HWY_DYNAMIC_DISPATCH(update_avoidance)(motion, grid, avoiders, log);
 }
 
 void avoid(Motion& motion, const Chunk& chunk) {
   Space& space = motion.space;
-  const std::span<HotAgent> agents = motion.store.hot;
   Lookahead lookahead(motion, chunk);
+  SmallList<Avoider, most_avoiders> avoiders;
   for (std::uint32_t k = 0; k < chunk.updating.size(); ++k) {
     lookahead.fetch_for(k);
     const std::uint32_t index = chunk.updating[k];
-    HotAgent& agent = agents[index];
-    const Avoider avoider{index, agent, space.surroundings[agent.handle],
-                          motion.keep_right[agent.handle]};
-    if (!agent.has(flag::vehicle))
-      agent.avoidance = choose_avoidance(motion, space.grid, avoider, nullptr);
-    if (agent.has(flag::vehicle) || agent.near_count == HotAgent::unlisted)
-      walls_of(space, avoider);
+    HotAgent& agent = motion.store.hot[index];
+    Surroundings& known = space.surroundings[agent.handle];
+    if (agent.has(flag::vehicle)) {
+      update_walls(space, agent, known);
+    } else {
+      avoiders.push_back({index, &agent, &known});
+    }
+    if (avoiders.full()) {
+      choose_avoidance(motion, space.grid, avoiders, nullptr);
+      avoiders.shrink_to(0);
+    }
     if (agent.has(flag::near_obstacle) || !space.obstacles.moving().empty())
       look_for_obstacles(motion, agent);
   }
+  choose_avoidance(motion, space.grid, avoiders, nullptr);
 }
 
 }  // namespace throng::sim
+#endif

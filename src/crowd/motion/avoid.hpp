@@ -10,15 +10,16 @@ namespace throng::sim {
 /// All that an avoidance update changes. An inspection passes copies.
 struct Avoider {
   std::uint32_t index;
-  HotAgent& agent;
-  Surroundings& surroundings;
-  Vec2& keep_right;
+  HotAgent* agent;
+  Surroundings* surroundings;
 };
 
-/// Queries the neighbours, and returns a value for `HotAgent::avoidance`. `log` receives the
-/// scored samples.
-Vec2 choose_avoidance(const Motion& motion, const ProximityGrid& grid, const Avoider& avoider,
-                      std::vector<VelocitySample>* log);
+inline constexpr std::uint32_t most_avoiders = 8;
+
+/// Queries the neighbours of up to that many, and sets their `HotAgent::avoidance`. `log` receives
+/// the scored samples.
+void choose_avoidance(const Motion& motion, const ProximityGrid& grid,
+                      std::span<const Avoider> avoiders, std::vector<VelocitySample>* log);
 
 /// The avoidance updates of the chunk's `updating`.
 void avoid(Motion& motion, const Chunk& chunk);

@@ -18,11 +18,10 @@ constexpr float core_share = 0.5F;
 /// Calls `visit(depth, outward)` for everything that the agent would be too near at `at`, which the
 /// call may move.
 template <class Visit>
-void each_intrusion(const Space& space, const HotAgent& agent, const nav::Walls* walls,
+void each_intrusion(const Space& space, const HotAgent& agent, std::span<const nav::Segment> walls,
                     const Vec2& at, Visit visit) {
   const float excess = space.excess(agent.radius);
-  for (std::uint32_t k = 0; walls != nullptr && k < walls->count; ++k) {
-    const nav::Segment& wall = walls->segments[k];
+  for (const nav::Segment& wall : walls) {
     const Vec2 away = at - nearest_on_segment(at, wall.a, wall.b);
     if (length_squared(away) >= excess * excess) continue;
     const Vec2 inward = right_of(unit_or(wall.b - wall.a, {1, 0}));
@@ -40,7 +39,8 @@ void each_intrusion(const Space& space, const HotAgent& agent, const nav::Walls*
                                      });
 }
 
-Vec2 push_out(const Space& space, const HotAgent& agent, const nav::Walls* walls, Vec2 at) {
+Vec2 push_out(const Space& space, const HotAgent& agent, std::span<const nav::Segment> walls,
+              Vec2 at) {
   for (int round = 0; round < rounds; ++round) {
     const Vec2 before = at;
     each_intrusion(space, agent, walls, at, [&](float depth, Vec2 outward) {
@@ -54,7 +54,7 @@ Vec2 push_out(const Space& space, const HotAgent& agent, const nav::Walls* walls
 
 float deepest_intrusion(const Space& space, const HotAgent& agent, Vec2 at) {
   float deepest = 0;
-  each_intrusion(space, agent, nullptr, at,
+  each_intrusion(space, agent, {}, at,
                  [&](float depth, Vec2) { deepest = std::max(deepest, depth); });
   return deepest;
 }
@@ -114,12 +114,11 @@ Vec2 along_walls(const Space& space, const HotAgent& agent, Vec2 shift) {
 }
 
 Vec2 keep_clear(const Space& space, const HotAgent& agent, Vec2 shift) {
-  const nav::Walls* walls =
-      agent.has(flag::oversize) ? &space.surroundings[agent.handle].walls : nullptr;
+  const nav::Walls walls = agent.has(flag::oversize) ? space.known_walls(agent) : nav::Walls{};
   shift = sweep(space, agent, shift);
   const Vec2 from = agent.place.at;
   const Vec2 to = from + shift;
-  const Vec2 pushed = push_out(space, agent, walls, to);
+  const Vec2 pushed = push_out(space, agent, walls.all(), to);
   if (pushed == to) return shift;
   const float stride =
       std::max(std::max(agent.max_speed, agent.radius) * space.store.clock.dt, length(shift));
@@ -136,7 +135,8 @@ Vec2 clear_of_walls(const Space& space, const HotAgent& agent, nav::Place place)
   HotAgent there = agent;
   there.place = place;
   there.set(flag::near_obstacle, false);
-  return nav::slide(space.mesh, space.rules(agent), place, push_out(space, there, &walls, place.at))
+  return nav::slide(space.mesh, space.rules(agent), place,
+                    push_out(space, there, walls.all(), place.at))
       .at;
 }
 

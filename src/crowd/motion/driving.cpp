@@ -141,11 +141,11 @@ float next_speed(const Motion& motion, const HotAgent& agent) {
 /// Its plan keeps an oversize vehicle out of walls. This stops one that has left its plan.
 bool scrapes_wall(const Space& space, const HotAgent& agent, Vec2 shift) {
   const float least = std::max(space.excess(agent.radius) - deepest_scrape * agent.radius, 0.0F);
-  return std::ranges::any_of(
-      space.surroundings[agent.handle].walls.all(), [&](const nav::Segment& wall) {
-        return segment_distance_squared(agent.place.at + shift, wall.a, wall.b) <
-               std::min(square(least), segment_distance_squared(agent.place.at, wall.a, wall.b));
-      });
+  const nav::Walls walls = space.known_walls(agent);
+  return std::ranges::any_of(walls.all(), [&](const nav::Segment& wall) {
+    return segment_distance_squared(agent.place.at + shift, wall.a, wall.b) <
+           std::min(square(least), segment_distance_squared(agent.place.at, wall.a, wall.b));
+  });
 }
 
 /// The one arc that it takes in this step. Braking may carry it past the end of its plan.

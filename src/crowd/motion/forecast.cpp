@@ -37,8 +37,6 @@ bool follows(const Store& store, const HotAgent& agent, const HotAgent& other, b
           store.cold_of(agent).order == store.cold_of(other).order);
 }
 
-bool makes_way(const HotAgent& one) { return one.has(flag::avoids) && !one.has(flag::immovable); }
-
 }  // namespace
 
 Forecast::Forecast(const Motion& motion, const HotAgent& agent, float range)
@@ -48,12 +46,12 @@ Forecast::Forecast(const Motion& motion, const HotAgent& agent, float range)
   const Space& space = motion.space;
   const ProximityGrid& grid = space.grid;
   const WayAhead& way = motion.vehicles[agent.handle].way;
-  const nav::Walls& walls = space.surroundings[agent.handle].walls;
+  const nav::Walls walls = space.known_walls(agent);
   const float turn_radius = motion.store.cold_of(agent).settings.turn_radius;
   const Vec2 focus = agent.place.at + agent.facing * (range / 6);
   const auto add = [&](std::uint32_t entry) {
     const HotAgent& other = motion.store.hot[grid.index[entry]];
-    const bool yields = makes_way(other);
+    const bool yields = other.makes_way();
     Bodies& bodies = bodies_[yields ? 1 : 0];
     const float from_focus = distance(grid.centre_of(entry), focus) - grid.radius[entry];
     if ((bodies.full() && from_focus >= bodies.back().from_focus) ||

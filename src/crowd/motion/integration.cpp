@@ -11,7 +11,49 @@
 HWY_BEFORE_NAMESPACE();
 namespace throng::sim::HWY_NAMESPACE {
 
-void gather(const Motion& motion, const Chunk& chunk, Velocities& velocities, Company& company) {
+// One who is hemmed in by this many loses the speed that pushes gave it within this many seconds.
+constexpr std::uint32_t hemmed_in = 5;
+constexpr float hemmed_time = 1.0F / 15;
+
+/// Puts those whom the agent watches among the chunk's contacts, from `first` on. Returns how many
+/// they are.
+HWY_NOINLINE std::uint32_t search_contacts(const Motion& motion, Chunk& chunk, std::uint32_t index,
+                                           std::uint32_t first) {
+  Found found;
+  const std::span<const std::uint32_t> near = watched_by(motion.space, index, found);
+  // Only a pile of agents on one spot can fill the chunk's list. It then parts a little later.
+  const std::uint32_t count = std::min(count_of(near), chunk.room_after(first, index));
+  for (std::uint32_t k = 0; k < count; ++k)
+    chunk.contacts[first + k] = near[k] | (index - chunk.begin) << contact::byte_shift;
+  return count;
+}
+
+HWY_INLINE void list_contacts(const Motion& motion, Chunk& chunk, const Chunk::Members& accompanied,
+                              Velocities& velocities) {
+  const HotAgent* hot = motion.store.hot.data();
+  std::uint32_t* contacts = chunk.contacts.data();
+  const std::uint32_t begin = chunk.begin;
+  const float kept = saturate(1 - motion.store.clock.dt / hemmed_time);
+  std::uint32_t filled = 0;
+  for (const std::uint32_t index : accompanied) {
+    const HotAgent& agent = hot[index];
+    // Copying all of the list has no branch to mispredict.
+    static_assert(HotAgent::near_capacity <= Chunk::least_contacts);
+    const Words owner = words((index - begin) << contact::byte_shift);
+    for (std::uint32_t at = 0; at < HotAgent::near_capacity; at += lanes)
+      store(load(&agent.near[at]) | owner, contacts + filled + at);
+    std::uint32_t count = agent.near_count;
+    if (count == HotAgent::unlisted) count = search_contacts(motion, chunk, index, filled);
+    filled += count;
+    if (agent.drive != Drive::coast || count < hemmed_in || motion.ruling(index).yields) continue;
+    const std::uint32_t row = velocities.wishes[index - begin].row;
+    velocities.x[row] *= kept;
+    velocities.z[row] *= kept;
+  }
+  chunk.contact_count = filled;
+}
+
+void gather(const Motion& motion, Chunk& chunk, Velocities& velocities, Company& company) {
   constexpr std::uint32_t held_back =
       flag::knocked | flag::kinematic | flag::vehicle | flag::oversize | flag::near_obstacle;
   const std::uint32_t lead = motion.space.grid.neighbour_lead();
@@ -35,15 +77,14 @@ void gather(const Motion& motion, const Chunk& chunk, Velocities& velocities, Co
     store(wish, &velocities.target_x[at], &velocities.target_z[at]);
     store(body.velocity, &velocities.x[at], &velocities.z[at]);
     store(limits.acceleration, &velocities.acceleration[at]);
-    store(pick(walks, lesser(limits.braking, all(gentle_braking) * limits.acceleration),
-               limits.braking),
-          &velocities.braking[at]);
+    store(pick(walks, limits.planned_braking(), limits.braking), &velocities.braking[at]);
     const Words rows = pick(block.valid, hn::Iota(Indices(), 0) + words(at), words(at));
     Rows(velocities.wishes.data(), block.items - words(chunk.begin))
         .put(0, Quad{wish.x, wish.z, as_floats(activity.flags), as_floats(rows)});
     append(company.accompanied, block.items, on_floor & ~alone);
     append(company.special, block.items, on_floor & (could_tunnel | activity.has(held_back)));
   }
+  list_contacts(motion, chunk, company.accompanied, velocities);
 }
 
 void sift(const Motion& motion, Chunk& chunk, const Velocities& velocities,
@@ -133,8 +174,7 @@ HWY_EXPORT(gather);
 HWY_EXPORT(sift);
 HWY_EXPORT(propose);
 
-void gather_wishes(const Motion& motion, const Chunk& chunk, Velocities& velocities,
-                   Company& company) {
+void gather_wishes(const Motion& motion, Chunk& chunk, Velocities& velocities, Company& company) {
   HWY_DYNAMIC_DISPATCH(gather)(motion, chunk, velocities, company);
 }
 

@@ -33,9 +33,9 @@ struct Company {
   Chunk::Members special;      ///< Something other than their own legs moves or holds them back.
 };
 
-/// Has each aim for its avoidance velocity.
-void gather_wishes(const Motion& motion, const Chunk& chunk, Velocities& velocities,
-                   Company& company);
+/// Has each aim for its avoidance velocity, and lists those whom it watches as the chunk's
+/// contacts.
+void gather_wishes(const Motion& motion, Chunk& chunk, Velocities& velocities, Company& company);
 
 /// Some of a chunk's contacts, in their order.
 struct Encounters {

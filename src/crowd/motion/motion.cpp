@@ -8,8 +8,6 @@ Motion::Motion(Space& below)
 }
 
 void Motion::reset_agent(std::uint32_t handle) {
-  reset_entry(keep_right, handle);
-  keep_right[handle] = {1, 0};
   knocks.remove(handle);
   kinematics.remove(handle);
   vehicles.remove(handle);

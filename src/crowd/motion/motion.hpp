@@ -19,14 +19,6 @@ inline constexpr float free_avoidance_period = 0.134F;
 /// Overlap up to this share of the two radii is left alone, so that a pack can come to rest.
 inline constexpr float contact_slack = 0.03F;
 
-/// Braking by more than this times its acceleration looks abrupt.
-inline constexpr float gentle_braking = 1.4F;
-
-/// The deceleration that an agent plans with. It keeps its hardest for surprises.
-inline float planned_braking(const HotAgent& agent) {
-  return std::min(agent.braking, gentle_braking * agent.acceleration);
-}
-
 /// The speed from which braking in whole steps of `dt` ends after exactly this distance.
 inline float stopping_speed(float braking, float room, float dt) {
   const float half_step = braking * dt / 2;
@@ -117,6 +109,9 @@ struct Chunk {
     return count_of(contacts) - spare_contacts - filled - least_contacts * (end - index - 1);
   }
 
+  /// The index of the agent whose place is in a contact's byte.
+  std::uint32_t owner_of(std::uint32_t pair) const { return begin + (pair >> contact::byte_shift); }
+
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
   Members awake;
@@ -131,21 +126,15 @@ struct Chunk {
 
 struct MotionData {
   explicit MotionData(const Allocator& memory)
-      : samplers(memory),
-        keep_right(memory),
-        knocks(memory),
-        kinematics(memory),
-        vehicles(memory),
-        rulings(memory) {}
+      : samplers(memory), knocks(memory), kinematics(memory), vehicles(memory), rulings(memory) {}
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(samplers, samplers_on_loan, keep_right, knocks, kinematics, vehicles, rulings);
+    archive(samplers, samplers_on_loan, knocks, kinematics, vehicles, rulings);
   }
 
   Array<Sampler> samplers;     ///< One for each avoidance preset.
   PresetSet samplers_on_loan;  ///< See presets.hpp.
-  Array<Vec2> keep_right;      ///< By handle: the turn that oncoming traffic gives the agent.
   AgentTable<Knock> knocks;
   AgentTable<Kinematic> kinematics;  ///< Exactly those with `flag::kinematic`.
   AgentTable<Vehicle> vehicles;      ///< Exactly those with `flag::vehicle`.

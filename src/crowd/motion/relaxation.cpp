@@ -13,8 +13,6 @@ namespace throng::sim::HWY_NAMESPACE {
 
 // Each pass undoes this share of an overlap. All of it would overshoot in a pack.
 constexpr float relaxation = 0.9F;
-// A pair within this share of touching may be brought together by the passes.
-constexpr float contact_margin = 0.1F;
 // One who squeezes out of a wedge is not pushed back until this depth.
 constexpr float squeezing_slack = 0.07F;
 // One that is this share of the two radii clear of all others takes no part in later passes.
@@ -27,23 +25,6 @@ constexpr float fastest_push = 1.1F;
 // A pass sees at most this many strides of an overlap. The rest would fall to the heavier agent,
 // once the lighter had reached its speed limit.
 constexpr float deepest_per_pass = 0.75F;
-
-void find_touching(const Motion& motion, Chunk& chunk) {
-  const Particle* particles = motion.particles.data();
-  std::uint32_t* contacts = chunk.contacts.data();
-  const std::uint32_t count = chunk.contact_count;
-  std::uint32_t kept = 0;
-  for (std::uint32_t at = 0; at < count; at += lanes) {
-    const Block block(contacts, at, count);
-    const Quad own =
-        Rows(particles + chunk.begin, hn::ShiftRight<contact::byte_shift>(block.items)).quad();
-    const Quad other = Rows(particles, block.items & words(contact::other_bits)).quad();
-    const Vector reach = (own.c + other.c) * all(1 + contact_margin);
-    const Mask touches = length_squared(other.first_pair() - own.first_pair()) < square(reach);
-    kept += keep(block.items, block.valid & touches, contacts + kept);
-  }
-  chunk.contact_count = kept;
-}
 
 /// Two on one spot part along a line that depends on who they are.
 HWY_NOINLINE Vector2 parting_directions(const HotAgent* hot, Words agents, Words others) {
@@ -152,12 +133,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace throng::sim {
 
-HWY_EXPORT(find_touching);
 HWY_EXPORT(push_apart);
-
-void keep_touching(const Motion& motion, Chunk& chunk) {
-  HWY_DYNAMIC_DISPATCH(find_touching)(motion, chunk);
-}
 
 Chunk::Members relax(Motion& motion, Chunk& chunk) {
   Chunk::Members near_walls;

@@ -5,9 +5,6 @@
 
 namespace throng::sim {
 
-/// Keeps, of the chunk's contacts, those who are about to touch.
-void keep_touching(const Motion& motion, Chunk& chunk);
-
 /// One Jacobi pass over the chunk's `pressed`, from `particles` to `next_particles`. An agent that
 /// is clear of the others, or has only one and is done with it, drops out. Returns those whom it
 /// may have pushed into a wall or an obstacle.

@@ -5,10 +5,10 @@
 
 namespace throng::sim {
 
-/// Whether the agent keeps its line, and the other gives way. The neighbour query asks the same of
-/// the grid's entries (`must_avoid` in space/grid_scan.cpp).
+/// Whether the agent keeps its line, and the other gives way. Kernels ask the same in
+/// space/simd_scan.hpp and shares.cpp.
 inline bool keeps_line(const HotAgent& agent, const HotAgent& other) {
-  if (other.has(flag::immovable) || !other.has(flag::avoids)) return false;
+  if (!other.makes_way()) return false;
   if (agent.priority != other.priority) return agent.priority > other.priority;
   return agent.bulk() >= square(giant_ratio) * other.bulk();
 }

@@ -6,7 +6,7 @@
 #define HWY_TARGET_INCLUDE "crowd/motion/scoring.cpp"
 #include <hwy/foreach_target.h>
 
-#include "crowd/space/simd.hpp"
+#include "crowd/motion/simd_situation.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace throng::sim::HWY_NAMESPACE {
@@ -18,33 +18,11 @@ using Wide = hn::Vec<WideFloats>;
 HWY_INLINE Wide wide(float value) { return hn::Set(WideFloats(), value); }
 HWY_INLINE Wide project(Wide x, Wide z, Vec2 onto) { return x * wide(onto.x) + z * wide(onto.z); }
 
-/// The clearance over the time to impact, or 0 if there is none. This form needs no division.
-template <class V>
-HWY_INLINE V approach(V x, V z, V clearance, V relative_x, V relative_z) {
-  const V closing = relative_x * x + relative_z * z;
-  const V root =
-      closing * closing - (relative_x * relative_x + relative_z * relative_z) * clearance;
-  return hn::IfThenElseZero(root > hn::Zero(hn::DFromV<V>()), closing + hn::Sqrt(hn::Abs(root)));
-}
-
-bool any_in_the_way(const Discs& discs, Vec2 velocity, float relevant_time) {
-  Mask hit = no_lanes();
-  for (std::uint32_t at = 0; at < discs.count; at += lanes) {
-    const Mask valid = lanes_before(at, discs.count);
-    const auto column = [&](const Discs::Column& of)
-                            HWY_ATTR { return only(valid, load(&of[at])); };
-    const Vector rate = approach(column(discs.x), column(discs.z), column(discs.clearance),
-                                 all(velocity.x) * column(discs.gain) - column(discs.drift_x),
-                                 all(velocity.z) * column(discs.gain) - column(discs.drift_z));
-    hit = hit | (rate * all(relevant_time) > column(discs.clearance));
-  }
-  return any(hit);
-}
-
 /// The reciprocal of the time to the first disc, or 0.
 HWY_INLINE Wide disc_urgency(const Discs& discs, Wide x, Wide z) {
   Wide urgency = wide(0);
-  for (std::uint32_t k = 0; k < discs.count; ++k) {
+  for (std::uint32_t left = discs.avoided; left != 0; left &= left - 1) {
+    const auto k = static_cast<std::size_t>(std::countr_zero(left));
     const Wide rate = approach(wide(discs.x[k]), wide(discs.z[k]), wide(discs.clearance[k]),
                                x * wide(discs.gain[k]) - wide(discs.drift_x[k]),
                                z * wide(discs.gain[k]) - wide(discs.drift_z[k])) *
@@ -56,10 +34,12 @@ HWY_INLINE Wide disc_urgency(const Discs& discs, Wide x, Wide z) {
 
 HWY_INLINE Wide wall_urgency(const Situation& situation, Wide x, Wide z) {
   Wide urgency = wide(0);
-  for (const Situation::Wall& wall : situation.walls) {
-    const Wide closing = project(x, z, {wall.along_z, -wall.along_x});
-    const Wide along = project(x, z, {-wall.z, wall.x});
-    const Wide rate = closing * wide(1 / wall.depth);
+  const WallColumns& walls = situation.walls;
+  for (std::uint32_t left = situation.near_walls; left != 0; left &= left - 1) {
+    const auto k = static_cast<std::size_t>(std::countr_zero(left));
+    const Wide closing = x * wide(walls.along_z[k]) - z * wide(walls.along_x[k]);
+    const Wide along = z * wide(walls.x[k]) - x * wide(walls.z[k]);
+    const Wide rate = closing * wide(situation.per_depth[k]);
     const auto within = hn::And(along >= wide(0), along <= closing);
     urgency = hn::IfThenElse(hn::And(within, rate > urgency), rate, urgency);
   }
@@ -85,7 +65,7 @@ std::uint32_t score_all(const Situation& situation, const AvoidanceDef& preset,
     const Wide x = project(turn_x, turn_z, {desired.x, -desired.z});
     const Wide z = project(turn_x, turn_z, {desired.z, desired.x});
     // From here on urgency counts in horizons: 1 is a hit at the horizon, or none.
-    const Wide discs = disc_urgency(*situation.discs, x, z);
+    const Wide discs = disc_urgency(situation.discs, x, z);
     const Wide agents = hn::IfThenElse(discs * wide(situation.relevant_time) > wide(1),
                                        discs * wide(preset.horizon), wide(1));
     const Wide walls = wall_urgency(situation, x, z) * wide(situation.wall_horizon);
@@ -110,12 +90,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace throng::sim {
 
-HWY_EXPORT(any_in_the_way);
 HWY_EXPORT(score_all);
-
-bool is_in_the_way(const Discs& discs, Vec2 velocity, float relevant_time) {
-  return HWY_DYNAMIC_DISPATCH(any_in_the_way)(discs, velocity, relevant_time);
-}
 
 std::uint32_t score(const Situation& situation, const AvoidanceDef& preset,
                     const Candidates& candidates, Scores& scores) {

@@ -76,7 +76,7 @@ HWY_INLINE Vector safe_speed(const Seeker& seeker, const Vector2& heading, float
   const Vector to_turn = pick(activity.has(flag::oversize),
                               hn::Sqrt(not_negative(square(far) - square(turn.margin))), far);
   const Vector room = not_negative(to_turn + turn.run_on);
-  const Vector braking = lesser(limits.braking, all(gentle_braking) * limits.acceleration);
+  const Vector braking = limits.planned_braking();
   const Mask trails = activity.has(flag::trails_goal) & (turn.margin == all(0));
   return lesser(lesser(stoppable_speed(braking, room, dt), turnable_speed(seeker, heading)),
                 pick(trails, room / all(trailing_time), all(huge)));

@@ -35,12 +35,12 @@ bool take_shortcut(Routing& routing, HotAgent& agent, Route& route, const nav::C
   if (!agent.has(flag::takes_shortcuts) || route.shortcut_tried_at == first.at) return false;
   route.shortcut_tried_at = first.at;
   nav::Shortcut shortcut;
-  if (!nav::find_shortcut(routing.mesh, routing.rules(agent),
-                          routing.corridors.view(route.corridor), agent.place.at, first, second,
-                          routing.store.cold_of(agent).settings.shortcut_range_for(agent.radius),
-                          shortcut)) {
-    return false;
-  }
+  const bool found = nav::find_shortcut(
+      routing.mesh, routing.rules(agent), routing.corridors.view(route.corridor), agent.place.at,
+      first, second, routing.store.cold_of(agent).settings.shortcut_range_for(agent.radius),
+      shortcut);
+  route.may_cut_later = shortcut.is_walled ? 0 : 1;
+  if (!found) return false;
   if (shortcut.size() + CorridorPool::slack > route.corridor.capacity) {
     agent.deferred |= deferred::corridor_full;
     if (shortcut.size() > route.corridor.capacity) return false;
@@ -152,7 +152,7 @@ void update_corner(Routing& routing, HotAgent& agent) {
                             route.sees_corner);
   };
   const bool retries = agent.update_count % updates_between_shortcuts == 0 &&
-                       route.corner_kind == nav::CornerKind::turn;
+                       route.corner_kind == nav::CornerKind::turn && route.may_cut_later != 0;
   const bool is_routine =
       agent.corner_stale == 0 && !retries && !route.has_slot() && !has_rounded_corner(agent);
   // Mostly it still has the corner that it had, and all that follows from that still holds.

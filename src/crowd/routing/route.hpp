@@ -62,10 +62,11 @@ struct Route {
   Vec2 shortcut_tried_at;  ///< The corner that it last tried to cut.
   RouteTerms terms;
 
-  std::uint16_t strays = 0;     ///< Polygons entered off the corridor since that was last improved.
-  std::uint16_t is_coarse = 0;  ///< Its corridor only leads toward the goal. See coarse_route.hpp.
-  std::uint32_t ticket = 0;     ///< Its request in the path queue, or 0.
-  std::uint8_t dead_ends = 0;   ///< Paths in a row that blockers have shut.
+  std::uint16_t strays = 0;  ///< Polygons entered off the corridor since that was last improved.
+  std::uint8_t may_cut_later = 0;  ///< The corner that it last tried may yet be cut from elsewhere.
+  std::uint8_t is_coarse = 0;  ///< Its corridor only leads toward the goal. See coarse_route.hpp.
+  std::uint32_t ticket = 0;    ///< Its request in the path queue, or 0.
+  std::uint8_t dead_ends = 0;  ///< Paths in a row that blockers have shut.
   std::uint8_t only_waits =
       0;  ///< It is bound for a place out of reach, and so shoves nobody there.
   std::uint8_t review_is_due = 0;  ///< The floor has changed so that another way may be shorter.

@@ -10,7 +10,6 @@
 #include <span>
 
 #include "crowd/store/store.hpp"
-#include "nav/walls.hpp"
 
 namespace throng::sim {
 

@@ -9,23 +9,20 @@ namespace throng::sim {
 /// An agent keeps this many seconds of its speed between itself and the one in front.
 inline constexpr float headway = 0.15F;
 
-/// In radii. Walls are found this far out, and again after this much walking.
-inline constexpr float wall_range = 10;
-inline constexpr float wall_refresh = 5;
+/// In radii: how much nearer than their velocities suggest two may come between queries.
+inline constexpr float surprise = 0.6F;
 
 /// The most agents that one can touch. Six of its own size fit around it, and 25 of a seventh.
 inline constexpr std::uint32_t most_contacts = 32;
 
 /// Finds the nearby walls again if the agent has moved on since they were found.
-void update_walls(const Space& space, const HotAgent& agent, Surroundings& surroundings);
+inline void update_walls(const Space& space, const HotAgent& agent, Surroundings& surroundings) {
+  if (surroundings.has_stale_walls(agent))
+    surroundings.find_walls(space.mesh, space.rules(agent), agent);
+}
 
 /// The walls within a short range of an agent: from those that it knows, if they cover that.
 nav::Walls walls_within(const Space& space, const HotAgent& agent, float range);
-
-/// Finds about the six nearest, and lists in `HotAgent::near` those that the agent must watch on
-/// every step. It updates its walls if it finds any. The query's range and gaps are filled in here.
-void query_neighbours(const Space& space, const ProximityGrid& grid, HotAgent& agent,
-                      Surroundings& surroundings, NeighbourQuery& query, Discs& discs);
 
 /// Those that an agent may touch or follow in this step: its list, or else what a search puts in
 /// `found`.
@@ -35,6 +32,9 @@ std::span<const std::uint32_t> watched_by(const Space& space, std::uint32_t inde
 std::span<const std::uint32_t> nearest_to(const Space& space, const HotAgent& agent, float gap,
                                           Found& found);
 
+inline bool could_touch_through_walls(const Space& space, float radii) {
+  return radii > 2 * space.mesh.def().agent_radius + space.mesh.tolerance();
+}
 /// Whether a wall parts two who are near each other.
 bool has_wall_between(const Space& space, const HotAgent& agent, const HotAgent& other);
 /// The same, but false if they are too small to touch through one. The grid is current.

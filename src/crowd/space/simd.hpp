@@ -51,6 +51,12 @@ HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(Floats(), mask); }
 HWY_INLINE std::uint32_t count_true(Mask mask) {
   return static_cast<std::uint32_t>(hn::CountTrue(Floats(), mask));
 }
+/// A bit for each lane, from the lowest on.
+HWY_INLINE std::uint32_t bits_of(Mask mask) {
+  std::array<std::uint8_t, 8> bits;
+  hn::StoreMaskBits(Floats(), mask, bits.data());
+  return bits[0];
+}
 HWY_INLINE Mask equal(Words a, Words b) { return hn::RebindMask(Floats(), hn::Eq(a, b)); }
 HWY_INLINE Mask equal(Words a, std::uint32_t b) { return equal(a, words(b)); }
 /// Both are below 2 to the power of 31.
@@ -125,36 +131,21 @@ alignas(8) inline constexpr auto set_lanes = [] {
   return table;
 }();
 
-/// Stores the lanes of a mask next to each other, with anything after them. Highway 1.0's own
-/// `CompressStore` copies a kilobyte of table on every call when g++ builds it.
-class Keeper {
- public:
-  HWY_INLINE explicit Keeper(Mask mask) {
-    std::array<std::uint8_t, 8> bits;
-    hn::StoreMaskBits(Floats(), mask, bits.data());
-    count_ = static_cast<std::uint32_t>(std::popcount(bits[0]));
-    order_ = hn::PromoteTo(
-        Integers(), hn::LoadU(hn::Rebind<std::uint8_t, Floats>(), set_lanes[bits[0]].data()));
-  }
-
-  HWY_INLINE std::uint32_t count() const { return count_; }
-  template <class T, class Values>
-  HWY_INLINE void keep(Values values, T* to) const {
-    const hn::Rebind<T, Floats> d;
-    hn::StoreU(hn::TableLookupLanes(values, hn::IndicesFromVec(d, order_)), d, to);
-  }
-
- private:
-  hn::Vec<Integers> order_;
-  std::uint32_t count_;
-};
-
-/// Returns how many it has kept.
+/// Stores the lanes of a mask next to each other, with anything after them, and returns their
+/// number.
 template <class T, class Values>
 HWY_INLINE std::uint32_t keep(Values values, Mask mask, T* to) {
-  const Keeper keeper(mask);
-  keeper.keep(values, to);
-  return keeper.count();
+  const hn::Rebind<T, Floats> d;
+  const std::uint32_t bits = bits_of(mask);
+#if HWY_ARCH_X86 && HWY_MAX_BYTES == 64
+  hn::StoreU(hn::Compress(values, hn::RebindMask(d, mask)), d, to);
+#else
+  // Here Highway 1.0's `Compress` copies a kilobyte of table on every call when g++ builds it.
+  const auto order = hn::PromoteTo(
+      Integers(), hn::LoadU(hn::Rebind<std::uint8_t, Floats>(), set_lanes[bits].data()));
+  hn::StoreU(hn::TableLookupLanes(values, hn::IndicesFromVec(d, order)), d, to);
+#endif
+  return static_cast<std::uint32_t>(std::popcount(bits));
 }
 
 /// The list has room for a whole vector more.
@@ -162,20 +153,6 @@ template <std::uint32_t Capacity>
 HWY_INLINE void append(SmallList<std::uint32_t, Capacity>& list, Words values, Mask mask) {
   THRONG_ASSERT(list.size() + lanes <= Capacity);
   list.grow_by(keep(values, mask, list.end()));
-}
-
-/// Which of the points, given relative to `eye`, lie behind a wall.
-HWY_INLINE Mask behind_walls(const nav::Walls& walls, Vec2 eye, const Vector2& points) {
-  Mask hidden = no_lanes();
-  for (const nav::Segment& wall : walls.all()) {
-    const Vec2 a = wall.a - eye;
-    const Vec2 b = wall.b - eye;
-    hidden =
-        hidden |
-        ((dot(points, all(right_of(a))) >= all(0)) & (dot(points, all(right_of(b))) <= all(0)) &
-         (dot(points, all(right_of(a - b))) > all(cross(a, b) >= 0 ? cross(a, b) : huge)));
-  }
-  return hidden;
 }
 
 }  // namespace throng::sim::HWY_NAMESPACE

@@ -42,6 +42,9 @@ struct Activity {
   HWY_INLINE Mask walks() const {
     return (is(Drive::path) | is(Drive::velocity)) & ~has(flag::halted);
   }
+  HWY_INLINE Mask makes_way() const {
+    return equal(flags & words(flag::avoids | flag::immovable), flag::avoids);
+  }
   HWY_INLINE Mask on_floor() const {
     return below(drive(), words(static_cast<std::uint32_t>(Drive::link)));
   }
@@ -75,6 +78,10 @@ struct Steering {
 };
 
 struct Limits {
+  HWY_INLINE Vector planned_braking() const {
+    return lesser(braking, all(gentle_braking) * acceleration);
+  }
+
   Vector acceleration;
   Vector braking;
   Vector edge_distance;

@@ -6,20 +6,11 @@
 #include "crowd/space/grid.hpp"
 #include "crowd/space/immovables.hpp"
 #include "crowd/space/obstacles.hpp"
+#include "crowd/space/surroundings.hpp"
 #include "crowd/space/watchers.hpp"
 #include "crowd/store/preset_set.hpp"
-#include "nav/walls.hpp"
 
 namespace throng::sim {
-
-/// What an agent remembers between neighbour queries.
-struct Surroundings {
-  void forget_walls() { walls_centre = {huge, huge}; }
-
-  float search_range = huge;      ///< The gap within which it has about six neighbours.
-  Vec2 walls_centre{huge, huge};  ///< Where it stood when it found the walls.
-  nav::Walls walls;
-};
 
 /// A copy of an agent that stands elsewhere, to ask what would hold there.
 inline HotAgent standing_at(const nav::Mesh& mesh, HotAgent agent, nav::Place place) {
@@ -105,6 +96,9 @@ class Space : public SpaceData {
         agent.drive == Drive::path ? own.filter->area_costs[agent.costliest_area] : 0;
     own.most_cost = costly_ratio * std::max(own.cost(mesh.poly(agent.place.poly)), ahead);
     return own;
+  }
+  nav::Walls known_walls(const HotAgent& agent) const {
+    return surroundings[agent.handle].walls(agent);
   }
   float excess(float radius) const { return excess_radius(mesh, radius); }
   float gap_needed(float radius) const { return nav::gap_needed(mesh, radius); }

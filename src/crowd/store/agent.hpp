@@ -101,6 +101,8 @@ struct alignas(64) HotAgent {
     return (drive == Drive::path || drive == Drive::velocity) && !has(flag::halted);
   }
   bool on_floor() const { return drive <= Drive::velocity; }
+  /// Whether it steps aside for others at all.
+  bool makes_way() const { return has(flag::avoids) && !has(flag::immovable); }
   bool collides_with(const HotAgent& other) const { return (mask & other.layers) != 0; }
   bool shares_floor(const HotAgent& other) const {
     return other.y < y + height && y < other.y + other.height;
@@ -117,6 +119,14 @@ struct alignas(64) HotAgent {
   Vec2 avoidance_velocity() const { return rotate(intent.desired_velocity(), avoidance); }
 };
 static_assert(sizeof(HotAgent) == 192);
+
+/// Braking by more than this times its acceleration looks abrupt.
+inline constexpr float gentle_braking = 1.4F;
+
+/// The deceleration that an agent plans with. It keeps its hardest for surprises.
+inline float planned_braking(const HotAgent& agent) {
+  return std::min(agent.braking, gentle_braking * agent.acceleration);
+}
 
 struct ColdAgent {
   ColdSettings settings;

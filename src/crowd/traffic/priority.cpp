@@ -20,6 +20,17 @@ constexpr float settling_period = 0.07F;
 // for room, so the stripes are wide, and lie elsewhere each time.
 constexpr float stripe_width = 32;
 
+bool is_near_wall(Space& space, const HotAgent& agent) {
+  Surroundings& known = space.surroundings[agent.handle];
+  update_walls(space, agent, known);
+  for (std::uint32_t k = 0; k < known.wall_count; ++k) {
+    const auto [a, b] = known.wall(agent, k);
+    if (segment_distance_squared(agent.place.at, a, b) < square(walled_distance * agent.radius))
+      return true;
+  }
+  return false;
+}
+
 void sow_districts(Traffic& traffic, const Stripes& stripes) {
   const Store& store = traffic.store;
   const auto sow = [&](std::uint32_t index) {
@@ -84,12 +95,7 @@ bool is_in_crush(const Traffic& traffic, std::uint32_t index) {
   if (!agent.has(flag::takes_turns) || agent.near_count == 0) return false;
   if (length_squared(agent.velocity) > square(unhindered_share * agent.intent.speed)) return false;
   const bool stuck = agent.stuck_time >= crush_time;
-  const auto is_near = [&](const nav::Segment& wall) {
-    return segment_distance_squared(agent.place.at, wall.a, wall.b) <
-           square(walled_distance * agent.radius);
-  };
-  const bool walled =
-      stuck && std::ranges::any_of(traffic.space.surroundings[agent.handle].walls.all(), is_near);
+  const bool walled = stuck && is_near_wall(traffic.space, agent);
   if (walled && (agent.has(flag::has_turn) || agent.stuck_time > long_crush_time)) return true;
   const Vec2 way = rotate(agent.intent.heading, agent.avoidance);
   Found found;

@@ -105,13 +105,13 @@ bool is_beside_occupant(const Traffic& traffic, std::uint32_t index) {
                   const float covered = other.radius + (1 + near_enough) * agent.radius;
                   if (distance(other.place.at, route.stop_point()) + spared >= covered) return;
                   if (other.walks() || length(other.velocity) > agent.radius) return;
-                  const bool makes_way = other.has(flag::avoids) && !other.has(flag::immovable);
                   // One who has been pushed there, or waits there, will leave.
                   const Route& theirs = traffic.routing.route(other);
                   const bool is_passing =
                       theirs.has_corridor() && distance(theirs.stop_point(), route.stop_point()) >=
                                                    other.radius + agent.radius;
-                  found |= !makes_way || (!is_passing && (has_tried || keeps_line(other, agent)));
+                  found |= !other.makes_way() ||
+                           (!is_passing && (has_tried || keeps_line(other, agent)));
                 });
   return found;
 }

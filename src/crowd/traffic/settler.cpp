@@ -157,7 +157,7 @@ class Settler {
     Party& own = parties_[party];
     const HotAgent& agent = agent_of(party);
     const Crushed& crushed = own.crushed;
-    prefetch(&traffic_.space.surroundings[agent.handle].walls);
+    prefetch(&traffic_.space.surroundings[agent.handle]);
     own.opened = true;
     district_.stack.push_back(party);
     if (agent.walks()) {
@@ -221,13 +221,14 @@ class Settler {
     const float excess = space.excess(agent.radius);
     if (agent.edge_distance >= excess + agent.radius) return;
     const nav::Walls walls = walls_within(space, agent, excess + agent.radius);
+    const float rounding = 4 * space.mesh.tolerance() + Surroundings::unit(agent);
     for (const nav::Segment& wall : walls.all()) {
       const float fraction = nearest_fraction(agent.place.at, wall.a, wall.b);
       const Vec2 away = agent.place.at - mix(wall.a, wall.b, fraction);
       Vec2 inward = right_of(unit_or(wall.b - wall.a, {1, 0}));
       // The centre of an agent of the mesh's own size slides past a corner.
       const bool at_corner = fraction <= 0 || fraction >= 1;
-      if (at_corner ? excess == 0 : dot(away, inward) < -4 * space.mesh.tolerance()) continue;
+      if (at_corner ? excess == 0 : dot(away, inward) < -rounding) continue;
       if (at_corner) inward = unit_or(away, inward);
       planes.push_back({inward, -std::max(length(away) - excess, 0.0F) / wall_time});
     }
