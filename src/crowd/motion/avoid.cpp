@@ -29,6 +29,10 @@ constexpr float keep_right_angle = 1.05F;
 constexpr float keep_right_room = 2.5F;
 constexpr std::uint32_t updates_between_lookouts = 6;
 
+// An agent is driven back if it goes backward at this share of its desired speed, after this many
+// seconds of stuck time.
+constexpr float driven_share = 0.15F;
+constexpr float driven_time = 0.5F;
 // Walls can be slid along, so they count for fewer seconds ahead than agents.
 constexpr float wall_horizon = 0.7F;
 
@@ -95,6 +99,9 @@ class AvoidanceUpdate {
     discs.avoided &= ~static_cast<std::uint32_t>(
         behind_walls(walls(), discs.x.data(), discs.z.data(), discs.count));
     if ((in_the_way_ & discs.avoided) == 0) return;
+    situation_.is_driven_back =
+        (in_the_way_ & ~discs.peers) != 0 && agent_.stuck_time > driven_time &&
+        dot(agent_.velocity, agent_.intent.heading) < -driven_share * agent_.intent.speed;
     mark_near_walls(agent_.radius, situation_);
     agent_.avoidance = rotate(agent_.avoidance, sampler().choose(situation_, log));
   }

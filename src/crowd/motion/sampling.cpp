@@ -9,6 +9,8 @@ namespace {
 constexpr std::uint32_t max_depth = 8;
 constexpr std::uint32_t max_grid_size = 16;
 constexpr float max_weight = 1e6F;
+// To one who is driven back an impact costs this many times as much, which outweighs turning round.
+constexpr float driven_impact = 4;
 constexpr Vec2 straight_on{1, 0};
 
 /// A later round tries these eight directions around the best so far.
@@ -92,19 +94,26 @@ Vec2 Sampler::choose(const Situation& situation, std::vector<VelocitySample>* lo
   Scores scores;
   Vec2 best = straight_on;
   float least = huge;
+  AvoidanceDef weights = def_;
+  if (situation.is_driven_back) weights.impact_weight *= driven_impact;
   const auto score_round = [&](const Candidates& candidates) {
-    const std::uint32_t winner = score(situation, def_, candidates, scores);
+    const std::uint32_t winner = score(situation, weights, candidates, scores);
     if (scores.cost[winner] < least) {
       least = scores.cost[winner];
       best = {candidates.x[winner], candidates.z[winner]};
     }
     for (std::uint32_t k = 0; log != nullptr && k < candidates.count; ++k) {
-      log->push_back(explain(situation, def_, {candidates.x[k], candidates.z[k]}, scores.impact[k],
+      log->push_back(explain(situation, weights, {candidates.x[k], candidates.z[k]}, scores.impact[k],
                              scores.cost[k]));
     }
   };
 
   score_round({x_.data(), z_.data(), count_});
+  if (situation.is_driven_back) {
+    Scores::Column backward;
+    std::ranges::transform(x_, backward.begin(), std::negate());
+    score_round({backward.data(), z_.data(), count_});
+  }
   float spacing = spacing_;
   for (std::uint32_t round = 1; round < def_.depth; ++round) {
     spacing /= 2;

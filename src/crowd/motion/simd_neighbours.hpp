@@ -36,18 +36,25 @@ struct NeighbourQuery {
 /// Some agents, by their index in `Store::hot`.
 using Nearby = SmallList<std::uint32_t, Discs::most_agents + 2 * ProximityGrid::block>;
 
-/// Finds the others within a gap. It stops once they are more than `Discs::most_agents`.
+/// Finds the others within a gap. One who is larger takes longer to get around, so for it the gap
+/// is as much larger, up to `widest`. It stops once they are more than `Discs::most_agents`.
 HWY_INLINE void find_in_range(const ProximityGrid& grid, const HotAgent& agent, std::uint32_t index,
-                              float range, Nearby& in_range) {
+                              float range, float widest, Nearby& in_range) {
   const Circles circles(grid);
   const Vector2 eye = all(agent.place.at);
-  const float reach = agent.radius + range;
+  const float per_radius = range / agent.radius;
+  ProximityGrid::Runs runs;
+  grid.find_runs_by_size(agent.place.at, runs, [&](float largest) {
+    return Vec2{1, 1} * (agent.radius + std::min(std::max(largest * per_radius, range), widest));
+  });
   std::uint32_t count = 0;
   scan(
-      grid, agent, agent.place.at, {reach, reach},
+      grid, agent, runs,
       [&](std::uint32_t at, Mask valid) HWY_ATTR {
+        const Vector radius = load(circles.radius + at);
+        const Vector gap = hn::Min(hn::Max(radius * all(per_radius), all(range)), all(widest));
         const Mask near = length_squared(load(circles.x + at, circles.z + at) - eye) <
-                          square(load(circles.radius + at) + all(reach));
+                          square(radius + all(agent.radius) + gap);
         const Words others = load(circles.index + at);
         count += keep(others, valid & near & ~equal(others, index), in_range.begin() + count);
       },
@@ -103,6 +110,7 @@ HWY_INLINE void weigh_neighbours(const HotAgent* hot, const HotAgent& agent,
     store(expected + all(query.usual) * share, &discs.drift_x[at], &discs.drift_z[at]);
     discs.avoided |= bits_of(block.valid & standing.avoided & ~equal(block.items, query.ignored))
                      << at;
+    discs.peers |= bits_of(standing.peer) << at;
     watched += keep(block.items, near, nearby.begin() + watched);
   }
   nearby.shrink_to(watched);
@@ -118,7 +126,7 @@ HWY_INLINE float find_nearby(const ProximityGrid& grid, const HotAgent& agent,
     return std::max((range + 2 * agent.radius) * std::sqrt(share) - 2 * agent.radius, 0.0F);
   };
   while (true) {
-    find_in_range(grid, agent, query.index, range, nearby);
+    find_in_range(grid, agent, query.index, range, query.widest, nearby);
     if (nearby.size() <= Discs::most_agents || range <= 0) break;
     range = scaled_range(0.6F);
   }

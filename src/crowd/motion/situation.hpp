@@ -32,6 +32,7 @@ struct Discs {
 
   std::uint32_t count = 0;
   std::uint32_t avoided = 0;  ///< A bit for each that the agent must get past.
+  std::uint32_t peers = 0;    ///< A bit for each that gives way to it as it does to them.
   Column x;
   Column z;
   Column clearance;  ///< The squared distance less the squared sum of radii. Above zero.
@@ -61,6 +62,8 @@ struct Situation {
   float speed = 0;
   float relevant_time = 0;  ///< It will have stopped or turned before a later impact.
   float wall_horizon = 0;
+  /// One who will not give way drives it back. It has to get clear of that first, in any direction.
+  bool is_driven_back = false;
 };
 
 }  // namespace throng::sim

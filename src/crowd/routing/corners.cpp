@@ -8,7 +8,7 @@ namespace throng::sim {
 namespace {
 
 // Corners are passed this many radii wide, where there is room, so that a turn can begin early.
-constexpr float corner_margin = 0.8F;
+constexpr float corner_margin = 1.2F;
 // An agent slows for a corner so as to swing out by about this many radii at most, or less in a
 // narrow opening.
 constexpr float corner_swing = 3.5F;

@@ -90,8 +90,14 @@ class ProximityGrid {
   /// Finds runs that hold, once each, every agent on the floor that reaches into the rectangle, and
   /// others besides.
   void find_runs(Vec2 centre, Vec2 reach, Runs& runs) const {
-    add_runs(levels_[0], centre, reach, runs);
-    if (levels_[1].cell_count != 0) add_runs(levels_[1], centre, reach, runs);
+    find_runs_by_size(centre, runs, [reach](float /*largest*/) { return reach; });
+  }
+  /// The same with a rectangle of `reach_for(radius)` for agents of up to that radius.
+  template <class Reach>
+  void find_runs_by_size(Vec2 centre, Runs& runs, Reach reach_for) const {
+    const auto& [usual, giants] = levels_;
+    add_runs(usual, centre, reach_for(usual.widest), runs);
+    if (giants.cell_count != 0) add_runs(giants, centre, reach_for(giants.widest), runs);
     runs.add(0, 0);
   }
 

@@ -48,8 +48,10 @@ HWY_FLATTEN void scan_near(const ProximityGrid& grid, const HotAgent& agent, std
     rank_by_gap(found, radius);
     count = most;
   };
+  ProximityGrid::Runs runs;
+  grid.find_runs(agent.place.at, Vec2{1, 1} * (radius + range), runs);
   scan(
-      grid, agent, agent.place.at, Vec2{1, 1} * (radius + range),
+      grid, agent, runs,
       [&](std::uint32_t at, Mask valid) HWY_ATTR {
         const Vector gap = length(load(circles.x + at, circles.z + at) - eye) -
                            (load(circles.radius + at) + all(radius));
@@ -98,8 +100,10 @@ HWY_FLATTEN void scan_oncoming(const ProximityGrid& grid, const HotAgent* hot,
     }
     count = 0;
   };
+  ProximityGrid::Runs runs;
+  grid.find_runs(middle, reach, runs);
   scan(
-      grid, agent, middle, reach,
+      grid, agent, runs,
       [&](std::uint32_t at, Mask valid) HWY_ATTR {
         const Vector2 offset = load(circles.x + at, circles.z + at) - all(middle);
         const Mask inside = (hn::Abs(dot(offset, all(forward))) < all(half.x)) &

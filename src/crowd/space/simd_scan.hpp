@@ -11,13 +11,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace throng::sim::HWY_NAMESPACE {
 
-/// Calls `visit(at, valid lanes)` over the entries near a point, and `after_block()` after each
+/// Calls `visit(at, valid lanes)` over the entries of some runs, and `after_block()` after each
 /// block of them, until that returns false.
 template <class Visit, class After>
-HWY_INLINE void scan(const ProximityGrid& grid, const HotAgent& agent, Vec2 centre, Vec2 reach,
-                     Visit visit, After after_block) {
-  ProximityGrid::Runs runs;
-  grid.find_runs(centre, reach, runs);
+HWY_INLINE void scan(const ProximityGrid& grid, const HotAgent& agent,
+                     const ProximityGrid::Runs& runs, Visit visit, After after_block) {
   const float* low = grid.low.data();
   const float* high = grid.high.data();
   const Vector top = all(agent.y + agent.height);
