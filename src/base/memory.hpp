@@ -108,6 +108,8 @@ std::span<const T> equal_run(const Array<T>& items, Field T::*field, Field value
           std::ranges::upper_bound(items, value, {}, field)};
 }
 
+inline constexpr std::size_t cache_line = 64;
+
 /// Starts loading memory that is about to be read.
 inline void prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__)
@@ -119,7 +121,6 @@ inline void prefetch([[maybe_unused]] const void* address) {
 
 template <class T>
 inline void prefetch_whole(const T& item) {
-  constexpr std::size_t cache_line = 64;
   const auto* bytes = reinterpret_cast<const char*>(&item);
   for (std::size_t at = 0; at < sizeof(T); at += cache_line) prefetch(bytes + at);
   if constexpr (alignof(T) < cache_line) prefetch(bytes + sizeof(T) - 1);
@@ -134,7 +135,6 @@ inline void prefetch_ahead(std::span<T> items, std::size_t index, std::size_t pl
 
 template <class T>
 void prefetch_all(const Array<T>& items) {
-  constexpr std::size_t cache_line = 64;
   const auto* bytes = reinterpret_cast<const char*>(items.data());
   for (std::size_t at = 0; at < items.size() * sizeof(T); at += cache_line) prefetch(bytes + at);
 }

@@ -93,7 +93,8 @@ void check_route(World& world, Splicer& splicer, HotAgent& agent) {
   progress.least_path = huge;
   const nav::Place goal = agent.on_floor() ? goal_again(world, agent) : nav::Place{};
   if (goal && route.has_corridor() && splicer.mend(agent, goal)) return;
-  if (route.has_corridor() && route.is_whole()) route.shut_at = world.store.clock.time;
+  if (route.has_corridor() && route.is_whole())
+    world.routing.setback(agent).shut_at = world.store.clock.time;
   if (goal && route.has_corridor()) {
     walk_on(world.routing, agent, count, goal);
   } else {

@@ -69,6 +69,10 @@ void prefetch_if_small(const World& world) {
   prefetch_whole(world);
   prefetch_all(world.store.hot);
   world.space.grid.prefetch_entries(0, small_crowd);
+  prefetch_all(world.store.cold);
+  prefetch_all(world.space.surroundings);
+  prefetch_all(world.routing.routes);
+  prefetch_all(world.motion.samplers);
   prefetch_all(world.motion.ruling_of);
   prefetch_all(world.motion.strides);
   prefetch_all(world.motion.particles);

@@ -130,7 +130,7 @@ class Validator {
                agent.has(flag::pursues) == static_cast<bool>(cold.target) &&
                cold.speed_limit == order.pace &&
                agent.max_speed == std::min(cold.settings.max_speed, order.pace) &&
-               world_.routing.route(agent).terms == world_.orders.route_terms(agent),
+               world_.routing.terms(agent) == world_.orders.route_terms(agent),
            "the lower layers know its order");
     const AgentTable<Pursuer>& pursuers = world_.orders.pursuers;
     expect(pursuit == nullptr || (agent.has(flag::pursues) && pursuers.has(agent.handle) &&

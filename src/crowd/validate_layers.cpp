@@ -79,7 +79,6 @@ bool is_sound(const Routing& routing) {
     return route.corner_kind <= nav::CornerKind::broken && routing.mesh.could_hold(route.end) &&
            routing.mesh.could_hold(route.goal) &&
            (route.slot == nowhere || are_modest(route.slot)) && are_modest(route.rest_distance) &&
-           are_finite(route.shut_at, route.reviews_paid_at) &&
            (!has_place ||
             store.is_used(static_cast<std::uint32_t>(&route - routing.routes.data())));
   };
@@ -91,8 +90,13 @@ bool is_sound(const Routing& routing) {
   const auto is_cost = [](const nav::CongestionCost& one) {
     return one.cost >= 0 && are_finite(one.cost, one.seconds_left);
   };
+  const auto is_setback = [](const Setback& one) {
+    return are_finite(one.shut_at, one.reviews_paid_at);
+  };
   if (routing.routes.size() != store.cold.size() || !all_of(routing.routes, is_route)) return false;
   return routing.corridors.is_shared_out(routing.routes) &&
+         holds_for(store, routing.setbacks, is_setback) &&
+         holds_for(store, routing.asked_terms, [](const AgentTerms&) { return true; }) &&
          holds_for(store, routing.overrides.table(), is_override) &&
          routing.queue.is_sound(routing.mesh, count_of(store.cold)) &&
          all_of(routing.congestion.costs(), is_cost) &&

@@ -5,14 +5,21 @@
 namespace throng::nav {
 
 void Clearing::survey(const Mesh& mesh, const Rules& rules, Place centre, float range) {
-  walls_.shrink_to(0);
+  x_ = z_ = along_x_ = along_z_ = depth_ = {};
+  count_ = 0;
   range_ = range;
   is_whole_ = true;
   const Flooded polys =
       flood(mesh, rules, centre.poly, centre.at, range, [&](const Edge& side, float squared) {
-        is_whole_ = is_whole_ && !walls_.full() && squared > square(4 * mesh.tolerance());
-        if (is_whole_ && side.depth(centre.at) > 0)
-          walls_.push_back({side.a - centre.at, side.b - centre.at});
+        is_whole_ = is_whole_ && count_ < x_.size() && squared > square(4 * mesh.tolerance());
+        if (!is_whole_ || side.depth(centre.at) <= 0) return;
+        const Vec2 start = side.a - centre.at;
+        const Vec2 along = side.b - side.a;
+        x_[count_] = start.x;
+        z_[count_] = start.z;
+        along_x_[count_] = along.x;
+        along_z_[count_] = along.z;
+        depth_[count_++] = cross(start, along);
       });
   is_whole_ = is_whole_ && !polys.full();
   Box box;
@@ -22,12 +29,15 @@ void Clearing::survey(const Mesh& mesh, const Rules& rules, Place centre, float 
 
 std::optional<bool> Clearing::reaches(Vec2 offset) const {
   if (!is_whole_) return std::nullopt;
-  bool crosses = false;
-  for (const auto& [a, b] : walls_) {
-    const bool is_between = std::min(cross(a, offset), cross(offset, b)) >= 0;
-    const bool is_beyond = cross(b - a, offset - a) < 0;
-    crosses |= is_between & is_beyond;
+  // With a fixed count and no branches, compilers make vectors of this.
+  std::uint32_t crossed = 0;
+  for (std::size_t k = 0; k < x_.size(); ++k) {
+    const float along = cross({x_[k], z_[k]}, offset);
+    const float closing = cross(offset, {along_x_[k], along_z_[k]});
+    const bool is_between = (along >= 0) & (along <= closing);
+    crossed |= static_cast<std::uint32_t>(is_between & (closing > depth_[k]));
   }
+  const bool crosses = crossed != 0;
   // The wall may stand on a floor above or below.
   if (crosses && !is_one_storey_) return std::nullopt;
   return !crosses;

@@ -18,13 +18,15 @@ class Clearing {
   std::optional<bool> reaches(Vec2 offset) const;
 
  private:
-  /// It faces the centre, and is relative to that.
-  struct Wall {
-    Vec2 a;
-    Vec2 b;
-  };
+  using Column = std::array<float, 24>;
 
-  SmallList<Wall, 24> walls_;
+  /// The walls that face the centre, relative to that. The rest of each column is zero.
+  Column x_;
+  Column z_;
+  Column along_x_;
+  Column along_z_;
+  Column depth_;  ///< The centre's distance from the wall's line, times its length.
+  std::size_t count_ = 0;
   float range_ = 0;
   bool is_whole_ = false;  ///< It has every wall, and none touches the centre.
   bool is_one_storey_ = false;

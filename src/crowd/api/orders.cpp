@@ -256,7 +256,7 @@ Result<OrderId> Crowd::wander(AgentId agent, Vec3 centre, const WanderOptions& o
       .range = options.range == 0 ? tame(default_wander_range * walker.radius) : options.range,
       .min_pause = options.min_pause,
       .max_pause = options.max_pause,
-      .seed = scramble(scramble(options.seed) + agent.index)};
+      .seed = std::bit_cast<sim::Wander::Seed>(scramble(scramble(options.seed) + agent.index))};
   if (const Status status = wander.check(); !status) return status.error();
   if (const Status status = Manner(options).check(); !status) return status.error();
   const Result<nav::Place> place = place_goal(store, "the centre", centre);

@@ -4,7 +4,6 @@ namespace throng::sim {
 
 Guide::Guide(const Danger& danger, const HotAgent& agent, Vec2 own_heading)
     : start(danger.point_of(agent)), heading(own_heading) {
-  const Route& own = danger.routing.route(agent);
   bool ends = false;
   if (const PathOverride* route = danger.route_of(agent)) {
     const std::span<const Vec2> left = route->rest();
@@ -19,7 +18,7 @@ Guide::Guide(const Danger& danger, const HotAgent& agent, Vec2 own_heading)
       return corner.kind == nav::CornerKind::turn && !corners.full();
     });
   }
-  float left = ends ? -danger.cells(own.terms.stop_distance) : 0;
+  float left = ends ? -danger.cells(danger.routing.terms(agent).stop_distance) : 0;
   for (std::uint32_t index = corners.size(); index-- > 0;) {
     rest[index] = left;
     if (index > 0) left += distance(corners[index - 1], corners[index]);

@@ -53,7 +53,7 @@ void end_dodge_wait(Store& store, const HotAgent& agent, const DangerState& stat
 bool has_walked_route(const Danger& danger, const HotAgent& agent) {
   const PathOverride* route = danger.route_of(agent);
   if (route == nullptr || !route->on_last_leg()) return false;
-  const RouteTerms& terms = danger.routing.route(agent).terms;
+  const RouteTerms& terms = danger.routing.terms(agent);
   const float braking = danger.cells(square(agent.max_speed) / (2 * planned_braking(agent)));
   const float early = danger.cells(std::max(terms.stop_distance, terms.pass_distance));
   return danger.distance_to(*route, agent) <= handover_distance + braking + early;

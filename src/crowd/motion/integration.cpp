@@ -20,9 +20,9 @@ constexpr float hemmed_time = 1.0F / 15;
 HWY_NOINLINE std::uint32_t search_contacts(const Motion& motion, Chunk& chunk, std::uint32_t index,
                                            std::uint32_t first) {
   Found found;
-  const std::span<const std::uint32_t> near = watched_by(motion.space, index, found);
-  // Only a pile of agents on one spot can fill the chunk's list. It then parts a little later.
-  const std::uint32_t count = std::min(count_of(near), chunk.room_after(first, index));
+  const std::span<const std::uint32_t> near = watched_by(
+      motion.space, index, found, std::min(most_contacts, chunk.room_after(first, index)));
+  const std::uint32_t count = count_of(near);
   for (std::uint32_t k = 0; k < count; ++k)
     chunk.contacts[first + k] = near[k] | (index - chunk.begin) << contact::byte_shift;
   return count;

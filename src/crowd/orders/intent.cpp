@@ -3,6 +3,7 @@
 #include "crowd/danger/update.hpp"
 #include "crowd/motion/driving.hpp"
 #include "crowd/orders/march/marcher.hpp"
+#include "crowd/orders/pacing.hpp"
 #include "crowd/orders/seek.hpp"
 #include "crowd/routing/way_ahead.hpp"
 
@@ -10,12 +11,6 @@ namespace throng::sim {
 
 namespace {
 
-// One who moves with its target makes up its lag at this share of its acceleration, and looks out
-// for others this many seconds ahead.
-constexpr float catching_up_share = 0.7F;
-constexpr float pacing_lookout = 0.5F;
-// One whose slot is out of reach takes this many seconds over its lag, which keeps a pack calm.
-constexpr float idling_time = 1.5F;
 constexpr std::uint32_t dodgers_per_job = 128;
 
 /// In each of these, `before` gives the heading when there is no direction to take.
@@ -23,53 +18,9 @@ Intent at_velocity(const HotAgent& agent, const Intent& before, Vec2 velocity) {
   return {unit_or(velocity, before.heading), std::min(length(velocity), agent.max_speed), huge};
 }
 
-/// A unit heading, turned to the tangent of a disc if that lies across the next `far` of the way.
-Vec2 past_body(Vec2 heading, float far, Vec2 centre, float radius) {
-  const float along = dot(heading, centre);
-  const float aside = cross(heading, centre);
-  if (along <= 0 || along >= far || std::fabs(aside) >= radius) return heading;
-  const float sine = std::min(radius / length(centre), 1.0F);
-  return rotate(unit_or(centre, heading), {std::sqrt(1 - sine * sine), aside > 0 ? -sine : sine});
-}
-
-/// A pursuer whose last corner moves with its target takes on that velocity, and adds what closes
-/// the gap. An attacker does not give ground to one who comes on.
-std::optional<Intent> with_target(const Orders& orders, const HotAgent& agent,
-                                  const Intent& before) {
-  if (agent.corner.margin != 0 || agent.corner.run_on > 0 || agent.has(flag::around_blocker))
-    return {};
-  const Pursuer& pursuer = orders.pursuers[agent.handle];
-  const HotAgent& target = orders.store.agent(pursuer.target.index);
-  if (pursuer.anchor == nowhere || !target.on_floor() || !travels(target)) return {};
-
-  const Vec2 start = orders.motion.start_of(target);
-  const Vec2 out = unit_or(agent.place.at - start, {});
-  const float coming = pursuer.attacks() ? std::max(dot(target.velocity, out), 0.0F) : 0;
-  const Vec2 drift = target.velocity - out * coming;
-  const Vec2 lag = agent.corner.at + (start - pursuer.anchor) - agent.place.at;
-  const float far = length(lag);
-  const float effort = catching_up_share * std::min(agent.acceleration, agent.braking);
-  const float time = pursuer.is_to_wait() ? idling_time : trailing_time;
-  const float closing =
-      std::min(std::sqrt(2 * effort * far), far / std::max(time, orders.store.clock.dt));
-  if (agent.has(flag::vehicle)) {
-    if (far > planning_range(orders.motion, agent) / 2 || drift == Vec2{}) return {};
-    return drive_with(orders.motion, agent, lag, unit_or(drift, agent.facing),
-                      drift + unit_or(lag, {}) * closing);
-  }
-  const float clearance = agent.collides_with(target) ? agent.radius + target.radius : 0;
-  Intent intent = at_velocity(
-      agent, before,
-      drift + past_body(unit_or(lag, {}), far, start - agent.place.at, clearance) * closing);
-  intent.distance = far + pacing_lookout * length(drift);
-  return intent;
-}
-
 /// `intent` leads past its corner.
 Intent along_path(const Orders& orders, const HotAgent& agent, Intent intent) {
-  if (agent.has(flag::has_via)) return intent;
-  if (agent.has(flag::pursues)) return with_target(orders, agent, intent).value_or(intent);
-  if (!agent.has(flag::marches)) return intent;
+  if (agent.has(flag::has_via | flag::pursues) || !agent.has(flag::marches)) return intent;
   const Marcher& marcher = orders.marchers[agent.handle];
   if (marcher.stage == Marcher::in_step && !agent.has(flag::overridden))
     return keep_step(orders, agent, marcher);
@@ -135,14 +86,18 @@ void make_intents(const Orders& orders, const Chunk::Members& walkers) {
   const std::span<HotAgent> agents = orders.store.hot;
   const Chunk::Members unusual = seek_corners(agents, walkers, orders.store.clock.dt,
                                               flag::pursues | flag::marches | flag::vehicle);
+  Chunk::Members pursuers;
+  Chunk::Members others;
   for (const std::uint32_t index : unusual) {
     const HotAgent& agent = agents[index];
-    if (agent.has(flag::pursues)) prefetch_whole(orders.pursuers[agent.handle]);
+    const bool pursues = agent.has(flag::pursues) && agent.drive == Drive::path;
+    if (pursues) pursuers.push_back(index);
+    if (agent.has(flag::heeds_danger) || (pursues && !agent.has(flag::vehicle))) continue;
     if (agent.has(flag::marches)) prefetch(&orders.marchers[agent.handle].drift);
+    others.push_back(index);
   }
-  for (const std::uint32_t index : unusual) {
-    if (!agents[index].has(flag::heeds_danger)) make_intent(orders, agents[index]);
-  }
+  if (!pursuers.empty()) keep_pace(orders, pursuers);
+  for (const std::uint32_t index : others) make_intent(orders, agents[index]);
 }
 
 void make_intents_in_danger(Orders& orders) {

@@ -64,7 +64,9 @@ bool can_keep_path(const Orders& orders, const HotAgent& agent, const Order& nex
 /// A way that has only just been shut ends no order yet, since it may soon open again.
 bool waits_for_opening(Orders& orders, const HotAgent& agent) {
   constexpr double patience = 1;  // Seconds.
-  if (orders.store.clock.time >= orders.routing.route(agent).shut_at + patience) return false;
+  if (!orders.routing.setbacks.has(agent.handle) ||
+      orders.store.clock.time >= orders.routing.setbacks[agent.handle].shut_at + patience)
+    return false;
   orders.routing.request_path(agent);
   return true;
 }
@@ -104,7 +106,7 @@ void give_order(Orders& orders, HotAgent& agent, std::span<const Order> legs, bo
   lodge_orders(orders, agent, legs);
   if (agent.has(flag::vehicle) && !keeps_path) orders.motion.vehicles[agent.handle].distrust_plan();
   orders.routing.route(agent).dead_ends = 0;
-  orders.routing.route(agent).shut_at = -huge;
+  if (orders.routing.setbacks.has(agent.handle)) orders.routing.setback(agent).shut_at = -huge;
   reset_progress(orders.traffic, agent);
   if (!keeps_path) {
     begin_order(orders, agent, goal);
@@ -210,7 +212,8 @@ void reach_goal(Orders& orders, HotAgent& agent) {
   const bool whole =
       route.is_whole() && !has_lost_goal(orders, agent) && shortfall.reason == Reason::none;
   const bool is_round = order.as<Round>() != nullptr;
-  if (route.terms.pass_distance > 0 && (whole || !is_round)) return begin_next_leg(orders, agent);
+  if (orders.routing.terms(agent).pass_distance > 0 && (whole || !is_round))
+    return begin_next_leg(orders, agent);
 
   come_to_rest(orders, agent);
   stand_in_slot(orders, agent);

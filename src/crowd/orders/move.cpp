@@ -54,7 +54,8 @@ void choose_slot(Orders& orders, HotAgent& agent) {
   const Order& order = orders.current(agent);
   if (order.as<Move>() == nullptr) return;
   const Route& route = orders.routing.route(agent);
-  const bool stops_there = route.terms.stop_distance == 0 && !agent.has(flag::marches);
+  const bool stops_there =
+      orders.routing.terms(agent).stop_distance == 0 && !agent.has(flag::marches);
   const Vec2 slot = stops_there ? clear_of_walls(orders.space, agent, route.end) : route.end.at;
   orders.routing.set_slot(agent, slot != route.end.at ? slot : nowhere);
 }

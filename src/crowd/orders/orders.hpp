@@ -76,7 +76,7 @@ class Orders : public OrdersData {
     if (marchers.has(agent.handle) && marchers[agent.handle].order != order.id) {
       agent.set(flag::marches, false);
     }
-    routing.route(agent).terms = route_terms(agent);
+    routing.set_terms(agent, route_terms(agent));
   }
   /// What the current order asks of the route, and where the next one leads.
   RouteTerms route_terms(const HotAgent& agent) const;

@@ -15,8 +15,10 @@ namespace throng::sim {
 
 namespace {
 
-// Seconds between the turns of a pack.
+// Seconds between the turns of a pack. Most of a large one are far from the target, and in no hurry
+// for a new slot, so it has every second turn.
 constexpr float pack_period = 0.1F;
+constexpr std::size_t large_pack = 32;
 // A corridor that only ever grows follows every loop that the target runs. After this many turns a
 // pack asks for new paths together, and so shares one search.
 constexpr std::uint64_t turns_between_replans = 10;
@@ -44,7 +46,7 @@ class Pack {
         members_(members),
         target_(store_.agent(members.front().target.index)) {}
 
-  void serve(bool replans) {
+  void serve(float period, bool replans) {
     for (const Pursuer& pursuer : members_) {
       prefetch_whole(store_.agent(pursuer.handle));
       prefetch_whole(orders_.queues.current(pursuer.handle));
@@ -73,7 +75,7 @@ class Pack {
 
       nav::Place goal = target_.place;
       if (std::holds_alternative<Engage>(order.kind)) {
-        pursuer.vantage_in = std::max(pursuer.vantage_in - pack_period, 0.0F);
+        pursuer.vantage_in = std::max(pursuer.vantage_in - period, 0.0F);
         if (may_search && look_for_vantage(orders_, pursuer, members_)) may_search = false;
         goal = follow_vantage(orders_, agent, pursuer);
       }
@@ -214,25 +216,28 @@ class Pack {
   const HotAgent* shut_out_ = nullptr;  ///< The greatest of those who cannot get to their place.
 };
 
-void end_lapsed_pursuits(Orders& orders) {
+/// Returns whether any pursuit has ended, now or before.
+bool end_lapsed_pursuits(Orders& orders) {
   Store& store = orders.store;
+  bool any_ended = false;
   // An order that ends may begin another pursuit, which joins the list.
   for (std::uint32_t k = 0; k < orders.pursuers.size(); ++k) {
     Pursuer& pursuer = orders.pursuers.all()[k];
-    if (pursuer.order == 0) continue;
-    if (!store.contains(pursuer.target)) {
+    if (pursuer.order != 0 && !store.contains(pursuer.target)) {
       end_order(orders, store.agent(pursuer.handle), EventType::target_lost);
-    } else if (pursuer.slack != huge) {
+    } else if (pursuer.order != 0 && pursuer.slack != huge) {
       check_leash(orders, store.agent(pursuer.handle), pursuer);
     }
+    any_ended |= orders.pursuers.all()[k].order == 0;
   }
+  return any_ended;
 }
 
 }  // namespace
 
 void follow_targets(Orders& orders) {
-  end_lapsed_pursuits(orders);
-  orders.pursuers.keep_if([](const Pursuer& one) { return one.order != 0; });
+  if (end_lapsed_pursuits(orders))
+    orders.pursuers.keep_if([](const Pursuer& one) { return one.order != 0; });
   orders.pursuers.sort_by(
       [](const Pursuer& one) { return std::pair(one.target.index, one.handle); });
 
@@ -240,13 +245,16 @@ void follow_targets(Orders& orders) {
   const std::span<Pursuer> pursuers = orders.pursuers.all();
   for (auto first = pursuers.begin(); first != pursuers.end();) {
     const std::uint32_t target = first->target.index;
-    const auto last = std::find_if(first, pursuers.end(),
-                                   [&](const Pursuer& one) { return one.target.index != target; });
+    const auto last = std::partition_point(
+        first, pursuers.end(), [&](const Pursuer& one) { return one.target.index == target; });
+    const std::span<Pursuer> members(first, last);
+    const std::uint64_t stride = members.size() >= large_pack ? 2 : 1;
+    const float period = pack_period * static_cast<float>(stride);
     const float shift = Random(target).next();
-    if (clock.is_due(pack_period, shift) && orders.store.agent(target).on_floor()) {
-      const auto turn = static_cast<std::uint64_t>((clock.time + clock.dt) / pack_period + shift);
-      Pack(orders, {first, last})
-          .serve(turn % turns_between_replans == target % turns_between_replans);
+    if (clock.is_due(period, shift) && orders.store.agent(target).on_floor()) {
+      const auto turn = static_cast<std::uint64_t>((clock.time + clock.dt) / period + shift);
+      const std::uint64_t turns = turns_between_replans / stride;
+      Pack(orders, members).serve(period, turn % turns == target % turns);
     }
     first = last;
   }

@@ -42,7 +42,9 @@ Status Wander::check() const {
 
 nav::Place Wander::draw(const Orders& orders, const HotAgent& agent, nav::Place from) {
   const nav::Mesh& mesh = orders.mesh;
-  Random random(seed++);
+  const auto number = std::bit_cast<std::uint64_t>(seed);
+  seed = std::bit_cast<Seed>(number + 1);
+  Random random(number);
   pause = min_pause + (max_pause - min_pause) * random.next();
 
   nav::Rules rules = orders.space.rules(agent);

@@ -37,7 +37,9 @@ struct Wander : Round {
   float range = 0;
   float min_pause = 0;
   float max_pause = 0;
-  std::uint64_t seed = 0;  ///< Each draw moves it on.
+  /// Each draw moves it on. As one number, its alignment would make every order larger.
+  using Seed = std::array<std::uint32_t, 2>;
+  Seed seed{};
 };
 
 /// An agent that stands between two legs. It has no padding.

@@ -33,7 +33,7 @@ void check_corner(const Routing& routing, HotAgent& agent) {
   const float stride = agent.max_speed * routing.store.clock.dt;
   if (route.corner_kind == nav::CornerKind::link) {
     if (far <= link_reach_of(routing, agent)) agent.deferred |= deferred::at_link;
-  } else if (far <= std::max(route.terms.pass_distance, stride)) {
+  } else if (far <= std::max(routing.terms(agent).pass_distance, stride)) {
     agent.deferred |= deferred::at_goal;
   }
 }
@@ -51,7 +51,7 @@ bool is_displaced(const Routing& routing, const HotAgent& agent) {
   const Route& route = routing.route(agent);
   if (!route.has_corridor() || agent.drive != Drive::coast || agent.has(flag::kinematic))
     return false;
-  const bool exact = route.rest_distance <= 0.75F * agent.radius + route.stop_distance() ||
+  const bool exact = route.rest_distance <= 0.75F * agent.radius + routing.stop_distance(agent) ||
                      routing.store.state(agent) == AgentState::idle || route.has_slot();
   const float allowed =
       route.rest_distance + (exact ? exact_displacement : displacement) * agent.radius;

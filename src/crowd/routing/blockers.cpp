@@ -171,7 +171,7 @@ void advance_override(const Routing& routing, const HotAgent& agent, PathOverrid
 }
 
 bool is_way_around_over(const Routing& routing, const HotAgent& agent, const PathOverride& path) {
-  const RouteTerms& terms = routing.route(agent).terms;
+  const RouteTerms& terms = routing.terms(agent);
   const float early = square(agent.max_speed) / (2 * planned_braking(agent)) + 2 * agent.radius +
                       std::max(terms.stop_distance, terms.pass_distance);
   if (path.seconds_left <= 0) return true;

@@ -51,21 +51,23 @@ bool take_shortcut(Routing& routing, HotAgent& agent, Route& route, const nav::C
 }
 
 /// Caches the corner `first` in the agent, with what follows from the one after it.
-void aim_at(const Route& route, const nav::Corner& first, const nav::Corner& second, float excess,
+void aim_at(const Routing& routing, const nav::Corner& first, const nav::Corner& second,
             HotAgent& agent) {
-  const bool stops = route.terms.pass_distance == 0;
+  const Route& route = routing.route(agent);
+  const RouteTerms& terms = routing.terms(agent);
+  const float excess = routing.space.excess(agent.radius);
+  const bool stops = terms.pass_distance == 0;
   agent.corner.at = first.at;
   agent.corner.onward = {};
   agent.corner.margin = 0;
   agent.corner.run_on =
-      first.kind == nav::CornerKind::link || !stops ? huge : -route.stop_distance();
+      first.kind == nav::CornerKind::link || !stops ? huge : -routing.stop_distance(agent);
   const Vec2 inbound = unit_or(first.at - agent.place.at, agent.intent.heading);
-  if (!stops && route.terms.leads_on() && first.kind != nav::CornerKind::link) {
+  if (!stops && terms.leads_on() && first.kind != nav::CornerKind::link) {
     const Vec2 last =
         first.kind == nav::CornerKind::end ? inbound : unit_or(route.end.at - first.at, inbound);
-    const Vec2 onward = unit_or(route.terms.next_goal - route.end.at, last);
-    agent.corner.run_on =
-        std::min(route.terms.run_on, run_on_at_turn(route.terms.pass_distance, last, onward));
+    const Vec2 onward = unit_or(terms.next_goal - route.end.at, last);
+    agent.corner.run_on = std::min(terms.run_on, run_on_at_turn(terms.pass_distance, last, onward));
   }
   if (first.kind != nav::CornerKind::turn) return;
 
@@ -182,7 +184,7 @@ void update_corner(Routing& routing, HotAgent& agent) {
   agent.costliest_area = costliest_area(routing, agent, second);
   agent.corner_stale = 0;
   look_for_bottleneck(routing, agent, route);
-  aim_at(route, first, second, routing.space.excess(agent.radius), agent);
+  aim_at(routing, first, second, agent);
 }
 
 }  // namespace
@@ -191,8 +193,7 @@ void update_corners(Routing& routing, const Chunk::Members& walkers) {
   const std::span<HotAgent> agents = routing.store.hot;
   const Chunk::Members looking = list_stale_corners(agents, walkers);
   for (const std::uint32_t index : looking) {
-    prefetch(&routing.route(agents[index]));
-    prefetch(&routing.route(agents[index]).terms);
+    prefetch_whole(routing.route(agents[index]));
     prefetch(&routing.mesh.poly(agents[index].place.poly));
   }
   for (const std::uint32_t index : looking) {

@@ -95,6 +95,7 @@ void PathWorker::end_step(std::uint32_t agents) {
   next_ = 0;
   give_back_burst(queue_, agents);
   give_back_burst(answers_, agents);
+  give_back_burst(polys_, 4 * std::size_t{agents});
 }
 
 void PathWorker::serve(const Routing& routing) {

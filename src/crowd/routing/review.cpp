@@ -37,6 +37,7 @@ bool could_gain(const Routing& routing, const HotAgent& agent) {
 void notice_floor_change(Routing& routing) {
   const Space& space = routing.space;
   routing.queue.follow_changes(space);
+  routing.setbacks.expect(routing.routes.size(), routing.routes.size());
   routing.congestion.keep_between([&](nav::PolyIndex poly) { return space.survives(poly); });
   for (const FloorChange& change : space.changes.all()) {
     if (change.may_open != 0) routing.review.next.add(change);
@@ -64,10 +65,11 @@ void review_if_due(Routing& routing, const HotAgent& agent) {
   if (route.review_is_due == 0) return;
   const double now = routing.store.clock.time;
   const bool has_turn = (static_cast<std::uint64_t>(now) + agent.handle) % review_turns == 0;
-  const double debt = std::max(route.reviews_paid_at - now, 0.0);
+  double& paid_at = routing.setback(agent).reviews_paid_at;
+  const double debt = std::max(paid_at - now, 0.0);
   if (debt > (has_turn ? 2 * review_price - 1 : review_price)) return;
   if (!has_turn && routing.queue.is_behind()) return;
-  route.reviews_paid_at = now + std::min(debt + review_price, 2 * review_price);
+  paid_at = now + std::min(debt + review_price, 2 * review_price);
   routing.request_path(agent);
 }
 

@@ -35,6 +35,19 @@ struct RouteTerms {
   friend bool operator==(const RouteTerms&, const RouteTerms&) = default;
 };
 
+struct AgentTerms {
+  std::uint32_t handle = 0;
+  RouteTerms terms;
+};
+
+/// What changes of the floor have done to an agent's route. It has no padding.
+struct Setback {
+  std::uint32_t handle = 0;
+  std::uint32_t spare = 0;
+  double shut_at = -huge;      ///< When one last broke a whole path of its.
+  double reviews_paid_at = 0;  ///< Each search for a better way puts this time off.
+};
+
 /// What an agent's path ignores, as the agent was in too small a place when it asked for it.
 enum class Squeeze : std::uint8_t { no, width, height };
 
@@ -45,11 +58,6 @@ struct Route {
   bool is_whole() const { return end == goal; }
   bool has_slot() const { return slot.x != huge; }
   Vec2 stop_point() const { return has_slot() ? slot : end.at; }
-  /// From `end`. The gap to a goal that it cannot reach counts toward the order's distance.
-  float stop_distance() const {
-    if (has_slot() || terms.stop_distance == 0 || terms.order_stops != 0) return 0;
-    return std::max(terms.stop_distance - distance(end.at, goal.at), 0.0F);
-  }
 
   // What finding a corner reads comes first.
   CorridorSpan corridor;
@@ -60,7 +68,6 @@ struct Route {
   /// The agent's own place near `end`, as in a ring. It makes for that once it sees it.
   Vec2 slot = nowhere;
   Vec2 shortcut_tried_at;  ///< The corner that it last tried to cut.
-  RouteTerms terms;
 
   std::uint16_t strays = 0;  ///< Polygons entered off the corridor since that was last improved.
   std::uint8_t may_cut_later = 0;  ///< The corner that it last tried may yet be cut from elsewhere.
@@ -71,10 +78,8 @@ struct Route {
       0;  ///< It is bound for a place out of reach, and so shoves nobody there.
   std::uint8_t review_is_due = 0;  ///< The floor has changed so that another way may be shorter.
   Squeeze squeeze = Squeeze::no;
-  float rest_distance = 0;     ///< How far from `stop_point` it came to rest.
-  nav::Place goal;             ///< Where it was sent.
-  double shut_at = -huge;      ///< When a change of the floor last broke a whole path of its.
-  double reviews_paid_at = 0;  ///< Each search for a better way puts this time off.
+  float rest_distance = 0;  ///< How far from `stop_point` it came to rest.
+  nav::Place goal;          ///< Where it was sent.
 };
 
 }  // namespace throng::sim

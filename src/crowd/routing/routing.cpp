@@ -7,6 +7,8 @@ namespace throng::sim {
 void Routing::reset_agent(std::uint32_t handle) {
   if (handle < routes.size()) corridors.release(routes[handle].corridor);
   reset_entry(routes, handle);
+  asked_terms.remove(handle);
+  setbacks.remove(handle);
 }
 
 bool Routing::has_usable_corridor(const HotAgent& agent) const {

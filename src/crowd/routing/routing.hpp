@@ -22,6 +22,8 @@ struct Review {
 struct RoutingData {
   explicit RoutingData(const Allocator& memory)
       : routes(memory),
+        asked_terms(memory),
+        setbacks(memory),
         corridors(memory),
         queue(memory),
         overrides(memory),
@@ -30,11 +32,13 @@ struct RoutingData {
 
   template <class Archive>
   void archive(Archive& archive) {
-    archive(routes, corridors, queue, overrides, congestion, lattice_credit, topology_cursor,
-            review.current, review.next, review.cursor);
+    archive(routes, asked_terms, setbacks, corridors, queue, overrides, congestion, lattice_credit,
+            topology_cursor, review.current, review.next, review.cursor);
   }
 
-  Array<Route> routes;  ///< By handle.
+  Array<Route> routes;                 ///< By handle.
+  AgentTable<AgentTerms> asked_terms;  ///< Of those whose orders have ever asked anything.
+  AgentTable<Setback> setbacks;
   CorridorPool corridors;
   PathQueue queue;
   PathOverrides overrides;
@@ -57,6 +61,25 @@ class Routing : public RoutingData {
 
   Route& route(const HotAgent& agent) { return routes[agent.handle]; }
   const Route& route(const HotAgent& agent) const { return routes[agent.handle]; }
+  const RouteTerms& terms(const HotAgent& agent) const {
+    static constexpr RouteTerms nothing;
+    return asked_terms.has(agent.handle) ? asked_terms[agent.handle].terms : nothing;
+  }
+  void set_terms(const HotAgent& agent, const RouteTerms& wanted) {
+    if (wanted != terms(agent)) asked_terms.put({agent.handle, wanted});
+  }
+  /// From its route's `end`. The gap to a goal that it cannot reach counts toward the order's
+  /// distance.
+  float stop_distance(const HotAgent& agent) const {
+    const RouteTerms& asked = terms(agent);
+    const Route& own = route(agent);
+    if (asked.stop_distance == 0 || asked.order_stops != 0 || own.has_slot()) return 0;
+    return std::max(asked.stop_distance - distance(own.end.at, own.goal.at), 0.0F);
+  }
+  /// Adds one if the agent has none.
+  Setback& setback(const HotAgent& agent) {
+    return setbacks.has(agent.handle) ? setbacks[agent.handle] : setbacks.put({agent.handle});
+  }
   nav::Corridor corridor(const HotAgent& agent) const {
     return corridors.view(route(agent).corridor);
   }
@@ -83,7 +106,7 @@ class Routing : public RoutingData {
   nav::Rules rules(const HotAgent& agent) const {
     nav::Rules own = space.rules(agent);
     if (route(agent).squeeze != Squeeze::width)
-      own.width = std::max(space.gap_needed(agent.radius), route(agent).terms.width);
+      own.width = std::max(space.gap_needed(agent.radius), terms(agent).width);
     if (agent.has(flag::goes_around)) own.congestion = congestion.costs();
     return own;
   }

@@ -24,6 +24,7 @@ class WayMaker {
       : routing_(routing),
         agent_(agent),
         route_(routing.route(agent)),
+        terms_(routing.terms(agent)),
         way_(way),
         last_(agent.place.at),
         left_(planning_range(routing.motion, agent)) {
@@ -41,17 +42,16 @@ class WayMaker {
   }
 
   void add_end(Vec2 point) {
-    if (route_.terms.pass_distance == 0) {
+    if (terms_.pass_distance == 0) {
       const bool is_in_range = distance(last_, point) <= left_;
-      add(point, stopping_reach * agent_.radius + route_.stop_distance());
+      add(point, stopping_reach * agent_.radius + routing_.stop_distance(agent_));
       way_.stops = is_in_range ? 1 : 0;
       return;
     }
     const float turn_radius = routing_.store.cold_of(agent_).settings.turn_radius;
-    if (add(point,
-            std::max(reach_share * route_.terms.pass_distance, waypoint_share * turn_radius)) &&
-        route_.terms.leads_on()) {
-      add_in_sight(route_.end, route_.terms.next_goal);
+    if (add(point, std::max(reach_share * terms_.pass_distance, waypoint_share * turn_radius)) &&
+        terms_.leads_on()) {
+      add_in_sight(route_.end, terms_.next_goal);
     }
   }
 
@@ -88,6 +88,7 @@ class WayMaker {
   const Routing& routing_;
   const HotAgent& agent_;
   const Route& route_;
+  const RouteTerms& terms_;
   WayAhead& way_;
   Vec2 last_;
   float left_;  ///< Of the planning range.

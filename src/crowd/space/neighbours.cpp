@@ -48,7 +48,8 @@ nav::Walls walls_within(const Space& space, const HotAgent& agent, float range) 
   return walls;
 }
 
-std::span<const std::uint32_t> watched_by(const Space& space, std::uint32_t index, Found& found) {
+std::span<const std::uint32_t> watched_by(const Space& space, std::uint32_t index, Found& found,
+                                          std::uint32_t most) {
   const HotAgent& agent = space.store.hot[index];
   if (agent.near_count != HotAgent::unlisted) return std::span(agent.near).first(agent.near_count);
   // Two may close at twice its speed. A faster other finds the pair from its own side.
@@ -56,7 +57,7 @@ std::span<const std::uint32_t> watched_by(const Space& space, std::uint32_t inde
       std::max(length(agent.velocity), agent.walks() ? agent.max_speed : agent.max_speed / 2);
   const float range = std::max(2 * speed * space.store.clock.dt + surprise * agent.radius / 2,
                                agent.walks() ? speed * headway : 0);
-  find_near(space.grid, agent, index, range, most_contacts, found);
+  find_near(space.grid, agent, index, range, most, found);
   std::uint32_t kept = 0;
   for (std::uint32_t k = 0; k < found.count; ++k) {
     const HotAgent& other = space.store.hot[found.indices[k]];

@@ -24,9 +24,10 @@ inline void update_walls(const Space& space, const HotAgent& agent, Surroundings
 /// The walls within a short range of an agent: from those that it knows, if they cover that.
 nav::Walls walls_within(const Space& space, const HotAgent& agent, float range);
 
-/// Those that an agent may touch or follow in this step: its list, or else what a search puts in
-/// `found`.
-std::span<const std::uint32_t> watched_by(const Space& space, std::uint32_t index, Found& found);
+/// Those that an agent may touch or follow in this step: its list, or else up to `most` of the
+/// nearest, as a search puts them in `found`.
+std::span<const std::uint32_t> watched_by(const Space& space, std::uint32_t index, Found& found,
+                                          std::uint32_t most = most_contacts);
 
 /// Those within a gap of an agent, nearest first, as a search puts them in `found`.
 std::span<const std::uint32_t> nearest_to(const Space& space, const HotAgent& agent, float gap,

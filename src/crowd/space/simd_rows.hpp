@@ -75,7 +75,6 @@ class Rows {
   /// Starts loading some cache lines of the items that lie some places on, for the first kernel of
   /// a phase.
   HWY_INLINE void prefetch_ahead(std::uint32_t places, std::size_t lines = 3) const {
-    constexpr std::size_t cache_line = 64;
     const auto ahead = reinterpret_cast<std::uintptr_t>(bytes_) + places * sizeof(T);
     HWY_UNROLL(8)
     for (const std::uint32_t offset : offsets_) {

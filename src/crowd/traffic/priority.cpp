@@ -76,16 +76,20 @@ void collect_rulings(Traffic& traffic) {
   }
 }
 
-/// Crushes grow slowly, so room is made well before they need it.
-void keep_room_to_spare(Traffic& traffic) {
+void make_room_for_rulings(Traffic& traffic) {
   std::size_t room = 0;
-  for (District& district : traffic.districts) {
-    if (district.parties.size() > district.parties.capacity() / 4 * 3)
-      district.expect(2 * district.parties.size());
-    room += district.parties.capacity();
-  }
+  for (const District& district : traffic.districts) room += district.parties.capacity();
   make_room(traffic.motion.rulings, room);
   traffic.crushed.expect(room, traffic.progress.size());
+}
+
+/// Crushes grow slowly, so room is made well before they need it.
+void keep_room_to_spare(Traffic& traffic) {
+  for (District& district : traffic.districts) {
+    const std::size_t used = std::max(district.parties.size(), district.requests.size() / 2);
+    if (used > district.parties.capacity() / 4 * 3) district.expect(used * 7 / 4);
+  }
+  make_room_for_rulings(traffic);
 }
 
 }  // namespace
@@ -121,8 +125,9 @@ void settle_crushes(Traffic& traffic) {
   traffic.motion.clear_rulings();
   sow_districts(traffic, stripes);
   serve_districts(traffic, stripes);
-  keep_room_to_spare(traffic);
+  make_room_for_rulings(traffic);
   collect_rulings(traffic);
+  keep_room_to_spare(traffic);
   forget_uncrushed(traffic, std::exchange(traffic.unsettled_for, 0));
 }
 

@@ -92,7 +92,7 @@ bool check_progress(Traffic& traffic, HotAgent& agent) {
   if (going == Going::gains) {
     progress.idle_time = progress.blocked_time = 0;
     // Those who make their rounds, or only go back to their places, may do so for ever.
-    if (store.has_order(agent) && traffic.routing.route(agent).terms.repeats == 0)
+    if (store.has_order(agent) && traffic.routing.terms(agent).repeats == 0)
       progress.queue_moved = now;
   } else if (!lasting) {
     progress.idle_time += progress_period * (going == Going::excused ? excused_share : 1);

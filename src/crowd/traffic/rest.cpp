@@ -67,7 +67,8 @@ bool joins_resting_crowd(Traffic& traffic, std::uint32_t index) {
            distance(agent.place.at, agent.corner.at) + agent.corner.run_on < near * agent.radius;
   }
   const Route& route = traffic.routing.route(agent);
-  if (route.terms.pass_distance > 0) return false;
+  const RouteTerms& terms = traffic.routing.terms(agent);
+  if (terms.pass_distance > 0) return false;
   if (route.has_slot()) {
     // Others are in its slot, or so tight around it that this is as good.
     const float radii = std::min(agent.stuck_time, agent.has(flag::pursues) ? huge : most_slack);
@@ -78,10 +79,10 @@ bool joins_resting_crowd(Traffic& traffic, std::uint32_t index) {
   const float far = distance(agent.place.at, route.end.at);
   const bool in_sight = route.corner_kind == nav::CornerKind::end;
   // In a crush nobody gets to the very point, so whoever all but covers it is the first to rest.
-  if (in_sight && far < route.terms.stop_distance + 1.25F * agent.radius) return true;
+  if (in_sight && far < terms.stop_distance + 1.25F * agent.radius) return true;
   float& pressed_for = traffic.progress[agent.handle].pressed_for;
   pressed_for = std::min(pressed_for + avoidance_period, agent.stuck_time);
-  const float share = covered_share(traffic, agent, route.end.at, far, route.terms.stop_distance);
+  const float share = covered_share(traffic, agent, route.end.at, far, terms.stop_distance);
   const bool would_plug = agent.has(flag::has_turn) && traffic.store.has_order(agent);
   const float needed = would_plug ? 4.0F : in_sight ? 1.0F : 2.0F;
   return share * (1 + square(pressed_for / giving_in_time)) >= needed * full_share;
@@ -97,7 +98,8 @@ bool is_beside_occupant(const Traffic& traffic, std::uint32_t index) {
     return false;
   const Route& route = traffic.routing.route(agent);
   if (route.corner_kind != nav::CornerKind::end) return false;
-  const float spared = std::max(route.stop_distance(), route.terms.pass_distance);
+  const float spared =
+      std::max(traffic.routing.stop_distance(agent), traffic.routing.terms(agent).pass_distance);
   const bool has_tried = traffic.progress[agent.handle].idle_time >= trying_time;
   bool found = false;
   each_agent_at(traffic.space, agent, agent.position(), beside_gap * agent.radius,
@@ -141,24 +143,25 @@ bool misses_waypoint(const Traffic& traffic, const HotAgent& agent) {
   const Route& route = traffic.routing.route(agent);
   const float turn_radius = traffic.store.cold_of(agent).settings.turn_radius;
   const Vec2 offset = route.end.at - agent.place.at;
-  if (route.terms.pass_distance == 0 || route.corner_kind != nav::CornerKind::end ||
+  const RouteTerms& terms = traffic.routing.terms(agent);
+  if (terms.pass_distance == 0 || route.corner_kind != nav::CornerKind::end ||
       agent.velocity == Vec2{} || length(offset) > turn_radius)
     return false;
   const Vec2 from_centre{dot(agent.facing, offset),
                          std::fabs(cross(agent.facing, offset)) - turn_radius};
-  return from_centre.x < 0 || length(from_centre) < turn_radius - route.terms.pass_distance / 2;
+  return from_centre.x < 0 || length(from_centre) < turn_radius - terms.pass_distance / 2;
 }
 
 }  // namespace
 
 bool stands_in_pack(const Traffic& traffic, const HotAgent& agent) {
   const Route& route = traffic.routing.route(agent);
-  if (route.has_slot() || route.terms.pass_distance > 0) return false;
+  const RouteTerms& terms = traffic.routing.terms(agent);
+  if (route.has_slot() || terms.pass_distance > 0) return false;
   // The disc takes in its neighbours, without whom it would be alone.
   const float reach = distance(agent.place.at, route.end.at) + 3 * agent.radius;
   const float own_share = 2 * square(agent.radius / reach);
-  return covered_share(traffic, agent, route.end.at, reach, route.terms.stop_distance) -
-             own_share >=
+  return covered_share(traffic, agent, route.end.at, reach, terms.stop_distance) - own_share >=
          full_share / 3;
 }
 

@@ -36,6 +36,7 @@ HalfPlane room_from(const HotAgent& agent, Vec2 velocity, const HotAgent& other)
 /// Whether standing still is not enough.
 bool is_demand(const HalfPlane& plane) { return plane.least > 0; }
 
+using Asked = SmallList<HalfPlane, Party::capacity>;
 using Planes = SmallList<HalfPlane, nav::Walls::capacity + Party::capacity>;
 
 class Settler {
@@ -53,6 +54,7 @@ class Settler {
   /// Returns false if it lacks room.
   bool run() {
     parties_.clear();
+    district_.requests.clear();
     district_.tickets.clear();
     district_.line.clear();
     district_.stack.clear();
@@ -78,7 +80,7 @@ class Settler {
   bool has_room(std::size_t count) const {
     const auto fits = [count](const auto& list) { return list.size() + count <= list.capacity(); };
     return fits(parties_) && fits(district_.tickets) && fits(district_.line) &&
-           fits(district_.stack);
+           fits(district_.requests);
   }
 
   std::uint32_t party_of(std::uint32_t index) {
@@ -126,7 +128,7 @@ class Settler {
       const float depth = agent.radius + other.radius + margin - length(offset);
       // Straight back would often be over the edge that the link has crossed.
       const Vec2 away = unit_or(offset + onward * (other.radius / 2), onward);
-      if (!party.asked.full()) party.asked.push_back({away, depth / asked_time});
+      request(party, {away, depth / asked_time});
       party.rank = {Rank::top_tier - 1};
       party.asker_heading = onward;
       party.for_stranger = true;
@@ -138,17 +140,16 @@ class Settler {
   bool serve(std::uint32_t first) {
     if (parties_[first].opened) return true;
     open(first);
-    Array<std::uint32_t>& stack = district_.stack;
+    Array<District::Visit>& stack = district_.stack;
     while (!stack.empty()) {
-      if (!has_room(Party::capacity + 1)) return false;
-      const std::uint32_t party = stack.back();
-      if (const std::uint32_t other = next_to_go_first(party); other != none) {
+      if (!has_room(Party::capacity + 1) || stack.size() == stack.capacity()) return false;
+      if (const std::uint32_t other = next_to_go_first(stack.back()); other != none) {
         open(other);
         continue;
       }
+      choose(stack.back().party);
+      ask(stack.back());
       stack.pop_back();
-      choose(party);
-      ask(party);
     }
     return true;
   }
@@ -159,7 +160,7 @@ class Settler {
     const Crushed& crushed = own.crushed;
     prefetch(&traffic_.space.surroundings[agent.handle]);
     own.opened = true;
-    district_.stack.push_back(party);
+    District::Visit& visit = district_.stack.emplace_back(party);
     if (agent.walks()) {
       own.wish = is_stalled(crushed) && !agent.has(flag::vehicle) ? agent.intent.desired_velocity()
                                                                   : agent.avoidance_velocity();
@@ -173,17 +174,34 @@ class Settler {
       const HotAgent& near = hot_[other];
       if (near.on_floor() && near.collides_with(agent) && agent.collides_with(near) &&
           is_local(near) && !is_behind_wall(traffic_.space, agent, near))
-        own.near.push_back(other);
+        visit.near.push_back(other);
     }
   }
 
-  static bool is_opposed(const Party& party) {
-    return std::ranges::any_of(party.asked, [&](const HalfPlane& plane) {
+  void request(Party& party, const HalfPlane& plane) {
+    if (party.request_count == Party::capacity) return;
+    district_.requests.push_back({plane, party.last_request});
+    party.last_request = count_of(district_.requests) - 1;
+    ++party.request_count;
+  }
+
+  /// In the order in which they were made.
+  Asked asked_of(const Party& party) const {
+    Asked asked;
+    asked.grow_by(party.request_count);
+    for (std::uint32_t k = asked.size(), at = party.last_request; k-- > 0;
+         at = district_.requests[at].earlier)
+      asked[k] = district_.requests[at].plane;
+    return asked;
+  }
+
+  bool is_opposed(const Party& party) const {
+    return std::ranges::any_of(asked_of(party), [&](const HalfPlane& plane) {
       return is_demand(plane) && dot(party.wish, plane.normal) <= 0;
     });
   }
 
-  static bool blocks_in_front(const Party& party, const HotAgent& agent, const HotAgent& other) {
+  bool blocks_in_front(const Party& party, const HotAgent& agent, const HotAgent& other) const {
     const Vec2 offset = other.place.at - agent.place.at;
     const float gap = length(offset) - agent.radius - other.radius;
     if (dot(party.wish, unit_or(offset, {1, 0})) * asked_time <= gap || is_opposed(party))
@@ -195,12 +213,13 @@ class Settler {
 
   /// The next neighbour that outranks the party and walks freely, or that is its fellow and blocks
   /// it in front. Such a fellow inherits its rank.
-  std::uint32_t next_to_go_first(std::uint32_t party) {
+  std::uint32_t next_to_go_first(District::Visit& visit) {
+    const std::uint32_t party = visit.party;
     const HotAgent& agent = agent_of(party);
-    if (agent.walks() && agent.stuck_time < crush_time && parties_[party].asked.empty())
+    if (agent.walks() && agent.stuck_time < crush_time && parties_[party].request_count == 0)
       return none;
-    while (parties_[party].looked_at < parties_[party].near.size()) {
-      const std::uint32_t index = parties_[party].near[parties_[party].looked_at++];
+    while (visit.looked_at < visit.near.size()) {
+      const std::uint32_t index = visit.near[visit.looked_at++];
       const HotAgent& other = hot_[index];
       if (!other.walks() || !can_yield_to(other, agent)) continue;
       const bool walks_freely = other.stuck_time < crush_time && !are_fellows(agent, other);
@@ -235,8 +254,7 @@ class Settler {
   }
 
   /// One who stands, and is driven straight at a wall, goes along that wall wherever it can.
-  Vec2 out_of_corner(const HotAgent& agent, const Party& party, Vec2 chosen) const {
-    const HalfPlane& demand = *std::ranges::find_if(party.asked, is_demand);
+  Vec2 out_of_corner(const HotAgent& agent, const HalfPlane& demand, Vec2 chosen) const {
     if (dot(chosen, demand.normal) > demand.least / 2) return chosen;
     for (const float side : {1.0F, -1.0F}) {
       Planes planes;
@@ -254,22 +272,24 @@ class Settler {
     Party& own = parties_[party];
     const HotAgent& agent = agent_of(party);
     Ruling& ruling = own.ruling;
+    const Asked asked = asked_of(own);
     ruling.turn = turns_++;
     ruling.drive = agent.drive;
-    ruling.yields = agent.walks() ? is_opposed(own) : std::ranges::any_of(own.asked, is_demand);
+    ruling.yields = agent.walks() ? is_opposed(own) : std::ranges::any_of(asked, is_demand);
     ruling.velocity = own.wish;
     ruling.squeezes = is_wedged(own.crushed);
     const auto allows = [&](const HalfPlane& plane) { return plane.holds(own.wish); };
     const bool free = agent.walks() ? agent.stuck_time < crush_time : own.wish == Vec2{};
     ruling.steers = !agent.walks() || own.wish != agent.avoidance_velocity();
-    if (free && std::ranges::all_of(own.asked, allows)) return;
+    if (free && std::ranges::all_of(asked, allows)) return;
 
     Planes planes;
     add_walls(agent, planes);
-    for (const HalfPlane& plane : own.asked) planes.push_back(plane);
+    for (const HalfPlane& plane : asked) planes.push_back(plane);
     ruling.velocity = nearest_allowed(planes, agent.max_speed, own.wish);
     if (!agent.walks() && ruling.yields)
-      ruling.velocity = out_of_corner(agent, own, ruling.velocity);
+      ruling.velocity =
+          out_of_corner(agent, *std::ranges::find_if(asked, is_demand), ruling.velocity);
     if (ruling.velocity != own.wish) ruling.steers = 1;
     if (!ruling.yields) return;
     Crushed& crushed = own.crushed;
@@ -300,11 +320,11 @@ class Settler {
            !is_stalled(parties_[party].crushed);
   }
 
-  void ask(std::uint32_t party) {
+  void ask(const District::Visit& visit) {
+    const std::uint32_t party = visit.party;
     const HotAgent& agent = agent_of(party);
     const Ruling& ruling = parties_[party].ruling;
-    for (std::uint32_t k = 0; k < parties_[party].near.size(); ++k) {
-      const std::uint32_t index = parties_[party].near[k];
+    for (const std::uint32_t index : visit.near) {
       const HotAgent& other = hot_[index];
       const bool is_served =
           party_of_[index] != none && parties_[party_of_[index]].ruling.turn != none;
@@ -315,7 +335,7 @@ class Settler {
       const std::uint32_t other_party = party_of(index);
       const Party& own = parties_[party];
       Party& theirs = parties_[other_party];
-      if (bounds && !theirs.asked.full()) theirs.asked.push_back(plane);
+      if (bounds) request(theirs, plane);
       const bool outranks =
           own.rank < theirs.rank || (agent.has(flag::vehicle) && !other.has(flag::vehicle));
       if (plane.least <= 0 || theirs.opened || (other.walks() && !outranks)) continue;

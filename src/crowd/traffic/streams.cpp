@@ -121,7 +121,8 @@ class Survey {
     const float on_left = width_of(-right, is_fellow);
     const float on_right = width_of(right, is_fellow);
     if (on_left + on_right < least_shift * agent_.radius) return std::nullopt;
-    const Vec2 through = across_turn(unit_or(route_.terms.next_goal - route_.end.at, {}));
+    const Vec2 through =
+        across_turn(unit_or(traffic_.routing.terms(agent_).next_goal - route_.end.at, {}));
     const Vec2 out = right_of(through) * (on_left > on_right ? 1 : -1);
     const float shift =
         waypoint_share * std::fabs(on_left - on_right) / (2 * dot(through, agent_.intent.heading));
@@ -133,7 +134,7 @@ class Survey {
     const auto rests = [&](std::uint32_t entry) {
       return grid_.stands(entry) && shares_goal(entry);
     };
-    if (agent_.intent.distance > most_squares * side_ || route_.stop_distance() > 0)
+    if (agent_.intent.distance > most_squares * side_ || traffic_.routing.stop_distance(agent_) > 0)
       return std::nullopt;
     const Vec2 goal = route_.end.at;
     const Vec2 ahead = agent_.intent.heading;
@@ -248,8 +249,9 @@ void keep_width(const Traffic& traffic, HotAgent& agent) {
   if (!via && route.corner_kind == nav::CornerKind::turn) {
     via = survey.around_corner();
   } else if (!via && route.corner_kind == nav::CornerKind::end) {
-    if (route.terms.leads_on()) kind = flag::via_at_goal;
-    via = route.terms.leads_on() ? survey.past_waypoint() : survey.beside_own_pack();
+    const bool leads_on = traffic.routing.terms(agent).leads_on();
+    if (leads_on) kind = flag::via_at_goal;
+    via = leads_on ? survey.past_waypoint() : survey.beside_own_pack();
   }
   if (!via || survey.is_premature() || !survey.can_walk_to(*via)) return;
   agent.corner = {.at = via->at, .onward = via->through, .run_on = huge};

@@ -89,9 +89,9 @@ struct Party {
   bool for_stranger = false;  ///< It yields for one who has another goal.
   Vec2 asker_heading;
   Vec2 wish;
-  std::uint32_t looked_at = 0;  ///< Of `near`.
-  SmallList<std::uint32_t, capacity> near;
-  SmallList<HalfPlane, capacity> asked;  ///< What those served before it have asked of it.
+  /// What those served before it have asked of it, among the district's `requests`.
+  std::uint32_t last_request = none;
+  std::uint32_t request_count = 0;
 };
 
 /// The scratch of one job that settles crushes. It has the agents in some stripes of the floor.
@@ -103,22 +103,50 @@ struct alignas(64) District {
     std::uint32_t party;
   };
 
-  explicit District(const Allocator& memory)
-      : seeds(memory), parties(memory), tickets(memory), line(memory), stack(memory) {}
+  struct Request {
+    HalfPlane plane;
+    std::uint32_t earlier;  ///< Of the same party.
+  };
+  /// A party who waits for those near it to be served first.
+  struct Visit {
+    explicit Visit(std::uint32_t own) : party(own) {}
 
+    std::uint32_t party;
+    std::uint32_t looked_at = 0;  ///< Of `near`.
+    SmallList<std::uint32_t, Party::capacity> near;
+  };
+
+  explicit District(const Allocator& memory)
+      : seeds(memory),
+        parties(memory),
+        requests(memory),
+        tickets(memory),
+        line(memory),
+        stack(memory) {}
+
+  /// Sets memory aside for this many parties. All but the seeds may be lost.
   void expect(std::size_t count) {
     make_room(seeds, count);
-    make_room(parties, count);
-    make_room(tickets, count);
-    make_room(line, 2 * count);
-    make_room(stack, count);
+    if (count <= parties.capacity()) return;
+    count = std::max(count, parties.capacity() * 5 / 4);
+    // Freeing first keeps the peak low.
+    const auto renew = []<class T>(Array<T>& items, std::size_t room) {
+      items = Array<T>(items.get_allocator());
+      items.reserve(room + 2 * Party::capacity);
+    };
+    renew(parties, count);
+    renew(requests, 2 * count);
+    renew(tickets, count);
+    renew(line, count);
+    renew(stack, count / 4);
   }
 
   Array<std::uint32_t> seeds;  ///< The indices of those who may be served without being asked.
   Array<Party> parties;
+  Array<Request> requests;
   Array<Ticket> tickets;
   Array<std::uint32_t> line;  ///< Parties who have been asked.
-  Array<std::uint32_t> stack;
+  Array<Visit> stack;
   bool is_settled = false;
 };
 
