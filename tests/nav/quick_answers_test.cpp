@@ -43,6 +43,26 @@ TEST_F(QuickAnswers, ASlideWithinAPolygonEndsWhereTheWholeSlideDoes) {
   EXPECT_GT(along_walls, 200);
 }
 
+TEST_F(QuickAnswers, ARayEndsAtTheFirstOfAllWallsThatItCrosses) {
+  int stopped = 0;
+  for (int k = 0; k < 2000; ++k) {
+    const nav::Place from = any_place();
+    const Vec2 move = any_offset(8);
+    float share = 1;
+    mesh.each_poly([&](nav::PolyIndex poly) {
+      for (const nav::Edge& side : mesh.sides(poly)) {
+        if (side.neighbour != none || !segments_cross(from.at, from.at + move, side.a, side.b))
+          continue;
+        share = std::min(share, side.depth(from.at) / -dot(move, side.inward));
+      }
+    });
+    const nav::Ray ray = nav::raycast(mesh, rules, from, from.at + move);
+    ASSERT_LT(distance(ray.end.at, from.at + move * share), 0.01F);
+    stopped += share < 1 ? 1 : 0;
+  }
+  EXPECT_GT(stopped, 500);
+}
+
 TEST_F(QuickAnswers, AClearingAgreesWithRays) {
   std::array<int, 2> answers{};
   for (int k = 0; k < 200; ++k) {

@@ -54,6 +54,32 @@ TEST(Avoidance, AMoverSidestepsOneWhoStandsOnItsLine) {
   EXPECT_LT(apart(play.at(stander), {}), 0.1F);
 }
 
+TEST(Avoidance, OneWhoIsCaughtBeforeTwoGiantsGetsOutRatherThanBeCarriedAlong) {
+  Play play(open_field());
+  const AgentDef giant{.radius = 2, .max_speed = 2};
+  play.send({-2, 0, -2.1F}, {-42, 0, -2.1F}, giant);
+  play.send({0, 0, 2.1F}, {-40, 0, 2.1F}, giant);
+  const AgentId small = play.send({-2.4F, 0, 0.5F}, {20, 0, 0.5F}, {.radius = 0.4F});
+  float furthest_back = 0;
+  play.run(20, [&] { furthest_back = std::min(furthest_back, play.at(small).x); });
+  EXPECT_GT(furthest_back, -10);
+  EXPECT_EQ(play.state(small), AgentState::arrived);
+}
+
+TEST(Avoidance, OneInADenseCrowdSeesAGiantInTimeToGoAround) {
+  Play play(open_field());
+  const AgentId walker = play.send({-20, 0, 0}, {20, 0, 0}, {.radius = 0.4F});
+  // They take up its attention, but never touch it.
+  const AgentDef escort{.radius = 0.4F, .collision_layers = 2, .collision_mask = 0};
+  for (const Vec3 at : block({-20, 0, 0}, 4, 4, 0.9F)) play.send(at, {at.x + 40, 0, at.z}, escort);
+  play.add({}, {.radius = 2, .immovable = true}).value();
+  float gap_at_turn = 0;
+  play.run(6, [&] {
+    if (std::fabs(play.at(walker).z) < 0.05F) gap_at_turn = -play.at(walker).x - 2.4F;
+  });
+  EXPECT_GT(gap_at_turn, 1.5F);
+}
+
 TEST(Avoidance, SeparationWidensTheGapBetweenTwoWhoWalkTogether) {
   const auto gap_half_way = [](bool separate) {
     Play play(open_field());

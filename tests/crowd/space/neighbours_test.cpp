@@ -4,6 +4,10 @@
 #include <algorithm>
 
 #include "support/play.hpp"
+// Last, or GCC takes `Reason::none` for a shadow of the core's `none`.
+#include "crowd/space/surroundings.hpp"
+#include "nav/locate.hpp"
+#include "nav/shared_mesh.hpp"
 
 namespace throng::test {
 namespace {
@@ -42,6 +46,26 @@ TEST(Neighbours, WallsAndFloorsKeepAgentsFromEachOther) {
   };
   EXPECT_EQ(track({}), track({{10, 0, 0.5F}, {11.5F, 0, 0.5F}, {13, 0, 0.5F}}));
   EXPECT_EQ(track({}), track({{10, 3, -0.5F}, {11.5F, 3, -0.5F}, {13, 3, -0.5F}}));
+}
+
+TEST(Neighbours, RememberedWallsLieOnTheTrueOnesHoweverLongThoseAre) {
+  const NavMesh street = slabs({{-4000, -2, 4000, 3}});
+  const nav::Mesh& mesh = nav::SharedMesh::of(street);
+  for (const float radius : {0.35F, 2.0F}) {
+    const sim::HotAgent agent{.place = nav::locate_any(mesh, mesh.to_local({70, 0, 1}), {1, 1, 1}),
+                              .radius = radius};
+    sim::Surroundings known;
+    known.find_walls(mesh, nav::open_rules(), agent);
+    ASSERT_EQ(known.wall_count, 2);
+    for (const auto& [k, z] : {std::pair(0U, 3.0F), std::pair(1U, -2.0F)}) {
+      const Vec3 a = mesh.to_world(lift(known.wall(agent, k).a));
+      const Vec3 b = mesh.to_world(lift(known.wall(agent, k).b));
+      EXPECT_NEAR(a.z, z, radius / 500);
+      EXPECT_NEAR(b.z, z, radius / 500);
+      EXPECT_LT(std::min(a.x, b.x), 70 - 40 * radius);
+      EXPECT_GT(std::max(a.x, b.x), 70 + 40 * radius);
+    }
+  }
 }
 
 }  // namespace
