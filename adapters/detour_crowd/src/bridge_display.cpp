@@ -34,6 +34,24 @@ constexpr int longest_neighbour_wait = 8;
 // Agents that are read at once. Their data is still in the nearest cache when they are shown.
 constexpr int batch_size = 32;
 
+struct Batch {
+  struct Entry {
+    int index;
+    bool corners_due;
+    bool neighbours_due;
+  };
+
+  void add(AgentId id, Entry entry) {
+    ids[count] = id;
+    entries[count++] = entry;
+  }
+
+  std::size_t count = 0;
+  std::array<AgentId, batch_size> ids;
+  std::array<Entry, batch_size> entries{};
+  std::array<Seen, batch_size> seen;
+};
+
 unsigned char state_of(AgentState state, bool on_link) {
   if (on_link) return DT_CROWDAGENT_STATE_OFFMESH;
   return state == AgentState::off_mesh ? DT_CROWDAGENT_STATE_INVALID : DT_CROWDAGENT_STATE_WALKING;
@@ -65,14 +83,26 @@ float reach_of(const Record& kept) {
   return corner_reach + (kept.short_by <= near ? kept.short_by + kept.params.radius : near);
 }
 
+/// Whether it walks on toward the same corner, perhaps in the next polygon. Only its motion is then
+/// new.
+bool keeps_course(const Record& kept, const Seen& info) {
+  const Course& course = kept.course;
+  const SteeringInfo& steering = info.steering;
+  return info.state == AgentState::moving && course.state == AgentState::moving &&
+         steering.status == PathStatus::ready && kept.target.state == DT_CROWDAGENT_TARGET_VALID &&
+         info.order == kept.order && info.order != 0 && steering.aim.x == course.aim_x &&
+         steering.aim.z == course.aim_z && course.corridor_size - steering.corridor_size <= 1;
+}
+
 }  // namespace
 
-void Bridge::look_at(std::span<const AgentId> ids, std::span<Seen> seen) const {
+void Bridge::look_at(std::span<const AgentId> ids, std::span<Seen> seen, bool path_ends) const {
   crowd_.read_many(ids, {.positions = {seen, &Seen::position},
                          .velocities = {seen, &Seen::velocity},
                          .states = {seen, &Seen::state},
                          .orders = {seen, &Seen::order},
-                         .steering = {seen, &Seen::steering}});
+                         .steering = {seen, &Seen::steering},
+                         .path_ends = path_ends});
 }
 
 void Bridge::show_all(float dt) {
@@ -80,26 +110,32 @@ void Bridge::show_all(float dt) {
   ++updates_;
   Turns corners(used(), agents_in_turn, mesh_changed ? 1 : longest_corner_wait, updates_);
   Turns neighbours(used(), agents_in_turn, longest_neighbour_wait, updates_);
-  std::array<AgentId, batch_size> ids;
-  std::array<Seen, batch_size> seen;
+  Batch all;
+  Batch detailed;
   for (int first = 0; first < used(); first += batch_size) {
-    const int end = std::min(first + batch_size, used());
-    std::size_t count = 0;
-    for (int index = first; index < end; ++index) {
-      if (record(index).id) ids[count++] = record(index).id;
-    }
-    look_at(std::span(ids).first(count), seen);
-    const Seen* next = seen.data();
-    for (int index = first; index < end; ++index) {
-      prefetch_after(index);
-      const bool corners_due = corners.is_due(index);
+    all.count = detailed.count = 0;
+    for (int index = first; index < std::min(first + batch_size, used()); ++index) {
       // Without a step the crowd may not have sorted its bodies, and the search would be slow.
-      const bool neighbours_due = neighbours.is_due(index) && dt > 0;
-      if (!record(index).id) continue;
-      show(index, *next++, dt, corners_due);
-      if (neighbours_due) find_neighbours(index);
-      measure_neighbours(index);
+      const Batch::Entry entry{index, corners.is_due(index), neighbours.is_due(index) && dt > 0};
+      if (record(index).id) all.add(record(index).id, entry);
     }
+    look_at(std::span(all.ids).first(all.count), all.seen, false);
+    for (std::size_t k = 0; k < all.count; ++k) {
+      const auto [index, corners_due, neighbours_due] = all.entries[k];
+      prefetch_after(index);
+      if (corners_due || neighbours_due || !keeps_course(record(index), all.seen[k])) {
+        detailed.add(all.ids[k], all.entries[k]);
+      } else {
+        show_motion(index, all.seen[k], dt);
+      }
+    }
+    look_at(std::span(detailed.ids).first(detailed.count), detailed.seen, true);
+    for (std::size_t k = 0; k < detailed.count; ++k) {
+      const auto [index, corners_due, neighbours_due] = detailed.entries[k];
+      show(index, detailed.seen[k], dt, corners_due);
+      if (neighbours_due) find_neighbours(index);
+    }
+    for (std::size_t k = 0; k < all.count; ++k) measure_neighbours(all.entries[k].index);
   }
   has_grid_ = false;
 }
@@ -107,8 +143,24 @@ void Bridge::show_all(float dt) {
 /// Between two updates.
 void Bridge::show(int index) {
   Seen info;
-  look_at({&record(index).id, 1}, {&info, 1});
+  look_at({&record(index).id, 1}, {&info, 1}, true);
   show(index, info, 0, true);
+}
+
+void Bridge::show_motion(int index, const Seen& info, float dt) {
+  dtCrowdAgent& shown = agent(index);
+  Record& kept = record(index);
+  write(info.position, shown.npos);
+  write(info.velocity, shown.vel);
+  write(info.steering.wanted_velocity, shown.dvel);
+  write(info.steering.chosen_velocity, shown.nvel);
+  write(info.position, shown.corridor.m_position);
+  shown.targetReplanTime += dt;
+  kept.course.corridor_size = info.steering.corridor_size;
+  kept.position = info.position;
+  kept.velocity = info.velocity;
+  kept.has_corridor = false;
+  kept.has_boundary = false;
 }
 
 void Bridge::show(int index, const Seen& info, float dt, bool fresh_corners) {
@@ -121,24 +173,20 @@ void Bridge::show(int index, const Seen& info, float dt, bool fresh_corners) {
                        (info.state == AgentState::paused && crowd_.crossing(kept.id));
   if (!kept.is_held) kept.state = state_of(info.state, on_link);
   shown.state = kept.state;
-  write(info.position, shown.npos);
-  write(info.velocity, shown.vel);
-  write(steering.wanted_velocity, shown.dvel);
-  write(steering.chosen_velocity, shown.nvel);
-  write(info.position, shown.corridor.m_position);
-  shown.targetReplanTime += dt;
   show_progress(index, info);
 
-  const Course course{steering.aim.x, steering.aim.z, steering.end.position, steering.corridor_size,
-                      info.state};
+  // One that plans has its goal as its only corner.
+  const bool plans = steering.status == PathStatus::planning;
+  const Vec3 aim = plans ? Vec3{} : steering.aim;
+  const Course course{aim.x, aim.z, plans ? kept.goal : steering.end.position,
+                      steering.corridor_size, info.state};
+  // To walk into the next polygon changes no corner.
+  if (kept.course.corridor_size == course.corridor_size + 1) --kept.course.corridor_size;
   const bool was_pushed = info.state != AgentState::moving && info.position != kept.position;
   fresh_corners |= was_pushed || course != kept.course;
   if (course.state != kept.course.state) kept.short_by = level_distance(info.position, course.end);
   kept.course = course;
-  kept.position = info.position;
-  kept.velocity = info.velocity;
-  kept.has_corridor = false;
-  kept.has_boundary = false;
+  show_motion(index, info, dt);
   if (fresh_corners) show_corners(index);
 }
 
@@ -214,50 +262,6 @@ void Bridge::renew_target_ref(int index, dtPolyRef last) {
   if (level_distance(goal_of(renewed), kept.goal) > corner_reach) return;
   show_target(index, renewed);
   agent(index).partial = false;
-}
-
-void Bridge::find_neighbours(int index) {
-  dtCrowdAgent& shown = agent(index);
-  std::array<Neighbour, DT_CROWDAGENT_MAX_NEIGHBOURS> near;
-  const float range = std::min(shown.params.collisionQueryRange, max_coordinate);
-  const auto search = [&](float gap) {
-    return crowd_.steering(record(index).id, {.neighbours = near, .range = gap})->neighbour_count;
-  };
-  // The nearest are seldom further off than the last of a full list, and in a dense crowd a search
-  // of the whole range finds many times too many. If this one fills the list, it has missed nobody.
-  const float enough =
-      std::cmp_equal(shown.nneis, near.size()) ? std::sqrt(shown.neis[near.size() - 1].dist) : 0;
-  std::uint32_t count = enough > 0 && enough < range ? search(enough) : 0;
-  if (count < near.size()) count = search(range);
-  shown.nneis = 0;
-  for (const Neighbour& neighbour : std::span(near).first(count)) {
-    const int other = index_of(neighbour.agent);
-    if (other >= 0) shown.neis[shown.nneis++].idx = other;
-  }
-}
-
-/// Keeps those that are in range, nearest first. As in Detour, they are measured before the step.
-void Bridge::measure_neighbours(int index) {
-  dtCrowdAgent& shown = agent(index);
-  const Spot own = spots_[static_cast<std::size_t>(index)];
-  const float range = shown.params.collisionQueryRange;
-  // The game may have written anything over the list.
-  const int listed = shown.state == DT_CROWDAGENT_STATE_WALKING
-                         ? std::min(shown.nneis, DT_CROWDAGENT_MAX_NEIGHBOURS)
-                         : 0;
-  const std::span<const Spot> spots(spots_.begin(), spots_.end());
-  int count = 0;
-  for (int k = 0; k < listed; ++k) {
-    const int other = shown.neis[k].idx;
-    if (static_cast<std::size_t>(other) >= spots.size()) continue;
-    const Spot spot = spots[static_cast<std::size_t>(other)];
-    const float squared = (spot.x - own.x) * (spot.x - own.x) + (spot.z - own.z) * (spot.z - own.z);
-    if (!(squared < range * range)) continue;
-    int at = count++;
-    for (; at > 0 && shown.neis[at - 1].dist > squared; --at) shown.neis[at] = shown.neis[at - 1];
-    shown.neis[at] = {other, squared};
-  }
-  shown.nneis = count;
 }
 
 }  // namespace throng::detour

@@ -30,15 +30,18 @@ class BulkReader {
     batch_.push_back({&agent, &world_.store.cold[handle], handle});
     prefetch(&agent.place);
     if (!arrays_.steering.empty()) {
-      prefetch_whole(agent);
+      prefetch(&agent.corner);
       prefetch_whole(world_.routing.routes[handle]);
+    }
+    if (reads_path_ends()) {
+      prefetch(&agent.filter);
       prefetch_whole(world_.orders.queues.current(handle));
     }
     if (batch_.full()) flush();
   }
 
   void flush() {
-    if (!arrays_.steering.empty()) prefetch_path_ends();
+    if (reads_path_ends()) prefetch_path_ends();
     const Vec3 origin = world_.store.mesh.origin();
     fill(arrays_.ids, [](const Entry& one) { return AgentId{one.handle, one.cold->generation}; });
     fill(arrays_.positions, [=](const Entry& one) { return one.hot->position() + origin; });
@@ -49,8 +52,10 @@ class BulkReader {
     fill(arrays_.orders, [](const Entry& one) { return one.cold->order; });
     fill(arrays_.user_data, [](const Entry& one) { return one.cold->settings.user_data; });
     const SteeringOptions no_lists;
-    fill(arrays_.steering,
-         [&](const Entry& one) { return steering_of(world_, *one.hot, no_lists); });
+    fill(arrays_.steering, [&](const Entry& one) {
+      return arrays_.path_ends ? steering_of(world_, *one.hot, no_lists)
+                               : steering_without_end(world_, *one.hot);
+    });
     done_ += batch_.size();
     batch_.shrink_to(0);
   }
@@ -63,6 +68,8 @@ class BulkReader {
   };
   // All that a batch reads fits the nearest cache.
   static constexpr std::uint32_t batch_size = 32;
+
+  bool reads_path_ends() const { return arrays_.path_ends && !arrays_.steering.empty(); }
 
   /// The near end of a corridor is for the host, which often asks for some agents' corners next.
   void prefetch_path_ends() const {

@@ -72,31 +72,25 @@ bool is_partial(const World& world, const HotAgent& agent) {
          has_lost_goal(world.orders, agent);
 }
 
-void read_path(const World& world, const HotAgent& agent, const SteeringOptions& options,
-               SteeringInfo& info) {
+inline void read_path(const World& world, const HotAgent& agent, std::span<PolygonRef> polygons,
+                      SteeringInfo& info) {
   const nav::Mesh& mesh = world.store.mesh;
-  const sim::Route& route = world.routing.route(agent);
   const nav::Corridor corridor = world.routing.corridor(agent);
-  info.partial = is_partial(world, agent);
   info.aim = mesh.to_world(lift(agent.corner.at, agent.y));
-  info.end = {mesh.to_world(lift(route.stop_point(), mesh.height(route.end))),
-              mesh.detail(route.end.poly).ref};
   // The pieces of a polygon have its ref, and count as one.
   const bool has_pieces = !world.store.cut_mesh.obstacles().empty();
   PolygonRef last = 0;
   std::uint32_t merged = 0;
   for (std::size_t k = corridor.size();
-       k-- > 0 && (has_pieces || info.polygon_count < options.polygons.size());) {
+       k-- > 0 && (has_pieces || info.polygon_count < polygons.size());) {
     const PolygonRef ref = mesh.detail(corridor[k]).ref;
     if (std::exchange(last, ref) == ref) {
       ++merged;
-    } else if (info.polygon_count < options.polygons.size()) {
-      options.polygons[info.polygon_count++] = ref;
+    } else if (info.polygon_count < polygons.size()) {
+      polygons[info.polygon_count++] = ref;
     }
   }
   info.corridor_size = count_of(corridor) - merged;
-  if (options.corners.empty()) return;
-  info.corner_count = read_corners(world, agent, info.end.position, options.corners);
 }
 
 /// What `find_near` does, for the time between a call that moves agents and the next step.
@@ -146,20 +140,35 @@ std::uint32_t read_walls(const sim::Space& space, const HotAgent& agent, float r
 
 }  // namespace
 
-SteeringInfo sim::steering_of(const World& world, const HotAgent& agent,
-                              const SteeringOptions& options) {
-  const Store& store = world.store;
+SteeringInfo sim::steering_without_end(const World& world, const HotAgent& agent,
+                                       std::span<PolygonRef> polygons) {
   SteeringInfo info{.status = path_status(world, agent)};
   if (agent.walks()) {
     info.wanted_velocity = lift(agent.intent.desired_velocity());
     info.chosen_velocity = lift(agent.avoidance_velocity());
   }
   if (info.status == PathStatus::ready) {
-    read_path(world, agent, options, info);
+    read_path(world, agent, polygons, info);
   } else {
-    info.aim = store.mesh.to_world(agent.position());
-    const bool stands = world.space.has_footing(agent);
-    info.end = {info.aim, stands ? store.mesh.detail(agent.place.poly).ref : 0};
+    info.aim = world.store.mesh.to_world(agent.position());
+  }
+  return info;
+}
+
+SteeringInfo sim::steering_of(const World& world, const HotAgent& agent,
+                              const SteeringOptions& options) {
+  const Store& store = world.store;
+  const nav::Mesh& mesh = store.mesh;
+  SteeringInfo info = steering_without_end(world, agent, options.polygons);
+  if (info.status == PathStatus::ready) {
+    const Route& route = world.routing.route(agent);
+    info.partial = is_partial(world, agent);
+    info.end = {mesh.to_world(lift(route.stop_point(), mesh.height(route.end))),
+                mesh.detail(route.end.poly).ref};
+    if (!options.corners.empty())
+      info.corner_count = read_corners(world, agent, info.end.position, options.corners);
+  } else {
+    info.end = {info.aim, world.space.has_footing(agent) ? mesh.detail(agent.place.poly).ref : 0};
   }
   if ((options.neighbours.empty() && options.walls.empty()) || !world.space.has_footing(agent)) {
     return info;

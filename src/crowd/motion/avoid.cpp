@@ -134,8 +134,9 @@ class AvoidanceUpdate {
         query_.ignored = store.cold[cold_.target.index].index;
       }
     }
-    weigh_neighbours(store.hot.data(), agent_, query_, nearby_, situation_.discs);
-    watch(space_, grid_, agent_, query_, range_, nearby_);
+    const bool too_fast =
+        weigh_neighbours(store.hot.data(), agent_, query_, range_, nearby_, situation_.discs);
+    watch(space_, grid_, agent_, query_, range_, too_fast, nearby_);
   }
 
   HWY_INLINE std::uint32_t count_oncoming() {

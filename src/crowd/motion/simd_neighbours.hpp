@@ -80,8 +80,12 @@ HWY_INLINE Mask may_come_near(const HotAgent& agent, float foresight, const Vect
 }
 
 /// Makes a disc of each, and keeps in the list those whom the agent watches until its next query.
-HWY_INLINE void weigh_neighbours(const HotAgent* hot, const HotAgent& agent,
-                                 const NeighbourQuery& query, Nearby& nearby, Discs& discs) {
+/// Returns whether any of them moves fast enough to have come from beyond the range by then.
+HWY_INLINE bool weigh_neighbours(const HotAgent* hot, const HotAgent& agent,
+                                 const NeighbourQuery& query, float range, Nearby& nearby,
+                                 Discs& discs) {
+  const Vector safe_speed = all(range / query.foresight);
+  Mask too_fast = no_lanes();
   discs.count = std::min(nearby.size(), Discs::most_agents);
   std::uint32_t watched = 0;
   for (std::uint32_t at = 0; at < discs.count; at += lanes) {
@@ -112,8 +116,11 @@ HWY_INLINE void weigh_neighbours(const HotAgent* hot, const HotAgent& agent,
                      << at;
     discs.peers |= bits_of(standing.peer) << at;
     watched += keep(block.items, near, nearby.begin() + watched);
+    too_fast =
+        too_fast | (length_squared(body.velocity - all(agent.velocity)) > square(safe_speed));
   }
   nearby.shrink_to(watched);
+  return any(too_fast);
 }
 
 /// Finds about the six nearest, and adapts `search_range` for the next time. Returns the gap that
@@ -137,10 +144,11 @@ HWY_INLINE float find_nearby(const ProximityGrid& grid, const HotAgent& agent,
 /// Lists in `HotAgent::near` those that the agent must watch on every step, if a search of this
 /// range has shown them all.
 HWY_INLINE void watch(const Space& space, const ProximityGrid& grid, HotAgent& agent,
-                      const NeighbourQuery& query, float range, Nearby& watched) {
-  // A range that others crowd is wide enough: whoever lies beyond must get past them first.
+                      const NeighbourQuery& query, float range, bool too_fast, Nearby& watched) {
+  // A range that others crowd is wide enough, if those beyond it move like those within.
   const float closing = range < query.widest ? 0 : 2 * agent.max_speed * query.foresight;
-  if (watched.size() > HotAgent::near_capacity || range < surprise * agent.radius + closing) {
+  if (too_fast || watched.size() > HotAgent::near_capacity ||
+      range < surprise * agent.radius + closing) {
     agent.near_count = HotAgent::unlisted;
     return;
   }

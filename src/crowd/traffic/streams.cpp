@@ -136,6 +136,8 @@ class Survey {
     };
     if (agent_.intent.distance > most_squares * side_ || traffic_.routing.stop_distance(agent_) > 0)
       return std::nullopt;
+    // One who has gone around and got no nearer stays on that side, or it might circle for ever.
+    if (traffic_.progress[agent_.handle].idle_time > 0) return std::nullopt;
     const Vec2 goal = route_.end.at;
     const Vec2 ahead = agent_.intent.heading;
     const float front = count_row(goal, -ahead, rests).extent;
