@@ -13,7 +13,7 @@ namespace throng::nav {
 /// Polygons from the goal's back to the walker's, so that those left behind drop off the end.
 using Corridor = std::span<const PolyIndex>;
 
-enum class CornerKind : std::uint32_t {
+enum class CornerKind : std::uint8_t {
   turn,
   link,    ///< An off-mesh link starts here.
   end,     ///< The end of the corridor.

@@ -22,14 +22,14 @@ struct Pinned {
 void PrintTo(const Pinned& pinned, std::ostream* out) { *out << pinned.scene; }
 
 constexpr Pinned pinned_digests[] = {
-    {"market", 0x502bfb5617fbe8d8},     {"horde", 0x57af0f4e6327521f},
-    {"yards", 0x92c696d1ee6c046f},      {"hunt", 0xb9b03da7018101e4},
-    {"crossing", 0x087cab3c8e99b4a7},   {"archers", 0xed73f9e090ba4ecf},
-    {"move_to", 0x67d81238be738f78},    {"follow_route", 0x426a328ac3224949},
-    {"move_group", 0x14903c5ba1dbae04}, {"chase", 0x96d569aeaffc10a3},
-    {"follow", 0x465183e3eb0a9488},     {"hold_velocity", 0x75bd0b12a71f6425},
-    {"camp", 0xc2a131339334733a},       {"flee", 0x2cb84b830f94c84f},
-    {"engage", 0x51179adc30088420},     {"armies", 0x066d45212b1800d7},
+    {"market", 0x01a923db9a3023d7},     {"horde", 0x870cfdc4e0e69fb1},
+    {"yards", 0xd119fd924898c21f},      {"hunt", 0x711e13d9f476a924},
+    {"crossing", 0x78b0e3664c4041da},   {"archers", 0xed73f9e090ba4ecf},
+    {"move_to", 0xf6ca21422f745b22},    {"follow_route", 0x20d80127c9a97a2b},
+    {"move_group", 0x9b1951cc54d3b238}, {"chase", 0x5df691b262298664},
+    {"follow", 0xb10de22c91f177fe},     {"hold_velocity", 0x776811663562dadd},
+    {"camp", 0x3117a2e731be2e3f},       {"flee", 0x2cb84b830f94c84f},
+    {"engage", 0xfd4611478f3feb5e},     {"armies", 0x330887cbe67daefe},
 };
 
 std::vector<Scene> all_scenes() {

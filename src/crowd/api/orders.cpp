@@ -189,7 +189,12 @@ Status Crowd::move_many(StridedSpan<const AgentId> agents, StridedSpan<const Vec
   if (!agents.empty()) follow_changes(*world_);
   for (std::size_t k = 0; k < agents.size(); ++k) {
     constexpr std::size_t lead = 4;  // Agents, whose data loads while this one gets its order.
-    if (k + lead < agents.size()) prefetch_whole(store.agent(agents.get(k + lead).index));
+    const auto later = [&](std::size_t ahead) -> const HotAgent& {
+      return store.agent(agents.get(std::min(k + ahead, agents.size() - 1)).index);
+    };
+    prefetch_whole(later(2 * lead));
+    if (const nav::Place place = later(lead).place; place && store.mesh.holds(place.poly))
+      prefetch(&store.mesh.poly(place.poly));
     const Order order{++world_->orders.last_id, move_for(goals.get(k), options), manner.pace()};
     give_order(world_->orders, store.agent(agents.get(k).index), {&order, 1}, manner.queue,
                (*places)[k]);

@@ -96,7 +96,7 @@ struct Ruling {
 struct Chunk {
   static constexpr std::uint32_t size = 256;
   /// Its list of contacts has room for this many for each agent.
-  static constexpr std::uint32_t usual_contacts = 11;
+  static constexpr std::uint32_t usual_contacts = 10;
   /// Each agent gets this many of its nearest, whatever the others take.
   static constexpr std::uint32_t least_contacts = 8;
   using Members = SmallList<std::uint32_t, size>;

@@ -96,7 +96,7 @@ void aim_at(const Routing& routing, const nav::Corner& first, const nav::Corner&
 /// Notes whether there is a bottleneck ahead in which two of its size cannot pass.
 void look_for_bottleneck(Routing& routing, HotAgent& agent, Route& route) {
   const float width = routing.space.passing_width(agent.radius, agent.radius);
-  route.looked_over = route.corridor.size;
+  route.looked_over = static_cast<std::uint16_t>(route.corridor.size);
   agent.set(flag::bottleneck_ahead, routing.mesh.may_be_narrower(width) &&
                                         agent.has(flag::takes_turns) &&
                                         routing.narrowest_ahead(agent) < width);
@@ -161,7 +161,8 @@ void update_corner(Routing& routing, HotAgent& agent) {
   nav::Corner first{agent.corner.at, route.corner_kind};
   if (!is_routine || !route.sees_corner.holds(agent.place.at - agent.corner.at)) first = look();
   if (is_routine && first.at == agent.corner.at && first.kind == route.corner_kind) {
-    if (route.looked_over != route.corridor.size) look_for_bottleneck(routing, agent, route);
+    if (route.looked_over != static_cast<std::uint16_t>(route.corridor.size))
+      look_for_bottleneck(routing, agent, route);
     return;
   }
   if (retries) route.shortcut_tried_at = nowhere;

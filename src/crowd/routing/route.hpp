@@ -59,11 +59,12 @@ struct Route {
   bool has_slot() const { return slot.x != huge; }
   Vec2 stop_point() const { return has_slot() ? slot : end.at; }
 
-  // What finding a corner reads comes first.
   CorridorSpan corridor;
-  nav::CornerKind corner_kind = nav::CornerKind::end;  ///< Of `HotAgent::corner`.
   nav::Wedge sees_corner;  ///< While the agent is within this, it need not look for that again.
-  std::uint32_t looked_over = 0;  ///< The corridor's size when it last looked for bottlenecks.
+  /// The low bits of the corridor's size when it last looked for bottlenecks.
+  std::uint16_t looked_over = 0;
+  nav::CornerKind corner_kind = nav::CornerKind::end;  ///< Of `HotAgent::corner`.
+  std::uint8_t spare = 0;
   nav::Place end;  ///< Where the corridor ends: the goal, or as near as the agent can get.
   /// The agent's own place near `end`, as in a ring. It makes for that once it sees it.
   Vec2 slot = nowhere;
@@ -81,5 +82,6 @@ struct Route {
   float rest_distance = 0;  ///< How far from `stop_point` it came to rest.
   nav::Place goal;          ///< Where it was sent.
 };
+static_assert(sizeof(Route) == 88);
 
 }  // namespace throng::sim

@@ -150,9 +150,6 @@ class Survey {
     return Via{at, unit_or(at - agent_.place.at, ahead)};
   }
 
-  /// Whether it has met one on a coarse route, whose heading says nothing of the stream to come.
-  bool is_premature() const { return is_premature_; }
-
   bool can_walk_to(const Via& via) const {
     return dot(via.at - agent_.place.at, via.through) > 0 && sees(agent_.place, via.at);
   }
@@ -190,8 +187,6 @@ class Survey {
       const Vec2 offset = grid_.centre_of(entry) - middle;
       const bool inside =
           (std::fabs(dot(offset, axis)) < half) && (std::fabs(cross(offset, axis)) < half);
-      if (inside && paths_are_due_ && traffic_.routing.route(agent_of(entry)).is_coarse != 0)
-        is_premature_ = true;
       if (!inside || !counts(entry) || !grid_.is_solid_to(agent_, entry)) return;
       if (&agent_of(entry) == &agent_) return;
       row.area += square(grid_.radius[entry]);
@@ -224,8 +219,6 @@ class Survey {
   const Route& route_;
   nav::Rules rules_;
   float side_;
-  bool paths_are_due_ = traffic_.routing.queue.is_behind();
-  mutable bool is_premature_ = false;
 };
 
 }  // namespace
@@ -255,7 +248,7 @@ void keep_width(const Traffic& traffic, HotAgent& agent) {
     if (leads_on) kind = flag::via_at_goal;
     via = leads_on ? survey.past_waypoint() : survey.beside_own_pack();
   }
-  if (!via || survey.is_premature() || !survey.can_walk_to(*via)) return;
+  if (!via || !survey.can_walk_to(*via)) return;
   agent.corner = {.at = via->at, .onward = via->through, .run_on = huge};
   agent.set(kind, true);
 }

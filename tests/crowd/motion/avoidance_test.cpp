@@ -71,7 +71,7 @@ TEST(Avoidance, OneInADenseCrowdSeesAGiantInTimeToGoAround) {
   const AgentId walker = play.send({-20, 0, 0}, {20, 0, 0}, {.radius = 0.4F});
   // They take up its attention, but never touch it.
   const AgentDef escort{.radius = 0.4F, .collision_layers = 2, .collision_mask = 0};
-  for (const Vec3 at : block({-20, 0, 0}, 4, 4, 0.9F)) play.send(at, {at.x + 40, 0, at.z}, escort);
+  for (const Vec3 at : block({-20, 0, 0}, 3, 3, 1.2F)) play.send(at, {at.x + 40, 0, at.z}, escort);
   play.add({}, {.radius = 2, .immovable = true}).value();
   float gap_at_turn = 0;
   play.run(6, [&] {

@@ -58,6 +58,17 @@ TEST(Groups, TwoOrdersTakeOneSearchEachAndEveryUnitReports) {
   }
 }
 
+TEST(Groups, NobodyWalksToAndFroAroundItsOwnPack) {
+  for (const float start : {-35.0F, -34.5F}) {
+    Play play(two_fields());
+    const std::vector<AgentId> ids = army(play, block({start, 0, 0}, 20, 10, 2));
+    play.move_group(ids, {40, 0, 10}, {.keep_formation = false}).value();
+    play.run(11);
+    play.move_group(ids, {45, 0, -10}, {.keep_formation = false}).value();
+    EXPECT_LT(play.finish(70), 70) << start;
+  }
+}
+
 TEST(Groups, AFormationHoldsItsShapeOnTheWay) {
   Play play(open_field());
   const std::vector<Vec3> starts = block({-30, 0, 0}, 4, 4, 2.5F);
