@@ -22,14 +22,14 @@ struct Pinned {
 void PrintTo(const Pinned& pinned, std::ostream* out) { *out << pinned.scene; }
 
 constexpr Pinned pinned_digests[] = {
-    {"market", 0x01a923db9a3023d7},     {"horde", 0x870cfdc4e0e69fb1},
-    {"yards", 0xd119fd924898c21f},      {"hunt", 0x711e13d9f476a924},
-    {"crossing", 0x78b0e3664c4041da},   {"archers", 0xed73f9e090ba4ecf},
-    {"move_to", 0xf6ca21422f745b22},    {"follow_route", 0x20d80127c9a97a2b},
-    {"move_group", 0x9b1951cc54d3b238}, {"chase", 0x5df691b262298664},
-    {"follow", 0xb10de22c91f177fe},     {"hold_velocity", 0x776811663562dadd},
-    {"camp", 0x3117a2e731be2e3f},       {"flee", 0x2cb84b830f94c84f},
-    {"engage", 0xfd4611478f3feb5e},     {"armies", 0x330887cbe67daefe},
+    {"market", 0x4dfddb9a8bf25c51},     {"horde", 0x21e5b8656da3d080},
+    {"yards", 0x9ac84f16eb615904},      {"hunt", 0x11ce52e2df165aa7},
+    {"crossing", 0x1fca0a42b2f29488},   {"archers", 0x71a034e994a4d5f8},
+    {"move_to", 0xe72b557ea17abdab},    {"follow_route", 0x96e42f19949bc464},
+    {"move_group", 0x05587771edb043ef}, {"chase", 0x512745fe6b1fcb58},
+    {"follow", 0xb3cc5438910b8567},     {"hold_velocity", 0x0b75f2de891d7af0},
+    {"camp", 0xafb185b363a7f161},       {"flee", 0xcaaf3024867b719f},
+    {"engage", 0x39a81b3c6dfb061f},     {"armies", 0xadebe2e7156c4dda},
 };
 
 std::vector<Scene> all_scenes() {

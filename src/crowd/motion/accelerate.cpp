@@ -16,8 +16,10 @@ namespace {
 constexpr float insistence = 0.5F;
 // In a crush, the one that was served first keeps this share, and the other none.
 constexpr float crush_insistence = 0.7F;
-// How much of the giving way is done by slipping sideways rather than by slowing.
-constexpr float slip = 0.5F;
+// How much of the giving way is done by slipping sideways rather than by slowing. More lets a door
+// pass more agents. A member of a formation slips less, or it would end up in the next file.
+constexpr float free_slip = 0.7F;
+constexpr float marching_slip = 0.5F;
 
 /// The share of its speed toward the other that an agent keeps, however near they are.
 float kept_share(const Motion& motion, std::uint32_t index, std::uint32_t other_index) {
@@ -54,6 +56,7 @@ Vec2 give_way(const Motion& motion, std::uint32_t index, std::uint32_t other_ind
   if (closing <= safe) return velocity;
   const float allowed = std::max(safe, kept_share(motion, index, other_index) * dot(wish, toward));
   if (closing <= allowed) return velocity;
+  const float slip = agent.has(flag::marches) ? marching_slip : free_slip;
   return mix(velocity * (allowed / closing), velocity - toward * (closing - allowed), slip);
 }
 

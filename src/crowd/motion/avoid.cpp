@@ -100,7 +100,7 @@ class AvoidanceUpdate {
         behind_walls(walls(), discs.x.data(), discs.z.data(), discs.count));
     if ((in_the_way_ & discs.avoided) == 0) return;
     situation_.is_driven_back =
-        (in_the_way_ & ~discs.peers) != 0 && agent_.stuck_time > driven_time &&
+        (in_the_way_ & discs.lumbering) != 0 && agent_.stuck_time > driven_time &&
         dot(agent_.velocity, agent_.intent.heading) < -driven_share * agent_.intent.speed;
     mark_near_walls(agent_.radius, situation_);
     agent_.avoidance = rotate(agent_.avoidance, sampler().choose(situation_, log));

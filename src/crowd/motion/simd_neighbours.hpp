@@ -24,6 +24,9 @@ inline constexpr float shared_dodge = 0.7F;
 inline constexpr float optimism = 0.5F;
 // That share fades to nothing over this many seconds of stuck time.
 inline constexpr float optimism_time = 1;
+// An agent can get around one who has at most this share of its own top speed. From a faster one it
+// would only run away.
+inline constexpr float outpaced_share = 0.75F;
 
 struct NeighbourQuery {
   std::uint32_t index = 0;       ///< The agent's own.
@@ -114,7 +117,8 @@ HWY_INLINE bool weigh_neighbours(const HotAgent* hot, const HotAgent& agent,
     store(expected + all(query.usual) * share, &discs.drift_x[at], &discs.drift_z[at]);
     discs.avoided |= bits_of(block.valid & standing.avoided & ~equal(block.items, query.ignored))
                      << at;
-    discs.peers |= bits_of(standing.peer) << at;
+    const Mask slow = length_squared(body.velocity) < all(square(outpaced_share * agent.max_speed));
+    discs.lumbering |= bits_of(slow & ~standing.peer) << at;
     watched += keep(block.items, near, nearby.begin() + watched);
     too_fast =
         too_fast | (length_squared(body.velocity - all(agent.velocity)) > square(safe_speed));

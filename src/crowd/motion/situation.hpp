@@ -32,7 +32,8 @@ struct Discs {
 
   std::uint32_t count = 0;
   std::uint32_t avoided = 0;  ///< A bit for each that the agent must get past.
-  std::uint32_t peers = 0;    ///< A bit for each that gives way to it as it does to them.
+  /// A bit for each that will not give way, but is slow enough to get around.
+  std::uint32_t lumbering = 0;
   Column x;
   Column z;
   Column clearance;  ///< The squared distance less the squared sum of radii. Above zero.

@@ -27,6 +27,8 @@ constexpr float on_course_share = 0.8F;
 constexpr float inbound_weight = 1.3F;
 // A stream closes up to this share of its width at a waypoint.
 constexpr float waypoint_share = 0.75F;
+// An agent tries this many other sides of its own pack. Without a limit, it can circle for ever.
+constexpr std::uint16_t most_sides = 2;
 // Headings within this angle belong to one stream.
 constexpr float stream_cosine = 0.7F;
 
@@ -136,8 +138,6 @@ class Survey {
     };
     if (agent_.intent.distance > most_squares * side_ || traffic_.routing.stop_distance(agent_) > 0)
       return std::nullopt;
-    // One who has gone around and got no nearer stays on that side, or it might circle for ever.
-    if (traffic_.progress[agent_.handle].idle_time > 0) return std::nullopt;
     const Vec2 goal = route_.end.at;
     const Vec2 ahead = agent_.intent.heading;
     const float front = count_row(goal, -ahead, rests).extent;
@@ -223,7 +223,7 @@ class Survey {
 
 }  // namespace
 
-void keep_width(const Traffic& traffic, HotAgent& agent) {
+void keep_width(Traffic& traffic, HotAgent& agent) {
   if (agent.update_count % updates_between_looks != 1 || !agent.has(flag::avoids)) return;
   if (agent.has(flag::overridden | flag::has_slot | flag::has_turn | flag::pursues | flag::vehicle |
                 flag::marches))
@@ -244,9 +244,14 @@ void keep_width(const Traffic& traffic, HotAgent& agent) {
   if (!via && route.corner_kind == nav::CornerKind::turn) {
     via = survey.around_corner();
   } else if (!via && route.corner_kind == nav::CornerKind::end) {
-    const bool leads_on = traffic.routing.terms(agent).leads_on();
-    if (leads_on) kind = flag::via_at_goal;
-    via = leads_on ? survey.past_waypoint() : survey.beside_own_pack();
+    if (traffic.routing.terms(agent).leads_on()) {
+      kind = flag::via_at_goal;
+      via = survey.past_waypoint();
+    } else if (std::uint16_t& tried = traffic.progress[agent.handle].sides_tried;
+               tried < most_sides) {
+      via = survey.beside_own_pack();
+      if (via) ++tried;
+    }
   }
   if (!via || !survey.can_walk_to(*via)) return;
   agent.corner = {.at = via->at, .onward = via->through, .run_on = huge};

@@ -11,6 +11,6 @@ namespace throng::sim {
 
 /// Gives an agent on a path a via point, moves that, or takes it away. It belongs to an avoidance
 /// update, and writes only the agent's own data.
-void keep_width(const Traffic& traffic, HotAgent& agent);
+void keep_width(Traffic& traffic, HotAgent& agent);
 
 }  // namespace throng::sim

@@ -161,9 +161,10 @@ struct Progress {
   float blocked_time = 0;       ///< The part of that for which what is in its way cannot move.
   /// The last whole second of the clock in which it, or anybody in its queue, got on.
   std::uint32_t queue_moved = 0;
-  std::uint32_t new_paths = 0;  ///< Since `least_distance` last fell.
-  float calm_time = 0;          ///< Until a queue may make it look for another way again.
-  float pressed_for = 0;        ///< On those who rest at its goal.
+  std::uint16_t new_paths = 0;    ///< Since `least_distance` last fell.
+  std::uint16_t sides_tried = 0;  ///< Of the pack around its goal.
+  float calm_time = 0;            ///< Until a queue may make it look for another way again.
+  float pressed_for = 0;          ///< On those who rest at its goal.
 };
 
 /// What the cause of a short path depends on.

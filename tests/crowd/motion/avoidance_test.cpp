@@ -68,7 +68,7 @@ TEST(Avoidance, OneWhoIsCaughtBeforeTwoGiantsGetsOutRatherThanBeCarriedAlong) {
 
 TEST(Avoidance, OneInADenseCrowdSeesAGiantInTimeToGoAround) {
   Play play(open_field());
-  const AgentId walker = play.send({-20, 0, 0}, {20, 0, 0}, {.radius = 0.4F});
+  const AgentId walker = play.send({-20, 0, 0}, {20, 0, 0}, {.radius = 0.4F, .collision_mask = 1});
   // They take up its attention, but never touch it.
   const AgentDef escort{.radius = 0.4F, .collision_layers = 2, .collision_mask = 0};
   for (const Vec3 at : block({-20, 0, 0}, 3, 3, 1.2F)) play.send(at, {at.x + 40, 0, at.z}, escort);
