@@ -103,8 +103,8 @@ Vec2 Sampler::choose(const Situation& situation, std::vector<VelocitySample>* lo
       best = {candidates.x[winner], candidates.z[winner]};
     }
     for (std::uint32_t k = 0; log != nullptr && k < candidates.count; ++k) {
-      log->push_back(explain(situation, weights, {candidates.x[k], candidates.z[k]}, scores.impact[k],
-                             scores.cost[k]));
+      log->push_back(explain(situation, weights, {candidates.x[k], candidates.z[k]},
+                             scores.impact[k], scores.cost[k]));
     }
   };
 
