@@ -2,6 +2,7 @@
 
 #include "base/simd_targets.hpp"
 #include "crowd/motion/driving.hpp"
+#include "crowd/orders/seek.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "crowd/orders/pacing.cpp"
