@@ -22,6 +22,9 @@ namespace {
 
 constexpr float tick_seconds = 1.0F / 30;
 constexpr int ticks_per_hash = 10;
+// The core takes its plain code for these, so one scene shows all that they can.
+constexpr std::int64_t without_kernels =
+    HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128;
 
 struct Run {
   std::vector<std::uint64_t> hashes;  ///< After every `ticks_per_hash` ticks.
@@ -100,12 +103,14 @@ class Driver {
       return fail(scene, "it has not been recorded in " + folder_);
     }
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+      if ((target & without_kernels) != 0 && has_checked_a_scene_) continue;
       hwy::SetSupportedTargetsForTest(target);
       compare(scene, hwy::TargetName(target), play(scene), expected);
       // A host with kernels of its own picks among more instruction sets than the core has.
       if (hwy::GetChosenTarget().GetIndex() == 0) fail(scene, "no kernel was chosen");
     }
     hwy::SetSupportedTargetsForTest(0);
+    has_checked_a_scene_ = true;
     for (const std::string count : thread_counts) {
       ThreadPool pool(static_cast<std::uint32_t>(std::stoul(count)));
       compare(scene, count + " threads", play(scene, pool.tasks()), expected);
@@ -139,6 +144,7 @@ class Driver {
   std::string folder_;
   std::mt19937 random_;
   bool passed_ = true;
+  bool has_checked_a_scene_ = false;
 };
 
 /// Says which of the build's instruction sets this processor runs, and which it does not.
