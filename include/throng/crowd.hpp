@@ -123,8 +123,6 @@ struct AgentArrays {
   StridedSpan<OrderId> orders;
   StridedSpan<std::uint64_t> user_data;
   StridedSpan<SteeringInfo> steering;  ///< What `Crowd::steering` returns with no options.
-  /// Whether `steering` has `end` and `partial`. They cost the most to read.
-  bool path_ends = true;
 };
 
 struct PhaseTime {

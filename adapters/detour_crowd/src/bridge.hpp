@@ -125,11 +125,10 @@ class Bridge {
   void keep_requests_alive(float dt);
 
   // bridge_display.cpp
-  void look_at(std::span<const AgentId> ids, std::span<Seen> seen, bool path_ends) const;
+  void look_at(std::span<const AgentId> ids, std::span<Seen> seen) const;
   void show_all(float dt);
   void show(int index);
   void show(int index, const Seen& info, float dt, bool fresh_corners);
-  void show_motion(int index, const Seen& info, float dt);
   void show_target(int index, const Target& target);
   void show_progress(int index, const Seen& info);
   void show_corners(int index);

@@ -34,24 +34,6 @@ constexpr int longest_neighbour_wait = 8;
 // Agents that are read at once. Their data is still in the nearest cache when they are shown.
 constexpr int batch_size = 32;
 
-struct Batch {
-  struct Entry {
-    int index;
-    bool corners_due;
-    bool neighbours_due;
-  };
-
-  void add(AgentId id, Entry entry) {
-    ids[count] = id;
-    entries[count++] = entry;
-  }
-
-  std::size_t count = 0;
-  std::array<AgentId, batch_size> ids;
-  std::array<Entry, batch_size> entries{};
-  std::array<Seen, batch_size> seen;
-};
-
 unsigned char state_of(AgentState state, bool on_link) {
   if (on_link) return DT_CROWDAGENT_STATE_OFFMESH;
   return state == AgentState::off_mesh ? DT_CROWDAGENT_STATE_INVALID : DT_CROWDAGENT_STATE_WALKING;
@@ -83,26 +65,14 @@ float reach_of(const Record& kept) {
   return corner_reach + (kept.short_by <= near ? kept.short_by + kept.params.radius : near);
 }
 
-/// Whether it walks on toward the same corner, perhaps in the next polygon. Only its motion is then
-/// new.
-bool keeps_course(const Record& kept, const Seen& info) {
-  const Course& course = kept.course;
-  const SteeringInfo& steering = info.steering;
-  return info.state == AgentState::moving && course.state == AgentState::moving &&
-         steering.status == PathStatus::ready && kept.target.state == DT_CROWDAGENT_TARGET_VALID &&
-         info.order == kept.order && info.order != 0 && steering.aim.x == course.aim_x &&
-         steering.aim.z == course.aim_z && course.corridor_size - steering.corridor_size <= 1;
-}
-
 }  // namespace
 
-void Bridge::look_at(std::span<const AgentId> ids, std::span<Seen> seen, bool path_ends) const {
+void Bridge::look_at(std::span<const AgentId> ids, std::span<Seen> seen) const {
   crowd_.read_many(ids, {.positions = {seen, &Seen::position},
                          .velocities = {seen, &Seen::velocity},
                          .states = {seen, &Seen::state},
                          .orders = {seen, &Seen::order},
-                         .steering = {seen, &Seen::steering},
-                         .path_ends = path_ends});
+                         .steering = {seen, &Seen::steering}});
 }
 
 void Bridge::show_all(float dt) {
@@ -110,32 +80,28 @@ void Bridge::show_all(float dt) {
   ++updates_;
   Turns corners(used(), agents_in_turn, mesh_changed ? 1 : longest_corner_wait, updates_);
   Turns neighbours(used(), agents_in_turn, longest_neighbour_wait, updates_);
-  Batch all;
-  Batch detailed;
+  std::array<AgentId, batch_size> ids;
+  std::array<Seen, batch_size> seen;
   for (int first = 0; first < used(); first += batch_size) {
-    all.count = detailed.count = 0;
-    for (int index = first; index < std::min(first + batch_size, used()); ++index) {
-      // Without a step the crowd may not have sorted its bodies, and the search would be slow.
-      const Batch::Entry entry{index, corners.is_due(index), neighbours.is_due(index) && dt > 0};
-      if (record(index).id) all.add(record(index).id, entry);
+    const int end = std::min(first + batch_size, used());
+    std::size_t count = 0;
+    for (int index = first; index < end; ++index) {
+      if (record(index).id) ids[count++] = record(index).id;
     }
-    look_at(std::span(all.ids).first(all.count), all.seen, false);
-    for (std::size_t k = 0; k < all.count; ++k) {
-      const auto [index, corners_due, neighbours_due] = all.entries[k];
+    look_at(std::span(ids).first(count), seen);
+    const Seen* next = seen.data();
+    for (int index = first; index < end; ++index) {
       prefetch_after(index);
-      if (corners_due || neighbours_due || !keeps_course(record(index), all.seen[k])) {
-        detailed.add(all.ids[k], all.entries[k]);
-      } else {
-        show_motion(index, all.seen[k], dt);
-      }
-    }
-    look_at(std::span(detailed.ids).first(detailed.count), detailed.seen, true);
-    for (std::size_t k = 0; k < detailed.count; ++k) {
-      const auto [index, corners_due, neighbours_due] = detailed.entries[k];
-      show(index, detailed.seen[k], dt, corners_due);
+      const bool corners_due = corners.is_due(index);
+      // Without a step the crowd may not have sorted its bodies, and the search would be slow.
+      const bool neighbours_due = neighbours.is_due(index) && dt > 0;
+      if (!record(index).id) continue;
+      show(index, *next++, dt, corners_due);
       if (neighbours_due) find_neighbours(index);
     }
-    for (std::size_t k = 0; k < all.count; ++k) measure_neighbours(all.entries[k].index);
+    for (int index = first; index < end; ++index) {
+      if (record(index).id) measure_neighbours(index);
+    }
   }
   has_grid_ = false;
 }
@@ -143,24 +109,8 @@ void Bridge::show_all(float dt) {
 /// Between two updates.
 void Bridge::show(int index) {
   Seen info;
-  look_at({&record(index).id, 1}, {&info, 1}, true);
+  look_at({&record(index).id, 1}, {&info, 1});
   show(index, info, 0, true);
-}
-
-void Bridge::show_motion(int index, const Seen& info, float dt) {
-  dtCrowdAgent& shown = agent(index);
-  Record& kept = record(index);
-  write(info.position, shown.npos);
-  write(info.velocity, shown.vel);
-  write(info.steering.wanted_velocity, shown.dvel);
-  write(info.steering.chosen_velocity, shown.nvel);
-  write(info.position, shown.corridor.m_position);
-  shown.targetReplanTime += dt;
-  kept.course.corridor_size = info.steering.corridor_size;
-  kept.position = info.position;
-  kept.velocity = info.velocity;
-  kept.has_corridor = false;
-  kept.has_boundary = false;
 }
 
 void Bridge::show(int index, const Seen& info, float dt, bool fresh_corners) {
@@ -173,6 +123,12 @@ void Bridge::show(int index, const Seen& info, float dt, bool fresh_corners) {
                        (info.state == AgentState::paused && crowd_.crossing(kept.id));
   if (!kept.is_held) kept.state = state_of(info.state, on_link);
   shown.state = kept.state;
+  write(info.position, shown.npos);
+  write(info.velocity, shown.vel);
+  write(steering.wanted_velocity, shown.dvel);
+  write(steering.chosen_velocity, shown.nvel);
+  write(info.position, shown.corridor.m_position);
+  shown.targetReplanTime += dt;
   show_progress(index, info);
 
   // One that plans has its goal as its only corner.
@@ -186,7 +142,10 @@ void Bridge::show(int index, const Seen& info, float dt, bool fresh_corners) {
   fresh_corners |= was_pushed || course != kept.course;
   if (course.state != kept.course.state) kept.short_by = level_distance(info.position, course.end);
   kept.course = course;
-  show_motion(index, info, dt);
+  kept.position = info.position;
+  kept.velocity = info.velocity;
+  kept.has_corridor = false;
+  kept.has_boundary = false;
   if (fresh_corners) show_corners(index);
 }
 

@@ -9,7 +9,7 @@
 namespace throng::detour {
 namespace {
 
-/// A sorting network for six (Knuth, section 5.3.4), which has no branch to mispredict.
+/// A sorting network for six, which has no branch to mispredict.
 void sort_six(std::array<std::uint64_t, DT_CROWDAGENT_MAX_NEIGHBOURS>& keys) {
   static_assert(DT_CROWDAGENT_MAX_NEIGHBOURS == 6);
   const auto order = [](std::uint64_t& low, std::uint64_t& high) {
@@ -65,6 +65,7 @@ void Bridge::measure_neighbours(int index) {
   const int listed = shown.state == DT_CROWDAGENT_STATE_WALKING ? shown.nneis : 0;
   // Each has the bits of a squared distance, which sort as that does, above an index.
   std::array<std::uint64_t, DT_CROWDAGENT_MAX_NEIGHBOURS> keys;
+  constexpr auto unlisted = std::bit_cast<std::uint32_t>(std::numeric_limits<float>::max());
   int count = 0;
   for (int k = 0; k < DT_CROWDAGENT_MAX_NEIGHBOURS; ++k) {
     const auto given = static_cast<std::uint32_t>(shown.neis[k].idx);
@@ -74,8 +75,8 @@ void Bridge::measure_neighbours(int index) {
     const float squared = x * x + z * z;
     const int counts = static_cast<int>(k < listed) & static_cast<int>(other == given) &
                        static_cast<int>(squared < range * range);
-    const auto bits =
-        std::bit_cast<std::uint32_t>(squared) | static_cast<std::uint32_t>(counts - 1);
+    const auto bits = std::min(
+        std::bit_cast<std::uint32_t>(squared) | static_cast<std::uint32_t>(counts - 1), unlisted);
     keys[static_cast<std::size_t>(k)] = std::uint64_t{bits} << 32 | other;
     count += counts;
   }

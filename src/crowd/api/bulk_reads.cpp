@@ -32,8 +32,6 @@ class BulkReader {
     if (!arrays_.steering.empty()) {
       prefetch(&agent.corner);
       prefetch_whole(world_.routing.routes[handle]);
-    }
-    if (reads_path_ends()) {
       prefetch(&agent.filter);
       prefetch_whole(world_.orders.queues.current(handle));
     }
@@ -41,7 +39,7 @@ class BulkReader {
   }
 
   void flush() {
-    if (reads_path_ends()) prefetch_path_ends();
+    if (!arrays_.steering.empty()) prefetch_path_ends();
     const Vec3 origin = world_.store.mesh.origin();
     fill(arrays_.ids, [](const Entry& one) { return AgentId{one.handle, one.cold->generation}; });
     fill(arrays_.positions, [=](const Entry& one) { return one.hot->position() + origin; });
@@ -52,10 +50,8 @@ class BulkReader {
     fill(arrays_.orders, [](const Entry& one) { return one.cold->order; });
     fill(arrays_.user_data, [](const Entry& one) { return one.cold->settings.user_data; });
     const SteeringOptions no_lists;
-    fill(arrays_.steering, [&](const Entry& one) {
-      return arrays_.path_ends ? steering_of(world_, *one.hot, no_lists)
-                               : steering_without_end(world_, *one.hot);
-    });
+    fill(arrays_.steering,
+         [&](const Entry& one) { return steering_of(world_, *one.hot, no_lists); });
     done_ += batch_.size();
     batch_.shrink_to(0);
   }
@@ -68,8 +64,6 @@ class BulkReader {
   };
   // All that a batch reads fits the nearest cache.
   static constexpr std::uint32_t batch_size = 32;
-
-  bool reads_path_ends() const { return arrays_.path_ends && !arrays_.steering.empty(); }
 
   /// The near end of a corridor is for the host, which often asks for some agents' corners next.
   void prefetch_path_ends() const {

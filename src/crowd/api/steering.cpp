@@ -72,8 +72,8 @@ bool is_partial(const World& world, const HotAgent& agent) {
          has_lost_goal(world.orders, agent);
 }
 
-inline void read_path(const World& world, const HotAgent& agent, std::span<PolygonRef> polygons,
-                      SteeringInfo& info) {
+void read_path(const World& world, const HotAgent& agent, std::span<PolygonRef> polygons,
+               SteeringInfo& info) {
   const nav::Mesh& mesh = world.store.mesh;
   const nav::Corridor corridor = world.routing.corridor(agent);
   info.aim = mesh.to_world(lift(agent.corner.at, agent.y));
@@ -140,27 +140,17 @@ std::uint32_t read_walls(const sim::Space& space, const HotAgent& agent, float r
 
 }  // namespace
 
-SteeringInfo sim::steering_without_end(const World& world, const HotAgent& agent,
-                                       std::span<PolygonRef> polygons) {
+SteeringInfo sim::steering_of(const World& world, const HotAgent& agent,
+                              const SteeringOptions& options) {
+  const Store& store = world.store;
+  const nav::Mesh& mesh = store.mesh;
   SteeringInfo info{.status = path_status(world, agent)};
   if (agent.walks()) {
     info.wanted_velocity = lift(agent.intent.desired_velocity());
     info.chosen_velocity = lift(agent.avoidance_velocity());
   }
   if (info.status == PathStatus::ready) {
-    read_path(world, agent, polygons, info);
-  } else {
-    info.aim = world.store.mesh.to_world(agent.position());
-  }
-  return info;
-}
-
-SteeringInfo sim::steering_of(const World& world, const HotAgent& agent,
-                              const SteeringOptions& options) {
-  const Store& store = world.store;
-  const nav::Mesh& mesh = store.mesh;
-  SteeringInfo info = steering_without_end(world, agent, options.polygons);
-  if (info.status == PathStatus::ready) {
+    read_path(world, agent, options.polygons, info);
     const Route& route = world.routing.route(agent);
     info.partial = is_partial(world, agent);
     info.end = {mesh.to_world(lift(route.stop_point(), mesh.height(route.end))),
@@ -168,6 +158,7 @@ SteeringInfo sim::steering_of(const World& world, const HotAgent& agent,
     if (!options.corners.empty())
       info.corner_count = read_corners(world, agent, info.end.position, options.corners);
   } else {
+    info.aim = mesh.to_world(agent.position());
     info.end = {info.aim, world.space.has_footing(agent) ? mesh.detail(agent.place.poly).ref : 0};
   }
   if ((options.neighbours.empty() && options.walls.empty()) || !world.space.has_footing(agent)) {

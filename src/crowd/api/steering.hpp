@@ -8,8 +8,4 @@ namespace throng::sim {
 /// The options have been checked.
 SteeringInfo steering_of(const World& world, const HotAgent& agent, const SteeringOptions& options);
 
-/// The same without `end` and `partial`, and with no list but this.
-SteeringInfo steering_without_end(const World& world, const HotAgent& agent,
-                                  std::span<PolygonRef> polygons = {});
-
 }  // namespace throng::sim

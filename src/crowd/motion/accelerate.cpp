@@ -64,13 +64,9 @@ void follow_rulings(const Motion& motion, const Chunk& chunk, const Chunk::Membe
                     Velocities& velocities) {
   if (motion.rulings.empty()) return;
   const std::uint32_t* ruling_of = motion.ruling_of.data();
-  std::array<std::uint32_t, Chunk::size> ruled;
-  std::size_t count = 0;
-  for (const std::uint32_t index : accompanied) {
-    ruled[count] = index;
-    count += ruling_of[index] != none ? 1 : 0;
-  }
-  for (const std::uint32_t index : std::span(ruled).first(count)) {
+  Chunk::Members ruled;
+  for (const std::uint32_t index : accompanied) ruled.push_back_if(ruling_of[index] != none, index);
+  for (const std::uint32_t index : ruled) {
     const Ruling& ruling = motion.ruling(index);
     Velocities::Wish& wish = velocities.wishes[index - chunk.begin];
     if (ruling.yields) velocities.braking[wish.row] = motion.store.hot[index].braking;

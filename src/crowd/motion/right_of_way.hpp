@@ -5,8 +5,7 @@
 
 namespace throng::sim {
 
-/// Whether the agent keeps its line, and the other gives way. Kernels ask the same in
-/// space/simd_scan.hpp and shares.cpp.
+/// Whether the agent keeps its line, and the other gives way. Kernels ask the same of `Precedence`.
 inline bool keeps_line(const HotAgent& agent, const HotAgent& other) {
   if (!other.makes_way()) return false;
   if (agent.priority != other.priority) return agent.priority > other.priority;

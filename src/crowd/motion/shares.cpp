@@ -61,13 +61,11 @@ struct Toucher {
   }
   /// How hard it is for the other to push.
   HWY_INLINE Vector weight(const Store& store, const Toucher& other) const {
-    const auto bulk = [](const Toucher& one)
-                          HWY_ATTR { return square(one.body.radius) * one.presence.mass; };
-    const Vector lead = activity.priority() - other.activity.priority();
-    const Mask keeps_line = activity.walks() & other.activity.makes_way() & (lead == all(0)) &
-                            (bulk(*this) >= all(square(giant_ratio)) * bulk(other));
-    return presence.mass * pick((lead > all(0)) | other.pursues(store, *this), all(deference),
-                                pick(keeps_line, all(bulk_deference), all(1)));
+    const Precedence own(activity, presence, body.radius);
+    const Precedence theirs(other.activity, other.presence, other.body.radius);
+    const Mask holds = activity.walks() & other.activity.makes_way() & own.keeps_line(theirs);
+    return presence.mass * pick((own.priority > theirs.priority) | other.pursues(store, *this),
+                                all(deference), pick(holds, all(bulk_deference), all(1)));
   }
   /// It has not moved since it slept. Pursuers wake to change places, and must give.
   HWY_INLINE Mask is_still() const {
@@ -151,7 +149,7 @@ void pick_contacts(Motion& motion, Chunk& chunk) {
   const std::uint32_t last_fetched = std::min(chunk.end + lead, count_of(motion.particles));
   for (std::uint32_t index = chunk.begin + lead; index < last_fetched; index += 4)
     prefetch(&motion.particles[index]);
-  SmallList<std::uint32_t, Chunk::size + ProximityGrid::block> ranges;
+  HWY_NAMESPACE::Ranges ranges;
   HWY_DYNAMIC_DISPATCH(share_out)(motion, chunk, ranges);
   ranges.push_back(chunk.contact_count);
   chunk.pressed.shrink_to(0);

@@ -216,10 +216,8 @@ class Pack {
   const HotAgent* shut_out_ = nullptr;  ///< The greatest of those who cannot get to their place.
 };
 
-/// Returns whether any pursuit has ended, now or before.
-bool end_lapsed_pursuits(Orders& orders) {
+void end_lapsed_pursuits(Orders& orders) {
   Store& store = orders.store;
-  bool any_ended = false;
   // An order that ends may begin another pursuit, which joins the list.
   for (std::uint32_t k = 0; k < orders.pursuers.size(); ++k) {
     Pursuer& pursuer = orders.pursuers.all()[k];
@@ -228,16 +226,14 @@ bool end_lapsed_pursuits(Orders& orders) {
     } else if (pursuer.order != 0 && pursuer.slack != huge) {
       check_leash(orders, store.agent(pursuer.handle), pursuer);
     }
-    any_ended |= orders.pursuers.all()[k].order == 0;
   }
-  return any_ended;
+  orders.pursuers.keep_if([](const Pursuer& one) { return one.order != 0; });
 }
 
 }  // namespace
 
 void follow_targets(Orders& orders) {
-  if (end_lapsed_pursuits(orders))
-    orders.pursuers.keep_if([](const Pursuer& one) { return one.order != 0; });
+  end_lapsed_pursuits(orders);
   orders.pursuers.sort_by(
       [](const Pursuer& one) { return std::pair(one.target.index, one.handle); });
 

@@ -59,6 +59,23 @@ struct Activity {
   Vector2 heading;
 };
 
+/// What the host's priority and mass say about who gives way.
+struct Precedence {
+  HWY_INLINE explicit Precedence(const HotAgent& agent)
+      : priority(all(agent.priority)), bulk(all(agent.bulk())) {}
+  HWY_INLINE Precedence(const Activity& activity, const Presence& presence, Vector radius)
+      : priority(activity.priority()), bulk(square(radius) * presence.mass) {}
+
+  /// `keeps_line` of motion/right_of_way.hpp, against others that make way.
+  HWY_INLINE Mask keeps_line(const Precedence& other) const {
+    return (priority > other.priority) |
+           ((priority == other.priority) & (bulk >= all(square(giant_ratio)) * other.bulk));
+  }
+
+  Vector priority;
+  Vector bulk;
+};
+
 struct Aim {
   Vector speed;
   Vector distance;

@@ -47,18 +47,15 @@ struct Circles {
   const std::uint32_t* index;
 };
 
-/// How some others stand to an agent. See `keeps_line` in motion/right_of_way.hpp.
+/// How some others stand to an agent.
 struct Standing {
   HWY_INLINE Standing(const HotAgent& agent, const Activity& activity, const Presence& presence,
                       Vector radius) {
     const Mask makes_way = activity.makes_way();
-    const Vector priority = activity.priority();
-    const Vector bulk = square(radius) * presence.mass;
-    const Mask is_equal = makes_way & (priority == all(agent.priority));
-    const Mask bulky = bulk > all(agent.bulk() / square(giant_ratio));
-    avoided = any_bits(presence.layers, agent.mask) &
-              (~makes_way | (priority > all(agent.priority)) | (is_equal & bulky));
-    peer = is_equal & (bulk < all(agent.bulk() * square(giant_ratio)));
+    const Precedence own(agent);
+    const Precedence theirs(activity, presence, radius);
+    avoided = any_bits(presence.layers, agent.mask) & ~(makes_way & own.keeps_line(theirs));
+    peer = makes_way & (own.priority == theirs.priority) & ~theirs.keeps_line(own);
   }
 
   Mask avoided;  ///< The agent does not keep its line against them.

@@ -65,9 +65,12 @@ class AgentTable {
   void keep_if(Keeps keeps) {
     std::uint32_t kept = 0;
     for (T& entry : entries_) {
-      const bool stays = keeps(entry);
-      place_of_[entry.handle] = stays ? kept : none;
-      if (stays) entries_[kept++] = entry;
+      if (!keeps(entry)) {
+        place_of_[entry.handle] = none;
+      } else if (T& place = entries_[kept++]; &place != &entry) {
+        place_of_[entry.handle] = kept - 1;
+        place = entry;
+      }
     }
     entries_.resize(kept);
   }

@@ -82,21 +82,6 @@ TEST(BulkRead, AllAgentsComeInTheOrderOfTheirHandles) {
   EXPECT_FALSE(units.back().id);
 }
 
-TEST(BulkRead, WithoutPathEndsTheRestOfTheSteeringIsTheSame) {
-  Play play(open_field());
-  const std::vector<AgentId> ids = fill_with_walkers(play);
-  std::vector<SteeringInfo> read(ids.size());
-  ASSERT_TRUE(play.read_many(ids, {.steering = read, .path_ends = false}));
-  const auto fields = [](const SteeringInfo& one) {
-    return std::tuple(one.wanted_velocity, one.chosen_velocity, one.status, one.aim,
-                      one.corridor_size);
-  };
-  for (std::size_t k = 0; k < ids.size(); ++k) {
-    EXPECT_EQ(fields(read[k]), fields(*play.steering(ids[k])));
-    EXPECT_EQ(read[k].end.polygon, 0U);
-  }
-}
-
 TEST(BulkRead, AShortArrayGetsWhatFitsOfAllAgents) {
   Play play(two_doors());
   const std::vector<AgentId> ids = fill_with_walkers(play);
