@@ -15,6 +15,7 @@ cmake_dependent_option(THRONG_BUILD_COMMAND "Build the throng command" ${PROJECT
   THRONG_BUILD_IO OFF)
 cmake_dependent_option(THRONG_BUILD_BENCH "Build the benchmark" OFF THRONG_BUILD_IO OFF)
 option(THRONG_BUILD_C "Build throng::c, the shared library with the C API" ${PROJECT_IS_TOP_LEVEL})
+option(THRONG_UNWIND "Let exceptions unwind the core, so that the C API needs no copy of it" OFF)
 option(THRONG_BUILD_TESTS "Build the tests" OFF)
 option(THRONG_REQUIRE_TOOLS "Fail the tests whose tools are missing, rather than skip them" OFF)
 option(THRONG_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})

@@ -5,7 +5,11 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${BUILD_DIR:-$root/build}
 [[ $build == /* ]] || build=$PWD/$build
 jobs=${JOBS:-$(nproc)}
-export root build jobs
+python=${PYTHON:-/usr/bin/python3}
+packages=$build/packages
+package_kinds=(python npm csharp windows)
+version=$(sed -n 's/^project(throng VERSION \([0-9.]*\).*/\1/p' "$root/CMakeLists.txt")
+export root build jobs python packages version
 
 build_packages=(g++ cmake ninja-build libhwy-dev librecast-dev libglu1-mesa-dev libstb-dev
   libfmt-dev libcli11-dev nlohmann-json3-dev libdraco-dev libmeshoptimizer-dev libb64-dev
@@ -77,4 +81,25 @@ in_parallel() {
   # shellcheck disable=SC2046
   export -f $(compgen -A function)
   printf '%s\n' "${@:2}" | xargs -d '\n' -n 1 -P "$jobs" bash -euo pipefail -c "$1"' "$0"'
+}
+
+# Installs conda-forge's packages in a folder of their own, unless they are there, and prints that
+# folder. Arguments: a name for it, and the packages.
+conda_packages() {
+  local folder=${CONDA_FOLDER:-$root/.cache/conda}/$1
+  if [[ ! -f $folder/wanted || $(<"$folder/wanted") != "${*:2}" ]]; then
+    command -v micromamba >/dev/null ||
+      fail "These come from conda-forge, so micromamba must be on PATH: ${*:2}"
+    echo "Installing ${*:2}" >&2
+    rm -rf "$folder"
+    quietly micromamba create -y -p "$folder" --override-channels -c conda-forge "${@:2}"
+    echo "${*:2}" >"$folder/wanted"
+  fi
+  echo "$folder"
+}
+
+# Runs a Python script that imports throng_api, the reader of the C header.
+generate() {
+  install_packages python3-pycparser >&2
+  PYTHONPATH=$root/bindings/api "$python" -B "$@"
 }

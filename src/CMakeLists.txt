@@ -40,12 +40,18 @@ function(throng_add_core target exceptions)
   endif()
 endfunction()
 
-throng_add_core(throng_core -fno-exceptions)
+if(THRONG_UNWIND)
+  throng_add_core(throng_core -fexceptions)
+else()
+  throng_add_core(throng_core -fno-exceptions)
+endif()
 add_library(throng::throng ALIAS throng_core)
 set_target_properties(throng_core PROPERTIES OUTPUT_NAME throng EXPORT_NAME throng)
 
-if(THRONG_BUILD_C)
-  # The C library reports a lack of memory. Its own copy of the core runs destructors on the way out.
+# The C library reports a lack of memory, so its core must run destructors on the way out.
+if(THRONG_UNWIND)
+  add_library(throng_core_unwinding ALIAS throng_core)
+elseif(THRONG_BUILD_C)
   throng_add_core(throng_core_unwinding -fexceptions)
   set_target_properties(throng_core_unwinding PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()

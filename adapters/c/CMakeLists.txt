@@ -3,23 +3,34 @@ if(NOT THRONG_BUILD_C)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(throng_c SHARED ${sources})
+# The bindings link these into modules of their own.
+add_library(throng_c_objects OBJECT ${sources})
+throng_configure(throng_c_objects)
+# Optimising across the link would learn that the core never throws, and drop the handlers that catch
+# a failed allocation.
+set_target_properties(throng_c_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
+  INTERPROCEDURAL_OPTIMIZATION OFF CXX_VISIBILITY_PRESET default VISIBILITY_INLINES_HIDDEN ON)
+target_include_directories(throng_c_objects PUBLIC include)
+target_compile_definitions(throng_c_objects PRIVATE THRONG_VERSION="${throng_VERSION}")
+target_link_libraries(throng_c_objects PUBLIC throng_core_unwinding)
+if(MSVC)
+  target_compile_options(throng_c_objects PRIVATE /Zc:preprocessor /EHs)
+else()
+  target_compile_options(throng_c_objects PRIVATE -fexceptions)
+endif()
+
+if(EMSCRIPTEN)
+  return()
+endif()
+
+add_library(throng_c SHARED)
 add_library(throng::c ALIAS throng_c)
-throng_configure(throng_c)
-# The ABI only grows, so the SOVERSION does not follow the release. Optimising across the link would
-# learn that the core never throws, and drop the handlers that catch a failed allocation.
+# The ABI only grows, so the SOVERSION does not follow the release.
 set_target_properties(throng_c PROPERTIES EXPORT_NAME c SOVERSION 1
-  INTERFACE_COMPILE_FEATURES "" INTERPROCEDURAL_OPTIMIZATION OFF
-  CXX_VISIBILITY_PRESET default VISIBILITY_INLINES_HIDDEN ON)
+  INTERPROCEDURAL_OPTIMIZATION OFF)
 target_include_directories(throng_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_compile_definitions(throng_c PRIVATE THRONG_VERSION="${PROJECT_VERSION}")
-target_link_libraries(throng_c PRIVATE throng_core_unwinding)
-if(MSVC)
-  target_compile_options(throng_c PRIVATE /Zc:preprocessor /EHs)
-else()
-  target_compile_options(throng_c PRIVATE -fexceptions)
-endif()
+target_link_libraries(throng_c PRIVATE throng_c_objects)
 
 # The linker is told what to export, so that the header needs no macros.
 if(WIN32)

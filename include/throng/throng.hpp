@@ -8,6 +8,7 @@
 #include "throng/mesh_query.hpp"
 #include "throng/navmesh.hpp"
 #include "throng/navmesh_file.hpp"
+#include "throng/navmesh_triangles.hpp"
 #include "throng/snapshot.hpp"
 #include "throng/strided_span.hpp"
 #include "throng/thread_pool.hpp"

@@ -240,31 +240,30 @@ throng_result throng_crowd_steering(const throng_crowd* crowd, throng_agent_id a
 
 throng_result throng_crowd_steering_corners(const throng_crowd* crowd, throng_agent_id agent,
                                             throng_steering_corner* corners, uint32_t stride,
-                                            uint32_t capacity, uint32_t* count) {
+                                            uint32_t most, uint32_t* count) {
   return steering_list(crowd, agent, 0, &SteeringOptions::corners, &SteeringInfo::corner_count,
-                       List(corners, stride, capacity, count));
+                       List(corners, stride, most, count));
 }
 
 throng_result throng_crowd_steering_polygons(const throng_crowd* crowd, throng_agent_id agent,
-                                             throng_polygon_ref* polygons, uint32_t capacity,
+                                             throng_polygon_ref* polygons, uint32_t most,
                                              uint32_t* count) {
   return steering_list(crowd, agent, 0, &SteeringOptions::polygons, &SteeringInfo::polygon_count,
-                       List(polygons, capacity, count));
+                       List(polygons, most, count));
 }
 
 throng_result throng_crowd_steering_neighbours(const throng_crowd* crowd, throng_agent_id agent,
                                                float range, throng_neighbour* neighbours,
-                                               uint32_t stride, uint32_t capacity,
-                                               uint32_t* count) {
+                                               uint32_t stride, uint32_t most, uint32_t* count) {
   return steering_list(crowd, agent, range, &SteeringOptions::neighbours,
-                       &SteeringInfo::neighbour_count, List(neighbours, stride, capacity, count));
+                       &SteeringInfo::neighbour_count, List(neighbours, stride, most, count));
 }
 
 throng_result throng_crowd_steering_walls(const throng_crowd* crowd, throng_agent_id agent,
                                           float range, throng_wall* walls, uint32_t stride,
-                                          uint32_t capacity, uint32_t* count) {
+                                          uint32_t most, uint32_t* count) {
   return steering_list(crowd, agent, range, &SteeringOptions::walls, &SteeringInfo::wall_count,
-                       List(walls, stride, capacity, count));
+                       List(walls, stride, most, count));
 }
 
 // State

@@ -279,10 +279,10 @@ throng_result throng_influence_best_spot(const throng_influence* map, const thro
 throng_result throng_influence_best_spots(const throng_influence* map,
                                           const throng_reading* reading, throng_vec3 from,
                                           const throng_spot_options* options, throng_spot* spots,
-                                          uint32_t stride, uint32_t capacity, uint32_t* count) {
-  const List output(spots, stride, capacity, count);
+                                          uint32_t stride, uint32_t most, uint32_t* count) {
+  const List output(spots, stride, most, count);
   return ask(map, reading, output, [&](const InfluenceMap& core, const Query& query) {
-    return core.best_spots(query.blend(), from_c<Vec3>(from), capacity, query.options(options));
+    return core.best_spots(query.blend(), from_c<Vec3>(from), most, query.options(options));
   });
 }
 

@@ -7,11 +7,14 @@
 
 #include "level/placed_level.hpp"
 #include "level/tile_grid.hpp"
+#include "throng/detail/floor_mesh.hpp"
 
 namespace throng::io {
 
-/// Convex, and counter-clockwise when seen from above.
-using FloorPiece = std::vector<Vec3>;
+using detail::EdgeOwners;
+using detail::FloorMesh;
+using detail::FloorPiece;
+using detail::WeldReach;
 
 struct FloorPlan {
   TileGrid grid;

@@ -124,7 +124,8 @@ Status add_floor(const FloorMesh& mesh, Bounds box, std::uint32_t tile, TileSet&
 Status bake_floor_tile(const TileGrid& grid, std::span<const std::vector<FloorPiece>> pieces,
                        std::uint32_t tile, WeldReach reach, TileSet& tiles) {
   if (pieces[tile].empty()) return {};
-  const FloorMesh mesh = join_floor(pieces[tile], border_corners(grid, pieces, tile), reach);
+  const FloorMesh mesh =
+      detail::join_floor(pieces[tile], border_corners(grid, pieces, tile), reach);
   if (mesh.polygons.empty()) return {};
   return add_floor(mesh, grid.box(tile), tile, tiles);
 }

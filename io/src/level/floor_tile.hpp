@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "level/floor_mesh.hpp"
+#include "level/floor_pieces.hpp"
 #include "level/tile_set.hpp"
 
 namespace throng::io {

@@ -5,17 +5,13 @@
 #include <cmath>
 #include <memory>
 
-#include "level/floor_mesh.hpp"
+#include "level/floor_pieces.hpp"
 #include "level/geometry.hpp"
 #include "level/readers.hpp"
 
 namespace throng::io {
 namespace {
 
-/// In agents' heights: 5 mm for a person.
-constexpr float weld_tolerance = 0.0025F;
-/// Of a coordinate, as exporters write six or seven digits.
-constexpr float written_precision = 2e-6F;
 /// Borders are welded this much more coarsely, since Detour joins no tiles along under 2 cm.
 constexpr float border_coarseness = 5;
 /// Half of what Detour allows, which leaves room for those that are cut.
@@ -23,10 +19,10 @@ constexpr std::uint32_t most_tile_polygons = 16384;
 /// All that 32-bit refs can name.
 constexpr std::size_t max_ready_triangles = 1U << 22;
 
-float tolerance_of(const PlacedLevel& placed) {
+WeldReach weld_reach_of(const PlacedLevel& placed) {
   const auto& [low, high] = placed.bounds;
-  const float farthest = std::max({-low.x, -low.z, high.x, high.z});
-  return std::max(weld_tolerance * *placed.settings.agent_height, written_precision * farthest);
+  return WeldReach::for_triangles(*placed.settings.agent_height, *placed.settings.agent_climb,
+                                  std::max({-low.x, -low.z, high.x, high.z}));
 }
 
 /// Keeps what lies at `limit`, or on the side of it that `sign` points to.
@@ -79,15 +75,12 @@ FloorPiece piece_in_tile(FloorPiece piece, const Bounds& box, float snap) {
   return piece;
 }
 
-std::vector<FloorPiece> joined_pieces(const PlacedLevel& placed, float tolerance) {
+std::vector<FloorPiece> joined_pieces(const PlacedLevel& placed, WeldReach reach) {
   std::vector<FloorPiece> pieces;
   for (std::size_t i = 0; i < placed.level.triangles.size(); ++i) {
-    auto [a, b, c] = corners_of(placed.level, i);
-    if (face_normal(a, b, c)[1] < 0) std::swap(b, c);
-    clip_piece(pieces.emplace_back(FloorPiece{a, b, c}), placed.bounds);
+    const auto [a, b, c] = corners_of(placed.level, i);
+    clip_piece(pieces.emplace_back(detail::face_up(a, b, c)), placed.bounds);
   }
-  // Rounding may have turned a sliver over, and then it lies on its neighbour.
-  const WeldReach reach{tolerance, *placed.settings.agent_climb, tolerance / 4};
   const FloorMesh mesh = join_floor(pieces, {}, reach);
   pieces.clear();
   for (const FloorMesh::Ring& ring : mesh.polygons) {
@@ -134,11 +127,12 @@ Result<FloorPlan> plan_triangle_floor(const PlacedLevel& placed) {
   const Status status =
       check_count(placed.level.triangles.size(), max_ready_triangles, things.c_str());
   if (!status) return status.error();
-  const float fine = tolerance_of(placed);
+  const WeldReach reach = weld_reach_of(placed);
+  const float fine = reach.sideways;
   const float coarse = border_coarseness * fine;
   // No corner that is left inside can be welded to one on a border.
   const float snap = 1.1F * coarse;
-  const auto all = std::make_shared<const std::vector<FloorPiece>>(joined_pieces(placed, fine));
+  const auto all = std::make_shared<const std::vector<FloorPiece>>(joined_pieces(placed, reach));
   const Result<TileGrid> grid = choose_tiles(placed, *all, with_room(placed, 2 * snap));
   if (!grid) return grid.error();
   const auto box_of = [&](std::size_t i) { return box_around((*all)[i]); };

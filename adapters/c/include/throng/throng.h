@@ -13,7 +13,9 @@
  * - A list is written to `capacity` places, and its whole length to `count`. If it is longer, the
  *   call writes what fits and returns THRONG_SHORT_BUFFER. With null and 0 it only counts.
  * - The pointer for a new id may be null. No call keeps a pointer, except those of a hook.
- * - A switch is a uint32_t, and is on unless it is 0.
+ * - A list with `most` in place of `capacity` is the best so many, and is never short.
+ *
+ * The bindings are generated from this file: bindings/api reads its types and parameter names.
  */
 #ifndef THRONG_THRONG_H
 #define THRONG_THRONG_H
@@ -60,6 +62,9 @@ typedef struct throng_crowd throng_crowd;
 typedef struct throng_influence throng_influence;
 typedef struct throng_path throng_path;
 typedef struct throng_pool throng_pool;
+
+/* True unless it is 0. */
+typedef uint32_t throng_bool;
 
 /* 0 names nothing, and a stale id is refused. The low 32 bits are a small index that is reused. */
 typedef uint64_t throng_agent_id;
@@ -123,7 +128,7 @@ typedef struct throng_path_info {
   throng_vec3 start_point;
   throng_vec3 end_point;
   float length;
-  uint32_t partial;
+  throng_bool partial;
 } throng_path_info;
 
 typedef struct throng_path_corner {
@@ -176,7 +181,7 @@ typedef struct throng_link_def {
   throng_vec3 start_point;
   throng_vec3 end_point;
   float radius;
-  uint32_t both_ways;
+  throng_bool both_ways;
   uint32_t flags;
   uint32_t area;
   uint32_t reserved;
@@ -246,7 +251,7 @@ typedef struct throng_ray_hit {
   throng_polygon_ref polygon; /* Where the ray ends, as is `position`. */
   throng_vec3 position;
   throng_vec3 normal;
-  uint32_t hit;
+  throng_bool hit;
   float fraction;
 } throng_ray_hit;
 
@@ -268,6 +273,12 @@ typedef struct throng_polygon_edge {
 
 throng_result throng_navmesh_create(const throng_navmesh_def* def, const throng_tile_def* tiles,
                                     uint32_t tile_count, throng_navmesh** mesh);
+/* `areas` has one for each triangle, or none. */
+throng_result throng_navmesh_from_triangles(const throng_vec3* vertices, uint32_t vertex_count,
+                                            const uint32_t* indices, uint32_t index_count,
+                                            const uint32_t* areas, uint32_t area_count,
+                                            const throng_link_def* links, uint32_t link_count,
+                                            const throng_navmesh_def* def, throng_navmesh** mesh);
 throng_result throng_navmesh_read(const void* bytes, uint64_t byte_count,
                                   const throng_navmesh_file_options* options,
                                   throng_navmesh** mesh);
@@ -370,20 +381,20 @@ throng_result throng_navmesh_convert(const void* bytes, uint64_t byte_count, voi
 
 typedef struct throng_save_options {
   uint32_t size;
-  uint32_t exact;
+  throng_bool exact;
 } throng_save_options;
 
 typedef struct throng_restore_options {
   uint32_t size;
-  uint32_t exact;
-  uint32_t any_mesh;
+  throng_bool exact;
+  throng_bool any_mesh;
 } throng_restore_options;
 
 throng_result throng_save_options_init(throng_save_options* options, uint32_t size);
 throng_result throng_restore_options_init(throng_restore_options* options, uint32_t size);
 
 typedef struct throng_restore_info {
-  uint32_t exact;
+  throng_bool exact;
   char note[252]; /* Why the exact part was left out. It ends in a 0. */
 } throng_restore_info;
 
@@ -408,6 +419,7 @@ typedef struct throng_grid_def {
   const uint8_t* blocked;
 } throng_grid_def;
 
+typedef uint32_t throng_spread;
 enum { THRONG_SPREAD_WALKING = 0, THRONG_SPREAD_STRAIGHT = 1, THRONG_SPREAD_SIGHT = 2 };
 
 typedef struct throng_layer_def {
@@ -416,22 +428,24 @@ typedef struct throng_layer_def {
   float refresh;
   float half_life;
   float predict;
-  uint32_t spread;
+  throng_spread spread;
   float eye_height;
 } throng_layer_def;
 
+typedef uint32_t throng_stamp_shape;
 enum {
   THRONG_SHAPE_DISC = 0,
   THRONG_SHAPE_SQUARE = 1,
   THRONG_SHAPE_RING = 2,
   THRONG_SHAPE_CONE = 3
 };
+typedef uint32_t throng_falloff;
 enum { THRONG_FALLOFF_LINEAR = 0, THRONG_FALLOFF_QUADRATIC = 1, THRONG_FALLOFF_CONSTANT = 2 };
 
 typedef struct throng_stamp {
   uint32_t size;
-  uint32_t shape;
-  uint32_t falloff;
+  throng_stamp_shape shape;
+  throng_falloff falloff;
   float strength;
   float radius;
   float inner_radius;
@@ -458,6 +472,7 @@ typedef struct throng_source_options {
   uint64_t user_data;
 } throng_source_options;
 
+typedef uint32_t throng_blend_op;
 enum {
   THRONG_BLEND_PLUS = 0,
   THRONG_BLEND_TIMES = 1,
@@ -474,9 +489,9 @@ typedef struct throng_blend_term {
   uint32_t size;
   float weight;
   float offset;
-  uint32_t multiplies;
+  throng_bool multiplies;
   throng_layer_id layer;
-  uint32_t op;
+  throng_blend_op op;
   uint32_t reserved;
 } throng_blend_term;
 
@@ -493,19 +508,20 @@ typedef struct throng_reading {
   const throng_source_id* ignore;
 } throng_reading;
 
+typedef uint32_t throng_sight_rule;
 enum { THRONG_SIGHT_ANY = 0, THRONG_SIGHT_VISIBLE = 1, THRONG_SIGHT_HIDDEN = 2 };
 
 typedef struct throng_spot_options {
   uint32_t size;
   float walk_distance;
-  uint32_t highest;
+  throng_bool highest;
   float distance_cost;
   float spacing;
   throng_vec3 target;
   float min_range;
   float max_range;
-  uint32_t sight;
-  uint32_t has_last;
+  throng_sight_rule sight;
+  throng_bool has_last;
   throng_vec3 last;
   float last_bonus;
   float eye_height;
@@ -521,7 +537,7 @@ typedef struct throng_spot_options {
 typedef struct throng_exposure_options {
   uint32_t size;
   float speed;
-  uint32_t predict;
+  throng_bool predict;
 } throng_exposure_options;
 
 typedef struct throng_safe_path_options {
@@ -529,7 +545,7 @@ typedef struct throng_safe_path_options {
   float caution;
   float radius;
   float height;
-  uint32_t uses_links;
+  throng_bool uses_links;
 } throng_safe_path_options;
 
 typedef struct throng_sight_options {
@@ -543,7 +559,7 @@ typedef struct throng_sample_grid {
   uint32_t depth;
   throng_vec3 origin;
   float spacing;
-  uint32_t at_origin_height;
+  throng_bool at_origin_height;
   float no_floor;
 } throng_sample_grid;
 
@@ -601,12 +617,12 @@ typedef struct throng_openness {
   float value;
   float line_value;
   float score;
-  uint32_t walled_off;
+  throng_bool walled_off;
 } throng_openness;
 
 /* The map's threads may call it at once. */
-typedef uint32_t (*throng_sight_test)(void* context, const throng_vec3* from,
-                                      const throng_vec3* to);
+typedef throng_bool (*throng_sight_test)(void* context, const throng_vec3* from,
+                                         const throng_vec3* to);
 
 throng_result throng_influence_create(const throng_navmesh* mesh, const throng_influence_def* def,
                                       throng_influence** map);
@@ -618,7 +634,7 @@ void throng_influence_destroy(throng_influence* map);
 
 throng_result throng_influence_cell_size(const throng_influence* map, float* cell_size);
 throng_result throng_influence_set_blocked(throng_influence* map, uint32_t x, uint32_t z,
-                                           uint32_t blocked);
+                                           throng_bool blocked);
 /* Null brings back the built-in test. */
 throng_result throng_influence_set_sight_test(throng_influence* map, throng_sight_test sees,
                                               void* context);
@@ -675,15 +691,14 @@ throng_result throng_influence_sample(const throng_influence* map, const throng_
                                       const throng_sample_grid* grid, float* values,
                                       uint32_t capacity, uint32_t* count);
 throng_result throng_influence_sees(const throng_influence* map, throng_vec3 from, throng_vec3 to,
-                                    const throng_sight_options* options, uint32_t* sees);
+                                    const throng_sight_options* options, throng_bool* sees);
 throng_result throng_influence_best_spot(const throng_influence* map, const throng_reading* reading,
                                          throng_vec3 from, const throng_spot_options* options,
                                          throng_spot* spot, uint32_t size);
-/* Seeks as many spots as `capacity`. */
 throng_result throng_influence_best_spots(const throng_influence* map,
                                           const throng_reading* reading, throng_vec3 from,
                                           const throng_spot_options* options, throng_spot* spots,
-                                          uint32_t stride, uint32_t capacity, uint32_t* count);
+                                          uint32_t stride, uint32_t most, uint32_t* count);
 throng_result throng_influence_exposure(const throng_influence* map, const throng_reading* reading,
                                         const throng_vec3* points, uint32_t point_count,
                                         const throng_exposure_options* options, float* exposure);
@@ -740,17 +755,17 @@ typedef struct throng_agent_def {
   throng_filter_id filter;
   throng_avoidance_id avoidance;
   uint64_t user_data;
-  uint32_t anticipate_turns;
-  uint32_t avoid_others;
-  uint32_t separate;
-  uint32_t take_shortcuts;
-  uint32_t improve_topology;
-  uint32_t take_turns;
-  uint32_t go_round; /* Plans a way around jams and standing agents. */
-  uint32_t immovable;
-  uint32_t host_moved; /* Kinematic: the host sets its position. */
-  uint32_t holds_post;
-  uint32_t manual_links;
+  throng_bool anticipate_turns;
+  throng_bool avoid_others;
+  throng_bool separate;
+  throng_bool take_shortcuts;
+  throng_bool improve_topology;
+  throng_bool take_turns;
+  throng_bool go_round; /* Plans a way around jams and standing agents. */
+  throng_bool immovable;
+  throng_bool host_moved; /* Kinematic: the host sets its position. */
+  throng_bool holds_post;
+  throng_bool manual_links;
   uint32_t reserved;
   float turn_radius; /* Above 0, the agent is a vehicle. */
   float reverse_speed;
@@ -760,6 +775,7 @@ throng_result throng_crowd_def_init(throng_crowd_def* def, uint32_t size);
 throng_result throng_agent_def_init(throng_agent_def* def, uint32_t size);
 
 /* Later releases may add states. */
+typedef uint32_t throng_agent_state;
 enum {
   THRONG_STATE_IDLE = 0,
   THRONG_STATE_PLANNING = 1,
@@ -776,6 +792,7 @@ enum {
 };
 
 /* Why an agent does not get on, or has ended short of its goal. Later releases may add reasons. */
+typedef uint32_t throng_reason;
 enum {
   THRONG_REASON_NONE = 0,
   THRONG_REASON_DOOR = 1,
@@ -797,7 +814,7 @@ typedef struct throng_cause {
   throng_agent_id agent;
   throng_door_id door;
   throng_obstacle_id obstacle;
-  uint32_t reason;
+  throng_reason reason;
   float seconds;
 } throng_cause;
 
@@ -810,7 +827,7 @@ typedef struct throng_agent_info {
   throng_vec3 velocity;
   throng_vec3 facing;
   float radius;
-  uint32_t state;
+  throng_agent_state state;
   uint32_t reserved;
   throng_cause cause;
 } throng_agent_info;
@@ -831,7 +848,7 @@ throng_result throng_crowd_agent_def(const throng_crowd* crowd, throng_agent_id 
 throng_result throng_crowd_agent(const throng_crowd* crowd, throng_agent_id agent,
                                  throng_agent_info* info, uint32_t size);
 throng_result throng_crowd_contains(const throng_crowd* crowd, throng_agent_id agent,
-                                    uint32_t* contains);
+                                    throng_bool* contains);
 throng_result throng_crowd_agent_count(const throng_crowd* crowd, uint32_t* count);
 
 /* Bulk reads. Each lists every agent, in the order of the ids' indices, and allocates nothing. */
@@ -845,8 +862,8 @@ throng_result throng_crowd_velocities(const throng_crowd* crowd, throng_vec3* ve
                                       uint32_t capacity, uint32_t* count);
 throng_result throng_crowd_facings(const throng_crowd* crowd, throng_vec3* facings,
                                    uint32_t capacity, uint32_t* count);
-throng_result throng_crowd_states(const throng_crowd* crowd, uint32_t* states, uint32_t capacity,
-                                  uint32_t* count);
+throng_result throng_crowd_states(const throng_crowd* crowd, throng_agent_state* states,
+                                  uint32_t capacity, uint32_t* count);
 
 /* Each that is not null gets one item for each agent. */
 typedef struct throng_agent_arrays {
@@ -856,7 +873,7 @@ typedef struct throng_agent_arrays {
   throng_strided_span positions; /* Of throng_vec3, as are the next two. */
   throng_strided_span velocities;
   throng_strided_span facings;
-  throng_strided_span states;    /* Of uint32_t. */
+  throng_strided_span states;    /* Of throng_agent_state. */
   throng_strided_span orders;    /* Of throng_order_id. */
   throng_strided_span user_data; /* Of uint64_t. */
 } throng_agent_arrays;
@@ -879,6 +896,7 @@ throng_result throng_crowd_add_many(throng_crowd* crowd, const throng_vec3* posi
 /* ---- Stepping, and events ---- */
 
 /* Later releases may add types. */
+typedef uint32_t throng_event_type;
 enum {
   THRONG_EVENT_ARRIVED = 0,
   THRONG_EVENT_NEAREST = 1,
@@ -904,7 +922,7 @@ typedef struct throng_event {
   uint64_t user_data;
   throng_polygon_ref link;
   throng_vec3 position;
-  uint32_t type;
+  throng_event_type type;
   throng_cause cause;
   throng_agent_id other;
 } throng_event;
@@ -926,7 +944,7 @@ throng_result throng_crowd_step(throng_crowd* crowd, float dt);
 throng_result throng_crowd_events(const throng_crowd* crowd, throng_event* events, uint32_t stride,
                                   uint32_t capacity, uint32_t* count);
 /* 1 if events of this type end an order, or else 0. */
-uint32_t throng_ends_order(uint32_t event_type);
+throng_bool throng_ends_order(throng_event_type event_type);
 throng_result throng_crowd_stats(const throng_crowd* crowd, throng_step_stats* stats,
                                  uint32_t size);
 throng_result throng_crowd_phase_times(const throng_crowd* crowd, throng_phase_time* phases,
@@ -938,8 +956,8 @@ typedef struct throng_move_options {
   uint32_t size;
   float stop_distance;
   float max_length;
-  uint32_t partial;
-  uint32_t queue;
+  throng_bool partial;
+  throng_bool queue;
   float speed;
 } throng_move_options;
 
@@ -948,18 +966,18 @@ typedef struct throng_route_options {
   float pass_distance;
   float stop_distance;
   float max_length;
-  uint32_t partial;
-  uint32_t queue;
+  throng_bool partial;
+  throng_bool queue;
   float speed;
 } throng_route_options;
 
 typedef struct throng_patrol_options {
   uint32_t size;
-  uint32_t to_and_fro;
-  uint32_t from_nearest;
+  throng_bool to_and_fro;
+  throng_bool from_nearest;
   float pause;
   float pass_distance;
-  uint32_t queue;
+  throng_bool queue;
   float speed;
 } throng_patrol_options;
 
@@ -969,7 +987,7 @@ typedef struct throng_wander_options {
   float min_pause;
   float max_pause;
   uint64_t seed;
-  uint32_t queue;
+  throng_bool queue;
   float speed;
 } throng_wander_options;
 
@@ -977,27 +995,28 @@ typedef struct throng_chase_options {
   uint32_t size;
   float reach;
   float max_length;
-  uint32_t surround;
+  throng_bool surround;
   float arc;
   throng_vec3 arc_direction;
   float leash;
-  uint32_t has_post;
+  throng_bool has_post;
   throng_vec3 post;
-  uint32_t end_on_arrival;
-  uint32_t partial;
-  uint32_t queue;
+  throng_bool end_on_arrival;
+  throng_bool partial;
+  throng_bool queue;
   float speed;
-  uint32_t go_home;
+  throng_bool go_home;
 } throng_chase_options;
 
 typedef struct throng_follow_options {
   uint32_t size;
   float behind;
   float right;
-  uint32_t queue;
+  throng_bool queue;
   float speed;
 } throng_follow_options;
 
+typedef uint32_t throng_formation_shape;
 enum {
   THRONG_FORMATION_PRESENT = 0,
   THRONG_FORMATION_LINE = 1,
@@ -1013,17 +1032,17 @@ typedef struct throng_formation_slot {
 
 typedef struct throng_group_options {
   uint32_t size;
-  uint32_t keep_formation;
-  uint32_t match_pace;
+  throng_bool keep_formation;
+  throng_bool match_pace;
   float max_length;
-  uint32_t partial;
-  uint32_t queue;
+  throng_bool partial;
+  throng_bool queue;
   float speed;
-  uint32_t shape; /* A THRONG_FORMATION_ value. */
+  throng_formation_shape shape;
   uint32_t files;
   float spacing;
   throng_vec3 facing;
-  uint32_t fixed_slots;
+  throng_bool fixed_slots;
   uint32_t slot_count;
   uint32_t reserved;
   const throng_formation_slot* slots;
@@ -1031,13 +1050,13 @@ typedef struct throng_group_options {
 
 typedef struct throng_velocity_options {
   uint32_t size;
-  uint32_t queue;
+  throng_bool queue;
 } throng_velocity_options;
 
 typedef struct throng_flee_options {
   uint32_t size;
   float safe_distance;
-  uint32_t queue;
+  throng_bool queue;
   float speed;
 } throng_flee_options;
 
@@ -1045,13 +1064,13 @@ typedef struct throng_engage_options {
   uint32_t size;
   float min_range;
   float max_range;
-  uint32_t needs_sight;
-  uint32_t queue;
+  throng_bool needs_sight;
+  throng_bool queue;
   float speed;
   float leash;
-  uint32_t has_post;
+  throng_bool has_post;
   throng_vec3 post;
-  uint32_t go_home;
+  throng_bool go_home;
 } throng_engage_options;
 
 throng_result throng_move_options_init(throng_move_options* options, uint32_t size);
@@ -1138,11 +1157,12 @@ typedef struct throng_volume {
   float yaw;
 } throng_volume;
 
+typedef uint32_t throng_sample_pattern;
 enum { THRONG_PATTERN_RINGS = 0, THRONG_PATTERN_GRID = 1 };
 
 typedef struct throng_avoidance_def {
   uint32_t size;
-  uint32_t pattern;
+  throng_sample_pattern pattern;
   uint32_t directions;
   uint32_t rings;
   uint32_t depth;
@@ -1171,10 +1191,11 @@ throng_result throng_crowd_obstacles(const throng_crowd* crowd, throng_obstacle_
 
 throng_result throng_crowd_add_door(throng_crowd* crowd, const throng_polygon_ref* polygons,
                                     uint32_t polygon_count, throng_door_id* door);
-throng_result throng_crowd_set_door_open(throng_crowd* crowd, throng_door_id door, uint32_t open);
+throng_result throng_crowd_set_door_open(throng_crowd* crowd, throng_door_id door,
+                                         throng_bool open);
 throng_result throng_crowd_remove_door(throng_crowd* crowd, throng_door_id door);
 throng_result throng_crowd_door_open(const throng_crowd* crowd, throng_door_id door,
-                                     uint32_t* open);
+                                     throng_bool* open);
 throng_result throng_crowd_door_polygons(const throng_crowd* crowd, throng_door_id door,
                                          throng_polygon_ref* polygons, uint32_t capacity,
                                          uint32_t* count);
@@ -1208,7 +1229,7 @@ typedef struct throng_watch_options {
   float range;
   uint32_t mask;
   float view_angle;
-  uint32_t needs_sight;
+  throng_bool needs_sight;
   float lose_range;
   float memory;
 } throng_watch_options;
@@ -1226,7 +1247,7 @@ throng_result throng_crowd_find_noticed(const throng_crowd* crowd, throng_agent_
 typedef struct throng_find_options {
   uint32_t size;
   uint32_t collision_mask;
-  uint32_t needs_sight;
+  throng_bool needs_sight;
   float eye_height;
 } throng_find_options;
 
@@ -1255,8 +1276,8 @@ typedef struct throng_way_def {
 } throng_way_def;
 
 typedef struct throng_way_info {
-  uint32_t is_open;
-  uint32_t is_cut_off;
+  throng_bool is_open;
+  throng_bool is_cut_off;
   float distance;
 } throng_way_info;
 
@@ -1264,6 +1285,7 @@ throng_result throng_find_options_init(throng_find_options* options, uint32_t si
 throng_result throng_walker_options_init(throng_walker_options* options, uint32_t size);
 throng_result throng_way_def_init(throng_way_def* def, uint32_t size);
 
+typedef uint32_t throng_path_status;
 enum { THRONG_PATH_NO_PATH = 0, THRONG_PATH_PLANNING = 1, THRONG_PATH_READY = 2 };
 
 typedef struct throng_agent_inspection {
@@ -1298,8 +1320,8 @@ typedef struct throng_steering_info {
   throng_vec3 aim;
   throng_vec3 wanted_velocity;
   throng_vec3 chosen_velocity;
-  uint32_t status;
-  uint32_t partial;
+  throng_path_status status;
+  throng_bool partial;
   uint32_t corridor_size;
   uint32_t reserved;
 } throng_steering_info;
@@ -1307,7 +1329,7 @@ typedef struct throng_steering_info {
 typedef struct throng_steering_corner {
   throng_polygon_ref polygon;
   throng_vec3 position;
-  uint32_t link;
+  throng_bool link;
 } throng_steering_corner;
 
 throng_result throng_crowd_find_agents(const throng_crowd* crowd, const throng_volume* volume,
@@ -1329,13 +1351,13 @@ throng_result throng_crowd_slide(const throng_crowd* crowd, throng_agent_id agen
 throng_result throng_crowd_would_block(const throng_crowd* crowd, const throng_volume* obstacles,
                                        uint32_t obstacle_count, const throng_way_def* defs,
                                        uint32_t def_count, const throng_agent_id* agents,
-                                       uint32_t agent_count, uint32_t* blocks,
+                                       uint32_t agent_count, throng_bool* blocks,
                                        throng_way_info* ways, uint32_t stride, uint32_t capacity,
                                        uint32_t* count);
 
 /* What the agent has left to walk, if the status is THRONG_PATH_READY. */
-throng_result throng_crowd_path(const throng_crowd* crowd, throng_agent_id agent, uint32_t* status,
-                                throng_path* path);
+throng_result throng_crowd_path(const throng_crowd* crowd, throng_agent_id agent,
+                                throng_path_status* status, throng_path* path);
 throng_result throng_crowd_danger_route(const throng_crowd* crowd, throng_agent_id agent,
                                         throng_vec3* points, uint32_t capacity, uint32_t* count);
 throng_result throng_crowd_danger_dodge(const throng_crowd* crowd, throng_agent_id agent,
@@ -1355,23 +1377,24 @@ throng_result throng_crowd_inspect_samples(const throng_crowd* crowd, throng_age
 /* Where an agent is heading: quick enough to ask of every agent after every step. */
 throng_result throng_crowd_steering(const throng_crowd* crowd, throng_agent_id agent,
                                     throng_steering_info* info, uint32_t size);
-/* These four seek as many as `capacity`, nearest first. A range of 0 means the agent's own. */
+/* These four list the nearest first. A range of 0 means the agent's own. */
 throng_result throng_crowd_steering_corners(const throng_crowd* crowd, throng_agent_id agent,
                                             throng_steering_corner* corners, uint32_t stride,
-                                            uint32_t capacity, uint32_t* count);
+                                            uint32_t most, uint32_t* count);
 throng_result throng_crowd_steering_polygons(const throng_crowd* crowd, throng_agent_id agent,
-                                             throng_polygon_ref* polygons, uint32_t capacity,
+                                             throng_polygon_ref* polygons, uint32_t most,
                                              uint32_t* count);
 throng_result throng_crowd_steering_neighbours(const throng_crowd* crowd, throng_agent_id agent,
                                                float range, throng_neighbour* neighbours,
-                                               uint32_t stride, uint32_t capacity, uint32_t* count);
+                                               uint32_t stride, uint32_t most, uint32_t* count);
 throng_result throng_crowd_steering_walls(const throng_crowd* crowd, throng_agent_id agent,
                                           float range, throng_wall* walls, uint32_t stride,
-                                          uint32_t capacity, uint32_t* count);
+                                          uint32_t most, uint32_t* count);
 
 /* ---- Debug drawing ---- */
 
 /* Later releases may add kinds. */
+typedef uint32_t throng_debug_kind;
 enum {
   THRONG_DEBUG_FLOOR = 0,
   THRONG_DEBUG_WALL = 1,
@@ -1399,11 +1422,11 @@ enum {
  * and what it points to last for the call. */
 typedef struct throng_debug_shape {
   uint32_t size;
-  uint32_t kind;
+  throng_debug_kind kind;
   const throng_vec3* points;
   const throng_volume* volume;
   uint32_t point_count;
-  uint32_t state;
+  throng_agent_state state;
   throng_agent_id agent;
   throng_polygon_ref polygon;
   throng_door_id door;
@@ -1413,23 +1436,23 @@ typedef struct throng_debug_shape {
   uint64_t user_data;
   uint32_t area;
   uint32_t flags;
-  uint32_t both_ways;
-  uint32_t open;
+  throng_bool both_ways;
+  throng_bool open;
   float value;
   float share;
 } throng_debug_shape;
 
 typedef struct throng_debug_draw_options {
   uint32_t size;
-  uint32_t mesh;
-  uint32_t barriers;
-  uint32_t influence;
-  uint32_t bodies;
-  uint32_t paths;
-  uint32_t surroundings;
-  uint32_t avoidance;
-  uint32_t danger_plans;
-  uint32_t has_region;
+  throng_bool mesh;
+  throng_bool barriers;
+  throng_bool influence;
+  throng_bool bodies;
+  throng_bool paths;
+  throng_bool surroundings;
+  throng_bool avoidance;
+  throng_bool danger_plans;
+  throng_bool has_region;
   throng_vec3 low;
   throng_vec3 high;
   float ahead;
@@ -1455,7 +1478,7 @@ throng_result throng_crowd_debug_draw(const throng_crowd* crowd, throng_debug_dr
 
 typedef struct throng_import_options {
   uint32_t size;
-  uint32_t has_position;
+  throng_bool has_position;
   throng_vec3 position;
   uint32_t reserved;
   throng_agent_id quarry; /* The target of its order. */

@@ -1,4 +1,4 @@
-#include "level/floor_mesh.hpp"
+#include "throng/detail/floor_mesh.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,12 +6,15 @@
 #include <unordered_map>
 #include <utility>
 
-#include "level/geometry.hpp"
-
-namespace throng::io {
+namespace throng::detail {
 namespace {
 
 using Ring = FloorMesh::Ring;
+
+/// In agents' heights: 5 mm for a person.
+constexpr float weld_tolerance = 0.0025F;
+/// Of a coordinate, as exporters write six or seven digits.
+constexpr float written_precision = 2e-6F;
 
 double flat_distance(Vec3 a, Vec3 b) {
   const double x = double{b.x} - a.x;
@@ -20,7 +23,9 @@ double flat_distance(Vec3 a, Vec3 b) {
 }
 
 /// Seen from above, and negative if the corners run clockwise.
-double twice_area(Vec3 a, Vec3 b, Vec3 c) { return face_normal(a, b, c)[1]; }
+double twice_area(Vec3 a, Vec3 b, Vec3 c) {
+  return (double{b.z} - a.z) * (double{c.x} - a.x) - (double{b.x} - a.x) * (double{c.z} - a.z);
+}
 
 class Welder {
  public:
@@ -117,7 +122,8 @@ class Junctions {
       if (std::fabs(twice_area(from, to, point)) > reach_.sideways * length) continue;
       const double along = (x * (point.x - from.x) + z * (point.z - from.z)) / length;
       if (!(std::min(along, length - along) > reach_.sideways / 4)) continue;
-      if (std::fabs(between(from, to, along / length).y - point.y) > reach_.up) continue;
+      const auto y = static_cast<float>(from.y + (double{to.y} - from.y) * (along / length));
+      if (std::fabs(y - point.y) > reach_.up) continue;
       found.emplace_back(along, vertex);
     }
     std::sort(found.begin(), found.end());
@@ -218,11 +224,22 @@ void cut_floor(FloorMesh& mesh) {
       rest.push_back(ring[0]);
       ring.resize(ring.size() / 2 + 1);
       mesh.polygons.push_back(std::move(rest));
+      mesh.pieces.push_back(mesh.pieces[i]);
     }
   }
 }
 
 }  // namespace
+
+FloorPiece face_up(Vec3 a, Vec3 b, Vec3 c) {
+  return twice_area(a, b, c) < 0 ? FloorPiece{a, c, b} : FloorPiece{a, b, c};
+}
+
+WeldReach WeldReach::for_triangles(float agent_height, float agent_climb, float farthest) {
+  const float tolerance = std::max(weld_tolerance * agent_height, written_precision * farthest);
+  // Rounding may have turned a sliver over, and then it lies on its neighbour.
+  return {tolerance, agent_climb, tolerance / 4};
+}
 
 EdgeOwners::EdgeOwners(const FloorMesh& mesh) {
   for (std::uint32_t polygon = 0; polygon < mesh.polygons.size(); ++polygon) {
@@ -248,11 +265,13 @@ FloorMesh join_floor(std::span<const FloorPiece> pieces, std::span<const Vec3> f
   std::set<std::uint32_t> loose;
   for (const Vec3 point : fixed) loose.insert(welder.vertex_at(point));
   std::set<Ring> seen;
-  for (const FloorPiece& piece : pieces) {
-    Ring ring = welder.ring_of(piece);
+  for (std::uint32_t piece = 0; piece < pieces.size(); ++piece) {
+    Ring ring = welder.ring_of(pieces[piece]);
     if (thickness(ring, mesh.vertices) <= reach.thinnest) continue;
     std::rotate(ring.begin(), std::min_element(ring.begin(), ring.end()), ring.end());
-    if (seen.insert(ring).second) mesh.polygons.push_back(std::move(ring));
+    if (!seen.insert(ring).second) continue;
+    mesh.polygons.push_back(std::move(ring));
+    mesh.pieces.push_back(piece);
   }
   split_edges(mesh, std::move(loose), reach);
   cut_floor(mesh);
@@ -260,4 +279,4 @@ FloorMesh join_floor(std::span<const FloorPiece> pieces, std::span<const Vec3> f
   return mesh;
 }
 
-}  // namespace throng::io
+}  // namespace throng::detail

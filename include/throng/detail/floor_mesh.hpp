@@ -1,4 +1,5 @@
-// Joins the loose pieces of a floor into polygons that meet edge to edge, as Detour's must.
+// Joins the loose pieces of a floor into polygons that meet edge to edge.
+// The core and throng::io share it. It is not part of the API.
 #pragma once
 
 #include <array>
@@ -7,9 +8,15 @@
 #include <span>
 #include <vector>
 
-#include "level/floor_pieces.hpp"
+#include "throng/types.hpp"
 
-namespace throng::io {
+namespace throng::detail {
+
+/// Convex, and counter-clockwise when seen from above.
+using FloorPiece = std::vector<Vec3>;
+
+/// A triangle of either winding.
+FloorPiece face_up(Vec3 a, Vec3 b, Vec3 c);
 
 struct FloorMesh {
   static constexpr std::size_t most_corners = 6;
@@ -19,6 +26,7 @@ struct FloorMesh {
 
   std::vector<Vec3> vertices;
   std::vector<Ring> polygons;
+  std::vector<std::uint32_t> pieces;  ///< The one that each polygon came from.
 };
 
 class EdgeOwners {
@@ -34,6 +42,9 @@ class EdgeOwners {
 
 /// How near two points must be to count as one.
 struct WeldReach {
+  /// For an exported navmesh with no X or Z beyond `farthest`.
+  static WeldReach for_triangles(float agent_height, float agent_climb, float farthest);
+
   float sideways = 0;
   float up = 0;        ///< Beyond `sideways`, which serves for rounding.
   float thinnest = 0;  ///< A thinner piece is dropped. Splitting edges closes its gap.
@@ -45,4 +56,4 @@ struct WeldReach {
 FloorMesh join_floor(std::span<const FloorPiece> pieces, std::span<const Vec3> fixed,
                      WeldReach reach);
 
-}  // namespace throng::io
+}  // namespace throng::detail
