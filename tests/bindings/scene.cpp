@@ -23,7 +23,7 @@ constexpr float dt = 0.03125F;
 
 void set_up(const NavMesh& mesh, Crowd& crowd) {
   const auto point = [&](std::uint64_t seed) { return mesh.random_point(seed).value().position; };
-  const LayerId fire = crowd.influence().add_layer("fire").value();
+  const LayerId fire = crowd.influence().add_layer({.name = "fire"}).value();
   crowd.influence().add_source(fire, point(5000), {.strength = 2, .radius = 6}).value();
   crowd.add_obstacle({.base = point(5001), .height = 2, .radius = 1.5F}).value();
   const AgentId quarry = crowd.add(point(0)).value();
