@@ -53,7 +53,7 @@ install_packages() {
   echo "Installing ${missing[*]}"
   "${as_root[@]}" apt-get update -qq || echo "Going on with the package lists as they are." >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    apt-get install -y -qq -o DPkg::Lock::Timeout=600 --no-install-recommends "${missing[@]}"
 }
 
 # Configures the first folder into the second. The other arguments go to CMake.
