@@ -4,6 +4,7 @@
 #   throng::io                   levels, baking, scenes and pictures
 #   throng::command              the throng program
 #   throng::c                    the shared library with the C API
+#   throng::c_static             the same as a static library
 #   throng::debug_utils          draws through Recast's duDebugDraw
 #   throng::detour               follows a dtNavMesh
 #   throng::detour_crowd         takes the place of DetourCrowd

@@ -26,7 +26,9 @@ function(throng_add_core target exceptions)
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${target} PRIVATE hwy::hwy Threads::Threads)
-  if(NOT MSVC)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /fp:precise /bigobj)
+  else()
     # Without errno a square root is one instruction. No result changes.
     target_compile_options(${target} PRIVATE ${exceptions} -fno-rtti -fno-math-errno)
     if(THRONG_OPTIMISE_DEBUG)
@@ -37,6 +39,10 @@ function(throng_add_core target exceptions)
     # MinGW's own printf knows %zu, but its compiler checks formats against Microsoft's old one.
     target_compile_definitions(${target} PRIVATE __USE_MINGW_ANSI_STDIO=1)
     target_compile_options(${target} PRIVATE -Wno-format)
+    # GCC does not align the stack of Windows for AVX, but stores vectors on it as if it did.
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+      target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
+    endif()
   endif()
 endfunction()
 

@@ -28,9 +28,19 @@ add_library(throng::c ALIAS throng_c)
 # The ABI only grows, so the SOVERSION does not follow the release.
 set_target_properties(throng_c PROPERTIES EXPORT_NAME c SOVERSION 1
   INTERPROCEDURAL_OPTIMIZATION OFF)
-target_include_directories(throng_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(throng_c PRIVATE throng_c_objects)
+
+# With its core in it, for platforms that load no plug-ins.
+add_library(throng_c_static STATIC $<TARGET_OBJECTS:throng_c_objects>
+  $<TARGET_OBJECTS:throng_core_unwinding>)
+add_library(throng::c_static ALIAS throng_c_static)
+set_target_properties(throng_c_static PROPERTIES EXPORT_NAME c_static LINKER_LANGUAGE CXX)
+target_link_libraries(throng_c_static PRIVATE hwy::hwy Threads::Threads)
+
+foreach(target throng_c throng_c_static)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endforeach()
 
 # The linker is told what to export, so that the header needs no macros.
 if(WIN32)
@@ -52,6 +62,7 @@ endif()
 
 if(THRONG_INSTALL)
   throng_install_component(c throng_c)
+  throng_install_component(c_static throng_c_static)
   install(DIRECTORY include/throng TYPE INCLUDE)
 
   # Paths lead from the file's own folder, so the package can be moved.

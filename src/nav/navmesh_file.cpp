@@ -3,11 +3,11 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <filesystem>
 #include <system_error>
 #include <tuple>
 
 #include "base/check.hpp"
+#include "base/files.hpp"
 #include "base/memory.hpp"
 #include "nav/detour_tile.hpp"
 #include "nav/tile_set.hpp"
@@ -40,12 +40,13 @@ Status check_keys_differ(std::span<const TileDef> tiles, const Allocator& memory
   return fail(ErrorCode::bad_data, "two tiles lie at (%d, %d) in layer %d", x, z, layer);
 }
 
-Status read_file(const std::string& path, Array<std::byte>& bytes) {
+Status read_file(const std::string& name, Array<std::byte>& bytes) {
+  const std::filesystem::path path = native_path(name);
   std::error_code fault;
   const std::uintmax_t size = std::filesystem::file_size(path, fault);
   if (fault) return fail(ErrorCode::file, "cannot read it: %s", fault.message().c_str());
   if (Status status = nav::check_file_size(size); !status) return status;
-  std::FILE* file = std::fopen(path.c_str(), "rb");
+  std::FILE* file = open_to_read(path);
   if (file == nullptr) {
     return fail(ErrorCode::file, "cannot read it: %s",
                 std::generic_category().message(errno).c_str());

@@ -26,9 +26,7 @@ add_library(throng_c_consumer OBJECT consumer/main.c)
 throng_configure(throng_c_consumer)
 target_link_libraries(throng_c_consumer PRIVATE throng::c)
 
-foreach(suite Navmesh Files Crowd Inspection Influence Snapshots Errors SameBits Memory)
-  add_test(NAME CApi.${suite} COMMAND c_tests ${suite})
-endforeach()
+include(suites.cmake)
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
