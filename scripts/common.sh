@@ -15,10 +15,10 @@ build_packages=(g++ cmake ninja-build libhwy-dev librecast-dev libglu1-mesa-dev 
   libfmt-dev libcli11-dev nlohmann-json3-dev libdraco-dev libmeshoptimizer-dev libb64-dev
   libcgif-dev)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
-tool_packages=(git pkg-config luajit mono-mcs mono-runtime python3-jsonschema)
+tool_packages=(git pkg-config luajit python3-jsonschema)
 lint_packages=(git clang-format clang-tidy)
 fuzz_packages=(clang libclang-rt-dev lld)
-determinism_packages=(clang g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix)
+determinism_packages=(clang g++-aarch64-linux-gnu qemu-user)
 
 sanitizers="-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
 sanitizers+=" -D_GLIBCXX_ASSERTIONS"

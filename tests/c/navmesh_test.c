@@ -137,7 +137,24 @@ static void asks_from_known_polygons_after_the_mesh_is_destroyed(void) {
   throng_mesh_query_destroy(query);
 }
 
+static void welds_loose_triangles(void) {
+  const throng_vec3 vertices[] = {{0, 0, 0}, {0, 0, 9}, {9, 0, 9}, {0, 0, 0}, {9, 0, 0}, {9, 0, 9}};
+  const uint32_t indices[] = {0, 1, 2, 3, 4, 5};
+  const uint32_t areas[] = {7, 8};
+  throng_navmesh* mesh;
+  FAILS(throng_navmesh_from_triangles(vertices, 5, indices, 6, NULL, 0, NULL, 0, NULL, &mesh),
+        THRONG_INVALID_ARGUMENT, "5 vertices");
+  OK(throng_navmesh_from_triangles(vertices, 6, indices, 6, areas, 2, NULL, 0, NULL, &mesh));
+  throng_polygon_info polygons[2];
+  uint32_t count;
+  OK(throng_navmesh_polygons(mesh, STRIDED(polygons), &count));
+  CHECK(count == 2 && polygons[0].area == 7 && polygons[1].area == 8);
+  CHECK(polygons[0].part == polygons[1].part);
+  throng_navmesh_destroy(mesh);
+}
+
 void test_navmesh(void) {
+  welds_loose_triangles();
   asks_from_known_polygons_after_the_mesh_is_destroyed();
   throng_navmesh* mesh = make_mesh();
   describes_what_it_was_made_from(mesh);

@@ -11,10 +11,10 @@ function(includes_of file out)
   set(${out} ${lines} PARENT_SCOPE)
 endfunction()
 
-# The folder of a path, or the one above that in the crowd's layers.
+# The folder of a path, or the layer that holds that folder.
 function(layer_of path out)
   cmake_path(GET path PARENT_PATH folder)
-  string(REGEX REPLACE "^(crowd/[^/]+)/.*" "\\1" folder "${folder}")
+  string(REGEX REPLACE "^(crowd/[^/]+|nav)/.*" "\\1" folder "${folder}")
   set(${out} "${folder}" PARENT_SCOPE)
 endfunction()
 
@@ -44,7 +44,7 @@ foreach(file IN LISTS files)
 endforeach()
 
 # Outside the core, nothing includes src/, and only io includes io/src.
-foreach(component adapters bench examples include io tools)
+foreach(component adapters bench bindings examples include io tools)
   file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/${component}/*.[ch]pp)
   foreach(file IN LISTS files)
     cmake_path(GET file PARENT_PATH own)
