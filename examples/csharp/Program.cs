@@ -1,66 +1,47 @@
-// Two rows of agents swap sides on a square of floor.
+// Two rows of agents swap sides, around a fire. The loop makes no garbage.
 //
-//   mcs -unsafe -out:swap.exe Program.cs Throng.cs && LD_LIBRARY_PATH=PREFIX/lib mono swap.exe
+//   scripts/package csharp
+//   dotnet restore examples/csharp --source "$PWD/build/packages"
+//   dotnet run --project examples/csharp --no-restore
 using System;
-using static Throng;
+using System.Numerics;
+using Throng;
 
-static class Program {
-  const uint AgentCount = 10;
+const int AgentCount = 10;
 
-  // A game would call throng_navmesh_load instead.
-  static unsafe IntPtr MakeFloor() {
-    Vec3[] corners = {new Vec3(-9, 0, -9), new Vec3(-9, 0, 9),
-                      new Vec3(9, 0, 9), new Vec3(9, 0, -9)};
-    uint[] indices = {0, 1, 2, 3};
-    Check(throng_polygon_def_init(out PolygonDef square, SizeOf<PolygonDef>()));
-    square.IndexCount = 4;
-    Check(throng_tile_def_init(out TileDef tile, SizeOf<TileDef>()));
-    fixed (Vec3* pinnedCorners = corners)
-    fixed (uint* pinnedIndices = indices) {
-      tile.Vertices = pinnedCorners;
-      tile.VertexCount = 4;
-      tile.Indices = pinnedIndices;
-      tile.IndexCount = 4;
-      tile.Polygons = &square;
-      tile.PolygonCount = 1;
-      Check(throng_navmesh_create(IntPtr.Zero, ref tile, 1, out IntPtr mesh));
-      return mesh;
-    }
-  }
+// A game would call NavigationMesh.Load instead.
+Vector3[] corners = { new(-12, 0, -12), new(-12, 0, 12), new(12, 0, 12), new(12, 0, -12) };
+int[] indices = { 0, 1, 2, 0, 2, 3 };
+using var mesh = NavigationMesh.FromTriangles(corners, indices);
+using var crowd = new Crowd(mesh);
 
-  static void AddAgents(IntPtr crowd) {
-    Check(throng_agent_def_init(out AgentDef def, SizeOf<AgentDef>()));
-    def.Radius = 0.4f;
-    for (int i = 0; i < AgentCount; ++i) {
-      var start = new Vec3(i % 2 == 0 ? -6 : 6, 0, i / 2 * 2 - 4);
-      Check(throng_crowd_add(crowd, start, ref def, out ulong agent));
-      var goal = new Vec3(-start.X, 0, start.Z);
-      Check(throng_crowd_move_to(crowd, agent, goal, IntPtr.Zero, out ulong order));
-    }
-  }
+LayerId fire = crowd.Influence.AddLayer("fire");
+crowd.Influence.AddSource(fire, Vector3.Zero, new Stamp { Radius = 4, Strength = 10 });
 
-  static int Main() {
-    IntPtr mesh = MakeFloor();
-    Check(throng_crowd_def_init(out CrowdDef def, SizeOf<CrowdDef>()));
-    def.Threads = 2;
-    Check(throng_crowd_create(mesh, ref def, out IntPtr crowd));
-    throng_navmesh_destroy(mesh);  // The crowd keeps it alive.
-    AddAgents(crowd);
-
-    var positions = new Vec3[AgentCount];
-    var events = new Event[AgentCount];
-    int arrivals = 0;
-    for (int tick = 0; tick < 300; ++tick) {
-      Check(throng_crowd_step(crowd, 1f / 30));
-      Check(throng_crowd_positions(crowd, positions, AgentCount, out uint count));
-      Check(throng_crowd_events(crowd, events, SizeOf<Event>(), AgentCount, out count));
-      for (int i = 0; i < count; ++i) {
-        if (events[i].Type == EventType.Arrived) ++arrivals;
-      }
-    }
-    throng_crowd_destroy(crowd);
-
-    Console.WriteLine($"{arrivals} arrived, and the first stands at x = {positions[0].X:F1}.");
-    return arrivals == AgentCount && positions[0].X > 5 ? 0 : 1;
-  }
+for (int i = 0; i < AgentCount; ++i)
+{
+    var start = new Vector3(i % 2 == 0 ? -9 : 9, 0, i / 2 * 2 - 4);
+    AgentId agent = crowd.Add(start, new AgentDef { Radius = 0.4f });
+    crowd.Avoid(agent, fire, caution: 1);
+    crowd.MoveTo(agent, new Vector3(-start.X, 0, start.Z));
 }
+
+Vector3[]? positions = null;
+CrowdEvent[]? events = null;
+int arrivals = 0;
+float nearest = float.MaxValue;
+for (int tick = 0; tick < 600; ++tick)
+{
+    crowd.Step(1f / 30);
+    foreach (Vector3 position in crowd.Positions(ref positions))
+    {
+        nearest = Math.Min(nearest, position.Length());
+    }
+    foreach (CrowdEvent happened in crowd.Events(ref events))
+    {
+        if (happened.Type == CrowdEventType.Arrived) ++arrivals;
+    }
+}
+
+Console.WriteLine($"{arrivals} arrived, and none came within {nearest:F1} m of the fire's middle.");
+return arrivals == AgentCount && nearest > 2 ? 0 : 1;

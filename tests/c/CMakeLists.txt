@@ -72,12 +72,6 @@ throng_add_tool_test(CApi.RefusesNullInEveryFunction TOOLS luajit
 throng_add_tool_test(Example.LuaJitGoesAroundAFire TOOLS luajit
   COMMAND ${host} luajit ${examples}/luajit/main.lua ${header})
 
-throng_add_tool_test(Example.CSharpCompiles TOOLS mcs COMMAND mcs -unsafe -warnaserror -out:swap.exe
-  ${examples}/csharp/Program.cs ${examples}/csharp/Throng.cs)
-throng_add_tool_test(Example.CSharpSwapsSides TOOLS mcs mono COMMAND ${host} mono swap.exe)
-set_tests_properties(Example.CSharpCompiles PROPERTIES FIXTURES_SETUP csharp)
-set_tests_properties(Example.CSharpSwapsSides PROPERTIES FIXTURES_REQUIRED csharp)
-
 if(THRONG_INSTALL)
   list(JOIN sanitizer_flags " " flags)
   throng_add_tool_test(CApi.IsFoundByCMakeAndPkgConfigOnceMoved TOOLS pkg-config

@@ -1,0 +1,1 @@
+"""Writes the repetitive part of the C# binding from throng.h."""

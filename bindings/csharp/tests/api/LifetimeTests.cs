@@ -1,0 +1,100 @@
+using System;
+using System.Runtime.CompilerServices;
+using System.Threading.Tasks;
+using Throng;
+using static Floors;
+
+internal static class LifetimeTests
+{
+    public static void ADisposedCrowdAndItsMapRefuseCalls()
+    {
+        Crowd crowd = NewCrowd();
+        InfluenceMap map = crowd.Influence;
+        crowd.Dispose();
+        crowd.Dispose();
+        Check.Throws<ObjectDisposedException>("Crowd", () => crowd.Step(0));
+        Check.Throws<ObjectDisposedException>("Crowd", () => map.AddLayer());
+    }
+
+    public static void DisposingACrowdsMapDoesNothing()
+    {
+        using Crowd crowd = NewCrowd();
+        crowd.Influence.Dispose();
+        Check.Equal(crowd.Influence.AddLayer(), crowd.Influence.Layers()[0]);
+    }
+
+    public static void AMapKeepsItsCrowdAlive()
+    {
+        InfluenceMap map = MapOfAForgottenCrowd();
+        Collect();
+        Check.Equal("fire", map.LayerName(map.AddLayer("fire")));
+    }
+
+    public static void AForgottenCrowdIsCollectedThoughItsSightTestRefersToIt()
+    {
+        WeakReference crowd = CrowdThatSeesItself();
+        Collect();
+        Check.That(!crowd.IsAlive);
+    }
+
+    public static void DisposalDuringACallWaitsForItsEnd()
+    {
+        Crowd crowd = NewCrowd();
+        crowd.AddMany(new[] { West, East });
+        int bodies = 0;
+        crowd.DebugDraw((in DebugShape shape) =>
+        {
+            crowd.Dispose();
+            if (shape.Kind == DebugKind.Agent) ++bodies;
+        });
+        Check.Equal(2, bodies);
+        Check.Throws<ObjectDisposedException>("Crowd", () => crowd.Step(0));
+    }
+
+    public static void DuringAReadOthersMayReadButNotChange()
+    {
+        using Crowd crowd = NewCrowd();
+        AgentId agent = crowd.Add(West);
+        void Meddle()
+        {
+            Check.Equal(West, crowd.Agent(agent).Position);
+            Check.Throws<InvalidOperationException>("in use", () => crowd.Remove(agent));
+        }
+        int shapes = 0;
+        crowd.DebugDraw((in DebugShape _) =>
+        {
+            Meddle();
+            Task.Run(Meddle).Wait();
+            ++shapes;
+        });
+        Check.That(shapes > 0);
+        crowd.Remove(agent);
+    }
+
+    public static void DuringAChangeNobodyMayRead()
+    {
+        using Crowd crowd = NewCrowd();
+        crowd.Watch(crowd.Add(West), new() { Range = 20, ViewAngle = 0, NeedsSight = true });
+        crowd.Add(Middle);
+        crowd.Influence.SetSightTest((_, _) => crowd.AgentCount > 0);
+        Check.Throws<InvalidOperationException>("in use", () => crowd.Run(2));
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static InfluenceMap MapOfAForgottenCrowd() => NewCrowd().Influence;
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static WeakReference CrowdThatSeesItself()
+    {
+        Crowd crowd = NewCrowd();
+        crowd.Influence.SetSightTest((_, _) => crowd.AgentCount > 0);
+        return new WeakReference(crowd);
+    }
+
+    private static void Collect()
+    {
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+        GC.Collect();
+    }
+}
