@@ -1,0 +1,11 @@
+export type { AgentArrays } from './agent_arrays.js';
+export type { SightTest } from './callbacks.js';
+export { Crowd, type ImportInfo } from './crowd.js';
+export { type ErrorCode, ThrongError } from './error.js';
+export * from './generated/functions.js';
+export * from './generated/types.js';
+export { InfluenceMap } from './influence.js';
+export { type WasmSource, init, memorySize } from './init.js';
+export { MeshQuery, NavMesh, NavMeshFile, type TriangleFloor } from './navmesh.js';
+export type { Path } from './path.js';
+export { type Bytes, type Points, type Vec3, type Vec3Like, indexOf } from './values.js';
