@@ -1,0 +1,1 @@
+"""Writes the repetitive part of the Python package from throng.h."""
