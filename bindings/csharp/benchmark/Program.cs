@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Diagnostics;
 using System.Linq;
 using System.Numerics;
 using System.Runtime.InteropServices;
@@ -26,7 +25,7 @@ for (int round = 0; round < Rounds; ++round)
     for (int turn = 0; turn < 2 * Ticks; ++turn)
     {
         bool isCpp = (turn + round) % 2 == 0;
-        long before = Stopwatch.GetTimestamp();
+        double before = cpu_milliseconds();
         if (isCpp)
         {
             peer_tick(peer, Dt);
@@ -37,11 +36,11 @@ for (int round = 0; round < Rounds; ++round)
             crowd.Positions(ref positions);
         }
         ref double best = ref (isCpp ? cpp : csharp)[turn / 2];
-        best = Math.Min(best, Stopwatch.GetElapsedTime(before).TotalMilliseconds);
+        best = Math.Min(best, cpu_milliseconds() - before);
     }
     if (peer_finish(peer) != crowd.StateHash()) throw new InvalidOperationException("They differ.");
 }
-Console.WriteLine($"ms for a tick of {Agents} agents: C# {csharp.Average():F3}, " +
+Console.WriteLine($"CPU ms for a tick of {Agents} agents: C# {csharp.Average():F3}, " +
     $"C++ {cpp.Average():F3}, ratio {csharp.Sum() / cpp.Sum():F3}");
 
 // A house stands on every third square of every third row.
@@ -81,3 +80,6 @@ static extern void peer_tick(IntPtr peer, float dt);
 
 [DllImport("peer")]
 static extern ulong peer_finish(IntPtr peer);
+
+[DllImport("peer")]
+static extern double cpu_milliseconds();

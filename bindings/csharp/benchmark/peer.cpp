@@ -1,5 +1,6 @@
 // The C++ side of the benchmark. It runs in C#'s process, so that the two can take turns at every
 // tick, and so meet the same noise.
+#include <ctime>
 #include <memory>
 #include <vector>
 
@@ -40,5 +41,8 @@ std::uint64_t peer_finish(void* context) {
   const std::unique_ptr<Peer> peer(static_cast<Peer*>(context));
   return peer->crowd.state_hash();
 }
+
+// Of the whole process, so the garbage collector's threads would count too.
+double cpu_milliseconds() { return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 }  // extern "C"

@@ -123,6 +123,7 @@ internal static class CrowdTests
         crowd.Step(0.05f);
         Check.Equal(row[1], crowd.SteeringNeighbours(row[0], range: 9, most: 1).Single().Agent);
         Check.Equal(2, crowd.SteeringNeighbours(row[0], range: 9, most: 8).Length);
+        Check.Equal(0, crowd.SteeringNeighbours(row[0], range: 9, most: 0).Length);
         Check.That(crowd.PhaseTimes().Any(phase => phase.Name == "avoid"));
     }
 

@@ -1,5 +1,5 @@
 using System;
-using System.Runtime.CompilerServices;
+using System.Threading;
 using System.Threading.Tasks;
 using Throng;
 using static Floors;
@@ -25,16 +25,19 @@ internal static class LifetimeTests
 
     public static void AMapKeepsItsCrowdAlive()
     {
-        InfluenceMap map = MapOfAForgottenCrowd();
-        Collect();
+        InfluenceMap map = AfterCollection(() => NewCrowd().Influence);
         Check.Equal("fire", map.LayerName(map.AddLayer("fire")));
     }
 
     public static void AForgottenCrowdIsCollectedThoughItsSightTestRefersToIt()
     {
-        WeakReference crowd = CrowdThatSeesItself();
-        Collect();
-        Check.That(!crowd.IsAlive);
+        WeakReference forgotten = AfterCollection(() =>
+        {
+            Crowd crowd = NewCrowd();
+            crowd.Influence.SetSightTest((_, _) => crowd.AgentCount > 0);
+            return new WeakReference(crowd);
+        });
+        Check.That(!forgotten.IsAlive);
     }
 
     public static void DisposalDuringACallWaitsForItsEnd()
@@ -80,21 +83,16 @@ internal static class LifetimeTests
         Check.Throws<InvalidOperationException>("in use", () => crowd.Run(2));
     }
 
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    private static InfluenceMap MapOfAForgottenCrowd() => NewCrowd().Influence;
-
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    private static WeakReference CrowdThatSeesItself()
+    // A thread that has ended leaves no stale reference on a stack.
+    private static T AfterCollection<T>(Func<T> make)
     {
-        Crowd crowd = NewCrowd();
-        crowd.Influence.SetSightTest((_, _) => crowd.AgentCount > 0);
-        return new WeakReference(crowd);
-    }
-
-    private static void Collect()
-    {
+        T made = default!;
+        var thread = new Thread(() => made = make());
+        thread.Start();
+        thread.Join();
         GC.Collect();
         GC.WaitForPendingFinalizers();
         GC.Collect();
+        return made;
     }
 }
