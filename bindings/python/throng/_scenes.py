@@ -113,8 +113,7 @@ class Player:
         )
         self.crowd._def = CrowdDef(threads=threads)
         self.crowd._start(handle)
-        self.agents = agents
-        """The id of each of the scene's agents."""
+        self.agents = agents  # The id of each of the scene's agents.
         self._tile_cues = scene._tile_cues[::-1]
         tiles = NavMeshFile(scene._mesh_data).tiles() if self._tile_cues else []
         self._tiles = {tile.key: tile for tile in tiles}
