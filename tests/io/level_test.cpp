@@ -461,6 +461,20 @@ TEST(Bake, VolumesMarkTheFloorOrCutItOut) {
   EXPECT_EQ(marks_at({5, 0, 15}), std::pair(0U, 1U)) << "this volume is overhead";
 }
 
+TEST(Bake, EveryPartitionKeepsTheAreasOfVolumes) {
+  Level level = slab({0, 0, 0}, 20, 20);
+  level.volumes = {{slab({6, 0, 6}, 8, 8).vertices, -2, 2, 5, 1}};
+  using enum io::Partition;
+  for (const io::Partition partition : {watershed, monotone, layers}) {
+    const NavMesh mesh = baked(level, {.partition = partition});
+    const auto area_at = [&](Vec3 point) {
+      return mesh.polygon(mesh.nearest_point(point).value().polygon).value().area;
+    };
+    EXPECT_EQ(area_at({10, 0, 10}), 5U);
+    EXPECT_EQ(area_at({3, 0, 10}), 0U);
+  }
+}
+
 TEST(Bake, TellsOfProgressOnTheCallersThreadAndStopsWhenTold) {
   const Level level = read_level(yard).value();
   ThreadPool pool(3);

@@ -66,6 +66,20 @@ TEST_F(ReplayTest, RecordingLeavesTheRunAsItWas) {
   }
 }
 
+TEST_F(ReplayTest, GoesOnWhenTheHostAddsAnAgent) {
+  io::Player player = io::Player::create(busy_scene()).value();
+  Replay replay = Replay::create(player.scene()).value();
+  ASSERT_TRUE(replay.record(player));
+  // It is a neighbour of the scene's agents, and its order ends.
+  Crowd& crowd = player.crowd();
+  const Vec3 place = crowd.agent(player.agents()[1])->position;
+  const AgentId stranger = crowd.add(place).value();
+  ASSERT_TRUE(crowd.move_to(stranger, place, {.stop_distance = 5}));
+  for (int tick = 0; tick < 30; ++tick) ASSERT_TRUE(player.step() && replay.record(player));
+  EXPECT_EQ(crowd.agent(stranger)->order, 0U);
+  EXPECT_TRUE(replay.html());
+}
+
 TEST_F(ReplayTest, NamesNeverReachTheMarkup) {
   const io::Scene scene =
       scene_with(R"("agents": [{"position": [0, 0, 0], "name": "<u>a"}])").value();

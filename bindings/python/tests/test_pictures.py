@@ -74,9 +74,6 @@ def test_a_replay_follows_agents_that_come_and_go(crowd):
 
 def test_a_player_writes_the_page_of_the_scenes_own_agents(tmp_path):
     player = throng.Player(throng.load_scene(RELEASED / "navmesh.json"), duration=4)
-    stranger = player.crowd.add((-7, 0, 3))
-    with pytest.raises(ValueError, match="agents that you add"):
-        player.run(html=tmp_path / "run.html")
-    player.crowd.remove(stranger)
+    player.crowd.add((-7, 0, 3))
     player.run(html=tmp_path / "run.html")
     assert b"navmesh.json" in recording_in((tmp_path / "run.html").read_text(encoding="utf-8"))

@@ -150,8 +150,6 @@ class Player:
     def run(self, html: FilePath | None = None) -> dict[str, Any]:
         """Plays to the end, and returns what `throng run --metrics` writes. `html` names a file for
         the replay page."""
-        if html is not None and not np.isin(self.crowd.ids(), self.agents).all():
-            raise InvalidArgumentError("a scene's page cannot show agents that you add: use Replay")
         recording = _native.start_recording(self._playback, html is not None)
         _native.record_tick(recording)
         while not self.finished:

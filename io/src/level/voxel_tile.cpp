@@ -74,6 +74,18 @@ bool has_overlapping_region(const rcConfig& config, const rcCompactHeightfield& 
   return found;
 }
 
+/// Whether a region has spans of two labels. Its polygons would all get one of them.
+bool has_mixed_region(const rcCompactHeightfield& open) {
+  std::vector<unsigned char> labels(open.maxRegions + std::size_t{1}, RC_NULL_AREA);
+  for (int i = 0; i < open.spanCount; ++i) {
+    const unsigned short region = open.spans[i].reg;
+    if (region == 0 || (region & RC_BORDER_REG) != 0) continue;
+    const unsigned char known = std::exchange(labels[region], open.areas[i]);
+    if (known != RC_NULL_AREA && known != open.areas[i]) return true;
+  }
+  return false;
+}
+
 /// Recast's stages, each of which fills what the next one reads.
 class TileBaker {
  public:
@@ -192,9 +204,6 @@ class TileBaker {
     const int border = config_.borderSize;
     const int least = config_.minRegionArea;
     const int merged = config_.mergeRegionArea;
-    if (placed_.settings.partition == Partition::monotone) {
-      return rcBuildRegionsMonotone(&log_, *open_, border, least, merged);
-    }
     if (placed_.settings.partition == Partition::watershed) {
       if (!rcBuildDistanceField(&log_, *open_) ||
           !rcBuildRegions(&log_, *open_, border, least, merged)) {
@@ -202,7 +211,11 @@ class TileBaker {
       }
       if (!has_overlapping_region(config_, *open_)) return true;
     }
-    return rcBuildLayerRegions(&log_, *open_, border, least);
+    if (placed_.settings.partition != Partition::monotone) {
+      if (!rcBuildLayerRegions(&log_, *open_, border, least)) return false;
+      if (!has_mixed_region(*open_)) return true;
+    }
+    return rcBuildRegionsMonotone(&log_, *open_, border, least, merged);
   }
 
   bool make_polygons() {

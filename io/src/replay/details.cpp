@@ -111,7 +111,8 @@ void Details::describe_path(const AgentPath& found, const Floor& floor) {
 void Details::describe_surroundings(const AgentInspection& seen, const OrderBook& orders,
                                     const Channels& last) {
   for (const Neighbour& neighbour : seen.neighbours) {
-    frame_[DetailChannel::neighbours].push_back(whole(orders.index_in_scene(neighbour.agent)));
+    const std::optional<std::uint32_t> index = orders.index_in_scene(neighbour.agent);
+    if (index) frame_[DetailChannel::neighbours].push_back(whole(*index));
   }
   for (const auto& [start, end] : seen.walls) {
     frame_[DetailChannel::walls].insert(

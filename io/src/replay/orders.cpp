@@ -29,6 +29,11 @@ void end_order(Entry& entry, EventType ending) {
 
 }  // namespace
 
+std::optional<std::uint32_t> OrderBook::index_in_scene(AgentId agent) const {
+  if (agent.index >= holders_.size() || holders_[agent.index].agent != agent) return std::nullopt;
+  return holders_[agent.index].index;
+}
+
 Entry* OrderBook::find(std::uint32_t index) {
   const auto found = std::ranges::lower_bound(recorded_.kept, index);
   if (found == recorded_.kept.end() || *found != index) return nullptr;
@@ -45,8 +50,8 @@ void OrderBook::start(const Player& player) {
   for (std::uint32_t index = 0; index < player.agents().size(); ++index) {
     const AgentId agent = player.agents()[index];
     if (!player.crowd().contains(agent)) continue;
-    indices_.resize(std::max<std::size_t>(indices_.size(), agent.index + std::size_t{1}));
-    indices_[agent.index] = index;
+    holders_.resize(std::max<std::size_t>(holders_.size(), agent.index + std::size_t{1}));
+    holders_[agent.index] = {agent, index};
   }
   for (const std::uint32_t index : recorded_.kept) {
     if (Entry* entry = find(index)) give(*entry, recorded_.scene.agents[index].orders);
@@ -80,7 +85,8 @@ void OrderBook::follow(const Player& player) {
   for (const Event& event : player.crowd().events()) {
     // The script has already told of what was replaced.
     if (!ends_order(event.type) || event.type == EventType::replaced) continue;
-    if (Entry* entry = find(index_in_scene(event.agent))) end_order(*entry, event.type);
+    const std::optional<std::uint32_t> index = index_in_scene(event.agent);
+    if (Entry* entry = index ? find(*index) : nullptr) end_order(*entry, event.type);
   }
 }
 

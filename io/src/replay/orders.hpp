@@ -28,16 +28,22 @@ class OrderBook {
 
   /// For the agent at this place in `RecordedAgents::kept`.
   const Entry& entry(std::size_t place) const { return entries_[place]; }
-  std::uint32_t index_in_scene(AgentId agent) const { return indices_.at(agent.index); }
+  /// Empty for one that the host has added to the player's crowd.
+  std::optional<std::uint32_t> index_in_scene(AgentId agent) const;
 
  private:
+  struct Holder {
+    AgentId agent;
+    std::uint32_t index = 0;
+  };
+
   Entry* find(std::uint32_t index);
   void start(const Player& player);
   void read_script(std::uint32_t tick);
 
   const RecordedAgents& recorded_;
   std::vector<Entry> entries_;
-  std::vector<std::uint32_t> indices_;  ///< By the index of the agent's handle.
+  std::vector<Holder> holders_;  ///< By the index of the agent's handle.
   std::size_t next_cue_ = 0;
   bool started_ = false;
 };
