@@ -55,6 +55,11 @@ function(throng_configure target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
       -Wno-missing-field-initializers -ffp-contract=off $<$<BOOL:${THRONG_WERROR}>:-Werror>)
   endif()
+  if(MINGW)
+    # MinGW's own printf knows %zu, but its compiler checks formats against Microsoft's old one.
+    target_compile_definitions(${target} PRIVATE __USE_MINGW_ANSI_STDIO=1)
+    target_compile_options(${target} PRIVATE -Wno-format)
+  endif()
   if(CMAKE_UNITY_BUILD)
     throng_join_folders(${target})
   endif()

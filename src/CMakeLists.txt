@@ -35,14 +35,9 @@ function(throng_add_core target exceptions)
       target_compile_options(${target} PRIVATE $<$<CONFIG:Debug>:-O1>)
     endif()
   endif()
-  if(MINGW)
-    # MinGW's own printf knows %zu, but its compiler checks formats against Microsoft's old one.
-    target_compile_definitions(${target} PRIVATE __USE_MINGW_ANSI_STDIO=1)
-    target_compile_options(${target} PRIVATE -Wno-format)
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC does not align the stack of Windows for AVX, but stores vectors on it as if it did.
-    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-      target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
-    endif()
+    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
   endif()
 endfunction()
 

@@ -19,10 +19,6 @@ else()
   target_compile_options(throng_c_objects PRIVATE -fexceptions)
 endif()
 
-if(MINGW)
-  target_compile_options(throng_c_objects PRIVATE -Wno-format)
-endif()
-
 if(EMSCRIPTEN)
   return()
 endif()
