@@ -110,9 +110,15 @@ std::span<const T> equal_run(const Array<T>& items, Field T::*field, Field value
 
 inline constexpr std::size_t cache_line = 64;
 
-/// Starts loading memory that is about to be read.
+/// Starts loading memory that is about to be read. The address need not be valid.
 inline void prefetch([[maybe_unused]] const void* address) {
-#if defined(__GNUC__)
+#if defined(__wasm__)
+  // WebAssembly has no such hint, but a processor runs on past a load whose value is not used.
+  constexpr std::uintptr_t page = 65536;
+  const std::uintptr_t last = __builtin_wasm_memory_size(0) * page - 1;
+  const std::uintptr_t at = std::min(reinterpret_cast<std::uintptr_t>(address), last);
+  [[maybe_unused]] const char byte = *reinterpret_cast<const volatile char*>(at);
+#elif defined(__GNUC__)
   __builtin_prefetch(address);
   // GCC takes a function that only prefetches to have no effect, and drops the calls of it.
   __asm__ volatile("");
