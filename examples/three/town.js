@@ -9,7 +9,7 @@ const largestHouse = 12;
 const narrowestVerge = 2;
 
 /**
- * `vertices` has three points for each triangle of the streets, which keep `margin` from the houses.
+ * `vertices` are the triangles of the streets, which keep `margin` from the houses.
  * @param {number} columns
  * @param {number} rows
  * @param {number} margin

@@ -150,7 +150,9 @@ class _Method:
         elif self.answers:
             parts = self.answers.items()
             answer = "{ " + "; ".join(f"{name}: {type_}" for name, (type_, _) in parts) + " }"
-            lines.append(f"return {{ {', '.join(f'{name}: {read}' for name, (_, read) in parts)} }};")
+            lines.append(
+                f"return {{ {', '.join(f'{name}: {read}' for name, (_, read) in parts)} }};"
+            )
         name = camel_case(self.function.name)
         head = f"{name}({', '.join(self.required + self.optional)}): {answer}"
         if not self.function.owner:

@@ -129,7 +129,7 @@ test('a formation takes its slots', () => {
   assert.ok(Math.abs(Math.abs(first.position.x - second.position.x) - 6) < 0.6);
 });
 
-test('a restored crowd goes on with the same bits, and a truncated snapshot changes nothing', () => {
+test('a restored crowd gives the same bits, and a truncated snapshot changes nothing', () => {
   const { crowd, agent } = crowdOfOne();
   crowd.wander(agent, [0, 0, 0], { seed: 2n ** 63n });
   run(crowd, 1);

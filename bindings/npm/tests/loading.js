@@ -48,6 +48,24 @@ test('a call before init is refused, and a failed init can be tried again', asyn
   assert.equal(throng.version(), version);
 });
 
+test('when the memory runs out in the core, that breaks one crowd and nothing else', async () => {
+  const { Crowd, NavMesh, init } = await fresh();
+  await init(code);
+  const mesh = NavMesh.fromTriangles({ vertices: [0, 0, 0, 0, 0, 20, 20, 0, 0] });
+  const [crowd, other] = [new Crowd(mesh), new Crowd(mesh)];
+  // While this list is copied, its room takes all but 32 MB, and yet is never touched.
+  const hoard = {
+    length: (2 ** 31 - 2 ** 25) / 8,
+    get 0() {
+      return crowd.addMany(new Float32Array(3 * 100000));
+    },
+  };
+  assert.throws(() => other.moveMany(hoard, []), { code: 'outOfMemory', message: /ran out/ });
+  assert.throws(() => crowd.step(0), { code: 'outOfMemory', message: /only be destroyed/ });
+  crowd.destroy();
+  assert.equal(other.addMany(new Float32Array(3 * 100000)).length, 100000);
+});
+
 const game = `
   import { Crowd, NavMesh, init } from 'throng';
   import wasm from 'throng/throng.wasm';
