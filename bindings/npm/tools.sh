@@ -1,3 +1,12 @@
+# What package, test and bench share.
+source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/common.sh"
+
+emscripten=$(conda_packages emscripten emscripten=4.0.9)
+# Debian's Node is older than the package allows. Emscripten comes with a newer one.
+if ! node -e 'process.exit(process.getBuiltinModule ? 0 : 1)' 2>/dev/null; then
+  PATH=$emscripten/bin:$PATH
+fi
+
 # Copies the example, the tests and the benchmark into a folder, and installs the tarball there.
 # The tools that they import come from a link above that.
 install_copy() {
