@@ -45,7 +45,7 @@ struct Stamp {
   Falloff falloff = Falloff::linear;
   float strength = 1;
   /// If given, these replace `strength` and `falloff`, from the inside out.
-  std::vector<float> levels;
+  std::vector<float> levels{};
   float radius = 0;         ///< A length. With `levels`, 0 makes each level one cell wide.
   float inner_radius = 0;   ///< For a ring: the radius of its hole.
   float half_angle = 0.5F;  ///< For a cone: radians to each side of the source's facing.
@@ -128,7 +128,7 @@ class Blend {
   static constexpr std::uint32_t max_terms = 16;
 
   struct Term {
-    LayerId layer;
+    LayerId layer{};
     float weight = 1;
     float offset = 0;
     BlendOp op = BlendOp::plus;

@@ -48,14 +48,14 @@ throng_result throng_navmesh_create(const throng_navmesh_def* def, const throng_
 
 throng_result throng_navmesh_from_triangles(const throng_vec3* vertices, uint32_t vertex_count,
                                             const uint32_t* indices, uint32_t index_count,
-                                            const uint32_t* areas, uint32_t area_count,
+                                            const uint32_t* areas, uint32_t given_area_count,
                                             const throng_link_def* links, uint32_t link_count,
                                             const throng_navmesh_def* def, throng_navmesh** mesh) {
   return create_mesh(def, mesh, [&](const NavMeshDef& own) {
     return navmesh_from_triangles(
         {from_c<std::span<const Vec3>>(Items(vertices, vertex_count, "vertices")),
          from_c<std::span<const std::uint32_t>>(Items(indices, index_count, "indices")),
-         from_c<std::span<const std::uint32_t>>(Items(areas, area_count, "areas")),
+         from_c<std::span<const std::uint32_t>>(Items(areas, given_area_count, "areas")),
          from_c<std::vector<LinkDef>>(Items(links, link_count, "links"))},
         own);
   });

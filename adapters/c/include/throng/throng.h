@@ -276,7 +276,7 @@ throng_result throng_navmesh_create(const throng_navmesh_def* def, const throng_
 /* `areas` has one for each triangle, or none. */
 throng_result throng_navmesh_from_triangles(const throng_vec3* vertices, uint32_t vertex_count,
                                             const uint32_t* indices, uint32_t index_count,
-                                            const uint32_t* areas, uint32_t area_count,
+                                            const uint32_t* areas, uint32_t given_area_count,
                                             const throng_link_def* links, uint32_t link_count,
                                             const throng_navmesh_def* def, throng_navmesh** mesh);
 throng_result throng_navmesh_read(const void* bytes, uint64_t byte_count,
