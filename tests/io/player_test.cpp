@@ -37,6 +37,18 @@ TEST_F(Playing, GivesOrdersInTheFirstTick) {
   EXPECT_GT(player.tick_milliseconds(), 0);
 }
 
+TEST_F(Playing, PassesOverAgentsThatTheHostHasRemoved) {
+  const Result<io::Scene> scene = scene_with(R"(
+      "agents": [{"position": [-6, 0, 0], "goal": [6, 0, 0]},
+                 {"position": [-6, 0, 3], "goal": [6, 0, 3]}],
+      "script": [{"at": 0.1, "agents": [0, 1], "goal": [0, 0, 5]},
+                 {"at": 0.2, "agents": [0, 1], "do": "pause"}])");
+  io::Player player = io::Player::create(scene.value()).value();
+  ASSERT_TRUE(player.crowd().remove(player.agents()[0]));
+  while (player.seconds() < 0.5) ASSERT_TRUE(player.step());
+  EXPECT_EQ(agent_of(player, 1).state, AgentState::paused);
+}
+
 TEST_F(Playing, CarriesOutEveryKindOfOrder) {
   const io::Player player = play(scene_with(R"("agents": [
       {"position": [-8, 0, -8], "goal": [0, 0, -8], "then": [{"goal": [-5, 0, -8]}]},

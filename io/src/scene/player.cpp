@@ -193,6 +193,7 @@ Status Player::add_influence() {
 Status Player::give(std::span<const std::uint32_t> agents, const SceneOrder& order) {
   std::vector<AgentId> group;
   for (const std::uint32_t agent : agents) {
+    if (!crowd_.contains(agents_[agent])) continue;
     if (scripted_agents_.contains(agent)) {
       if (Status status = direct_scripted_agent(agent, order); !status) return status;
     } else if (std::holds_alternative<GroupOrder>(order)) {

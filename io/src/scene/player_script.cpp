@@ -74,6 +74,7 @@ Status Player::apply(const AgentChange& change) {
 Status Player::apply(const AgentChange& change, std::uint32_t agent) {
   using Kind = AgentChange::Kind;
   const AgentId id = agents_[agent];
+  if (!crowd_.contains(id)) return {};
   if (const auto scripted = scripted_agents_.find(agent); scripted != scripted_agents_.end()) {
     if (change.kind == Kind::stop) scripted->second.points.clear();
     if (change.kind == Kind::pause) scripted->second.paused = true;

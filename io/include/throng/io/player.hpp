@@ -30,6 +30,8 @@ class Player {
   /// How the crowd was restored, if this run was resumed.
   const std::optional<RestoreInfo>& restored() const { return restored_; }
 
+  /// Orders and cues pass over agents that the host has removed. An error ends the run: part of the
+  /// tick may have been played.
   Status step();
   std::uint32_t tick() const { return tick_; }
   double seconds() const { return tick_ / scene_.tick_rate; }
