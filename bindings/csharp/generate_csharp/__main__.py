@@ -15,6 +15,7 @@ _HEAD = """\
 #nullable enable
 #pragma warning disable CS0169, CS0649 // Native code writes these fields.
 using System;
+using System.Collections.Generic;
 using System.Diagnostics.CodeAnalysis;
 using System.Runtime.InteropServices;
 #if UNITY_2021_3_OR_NEWER

@@ -27,17 +27,23 @@ def _enum(enum: Enum) -> list[str]:
     return block(f"public enum {type_name(enum.name)}", values)
 
 
+def _equality_forms(name: str) -> list[str]:
+    return [
+        f"public override bool Equals(object? obj) => obj is {name} other && Equals(other);",
+        f"public static bool operator ==({name} left, {name} right) => left.Equals(right);",
+        f"public static bool operator !=({name} left, {name} right) => !left.Equals(right);",
+    ]
+
+
 def _id(type_: Type) -> list[str]:
     name, number = type_name(type_.name), storage(type_)
     lines = [
         f"public {name}({number} value) => Value = value;",
         f"public {number} Value {{ get; }}",
         f"public bool Equals({name} other) => Value == other.Value;",
-        f"public override bool Equals(object? obj) => obj is {name} other && Equals(other);",
         "public override int GetHashCode() => Value.GetHashCode();",
         f'public override string ToString() => $"{name}({{Value}})";',
-        f"public static bool operator ==({name} left, {name} right) => left.Equals(right);",
-        f"public static bool operator !=({name} left, {name} right) => !left.Equals(right);",
+        *_equality_forms(name),
     ]
     if type_.name not in _IDS_WITHOUT_INDEX:
         lines.append("/// <summary>Small and reused, so it can index your own arrays.</summary>")
@@ -126,6 +132,28 @@ def _setting_property(member: Member) -> list[str]:
     return block(f"public {item} {name}", accessors)
 
 
+def _settings_equality(struct: Struct) -> list[str]:
+    """By what the properties give, since a struct with no value set holds only zeros."""
+    name = type_name(struct.name)
+    equals = [f"{name} a = this, b = other;", "(a.raw, b.raw) = (Raw, other.Raw);"]
+    hashes = ["var hash = new HashCode();"]
+    for member in struct.members:
+        item, each = public_type(member.type, member.name), pascal_case(member.name)
+        if member.shape is Shape.ARRAY:
+            slots = f"raw.{variable(member.name)}, {member.type.length}"
+            same = f"new Span<{item}>(a.{slots}).SequenceEqual(new Span<{item}>(b.{slots}))"
+        else:
+            same = f"Same(a.{each}, b.{each})"
+            hashes.append(f"hash.Add({each});")
+        equals.append(f"if (!{same}) return false;")
+    return [
+        "private static bool Same<T>(T a, T b) => EqualityComparer<T>.Default.Equals(a, b);",
+        *block(f"public readonly bool Equals({name} other)", [*equals, "return true;"]),
+        *block("public override int GetHashCode()", [*hashes, "return hash.ToHashCode();"]),
+        *_equality_forms(name),
+    ]
+
+
 def _settings_struct(struct: Struct) -> list[str]:
     """C# 9 gives a new struct only zeros. So a `size` of 0 stands for all the defaults."""
     name, twin = type_name(struct.name), f"throng_{struct.name}"
@@ -139,8 +167,9 @@ def _settings_struct(struct: Struct) -> list[str]:
         f"internal {name}({twin} raw) : this() => this.raw = raw;",
         *block(f"internal readonly {twin} Raw", block("get", getter)),
         *(line for member in struct.members for line in _setting_property(member)),
+        *_settings_equality(struct),
     ]
-    return block(f"public unsafe partial struct {name}", lines)
+    return block(f"public unsafe partial struct {name} : IEquatable<{name}>", lines)
 
 
 def _arena_methods(api: Api, struct: Struct) -> list[str]:

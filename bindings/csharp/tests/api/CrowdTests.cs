@@ -18,6 +18,21 @@ internal static class CrowdTests
         Check.Equal(West, new ChaseOptions { Post = West }.Post);
     }
 
+    public static void DefsWithTheSameValuesAreEqualHoweverTheyWereMade()
+    {
+        var usual = new AgentDef { Radius = 0.6f };
+        Check.Equal(default, usual);
+        Check.Equal(default(AgentDef).GetHashCode(), usual.GetHashCode());
+        Check.That(usual != new AgentDef { Radius = 0.5f });
+        Check.That(new ChaseOptions { Post = null } == default);
+        Check.That(new ChaseOptions { Post = West } != default);
+        var filter = new Filter();
+        filter.SetAreaCost(40, 1);
+        Check.That(filter == default);
+        filter.SetAreaCost(40, 2);
+        Check.That(filter != default);
+    }
+
     public static void AnArrivalNamesTheAgentItsOrderAndAllBitsOfItsUserData()
     {
         using Crowd crowd = NewCrowd();

@@ -118,12 +118,23 @@ namespace Throng
             Simulation?.Stop(id);
         }
 
-        /// <summary>Puts the agent there, with no path. False if no floor is near.</summary>
+        /// <summary>
+        /// Puts the transform there, or else the feet, with no path. False if no floor is near.
+        /// </summary>
         public bool Warp(Vector3 newPosition)
         {
-            Simulation?.Teleport(id, newPosition);
+            if (home is null)
+            {
+                transform.position = newPosition;
+                if (listing != null) Join();
+            }
+            bool Lands(Vector3 feet)
+            {
+                Simulation?.Teleport(id, feet);
+                return isOnNavMesh;
+            }
+            if (!Lands(newPosition - Lift) && !Lands(newPosition)) Lands(newPosition - Lift);
             ResetPath();
-            if (home is null) transform.position = newPosition;
             ShowPosition();
             return isOnNavMesh;
         }

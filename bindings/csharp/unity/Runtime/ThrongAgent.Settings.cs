@@ -71,6 +71,10 @@ namespace Throng
             get => m_BaseOffset;
             set
             {
+                if (!float.IsFinite(value))
+                {
+                    throw new ArgumentOutOfRangeException(nameof(baseOffset));
+                }
                 if (home is not null) ReadTransform();
                 m_BaseOffset = value;
                 ShowPosition();
@@ -88,6 +92,9 @@ namespace Throng
                 if (OpenGoal is { } target) SetDestination(target);
             }
         }
+
+        private bool AvoidsOthers =>
+            m_ObstacleAvoidanceType != ObstacleAvoidanceType.NoObstacleAvoidance;
 
         public float GetAreaCost(int areaIndex) =>
             areaCosts?[Arguments.Index(areaIndex, areaCosts.Length)] ??
@@ -120,6 +127,25 @@ namespace Throng
         private void ApplySettings() =>
             Simulation?.SetAgentDef(id, WithSettings(Simulation.AgentDef(id), home!));
 
+        /// <summary>The reverse of WithSettings.</summary>
+        private void ReadSettings()
+        {
+            AgentDef def = Simulation!.AgentDef(id);
+            (m_Speed, m_Acceleration) = (def.MaxSpeed, def.Acceleration);
+            (m_Radius, m_Height) = (def.Radius, def.Height);
+            if (def.AvoidOthers != AvoidsOthers)
+            {
+                m_ObstacleAvoidanceType = def.AvoidOthers
+                    ? ObstacleAvoidanceType.HighQualityObstacleAvoidance
+                    : ObstacleAvoidanceType.NoObstacleAvoidance;
+            }
+            m_AvoidancePriority = Math.Clamp(UsualPriority - def.Priority, 0, 99);
+            m_AutoTraverseOffMeshLink = !def.ManualLinks;
+            Filter filter = Simulation.Filter(def.Filter);
+            m_AreaMask = unchecked((int)filter.Include);
+            areaCosts = home!.Filters!.CostsOf(filter, areaCosts);
+        }
+
         /// <summary>Fields that NavMeshAgent lacks, such as Mass, stay as they are.</summary>
         private AgentDef WithSettings(AgentDef def, ThrongCrowd owner)
         {
@@ -127,7 +153,7 @@ namespace Throng
             def.Acceleration = m_Acceleration;
             def.Radius = m_Radius;
             def.Height = m_Height;
-            def.AvoidOthers = m_ObstacleAvoidanceType != ObstacleAvoidanceType.NoObstacleAvoidance;
+            def.AvoidOthers = AvoidsOthers;
             def.Priority = UsualPriority - m_AvoidancePriority;
             def.ManualLinks = !m_AutoTraverseOffMeshLink;
             def.Filter = owner.Filters!.For(m_AreaMask, areaCosts);

@@ -25,6 +25,8 @@ namespace Throng
         private LinkedListNode<ThrongAgent>? listing;
         // Null while it is in no simulation.
         [NonSerialized] private ThrongCrowd? home;
+        // The crowd that has given it its Number.
+        [NonSerialized] private ThrongCrowd? registrar;
         // Where the transform was last put or seen. Any other place is the game's doing.
         private Vector3 knownPosition;
         private bool movesTransform = true;
@@ -44,7 +46,7 @@ namespace Throng
             }
         }
 
-        /// <summary>Its id in the crowd's simulation. It is new whenever it joins.</summary>
+        /// <summary>Its id in the crowd's simulation, or default while it is in none.</summary>
         public AgentId id { get; private set; }
 
         /// <summary>Whether the transform and the agent follow each other.</summary>
@@ -60,6 +62,11 @@ namespace Throng
         }
 
         public bool updateRotation { get; set; } = true;
+
+        /// <summary>Unlike its id, this stays the same for as long as it uses one crowd.</summary>
+        internal uint Number { get; private set; }
+
+        private ThrongCrowd? Wanted => m_Crowd != null ? m_Crowd : ThrongCrowd.main;
 
         private Crowd? Simulation => home?.simulation;
 
@@ -80,26 +87,42 @@ namespace Throng
             }
         }
 
+        internal static void ClaimAll(ThrongCrowd restored)
+        {
+            foreach (ThrongAgent agent in EnabledAgents)
+            {
+                if (agent.home is not null || agent.registrar != restored) continue;
+                if (agent.Wanted != restored || !agent.Claim(restored)) agent.goal = null;
+            }
+        }
+
         internal void Leave()
         {
             if (home is null) return;
-            // The game may have removed it, or restored a snapshot without it.
-            if (home.simulation!.Contains(id))
-            {
-                goal = OpenGoal;
-                home.simulation.Remove(id);
-            }
-            home.Seat(id, null);
-            (home, id) = (null, default);
+            Vector3? open = OpenGoal;
+            Simulation!.Remove(id);
+            goal = open;
         }
+
+        /// <summary>The roster calls this when the agent has gone, whoever caused that.</summary>
+        internal void Detach() => (home, id) = (null, default);
 
         internal void ReadTransform()
         {
             if (!movesTransform) return;
             Vector3 position = transform.position;
             if (position.Equals(knownPosition)) return;
-            Simulation!.SetPosition(id, position - Lift);
-            knownPosition = position;
+            try
+            {
+                Simulation!.SetPosition(id, position - Lift);
+                knownPosition = position;
+            }
+            catch (ThrongException failure)
+            {
+                // One stray transform must not stop the crowd.
+                Debug.LogException(failure, this);
+                ShowPosition();
+            }
         }
 
         internal void WriteTransform(in AgentInfo info, float seconds)
@@ -141,14 +164,37 @@ namespace Throng
 
         private void Join()
         {
-            ThrongCrowd? wanted = m_Crowd != null ? m_Crowd : ThrongCrowd.main;
+            ThrongCrowd? wanted = Wanted;
             if (wanted == null || wanted.simulation == null) return;
-            id = wanted.simulation.Add(transform.position - Lift, WithSettings(default, wanted));
-            home = wanted;
-            home.Seat(id, this);
-            ShowPosition();
+            if (registrar != wanted) (registrar, Number) = (wanted, wanted.NewNumber());
+            if (Claim(wanted)) return;
+            AgentDef def = WithSettings(default, wanted);
+            Attach(wanted, wanted.simulation.Add(transform.position - Lift, def));
+            // Now that it has an id, the roster can mark it.
+            wanted.simulation.SetAgentDef(id, def);
             isStopped = stopped;
             if (goal.HasValue) SetDestination(goal.Value);
+        }
+
+        /// <summary>Takes its agent, unchanged, if a restore has brought that back.</summary>
+        private bool Claim(ThrongCrowd owner)
+        {
+            if (!owner.Roster!.TryClaim(Number, out AgentId restored)) return false;
+            Attach(owner, restored);
+            ReadSettings();
+            goal = OpenGoal;
+            AgentState state = Info.State;
+            // These two states hide a pause.
+            if (state is AgentState.OffMesh or AgentState.KnockedBack) return true;
+            stopped = state == AgentState.Paused;
+            return true;
+        }
+
+        private void Attach(ThrongCrowd owner, AgentId agent)
+        {
+            (home, id) = (owner, agent);
+            owner.Roster!.Seat(this);
+            ShowPosition();
         }
 
         private void ShowPosition()

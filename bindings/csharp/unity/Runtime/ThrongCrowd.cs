@@ -24,8 +24,7 @@ namespace Throng
 
         private static readonly List<ThrongCrowd> Running = new();
 
-        // By the index of their ids.
-        private readonly List<ThrongAgent?> members = new();
+        private uint lastNumber;
         private AgentInfo[]? infos;
         private CrowdEvent[]? events;
 
@@ -39,6 +38,8 @@ namespace Throng
         public NavigationMesh? mesh { get; private set; }
 
         internal AreaFilters? Filters { get; private set; }
+
+        internal Roster? Roster { get; private set; }
 
         /// <summary>
         /// Copies Unity's navmesh and the settings again, into a new simulation. Agents keep their
@@ -63,6 +64,7 @@ namespace Throng
 
             Release();
             (simulation, mesh, Filters) = (fresh, fresh.Mesh(), new AreaFilters(fresh));
+            fresh.Owner = Roster = new Roster(this, fresh);
             if (!Running.Contains(this)) Running.Add(this);
             ThrongAgent.JoinAll();
         }
@@ -70,12 +72,9 @@ namespace Throng
         /// <summary>Steps the simulation, moves the transforms, and raises the events.</summary>
         public void Step(float seconds)
         {
-            Crowd? stepped = simulation;
-            if (stepped == null) return;
-            foreach (ThrongAgent? member in members)
-            {
-                if (member is not null) member.ReadTransform();
-            }
+            if (simulation is not { } stepped || Roster is not { } roster) return;
+            int restores = roster.Restores;
+            roster.PrepareStep();
             stepped.Step(seconds);
             foreach (ref readonly AgentInfo info in stepped.Agents(ref infos))
             {
@@ -83,24 +82,16 @@ namespace Throng
             }
             foreach (ref readonly CrowdEvent happened in stepped.Events(ref events))
             {
-                // A handler may have disabled or rebuilt the crowd.
-                if (simulation != stepped) break;
+                // A handler may have disabled, rebuilt or restored the crowd.
+                if (Roster != roster || roster.Restores != restores) break;
                 if (Find(happened.Agent) is { } member) member.Raise(happened);
             }
         }
 
         /// <summary>The component that has this id, such as the Other of an event.</summary>
-        public ThrongAgent? Find(AgentId id)
-        {
-            ThrongAgent? member = (uint)id.Index < members.Count ? members[id.Index] : null;
-            return member is not null && member.id == id ? member : null;
-        }
+        public ThrongAgent? Find(AgentId id) => Roster?.Find(id);
 
-        internal void Seat(AgentId id, ThrongAgent? member)
-        {
-            while (members.Count <= id.Index) members.Add(null);
-            members[id.Index] = member;
-        }
+        internal uint NewNumber() => ++lastNumber;
 
         private void OnEnable() => Rebuild();
 
@@ -120,13 +111,10 @@ namespace Throng
 
         private void Release()
         {
-            for (int index = 0; index < members.Count; ++index)
-            {
-                if (members[index] is { } member) member.Leave();
-            }
+            Roster?.Dismiss();
             simulation?.Dispose();
             mesh?.Dispose();
-            (simulation, mesh, Filters) = (null, null, null);
+            (simulation, mesh, Filters, Roster) = (null, null, null, null);
         }
     }
 }

@@ -100,6 +100,19 @@ internal static class AgentTests
         Check.That(agent.Warp(West));
     }
 
+    public static void WarpTakesThePlaceOfALiftedTransformOrOfItsFeet()
+    {
+        NewCrowd(Field);
+        ThrongAgent agent = NewAgent(West);
+        agent.baseOffset = 5;
+        Check.That(agent.Warp(agent.transform.position));
+        Near(new(2, 5, 2), agent.transform.position);
+        Check.That(agent.Warp(East));
+        Near(new(18, 5, 2), agent.transform.position);
+        Check.That(!agent.Warp(Outside));
+        Near(Outside, agent.transform.position);
+    }
+
     public static void ASetVelocityMovesAnAgentWithNoPath()
     {
         NewCrowd(Field);
