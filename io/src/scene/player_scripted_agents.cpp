@@ -52,8 +52,8 @@ Status Player::direct_scripted_agent(std::uint32_t agent, const SceneOrder& orde
   std::deque<Vec3>& ahead = scripted_agents_[agent].points;
   if (!std::visit([](const auto& given) { return given.options.queue; }, order)) ahead.clear();
   ahead.insert(ahead.end(), points.begin(), points.end());
-  // That ends any velocity that it was given. One that has been removed has none.
-  return crowd_.contains(agents_[agent]) ? crowd_.stop(agents_[agent]) : Status{};
+  // That ends any velocity that it was given.
+  return crowd_.stop(agents_[agent]);
 }
 
 Status Player::move_scripted_agents(float dt) {
