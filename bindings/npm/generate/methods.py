@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from textwrap import indent
 
-from spelling import Spelling, codec, is_record, members, type_name
+from spelling import Spelling, codec, codec_of, is_record, members, type_name
 from throng_api import Api, Function, Kind, Parameter, Role, camel_case
 
 _IMPORTS = """\
@@ -16,6 +16,13 @@ import * as values from '../values.js';
 import * as structs from './structs.js';
 import type * as types from './types.js';
 """
+
+# Where a call could be taken for one of the setters that keep the fields which are left out.
+_COMMENTS = {
+    "throng_influence_set_stamp": "Replaces the whole stamp",
+    "throng_influence_move_source": "Also replaces the whole motion",
+    "throng_crowd_watch": "Replaces any earlier options whole",
+}
 
 
 def _outline(parameters: Sequence[Parameter]) -> list[tuple[Role | None, str]]:
@@ -84,7 +91,9 @@ class _Method:
                 put = f"values.put({codec(type_)}, {given})"
                 return self.take(name, self.spelling.input(type_), put)
             case Role.VALUE | Role.MOST:
-                return self.take(name, self.spelling.input(type_), f"{codec(type_)}.raw({given})")
+                raw = f"{codec_of(parameter)}.raw({given})"
+                value = self.take(name, self.spelling.input(type_), raw)
+                return "capacity" if parameter.role is Role.MOST else value
             case Role.TEXT:
                 return self.take(name, "string", f"values.putText({given})")
             case Role.STRUCT:
@@ -132,9 +141,10 @@ class _Method:
         invoke = f"wasm.{function.c_name}({', '.join(self.arguments)})"
         if self.listed is not None:
             size = "1" if self.listed.type.name == "char" else f"{codec(self.listed.type)}.size"
+            fill = f"(at, capacity, count) => {invoke}"
             if function.having(Role.MOST):
-                return f"const list = lists.askForMost({size}, $most, (at, count) => {invoke});"
-            return f"const list = lists.ask({size}, (at, capacity, count) => {invoke});"
+                return f"const list = lists.askForMost({size}, $most, {fill});"
+            return f"const list = lists.ask({size}, {fill});"
         if function.can_fail:
             return f"check({invoke});"
         read = {"char": "readText(result)", "bool": "result !== 0", "uint32_t": "result >>> 0"}
@@ -159,6 +169,8 @@ class _Method:
             head = f"export function {head}"
         elif not self.function.having(Role.SELF):
             head = f"static {head}"
+        if comment := _COMMENTS.get(self.function.c_name):
+            head = f"/** {comment}: a field that you leave out gets its default. */\n{head}"
         body = indent("\n".join(lines), "    ")
         return f"{head} {{\n  return call(() => {{\n{body}\n  }});\n}}\n"
 

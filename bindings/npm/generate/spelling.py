@@ -1,6 +1,6 @@
 """How each C type is spelt in TypeScript, and which codec moves it in and out of the module."""
 
-from throng_api import Api, Kind, Member, Role, Type, camel_case, pascal_case
+from throng_api import Api, Kind, Member, Parameter, Role, Type, camel_case, pascal_case
 
 # For each C number: its codec, and the typed array for a list of them.
 _NUMBERS = {
@@ -14,6 +14,9 @@ _NUMBERS = {
 
 # The module has one thread.
 _HIDDEN_MEMBERS = {"threads"}
+
+# A uint32_t whose name ends in such a word is a set of bits.
+_MASK_WORDS = {"mask", "layers", "flags", "include", "exclude", "walls"}
 
 # A struct that may be given as the value of one member, as in C++.
 SHORTHANDS = {"reading": "layer"}
@@ -40,6 +43,11 @@ def codec(type_: Type) -> str:
     if type_.kind in (Kind.STRUCT, Kind.BOOL):
         return f"values.{type_.name}"
     return f"values.{_NUMBERS[type_.storage or 'uint8_t'][0]}"
+
+
+def codec_of(named: Member | Parameter) -> str:
+    is_mask = named.type.name == "uint32_t" and named.name.split("_")[-1] in _MASK_WORDS
+    return "values.mask" if is_mask else codec(named.type)
 
 
 def _with_contents(api: Api, names: set[str]) -> set[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from spelling import SHORTHANDS, Spelling, codec, is_record, members, type_name
+from spelling import SHORTHANDS, Spelling, codec_of, is_record, members, type_name
 from throng_api import Api, Enum, Kind, Member, Shape, Struct, Type, camel_case, layout_of
 
 POINTER_SIZE = 4
@@ -68,7 +68,7 @@ def _field(struct: Struct, member: Member, offsets: dict[str, int]) -> str:
     offset, length = offsets[member.name], member.type.length
     if member.shape is Shape.TEXT:
         return f"fields.{'text' if length else 'textPointer'}({offset})"
-    start = f"{offset}, {codec(member.type)}"
+    start = f"{offset}, {codec_of(member)}"
     match member.shape:
         case Shape.ARRAY:
             return f"fields.array({start}, {length})"

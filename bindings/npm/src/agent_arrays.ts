@@ -2,7 +2,7 @@
 import { check, reserve } from './call.js';
 import { asObject } from './fields.js';
 import { agentArraysLayout, agentState, stridedSpanLayout } from './generated/structs.js';
-import { readArray } from './lists.js';
+import { checkRoom, readArray } from './lists.js';
 import { wasm, writeWord } from './memory.js';
 import { type Packed, type TypedArray, id, uint64, vec3 } from './values.js';
 
@@ -36,14 +36,16 @@ export function fillArrays(arrays: AgentArrays, count: number, read: (at: number
   asObject(arrays, codecs, 'arrays');
   const at = reserve(agentArraysLayout.size);
   check(wasm.throng_agent_arrays_init(at, agentArraysLayout.size));
-  const columns = (Object.keys(codecs) as Column[])
-    .filter((key) => arrays[key] !== undefined)
-    .map((key) => ({ key, count, at: reserve(count * codecs[key].size) }));
-  for (const column of columns) {
-    writeWord(at + agentArraysLayout[column.key] + stridedSpanLayout.first, column.at);
+  const columns = [];
+  for (const key of Object.keys(codecs) as Column[]) {
+    const into = arrays[key];
+    if (into === undefined) continue;
+    // All are checked before any is written, so that a refusal changes none.
+    checkRoom(codecs[key], count, into, `arrays.${key}`);
+    const list = { at: reserve(count * codecs[key].size), count };
+    writeWord(at + agentArraysLayout[key] + stridedSpanLayout.first, list.at);
+    columns.push({ codec: codecs[key], list, into });
   }
   check(read(at));
-  for (const column of columns) {
-    readArray(codecs[column.key], column, arrays[column.key], `arrays.${column.key}`);
-  }
+  for (const { codec, list, into } of columns) readArray(codec, list, into);
 }

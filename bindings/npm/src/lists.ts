@@ -77,8 +77,10 @@ function makeRoom(size: number): void {
   answers.size = size;
 }
 
+type Fill = (at: number, capacity: number, count: number) => number;
+
 /** The answer lasts until the next is asked for. */
-export function ask(size: number, fill: (at: number, capacity: number, count: number) => number) {
+export function ask(size: number, fill: Fill): List {
   const count = reserve(8);
   if (answers.size === 0) makeRoom(leastAnswerSize);
   for (;;) {
@@ -89,15 +91,17 @@ export function ask(size: number, fill: (at: number, capacity: number, count: nu
   }
 }
 
-export function askForMost(
-  size: number,
-  most: number,
-  fill: (at: number, count: number) => number,
-): List {
+const firstCapacity = 256;
+
+/** The room grows while the call fills it, since `most` may be huge. */
+export function askForMost(size: number, most: number, fill: Fill): List {
   const count = reserve(4);
-  const at = reserve(most * size);
-  check(fill(at, count));
-  return { at, count: readWord(count) };
+  for (let room = firstCapacity; ; room *= 4) {
+    const capacity = Math.min(room, most);
+    const at = reserve(capacity * size);
+    check(fill(at, capacity, count));
+    if (readWord(count) < capacity || capacity === most) return { at, count: readWord(count) };
+  }
 }
 
 export function readObjects<T>(codec: Codec<T>, { at, count }: List): T[] {
@@ -106,19 +110,32 @@ export function readObjects<T>(codec: Codec<T>, { at, count }: List): T[] {
   return items;
 }
 
+function lengthOf(codec: Packed<unknown, TypedArray>, count: number): number {
+  return (count * codec.size) / codec.List.BYTES_PER_ELEMENT;
+}
+
+/** Refuses an array of the user's that cannot take so many items. */
+export function checkRoom(
+  codec: Packed<unknown, TypedArray>,
+  count: number,
+  into: TypedArray,
+  name: string,
+): void {
+  const length = lengthOf(codec, count);
+  if (tagOf(into) !== codec.List.name || into.length < length) {
+    refuseValue(name, `a ${codec.List.name} of at least ${length} items`, into);
+  }
+}
+
 /** Gives a new array, or a view of the part of `into` that it has filled. */
 export function readArray<Items extends TypedArray>(
   codec: Packed<unknown, Items>,
   { at, count }: List,
   into?: Items,
-  name = 'into',
 ): Items {
-  const size = count * codec.size;
-  const length = size / codec.List.BYTES_PER_ELEMENT;
+  const length = lengthOf(codec, count);
   const items = into ?? new codec.List(length);
-  if (tagOf(items) !== codec.List.name || items.length < length) {
-    refuseValue(name, `a ${codec.List.name} of at least ${length} items`, items);
-  }
-  bytesOf(items).set(bytes.subarray(at, at + size));
+  checkRoom(codec, count, items, 'into');
+  bytesOf(items).set(bytes.subarray(at, at + count * codec.size));
   return items.length === length ? items : (items.subarray(0, length) as Items);
 }

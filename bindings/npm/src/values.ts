@@ -108,6 +108,14 @@ export const uint32 = scalar<number, number, Uint32Array>(
   readWord,
 );
 
+/** A set of 32 bits. JavaScript's bit operators give a negative number if the highest is set. */
+export const mask = scalar<number, number, Uint32Array>(
+  Uint32Array,
+  integer(-(2 ** 31), 2 ** 32 - 1),
+  writeWord,
+  readWord,
+);
+
 export const uint64 = wide((value, name) => {
   const whole = Number.isSafeInteger(value) ? BigInt(value as number) : value;
   return isUint64(whole) ? whole : refuseValue(name, 'a safe integer or a 64-bit bigint', value);

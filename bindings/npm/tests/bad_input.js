@@ -13,7 +13,10 @@ test('a bad argument is refused by its name, and changes nothing', () => {
     [() => crowd.add(at, { radius: '1' }), /def\.radius must be a number, but is '1'/],
     [() => crowd.add(at, { radius: NaN }), /radius/],
     [() => crowd.add(at, { immovable: 1 }), /def\.immovable must be a boolean/],
-    [() => crowd.add(at, { collisionMask: 2 ** 32 }), /collisionMask must be an integer from 0/],
+    [() => crowd.add(at, { collisionMask: 2 ** 32 }), /collisionMask must be an integer from/],
+    [() => crowd.add(at, { collisionMask: -(2 ** 31) - 1 }), /collisionMask must be an integer/],
+    [() => crowd.steeringCorners(agent, ~2), /most must be an integer from 0/],
+    [() => crowd.moveGroup([agent], at, { files: ~2 }), /files must be an integer from 0/],
     [() => crowd.add(at, { priority: 0.5 }), /priority must be an integer/],
     [() => crowd.add(at, { userData: 2 ** 53 }), /userData must be a safe integer/],
     [() => crowd.add(at, { userData: -1n }), /userData .* but is -1n/],
@@ -79,9 +82,9 @@ test('every method answers nonsense with a ThrongError or a result, and never a 
 });
 
 test('a request for more memory than there is leaves the module whole', () => {
-  const { crowd, agent } = crowdOfOne();
-  assertRefused(() => crowd.steeringCorners(agent, 2 ** 32 - 1), 'outOfMemory');
-  assertRefused(() => crowd.steeringPolygons(agent, 2 ** 28 - 1), 'outOfMemory');
+  const { crowd } = crowdOfOne();
+  assertRefused(() => crowd.addMany({ length: 2 ** 32 - 1 }), 'outOfMemory');
+  assertRefused(() => crowd.readMany({ length: 2 ** 28 - 1 }, {}), 'outOfMemory');
   assert.equal(new InfluenceMap(field()).layers().length, 0);
 });
 
@@ -94,4 +97,15 @@ test("an argument's getter may call Throng", () => {
   });
   const { position, radius } = crowd.agent(twin);
   assert.deepEqual([position, radius], [{ x: 3, y: 0, z: 4 }, 0.25]);
+});
+
+test('a bulk read with one bad array writes to none', () => {
+  const { crowd, agent } = crowdOfOne();
+  const positions = new Float32Array(3).fill(77);
+  for (const states of [new Uint32Array(0), new Float32Array(1)]) {
+    const arrays = { positions, states };
+    assertRefused(() => crowd.readAll(arrays), 'invalidArgument', /arrays\.states/);
+    assertRefused(() => crowd.readMany([agent], arrays), 'invalidArgument', /arrays\.states/);
+  }
+  assert.deepEqual([...positions], [77, 77, 77]);
 });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Crowd, agentStateNames, endsOrder, indexOf } from 'throng';
+import { Crowd, agentStateNames, endsOrder, indexOf, memorySize } from 'throng';
 import { assertNear, assertRefused, crowdOfOne, field, run } from './fixtures.js';
 
 const row = (count, z) => Array.from({ length: count }, (_, index) => [2 * index - 10, 0, z]);
@@ -175,4 +175,27 @@ test('debug drawing shows all agents by default, and none for an empty list', ()
     walls.map(({ points }) => points.length),
     [6, 6, 6, 6],
   );
+});
+
+test('a mask may be what a bit operator gives', () => {
+  for (const bits of [~2, 1 << 31]) {
+    const { crowd, agent } = crowdOfOne({ collisionLayers: bits, collisionMask: bits });
+    const { collisionLayers, collisionMask } = crowd.agentDef(agent);
+    const { include, exclude } = crowd.filter(crowd.addFilter({ include: bits, exclude: bits }));
+    crowd.watch(agent, { mask: bits });
+    const mesh = crowd.mesh();
+    mesh.setFlags(mesh.polygons()[0].ref, bits);
+    const all = [collisionLayers, collisionMask, include, exclude, mesh.polygons()[0].flags];
+    assert.deepEqual(all, Array(5).fill(bits >>> 0));
+  }
+});
+
+test('the nearest so many need room only for those that there are', () => {
+  const { crowd, agent } = crowdOfOne();
+  crowd.add([2, 0, 0]);
+  const size = memorySize();
+  for (const most of [1e7, 2 ** 32 - 1]) {
+    assert.equal(crowd.steeringNeighbours(agent, 5, most).length, 1);
+  }
+  assert.ok(memorySize() < size + 1e7);
 });

@@ -59,3 +59,21 @@ test('a sight test that throws, or calls Throng, fails the call and breaks nothi
   map.setSightTest(() => true);
   assert.equal(look(), true);
 });
+
+test('a new stamp keeps nothing of the old one', () => {
+  const map = new InfluenceMap(field());
+  const [changed, fresh] = ['changed', 'fresh'].map((name) => map.addLayer(name));
+  map.setStamp(map.addSource(changed, [0, 0, 0], flat), { radius: 8 });
+  map.addSource(fresh, [0, 0, 0], { radius: 8 });
+  map.refresh();
+  assert.ok(map.value(fresh, [5, 0, 0]) > 0);
+  assert.equal(map.value(changed, [5, 0, 0]), map.value(fresh, [5, 0, 0]));
+});
+
+test('a long list of the best spots is whole', () => {
+  const map = InfluenceMap.createOnGrid({ width: 20, depth: 20 }, { cellSize: 1 });
+  const layer = map.addLayer('any');
+  const options = { walkDistance: 99, spacing: 0 };
+  const count = (most) => map.bestSpots(layer, [9, 0, 9], most, options).length;
+  assert.deepEqual([256, 300, 1e6].map(count), [256, 300, 400]);
+});

@@ -103,3 +103,8 @@ test('the three.js example moves its instances with no bundler, and answers a cl
   await page.getByText('375 are called').waitFor();
   assert.deepEqual(errors, []);
 });
+
+test("the package's README links to no file that is not installed", () => {
+  const readme = new URL('README.md', import.meta.resolve('throng/package.json'));
+  assert.doesNotMatch(readFileSync(readme, 'utf8'), /\]\((?!https:)/);
+});

@@ -29,10 +29,14 @@ _NUMBERS = {
 }
 
 
-def _table_of(type_: Type) -> str:
+def _table_for(type_: Type) -> str:
     if type_.kind is Kind.VOID:
         return "uint8_t_table"
     return f"{type_.storage if type_.kind is Kind.ID else type_.name}_table"
+
+
+def _table_of(named: Member | Parameter) -> str:
+    return "mask_table" if rules.is_mask(named) else _table_for(named.type)
 
 
 def _table(name: str, kind: str, c_name: str, /, **fields: str | None) -> str:
@@ -48,7 +52,7 @@ def _member_row(struct: Struct, member: Member) -> str:
     def offset(field: str) -> str:
         return f"offsetof(throng_{struct.name}, {field})" if field else "0"
 
-    table = "nullptr" if member.shape is Shape.TEXT else f"&{_table_of(member.type)}"
+    table = "nullptr" if member.shape is Shape.TEXT else f"&{_table_of(member)}"
     return (
         f'    {{"{python_name(member.name)}", {table}, Shape::{member.shape.name.lower()}, '
         f"{offset(member.name)}, {offset(member.companion)}, "
@@ -77,6 +81,7 @@ def _struct_table(struct: Struct) -> Iterator[str]:
 def _tables(api: Api) -> Iterator[str]:
     for name, kind in _NUMBERS.items():
         yield _table(name, kind, name, dtype=_quoted(rules.DTYPES.get(name)))
+    yield _table("mask", "mask", "uint32_t")
     yield _table("bool", "flag", "throng_bool")
     enums = [name for name in api.enums if name != "result"]
     for name in enums:
@@ -85,7 +90,7 @@ def _tables(api: Api) -> Iterator[str]:
     for struct in structs:
         yield from _struct_table(struct)
     yield "const std::pair<std::string_view, const Type*> types[] = {"
-    for name in (*_NUMBERS, "bool", *enums, *(struct.name for struct in structs)):
+    for name in (*_NUMBERS, "mask", "bool", *enums, *(struct.name for struct in structs)):
         yield f'    {{"{name}", &{name}_table}},'
     yield "};"
 
@@ -96,7 +101,7 @@ def _local(parameter: Parameter) -> str:
 
 def _declaration(function: Function, parameter: Parameter) -> str:
     """Of what the call's argument is made from."""
-    type_, local, table = parameter.type, _local(parameter), _table_of(parameter.type)
+    type_, local, table = parameter.type, _local(parameter), _table_of(parameter)
     given = f'{parameter.name}, "{python_name(parameter.name)}"'
     match parameter.role:
         case Role.SELF | Role.OBJECT:
@@ -124,11 +129,11 @@ def _declaration(function: Function, parameter: Parameter) -> str:
 def _room(function: Function) -> Iterator[str]:
     for listed in function.having(Role.OUT_LIST):
         if function.having(Role.MOST):
-            yield f"Room room({_table_of(listed.type)}, c_most);"
+            yield f"Room room({_table_of(listed)}, c_most);"
         else:
             out = "out" if function.c_name in rules.HOT else "nb::none()"
             yield "static std::size_t usual = 64;"
-            yield f"Room room({_table_of(listed.type)}, usual, {out});"
+            yield f"Room room({_table_of(listed)}, usual, {out});"
 
 
 def _argument(function: Function, parameter: Parameter, before: Parameter) -> str:
@@ -148,7 +153,7 @@ def _argument(function: Function, parameter: Parameter, before: Parameter) -> st
             return f"static_cast<throng_path*>({local}.object.get())"
         case Role.OUT_LIST:
             return f"room.place<{c_name}>()"
-        case Role.CAPACITY:
+        case Role.CAPACITY | Role.MOST:
             return f"room.capacity<{c_name}>()"
     return local
 
@@ -162,7 +167,7 @@ def _answer(parameter: Parameter, subject: str) -> str:
             return f"path_to_python({local})"
         case Role.OUT_LIST:
             return {"void": "room.bytes()", "char": "room.text()"}.get(type_.name, "room.list()")
-    return f"to_python({_table_of(type_)}, &{local})"
+    return f"to_python({_table_of(parameter)}, &{local})"
 
 
 def _call(function: Function) -> Iterator[str]:
@@ -174,7 +179,7 @@ def _call(function: Function) -> Iterator[str]:
         if function.result.name == "char":
             yield "return text_to_python(answer);"
         else:
-            yield f"return to_python({_table_of(function.result)}, &answer);"
+            yield f"return to_python({_table_for(function.result)}, &answer);"
         return
 
     objects = function.having(Role.SELF, Role.OBJECT)
@@ -182,6 +187,9 @@ def _call(function: Function) -> Iterator[str]:
     changes = any(not each.type.is_const for each in objects)
     if len(objects) > 1 or (changes and function.having(Role.OUT_LIST)):
         raise ValueError(f"{function.c_name} must be bound in code")
+    if function.c_name in rules.HOT:
+        # C would write what fits into an `out` that is then refused as too short.
+        call = f"room.lacks_rows(c_crowd, c_count) ? throng_result{{THRONG_OK}} : {call}"
     work = f"[&] {{ return {call}; }}"
     if function.having(Role.OUT_LIST):
         yield f"room.fill({subject}, {work}, c_count);"

@@ -2,7 +2,7 @@
 
 import keyword
 
-from throng_api import Api, Function, Parameter, Role, Struct
+from throng_api import Api, Function, Member, Parameter, Role, Struct
 
 _SHARED_POOL = "It only serves the task hook. A def's `threads` gives threads."
 LEFT_OUT = {
@@ -47,6 +47,8 @@ WRAPPED = {
     "throng_mesh_query_create",
     "throng_influence_create",
     "throng_influence_create_on_grid",
+    "throng_influence_move_source",
+    "throng_influence_set_stamp",
     "throng_influence_sample",
     "throng_crowd_create",
 }
@@ -54,7 +56,7 @@ WRAPPED = {
 # They release the GIL.
 LONG = {"throng_crowd_step", "throng_influence_step", "throng_influence_refresh"}
 
-# They take `out`, an array to write into.
+# They take `out`, an array to write into, with a row for each agent.
 HOT = {f"throng_crowd_{name}" for name in ("ids", "positions", "velocities", "facings", "states")}
 
 # If only keywords are given, the other fields keep what this method reads.
@@ -97,6 +99,12 @@ DTYPES = {
     "vec3": "POINT",
     "cell_value": "CELL",
 }
+# A uint32_t whose name ends in such a word is a set of bits, and so may be given as `~2`.
+_MASK_WORDS = {"mask", "layers", "flags", "include", "exclude", "walls"}
+
+
+def is_mask(named: Member | Parameter) -> bool:
+    return named.type.name == "uint32_t" and named.name.split("_")[-1] in _MASK_WORDS
 
 
 def python_name(name: str) -> str:

@@ -152,7 +152,10 @@ Room::Room(const Type& type, std::size_t& usual, nb::handle out) : type_(type), 
   capacity_ = std::min<std::size_t>(buffer_->size() / type.size, UINT32_MAX);
 }
 
-Room::Room(const Type& type, std::size_t most) : type_(type) { allocate(most); }
+Room::Room(const Type& type, std::size_t most) : type_(type), most_(most) {
+  constexpr std::size_t first_try = 256;
+  allocate(std::min(most, first_try));
+}
 
 void Room::allocate(std::size_t capacity) {
   block_ = std::make_unique_for_overwrite<std::byte[]>(capacity * type_.size);
@@ -161,11 +164,16 @@ void Room::allocate(std::size_t capacity) {
 }
 
 bool Room::fits(std::size_t count) {
+  count_ = count;
+  if (usual_ == nullptr) {
+    if (count < capacity_ || capacity_ == most_) return true;
+    allocate(std::min(most_, 4 * capacity_));
+    return false;
+  }
   // With some to spare, so that a list which slowly grows is seldom computed twice.
   constexpr std::size_t spare = 64;
   const std::size_t ample = count + count / 4 + spare;
-  if (usual_ != nullptr) *usual_ = ample;
-  count_ = count;
+  *usual_ = ample;
   if (count <= capacity_) return true;
   if (out_) {
     PyErr_Format(PyExc_ValueError, "out has room for %zu items, but there are %zu", capacity_,

@@ -79,7 +79,7 @@ class Room {
   /// It grows until the list fits. `usual` remembers how much this call needed last time. If `out`
   /// is not None, it is the user's array, and is written in place.
   Room(const Type& type, std::size_t& usual, nb::handle out);
-  /// For the best so many.
+  /// For the best so many. It grows while the call fills it, since `most` may be huge.
   Room(const Type& type, std::size_t most);
 
   template <class C>
@@ -89,6 +89,11 @@ class Room {
   template <class Count>
   Count capacity() const {
     return static_cast<Count>(capacity_);
+  }
+
+  /// Whether the crowd has more agents than fit. It writes their number to `count`.
+  bool lacks_rows(const throng_crowd* crowd, std::uint32_t& count) const {
+    return throng_crowd_agent_count(crowd, &count) == THRONG_OK && count > capacity_;
   }
 
   /// As `run`, for work that writes the list's length to `count`. It may be done several times.
@@ -112,7 +117,8 @@ class Room {
   void allocate(std::size_t capacity);
 
   const Type& type_;
-  std::size_t* usual_ = nullptr;
+  std::size_t* usual_ = nullptr;  ///< Null for the best so many.
+  std::size_t most_ = 0;
   nb::object out_;
   std::unique_ptr<std::byte[]> block_;
   std::unique_ptr<Buffer> buffer_;

@@ -81,7 +81,7 @@ io::Level level_of(nb::handle given) {
                              value_of<float>(volume.attr("low"), "float", "low"),
                              value_of<float>(volume.attr("high"), "float", "high"),
                              value_of<std::uint32_t>(volume.attr("area"), "uint32_t", "area"),
-                             value_of<std::uint32_t>(volume.attr("flags"), "uint32_t", "flags")});
+                             value_of<std::uint32_t>(volume.attr("flags"), "mask", "flags")});
   }
   return level;
 }

@@ -63,6 +63,18 @@ T integer_of(nb::handle given, const char* name) {
   throw nb::python_error();
 }
 
+/// Python's `~bits` is negative, and is as low as -2**32 if all the bits are set.
+std::uint32_t mask_of(nb::handle given, const char* name) {
+  if (PyIndex_Check(given.ptr()) == 0) refuse_type(name, "an integer", given);
+  const nb::object whole = made(PyNumber_Index(given.ptr()));
+  constexpr std::int64_t all = UINT32_MAX;
+  if (std::int64_t value = 0; nb::try_cast(whole, value) && value >= ~all && value <= all) {
+    return static_cast<std::uint32_t>(value);
+  }
+  PyErr_Format(PyExc_OverflowError, "%s is %S, but must be a mask of 32 bits", name, whole.ptr());
+  throw nb::python_error();
+}
+
 bool flag_of(nb::handle given, const char* name) {
   if (PyNumber_Check(given.ptr()) == 0) refuse_type(name, "True or False", given);
   return static_cast<bool>(nb::bool_(given));
@@ -107,6 +119,7 @@ nb::object to_python(const Type& type, const void* value) {
     case Kind::i32:
       return nb::int_(at<std::int32_t>(value));
     case Kind::u32:
+    case Kind::mask:
       return nb::int_(at<std::uint32_t>(value));
     case Kind::u64:
       return nb::int_(at<std::uint64_t>(value));
@@ -262,6 +275,9 @@ void Arguments::read(const Type& type, nb::handle given, const char* name, void*
       return;
     case Kind::u64:
       at<std::uint64_t>(place) = integer_of<std::uint64_t>(given, name);
+      return;
+    case Kind::mask:
+      at<std::uint32_t>(place) = mask_of(given, name);
       return;
     case Kind::flag:
       at<std::uint32_t>(place) = flag_of(given, name) ? 1 : 0;

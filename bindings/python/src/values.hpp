@@ -14,7 +14,20 @@ namespace throng::python {
 
 namespace nb = nanobind;
 
-enum class Kind : std::uint8_t { f32, f64, u8, i32, u32, u64, flag, choice, point, tuple, record };
+enum class Kind : std::uint8_t {
+  f32,
+  f64,
+  u8,
+  i32,
+  u32,
+  u64,
+  mask,
+  flag,
+  choice,
+  point,
+  tuple,
+  record
+};
 /// As `Shape` in bindings/api.
 enum class Shape : std::uint8_t { value, text, array, optional, list, pointer };
 

@@ -14,7 +14,10 @@ CASES = [
     (lambda c, a: c.add(HERE, separate="no"), TypeError, "separate must be True or False"),
     (lambda c, a: c.add(HERE, priority=1.5), TypeError, "priority must be an integer"),
     (lambda c, a: c.add(HERE, throng.MoveOptions()), TypeError, "of type AgentDef"),
-    (lambda c, a: c.add(HERE, collision_mask=2**32), OverflowError, "0 to 4294967295"),
+    (lambda c, a: c.add(HERE, collision_mask=2**32), OverflowError, "mask of 32 bits"),
+    (lambda c, a: c.add(HERE, collision_mask=~(2**32)), OverflowError, "mask of 32 bits"),
+    (lambda c, a: c.steering_corners(a, ~2), OverflowError, "0 to 4294967295"),
+    (lambda c, a: c.move_group([a], HERE, files=~2), OverflowError, "0 to 4294967295"),
     (lambda c, a: c.add(HERE, user_data=-1), OverflowError, "user_data is -1"),
     (lambda c, a: c.add(HERE, radius=-1), InvalidArgumentError, "radius"),
     (lambda c, a: c.add((0, np.nan, 0)), InvalidArgumentError, "position"),
@@ -91,3 +94,13 @@ def test_a_misspelt_field_and_a_change_to_an_answer_are_refused(crowd):
 def test_a_mixture_of_large_integers_keeps_every_bit():
     ids = [np.uint64(2**63 + 1), 2**53 + 1, np.int64(3)]
     assert _native.make_list("uint64_t", ids, "ids").tolist() == [2**63 + 1, 2**53 + 1, 3]
+
+
+@pytest.mark.parametrize("name", ["ids", "positions", "velocities", "facings", "states"])
+def test_an_out_that_is_too_short_is_left_as_it_was(crowd, name):
+    crowd.add_many([(1, 0, 1), (3, 0, 3)])
+    read = getattr(crowd, name)
+    out = np.full_like(read()[:1], 77)
+    with pytest.raises(ValueError, match="room for 1 items, but there are 2"):
+        read(out=out)
+    assert (out == 77).all()

@@ -186,3 +186,20 @@ def test_a_map_keeps_its_crowd_alive_and_then_both_go(mesh):
     del influence
     gc.collect()
     assert gone() is None
+
+
+@pytest.mark.parametrize("bits", [2, 1 << 31, 2**32 - 1])
+def test_a_mask_may_be_a_complement(crowd, bits):
+    rest = 2**32 - 1 - bits
+    agent = crowd.add((0, 0, 0), collision_layers=~bits, collision_mask=~bits)
+    own = crowd.agent_def(agent)
+    passes = crowd.filter(crowd.add_filter(include=~bits, exclude=~bits))
+    assert {own.collision_layers, own.collision_mask, passes.include, passes.exclude} == {rest}
+    crowd.watch(agent, mask=~bits)
+    crowd.mesh.set_flags(crowd.mesh.polygons()[0].ref, ~bits)
+    assert crowd.mesh.polygons()[0].flags == rest
+
+
+def test_the_nearest_so_many_need_room_only_for_those_that_there_are(crowd):
+    agent, _ = crowd.add_many([(0, 0, 0), (2, 0, 0)])
+    assert [len(crowd.steering_neighbours(agent, 5, most)) for most in (0, 2**32 - 1)] == [0, 1]

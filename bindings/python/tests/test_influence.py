@@ -110,3 +110,37 @@ def test_what_a_sight_test_raises_reaches_the_caller(crowd):
     with pytest.raises(RuntimeError, match="sight test cannot use the crowd"):
         crowd.influence.sees((0, 0, 0), (5, 0, 0))
     assert len(crowd) == 0
+
+
+@pytest.mark.parametrize("join", [Blend.plus, Blend.times, Blend.minimum, Blend.maximum])
+@pytest.mark.parametrize("option", [{"ahead": 2}, {"ignore": np.array([5, 6])}])
+def test_only_the_first_blend_may_look_ahead_or_ignore(join, option):
+    for operand in (Blend(2, **option), Blend(2, **option).absolute()):
+        with pytest.raises(throng.InvalidArgumentError, match="give them to the first Blend"):
+            join(Blend(1), operand)
+    [(name, value)] = option.items()
+    assert getattr(join(Blend(1, **option), 2), name) is value
+
+
+def test_a_stamp_and_a_motion_are_replaced_only_whole(grid):
+    layer, here = grid.add_layer(refresh=0), (4.5, 0, 4.5)
+    source = grid.add_source(layer, here, radius=2, strength=5)
+    for call in (
+        lambda: grid.set_stamp(source, radius=8),
+        lambda: grid.set_stamp(source, None),
+        lambda: grid.move_source(source, here, facing=(1, 0, 0)),
+    ):
+        with pytest.raises(TypeError):
+            call()
+    grid.set_stamp(source, throng.Stamp(radius=8, strength=3))
+    grid.move_source(source, here, throng.Motion(velocity=(1, 0, 0)))
+    grid.refresh()
+    assert grid.value(layer, here) == pytest.approx(3, abs=0.01)
+    assert grid.source(source).velocity.tolist() == [1, 0, 0]
+
+
+@pytest.mark.parametrize(("most", "count"), [(256, 256), (300, 300), (10**6, 400)])
+def test_a_long_list_of_the_best_spots_is_whole(most, count):
+    grid = throng.InfluenceMap.create_on_grid(width=20, depth=20)
+    spots = grid.best_spots(grid.add_layer(), (9, 0, 9), most, walk_distance=99, spacing=0)
+    assert len(spots) == count

@@ -148,3 +148,17 @@ def test_a_copy_that_is_not_exact_warns():
     walk(crowd, 1)
     with pytest.warns(throng.InexactWarning, match="not restored exactly"):
         assert len(pickled(crowd)) == 1
+
+
+@pytest.mark.parametrize("duplicate", [pickled, copy.deepcopy, copy.copy])
+def test_a_copy_of_a_crowds_map_changes_apart_from_it(crowd, duplicate):
+    fire = crowd.influence.add_layer("fire")
+    other = duplicate(crowd.influence)
+    other.add_source(fire, (0, 0, 0), radius=3)
+    assert (len(crowd.influence.sources()), len(other.sources())) == (0, 1)
+    assert (other.mesh is crowd.mesh) == (duplicate is copy.copy)
+
+
+def test_a_player_refuses_to_be_copied():
+    with pytest.raises(TypeError, match="cannot be copied"):
+        copy.copy(throng.Player(throng.load_scene(RELEASED / "navmesh.json")))

@@ -4,6 +4,7 @@ import operator
 from dataclasses import replace
 from typing import Any, Self, SupportsIndex
 
+from ._errors import InvalidArgumentError
 from ._types import BlendOp, BlendTerm, Reading
 
 
@@ -48,6 +49,11 @@ class Blend(Reading):
         self, op: BlendOp, other: Reading | SupportsIndex, weight: float = 1.0, offset: float = 0.0
     ) -> Self:
         operand = other if isinstance(other, Reading) else Blend(other)
+        if operand.ahead != 0 or (operand.ignore is not None and len(operand.ignore) > 0):
+            raise InvalidArgumentError(
+                "ahead and ignore apply to a whole reading, not to an operand: "
+                "give them to the first Blend, or as keywords of the query"
+            )
         if not operand.terms:
             weight *= operand.weight
             return self._with(BlendTerm(op=op, layer=operand.layer, weight=weight, offset=offset))

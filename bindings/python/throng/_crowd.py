@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, SupportsIndex, Unpack
@@ -159,6 +160,9 @@ class _CrowdMap(InfluenceMap):
     _floor = property(lambda self: self._crowd.mesh)
     _sight = property(lambda self: self._crowd._sight)
     _handle = property(lambda self: self._crowd._sight.map_handle)
+
+    def __copy__(self) -> InfluenceMap:
+        return copy.copy(self._crowd).influence
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _CrowdMap, (self._crowd,)

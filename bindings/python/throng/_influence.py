@@ -26,9 +26,11 @@ from ._types import (
     GridDefFields,
     InfluenceMapDef,
     InfluenceMapDefFields,
+    Motion,
     Reading,
     SampleGrid,
     SampleGridFields,
+    Stamp,
 )
 
 
@@ -85,6 +87,19 @@ class InfluenceMap(InfluenceMapMethods):
         """`sees(start, end)` replaces the built-in test, which None brings back. Its answers are
         cached, so set it again whenever they change."""
         self._sight.set(sees)
+
+    # These two take no keywords, which would seem to keep the other fields, as a setter's do.
+    def set_stamp(self, source: SupportsIndex, stamp: Stamp) -> None:
+        """Replaces the whole stamp. To change one field, keep your `Stamp` and give it again."""
+        if stamp is None:
+            raise TypeError("stamp must be of type Stamp, not NoneType")
+        _native.influence_set_stamp(self._handle, source, stamp, {})
+
+    def move_source(
+        self, source: SupportsIndex, position: ArrayLike, motion: Motion | None = None
+    ) -> None:
+        """Also replaces the whole motion. With None, the source is at rest."""
+        _native.influence_move_source(self._handle, source, position, motion, {})
 
     def paint(self, layer: SupportsIndex, points: ArrayLike, values: ArrayLike) -> None:
         """Gives the cell at each point a value of its own. One value serves for all points."""

@@ -4,7 +4,7 @@ import json
 import os
 import pathlib
 from collections.abc import Mapping
-from typing import Any, Unpack
+from typing import Any, NoReturn, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -163,6 +163,9 @@ class Player:
     def save(self) -> bytes:
         """The run so far, as `throng run --save` writes it."""
         return _native.player_save(self._playback)
+
+    def __copy__(self) -> NoReturn:
+        raise TypeError("a Player cannot be copied: use Player(player.scene, resume=player.save())")
 
     def _has_tile_cue(self, before_tick: int) -> bool:
         return bool(self._tile_cues) and self._tile_cues[-1][0] < before_tick
