@@ -13,7 +13,7 @@ export root build jobs python packages version
 
 build_packages=(g++ cmake ninja-build libhwy-dev librecast-dev libglu1-mesa-dev libstb-dev
   libfmt-dev libcli11-dev nlohmann-json3-dev libdraco-dev libmeshoptimizer-dev libb64-dev
-  libcgif-dev)
+  libcgif-dev esbuild)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 tool_packages=(git pkg-config luajit python3-jsonschema)
 lint_packages=(git clang-format clang-tidy)

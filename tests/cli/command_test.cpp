@@ -121,7 +121,7 @@ TEST_F(Command, NobodyArrivesThroughAWallAndTheSummarySaysWhy) {
     return out;
   };
   const std::string beyond = R"("goal": [5.4, 0, 0.5], "stop_distance": 2)";
-  EXPECT_TRUE(has(summary_of(beyond), "arrived  0 of 1; 1 with no way there\n"));
+  EXPECT_TRUE(has(summary_of(beyond), "0 of 1; 1 stopped short\nheld     1; 1 no_way\n"));
   EXPECT_TRUE(has(summary_of(beyond + R"(, "partial": false)"), "0 of 1; 1 blocked\n"));
   EXPECT_TRUE(has(summary_of(R"("engage": 0, "max_range": 7)"), "arrived  1 of 1\n"));
 }

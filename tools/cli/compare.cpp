@@ -136,7 +136,7 @@ Status play_and_write(const CompareOptions& options, io::Player& ours, stock::Pl
   if (Status status = contest.play(); !status) return status;
   const Comparison comparison = contest.comparison(threads);
   Status status = film->write(outputs);
-  if (status) status = replay->write(outputs);
+  if (status) status = replay->write(outputs, to_totals(comparison));
   if (status && !options.metrics.empty())
     status = outputs[options.metrics].write(to_json(comparison));
   if (status) status = check_interrupt();

@@ -31,19 +31,17 @@ std::string nested_json(const io::Metrics& metrics) {
 
 }  // namespace
 
-std::string to_table(const Comparison& comparison) {
+io::ReplayTotals to_totals(const Comparison& comparison) {
   const io::Metrics& ours = comparison.throng;
-  std::string table =
-      fmt::format("{} {} for {:g} s in {} ticks\n\n", ours.agents,
-                  ours.agents == 1 ? "agent" : "agents", comparison.seconds, ours.ticks());
+  io::ReplayTotals totals{.notes = {"DetourCrowd has the settings of Recast's demo."}};
+  totals.notes.insert(totals.notes.end(), comparison.notes.begin(), comparison.notes.end());
   const auto line = [&](const char* name, const std::string& left, const std::string& right) {
-    table += fmt::format("{:<20}{:>16}{:>16}\n", name, left, right);
+    totals.rows.push_back({name, {left, right}});
   };
   const auto row = [&](const char* name, const auto& cell) {
     line(name, cell(ours), cell(comparison.detour_crowd));
   };
   using Side = const io::Metrics&;
-  line("", "Throng", "DetourCrowd");
   if (ours.travellers > 0) {
     row("arrived",
         [](Side side) { return fmt::format("{} of {}", side.arrived, side.travellers); });
@@ -60,10 +58,21 @@ std::string to_table(const Comparison& comparison) {
     line("speed-up", fmt::format("{:.3g} x", *ratio), "1 x");
   }
   if (comparison.threads > 1) line("threads", std::to_string(comparison.threads), "1");
+  return totals;
+}
 
-  table += "\nDetourCrowd has the settings of Recast's demo.\n";
-  for (const std::string& note : comparison.notes) table += fmt::format("- {}\n", note);
-  return table;
+std::string to_table(const Comparison& comparison) {
+  const io::Metrics& ours = comparison.throng;
+  std::string table =
+      fmt::format("{} {} for {:g} s in {} ticks\n\n", ours.agents,
+                  ours.agents == 1 ? "agent" : "agents", comparison.seconds, ours.ticks());
+  const auto line = [&](const std::string& name, const std::vector<std::string>& cells) {
+    table += fmt::format("{:<20}{:>16}{:>16}\n", name, cells[0], cells[1]);
+  };
+  const io::ReplayTotals totals = to_totals(comparison);
+  line("", {"Throng", "DetourCrowd"});
+  for (const auto& [name, cells] : totals.rows) line(name, cells);
+  return fmt::format("{}\n{}\n", table, fmt::join(totals.notes, "\n- "));
 }
 
 std::string to_json(const Comparison& comparison) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "throng/io/record.hpp"
+#include "throng/io/replay.hpp"
 
 namespace throng::cli {
 
@@ -17,6 +18,8 @@ struct Comparison {
   std::vector<std::string> notes;  ///< On how DetourCrowd played the scene.
 };
 
+/// What the table and the replay page both show.
+io::ReplayTotals to_totals(const Comparison& comparison);
 std::string to_table(const Comparison& comparison);
 std::string to_json(const Comparison& comparison);
 

@@ -63,9 +63,9 @@ Result<ReplayOutput> ReplayOutput::open(const ReplayArguments& arguments, const 
   return output;
 }
 
-Status ReplayOutput::write(Outputs& outputs) const {
+Status ReplayOutput::write(Outputs& outputs, const io::ReplayTotals& totals) const {
   if (!replay_) return {};
-  const Result<std::string> html = replay_->html();
+  const Result<std::string> html = replay_->html(totals);
   return html ? outputs[path_].write(*html) : html.error();
 }
 

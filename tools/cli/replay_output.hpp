@@ -30,7 +30,7 @@ class ReplayOutput {
   Status record(const Tick& tick, std::uint32_t side = 0) {
     return replay_ ? replay_->record(tick, side) : Status{};
   }
-  Status write(Outputs& outputs) const;
+  Status write(Outputs& outputs, const io::ReplayTotals& totals = {}) const;
 
  private:
   std::string path_;

@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
 #include <vector>
+
+#include "terminal.hpp"
 
 namespace throng::cli {
 namespace {
@@ -23,7 +27,7 @@ const char* excuse(AgentState state) {
     case AgentState::arrived:
       return "settled further out";
     case AgentState::nearest:
-      return "with no way there";
+      return "stopped short";
     case AgentState::blocked:
       return "blocked";
     case AgentState::off_mesh:
@@ -47,6 +51,26 @@ std::string excuses(const io::Metrics& metrics) {
   return counts.empty() ? "" : fmt::format("; {}", fmt::join(counts, ", "));
 }
 
+/// Like `3 door ("gate")`. The culprit is named if all have the same.
+std::string held_for(const std::string& reason, const std::vector<const io::HeldAgent*>& held) {
+  const std::optional<io::Culprit>& by = held.front()->by;
+  std::string count = fmt::format("{} {}", held.size(), reason);
+  const auto blames_same = [&](const io::HeldAgent* one) { return one->by == by; };
+  if (!by || !std::ranges::all_of(held, blames_same)) return count;
+  if (by->name.empty()) return fmt::format("{} (index {})", count, by->index);
+  return fmt::format("{} (\"{}\")", count, printable(by->name));
+}
+
+std::string held_line(const io::Metrics& metrics) {
+  if (metrics.held.empty()) return {};
+  std::map<std::string, std::vector<const io::HeldAgent*>> by_reason;
+  for (const io::HeldAgent& held : metrics.held) by_reason[held.reason].push_back(&held);
+  std::vector<std::string> counts;
+  counts.reserve(by_reason.size());
+  for (const auto& [reason, held] : by_reason) counts.push_back(held_for(reason, held));
+  return fmt::format("held     {}; {}\n", metrics.held.size(), fmt::join(counts, ", "));
+}
+
 }  // namespace
 
 std::string summary(const io::Metrics& metrics, double tick_rate, std::uint32_t threads) {
@@ -56,6 +80,7 @@ std::string summary(const io::Metrics& metrics, double tick_rate, std::uint32_t 
       metrics.first_tick > 0 ? fmt::format(", from tick {}", metrics.first_tick) : "");
   text +=
       fmt::format("arrived  {} of {}{}\n", metrics.arrived, metrics.travellers, excuses(metrics));
+  text += held_line(metrics);
   text += fmt::format("overlap  {:.2f} % of agents; the deepest is {:.0f} % of two radii\n",
                       metrics.overlapping_percent, metrics.deepest_percent);
   text +=

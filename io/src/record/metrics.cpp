@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "record/arrivals.hpp"
+#include "record/held.hpp"
 #include "record/overlap.hpp"
 #include "throng/io/record.hpp"
 
@@ -65,13 +66,22 @@ std::string throngs_own_keys(const Metrics& metrics) {
   return fmt::format(R"(,
   "phase_ms": {{{}}},
   "simulation_version": {},
-  "state_hash": "{:016x}")",
-                     fmt::join(phases, ", "), simulation_version, metrics.state_hash);
+  "state_hash": "{:016x}",
+  "held": {})",
+                     fmt::join(phases, ", "), simulation_version, metrics.state_hash,
+                     held_as_json(metrics.held));
 }
 
 }  // namespace
 
 struct Meter::Impl {
+  Samples samples_up_to(const Scene& scene, const Frame& last) const {
+    Samples all = samples;
+    all.add(scene, last);
+    return all;
+  }
+  Metrics metrics(const Scene& scene, const Frame& last, const Samples& all) const;
+
   std::vector<double> tick_ms;
   std::vector<Metrics::Phase> phases;
   Samples samples;
@@ -102,15 +112,13 @@ void Meter::record(const Player& player) {
   }
 }
 
-Metrics Meter::metrics(const Scene& scene, const Frame& last) const {
-  Samples samples = impl_->samples;
-  samples.add(scene, last);
-  const Arrivals& arrivals = samples.arrivals;
+Metrics Meter::Impl::metrics(const Scene& scene, const Frame& last, const Samples& all) const {
+  const Arrivals& arrivals = all.arrivals;
   const auto seconds_until = [&](std::uint32_t count) -> std::optional<double> {
     const std::optional<std::uint32_t> tick = arrivals.tick_of(count);
     return tick ? std::optional(*tick / scene.tick_rate) : std::nullopt;
   };
-  const std::size_t steps = std::min<std::size_t>(impl_->tick_ms.size(), last.tick);
+  const std::size_t steps = std::min<std::size_t>(tick_ms.size(), last.tick);
   Metrics metrics{
       .agents = count_present(last),
       .first_tick = last.tick - static_cast<std::uint32_t>(steps),
@@ -119,18 +127,25 @@ Metrics Meter::metrics(const Scene& scene, const Frame& last) const {
       .arrived = arrivals.arrived(),
       .half_arrived_seconds = seconds_until((arrivals.travellers() + 1) / 2),
       .all_arrived_seconds = seconds_until(arrivals.travellers()),
-      .overlapping_percent = 100 * static_cast<double>(samples.overlapping) /
-                             static_cast<double>(std::max<std::uint64_t>(samples.agents, 1)),
-      .deepest_percent = 100.0 * samples.deepest};
+      .overlapping_percent = 100 * static_cast<double>(all.overlapping) /
+                             static_cast<double>(std::max<std::uint64_t>(all.agents, 1)),
+      .deepest_percent = 100.0 * all.deepest};
   for (const std::uint32_t agent : arrivals.absent()) {
     ++metrics.not_arrived[agent < last.states.size() ? last.states[agent] : AgentState::idle];
   }
-  add_step_times(impl_->tick_ms, metrics);
+  add_step_times(tick_ms, metrics);
   return metrics;
 }
 
+Metrics Meter::metrics(const Scene& scene, const Frame& last) const {
+  return impl_->metrics(scene, last, impl_->samples_up_to(scene, last));
+}
+
 Metrics Meter::metrics(const Player& player) const {
-  Metrics found = metrics(player.scene(), frame_of(player));
+  const Frame last = frame_of(player);
+  const Samples all = impl_->samples_up_to(player.scene(), last);
+  Metrics found = impl_->metrics(player.scene(), last, all);
+  found.held = find_held(player, all.arrivals.absent());
   found.phases = impl_->phases;
   found.state_hash = player.crowd().state_hash();
   return found;

@@ -1,4 +1,4 @@
-// Writes a recording's numbers bit by bit. tools/viewer/src/bits.js reads them.
+// Writes a recording's numbers bit by bit. The viewer's bits.js reads them.
 #pragma once
 
 #include <bit>

@@ -1,5 +1,5 @@
 // Delta coding: frames of whole numbers, each written as its difference from the one before. Every
-// part of a recording is coded this way. tools/viewer/src/delta_stream.js reads it.
+// part of a recording is coded this way. The viewer's delta_stream.js reads it.
 #pragma once
 
 #include <cstdint>

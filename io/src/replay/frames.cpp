@@ -23,15 +23,30 @@ struct MotionChannel {
     goal_x,
     goal_z,
     ending,
+    reason,
+    culprit,
+    held_since,
     count
   };
 };
 
 struct BarrierChannel {
-  enum : std::uint8_t { base_x, base_y, base_z, volume_sizes, open_doors, closed_doors, count };
+  enum : std::uint8_t {
+    base_x,
+    base_y,
+    base_z,
+    volume_sizes,
+    obstacle_names,
+    door_shapes,
+    door_is_open,
+    door_names,
+    count
+  };
 };
 
 constexpr std::int32_t none = -1;
+/// In place of a state. To the crowd such an agent is `idle`, however fast it runs.
+constexpr std::int32_t moved_by_host = -2;
 constexpr double facings_in_turn = 32;
 constexpr double yaws_in_turn = 4096;
 constexpr double turn = 2 * std::numbers::pi;
@@ -64,6 +79,23 @@ struct FindAim {
   }
 };
 
+std::int32_t shown_state(const SceneAgent& agent, AgentState state) {
+  const bool is_stopped = state == AgentState::paused || state == AgentState::off_mesh;
+  return agent.def.host_moved && !is_stopped ? moved_by_host : static_cast<std::int32_t>(state);
+}
+
+/// The culprit is the number of a door's or an obstacle's name, or else an agent's index.
+void add_cause(Channels& frame, const Cause& cause, const BarrierNames& names,
+               const Player& player) {
+  std::int32_t blamed = none;
+  if (const std::optional<Culprit> culprit = player.culprit(cause))
+    blamed = cause.agent ? whole(culprit->index) : names.number_of(culprit->name);
+  const double since = player.tick() - cause.seconds * player.scene().tick_rate;
+  frame[MotionChannel::reason].push_back(static_cast<std::int32_t>(cause.reason));
+  frame[MotionChannel::culprit].push_back(blamed);
+  frame[MotionChannel::held_since].push_back(cause.reason == Reason::none ? 0 : whole(since));
+}
+
 }  // namespace
 
 Frame positions_of(const Frame& tick) {
@@ -86,20 +118,21 @@ Channels motion_frame(const RecordedAgents& recorded, const Frame& tick,
     recorded.scale.append(frame, MotionChannel::position_x, position.value_or(Vec3{}));
     frame[MotionChannel::velocity_x].push_back(recorded.scale.speed(velocity.x));
     frame[MotionChannel::velocity_z].push_back(recorded.scale.speed(velocity.z));
-    frame[MotionChannel::state].push_back(position ? static_cast<std::int32_t>(state) : none);
+    frame[MotionChannel::state].push_back(
+        position ? shown_state(recorded.scene.agents[index], state) : none);
     frame[MotionChannel::overlaps].push_back(overlaps[index] > visible_overlap ? 1 : 0);
   }
   return frame;
 }
 
-void add_purposes(Channels& frame, const RecordedAgents& recorded, const Player& player,
-                  const OrderBook& orders) {
+void add_purposes(Channels& frame, const RecordedAgents& recorded, const BarrierNames& names,
+                  const Player& player, const OrderBook& orders) {
   for (std::size_t place = 0; place < recorded.kept.size(); ++place) {
-    const AgentId agent = player.agents()[recorded.kept[place]];
-    const Vec3 ahead =
-        player.crowd().contains(agent) ? player.crowd().agent(agent)->facing : Vec3{};
+    const AgentId id = player.agents()[recorded.kept[place]];
+    const AgentInfo agent = player.crowd().contains(id) ? *player.crowd().agent(id) : AgentInfo{};
     frame[MotionChannel::facing].push_back(
-        whole(std::atan2(ahead.z, ahead.x) / turn * facings_in_turn));
+        whole(std::atan2(agent.facing.z, agent.facing.x) / turn * facings_in_turn));
+    add_cause(frame, agent.cause, names, player);
 
     const OrderBook::Entry& entry = orders.entry(place);
     const Aim aim =
@@ -114,8 +147,8 @@ void add_purposes(Channels& frame, const RecordedAgents& recorded, const Player&
   }
 }
 
-Channels barriers_frame(const Scale& scale, const Floor& floor, const Frame& tick,
-                        std::span<const PolygonRef> open_polygons) {
+Channels barriers_frame(const Scale& scale, const Floor& floor, const BarrierNames& names,
+                        const Frame& tick, const Player* player) {
   Channels frame(BarrierChannel::count);
   for (const Volume& volume : tick.obstacles) {
     scale.append(frame, BarrierChannel::base_x, volume.base);
@@ -125,11 +158,21 @@ Channels barriers_frame(const Scale& scale, const Floor& floor, const Frame& tic
     frame[BarrierChannel::volume_sizes].push_back(
         whole(std::fmod(volume.yaw, turn) / turn * yaws_in_turn));
   }
-  for (const PolygonRef ref : open_polygons)
-    frame[BarrierChannel::open_doors].push_back(floor.shape_of(ref));
-  for (const PolygonRef ref : tick.closed_polygons) {
-    frame[BarrierChannel::closed_doors].push_back(floor.shape_of(ref));
+  const auto add_door = [&](std::span<const PolygonRef> polygons, bool is_open) {
+    for (const PolygonRef polygon : polygons) {
+      frame[BarrierChannel::door_shapes].push_back(floor.shape_of(polygon));
+      frame[BarrierChannel::door_is_open].push_back(is_open ? 1 : 0);
+      frame[BarrierChannel::door_names].push_back(names.door_on(polygon));
+    }
+  };
+  add_door(tick.closed_polygons, false);
+  if (player == nullptr) return frame;
+  const Crowd& crowd = player->crowd();
+  for (const DoorId id : crowd.doors()) {
+    if (const DoorInfo door = *crowd.door(id); door.open) add_door(door.polygons, true);
   }
+  for (const ObstacleId id : crowd.obstacles())
+    frame[BarrierChannel::obstacle_names].push_back(names.number_of(player->obstacle_name(id)));
   return frame;
 }
 

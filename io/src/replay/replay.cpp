@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "files/base64.hpp"
 #include "replay/page.hpp"
 #include "replay/side.hpp"
 
@@ -13,10 +14,12 @@ namespace throng::io {
 namespace {
 
 constexpr std::string_view magic = "THRONG-REPLAY";
-/// Rises with any change to the format. tools/viewer/src/recording.js has the same number.
-constexpr std::uint32_t format_version = 1;
+/// Rises with any change to the format. The viewer's recording.js has the same number.
+constexpr std::uint32_t format_version = 2;
 /// For each name of a side or a layer and what goes with it, which no track counts.
 constexpr std::size_t bytes_for_a_label = 256;
+/// The names of doors and obstacles may take one part in this many of the page.
+constexpr std::size_t names_fraction = 16;
 
 template <class... Values>
 Error invalid(fmt::format_string<Values...> pattern, Values&&... values) {
@@ -47,22 +50,29 @@ Status check(const Scene& scene, const ReplayOptions& options) {
 
 /// The bytes of recording that fit in the page once they are in Base64.
 std::size_t room_in(const ReplayOptions& options) {
-  return (options.max_bytes - replay::viewer_page().size()) / 4 * 3;
+  return (options.max_bytes - replay::viewer_page().size()) / 4 * 3 - ReplayTotals::max_bytes;
 }
 
-void append_base64(std::string& text, std::string_view bytes) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  for (std::size_t first = 0; first < bytes.size(); first += 3) {
-    const std::size_t count = std::min<std::size_t>(3, bytes.size() - first);
-    std::uint32_t group = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      group |= std::uint32_t{static_cast<unsigned char>(bytes[first + i])} << (16 - 8 * i);
+void write_texts(replay::BitWriter& out, const std::vector<std::string>& texts) {
+  out.number(texts.size());
+  for (const std::string& text : texts) out.blob(text);
+}
+
+Status write_totals(replay::BitWriter& out, const ReplayTotals& totals, std::size_t sides) {
+  const std::size_t start = out.size();
+  out.number(totals.rows.size());
+  for (const auto& [name, cells] : totals.rows) {
+    if (cells.size() != sides) {
+      return invalid("the total \"{}\" has {} cells, but the replay has {} sides", name,
+                     cells.size(), sides);
     }
-    for (std::size_t i = 0; i < 4; ++i) {
-      text.push_back(i <= count ? digits[(group >> (18 - 6 * i)) & 63] : '=');
-    }
+    out.blob(name);
+    write_texts(out, cells);
   }
+  write_texts(out, totals.notes);
+  if (out.size() - start <= ReplayTotals::max_bytes) return {};
+  return Error{ErrorCode::limit, fmt::format("the totals take {} bytes, but the limit is {}",
+                                             out.size() - start, ReplayTotals::max_bytes)};
 }
 
 }  // namespace
@@ -71,6 +81,7 @@ struct Replay::Impl {
   Impl(const Scene& scene, const ReplayOptions& options)
       : names(options.sides),
         recorded(scene, options.watch, replay::Side::most_agents(room_in(options) / names.size())),
+        barrier_names(scene, room_in(options) / names_fraction),
         sides(names.size()) {
     heading.blob(magic);
     heading.number(format_version);
@@ -80,6 +91,7 @@ struct Replay::Impl {
     heading.real(scene.mesh.info().def.agent_height);
     heading.number(options.max_bytes);
     recorded.write(heading);
+    barrier_names.write(heading);
     heading.number(names.size());
 
     const std::size_t share = (room_in(options) - heading.size()) / names.size();
@@ -101,7 +113,7 @@ struct Replay::Impl {
                      recorded.scene.agents.size());
     }
     std::optional<replay::Side>& chosen = sides[index];
-    if (!chosen) return &chosen.emplace(recorded, side, plan, player);
+    if (!chosen) return &chosen.emplace(recorded, barrier_names, side, plan, player);
     if (chosen->has_crowd() != (player != nullptr)) {
       return invalid("side {} was given both a player and plain ticks", index);
     }
@@ -113,6 +125,7 @@ struct Replay::Impl {
 
   std::vector<std::string> names;
   replay::RecordedAgents recorded;
+  replay::BarrierNames barrier_names;
   replay::BitWriter heading;
   std::size_t labels = 0;
   bool fits = true;
@@ -148,21 +161,20 @@ Status Replay::record(const Frame& frame, std::uint32_t side) {
   return {};
 }
 
-Result<std::string> Replay::html() const {
+Result<std::string> Replay::html(const ReplayTotals& totals) const {
   replay::BitWriter out = impl_->heading;
   for (std::size_t i = 0; i < impl_->sides.size(); ++i) {
     if (!impl_->sides[i]) return invalid("side {} of the replay has no tick", i);
     replay::write_name(out, impl_->names[i]);
     impl_->sides[i]->write(out);
   }
+  if (Status status = write_totals(out, totals, impl_->sides.size()); !status)
+    return status.error();
   constexpr std::string_view marker = "@RECORDING@";
   const std::string_view page = replay::viewer_page();
   const std::size_t place = page.find(marker);
-  std::string html(page.substr(0, place));
-  html.reserve(page.size() + out.size() / 3 * 4);
-  append_base64(html, out.bytes());
-  html += page.substr(place + marker.size());
-  return html;
+  return fmt::format("{}{}{}", page.substr(0, place), to_base64(out.bytes()),
+                     page.substr(place + marker.size()));
 }
 
 }  // namespace throng::io

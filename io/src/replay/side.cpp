@@ -70,13 +70,14 @@ std::size_t Side::most_corners(std::size_t bytes) {
 
 std::size_t Side::most_agents(std::size_t bytes) { return bytes / bytes_for_an_agent; }
 
-Side::Side(const RecordedAgents& recorded, const SideDef& def, const FloorPlan& plan,
-           const Player* player)
-    : Side(recorded, Shares(recorded, def, plan, player), plan, player) {}
+Side::Side(const RecordedAgents& recorded, const BarrierNames& names, const SideDef& def,
+           const FloorPlan& plan, const Player* player)
+    : Side(recorded, names, Shares(recorded, def, plan, player), plan, player) {}
 
-Side::Side(const RecordedAgents& recorded, const Shares& shares, const FloorPlan& plan,
-           const Player* player)
+Side::Side(const RecordedAgents& recorded, const BarrierNames& names, const Shares& shares,
+           const FloorPlan& plan, const Player* player)
     : recorded_(recorded),
+      names_(names),
       plan_(plan),
       has_crowd_(player != nullptr),
       most_corners_(most_corners(shares.def.max_bytes)),
@@ -111,7 +112,7 @@ bool Side::advance(std::uint32_t tick) {
 
 void Side::record(const Frame& tick) {
   if (advance(tick.tick)) floor_.change(plan_.at(recorded_.scene, tick.tick));
-  record_barriers(tick, {});
+  record_barriers(tick, nullptr);
   record_agents(tick, nullptr);
 }
 
@@ -121,11 +122,6 @@ void Side::record(const Player& player) {
     floor_.change(FloorPlan::read(crowd.mesh(), recorded_, most_corners_));
   orders_.follow(player);
 
-  std::vector<PolygonRef> open;
-  for (const DoorId id : crowd.doors()) {
-    const DoorInfo door = crowd.door(id).value();
-    if (door.open) std::ranges::copy(door.polygons, std::back_inserter(open));
-  }
   const bool shows_agents = motion_.due(player.tick()) || plots_.due(player.tick());
   const Frame tick = shows_agents ? frame_of(player)
                                   : Frame{.tick = player.tick(),
@@ -133,7 +129,7 @@ void Side::record(const Player& player) {
                                           .obstacles = player.obstacles(),
                                           .closed_polygons = player.closed_polygons()};
 
-  record_barriers(tick, open);
+  record_barriers(tick, &player);
   // Until its first step a crowd has no grid, and each inspection would sort all agents into one.
   if (tick.tick != first_tick_) {
     if (motion_.due(tick.tick)) details_.record(player, floor_, orders_);
@@ -143,9 +139,9 @@ void Side::record(const Player& player) {
   for (Heat& layer : layers_) layer.record(tick.tick, crowd.influence());
 }
 
-void Side::record_barriers(const Frame& tick, std::span<const PolygonRef> open_polygons) {
+void Side::record_barriers(const Frame& tick, const Player* player) {
   floor_.record(tick.tick);
-  barriers_.offer(tick.tick, barriers_frame(recorded_.scale, floor_, tick, open_polygons));
+  barriers_.offer(tick.tick, barriers_frame(recorded_.scale, floor_, names_, tick, player));
 }
 
 void Side::record_agents(const Frame& tick, const Player* player) {
@@ -156,7 +152,7 @@ void Side::record_agents(const Frame& tick, const Player* player) {
   plots_.record(recorded_.scene, positions, overlaps);
   if (!motion_.due(tick.tick)) return;
   Channels frame = motion_frame(recorded_, tick, overlaps);
-  if (player != nullptr) add_purposes(frame, recorded_, *player, orders_);
+  if (player != nullptr) add_purposes(frame, recorded_, names_, *player, orders_);
   motion_.add(tick.tick, frame);
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "replay/barrier_names.hpp"
 #include "replay/details.hpp"
 #include "replay/heat.hpp"
 #include "replay/plots.hpp"
@@ -20,8 +21,8 @@ struct SideDef {
 class Side {
  public:
   /// With a null player it keeps only what any engine can tell, on the floor of `plan`.
-  Side(const RecordedAgents& recorded, const SideDef& def, const FloorPlan& plan,
-       const Player* player);
+  Side(const RecordedAgents& recorded, const BarrierNames& names, const SideDef& def,
+       const FloorPlan& plan, const Player* player);
 
   /// The most corners of floor, and the most agents, that a side of this many bytes can keep.
   static std::size_t most_corners(std::size_t bytes);
@@ -36,15 +37,16 @@ class Side {
 
  private:
   struct Shares;
-  Side(const RecordedAgents& recorded, const Shares& shares, const FloorPlan& plan,
-       const Player* player);
+  Side(const RecordedAgents& recorded, const BarrierNames& names, const Shares& shares,
+       const FloorPlan& plan, const Player* player);
 
   /// Whether the floor must be read: at the first tick, and when the script has changed a tile.
   bool advance(std::uint32_t tick);
-  void record_barriers(const Frame& tick, std::span<const PolygonRef> open_polygons);
+  void record_barriers(const Frame& tick, const Player* player);
   void record_agents(const Frame& tick, const Player* player);
 
   const RecordedAgents& recorded_;
+  const BarrierNames& names_;
   const FloorPlan& plan_;
   bool has_crowd_;
   std::size_t most_corners_;

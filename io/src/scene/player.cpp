@@ -187,6 +187,7 @@ Status Player::add_influence() {
     const Status status = influence->equip(agents_[i], scene_.agents[i]);
     if (!status) return about_agent(scene_, i, status.error());
   }
+  if (!scene_.layers.empty()) crowd_.influence().refresh();
   return {};
 }
 

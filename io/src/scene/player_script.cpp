@@ -45,6 +45,21 @@ std::vector<PolygonRef> Player::closed_polygons() const {
   return closed;
 }
 
+std::string_view Player::obstacle_name(ObstacleId obstacle) const {
+  const auto found = obstacle_names_.find({obstacle.index, obstacle.generation});
+  return found != obstacle_names_.end() ? found->second : std::string_view();
+}
+
+// The scene's agents and doors have the handles from 0 on.
+std::optional<Culprit> Player::culprit(const Cause& cause) const {
+  if (const std::uint32_t i = cause.agent.index; i < agents_.size() && agents_[i] == cause.agent)
+    return Culprit{i, scene_.agents[i].name};
+  if (const std::uint32_t i = cause.door.index; i < doors_.size() && doors_[i] == cause.door)
+    return Culprit{i, scene_.doors[i].name};
+  if (!obstacle_names_.contains({cause.obstacle.index, cause.obstacle.generation})) return {};
+  return Culprit{cause.obstacle.index, std::string(obstacle_name(cause.obstacle))};
+}
+
 Status Player::play_cues() {
   for (; next_cue_ < scene_.script.size() && scene_.script[next_cue_].tick <= tick_; ++next_cue_) {
     if (Status status = play(scene_.script[next_cue_]); !status) return status;
@@ -113,6 +128,7 @@ Status Player::apply(const ObstacleChange& change) {
     const Result<ObstacleId> id = crowd_.add_obstacle(*change.volume);
     if (!id) return id.error();
     obstacles_[change.name] = *id;
+    obstacle_names_[{id->index, id->generation}] = change.name;
     return {};
   }
   const ObstacleId id = known->second;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "files/base64.hpp"
 #include "files/input_file.hpp"
 #include "scene/readers.hpp"
 #include "throng/navmesh_file.hpp"
@@ -15,6 +16,15 @@ std::string find_beside(const std::string& scene_path, const Value& value) {
   std::replace(name.begin(), name.end(), '\\', '/');
   if (name.empty() || name.find('\0') != std::string::npos) value.fail("expected a file's name");
   return (std::filesystem::path(scene_path).parent_path() / name).string();
+}
+
+/// A file that the scene holds itself, as a data URI.
+Result<Floor> read_embedded(const Value& value, const FloorOptions& options) {
+  constexpr std::string_view mark = ";base64,";
+  const std::string& uri = value.text();
+  const std::size_t start = uri.find(mark);
+  if (start == std::string::npos) value.fail(R"(a "data:" URI needs ";base64," before its bytes)");
+  return read_floor(from_base64(std::string_view(uri).substr(start + mark.size())), options);
 }
 
 void read_setting(const Value& value, const BakeField& /*field*/, Bounds& box) {
@@ -62,6 +72,7 @@ Floor read_mesh(const Value& root, const std::string& scene_path, const FloorOpt
     root.fail(R"(a scene needs exactly one of the keys "navmesh" and "level")");
   }
   const Value& name = navmesh ? *navmesh : *level;
+  if (name.text().starts_with("data:")) return name.take(read_embedded(name, options));
   return name.take(load_floor(find_beside(scene_path, name), options));
 }
 

@@ -1,10 +1,20 @@
-// A replay page in headless Chromium, used as a person would. CHROMIUM names the browser.
+// A page in headless Chromium, used as a person would. CHROMIUM names the browser. If SCREENSHOTS
+// names a folder, tests leave pictures there.
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 
 export function launch() {
   return chromium.launch({ executablePath: process.env.CHROMIUM, args: ['--disable-gpu'] });
+}
+
+/** No test may see a request, an error or a breach of the policy. */
+export async function visitPage(visit, path, body) {
+  await visit.load(path);
+  await visit.calibrate();
+  await body(visit, visit.page);
+  assert.deepEqual(visit.faults, []);
 }
 
 export class Visit {
@@ -34,6 +44,12 @@ export class Visit {
     await this.page.goto(pathToFileURL(path).href);
     await this.settle();
     assert.ok(await this.page.isHidden('#notice'), await this.page.textContent('#notice'));
+  }
+
+  async picture(name) {
+    if (!process.env.SCREENSHOTS) return;
+    await this.settle();
+    await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
   }
 
   settle() {
@@ -135,5 +151,9 @@ export class Visit {
     await this.press('/');
     await this.page.keyboard.insertText(word);
     await this.press('Enter');
+  }
+
+  searchFault() {
+    return this.page.locator('#search').evaluate((field) => field.validationMessage);
   }
 }

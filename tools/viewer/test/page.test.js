@@ -1,8 +1,9 @@
 // The page in a browser, with real clicks, drags and keys.
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
-import { COLOURS, GROUP_COLOURS, STATE_COLOURS, UNGROUPED_COLOUR } from '../src/colours.js';
-import { Visit, launch } from './browser.js';
+import { COLOURS, GROUP_COLOURS, UNGROUPED_COLOUR } from '../src/map/colours.js';
+import { stateOf } from '../src/map/states.js';
+import { Visit, launch, visitPage } from './browser.js';
 import { HOST, HOSTILE, KEEP, play, playKeep } from './runs.js';
 
 const run = playKeep();
@@ -16,14 +17,6 @@ before(async () => {
   shared = await Visit.start(browser, { viewport: { width: 1000, height: 680 } });
 });
 after(() => browser.close());
-
-/** No test may see a request, an error or a breach of the policy. */
-async function visitPage(visit, path, body) {
-  await visit.load(path);
-  await visit.calibrate();
-  await body(visit, visit.page);
-  assert.deepEqual(visit.faults, []);
-}
 
 function onPage(name, body) {
   test(name, () => visitPage(shared, run.page, body));
@@ -93,10 +86,10 @@ onPage('colours by group, state and speed, and marks overlaps', async (visit, pa
   assert.equal(await visit.colourAt(walker), GROUP_COLOURS[0]);
   assert.equal(await visit.colourAt(stander), UNGROUPED_COLOUR);
   await page.selectOption('#colour', 'state');
-  assert.equal(await visit.colourAt(walker), STATE_COLOURS[2]);
-  assert.equal(await visit.colourAt(stander), STATE_COLOURS[0]);
+  assert.equal(await visit.colourAt(walker), stateOf(2).colour);
+  assert.equal(await visit.colourAt(stander), stateOf(0).colour);
   assert.match(await visit.text('#legend'), /idle5moving12blocked1/);
-  await visit.press('c');
+  await visit.press('c', 'c');
   assert.equal(await visit.colourAt(flankOf(45, 8)), '#f5e85a');
   assert.equal(await visit.colourAt(stander), '#7a5cd6');
 
@@ -213,13 +206,13 @@ onPage('a click shows what an agent sees, and why it acts', async (visit, page) 
 onPage('gives the reason for each state', async (visit) => {
   for (const [tick, name, state, reason, order] of [
     [0, 'hunter', 'idle', /first step/, 'chase doomed'],
-    [20, 'errand', 'moving', /heading that it wants/, 'go to x 8, z 1'],
+    [20, 'errand', 'moving', /on its way/, 'go to x 8, z 1'],
     [20, 'lazy', 'blocked', /longer than its order allows/, 'go to x 0, z 6 (ended: too far)'],
     [90, 'upstairs', 'idle', /no order/],
     [90, 'doomed', 'removed', /taken out/],
     [90, 'hunter', 'idle', /has been removed/, 'chase doomed (ended: target lost)'],
-    [90, 'errand', 'moving', /heading that it wants/, 'go to x 18, z 1'],
-    [300, 'errand', 'arrived', /at its goal/, 'go to x 18, z 1 (ended: arrived)'],
+    [90, 'errand', 'moving', /on its way/, 'go to x 18, z 1'],
+    [300, 'errand', 'order met', /at its goal/, 'go to x 18, z 1 (ended: arrived)'],
     [30, 'wary', 'moving', /danger/, 'go to x -3, z 2.5'],
   ]) {
     await visit.seek(tick);
@@ -281,6 +274,8 @@ test('says what it has thinned', () =>
     await visit.press('Escape', 'End');
     await visit.find('7');
     assert.equal((await visit.facts()).Order, 'hold a velocity');
+    await visit.find('agent 9');
+    assert.match(await visit.searchFault(), /^Agent 9 was thinned out. Run with --watch 9/);
   }));
 
 test('shows two engines on one time bar, with one pan and zoom', () =>

@@ -2,10 +2,11 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { readShapes } from '../src/floor.js';
-import { REMOVED, detailsAt, poseAt, readFigures } from '../src/moment.js';
-import { readRecording } from '../src/recording.js';
-import { thinningHeadline, thinningNotes } from '../src/thinning.js';
+import { REMOVED } from '../src/map/states.js';
+import { detailsAt, poseAt, readFigures } from '../src/replay/moment.js';
+import { readRecording } from '../src/replay/recording.js';
+import { readShapes } from '../src/replay/scenery.js';
+import { thinningHeadline, thinningNotes } from '../src/replay/thinning.js';
 import { HOSTILE, KEEP, play, playKeep } from './runs.js';
 
 function base64In(page) {
@@ -121,5 +122,5 @@ test('a recording that is cut short, or of another version, is refused', () => {
     assert.throws(read(bytes.subarray(0, length)), /cut short/);
   }
   bytes[14] ^= 0x20;
-  assert.throws(read(bytes), /has version 2/);
+  assert.throws(read(bytes), /has version 1/);
 });

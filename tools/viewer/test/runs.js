@@ -30,6 +30,76 @@ writeFileSync(join(folder, 'keep.obj'), yard + slab(8, 3, 20, 12, 5));
 writeFileSync(join(folder, 'keep.gset'), 'f keep.obj\nc 4.5 0 10.5 9.5 5 10.5 0.6 1 5 8\n');
 writeFileSync(join(folder, 'plain.obj'), slab(-70, -70, 70, 70, 0));
 
+// Lanes that do not meet, each with a narrow part in its middle.
+const LANES = [0, 1, 2, 3, 4, 5, 6];
+const lane = (z) =>
+  slab(-16, z - 4, -4, z + 4, 0) + slab(-4, z - 1.5, 4, z + 1.5, 0) + slab(4, z - 4, 16, z + 4, 0);
+writeFileSync(join(folder, 'lanes.obj'), LANES.map((i) => lane(10 * i)).join(''));
+// A ramp leads east from a hall up to a loft, which reaches back over the hall.
+const ramp = 'v 0 0 -10\nv 0 0 -6\nv 12 6 -6\nv 12 6 -10\nf -4 -3 -2 -1\n';
+const loft = slab(12, -10, 18, 10, 6) + slab(-8, 0, 12, 10, 6);
+writeFileSync(join(folder, 'loft.obj'), slab(-20, -10, 0, 10, 0) + ramp + loft);
+
+const walker = (name, i, keys) => ({
+  name,
+  position: [-10, 0, 10 * i],
+  goal: [10, 0, 10 * i],
+  ...keys,
+});
+
+/** Each lane has another cause. */
+export const CAUSES = {
+  level: 'lanes.obj',
+  bake: { agent_radius: 0.5 },
+  duration: 20,
+  agents: [
+    walker('at the gate', 0),
+    walker('at the crate', 1),
+    walker('at the guard', 2),
+    walker('giant', 3, { radius: 2 }),
+    walker('lazy', 4, { max_length: 5 }),
+    walker('at the player', 5),
+    { position: [-10, 0, 60], goal: [10, 0, 50] },
+    { name: 'Guard', position: [0, 0, 20], radius: 1, immovable: true },
+    { name: 'hero', position: [0, 0, 50], radius: 1.2, host_moved: true },
+    { name: 'runner', position: [14, 0, 60], goal: [-14, 0, 62], max_speed: 1, host_moved: true },
+  ],
+  doors: { gate: { points: [[0, 0, 0]], open: false } },
+  obstacles: { [HOSTILE.agent]: { base: [0, 0, 10], half_x: 1, half_z: 2 } },
+};
+
+/** Among 5,000 that walk, three are stuck, each since another time. */
+export const MULTITUDE = {
+  level: 'plain.obj',
+  bake: { cell_size: 1 },
+  duration: 2,
+  agents: ['late', 'early', 'middling'].map((name, i) => ({
+    name,
+    position: [60 * i - 60, 0, 66],
+  })),
+  groups: ['north folk', 'south folk'].map((name, i) => ({
+    name,
+    count: 2500,
+    radius: 0.3,
+    region: { low: [-60, 0, 60 * i - 60], high: [60, 0, 60 * i] },
+    velocity: [1, 0, 0],
+  })),
+  script: [1.5, 0.5, 1].map((at, i) => ({ at, agents: [i], goal: [0, 0, 0], max_length: 1 })),
+};
+
+export const LOFT = {
+  level: 'loft.obj',
+  duration: 14,
+  layers: { fire: { stamp: { radius: 3, strength: 8, falloff: 'constant' } } },
+  sources: [{ layer: 'fire', position: [-4.5, 0, 5.5] }],
+  agents: [
+    { name: 'climber', position: [-6, 0, -8], goal: [15, 6, 5] },
+    { name: 'above', position: [-4.5, 6, 5.5] },
+    { name: 'below', position: [-4.5, 0, 6.1] },
+    { name: 'outside', position: [-15, 0, 5] },
+  ],
+};
+
 export const KEEP = {
   level: 'keep.gset',
   bake: { agent_radius: 0.4, tile_size: 20 },

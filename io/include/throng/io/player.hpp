@@ -7,12 +7,22 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "throng/crowd.hpp"
 #include "throng/io/scene.hpp"
 
 namespace throng::io {
+
+/// The scene's agent, door or obstacle that a `Cause` blames.
+struct Culprit {
+  std::uint32_t index = 0;  ///< Into the scene's agents or doors, or of the obstacle's handle.
+  std::string name;         ///< May be empty.
+
+  friend bool operator==(const Culprit&, const Culprit&) = default;
+};
 
 /// Plays a scene tick by tick.
 class Player {
@@ -47,6 +57,10 @@ class Player {
   /// As they are now.
   std::vector<Volume> obstacles() const;
   std::vector<PolygonRef> closed_polygons() const;
+  /// Also of an obstacle that has been removed. Empty for one that the host has added.
+  std::string_view obstacle_name(ObstacleId obstacle) const;
+  /// None if the cause blames nobody, or something that the host has added.
+  std::optional<Culprit> culprit(const Cause& cause) const;
 
  private:
   /// A kinematic (`host_moved`) agent, which this player moves.
@@ -79,6 +93,8 @@ class Player {
   Crowd crowd_;
   std::vector<AgentId> agents_;
   std::map<std::string, ObstacleId> obstacles_;
+  /// Of all that there have been, by the handle's index and generation.
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::string> obstacle_names_;
   std::vector<DoorId> doors_;
   std::map<std::uint32_t, ScriptedAgent> scripted_agents_;  ///< By their index in the scene.
   std::optional<RestoreInfo> restored_;

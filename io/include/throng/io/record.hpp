@@ -18,8 +18,16 @@ namespace throng::io {
 /// whatever tick it starts, the heading comes first.
 Status write_trace(const Player& player, OutputFile& file);
 
-/// All but the states, the phases and the hash come from positions and times alone, whatever the
-/// engine. Positions are sampled on every tenth tick and the last.
+/// An agent whose order is not met.
+struct HeldAgent {
+  std::uint32_t agent = 0;  ///< Its index in the scene.
+  /// The name of its `Reason`. If it has none: "under_way", "paused", "off_mesh" or "no_order".
+  std::string reason;
+  std::optional<Culprit> by;
+};
+
+/// All but the states, the phases, the hash and `held` come from positions and times alone,
+/// whatever the engine. Positions are sampled on every tenth tick and the last.
 struct Metrics {
   struct Phase {
     std::string name;
@@ -47,6 +55,7 @@ struct Metrics {
   double max_ms = 0;
   std::vector<Phase> phases;
   std::uint64_t state_hash = 0;  ///< 0 for another engine.
+  std::vector<HeldAgent> held;   ///< At the end, in the scene's order. Empty for another engine.
 };
 
 std::string to_json(const Metrics& metrics);

@@ -29,6 +29,19 @@ struct ReplayOptions {
   std::size_t max_bytes = 30'000'000;
 };
 
+/// Figures of the whole run, which the page shows as a table with notes below it.
+struct ReplayTotals {
+  static constexpr std::size_t max_bytes = 16'000;  ///< Of all its texts together.
+
+  struct Row {
+    std::string name;
+    std::vector<std::string> cells;  ///< One for each side.
+  };
+
+  std::vector<Row> rows;
+  std::vector<std::string> notes;
+};
+
 /// Records runs of a scene for a page that works offline. It only reads what it is shown.
 class Replay {
  public:
@@ -49,7 +62,7 @@ class Replay {
   Status record(const Frame& frame, std::uint32_t side = 0);
 
   /// The page, with what has been recorded so far. Fails if a side has no tick yet.
-  Result<std::string> html() const;
+  Result<std::string> html(const ReplayTotals& totals = {}) const;
 
  private:
   struct Impl;
