@@ -126,6 +126,15 @@ TEST_F(Command, NobodyArrivesThroughAWallAndTheSummarySaysWhy) {
   EXPECT_TRUE(has(summary_of(R"("engage": 0, "max_range": 7)"), "arrived  1 of 1\n"));
 }
 
+TEST_F(Command, TheSummaryCountsHeldAgentsByReasonAndNamesTheirOneCulprit) {
+  folder.write("scene.json", R"({"level": "yard.obj", "duration": 6, "agents": [
+      {"position": [-7, 0, -4], "goal": [7, 0, -4]}, {"position": [-7, 0, 4], "goal": [7, 0, 4]},
+      {"position": [4, 0, -7], "goal": [4, 0, 7], "max_length": 2}],
+      "obstacles": {"fence\u001b": {"base": [0, 0, 0], "half_x": 0.5, "half_z": 11}}})");
+  EXPECT_EQ(throng("run scene.json"), 0) << err;
+  EXPECT_TRUE(has(out, "held     3; 2 obstacle (\"fence\\x1b\"), 1 too_far\n")) << out;
+}
+
 TEST_F(Command, InfoCountsLinksAmongThePolygons) {
   folder.write("yard.gset", "f yard.obj\nc -5 0 0 5 0 0 0.6 1 5 8\n");
   ASSERT_EQ(throng("info yard.gset --tile-size 0 --max-edge-length 0 --json"), 0) << err;

@@ -147,5 +147,24 @@ TEST_F(ReplayTest, RefusesTicksThatDoNotBelong) {
   EXPECT_TRUE(replay.html());
 }
 
+TEST_F(ReplayTest, RefusesTotalsThatDoNotFitItsSidesOrItsPage) {
+  const io::Scene scene = agent_with(R"("radius": 0.4)").value();
+  Replay replay = Replay::create(scene).value();
+  ASSERT_TRUE(replay.record(standing(0, 1)));
+  EXPECT_TRUE(replay.html({.rows = {{"kills", {"3"}}}, .notes = {"A note."}}));
+  EXPECT_EQ(replay.html({.rows = {{"kills", {"3", "4"}}}}).error().message,
+            "the total \"kills\" has 2 cells, but the replay has 1 sides");
+  const std::string long_note(io::ReplayTotals::max_bytes, 'x');
+  EXPECT_EQ(replay.html({.notes = {long_note}}).error().code, ErrorCode::limit);
+}
+
+TEST_F(ReplayTest, NamesOfObstaclesDoNotPushThePageOverItsLimit) {
+  io::Scene scene = agent_with(R"("radius": 0.4)").value();
+  for (int i = 0; i < 20'000; ++i) scene.obstacles.push_back({std::to_string(i).append(99, 'x')});
+  Replay replay = Replay::create(scene, {.max_bytes = ReplayOptions::smallest_page}).value();
+  ASSERT_TRUE(replay.record(standing(0, 1)));
+  EXPECT_LT(replay.html().value().size(), ReplayOptions::smallest_page);
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -9,6 +9,11 @@ export function launch() {
   return chromium.launch({ executablePath: process.env.CHROMIUM, args: ['--disable-gpu'] });
 }
 
+export async function keepPicture(page, name) {
+  const folder = process.env.SCREENSHOTS;
+  if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });
+}
+
 /** No test may see a request, an error or a breach of the policy. */
 export async function visitPage(visit, path, body) {
   await visit.load(path);
@@ -47,9 +52,8 @@ export class Visit {
   }
 
   async picture(name) {
-    if (!process.env.SCREENSHOTS) return;
     await this.settle();
-    await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+    await keepPicture(this.page, name);
   }
 
   settle() {

@@ -1,41 +1,69 @@
-// Both pages start and work in Firefox. FIREFOX names the browser.
+// Both pages start and work in Firefox. FIREFOX names the browser. Playwright cannot drive the
+// release that Debian has, so this uses Puppeteer.
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
-import { firefox } from 'playwright-core';
+import { pathToFileURL } from 'node:url';
+import { launch } from 'puppeteer-core';
 import { COLOURS } from '../src/map/colours.js';
-import { Visit, visitPage } from './browser.js';
+import { keepPicture } from './browser.js';
 import { CAUSES, play } from './runs.js';
 
 let browser;
-let shared;
 
 before(async () => {
-  browser = await firefox.launch({ channel: 'moz-firefox', executablePath: process.env.FIREFOX });
-  shared = await Visit.start(browser, {
-    viewport: { width: 1100, height: 760 },
-    offline: undefined,
+  const defaultViewport = { width: 1100, height: 760 };
+  browser = await launch({
+    browser: 'firefox',
+    executablePath: process.env.FIREFOX,
+    defaultViewport,
+    timeout: 120000,
   });
 });
 after(() => browser.close());
 
+async function inFirefox(path, picture, body) {
+  const page = await browser.newPage();
+  const faults = [];
+  page.on('pageerror', (error) => faults.push(error.message));
+  await page.goto(pathToFileURL(path).href);
+  await page.waitForSelector('#notice', { hidden: true });
+  await body(page, (selector) => page.$eval(selector, (found) => found.textContent));
+  await keepPicture(page, picture);
+  assert.deepEqual(faults, []);
+  await page.close();
+}
+
+/** Whether the crowd's canvas has a colour, like #rrggbb, after the next frame. */
+function shows(page, colour) {
+  return page.$eval(
+    '.crowd',
+    async (canvas, wanted) => {
+      await new Promise(requestAnimationFrame);
+      const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+      return new Uint32Array(data.reverse().buffer).includes(parseInt(`${wanted.slice(1)}ff`, 16));
+    },
+    colour,
+  );
+}
+
 test('the replay page names and marks a culprit in Firefox', () =>
-  visitPage(shared, play('causes', CAUSES), async (visit) => {
-    await visit.press('End');
-    await visit.find('at the gate');
-    await visit.press('0');
-    assert.equal(await visit.text('#reason'), 'The closed door gate cuts its path.');
-    assert.ok((await visit.coloursAt({ x: 0, z: 0 }, 25)).includes(COLOURS.culprit));
-    await visit.picture('firefox-replay');
+  inFirefox(play('causes', CAUSES), 'firefox-replay', async (page, text) => {
+    await page.keyboard.press('End');
+    assert.equal(await shows(page, COLOURS.culprit), false);
+    await page.type('#search', 'at the gate');
+    await page.keyboard.press('Enter');
+    assert.equal(await shows(page, COLOURS.culprit), true);
+    assert.equal(await text('#reason'), 'The closed door gate cuts its path.');
   }));
 
 test('the playground steps its crowd, and takes an obstacle, in Firefox', () =>
-  visitPage(shared, process.env.PLAYGROUND, async (visit, page) => {
+  inFirefox(process.env.PLAYGROUND, 'firefox-playground', async (page, text) => {
+    assert.equal(await shows(page, COLOURS.obstacle), false);
     await page.click('#obstacle');
-    await visit.click({ x: 18, z: 22 });
+    await page.click('#map');
     await page.waitForFunction(
       () => parseFloat(document.querySelector('#seconds').textContent) > 2,
     );
-    assert.equal(await visit.colourAt({ x: 18, z: 22 }), COLOURS.obstacle);
-    assert.match(await visit.text('#step-time'), /^\d+\.\d\d ms$/);
-    await visit.picture('firefox-playground');
+    assert.equal(await shows(page, COLOURS.obstacle), true);
+    assert.match(await text('#step-time'), /^\d+\.\d\d ms$/);
   }));

@@ -82,7 +82,7 @@ onPage('pans with a drag, and zooms about the pointer', async (visit, page) => {
 
 onPage('colours by group, state and speed, and marks overlaps', async (visit, page) => {
   await visit.seek(45);
-  const [walker, stander] = [flankOf(45, 12), { x: 10.3, z: 9.3 }];
+  const [walker, stander] = [flankOf(45, 12), { x: 13.3, z: 6.3 }];
   assert.equal(await visit.colourAt(walker), GROUP_COLOURS[0]);
   assert.equal(await visit.colourAt(stander), UNGROUPED_COLOUR);
   await page.selectOption('#colour', 'state');

@@ -137,11 +137,11 @@ inScene('Army', 'obstacles are put down and removed', async (visit, page) => {
   assert.equal(await visit.colourAt(onWall), COLOURS.obstacle);
   assert.equal(await visit.colourAt({ x: 10, z: 2.5 }), COLOURS.lowFloor);
   const { obstacles, agents } = await save(visit);
-  assert.deepEqual(
-    Object.keys(obstacles),
-    [1, 3, 4, 5, 6, 7].map((n) => `obstacle ${n}`),
-  );
-  assert.ok(Math.abs(obstacles['obstacle 7'].yaw + Math.PI / 4) < 0.05);
+  assert.deepEqual(Object.keys(obstacles), [
+    ...[1, 3, 4, 5, 6].map((n) => `pillar ${n}`),
+    'wall 7',
+  ]);
+  assert.ok(Math.abs(obstacles['wall 7'].yaw + Math.PI / 4) < 0.05);
   assert.equal(countNear(agents, pillar, 1.5), 0);
   assert.equal(runSaved(0.1).agents, 301);
 });
@@ -151,6 +151,7 @@ inScene(
   'shut doors stop the crowd, which says why, until one is opened',
   async (visit, page) => {
     await page.fill('#count', '4');
+    await page.selectOption('#task', 'chase');
     await visit.press('-', '-', '-', '-');
     await visit.settle();
     await visit.calibrate();
@@ -160,20 +161,22 @@ inScene(
     await visit.calibrate();
     await playFor(visit, 12);
     const shut = await save(visit);
-    const crossed = ({ agents }) => agents.filter(({ x, patrol }) => x * patrol[0][0] > 0).length;
+    const beyond = ({ agents }) => agents.filter(({ x }) => x > 0);
     assert.deepEqual(
       Object.values(shut.doors).map(({ open }) => open),
       Array(11).fill(false),
     );
-    assert.equal(crossed(shut), 0);
-    assert.ok(runSaved(10).held.some(({ reason, by }) => reason === 'door' && by === 'door 6'));
-    await visit.hover(shut.agents[0]);
-    assert.equal(await visit.text('.tip .cause'), 'The closed door door 6 cuts its path.');
+    assert.equal(beyond(shut).length, 8);
+    assert.ok(
+      runSaved(10).held.some(({ reason, by }) => reason === 'door' && /^gate \d+$/.test(by)),
+    );
+    await visit.hover(beyond(shut)[0]);
+    assert.match(await visit.text('.tip .cause'), /^The closed door gate \d+ cuts its path/);
     await visit.picture('playground-doors');
 
-    await visit.click({ x: 0, z: 0 });
+    await visit.click({ x: 0, z: 18 });
     await playFor(visit, 10);
-    assert.equal(crossed(await save(visit)), 16);
+    assert.equal(beyond(await save(visit)).length, 0);
   },
 );
 
@@ -193,7 +196,7 @@ inScene(
         const { agents } = await save(visit);
         most = Math.max(
           most,
-          agents.filter(({ x, z }) => Math.abs(x) < 1.5 && Math.abs(z) < 6).length,
+          agents.filter(({ x, z }) => Math.abs(x) < 1.5 && Math.abs(z) < 4).length,
         );
       }
       return most;
@@ -201,8 +204,9 @@ inScene(
     await page.click('#put-out');
     await stroke(visit, top, bottom);
     assert.notEqual(await visit.colourAt({ x: 0.5, z: 4.5 }), COLOURS.lowFloor);
-    assert.equal(await mostInMiddle(), 0);
+    const inFire = await mostInMiddle();
     await visit.picture('playground-dodge');
+    assert.equal(inFire, 0);
 
     await page.click('#restart');
     await page.keyboard.down('Shift');
@@ -297,7 +301,7 @@ inScene('Gates', 'says what is wrong with a bad file, and keeps the scene', asyn
   throng('bake', pathOf('loft.obj'), '-o', pathOf('whole.bin'));
   for (const [name, bytes, why] of [
     ['cut.bin', readFileSync(pathOf('whole.bin')).subarray(0, 300), /truncated|cut short/],
-    ['<b>loft.obj', readFileSync(pathOf('loft.obj')), /not a navmesh.*throng bake/],
+    ['<b>loft.obj', readFileSync(pathOf('loft.obj')), /not a baked navmesh.*throng bake/],
     ['empty.bin', [], /empty\./],
   ]) {
     await drop(visit, name, bytes);

@@ -39,7 +39,7 @@ export class Props {
     const id = this.crowd.addDoor(polygons.map((i) => this.level.polygons[i].ref));
     const shapes = polygons.map((i) => this.level.floor.shapes[i]);
     /** @type {Door} */
-    const door = { kind: 'open door', name: `door ${++this.#doorsMade}`, shapes, id, polygons };
+    const door = { kind: 'open door', name: `gate ${++this.#doorsMade}`, shapes, id, polygons };
     this.doors.push(door);
     return door;
   }
@@ -59,7 +59,7 @@ export class Props {
   /** @param {Volume} volume */
   addObstacle(volume) {
     const id = this.crowd.addObstacle(volume);
-    const name = `obstacle ${++this.#obstaclesMade}`;
+    const name = `${volume.radius ? 'pillar' : 'wall'} ${++this.#obstaclesMade}`;
     this.obstacles.push({ kind: 'obstacle', name, shapes: [volumeShape(volume)], id, volume });
   }
 

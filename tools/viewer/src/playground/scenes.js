@@ -81,7 +81,7 @@ function gates() {
   return {
     level: flatLevel(GROUND, walls),
     stage: STAGE,
-    player: at(-8, 26),
+    player: at(-8, 22),
     homes: [at(-28, 0), at(28, 0)],
     count: 400,
     task: 'cross',
@@ -96,7 +96,7 @@ function ruins() {
   return {
     level: flatLevel(GROUND, []),
     stage: STAGE,
-    player: at(0, 26),
+    player: at(0, 22),
     homes: [at(-32, 0), at(32, 0)],
     count: 200,
     task: 'cross',

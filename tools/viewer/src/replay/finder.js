@@ -103,7 +103,8 @@ export class Finder {
     const { filter, selected, selectedSide, playing, recording } = this.session;
     const isDue = !playing || performance.now() - this.#renewed > RENEWAL_MILLISECONDS;
     const isLater = isDue && this.#timeChange.in(pose.tick);
-    if (!this.#choiceChange.in(filter, selected, selectedSide) && !isLater) return;
+    const isOtherChoice = this.#choiceChange.in(filter, selected, selectedSide);
+    if (!isOtherChoice && !isLater) return;
     this.#renewed = performance.now();
     const lists = findByReason(pose, filter);
     const places = lists.flatMap((list) => list.places);
@@ -121,6 +122,9 @@ export class Finder {
       find(`#${id}`, HTMLButtonElement).disabled = places.length === 0;
     const rows = Math.ceil(MOST_ROWS / lists.length);
     byId('found').replaceChildren(...lists.flatMap((list) => this.#rows(pose, list, rows)));
+    const row = byId('found').querySelector('[aria-pressed=true]');
+    if (isOtherChoice && row instanceof HTMLElement)
+      byId('found').scrollTop = row.offsetTop - 2 * row.offsetHeight;
   }
 
   /** @param {Pose} pose @param {{ reason: number, places: number[] }} list @param {number} most */
