@@ -109,7 +109,7 @@ test('the notes give the ticks that were kept, and where they end', () => {
   const thinned = { ...side, lastTick: 9, motion: { ticks: Uint32Array.of(0, 2, 5, 7) } };
   const other = { ...recording, sides: [thinned] };
   assert.deepEqual(thinningNotes(other), [
-    'Positions, states and orders: kept at 4 of 10 ticks, 2 to 3 ticks apart, ' +
+    'Positions, states, orders and causes: kept at 4 of 10 ticks, 2 to 3 ticks apart, ' +
       'and none after tick 7.',
   ]);
   assert.equal(thinningHeadline(other), 'Thinned: 1 tick in 2.5');

@@ -41,7 +41,7 @@ function sideNotes({ agents }, side) {
   const leftOut = side.floor.at(side.lastTick).leftOut[0];
   const inspected = side.hasCrowd && agents.count > 0;
   return [
-    keptTicks('Positions, states and orders', side, side.motion),
+    keptTicks('Positions, states, orders and causes', side, side.motion),
     inspected ? keptTicks('Paths, neighbours, walls and plans', side, side.details) : '',
     inspected && agents.watched.length > 0 ? keptTicks('Watched agents', side, side.watched) : '',
     ...side.layers.flatMap((layer) => layerNotes(side, layer)),
