@@ -9,7 +9,6 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::IsEmpty;
 
 class Held : public OnTheYard {
  protected:
@@ -38,7 +37,7 @@ class Held : public OnTheYard {
 TEST_F(Held, LeavesOutThoseWhoseOrdersAreMetOrNeverEnd) {
   const std::string agents = walker("", R"(, {"position": [0, 0, 7]},
       {"position": [0, 0, -7], "patrol": [[-5, 0, -7], [5, 0, -7]]})");
-  EXPECT_THAT(held(agents), IsEmpty());
+  EXPECT_THAT(held(agents), ElementsAre());
   EXPECT_THAT(io::to_json(played(agents)), HasSubstr("\"held\": []\n"));
 }
 
