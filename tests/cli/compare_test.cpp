@@ -30,7 +30,7 @@ TEST_F(Compare, ShowsTheTwoInAGifAndAPageAndSaysWhatItLeftOut) {
   EXPECT_TRUE(has(json("m.json")["notes"][0].get<std::string>(), "Obstacles are left out"));
   EXPECT_TRUE(folder.read("a.gif").starts_with("GIF89a"));
   shell(R"(sed -n 's/.*octet-stream">\([^<]*\).*/\1/p' a.html | base64 -d | grep -ao DetourCrowd)");
-  EXPECT_EQ(out, "DetourCrowd\n") << "the page's recording names its second side";
+  EXPECT_EQ(out, "DetourCrowd\nDetourCrowd\n") << "the page names its second side, and its totals";
 }
 
 TEST_F(Compare, TheBundledMobClumpsOnDetourCrowdAlone) {

@@ -1,6 +1,7 @@
 #include "crowd/traffic/blame.hpp"
 
 #include "crowd/traffic/links.hpp"
+#include "nav/walk.hpp"
 
 namespace throng::sim {
 
@@ -77,6 +78,20 @@ Cause search_for_cause(Routing& routing, const HotAgent& agent, nav::Place end, 
   return {std::exchange(rules.width, 0.0F) > 0 && finds_way() ? Reason::too_wide : Reason::no_way};
 }
 
+/// What the floor itself puts in the way of an agent that has nobody and no obstacle near it.
+Cause blame_floor(const Space& space, const HotAgent& agent) {
+  // A path has been found to lead on, but a velocity may point anywhere.
+  if (agent.drive == Drive::velocity) {
+    const Vec2 ahead = agent.place.at + agent.intent.heading * ((1 + blamed_gap) * agent.radius);
+    const nav::Edge* wall = nav::raycast(space.mesh, space.rules(agent), agent.place, ahead).wall;
+    if (wall != nullptr) {
+      return wall->neighbour == none ? Cause{Reason::no_way}
+                                     : first_barrier(space, agent, {&wall->neighbour, 1});
+    }
+  }
+  return {agent.has(flag::oversize | flag::vehicle) ? Reason::too_wide : Reason::no_way};
+}
+
 }  // namespace
 
 Hindrance find_hindrance(const Traffic& traffic, const HotAgent& agent) {
@@ -109,7 +124,7 @@ Hindrance find_hindrance(const Traffic& traffic, const HotAgent& agent) {
   // One that walks on is making up ground that it lost to others.
   const bool walks_on = dot(agent.velocity, agent.intent.heading) > slow_share * agent.intent.speed;
   if (agent.stuck_time == 0 || walks_on || around != 0) return {{Reason::crowd}, true};
-  return {{agent.has(flag::oversize | flag::vehicle) ? Reason::too_wide : Reason::no_way}};
+  return {blame_floor(space, agent)};
 }
 
 Cause find_occupant(const Traffic& traffic, const HotAgent& agent, Vec3 point) {

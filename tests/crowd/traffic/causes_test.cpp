@@ -64,6 +64,25 @@ TEST(Causes, AGiantIsTooWideWhereASmallAgentWouldPass) {
             Reason::too_wide);
 }
 
+TEST(Causes, OneWithAVelocityBlamesWhatItPushesAgainst) {
+  const auto cause_at = [](float z, float radius, bool is_open) {
+    Play play(one_lane());
+    const DoorId door = door_on(play, 2);
+    EXPECT_TRUE(play.set_door_open(door, is_open));
+    const AgentId id = *play.add({-10, 0, z}, {.radius = radius});
+    play.hold_velocity(id, {2, 0, 0}).value();
+    play.run(10);
+    const Cause cause = play.agent(id)->cause;
+    EXPECT_EQ(cause.door, cause.reason == Reason::door ? door : DoorId{});
+    return cause.reason;
+  };
+  for (const float radius : {0.3F, 1.5F}) {
+    EXPECT_EQ(cause_at(5, radius, true), Reason::no_way) << radius;
+    EXPECT_EQ(cause_at(0, radius, false), Reason::door) << radius;
+  }
+  EXPECT_EQ(cause_at(0, 1.5F, true), Reason::too_wide);
+}
+
 TEST(Causes, AnIslandHasNoWayAndALongPathIsTooFar) {
   Play play(slabs({{-20, -9, 0, 9}, {4, -9, 20, 9}}));
   const AgentId id = play.send({-15, 0, 0}, {15, 0, 0});

@@ -5,10 +5,11 @@ import { readFileSync } from 'node:fs';
 import { after, before, test } from 'node:test';
 import { COLOURS, GROUP_COLOURS, UNGROUPED_COLOUR } from '../src/map/colours.js';
 import { Visit, launch, visitPage } from './browser.js';
-import { CAUSES, HOSTILE, LOFT, MULTITUDE, pathOf, play } from './runs.js';
+import { CAUSES, HOSTILE, LOFT, MULTITUDE, PRESSING, pathOf, play } from './runs.js';
 
 const causes = play('causes', CAUSES, ['--metrics', pathOf('causes.metrics')]);
 const multitude = play('multitude', MULTITUDE);
+const pressing = play('pressing', PRESSING);
 const loft = play('loft', LOFT);
 let browser;
 let shared;
@@ -38,7 +39,7 @@ onPage(causes, "gives the library's reason, and names and marks the culprit", as
     [3, 'too_wide', 'It is too wide for the way to its goal.'],
     [4, 'too_far', 'The way is longer than its order allows.'],
     [5, 'agent', 'One agent, hero, is in its way.', 'hero'],
-    [6, 'no_way', 'No floor that it may walk on was found to lead to its goal.'],
+    [6, 'no_way', 'No floor that it may walk on was found to lead where it is sent.'],
   ]) {
     await visit.find(`agent ${agent}`);
     const facts = await visit.facts();
@@ -52,6 +53,19 @@ onPage(causes, "gives the library's reason, and names and marks the culprit", as
     assert.equal(colours.includes(COLOURS.culprit), Boolean(by), reason);
     await visit.picture(`reason-${agent}`);
   }
+});
+
+onPage(pressing, 'tells a jam from a crate and from a wall', async (visit, page) => {
+  await visit.press('End');
+  await visit.find('pusher');
+  assert.equal(await visit.text('#reason'), 'The obstacle crate is in its way.');
+  await visit.find('stray');
+  assert.equal((await visit.facts()).Reason, 'no_way');
+  await page.click('#found .reason >> text=crowd');
+  assert.ok(Number(await visit.text('#found-count')) > 20);
+  await visit.press('n');
+  assert.match(await visit.text('#reason'), /^A crowd is in its way/);
+  await visit.picture('jam');
 });
 
 onPage(causes, 'a click on a culprit selects it', async (visit, page) => {

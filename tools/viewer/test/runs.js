@@ -68,6 +68,28 @@ export const CAUSES = {
   obstacles: { [HOSTILE.agent]: { base: [0, 0, 10], half_x: 1, half_z: 2 } },
 };
 
+/** Two that push with a velocity, and a jam around an agent that 30 others chase. */
+export const PRESSING = {
+  level: 'lanes.obj',
+  bake: { agent_radius: 0.5 },
+  duration: 15,
+  agents: [
+    { name: 'pusher', position: [-10, 0, 0], velocity: [2, 0, 0] },
+    { name: 'stray', position: [-10, 0, 10], velocity: [-2, 0, 0] },
+    { name: 'prey', position: [0, 0, 20], radius: 1, immovable: true },
+  ],
+  groups: [
+    {
+      count: 30,
+      radius: 0.4,
+      region: { low: [-15, 0, 17], high: [-5, 0, 23] },
+      chase: 'prey',
+      reach: 1.6,
+    },
+  ],
+  obstacles: { crate: { base: [-6, 0, 0], half_x: 1, half_z: 1 } },
+};
+
 /** Among 5,000 that walk, three are stuck, each since another time. */
 export const MULTITUDE = {
   level: 'plain.obj',

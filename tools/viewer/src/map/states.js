@@ -75,7 +75,7 @@ const REASONS = [
     key: 'no_way',
     name: 'no way',
     colour: '#ff9f43',
-    why: () => 'No floor that it may walk on was found to lead to its goal.',
+    why: () => 'No floor that it may walk on was found to lead where it is sent.',
   },
   {
     key: 'too_far',
