@@ -105,6 +105,37 @@ inScene('Horde', 'a horde runs after the player who is dragged', async (visit) =
   assert.equal(runSaved(1).travellers, 500);
 });
 
+inScene('Army', 'plays on when a door is shut on the player, or on a goal', async (visit) => {
+  const [start, outside] = [
+    { x: 39.5, z: -3.5 },
+    { x: 30, z: -3.5 },
+  ];
+  const lead = async (point) => {
+    await visit.press('1');
+    await visit.click(point);
+    await playFor(visit, 1.5);
+    return (await save(visit)).player;
+  };
+  await lead(start);
+  await visit.press('4');
+  await visit.click(start);
+  await visit.press('1');
+  await visit.click(outside);
+  await save(visit);
+  assert.equal(runSaved(1).agents, 301);
+  assert.equal(countNear([await lead(outside)], outside, 0.5), 1);
+  assert.equal(countNear([await lead(start)], { x: 36, z: -3.5 }, 0.5), 1);
+
+  await visit.press('2');
+  await stroke(visit, { x: -42, z: -26 }, { x: -15, z: -2 });
+  await visit.click(start);
+  await visit.press('5');
+  await visit.click(start);
+  await playFor(visit, 1);
+  assert.equal((await save(visit)).script[0].agents.length, 150);
+  assert.equal(runSaved(1).agents, 301);
+});
+
 inScene('Army', 'those in a box are selected and sent, and the others stay', async (visit) => {
   await stroke(visit, { x: -42, z: -26 }, { x: -15, z: -2 });
   assert.equal(await visit.text('#selected'), '150 selected');

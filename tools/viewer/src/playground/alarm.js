@@ -1,7 +1,7 @@
 // What agents do when fire is near. All of them dodge it. On top of that they may flee or hide.
-import { ThrongError } from 'throng';
 import { distance } from './fire.js';
 import { FIRE, triple } from './orders.js';
+import { answerTo } from './queries.js';
 /** @import { Vec3 } from 'throng' */
 /** @import { Fire } from './fire.js' */
 /** @import { Order } from './orders.js' */
@@ -93,16 +93,10 @@ export class Alarm {
     );
     const isFree = (/** @type {Vec3} */ spot) =>
       claimed.every(([x, y, z]) => distance({ x, y, z }, spot) > 0.8 * spacing);
-    try {
-      const spots = fire.map.bestSpots(fire.layer, from, SPOTS_TO_CHOOSE_FROM, {
-        ...options,
-        sight: 'hidden',
-      });
-      const spot = spots.find(({ position }) => isFree(position));
-      return spot ? { goal: triple(spot.position) } : null;
-    } catch (error) {
-      if (error instanceof ThrongError && ['notFound', 'offMesh'].includes(error.code)) return null;
-      throw error;
-    }
+    const spots = answerTo(() =>
+      fire.map.bestSpots(fire.layer, from, SPOTS_TO_CHOOSE_FROM, { ...options, sight: 'hidden' }),
+    );
+    const spot = spots?.find(({ position }) => isFree(position));
+    return spot ? { goal: triple(spot.position) } : null;
   }
 }

@@ -1,5 +1,6 @@
 // The player and the agents: how many there are, what they have been told, and where they stand.
 import { CAUTION, FIRE, PLAYER, byOrder, give, triple } from './orders.js';
+import { answerTo } from './queries.js';
 import { Spawner } from './spawn.js';
 /** @import { AgentId, Crowd, Vec3 } from 'throng' */
 /** @import { Shape } from '../map/shapes.js' */
@@ -33,6 +34,11 @@ export class Troop {
   states = new Uint32Array(0);
   /** @type {Vec3 | null} */
   playerGoal = null;
+  /**
+   * While it runs. The crowd slides it there, and may leave it a little behind at a corner.
+   * @type {Vec3 | null}
+   */
+  #playerAt = null;
   #ids = new BigUint64Array(0);
 
   /** @param {Crowd} crowd @param {Scene} scene */
@@ -152,10 +158,25 @@ export class Troop {
     }
   }
 
+  /**
+   * A goal that is covered gives a straight run up to what is in the way. A player that is covered
+   * itself walks out as if nothing stood there.
+   * @param {Vec3} goal
+   */
+  #playerPath(goal) {
+    const { crowd } = this;
+    const from = this.#playerAt ?? this.positionOf(0);
+    return (
+      answerTo(() => crowd.findPath(from, goal)) ??
+      answerTo(() => crowd.findPath(from, crowd.raycast(from, goal).position)) ??
+      this.scene.level.mesh.findPath(from, goal)
+    );
+  }
+
   /** Walks the player along its path, as a game would. @param {number} seconds */
   movePlayer(seconds) {
     if (!this.playerGoal) return;
-    const path = this.crowd.findPath(this.positionOf(0), this.playerGoal);
+    const path = this.#playerPath(this.playerGoal);
     let at = path.startPoint;
     let stride = this.playerDef.maxSpeed * seconds;
     let jumps = false;
@@ -172,7 +193,8 @@ export class Troop {
       if (stride < 0) break;
     }
     this.crowd.setPosition(this.player, at);
-    if (stride >= 0) this.playerGoal = null;
+    this.#playerAt = at;
+    if (stride >= 0) this.playerGoal = this.#playerAt = null;
   }
 
   /** Call after each step. */
