@@ -9,7 +9,9 @@ namespace {
 
 // What lies within this many radii of an agent's body may be in its way.
 constexpr float blamed_gap = 2;
-// This many others that near are a crowd.
+// At a crowd's rim, an agent turns aside for those within this many radii.
+constexpr float swerving_gap = 10;
+// This many others within the blamed gap are a crowd.
 constexpr std::uint32_t crowd_size = 3;
 // The search for what cuts a path short takes at most this many nodes.
 constexpr std::uint32_t most_explaining_nodes = 4096;
@@ -78,18 +80,29 @@ Cause search_for_cause(Routing& routing, const HotAgent& agent, nav::Place end, 
   return {std::exchange(rules.width, 0.0F) > 0 && finds_way() ? Reason::too_wide : Reason::no_way};
 }
 
-/// What the floor itself puts in the way of an agent that has nobody and no obstacle near it.
-Cause blame_floor(const Space& space, const HotAgent& agent) {
+bool is_ahead(const HotAgent& agent, const HotAgent& other) {
+  return dot(other.place.at - agent.place.at, agent.intent.heading) > 0;
+}
+
+/// What holds up an agent that has nobody and no obstacle close to it.
+Hindrance look_further(const Space& space, const HotAgent& agent) {
   // A path has been found to lead on, but a velocity may point anywhere.
   if (agent.drive == Drive::velocity) {
     const Vec2 ahead = agent.place.at + agent.intent.heading * ((1 + blamed_gap) * agent.radius);
     const nav::Edge* wall = nav::raycast(space.mesh, space.rules(agent), agent.place, ahead).wall;
     if (wall != nullptr) {
-      return wall->neighbour == none ? Cause{Reason::no_way}
-                                     : first_barrier(space, agent, {&wall->neighbour, 1});
+      return {wall->neighbour == none ? Cause{Reason::no_way}
+                                      : first_barrier(space, agent, {&wall->neighbour, 1})};
     }
   }
-  return {agent.has(flag::oversize | flag::vehicle) ? Reason::too_wide : Reason::no_way};
+  Found found;
+  for (const std::uint32_t index : nearest_to(space, agent, swerving_gap * agent.radius, found)) {
+    const HotAgent& other = space.store.hot[index];
+    if (can_yield(other) && agent.collides_with(other) && is_ahead(agent, other)) {
+      return {{Reason::crowd}, true};
+    }
+  }
+  return {{agent.has(flag::oversize | flag::vehicle) ? Reason::too_wide : Reason::no_way}};
 }
 
 }  // namespace
@@ -108,7 +121,7 @@ Hindrance find_hindrance(const Traffic& traffic, const HotAgent& agent) {
     const HotAgent& other = store.hot[index];
     if (!other.on_floor() || !agent.collides_with(other)) continue;
     ++around;
-    if (in_front || dot(other.place.at - agent.place.at, agent.intent.heading) <= 0) continue;
+    if (in_front || !is_ahead(agent, other)) continue;
     in_front = store.id_of(other);
     const bool will_drive_on =
         other.has(flag::vehicle) && other.drive != Drive::coast && !other.has(flag::paused);
@@ -124,7 +137,7 @@ Hindrance find_hindrance(const Traffic& traffic, const HotAgent& agent) {
   // One that walks on is making up ground that it lost to others.
   const bool walks_on = dot(agent.velocity, agent.intent.heading) > slow_share * agent.intent.speed;
   if (agent.stuck_time == 0 || walks_on || around != 0) return {{Reason::crowd}, true};
-  return {blame_floor(space, agent)};
+  return look_further(space, agent);
 }
 
 Cause find_occupant(const Traffic& traffic, const HotAgent& agent, Vec3 point) {

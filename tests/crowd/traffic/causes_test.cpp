@@ -83,6 +83,29 @@ TEST(Causes, OneWithAVelocityBlamesWhatItPushesAgainst) {
   EXPECT_EQ(cause_at(0, 1.5F, true), Reason::too_wide);
 }
 
+TEST(Causes, ThoseAtTheRimOfAJamDoNotBlameTheFloor) {
+  Play play(two_doors());
+  std::vector<AgentId> ids;
+  for (int i = 0; i < 400; ++i) {
+    const float side = i % 2 == 0 ? 1 : -1;
+    const int row = i / 40;
+    const int file = i / 2 % 20;
+    const Vec3 start{side * static_cast<float>(5 + row), 0, static_cast<float>(file - 5)};
+    ids.push_back(play.send(start, {-start.x, 0, start.z}, {.radius = 0.3F}));
+  }
+  int in_crowd = 0;
+  for (int look = 0; look < 100; ++look) {
+    play.run(0.25F);
+    for (const AgentId id : ids) {
+      const Reason reason = play.agent(id)->cause.reason;
+      ASSERT_NE(reason, Reason::no_way);
+      ASSERT_NE(reason, Reason::too_wide);
+      in_crowd += reason == Reason::crowd ? 1 : 0;
+    }
+  }
+  EXPECT_GT(in_crowd, 1000);
+}
+
 TEST(Causes, AnIslandHasNoWayAndALongPathIsTooFar) {
   Play play(slabs({{-20, -9, 0, 9}, {4, -9, 20, 9}}));
   const AgentId id = play.send({-15, 0, 0}, {15, 0, 0});
