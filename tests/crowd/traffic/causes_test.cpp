@@ -86,12 +86,10 @@ TEST(Causes, OneWithAVelocityBlamesWhatItPushesAgainst) {
 TEST(Causes, ThoseAtTheRimOfAJamDoNotBlameTheFloor) {
   Play play(two_doors());
   std::vector<AgentId> ids;
-  for (int i = 0; i < 400; ++i) {
-    const float side = i % 2 == 0 ? 1 : -1;
-    const int row = i / 40;
-    const int file = i / 2 % 20;
-    const Vec3 start{side * static_cast<float>(5 + row), 0, static_cast<float>(file - 5)};
-    ids.push_back(play.send(start, {-start.x, 0, start.z}, {.radius = 0.3F}));
+  for (const Vec3 east : block({9.5F, 0, 4.5F}, 10, 20, 1)) {
+    const Vec3 west{-east.x, 0, east.z};
+    ids.push_back(play.send(east, west, {.radius = 0.3F}));
+    ids.push_back(play.send(west, east, {.radius = 0.3F}));
   }
   int in_crowd = 0;
   for (int look = 0; look < 100; ++look) {
